@@ -1,0 +1,102 @@
+# Footing's build. `make help` lists the targets.
+
+BUILD    ?= build
+PREFIX   ?= /usr/local
+CFLAGS   ?= -O2 -g
+SANITIZE ?=
+WERROR   ?=
+MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
+                  libmicrohttpd-dev zlib1g-dev
+TEST_PACKAGES  := libcriterion-dev neovim
+LINT_PACKAGES  := clang-format clang-tidy
+NEED           := configs/install-packages.sh
+
+# Results must be the same bits on every machine, so multiplies and adds are never fused.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iserver -Iclients/c
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+            $(if $(WERROR),-Werror)
+CHECKS   := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+COMPILE   = $(CC) $(LANGUAGE) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
+LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
+# The shell expands this when it links, after the packages are in. msgpack-c was renamed in 6.0.
+LIBS      = $$(pkg-config --libs libuv libcjson assimp libmicrohttpd zlib) \
+            $$(pkg-config --silence-errors --libs msgpack-c || pkg-config --libs msgpack) -lm -lpthread
+
+sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+# Everything but the command line, so that tests and benchmarks link what the daemon runs.
+PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
+ARCHIVE := $(BUILD)/parts.a
+
+.PHONY: all test unit e2e lint format install clean help build-packages test-packages
+
+all: $(BUILD)/footing ## Build build/footing
+
+build-packages:
+	@$(NEED) $(BUILD_PACKAGES)
+
+test-packages: build-packages
+	@$(NEED) $(TEST_PACKAGES)
+
+$(BUILD)/obj/%.o: %.c | build-packages
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(call objects,tests/unit tests/e2e tests/support): | test-packages
+
+$(ARCHIVE): $(call objects,$(PARTS))
+	@rm -f $@
+	@$(AR) rcsT $@ $^
+
+$(BUILD)/footing: $(call objects,server/cli) $(ARCHIVE)
+	@echo "  LINK  $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+$(BUILD)/support.a: $(call objects,tests/support)
+	@rm -f $@
+	@$(AR) rcsT $@ $^
+
+$(BUILD)/unit-tests: $(call objects,tests/unit) $(BUILD)/support.a $(ARCHIVE)
+$(BUILD)/e2e-tests: $(call objects,tests/e2e) $(BUILD)/support.a $(ARCHIVE)
+$(BUILD)/unit-tests $(BUILD)/e2e-tests:
+	@echo "  LINK  $@"
+	@$(LINK) $^ -lcriterion $(LIBS) -o $@
+
+RUN_TESTS = FOOTING_BINARY=$(abspath $(BUILD)/footing) $< $(if $(ONLY),--filter '$(ONLY)')
+
+unit: $(BUILD)/unit-tests
+	@$(RUN_TESTS)
+
+e2e: $(BUILD)/e2e-tests $(BUILD)/footing
+	@$(RUN_TESTS)
+
+test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
+	@$(MAKE) unit
+	@$(MAKE) e2e
+
+FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
+                 \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+
+lint: test-packages ## Check layout and run clang-tidy; FILES='a.c b.c' picks some
+	@$(NEED) $(LINT_PACKAGES)
+	@clang-format --dry-run --Werror $(FILES)
+	@echo $(filter %.c,$(FILES)) | xargs -r -n 4 -P $$(nproc) sh -c \
+	    'out=$$(clang-tidy --quiet "$$@" -- $(LANGUAGE) 2>&1) || { echo "$$out"; exit 1; }' tidy
+
+format: ## Lay the code out as lint wants it
+	@clang-format -i $(FILES)
+
+install: $(BUILD)/footing ## Install under PREFIX (/usr/local), staged in DESTDIR
+	install -D $(BUILD)/footing "$(DESTDIR)$(PREFIX)/bin/footing"
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 12
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,32 @@
+/* All that is baked for one world, which its instances share. It is freed with its last holder. */
+#ifndef FOOTING_SPACE_LEVEL_H
+#define FOOTING_SPACE_LEVEL_H
+
+#include "geometry/axes.h"
+#include "space/space.h"
+
+#define DEFAULT_GRAVITY 9.81
+#define DEFAULT_SLOPE_LIMIT 45.0
+
+typedef struct {
+    Space ground;
+    double gravity;     /* m/s², from 0 to 1000 */
+    double slope_limit; /* degrees, from 1 to 85 */
+    Axes world_axes;    /* from Footing's coordinates to the world's own: Y or Z up */
+    Axes wire_axes;     /* from Footing's coordinates to the wire's: world_axes, then `axes` */
+    unsigned holders;
+} Level;
+
+/* An empty level with the defaults and one holder, or NULL without memory. */
+Level *level_create(void);
+Level *level_hold(Level *level);
+void level_release(Level *level);
+
+/* The least upward part of a floor's normal. It lets in a slope drawn at exactly the limit, whose
+ * corners were rounded on their way through a file. */
+static inline double level_floor_normal(const Level *level)
+{
+    return cos_degrees(level->slope_limit + 0.05);
+}
+
+#endif

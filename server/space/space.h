@@ -1,0 +1,32 @@
+/* Baked geometry in its own coordinates. It never changes once indexed, so every world that uses
+ * it shares it. A space owns all that it points to; a zeroed one is empty. */
+#ifndef FOOTING_SPACE_SPACE_H
+#define FOOTING_SPACE_SPACE_H
+
+#include "space/grid.h"
+#include "space/surface.h"
+
+/* No coordinate of geometry or of a position is larger, in metres. */
+#define MAX_COORDINATE 1e6
+#define MAX_TRIANGLES 20000000
+
+typedef struct {
+    ARRAY(Triangle) triangles;
+    Box bounds;
+    Grid *grid;
+    Plan plan;
+} Space;
+
+/* Works out the bounds, and builds the grid unless there is one. Call it once the triangles are
+ * in; after that only their `surface` may change. */
+bool space_index(Space *space, Error *error);
+void space_free(Space *space);
+
+/* Is shown a triangle that may touch the box, perhaps more than once. False ends the scan. */
+typedef bool SpaceVisitor(void *context, const Triangle *triangle);
+
+/* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
+ * visitor ended the scan, or the work ran out (it is then negative). */
+bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work);
+
+#endif

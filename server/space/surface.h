@@ -1,0 +1,43 @@
+/* Surfaces: connected floor faces, outlined by chains of segments. The space owns the memory. */
+#ifndef FOOTING_SPACE_SURFACE_H
+#define FOOTING_SPACE_SURFACE_H
+
+#include <stdint.h>
+
+#include "base/array.h"
+#include "geometry/vec.h"
+
+typedef enum {
+    SEGMENT_WALL,
+    SEGMENT_LEDGE,
+    SEGMENT_PORTAL,
+} SegmentKind;
+
+typedef struct {
+    Vec3 from, to;
+    SegmentKind kind;
+    uint32_t neighbour; /* the surface beyond a portal, counted from 1, or 0 */
+} Segment;
+
+/* Segments that follow one another round an outline or a hole. */
+typedef struct {
+    uint32_t first_segment, segment_count;
+} Chain;
+
+typedef struct {
+    uint32_t first_chain, chain_count;
+    uint32_t face_count;
+    double area; /* square metres */
+    Box bounds;
+    char *room, *user; /* from tags, or NULL */
+} Surface;
+
+typedef struct {
+    ARRAY(Surface) surfaces; /* surface number n is items[n - 1] */
+    ARRAY(Chain) chains;
+    ARRAY(Segment) segments;
+} Plan;
+
+void plan_free(Plan *plan);
+
+#endif
