@@ -7,6 +7,12 @@
 
 #define DEFAULT_GRAVITY 9.81
 #define DEFAULT_SLOPE_LIMIT 45.0
+#define MAX_GRAVITY 1000.0
+#define MIN_SLOPE_LIMIT 1.0
+#define MAX_SLOPE_LIMIT 85.0
+/* Metres to one unit of a file. */
+#define MIN_SCALE 1e-6
+#define MAX_SCALE 1e6
 
 typedef struct {
     Space ground;
