@@ -1,5 +1,5 @@
-/* Finds the triangles near a box. The plan is cut into tiles, and each tile into as many cells as
- * its detail needs. A grid is one block of memory, which its space owns. */
+/* Finds the triangles near a box. The plan is cut into cells, and a large cell that holds much
+ * detail is cut again. Its space owns it. */
 #ifndef FOOTING_SPACE_GRID_H
 #define FOOTING_SPACE_GRID_H
 
@@ -25,5 +25,8 @@ GridSize grid_size(const Grid *grid);
 const void *grid_bytes(const Grid *grid);
 /* Copies such bytes, after checking that no query can read outside them or the triangles. */
 Grid *grid_open(const void *bytes, size_t size, size_t triangle_count, Error *error);
+
+/* A grid uses AVX2 where the processor has it. The portable path finds the very same triangles. */
+void grid_use_vectors(Grid *grid, bool wanted);
 
 #endif

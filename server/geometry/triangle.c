@@ -1,0 +1,91 @@
+#include "geometry/triangle.h"
+
+/* Twice the area below which a triangle's normal is rounding noise, in square metres. */
+#define LEAST_DOUBLE_AREA 1e-12
+
+/* The least upward part of a normal for which a height above the plan means anything. */
+#define LEAST_UPWARD 1e-6
+
+/* How far outside an edge still counts as on it, as a share of the triangle, so that nothing
+ * slips between two neighbours. */
+#define SEAM 1e-9
+
+bool triangle_make(Triangle *triangle, Vec3 a, Vec3 b, Vec3 c)
+{
+    Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    double length = vec3_length(normal);
+    if (!(length > LEAST_DOUBLE_AREA))
+        return false;
+    bool flip = normal.y < 0;
+    if (flip)
+        length = -length;
+    normal = vec3(normal.x / length, normal.y / length, normal.z / length);
+    *triangle = (Triangle){.normal = normal,
+                           .lean = vec2_length(vec2_of(normal)),
+                           .a = a,
+                           .b = flip ? c : b,
+                           .c = flip ? b : c};
+    return true;
+}
+
+bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
+{
+    Vec2 a = vec2_sub(vec2_of(triangle->a), place), b = vec2_sub(vec2_of(triangle->b), place),
+         c = vec2_sub(vec2_of(triangle->c), place);
+    double at_a = vec2_cross(c, b), at_b = vec2_cross(a, c), at_c = vec2_cross(b, a);
+    double whole = at_a + at_b + at_c;
+    if (lesser(lesser(at_a, at_b), at_c) < -SEAM * whole || whole <= 0 ||
+        triangle->normal.y < LEAST_UPWARD)
+        return false;
+    double base = triangle->a.y;
+    *height = base + (at_b * (triangle->b.y - base) + at_c * (triangle->c.y - base)) / whole;
+    return true;
+}
+
+/* Whether a point of the triangle's plane lies within its edges. */
+static bool holds(const Triangle *triangle, Vec3 point)
+{
+    Vec3 a = vec3_sub(triangle->a, point), b = vec3_sub(triangle->b, point),
+         c = vec3_sub(triangle->c, point);
+    double at_a = vec3_dot(triangle->normal, vec3_cross(b, c));
+    double at_b = vec3_dot(triangle->normal, vec3_cross(c, a));
+    double at_c = vec3_dot(triangle->normal, vec3_cross(a, b));
+    return lesser(lesser(at_a, at_b), at_c) >= -SEAM * (at_a + at_b + at_c);
+}
+
+bool triangle_ray(const Triangle *triangle, Vec3 from, Vec3 delta, double *fraction)
+{
+    double before = vec3_dot(triangle->normal, vec3_sub(from, triangle->a));
+    double after = before + vec3_dot(triangle->normal, delta);
+    if (before * after > 0 || before == after)
+        return false;
+    double t = before / (before - after);
+    if (!holds(triangle, vec3_add(from, vec3_scale(delta, t))))
+        return false;
+    *fraction = t;
+    return true;
+}
+
+static Vec3 edge_closest(Vec3 from, Vec3 to, Vec3 point)
+{
+    Vec3 edge = vec3_sub(to, from);
+    return vec3_lerp(from, to,
+                     clamp(vec3_dot(vec3_sub(point, from), edge) / vec3_dot(edge, edge), 0, 1));
+}
+
+static Vec3 nearer(Vec3 a, Vec3 b, Vec3 point)
+{
+    Vec3 to_a = vec3_sub(a, point), to_b = vec3_sub(b, point);
+    return vec3_dot(to_a, to_a) <= vec3_dot(to_b, to_b) ? a : b;
+}
+
+Vec3 triangle_closest(const Triangle *triangle, Vec3 point)
+{
+    double above = vec3_dot(triangle->normal, vec3_sub(point, triangle->a));
+    Vec3 on_plane = vec3_sub(point, vec3_scale(triangle->normal, above));
+    if (holds(triangle, on_plane))
+        return on_plane;
+    Vec3 best = nearer(edge_closest(triangle->a, triangle->b, point),
+                       edge_closest(triangle->b, triangle->c, point), point);
+    return nearer(best, edge_closest(triangle->c, triangle->a, point), point);
+}
