@@ -5,11 +5,13 @@ PREFIX   ?= /usr/local
 CFLAGS   ?= -O2 -g
 SANITIZE ?=
 WERROR   ?=
+LEVEL    ?= configs/demo.json
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
                   libmicrohttpd-dev zlib1g-dev
 TEST_PACKAGES  := libcriterion-dev neovim
+BENCH_PACKAGES := g++ librecast-dev libbullet-dev
 LINT_PACKAGES  := clang-format clang-tidy
 NEED           := configs/install-packages.sh
 
@@ -31,7 +33,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: all test unit e2e lint format install clean help build-packages test-packages
+.PHONY: all run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -77,6 +79,31 @@ e2e: $(BUILD)/e2e-tests $(BUILD)/footing
 test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
 	@$(MAKE) unit
 	@$(MAKE) e2e
+
+hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
+	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
+
+run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file, and walk bots through it
+	@configs/run-demo.sh $< "$(LEVEL)"
+
+# Only the benchmark links the peers.
+PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
+
+bench-packages: test-packages
+	@$(NEED) $(BENCH_PACKAGES)
+
+$(BUILD)/obj/%.o: %.cpp | bench-packages
+	@mkdir -p $(@D)
+	@echo "  CXX   $<"
+	@$(CXX) -std=c++17 -I. -Iserver $$(pkg-config --cflags bullet | sed 's/-I/-isystem /g') \
+	    -Wall -Wextra $(if $(WERROR),-Werror) $(CHECKS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/bench: $(call objects,tests/bench) $(PEERS) $(BUILD)/obj/tests/support/places.o $(ARCHIVE)
+	@echo "  LINK  $@"
+	@$(LINK) $^ -lRecast -lDetour $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
+
+bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on the demo world or LEVEL=file
+	@$< "$(LEVEL)" $(BUILD)/bench.json
 
 FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
                  \( -name '*.[ch]' -o -name '*.cpp' \) -print)

@@ -1,0 +1,27 @@
+#!/bin/bash
+# Serves a level on free loopback ports, walks bots through it, and stops.
+# Usage: run-demo.sh FOOTING LEVEL. DEMO_SECONDS sets how long the bots walk.
+set -euo pipefail
+footing=$1
+level=$2
+seconds=${DEMO_SECONDS:-10}
+
+exec 3< <(exec "$footing" serve "$level" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
+daemon=$!
+# The daemon's output ends when it has stopped.
+trap 'kill "$daemon" 2>/dev/null || true; cat <&3' EXIT
+trap 'exit 0' INT TERM
+
+# If the daemon can't start, it has said why.
+read -r _ rpc admin <&3
+rpc=${rpc#rpc=}
+echo "Serving $level"
+echo "  MessagePack-RPC  $rpc"
+echo "  Admin            http://${admin#admin=}/healthz"
+echo
+echo "200 bots will claim their moves for $seconds s. One in ten cheats: it runs at walls,"
+echo "sprints and flies. Only those should be corrected. Ctrl-C stops early."
+echo
+"$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds"
+echo
+echo "To keep it running: $footing serve $level"

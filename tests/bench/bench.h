@@ -1,0 +1,21 @@
+/* The benchmark is a list of sections. Each measures one thing on the level, prints its table, and
+ * adds its figures to the report, which main owns. */
+#ifndef FOOTING_BENCH_BENCH_H
+#define FOOTING_BENCH_BENCH_H
+
+#include <cjson/cJSON.h>
+
+#include "space/level.h"
+
+typedef struct {
+    Level *level;
+    cJSON *report;
+    cJSON *ratios; /* within the report: our moves a second over a peer's */
+} Bench;
+
+/* False if the run doesn't count. */
+typedef bool Section(Bench *bench, Error *error);
+
+Section bench_moves;
+
+#endif

@@ -1,0 +1,63 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bake/bake.h"
+#include "tests/bench/bench.h"
+
+static Section *const SECTIONS[] = {bench_moves};
+
+static bool write_report(const cJSON *report, const char *path, Error *error)
+{
+    char *text = cJSON_Print(report);
+    FILE *file = text ? fopen(path, "w") : NULL;
+    bool written = file && fprintf(file, "%s\n", text) > 0;
+    if (file && fclose(file))
+        written = false;
+    free(text);
+    return written || FAIL(error, ERROR_SYSTEM, "can't write %s", path);
+}
+
+static bool run(Bench *bench, const char *level_path, Error *error)
+{
+    const char *simd = getenv("FOOTING_SIMD");
+    bool portable = simd && strcmp(simd, "off") == 0;
+    Space *ground = &bench->level->ground;
+    if (ground->grid)
+        grid_use_vectors(ground->grid, !portable);
+    printf("%s: %zu triangles%s\n", level_path, ground->triangles.count,
+           portable ? ", on the portable path" : "");
+
+    cJSON_AddStringToObject(bench->report, "level", level_path);
+    cJSON_AddNumberToObject(bench->report, "triangles", (double)ground->triangles.count);
+    cJSON_AddBoolToObject(bench->report, "portable", portable);
+    bench->ratios = cJSON_AddObjectToObject(bench->report, "ratios");
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        if (!SECTIONS[i](bench, error))
+            return false;
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3) {
+        fputs("usage: bench LEVEL REPORT.json\n", stderr);
+        return 2;
+    }
+    /* An earlier report must not pass for this run's. */
+    remove(argv[2]);
+
+    Error error;
+    Bench bench = {.level = level_load(argv[1], &(LevelOptions){0}, &error),
+                   .report = cJSON_CreateObject()};
+    bool done =
+        bench.level && run(&bench, argv[1], &error) && write_report(bench.report, argv[2], &error);
+    if (done)
+        printf("\nWrote %s\n", argv[2]);
+    else
+        fprintf(stderr, "bench: %s\n", error.message);
+    if (bench.level)
+        level_release(bench.level);
+    cJSON_Delete(bench.report);
+    return !done;
+}
