@@ -7,7 +7,7 @@
 
 /* A zeroed one takes every file as it describes itself. */
 typedef struct {
-    double scale; /* metres to one of the file's units, or 0 if not given */
+    double scale; /* multiplies the level's size, or 0 if not given */
     char up;      /* 'y' or 'z', or 0 if not given */
     bool has_axes;
     Axes axes; /* from the world's axes to the wire's */

@@ -2,6 +2,8 @@
 #ifndef FOOTING_BASE_PROGRESS_H
 #define FOOTING_BASE_PROGRESS_H
 
+#include <stddef.h>
+
 typedef struct {
     /* `done` runs from 0 to 1 within a stage, and is negative where that can't be known. */
     void (*report)(void *context, const char *stage, double done);
@@ -12,6 +14,14 @@ static inline void progress_report(const Progress *progress, const char *stage, 
 {
     if (progress->report)
         progress->report(progress->context, stage, done);
+}
+
+/* For a loop over many items: reports at every 1024th. */
+static inline void progress_count(const Progress *progress, const char *stage, size_t item,
+                                  size_t count)
+{
+    if (item % 1024 == 0)
+        progress_report(progress, stage, (double)item / (double)count);
 }
 
 #endif

@@ -54,7 +54,7 @@ static bool parse(const char *text, size_t size, cJSON **root, Error *error)
 {
     if (strlen(text) != size)
         return FAIL(error, ERROR_INVALID, "is UTF-16 or not text; save it as UTF-8");
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
+    if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
         text += 3;
     const char *end = text;
     *root = cJSON_ParseWithOpts(text, &end, false);

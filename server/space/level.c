@@ -10,6 +10,7 @@ Level *level_create(void)
                          .slope_limit = DEFAULT_SLOPE_LIMIT,
                          .world_axes = AXES_IDENTITY,
                          .wire_axes = AXES_IDENTITY,
+                         .survey = {.bounds = box_empty(), .scale = 1, .up = 'y'},
                          .holders = 1};
     return level;
 }
@@ -25,5 +26,6 @@ void level_release(Level *level)
     if (!level || --level->holders > 0)
         return;
     space_free(&level->ground);
+    free(level->survey.defects.items);
     free(level);
 }

@@ -4,13 +4,14 @@
 
 #include "geometry/axes.h"
 #include "space/space.h"
+#include "space/survey.h"
 
 #define DEFAULT_GRAVITY 9.81
 #define DEFAULT_SLOPE_LIMIT 45.0
 #define MAX_GRAVITY 1000.0
 #define MIN_SLOPE_LIMIT 1.0
 #define MAX_SLOPE_LIMIT 85.0
-/* Metres to one unit of a file. */
+/* By how much a file may be scaled. */
 #define MIN_SCALE 1e-6
 #define MAX_SCALE 1e6
 
@@ -20,6 +21,7 @@ typedef struct {
     double slope_limit; /* degrees, from 1 to 85 */
     Axes world_axes;    /* from Footing's coordinates to the world's own: Y or Z up */
     Axes wire_axes;     /* from Footing's coordinates to the wire's: world_axes, then `axes` */
+    Survey survey;
     unsigned holders;
 } Level;
 

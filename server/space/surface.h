@@ -29,6 +29,7 @@ typedef struct {
     uint32_t face_count;
     double area; /* square metres */
     Box bounds;
+    bool underside;    /* mostly drawn facing down, as ceilings are */
     char *room, *user; /* from tags, or NULL */
 } Surface;
 

@@ -1,0 +1,12 @@
+/* A level's triangles as they were drawn, and how they become its solid ones. */
+#ifndef FOOTING_BAKE_SOUP_H
+#define FOOTING_BAKE_SOUP_H
+
+#include "base/progress.h"
+#include "space/level.h"
+
+/* Bakes three corners a triangle into an empty level whose slope limit is set. */
+bool soup_bake(const Vec3 *corners, size_t count, const Progress *progress, Level *level,
+               Error *error);
+
+#endif

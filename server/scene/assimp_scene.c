@@ -1,0 +1,159 @@
+#include "scene/assimp_scene.h"
+
+#include <assimp/material.h>
+#include <stdlib.h>
+
+#include "scene/polygon.h"
+#include "space/space.h"
+
+#define MAX_NODE_DEPTH 1000
+#define MAX_POLYGON_CORNERS 32768
+
+typedef struct {
+    const struct aiScene *imported;
+    const ExactVertices *exact;
+    SceneName *materials;
+    ARRAY(Vec3) polygon;
+    Scene *scene;
+    Error *error;
+} Flattener;
+
+Transform transform_of(const struct aiMatrix4x4 *matrix)
+{
+    return (Transform){{{matrix->a1, matrix->a2, matrix->a3, matrix->a4},
+                        {matrix->b1, matrix->b2, matrix->b3, matrix->b4},
+                        {matrix->c1, matrix->c2, matrix->c3, matrix->c4}}};
+}
+
+static Transform compose(const Transform *parent, Transform child)
+{
+    Transform both;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++) {
+            both.m[row][column] = column == 3 ? parent->m[row][3] : 0;
+            for (int k = 0; k < 3; k++)
+                both.m[row][column] += parent->m[row][k] * child.m[k][column];
+        }
+    return both;
+}
+
+static Vec3 row_of(const Transform *transform, int row)
+{
+    return vec3(transform->m[row][0], transform->m[row][1], transform->m[row][2]);
+}
+
+static Vec3 apply(const Transform *transform, Vec3 point)
+{
+    return vec3(vec3_dot(row_of(transform, 0), point) + transform->m[0][3],
+                vec3_dot(row_of(transform, 1), point) + transform->m[1][3],
+                vec3_dot(row_of(transform, 2), point) + transform->m[2][3]);
+}
+
+static bool mirrors(const Transform *t)
+{
+    return vec3_dot(row_of(t, 0), vec3_cross(row_of(t, 1), row_of(t, 2))) < 0;
+}
+
+static bool get_vertex(const Flattener *f, const struct aiMesh *mesh, unsigned index, Vec3 *vertex)
+{
+    if (index >= mesh->mNumVertices || !mesh->mVertices)
+        return false;
+    *vertex = vec3(mesh->mVertices[index].x, mesh->mVertices[index].y, mesh->mVertices[index].z);
+    if (!f->exact)
+        return true;
+    double number = vertex->x + vertex->y * EXACT_VERTEX_RADIX;
+    if (!(number >= 0 && number < (double)f->exact->count))
+        return false;
+    *vertex = f->exact->items[(size_t)number];
+    return true;
+}
+
+/* `triangle` comes with its node and material. Points and lines add nothing. */
+static bool add_face(Flattener *f, const struct aiMesh *mesh, const struct aiFace *face,
+                     const Transform *transform, SceneTriangle triangle)
+{
+    size_t count = face->mNumIndices;
+    if (count > MAX_POLYGON_CORNERS)
+        return FAIL(f->error, ERROR_LIMIT, "a face has more than %d corners", MAX_POLYGON_CORNERS);
+    if (!ARRAY_RESERVE(&f->polygon, count))
+        return FAIL_MEMORY(f->error);
+    for (size_t i = 0; i < count; i++)
+        if (!get_vertex(f, mesh, face->mIndices[i], &f->polygon.items[i]))
+            return FAIL(f->error, ERROR_INVALID, "a face uses a vertex that doesn't exist");
+    int second = mirrors(transform) ? 2 : 1;
+    for (; count >= 3; count--) {
+        Vec3 ear[3];
+        polygon_cut_ear(f->polygon.items, count, ear);
+        triangle.corners[0] = apply(transform, ear[0]);
+        triangle.corners[1] = apply(transform, ear[second]);
+        triangle.corners[2] = apply(transform, ear[3 - second]);
+        if (f->scene->triangles.count == MAX_TRIANGLES)
+            return FAIL(f->error, ERROR_LIMIT, "has more than %d triangles", MAX_TRIANGLES);
+        if (!ARRAY_PUSH(&f->scene->triangles, triangle))
+            return FAIL_MEMORY(f->error);
+    }
+    return true;
+}
+
+static bool add_mesh(Flattener *f, unsigned index, const Transform *transform, uint32_t node)
+{
+    if (index >= f->imported->mNumMeshes)
+        return FAIL(f->error, ERROR_INVALID, "a node uses a mesh that doesn't exist");
+    const struct aiMesh *mesh = f->imported->mMeshes[index];
+    unsigned material = mesh->mMaterialIndex, none = f->imported->mNumMaterials;
+    SceneTriangle triangle = {.node = node,
+                              .material = f->materials[material < none ? material : none]};
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        if (!add_face(f, mesh, &mesh->mFaces[i], transform, triangle))
+            return false;
+    return true;
+}
+
+static bool add_node(Flattener *f, const struct aiNode *node, Transform transform, uint32_t parent,
+                     int depth)
+{
+    if (depth > MAX_NODE_DEPTH)
+        return FAIL(f->error, ERROR_LIMIT, "its nodes are nested more than %d deep",
+                    MAX_NODE_DEPTH);
+    uint32_t index = (uint32_t)f->scene->nodes.count;
+    SceneNode added = {.parent = parent};
+    if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error))
+        return false;
+    if (!ARRAY_PUSH(&f->scene->nodes, added))
+        return FAIL_MEMORY(f->error);
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        if (!add_mesh(f, node->mMeshes[i], &transform, index))
+            return false;
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        const struct aiNode *child = node->mChildren[i];
+        Transform placed = compose(&transform, transform_of(&child->mTransformation));
+        if (!add_node(f, child, placed, index, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+/* One more than the file has: the last is the empty name, for meshes without a material. */
+static bool name_materials(Flattener *f)
+{
+    for (unsigned i = 0; i <= f->imported->mNumMaterials; i++) {
+        struct aiString name = {0};
+        if (i < f->imported->mNumMaterials)
+            aiGetMaterialString(f->imported->mMaterials[i], AI_MATKEY_NAME, &name);
+        if (!scene_add_name(f->scene, name.data, &f->materials[i], f->error))
+            return false;
+    }
+    return true;
+}
+
+bool assimp_flatten(const struct aiScene *imported, Transform root, const ExactVertices *exact,
+                    Scene *scene, Error *error)
+{
+    Flattener f = {.imported = imported, .exact = exact, .scene = scene, .error = error};
+    f.materials = calloc((size_t)imported->mNumMaterials + 1, sizeof *f.materials);
+    bool ok = f.materials ? name_materials(&f) && add_node(&f, imported->mRootNode, root, 0, 0)
+                          : FAIL_MEMORY(error);
+    free(f.materials);
+    free(f.polygon.items);
+    return ok;
+}

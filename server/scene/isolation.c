@@ -1,0 +1,125 @@
+#include "scene/isolation.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PROGRESS_INTERVAL_MS 100
+
+/* What the child sends before the scene's arrays. */
+typedef struct {
+    Error error;
+    size_t text, nodes, triangles;
+    char up;
+} Reply;
+
+static void confine(unsigned seconds)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* these map terabytes */
+    rlim_t memory = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
+#endif
+}
+
+static bool send_items(FILE *pipe, const void *items, size_t size, size_t count)
+{
+    return count == 0 || fwrite(items, size, count, pipe) == count;
+}
+
+static bool read_and_send(SceneReader *reader, const char *path, FILE *pipe)
+{
+    Scene scene = {.up = 'y'};
+    Reply reply;
+    memset(&reply, 0, sizeof reply);
+    if (!reader(path, &scene, &reply.error))
+        scene_free(&scene);
+    reply.text = scene.text.count;
+    reply.nodes = scene.nodes.count;
+    reply.triangles = scene.triangles.count;
+    reply.up = scene.up;
+    return pipe && send_items(pipe, &reply, sizeof reply, 1) &&
+           send_items(pipe, scene.text.items, 1, reply.text) &&
+           send_items(pipe, scene.nodes.items, sizeof(SceneNode), reply.nodes) &&
+           send_items(pipe, scene.triangles.items, sizeof(SceneTriangle), reply.triangles) &&
+           fflush(pipe) == 0;
+}
+
+static bool receive(int pipe, void *into, size_t size, const Progress *progress)
+{
+    for (size_t done = 0; done < size;) {
+        progress_report(progress, "reading", -1);
+        if (poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, PROGRESS_INTERVAL_MS) <= 0)
+            continue;
+        ssize_t got = read(pipe, (char *)into + done, size - done);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+/* False if the child's reply stops short. */
+static bool receive_scene(int pipe, const Progress *progress, Scene *scene, Error *outcome)
+{
+    Reply reply;
+    if (!receive(pipe, &reply, sizeof reply, progress))
+        return false;
+    *outcome = reply.error;
+    if (!ARRAY_RESERVE(&scene->text, reply.text) || !ARRAY_RESERVE(&scene->nodes, reply.nodes) ||
+        !ARRAY_RESERVE(&scene->triangles, reply.triangles)) {
+        error_set(outcome, ERROR_SYSTEM, "out of memory");
+        return true;
+    }
+    scene->text.count = reply.text;
+    scene->nodes.count = reply.nodes;
+    scene->triangles.count = reply.triangles;
+    scene->up = reply.up;
+    return receive(pipe, scene->text.items, reply.text, progress) &&
+           receive(pipe, scene->nodes.items, reply.nodes * sizeof(SceneNode), progress) &&
+           receive(pipe, scene->triangles.items, reply.triangles * sizeof(SceneTriangle), progress);
+}
+
+bool read_isolated(SceneReader *reader, const char *path, unsigned seconds,
+                   const Progress *progress, Scene *scene, Error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(error, ERROR_SYSTEM, "can't start a reader: %s", strerror(errno));
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        confine(seconds);
+        _exit(!read_and_send(reader, path, fdopen(ends[1], "wb")));
+    }
+    int cause = errno, status = 0;
+    close(ends[1]);
+    bool replied = child > 0 && receive_scene(ends[0], progress, scene, error);
+    close(ends[0]);
+    if (child < 0)
+        return FAIL(error, ERROR_SYSTEM, "can't start a reader: %s", strerror(cause));
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (replied)
+        return error->code == ERROR_NONE;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        return FAIL(error, ERROR_LIMIT, "is probably damaged: it wasn't read after %u s", seconds);
+    return FAIL(error, ERROR_INVALID, "is probably damaged: its reader gave up on it");
+}

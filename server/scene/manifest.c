@@ -1,0 +1,131 @@
+#include "scene/manifest.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scene/file.h"
+#include "scene/json_file.h"
+#include "space/level.h"
+
+#define MANIFEST_VERSION 1
+#define MAX_YAW 1e6
+
+static const char *const WORLD_KEYS[] = {"version",     "up",    "axes", "gravity",
+                                         "slope_limit", "level", NULL};
+static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", NULL};
+
+static const Manifest DEFAULTS = {
+    .axes = {{0, 1, 2}, {1, 1, 1}}, .gravity = DEFAULT_GRAVITY, .slope_limit = DEFAULT_SLOPE_LIMIT};
+
+static bool get_up(const cJSON *object, char *up, Error *error)
+{
+    const char *text = NULL;
+    if (!json_get_string(object, "up", &text, error))
+        return false;
+    if (text && strcasecmp(text, "y") != 0 && strcasecmp(text, "z") != 0)
+        return FAIL(error, ERROR_INVALID, "\"up\" must be \"y\" or \"z\"");
+    if (text)
+        *up = (char)tolower(text[0]);
+    return true;
+}
+
+static bool get_placement(const cJSON *object, ManifestFile *file, Error *error)
+{
+    double p[3] = {0, 0, 0}, q[4] = {0, 0, 0, 1};
+    if (json_has(object, "yaw") && json_has(object, "rotation"))
+        return FAIL(error, ERROR_INVALID, "give \"yaw\" or \"rotation\", not both");
+    if (!json_get_numbers(object, "position", 3, MAX_COORDINATE, p, error) ||
+        !json_get_number(object, "yaw", -MAX_YAW, MAX_YAW, &file->yaw, error) ||
+        !json_get_numbers(object, "rotation", 4, MAX_COORDINATE, q, error))
+        return false;
+    if (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] < 1e-12)
+        return FAIL(error, ERROR_INVALID, "\"rotation\" must be an xyzw quaternion, not zero");
+    file->position = vec3(p[0], p[1], p[2]);
+    file->rotation = quat_normalized((Quat){q[0], q[1], q[2], q[3]});
+    return true;
+}
+
+/* Takes over the file's path, which is NULL if there was no memory for it. */
+static bool add_file(Manifest *manifest, ManifestFile file, Error *error)
+{
+    if (file.path && ARRAY_PUSH(&manifest->level, file))
+        return true;
+    free(file.path);
+    return FAIL_MEMORY(error);
+}
+
+static bool read_file(const char *path, const cJSON *object, Manifest *manifest, Error *error)
+{
+    ManifestFile file = {0};
+    const char *name = "";
+    if (!json_check_keys(object, FILE_KEYS, error) ||
+        !json_get_string(object, "file", &name, error) ||
+        !json_get_number(object, "scale", MIN_SCALE, MAX_SCALE, &file.scale, error) ||
+        !get_up(object, &file.up, error) || !get_placement(object, &file, error))
+        return false;
+    if (!*name)
+        return FAIL(error, ERROR_INVALID, "\"file\" must name a mesh file");
+    file.path = file_beside(path, name);
+    /* A manifest that was written on Windows. */
+    for (char *c = file.path ? file.path + strlen(file.path) - strlen(name) : ""; *c; c++)
+        if (*c == '\\')
+            *c = '/';
+    return add_file(manifest, file, error);
+}
+
+static bool read_world(const char *path, const cJSON *root, Manifest *manifest, Error *error)
+{
+    long version = MANIFEST_VERSION;
+    const char *axes = "x,y,z";
+    const cJSON *level = NULL;
+    if (!json_get_integer(root, "version", 1, INT32_MAX, &version, error))
+        return false;
+    if (version > MANIFEST_VERSION)
+        return FAIL(error, ERROR_INVALID, "\"version\" is %ld, but this release reads version %d",
+                    version, MANIFEST_VERSION);
+    if (!json_check_keys(root, WORLD_KEYS, error) || !get_up(root, &manifest->up, error) ||
+        !json_get_string(root, "axes", &axes, error) ||
+        !json_get_number(root, "gravity", 0, MAX_GRAVITY, &manifest->gravity, error) ||
+        !json_get_number(root, "slope_limit", MIN_SLOPE_LIMIT, MAX_SLOPE_LIMIT,
+                         &manifest->slope_limit, error) ||
+        !json_get_array(root, "level", &level, error))
+        return false;
+    if (!axes_parse(axes, &manifest->axes))
+        return FAIL(error, ERROR_INVALID, "\"axes\" must name each axis once, such as \"-x,y,z\"");
+    for (const cJSON *item = level ? level->child : NULL; item; item = item->next)
+        if (!read_file(path, item, manifest, error)) {
+            error_prefix(error, "level[%zu]", manifest->level.count);
+            return false;
+        }
+    return true;
+}
+
+bool manifest_read(const char *path, Manifest *manifest, Error *error)
+{
+    *manifest = DEFAULTS;
+    cJSON *root = json_file_read(path, error);
+    if (!root)
+        return false;
+    bool ok = read_world(path, root, manifest, error);
+    if (!ok)
+        error_prefix(error, "%s", path);
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool manifest_of_mesh(const char *path, Manifest *manifest, Error *error)
+{
+    *manifest = DEFAULTS;
+    return add_file(manifest, (ManifestFile){.path = strdup(path), .rotation = QUAT_IDENTITY},
+                    error);
+}
+
+void manifest_free(Manifest *manifest)
+{
+    for (size_t i = 0; i < manifest->level.count; i++)
+        free(manifest->level.items[i].path);
+    free(manifest->level.items);
+    *manifest = DEFAULTS;
+}

@@ -1,0 +1,17 @@
+/* The reader of each kind of mesh file. Each fills an empty scene, which the caller frees even after
+ * a failure, and leaves it to the caller to name the file. They may crash: use scene_read. */
+#ifndef FOOTING_SCENE_READERS_H
+#define FOOTING_SCENE_READERS_H
+
+#include "scene/scene.h"
+
+typedef bool SceneReader(const char *path, Scene *scene, Error *error);
+
+SceneReader read_obj, read_fbx, read_collada;
+/* For formats that assimp gives in metres, or without a unit, and with Y up. */
+SceneReader read_plain;
+
+/* Fails with assimp's account of its last import. */
+bool fail_import(Error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "space/level_sections.h"
+
+#include <float.h>
+
+/* Places worked out from coordinates in range may be rounded a little past it. */
+#define MAX_PLACE (MAX_COORDINATE + 1)
+#define FACE_FLAG_LIMIT ((FACE_FLOOR | FACE_SOLID) + 1)
+
+static void code_axes(Codec *codec, Axes *axes)
+{
+    for (int i = 0; i < 3; i++) {
+        codec_u8(codec, &axes->from[i]);
+        codec_u8(codec, (uint8_t *)&axes->sign[i]);
+    }
+    codec_require(codec, axes_are_valid(*axes), "its axes are not valid");
+}
+
+static void code_box(Codec *codec, Box *box)
+{
+    codec_vec3(codec, &box->min, MAX_COORDINATE);
+    codec_vec3(codec, &box->max, MAX_COORDINATE);
+    codec_require(codec, vec3_equal(vec3_min(box->min, box->max), box->min), "a box is inside out");
+}
+
+static void code_world(Codec *codec, Level *level)
+{
+    codec_f64(codec, &level->gravity, 0, MAX_GRAVITY);
+    codec_f64(codec, &level->slope_limit, MIN_SLOPE_LIMIT, MAX_SLOPE_LIMIT);
+    code_axes(codec, &level->world_axes);
+    code_axes(codec, &level->wire_axes);
+}
+
+static void code_survey(Codec *codec, Level *level)
+{
+    Survey *survey = &level->survey;
+    survey->triangles = codec_below(codec, survey->triangles, MAX_TRIANGLES + 1);
+    if (survey->triangles > 0)
+        code_box(codec, &survey->bounds);
+    codec_f64(codec, &survey->scale, MIN_SCALE, MAX_SCALE);
+    survey->up = codec_below(codec, survey->up == 'z', 2) ? 'z' : 'y';
+    uint32_t kinds = codec_below(codec, DEFECT_KIND_COUNT, DEFECT_KIND_COUNT + 1);
+    for (uint32_t kind = 0; kind < kinds; kind++)
+        codec_u32(codec, &survey->defect_counts[kind]);
+    CODEC_LENGTH(codec, &survey->defects, 28);
+    for (size_t i = 0; i < survey->defects.count; i++) {
+        Defect *defect = &survey->defects.items[i];
+        defect->kind = codec_below(codec, defect->kind, kinds);
+        codec_vec3(codec, &defect->place, MAX_PLACE);
+    }
+}
+
+/* A run of `count` items from `first`, in a list of `total`. */
+static void code_run(Codec *codec, uint32_t *first, uint32_t *count, size_t total)
+{
+    *first = codec_below(codec, *first, total + 1);
+    *count = codec_below(codec, *count, total - *first + 1);
+}
+
+static void code_plan(Codec *codec, Level *level)
+{
+    Plan *plan = &level->ground.plan;
+    CODEC_LENGTH(codec, &plan->surfaces, 72);
+    CODEC_LENGTH(codec, &plan->chains, 8);
+    CODEC_LENGTH(codec, &plan->segments, 56);
+    for (size_t i = 0; i < plan->surfaces.count; i++) {
+        Surface *surface = &plan->surfaces.items[i];
+        code_run(codec, &surface->first_chain, &surface->chain_count, plan->chains.count);
+        surface->face_count = codec_below(codec, surface->face_count, MAX_TRIANGLES + 1);
+        surface->underside = codec_below(codec, surface->underside, 2);
+        codec_f64(codec, &surface->area, 0, DBL_MAX);
+        code_box(codec, &surface->bounds);
+    }
+    for (size_t i = 0; i < plan->chains.count; i++) {
+        Chain *chain = &plan->chains.items[i];
+        code_run(codec, &chain->first_segment, &chain->segment_count, plan->segments.count);
+    }
+    for (size_t i = 0; i < plan->segments.count; i++) {
+        Segment *segment = &plan->segments.items[i];
+        codec_vec3(codec, &segment->from, MAX_PLACE);
+        codec_vec3(codec, &segment->to, MAX_PLACE);
+        segment->kind = codec_below(codec, segment->kind, SEGMENT_PORTAL + 1);
+        segment->neighbour = codec_below(codec, segment->neighbour, plan->surfaces.count + 1);
+    }
+}
+
+/* Normals are stored rather than worked out again, so that a file moves bodies by the same bits
+ * whichever release opens it. */
+static void code_triangle(Codec *codec, Triangle *t, size_t surface_count)
+{
+    codec_vec3(codec, &t->a, MAX_COORDINATE);
+    codec_vec3(codec, &t->b, MAX_COORDINATE);
+    codec_vec3(codec, &t->c, MAX_COORDINATE);
+    codec_vec3(codec, &t->normal, 2);
+    codec_f64(codec, &t->lean, 0, 2);
+    t->surface = codec_below(codec, t->surface, surface_count + 1);
+    t->flags = codec_below(codec, t->flags, FACE_FLAG_LIMIT);
+    Vec3 area = vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a));
+    codec_require(codec,
+                  t->normal.y >= 0 && fabs(vec3_length(t->normal) - 1) < 1e-6 &&
+                      fabs(vec2_length(vec2_of(t->normal)) - t->lean) < 1e-6 &&
+                      vec3_dot(area, t->normal) > 0.999 * vec3_length(area) &&
+                      (t->normal.y > 0 || !(t->flags & FACE_FLOOR)),
+                  "a triangle doesn't fit its normal");
+}
+
+static void code_triangles(Codec *codec, Level *level)
+{
+    Space *space = &level->ground;
+    CODEC_LENGTH(codec, &space->triangles, 112);
+    codec_require(codec, space->triangles.count <= MAX_TRIANGLES, "it has too many triangles");
+    for (size_t i = 0; i < space->triangles.count && !codec->fault; i++)
+        code_triangle(codec, &space->triangles.items[i], space->plan.surfaces.count);
+}
+
+/* A grid in another layout is passed over, and space_index then builds a new one. */
+static void code_grid(Codec *codec, Level *level)
+{
+    Space *space = &level->ground;
+    uint32_t layout = space->grid ? GRID_LAYOUT : 0;
+    codec_u32(codec, &layout);
+    if (!codec->reading) {
+        if (space->grid)
+            codec_block(codec, grid_bytes(space->grid), grid_size(space->grid).bytes);
+        return;
+    }
+    size_t size = codec->left;
+    const void *bytes = codec_block(codec, NULL, size);
+    if (!bytes || layout != GRID_LAYOUT)
+        return;
+    Error cause;
+    space->grid = grid_open(bytes, size, space->triangles.count, &cause);
+    codec_require(codec, space->grid != NULL, "its grid can't be opened");
+}
+
+const Section LEVEL_SECTIONS[] = {
+    {"WRLD", code_world},     {"SRVY", code_survey}, {"PLAN", code_plan},
+    {"TRIS", code_triangles}, {"GRID", code_grid},   {NULL, NULL},
+};

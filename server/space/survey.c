@@ -1,0 +1,13 @@
+#include "space/survey.h"
+
+const DefectWords DEFECT_WORDS[DEFECT_KIND_COUNT] = {
+    [DEFECT_DEGENERATE] = {"degenerate", "a face with no area, left out"},
+    [DEFECT_DUPLICATE] = {"duplicate", "an exact copy of another face, left out"},
+    [DEFECT_CRACK] = {"crack", "a narrow gap between floors at the same height"},
+};
+
+bool survey_note(Survey *survey, DefectKind kind, Vec3 place)
+{
+    return ++survey->defect_counts[kind] > MAX_LISTED_DEFECTS ||
+           ARRAY_PUSH(&survey->defects, (Defect){kind, place});
+}
