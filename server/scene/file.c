@@ -110,3 +110,12 @@ char *file_beside(const char *from, const char *path)
     int folder = slash ? (int)(slash + 1 - from) : 0;
     return asprintf(&joined, "%.*s%s", folder, from, path) < 0 ? NULL : joined;
 }
+
+bool file_check_distinct(const char *input, const char *output, Error *error)
+{
+    struct stat in, out;
+    if (stat(input, &in) == 0 && stat(output, &out) == 0 && in.st_dev == out.st_dev &&
+        in.st_ino == out.st_ino)
+        return FAIL(error, ERROR_INVALID, "%s: is the input; write to another file", output);
+    return true;
+}

@@ -21,6 +21,9 @@ typedef void FileWriter(FILE *stream, const void *context);
 /* Replaces a file in one step, so that a failure leaves the old one as it was. */
 bool file_replace(const char *path, FileWriter *writer, const void *context, Error *error);
 
+/* Fails if writing `output` would replace `input`. */
+bool file_check_distinct(const char *input, const char *output, Error *error);
+
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);
 

@@ -1,0 +1,165 @@
+#include "bake/floor_plan.h"
+
+#include "bake/sheet.h"
+
+/* A face that leans more than this has no width from above, and is drawn as a line. */
+#define UPRIGHT_LEAN 0.995
+/* Upright faces lower than this, in metres, are the risers of steps. */
+#define LEAST_UPRIGHT 0.4
+/* Two level cuts leave at most five corners of a triangle. */
+#define MAX_CORNERS 6
+
+typedef struct {
+    Sheet sheet;
+    double below;
+    bool shows_undersides;
+    double low, high; /* the band being drawn */
+} Drawing;
+
+typedef struct {
+    Vec3 corners[MAX_CORNERS];
+    int count;
+} Outline;
+
+typedef enum { LAYER_NONE, LAYER_STEEP, LAYER_FLOOR, LAYER_UPRIGHT } Layer;
+
+static bool shows(const Drawing *drawing, const Surface *surface)
+{
+    return drawing->shows_undersides || !surface->underside;
+}
+
+/* Ceilings would hide the rooms, so they are drawn only where nothing else is a floor. */
+static bool is_upside_down(const Plan *plan)
+{
+    double areas[2] = {0, 0};
+    for (size_t i = 0; i < plan->surfaces.count; i++)
+        areas[plan->surfaces.items[i].underside] += plan->surfaces.items[i].area;
+    return areas[0] < areas[1] / 10;
+}
+
+/* Keeps the part above `height` if `side` is 1, or below it if -1. */
+static Outline cut(Outline whole, double height, double side)
+{
+    Outline part = {.count = 0};
+    for (int i = 0; i < whole.count; i++) {
+        Vec3 a = whole.corners[i], b = whole.corners[(i + 1) % whole.count];
+        bool keeps_a = (a.y - height) * side >= 0, keeps_b = (b.y - height) * side >= 0;
+        if (keeps_a && part.count < MAX_CORNERS)
+            part.corners[part.count++] = a;
+        if (keeps_a != keeps_b && part.count < MAX_CORNERS)
+            part.corners[part.count++] = vec3_lerp(a, b, (height - a.y) / (b.y - a.y));
+    }
+    return part;
+}
+
+static void write_outline(const Drawing *drawing, Outline outline)
+{
+    for (int i = 0; i < outline.count; i++) {
+        Vec2 place = sheet_place(&drawing->sheet, outline.corners[i]);
+        fprintf(drawing->sheet.out, "%c%.1f %.1f", i ? 'L' : 'M', place.x, place.z);
+    }
+    fputs(outline.count > 2 ? "z\n" : "\n", drawing->sheet.out);
+}
+
+static bool ends_in_band(const Drawing *drawing, Box box)
+{
+    double top = lesser(box.max.y, drawing->below);
+    return box.min.y <= drawing->below && top >= drawing->low && top <= drawing->high;
+}
+
+static Layer layer_of(const Drawing *drawing, const Triangle *triangle)
+{
+    Box box = triangle_bounds(triangle);
+    if (box.max.y < drawing->low || box.min.y > drawing->high)
+        return LAYER_NONE;
+    const Surface *surfaces = drawing->sheet.level->ground.plan.surfaces.items;
+    if (triangle->surface)
+        return shows(drawing, &surfaces[triangle->surface - 1]) ? LAYER_FLOOR : LAYER_NONE;
+    if (triangle->lean < UPRIGHT_LEAN)
+        return LAYER_STEEP;
+    bool is_tall = box.max.y - box.min.y > LEAST_UPRIGHT;
+    return is_tall && ends_in_band(drawing, box) ? LAYER_UPRIGHT : LAYER_NONE;
+}
+
+static void write_faces(const Drawing *drawing, Layer layer, const char *attributes)
+{
+    const Space *space = &drawing->sheet.level->ground;
+    fprintf(drawing->sheet.out, "<path %s d='", attributes);
+    for (size_t i = 0; i < space->triangles.count; i++) {
+        const Triangle *t = &space->triangles.items[i];
+        if (layer_of(drawing, t) != layer)
+            continue;
+        Outline outline = cut((Outline){{t->a, t->b, t->c}, 3}, drawing->high, -1);
+        write_outline(drawing, layer == LAYER_UPRIGHT ? outline : cut(outline, drawing->low, 1));
+    }
+    fputs("'/>\n", drawing->sheet.out);
+}
+
+static void write_chain(const Drawing *drawing, const Chain *chain, SegmentKind kind)
+{
+    const Segment *segments = drawing->sheet.level->ground.plan.segments.items;
+    for (uint32_t i = 0; i < chain->segment_count; i++) {
+        const Segment *segment = &segments[chain->first_segment + i];
+        if (segment->kind == kind && ends_in_band(drawing, box_between(segment->from, segment->to)))
+            write_outline(drawing, (Outline){{segment->from, segment->to}, 2});
+    }
+}
+
+static void write_segments(const Drawing *drawing, SegmentKind kind)
+{
+    const Plan *plan = &drawing->sheet.level->ground.plan;
+    fprintf(drawing->sheet.out, "<path class='%s' d='", SEGMENT_NAMES[kind]);
+    for (size_t i = 0; i < plan->surfaces.count; i++) {
+        const Surface *surface = &plan->surfaces.items[i];
+        for (uint32_t k = 0; shows(drawing, surface) && k < surface->chain_count; k++)
+            write_chain(drawing, &plan->chains.items[surface->first_chain + k], kind);
+    }
+    fputs("'/>\n", drawing->sheet.out);
+}
+
+/* Bands are painted from the lowest up, so that a storey hides what is under it. */
+static void write_band(Drawing *drawing, int band)
+{
+    Box bounds = drawing->sheet.bounds;
+    double thickness = (bounds.max.y - bounds.min.y) / SHEET_BANDS;
+    drawing->low = bounds.min.y + band * thickness;
+    drawing->high = band == SHEET_BANDS - 1 ? bounds.max.y : bounds.min.y + (band + 1) * thickness;
+    char shade[64];
+    unsigned colour = sheet_band_colour(band);
+    snprintf(shade, sizeof shade, "fill='#%06x' stroke='#%06x' stroke-width='.5'", colour, colour);
+    write_faces(drawing, LAYER_STEEP, "class='steep'");
+    write_faces(drawing, LAYER_FLOOR, shade);
+    write_faces(drawing, LAYER_UPRIGHT, "class='upright'");
+    write_segments(drawing, SEGMENT_PORTAL);
+    write_segments(drawing, SEGMENT_LEDGE);
+    write_segments(drawing, SEGMENT_WALL);
+}
+
+static void write_defects(const Drawing *drawing)
+{
+    const Level *level = drawing->sheet.level;
+    for (size_t i = 0; i < level->survey.defects.count; i++) {
+        const Defect *defect = &level->survey.defects.items[i];
+        Vec2 place = sheet_place(&drawing->sheet, defect->place);
+        Vec3 world = axes_out(level->world_axes, defect->place);
+        if (defect->place.y <= drawing->below)
+            fprintf(drawing->sheet.out,
+                    "<path class='defect' d='M%.1f %.1fm-2 -2l4 4m0 -4l-4 4'>"
+                    "<title>%s at %.3f, %.3f, %.3f</title></path>\n",
+                    place.x, place.z, DEFECT_WORDS[defect->kind].name, world.x, world.y, world.z);
+    }
+}
+
+void floor_plan_write(FILE *out, const Level *level, const char *title, double below)
+{
+    Box bounds = level->ground.triangles.count ? level->ground.bounds : (Box){{0, 0, 0}, {1, 1, 1}};
+    /* A level that is all at one height still needs bands of some thickness. */
+    bounds.max.y = greater(lesser(bounds.max.y, below), bounds.min.y + 0.1);
+    Drawing drawing = {.sheet = sheet_begin(out, level, bounds, title),
+                       .below = below,
+                       .shows_undersides = is_upside_down(&level->ground.plan)};
+    for (int band = 0; band < SHEET_BANDS && below >= bounds.min.y; band++)
+        write_band(&drawing, band);
+    write_defects(&drawing);
+    sheet_end(&drawing.sheet);
+}

@@ -1,0 +1,32 @@
+/* The page that a floor plan is drawn on: its layout, colours, title, key and scale bar. */
+#ifndef FOOTING_BAKE_SHEET_H
+#define FOOTING_BAKE_SHEET_H
+
+#include <stdio.h>
+
+#include "space/level.h"
+
+/* Heights are shaded in this many bands. */
+#define SHEET_BANDS 32
+
+typedef struct {
+    FILE *out;
+    const Level *level;
+    Box bounds;    /* what is drawn */
+    double scale;  /* pixels to the metre */
+    Vec2 corner;   /* where the bounds begin, in pixels */
+    double bottom; /* of the drawing, in pixels */
+} Sheet;
+
+/* The style sheet's class for each SegmentKind, which is also its name in reports. */
+extern const char *const SEGMENT_NAMES[SEGMENT_PORTAL + 1];
+
+/* Lays out the page and writes all that comes before the drawing. */
+Sheet sheet_begin(FILE *out, const Level *level, Box bounds, const char *title);
+void sheet_end(const Sheet *sheet);
+
+Vec2 sheet_place(const Sheet *sheet, Vec3 point);
+/* As 0xRRGGBB. */
+unsigned sheet_band_colour(int band);
+
+#endif

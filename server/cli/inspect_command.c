@@ -1,0 +1,104 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bake/floor_plan.h"
+#include "cli/complaint.h"
+#include "cli/level_flags.h"
+#include "cli/level_report.h"
+#include "scene/file.h"
+
+static const char HELP[] =
+    "Usage: footing inspect FILE [options]\n\n"
+    "Say what was read from a level, a manifest or a baked file, what was built,\n"
+    "and where its defects are.\n\n"
+    "  --json               print one JSON object\n"
+    "  --all                list every defect, not the first few of each kind\n"
+    "  --svg OUT            also draw a floor plan\n"
+    "  --below HEIGHT       cut the plan at this height, to see under roofs\n" LEVEL_FLAGS_HELP;
+
+static const struct option FLAGS[] = {{"json", no_argument, NULL, 'j'},
+                                      {"all", no_argument, NULL, 'a'},
+                                      {"svg", required_argument, NULL, 's'},
+                                      {"below", required_argument, NULL, 'b'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      LEVEL_FLAGS,
+                                      {0}};
+
+typedef struct {
+    const char *path, *svg;
+    bool json, all;
+    double below;
+    LevelOptions options;
+    Level *level;
+} Inspection;
+
+static void write_plan(FILE *stream, const void *context)
+{
+    const Inspection *job = context;
+    floor_plan_write(stream, job->level, basename(job->path), job->below);
+}
+
+static bool report(const Inspection *job, Error *error)
+{
+    if (job->svg && !file_replace(job->svg, write_plan, job, error))
+        return false;
+    if (!job->json)
+        level_report_text(job->level, job->all);
+    else if (!level_report_json(job->level, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(error, ERROR_SYSTEM, "standard output: %s", strerror(errno));
+}
+
+static bool inspect(Inspection *job, Error *error)
+{
+    if (job->svg && !file_check_distinct(job->path, job->svg, error))
+        return false;
+    job->level = level_load_showing_progress(job->path, &job->options, error);
+    bool ok = job->level && report(job, error);
+    level_release(job->level);
+    return ok;
+}
+
+static bool take_flag(Inspection *job, int flag, Error *error)
+{
+    char *end;
+    switch (flag) {
+    case 'j':
+        job->json = true;
+        return true;
+    case 'a':
+        job->all = true;
+        return true;
+    case 's':
+        job->svg = optarg;
+        return true;
+    case 'b':
+        job->below = strtod(optarg, &end);
+        return (*optarg && !*end && isfinite(job->below)) ||
+               FAIL(error, ERROR_INVALID, "--below takes a height in metres, not \"%s\"", optarg);
+    default:
+        return level_flag_take(&job->options, flag, optarg, error);
+    }
+}
+
+int inspect_main(int argc, char **argv)
+{
+    Inspection job = {.below = INFINITY};
+    Error error;
+    for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
+        if (flag == 'h')
+            return fputs(HELP, stdout) < 0 ? STATUS_FAILED : STATUS_DONE;
+        if (flag == '?')
+            return complain_of_usage(argv[0], NULL);
+        if (!take_flag(&job, flag, &error))
+            return complain_of_usage(argv[0], error.message);
+    }
+    if (optind != argc - 1)
+        return complain_of_usage(argv[0], "give one level, manifest or baked file");
+    if (isfinite(job.below) && !job.svg)
+        return complain_of_usage(argv[0], "--below needs --svg");
+    job.path = argv[optind];
+    return inspect(&job, &error) ? STATUS_DONE : complain_of_failure(&error);
+}

@@ -1,0 +1,170 @@
+#include "cli/level_report.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+
+#define SHOWN_DEFECTS 10
+
+typedef struct {
+    size_t floors, undersides, segments[SEGMENT_PORTAL + 1];
+    double floor_area; /* square metres, without undersides */
+    GridSize grid;
+    const char *up;
+    char axes[AXES_TEXT_SIZE];
+} Totals;
+
+static Totals add_up(const Level *level)
+{
+    const Plan *plan = &level->ground.plan;
+    Totals totals = {.up = level->world_axes.from[2] == 1 ? "z" : "y"};
+    for (size_t i = 0; i < plan->surfaces.count; i++) {
+        const Surface *surface = &plan->surfaces.items[i];
+        totals.floors += surface->face_count;
+        totals.undersides += surface->underside;
+        totals.floor_area += surface->underside ? 0 : surface->area;
+    }
+    for (size_t i = 0; i < plan->segments.count; i++)
+        totals.segments[plan->segments.items[i].kind]++;
+    totals.grid = grid_size(level->ground.grid);
+    Axes inward = level->world_axes;
+    for (uint8_t i = 0; i < 3; i++) {
+        inward.from[level->world_axes.from[i]] = i;
+        inward.sign[level->world_axes.from[i]] = level->world_axes.sign[i];
+    }
+    axes_format(axes_after(level->wire_axes, inward), totals.axes);
+    return totals;
+}
+
+static void print_defects(const Level *level, DefectKind kind, size_t most)
+{
+    const Survey *survey = &level->survey;
+    size_t shown = 0, count = survey->defect_counts[kind];
+    if (count > 0)
+        printf("  %-11s %zu: %s\n", DEFECT_WORDS[kind].name, count, DEFECT_WORDS[kind].meaning);
+    for (size_t i = 0; i < survey->defects.count && shown < most; i++) {
+        if (survey->defects.items[i].kind != kind)
+            continue;
+        Vec3 place = axes_out(level->world_axes, survey->defects.items[i].place);
+        printf("    at (%.3f, %.3f, %.3f)\n", place.x, place.y, place.z);
+        shown++;
+    }
+    if (shown < count)
+        printf("    and %zu more%s\n", count - shown, shown == most ? " (--all lists them)" : "");
+}
+
+void level_report_text(const Level *level, bool all)
+{
+    const Space *space = &level->ground;
+    Totals totals = add_up(level);
+    printf("Source\n  triangles   %u\n", level->survey.triangles);
+    Box box = axes_box_out(level->world_axes, level->survey.bounds);
+    if (level->survey.triangles > 0)
+        printf("  bounds      (%.3f, %.3f, %.3f) to (%.3f, %.3f, %.3f)\n"
+               "  size        %.1f x %.1f x %.1f m\n",
+               box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z,
+               box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
+    printf("World\n  up          %s\n  axes        %s\n  gravity     %g m/s²\n  slope limit %g°\n",
+           totals.up, totals.axes, level->gravity, level->slope_limit);
+    printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space->triangles.count,
+           totals.floors, space->triangles.count - totals.floors);
+    printf("  surfaces    %zu: %zu tops of %.1f m², %zu undersides\n", space->plan.surfaces.count,
+           space->plan.surfaces.count - totals.undersides, totals.floor_area, totals.undersides);
+    printf("  chains      %zu: %zu walls, %zu ledges, %zu portals\n", space->plan.chains.count,
+           totals.segments[SEGMENT_WALL], totals.segments[SEGMENT_LEDGE],
+           totals.segments[SEGMENT_PORTAL]);
+    printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
+    puts(level->survey.defects.count ? "Defects" : "Defects\n  none");
+    for (int kind = 0; kind < DEFECT_KIND_COUNT; kind++)
+        print_defects(level, kind, all ? SIZE_MAX : SHOWN_DEFECTS);
+    if (totals.floors == 0)
+        puts("There is no floor to stand on. If Z is up in the file, give --up z.");
+}
+
+static bool add_number(cJSON *object, const char *key, double value)
+{
+    return cJSON_AddNumberToObject(object, key, value) != NULL;
+}
+
+static bool add_point(cJSON *object, const char *key, Vec3 point)
+{
+    cJSON *array = cJSON_CreateDoubleArray((double[]){point.x, point.y, point.z}, 3);
+    return cJSON_AddItemToObjectCS(object, key, array);
+}
+
+static bool add_source(cJSON *source, const Level *level)
+{
+    if (!add_number(source, "triangles", level->survey.triangles))
+        return false;
+    if (level->survey.triangles == 0)
+        return cJSON_AddNullToObject(source, "bounds") != NULL;
+    Box box = axes_box_out(level->world_axes, level->survey.bounds);
+    cJSON *bounds = cJSON_AddObjectToObject(source, "bounds");
+    return bounds && add_point(bounds, "min", box.min) && add_point(bounds, "max", box.max);
+}
+
+static bool add_world(cJSON *world, const Level *level, const Totals *totals)
+{
+    return cJSON_AddStringToObject(world, "up", totals->up) &&
+           cJSON_AddStringToObject(world, "axes", totals->axes) &&
+           add_number(world, "gravity", level->gravity) &&
+           add_number(world, "slope_limit", level->slope_limit);
+}
+
+static bool add_built(cJSON *built, const Space *space, const Totals *totals)
+{
+    const struct {
+        const char *key;
+        size_t count;
+    } counts[] = {
+        {"triangles", space->triangles.count},
+        {"floors", totals->floors},
+        {"obstacles", space->triangles.count - totals->floors},
+        {"surfaces", space->plan.surfaces.count},
+        {"undersides", totals->undersides},
+        {"chains", space->plan.chains.count},
+        {"walls", totals->segments[SEGMENT_WALL]},
+        {"ledges", totals->segments[SEGMENT_LEDGE]},
+        {"portals", totals->segments[SEGMENT_PORTAL]},
+        {"grid_cells", totals->grid.cells},
+        {"grid_bytes", totals->grid.bytes},
+    };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (!add_number(built, counts[i].key, (double)counts[i].count))
+            return false;
+    return add_number(built, "floor_area", totals->floor_area);
+}
+
+static bool add_defects(cJSON *root, const Level *level)
+{
+    cJSON *counts = cJSON_AddObjectToObject(root, "defect_counts");
+    cJSON *list = cJSON_AddArrayToObject(root, "defects");
+    bool ok = list != NULL;
+    for (int kind = 0; ok && kind < DEFECT_KIND_COUNT; kind++)
+        ok = add_number(counts, DEFECT_WORDS[kind].name, level->survey.defect_counts[kind]);
+    for (size_t i = 0; ok && i < level->survey.defects.count; i++) {
+        const Defect *defect = &level->survey.defects.items[i];
+        cJSON *item = cJSON_CreateObject();
+        ok = cJSON_AddItemToArray(list, item) &&
+             cJSON_AddStringToObject(item, "kind", DEFECT_WORDS[defect->kind].name) &&
+             add_point(item, "position", axes_out(level->world_axes, defect->place));
+    }
+    return ok;
+}
+
+bool level_report_json(const Level *level, Error *error)
+{
+    Totals totals = add_up(level);
+    cJSON *root = cJSON_CreateObject();
+    bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
+              cJSON_AddArrayToObject(root, "physics") &&
+              add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
+              add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
+              add_defects(root, level);
+    char *text = ok ? cJSON_PrintUnformatted(root) : NULL;
+    cJSON_Delete(root);
+    if (!text)
+        return FAIL_MEMORY(error);
+    puts(text);
+    cJSON_free(text);
+    return true;
+}
