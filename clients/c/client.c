@@ -1,0 +1,273 @@
+/* A connection's life, and the matching of replies to calls. */
+#include "clients/c/client.h"
+
+#include <unistd.h>
+
+#define USUAL_TIMEOUT_MS 5000
+#define MAX_REPLY_BYTES ((size_t)256 << 20)
+#define MAX_UNSENT_BYTES ((size_t)64 << 20)
+#define MAX_UNANSWERED ((size_t)1 << 20)
+#define ZONE_BYTES ((size_t)1 << 20)
+/* So that a daemon that never pauses can't hold a game in one poll. */
+#define MAX_READS_IN_A_POLL 64
+
+enum {
+    REQUEST,
+    RESPONSE,
+    NOTIFICATION
+};
+
+FootingClient *footing_client_create(void)
+{
+    FootingClient *client = malloc(sizeof *client);
+    if (!client)
+        return NULL;
+    *client = (FootingClient){.socket = -1,
+                              .timeout_ms = USUAL_TIMEOUT_MS,
+                              .zone = msgpack_zone_new(ZONE_BYTES),
+                              .packer = {client, client_write}};
+    if (client->zone)
+        return client;
+    free(client);
+    return NULL;
+}
+
+/* Takes the call that follows `before`, or the oldest, off the list, and answers it. */
+static void finish(FootingClient *client, Call *before, FootingStatus status,
+                   const msgpack_object *result)
+{
+    Call **link = before ? &before->next : &client->oldest, *call = *link;
+    *link = call->next;
+    if (!call->next)
+        client->newest = before;
+    client->unanswered--;
+    if (call->on_reply)
+        call->on_reply(call->context, status, result);
+    else if (call->on_results)
+        client_deliver_results(client, call, status, result);
+    free(call);
+}
+
+static FootingStatus hang_up(FootingClient *client, FootingStatus why)
+{
+    if (client->socket >= 0)
+        close(client->socket);
+    client->socket = -1;
+    client->input.used = client->input.size = client->output.used = client->output.size = 0;
+    client_forget_subscriptions(client);
+    client->in_callback = true;
+    while (client->oldest)
+        finish(client, NULL, why, NULL);
+    client->in_callback = false;
+    return why;
+}
+
+void footing_client_close(FootingClient *client)
+{
+    if (!client)
+        return;
+    hang_up(client, client_fail(client, FOOTING_DISCONNECTED, "the client was closed"));
+    msgpack_zone_free(client->zone);
+    free(client->input.data);
+    free(client->output.data);
+    free(client);
+}
+
+void footing_client_set_timeout(FootingClient *client, int timeout_ms)
+{
+    client->timeout_ms = timeout_ms;
+}
+
+FootingStatus footing_client_connect(FootingClient *client, const char *address)
+{
+    if (client->socket >= 0 || client->in_callback)
+        return client_fail(client, FOOTING_MISUSE, "the client is connected, or in a callback");
+    bounds_start(&client->bounds, MAX_REPLY_BYTES);
+    return client_dial(client, address);
+}
+
+static FootingStatus check_connected(FootingClient *client)
+{
+    if (client->socket < 0)
+        return client_fail(client, FOOTING_DISCONNECTED, "the client is not connected");
+    return FOOTING_OK;
+}
+
+FootingStatus client_may_wait(FootingClient *client)
+{
+    if (client->in_callback)
+        return client_fail(client, FOOTING_MISUSE, "a callback may send, but not wait or poll");
+    return check_connected(client);
+}
+
+FootingStatus client_begin(FootingClient *client, const char *method, const char *world,
+                           size_t key_count)
+{
+    if (check_connected(client))
+        return FOOTING_DISCONNECTED;
+    if (footing_client_unsent(client) > MAX_UNSENT_BYTES || client->unanswered >= MAX_UNANSWERED)
+        return client_fail(client, FOOTING_BACKLOGGED, "%zu calls are unanswered",
+                           client->unanswered);
+    client->request_start = client->output.size;
+    client->request_broke = false;
+    /* Id 0 is left for errors that belong to no call. */
+    client->last_id = client->last_id % UINT32_MAX + 1;
+
+    msgpack_pack_array(&client->packer, 4);
+    msgpack_pack_int(&client->packer, REQUEST);
+    msgpack_pack_uint32(&client->packer, client->last_id);
+    client_pack_text(client, method);
+    msgpack_pack_array(&client->packer, 1);
+    msgpack_pack_map(&client->packer, key_count + (world != NULL));
+    if (world) {
+        client_pack_text(client, "world");
+        client_pack_text(client, world);
+    }
+    return FOOTING_OK;
+}
+
+FootingStatus client_submit(FootingClient *client, Call call)
+{
+    Call *kept = client->request_broke ? NULL : malloc(sizeof *kept);
+    if (!kept) {
+        client->output.size = client->request_start;
+        return client_no_memory(client);
+    }
+    *kept = call;
+    kept->id = client->last_id;
+    *(client->newest ? &client->newest->next : &client->oldest) = kept;
+    client->newest = kept;
+    client->unanswered++;
+    client_flush(client);
+    return FOOTING_OK;
+}
+
+/* Here and in the next two, a failure is the connection's rather than one call's. */
+static FootingStatus take_response(FootingClient *client, const msgpack_object *parts)
+{
+    FootingStatus status =
+        parts[2].type == MSGPACK_OBJECT_NIL ? FOOTING_OK : client_refusal(client, &parts[2]);
+    int64_t id = -1;
+    footing_client_read_integer(&parts[1], &id);
+    for (Call *before = NULL, *call = client->oldest; call; before = call, call = call->next)
+        if (call->id == id) {
+            finish(client, before, status, status ? NULL : &parts[3]);
+            return FOOTING_OK;
+        }
+    return status ? status : client_bad_reply(client, "response: it answers no call");
+}
+
+static FootingStatus take_message(FootingClient *client, const msgpack_object *message)
+{
+    const msgpack_object_array *parts = client_array(message, 3);
+    int64_t kind = REQUEST;
+    if (parts)
+        footing_client_read_integer(&parts->ptr[0], &kind);
+    if (kind == RESPONSE && parts->size == 4)
+        return take_response(client, parts->ptr);
+    if (kind == NOTIFICATION && client_array(&parts->ptr[2], 1))
+        return client_deliver_notification(client, &parts->ptr[1], parts->ptr[2].via.array.ptr);
+    return client_bad_reply(client, "message: it is not MessagePack-RPC");
+}
+
+/* Takes one message from the input, if a whole one is there. */
+static FootingStatus take_next(FootingClient *client, bool *took)
+{
+    Queue *input = &client->input;
+    *took = false;
+    if (input->used == input->size)
+        return FOOTING_OK;
+    BoundsStatus bounded =
+        bounds_scan(&client->bounds, input->data + input->used, input->size - input->used);
+    if (bounded == BOUNDS_MORE)
+        return FOOTING_OK;
+    if (bounded != BOUNDS_COMPLETE)
+        return client_fail(client, FOOTING_BAD_REPLY, "from the daemon: %s",
+                           bounds_reason(bounded));
+
+    msgpack_zone_clear(client->zone);
+    msgpack_object message;
+    size_t end = input->used + client->bounds.length;
+    if (msgpack_unpack(input->data, end, &input->used, client->zone, &message) !=
+        MSGPACK_UNPACK_SUCCESS)
+        return client_no_memory(client);
+    bounds_start(&client->bounds, MAX_REPLY_BYTES);
+    *took = client->in_callback = true;
+    FootingStatus status = take_message(client, &message);
+    client->in_callback = false;
+    return status;
+}
+
+/* Takes a message or, if none is whole, reads while `*reads` lasts. Any failure but a time-out ends
+ * the connection. */
+static FootingStatus advance(FootingClient *client, double deadline, size_t *reads, bool *took)
+{
+    FootingStatus status = take_next(client, took);
+    if (!status && !*took)
+        status = (*reads)-- ? client_receive(client, deadline) : FOOTING_TIMED_OUT;
+    return status && status != FOOTING_TIMED_OUT ? hang_up(client, status) : status;
+}
+
+FootingStatus footing_client_poll(FootingClient *client, int timeout_ms)
+{
+    FootingStatus status = client_may_wait(client);
+    double deadline = client_deadline(timeout_ms);
+    size_t reads = MAX_READS_IN_A_POLL;
+    while (!status) {
+        bool took;
+        status = advance(client, deadline, &reads, &took);
+        if (took)
+            deadline = 0;
+    }
+    return status == FOOTING_TIMED_OUT ? FOOTING_OK : status;
+}
+
+/* Takes messages until `*left` is 0, and none after that, so that the last one stays readable. */
+static FootingStatus wait_out(FootingClient *client, const size_t *left)
+{
+    double deadline = client_deadline(client->timeout_ms);
+    FootingStatus status = FOOTING_OK;
+    while (!status && *left) {
+        bool took;
+        status = advance(client, deadline, &(size_t){1}, &took);
+        if (!status && took && *left && client_deadline(0) > deadline)
+            status = FOOTING_TIMED_OUT;
+    }
+    if (status == FOOTING_TIMED_OUT)
+        client_fail(client, status, "the daemon didn't answer within %d ms", client->timeout_ms);
+    return status;
+}
+
+FootingStatus footing_client_drain(FootingClient *client)
+{
+    FootingStatus status = client_may_wait(client);
+    return status ? status : wait_out(client, &client->unanswered);
+}
+
+size_t footing_client_unanswered(const FootingClient *client)
+{
+    return client->unanswered;
+}
+
+static void keep_reply(void *context, FootingStatus status, const msgpack_object *result)
+{
+    FootingClient *client = context;
+    client->awaited = (Awaited){.status = status, .result = result};
+}
+
+FootingStatus client_await(FootingClient *client, const msgpack_object **result)
+{
+    FootingStatus status = client_submit(client, (Call){.on_reply = keep_reply, .context = client});
+    if (status)
+        return status;
+    Call *call = client->newest;
+    client->awaited.left = 1;
+    status = wait_out(client, &client->awaited.left);
+    if (client->awaited.left) {
+        call->on_reply = NULL; /* a late reply must not pass for the next call's */
+        return status;
+    }
+    if (result)
+        *result = client->awaited.result;
+    return client->awaited.status;
+}

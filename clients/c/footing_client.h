@@ -1,0 +1,234 @@
+/* The C client for Footing's daemon. A client is one connection, for one thread at a time.
+ *
+ * The client owns all that it hands out. What a callback is given lasts until it returns, and what
+ * a blocking call gives lasts until the next blocking call or poll. Callbacks run within those two,
+ * and within close; they may send, but not block, poll or close. */
+#ifndef FOOTING_CLIENT_H
+#define FOOTING_CLIENT_H
+
+#include <msgpack.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct FootingClient FootingClient;
+
+typedef enum {
+    FOOTING_OK = 0,
+
+    FOOTING_TIMED_OUT = 1,    /* the call may still take effect; the connection goes on */
+    FOOTING_DISCONNECTED = 2, /* never connected, or no longer */
+    FOOTING_BAD_REPLY = 3,    /* what came back is not Footing's protocol */
+    FOOTING_NO_MEMORY = 4,
+    FOOTING_MISUSE = 5,     /* a malformed address, or a wait within a callback */
+    FOOTING_BACKLOGGED = 6, /* too much is unsent or unanswered: poll, then try again */
+
+    /* The daemon refused the call, which changed nothing. */
+    FOOTING_REFUSED = 100, /* with a code that has no name here */
+    FOOTING_INVALID = 101,
+    FOOTING_NOT_FOUND = 102,
+    FOOTING_EXISTS = 103,
+    FOOTING_BLOCKED = 104,
+    FOOTING_LIMIT = 105,
+    FOOTING_UNKNOWN_METHOD = 106,
+    FOOTING_BAD_MESSAGE = 107,
+    FOOTING_SYSTEM = 108,
+} FootingStatus;
+
+/* ---- The connection ---- */
+
+/* NULL without memory. */
+FootingClient *footing_client_create(void);
+/* Fails the calls that are still unanswered, and frees the client. NULL is fine. */
+void footing_client_close(FootingClient *client);
+/* How long connecting and each blocking call may take: 5000 at first, negative for no limit. */
+void footing_client_set_timeout(FootingClient *client, int timeout_ms);
+/* To "HOST:PORT", "[IPV6]:PORT" or "unix:PATH". It may be called again after a disconnection. */
+FootingStatus footing_client_connect(FootingClient *client, const char *address);
+/* The last failure in words, and the daemon's code for it, or "" if it wasn't a refusal. */
+const char *footing_client_error(const FootingClient *client);
+const char *footing_client_error_code(const FootingClient *client);
+
+/* Sends what is queued, and runs the callbacks for all that has arrived. If nothing has, it waits
+ * up to `timeout_ms` for something (negative: without limit). Silence is no failure. */
+FootingStatus footing_client_poll(FootingClient *client, int timeout_ms);
+/* Polls until every call has been answered, within the client's time-out. */
+FootingStatus footing_client_drain(FootingClient *client);
+size_t footing_client_unanswered(const FootingClient *client);
+/* For an event loop: poll when the socket is readable, when it is writable while bytes are unsent,
+ * and after a blocking call. The socket is -1 while disconnected. */
+int footing_client_socket(const FootingClient *client);
+size_t footing_client_unsent(const FootingClient *client);
+
+/* ---- Any method ---- */
+
+/* One key of a call. Make it with the functions below; it borrows what they are given. */
+typedef struct {
+    const char *name;
+    msgpack_object value;
+    const double *vector; /* in place of `value`, if not NULL */
+} FootingKey;
+
+/* A list of keys ends with one that has no name. NULL is an empty list. */
+#define FOOTING_KEYS(...) ((const FootingKey[]){__VA_ARGS__, {0}})
+
+FootingKey footing_client_integer(const char *name, int64_t value);
+FootingKey footing_client_number(const char *name, double value);
+FootingKey footing_client_flag(const char *name, bool value);
+FootingKey footing_client_text(const char *name, const char *value);
+FootingKey footing_client_vector(const char *name, const double value[3]);
+FootingKey footing_client_object(const char *name, msgpack_object value);
+
+/* `result` is NULL unless the status is FOOTING_OK. */
+typedef void FootingOnReply(void *context, FootingStatus status, const msgpack_object *result);
+
+/* `world` is NULL for a method that takes none. Here and below, an output may be NULL. */
+FootingStatus footing_client_call(FootingClient *client, const char *method, const char *world,
+                                  const FootingKey *keys, const msgpack_object **result);
+/* Never waits. If it returns FOOTING_OK, `on_reply` (which may be NULL) will run exactly once. */
+FootingStatus footing_client_send(FootingClient *client, const char *method, const char *world,
+                                  const FootingKey *keys, FootingOnReply *on_reply, void *context);
+
+/* These read results. Each takes NULL, and gives NULL or false for what is absent or another type.
+ */
+const msgpack_object *footing_client_find(const msgpack_object *map, const char *key);
+bool footing_client_read_integer(const msgpack_object *value, int64_t *integer);
+bool footing_client_read_number(const msgpack_object *value, double *number);
+bool footing_client_read_vector(const msgpack_object *value, double vector[3]);
+const char *footing_client_read_text(FootingClient *client, const msgpack_object *value);
+
+/* ---- Worlds and bodies ---- */
+
+typedef struct {
+    int64_t protocol;
+    const char *version;
+    int64_t boot; /* differs after a restart */
+    const char *const *worlds;
+    size_t world_count;
+} FootingHello;
+
+/* `token` may be NULL. */
+FootingStatus footing_client_hello(FootingClient *client, const char *token, FootingHello *hello);
+FootingStatus footing_client_world_create(FootingClient *client, const char *name,
+                                          const char *from);
+FootingStatus footing_client_world_remove(FootingClient *client, const char *world);
+FootingStatus footing_client_world_step(FootingClient *client, const char *world, int64_t ticks);
+
+typedef struct {
+    double position[3], velocity[3];
+    int64_t parent;  /* 0 if it rides nothing */
+    double local[3]; /* on the parent */
+    int64_t epoch, seq;
+    const char *state;       /* "ground", "air" or "walkway" */
+    const char *room, *user; /* or NULL */
+} FootingBody;
+
+/* `keys` are the method's optional ones: settings, `parent`, `from_seq` and `duration_ms`. */
+FootingStatus footing_client_body_spawn(FootingClient *client, const char *world, int64_t id,
+                                        const double position[3], const FootingKey *keys,
+                                        FootingBody *body);
+FootingStatus footing_client_body_get(FootingClient *client, const char *world, int64_t id,
+                                      FootingBody *body);
+FootingStatus footing_client_body_set(FootingClient *client, const char *world, int64_t id,
+                                      const FootingKey *keys, FootingBody *body);
+FootingStatus footing_client_body_teleport(FootingClient *client, const char *world, int64_t id,
+                                           const double position[3], const FootingKey *keys,
+                                           FootingBody *body);
+FootingStatus footing_client_body_impulse(FootingClient *client, const char *world, int64_t id,
+                                          const double velocity[3], const FootingKey *keys,
+                                          FootingBody *body);
+FootingStatus footing_client_body_remove(FootingClient *client, const char *world, int64_t id);
+
+/* ---- Moving ---- */
+
+typedef enum {
+    FOOTING_VERDICT_ACCEPTED = 0,
+    FOOTING_VERDICT_WALL = 1,
+    FOOTING_VERDICT_ENVELOPE = 2,
+    FOOTING_VERDICT_TOO_FAST = 3,
+    FOOTING_VERDICT_TOO_HIGH = 4,
+    FOOTING_VERDICT_STALE = 5,
+    FOOTING_VERDICT_INVALID = 6,
+    FOOTING_VERDICT_NO_BODY = 7,
+} FootingVerdict;
+
+typedef struct {
+    int64_t id, seq, epoch;
+    double dt_ms;
+    double vector[3]; /* the claimed position, or the velocity to walk at */
+    int64_t parent;   /* what the vector is local to, or 0 */
+} FootingRow;
+
+/* What the daemon left out is zero. */
+typedef struct {
+    int64_t id, seq;
+    FootingVerdict verdict;
+    double position[3]; /* where the body really is */
+    int64_t epoch, parent;
+    double local[3], velocity[3];
+    bool has_velocity;
+} FootingResult;
+
+/* Each fills one result for each row. */
+FootingStatus footing_client_move(FootingClient *client, const char *world, const FootingRow *rows,
+                                  size_t count, FootingResult *results);
+FootingStatus footing_client_walk(FootingClient *client, const char *world, const FootingRow *rows,
+                                  size_t count, FootingResult *results);
+
+/* `count` is 0 unless the status is FOOTING_OK. */
+typedef void FootingOnResults(void *context, FootingStatus status, int64_t tick,
+                              const FootingResult *results, size_t count);
+
+/* As footing_client_send. The rows are copied at once. */
+FootingStatus footing_client_send_move(FootingClient *client, const char *world,
+                                       const FootingRow *rows, size_t count,
+                                       FootingOnResults *on_results, void *context);
+FootingStatus footing_client_send_walk(FootingClient *client, const char *world,
+                                       const FootingRow *rows, size_t count,
+                                       FootingOnResults *on_results, void *context);
+
+/* ---- Subscriptions ---- */
+
+typedef struct {
+    int64_t id, parent;
+    double position[3], local[3];
+} FootingPlacement;
+
+typedef struct {
+    int64_t tick;
+    const FootingPlacement *rows; /* all in range at first, then what changed */
+    size_t count;
+    const int64_t *gone;
+    size_t gone_count;
+} FootingPositions;
+
+typedef struct {
+    int64_t tick;
+    const char *type;
+    int64_t id;                   /* whom it happened to, or 0 */
+    const msgpack_object *fields; /* the whole event, for footing_client_find */
+} FootingEvent;
+
+/* Either callback may be NULL. */
+typedef struct {
+    void (*on_positions)(void *context, const FootingPositions *positions);
+    void (*on_event)(void *context, const FootingEvent *event);
+    void *context;
+} FootingListener;
+
+/* `keys` are `around` and `radius`, or NULL for the whole world. It ends with the connection. */
+FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
+                                       const FootingKey *keys, FootingListener listener,
+                                       int64_t *sub);
+/* The listener is not called again, even if this fails. */
+FootingStatus footing_client_unsubscribe(FootingClient *client, const char *world, int64_t sub);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
