@@ -1,0 +1,219 @@
+#include "cli/config.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "cli/level_flags.h"
+#include "scene/json_file.h"
+
+#define CONFIG_VERSION 1
+#define DEFAULT_TICK_HZ 20
+
+bool config_start(Config *config, Error *error)
+{
+    *config = (Config){.tick_hz = DEFAULT_TICK_HZ, .limits = limits_default()};
+    return config_add_listener(config, DEFAULT_LISTEN, error) &&
+           address_parse(DEFAULT_ADMIN, &config->endpoints.admin, error);
+}
+
+void config_free(Config *config)
+{
+    for (size_t i = 0; i < config->worlds.count; i++) {
+        free(config->worlds.items[i].path);
+        free(config->worlds.items[i].name);
+    }
+    free(config->worlds.items);
+    free(config->data_dir);
+}
+
+bool config_add_listener(Config *config, const char *text, Error *error)
+{
+    Endpoints *endpoints = &config->endpoints;
+    if (endpoints->rpc_count == MAX_LISTENERS)
+        return FAIL(error, ERROR_LIMIT, "there may be %d addresses at most", MAX_LISTENERS);
+    return address_parse(text, &endpoints->rpc[endpoints->rpc_count++], error);
+}
+
+bool config_set_clock(Config *config, const char *text, Error *error)
+{
+    config->manual_clock = strcasecmp(text, "manual") == 0;
+    return config->manual_clock || strcasecmp(text, "realtime") == 0 ||
+           FAIL(error, ERROR_INVALID, "expected realtime or manual, not \"%s\"", text);
+}
+
+bool config_set_data_dir(Config *config, const char *path, Error *error)
+{
+    if (!*path)
+        return FAIL(error, ERROR_INVALID, "the path is empty");
+    free(config->data_dir);
+    config->data_dir = strdup(path);
+    return config->data_dir || FAIL_MEMORY(error);
+}
+
+bool config_add_world(Config *config, const char *path, const char *name,
+                      const LevelOptions *options, Error *error)
+{
+    const char *file = basename(path);
+    if (!ARRAY_PUSH(&config->worlds, (WorldSource){.options = *options}))
+        return FAIL_MEMORY(error);
+    WorldSource *source = &config->worlds.items[config->worlds.count - 1];
+    source->path = strdup(path);
+    source->name = name ? strdup(name) : strndup(file, strcspn(file, "."));
+    if (!source->path || !source->name)
+        return FAIL_MEMORY(error);
+    for (const WorldSource *other = config->worlds.items; other < source; other++)
+        if (strcmp(other->name, source->name) == 0)
+            return FAIL(error, ERROR_EXISTS,
+                        "%s and %s would both be the world \"%s\"; rename a file, or give it a "
+                        "\"name\" in the configuration",
+                        other->path, path, source->name);
+    return true;
+}
+
+/* Names the key in an error that doesn't. */
+static bool in_key(const char *key, bool ok, Error *error)
+{
+    if (!ok)
+        error_prefix(error, "\"%s\"", key);
+    return ok;
+}
+
+/* `path` as the configuration file at `home` means it. */
+static bool resolve(const char *home, const char *path, char resolved[PATH_MAX], Error *error)
+{
+    int folder = path[0] == '/' ? 0 : (int)(basename(home) - home);
+    return snprintf(resolved, PATH_MAX, "%.*s%s", folder, home, path) < PATH_MAX ||
+           FAIL(error, ERROR_LIMIT, "the path is too long");
+}
+
+/* A socket's path is relative to the file too. */
+static bool resolve_address(const char *home, Address *address, Error *error)
+{
+    char text[PATH_MAX + sizeof "unix:"] = "unix:";
+    return !address_is_unix(address) ||
+           (resolve(home, address->local.sun_path, text + strlen(text), error) &&
+            address_parse(text, address, error));
+}
+
+static bool read_listener(Config *config, const char *home, const cJSON *item, Error *error)
+{
+    if (!cJSON_IsString(item))
+        return FAIL(error, ERROR_INVALID, "expected an address, or an array of one or more");
+    return config_add_listener(config, item->valuestring, error) &&
+           resolve_address(home, &config->endpoints.rpc[config->endpoints.rpc_count - 1], error);
+}
+
+static bool read_listeners(Config *config, const char *home, const cJSON *listen, Error *error)
+{
+    config->endpoints.rpc_count = 0;
+    if (!cJSON_IsArray(listen) || !listen->child)
+        return read_listener(config, home, listen, error);
+    for (const cJSON *item = listen->child; item; item = item->next)
+        if (!read_listener(config, home, item, error))
+            return false;
+    return true;
+}
+
+static bool read_level_options(const cJSON *world, LevelOptions *options, Error *error)
+{
+    const char *up = NULL, *axes = NULL;
+    if (!json_get_number(world, "scale", MIN_SCALE, MAX_SCALE, &options->scale, error) ||
+        !json_get_string(world, "up", &up, error) || !json_get_string(world, "axes", &axes, error))
+        return false;
+    return (!up || in_key("up", level_flag_take(options, LEVEL_FLAG_UP, up, error), error)) &&
+           (!axes || in_key("axes", level_flag_take(options, LEVEL_FLAG_AXES, axes, error), error));
+}
+
+static bool read_world(Config *config, const char *home, const cJSON *world, Error *error)
+{
+    static const char *const keys[] = {"file", "name", "scale", "up", "axes", NULL};
+    const char *file = cJSON_GetStringValue(world), *name = NULL;
+    LevelOptions options = {0};
+    if (!file &&
+        !(json_check_keys(world, keys, error) && json_get_string(world, "file", &file, error) &&
+          json_get_string(world, "name", &name, error) &&
+          read_level_options(world, &options, error)))
+        return false;
+    if (!file)
+        return FAIL(error, ERROR_INVALID, "\"file\" is missing");
+    char path[PATH_MAX];
+    return resolve(home, file, path, error) &&
+           config_add_world(config, path, name, &options, error);
+}
+
+static bool read_worlds(Config *config, const char *home, const cJSON *worlds, Error *error)
+{
+    size_t index = 0;
+    for (const cJSON *world = worlds->child; world; world = world->next, index++)
+        if (!read_world(config, home, world, error)) {
+            error_prefix(error, "worlds[%zu]", index);
+            return false;
+        }
+    return true;
+}
+
+static bool read_limits(Limits *limits, const cJSON *object, Error *error)
+{
+    const char *names[sizeof(Limits) / sizeof(size_t) + 1] = {0};
+    for (size_t i = 0; LIMITS[i].name; i++)
+        names[i] = LIMITS[i].name;
+    if (!json_check_keys(object, names, error))
+        return false;
+    for (const Limit *limit = LIMITS; limit->name; limit++) {
+        long value = (long)limit->usual;
+        if (!json_get_integer(object, limit->name, (long)limit->least, (long)limit->most, &value,
+                              error))
+            return false;
+        limit_put(limits, limit, (size_t)value);
+    }
+    return true;
+}
+
+static bool read_endpoints(Config *config, const char *home, const cJSON *root, Error *error)
+{
+    const cJSON *listen = cJSON_GetObjectItemCaseSensitive(root, "listen");
+    const char *text = NULL;
+    Address *admin = &config->endpoints.admin;
+    return (!listen || in_key("listen", read_listeners(config, home, listen, error), error)) &&
+           json_get_string(root, "admin", &text, error) &&
+           (!text ||
+            in_key("admin", address_parse(text, admin, error) && resolve_address(home, admin, error),
+                   error));
+}
+
+static bool read_root(Config *config, const char *home, const cJSON *root, Error *error)
+{
+    static const char *const keys[] = {"version",  "listen", "admin",  "clock", "tick_hz",
+                                       "data_dir", "worlds", "limits", NULL};
+    const char *clock = NULL, *data_dir = NULL;
+    const cJSON *worlds = NULL, *limits = NULL;
+    char path[PATH_MAX];
+    return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
+           json_check_keys(root, keys, error) && read_endpoints(config, home, root, error) &&
+           json_get_string(root, "clock", &clock, error) &&
+           (!clock || in_key("clock", config_set_clock(config, clock, error), error)) &&
+           json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
+           json_get_string(root, "data_dir", &data_dir, error) &&
+           (!data_dir ||
+            in_key("data_dir",
+                   resolve(home, data_dir, path, error) && config_set_data_dir(config, path, error),
+                   error)) &&
+           json_get_array(root, "worlds", &worlds, error) &&
+           (!worlds || read_worlds(config, home, worlds, error)) &&
+           json_get_object(root, "limits", &limits, error) &&
+           (!limits || in_key("limits", read_limits(&config->limits, limits, error), error));
+}
+
+bool config_read(Config *config, const char *path, Error *error)
+{
+    cJSON *root = json_file_read(path, error);
+    if (!root)
+        return false;
+    bool ok = read_root(config, path, root, error);
+    if (!ok)
+        error_prefix(error, "%s", path);
+    cJSON_Delete(root);
+    return ok;
+}

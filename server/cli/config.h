@@ -1,0 +1,43 @@
+/* What `serve` is to do: the defaults, then the configuration file, then the flags. It owns its
+ * strings, and its owner calls config_free. */
+#ifndef FOOTING_CLI_CONFIG_H
+#define FOOTING_CLI_CONFIG_H
+
+#include "bake/bake.h"
+#include "commands/limits.h"
+#include "net/server.h"
+
+#define DEFAULT_LISTEN "127.0.0.1:7400"
+#define DEFAULT_ADMIN "127.0.0.1:7401"
+#define MIN_TICK_HZ 1.0
+#define MAX_TICK_HZ 1000.0
+
+typedef struct {
+    char *path, *name;
+    LevelOptions options;
+} WorldSource;
+
+typedef struct {
+    Endpoints endpoints;
+    bool manual_clock;
+    double tick_hz;
+    char *data_dir; /* or NULL */
+    ARRAY(WorldSource) worlds;
+    Limits limits;
+} Config;
+
+bool config_start(Config *config, Error *error);
+void config_free(Config *config);
+
+/* Errors name the file and the key. Paths in the file are relative to it. */
+bool config_read(Config *config, const char *path, Error *error);
+
+/* For flags and keys alike, so their errors name neither. */
+bool config_add_listener(Config *config, const char *text, Error *error);
+bool config_set_clock(Config *config, const char *text, Error *error);
+bool config_set_data_dir(Config *config, const char *path, Error *error);
+/* Without a name, it takes the file's, up to the first dot. */
+bool config_add_world(Config *config, const char *path, const char *name,
+                      const LevelOptions *options, Error *error);
+
+#endif

@@ -1,0 +1,209 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <uv.h>
+
+#include "cli/commands.h"
+#include "cli/config.h"
+#include "cli/level_flags.h"
+#include "net/log.h"
+
+static const char HELP[] =
+    "Usage: footing serve [FILE...] [FLAG...]\n\n"
+    "Serves each level, manifest or baked file as a world, named by the file's name up to its\n"
+    "first dot. Flags override the configuration file.\n\n"
+    "  --config FILE        a JSON configuration file\n"
+    "  --listen ADDRESS     HOST:PORT or unix:PATH for MessagePack-RPC; may be repeated\n"
+    "                       (" DEFAULT_LISTEN "; port 0 picks a free one)\n"
+    "  --admin ADDRESS      the same for HTTP (" DEFAULT_ADMIN ")\n"
+    "  --clock KIND         realtime, or manual: time passes only through world.step\n"
+    "  --tick-hz N          ticks a second (20)\n"
+    "  --data-dir DIR       the daemon's own folder, created if absent\n" LEVEL_FLAGS_HELP;
+
+static const struct option FLAGS[] = {
+    {"config", required_argument, NULL, 'f'},
+    {"listen", required_argument, NULL, 'l'},
+    {"admin", required_argument, NULL, 'a'},
+    {"clock", required_argument, NULL, 'c'},
+    {"tick-hz", required_argument, NULL, 't'},
+    {"data-dir", required_argument, NULL, 'd'},
+    {"help", no_argument, NULL, 'h'},
+    LEVEL_FLAGS,
+    {0},
+};
+
+static bool read_tick_hz(const char *text, double *tick_hz, Error *error)
+{
+    char *end;
+    *tick_hz = strtod(text, &end);
+    return (!*end && *tick_hz >= MIN_TICK_HZ && *tick_hz <= MAX_TICK_HZ) ||
+           FAIL(error, ERROR_INVALID, "expected a number from %g to %g, not \"%s\"", MIN_TICK_HZ,
+                MAX_TICK_HZ, text);
+}
+
+static bool take_flag(Config *config, int flag, const char *value, Error *error)
+{
+    switch (flag) {
+    case 'l':
+        return config_add_listener(config, value, error);
+    case 'a':
+        return address_parse(value, &config->endpoints.admin, error);
+    case 'c':
+        return config_set_clock(config, value, error);
+    case 't':
+        return read_tick_hz(value, &config->tick_hz, error);
+    case 'd':
+        return config_set_data_dir(config, value, error);
+    default:
+        return true;
+    }
+}
+
+/* The second pass over the arguments, once the file is read. */
+static bool take_arguments(Config *config, int argc, char **argv, Error *error)
+{
+    LevelOptions options = {0};
+    bool has_level_flags = false, has_listeners = false;
+    optind = 0;
+    for (int flag, index; (flag = getopt_long(argc, argv, "h", FLAGS, &index)) != -1;) {
+        if (flag == 'l' && !has_listeners) {
+            has_listeners = true;
+            config->endpoints.rpc_count = 0;
+        }
+        if (flag >= LEVEL_FLAG_SCALE) {
+            has_level_flags = true;
+            if (!level_flag_take(&options, flag, optarg, error))
+                return false;
+        } else if (!take_flag(config, flag, optarg, error)) {
+            error_prefix(error, "--%s", FLAGS[index].name);
+            return false;
+        }
+    }
+    for (size_t i = 0; has_level_flags && i < config->worlds.count; i++) {
+        LevelOptions *own = &config->worlds.items[i].options;
+        own->scale = options.scale ? options.scale : own->scale;
+        own->up = (char)(options.up ? options.up : own->up);
+        own->axes = options.has_axes ? options.axes : own->axes;
+        own->has_axes |= options.has_axes;
+    }
+    for (int i = optind; i < argc; i++)
+        if (!config_add_world(config, argv[i], NULL, &options, error))
+            return false;
+    return true;
+}
+
+static bool check_endpoints(const Endpoints *endpoints, Error *error)
+{
+    for (size_t i = 0; i < endpoints->rpc_count; i++)
+        if (!address_check_loopback(&endpoints->rpc[i], error))
+            return false;
+    return address_check_loopback(&endpoints->admin, error);
+}
+
+/* With any parents that it lacks. */
+static bool make_folder(char *path, Error *error)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    struct stat folder;
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        return FAIL(error, ERROR_SYSTEM, "can't create the folder %s: %s", path, strerror(errno));
+    return (stat(path, &folder) == 0 && S_ISDIR(folder.st_mode)) ||
+           FAIL(error, ERROR_INVALID, "%s is not a folder", path);
+}
+
+static bool load_world(Service *service, const WorldSource *source, Error *error)
+{
+    uint64_t started = uv_hrtime();
+    Level *level = level_load_showing_progress(source->path, &source->options, error);
+    if (!level)
+        return false;
+    bool ok = service_add(service, text_of(source->name), level, error);
+    if (ok)
+        log_line(LOG_INFO, "world \"%s\": %zu triangles from %s in %.0f ms", source->name,
+                 level->ground.triangles.count, source->path,
+                 (double)(uv_hrtime() - started) / 1e6);
+    else
+        error_prefix(error, "%s", source->path);
+    level_release(level);
+    return ok;
+}
+
+/* The line names the first TCP address if there is one, since scripts read HOST:PORT from it. */
+static void announce(const Endpoints *endpoints)
+{
+    char rpc[ADDRESS_TEXT_SIZE], admin[ADDRESS_TEXT_SIZE];
+    const Address *named = &endpoints->rpc[0];
+    for (size_t i = 0; i < endpoints->rpc_count; i++) {
+        if (address_is_unix(named) && !address_is_unix(&endpoints->rpc[i]))
+            named = &endpoints->rpc[i];
+        address_format(&endpoints->rpc[i], rpc);
+        log_line(LOG_INFO, "MessagePack-RPC on %s", rpc);
+    }
+    address_format(named, rpc);
+    address_format(&endpoints->admin, admin);
+    printf("listening rpc=%s admin=%s\n", rpc, admin);
+    fflush(stdout);
+}
+
+static bool pick_boot(int64_t *boot, Error *error)
+{
+    uint64_t bits;
+    int status = uv_random(NULL, NULL, &bits, sizeof bits, 0, NULL);
+    if (status)
+        return FAIL(error, ERROR_SYSTEM, "can't get a random number: %s", uv_strerror(status));
+    *boot = (int64_t)(bits % MAX_ID) + 1;
+    return true;
+}
+
+static bool serve(const Config *config, Error *error)
+{
+    if (getenv("FOOTING_TOKEN") || getenv("FOOTING_ADMIN_TOKEN"))
+        log_line(LOG_WARNING, "tokens are not checked: any program on this machine can call");
+    if (!config->worlds.count)
+        log_line(LOG_WARNING, "no level was given, so there is no world to serve");
+    Service service = {
+        .limits = config->limits, .manual_clock = config->manual_clock, .tick_hz = config->tick_hz};
+    bool ok = check_endpoints(&config->endpoints, error) && pick_boot(&service.boot, error) &&
+              (!config->data_dir || make_folder(config->data_dir, error));
+    for (size_t i = 0; ok && i < config->worlds.count; i++)
+        ok = load_world(&service, &config->worlds.items[i], error);
+    ok = ok && server_run(&service, &config->endpoints, announce, error);
+    service_free(&service);
+    return ok;
+}
+
+int serve_main(int argc, char **argv)
+{
+    const char *config_path = NULL;
+    for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
+        if (flag == 'h') {
+            fputs(HELP, stdout);
+            return STATUS_DONE;
+        }
+        if (flag == '?') {
+            fputs("`footing serve --help` lists the flags\n", stderr);
+            return STATUS_USAGE;
+        }
+        if (flag == 'f')
+            config_path = optarg;
+    }
+    Config config;
+    Error error;
+    int status = STATUS_FAILED;
+    if (config_start(&config, &error) &&
+        (!config_path || config_read(&config, config_path, &error))) {
+        if (!take_arguments(&config, argc, argv, &error))
+            status = STATUS_USAGE;
+        else if (serve(&config, &error))
+            status = STATUS_DONE;
+    }
+    if (status != STATUS_DONE)
+        fprintf(stderr, "footing serve: %s\n", error.message);
+    config_free(&config);
+    return status;
+}

@@ -1,0 +1,43 @@
+#include "commands/call.h"
+
+static const Value *value_of(const Call *call, const char *key)
+{
+    static const Value nil = {.type = MSGPACK_OBJECT_NIL};
+    const Value *value = arguments_find(&call->arguments, key);
+    return value ? value : &nil;
+}
+
+int64_t call_integer(const Call *call, const char *key, int64_t otherwise)
+{
+    value_integer(value_of(call, key), &otherwise);
+    return otherwise;
+}
+
+double call_number(const Call *call, const char *key, double otherwise)
+{
+    value_number(value_of(call, key), &otherwise);
+    return otherwise;
+}
+
+Text call_text(const Call *call, const char *key)
+{
+    Text text = text_of("");
+    value_text(value_of(call, key), &text);
+    return text;
+}
+
+msgpack_object_array call_list(const Call *call, const char *key)
+{
+    msgpack_object_array list = {0};
+    value_list(value_of(call, key), &list);
+    return list;
+}
+
+Vec3 call_vector(const Call *call, const char *key)
+{
+    Vec3 outer = {0, 0, 0};
+    msgpack_object_array list = call_list(call, key);
+    if (list.size == 3)
+        value_coordinates(list.ptr, &outer);
+    return axes_in(call->result.axes, outer);
+}

@@ -1,0 +1,34 @@
+/* One call, as its handler sees it. The keys were checked against the method's table before the
+ * handler runs, so reading one can't fail. Everything here is borrowed for the call. */
+#ifndef FOOTING_COMMANDS_CALL_H
+#define FOOTING_COMMANDS_CALL_H
+
+#include "commands/keys.h"
+#include "commands/service.h"
+
+typedef struct {
+    Service *service;
+    Peer *peer;         /* NULL where notifications can't be sent */
+    Instance *instance; /* the one that the key `world` names, if it was given */
+    World *world;       /* that instance's */
+    Arguments arguments;
+    Map result; /* with its vectors in that instance's axes */
+    Error *error;
+} Call;
+
+/* False once it has set the error, and then it has changed nothing. */
+typedef bool Handler(Call *call);
+
+static inline bool call_has(const Call *call, const char *key)
+{
+    return arguments_find(&call->arguments, key) != NULL;
+}
+
+int64_t call_integer(const Call *call, const char *key, int64_t otherwise);
+double call_number(const Call *call, const char *key, double otherwise);
+/* These are empty or zero for a key that was left out. A vector comes in Footing's own axes. */
+Text call_text(const Call *call, const char *key);
+Vec3 call_vector(const Call *call, const char *key);
+msgpack_object_array call_list(const Call *call, const char *key);
+
+#endif

@@ -1,0 +1,71 @@
+#include "commands/events.h"
+
+#include <assert.h>
+
+#include "commands/ids.h"
+
+static const struct {
+    const char *name;
+    const char *amount; /* the key under which the event's amount travels, if it has one */
+} TYPES[] = {
+    [EVENT_SPAWNED] = {"spawned", NULL},
+    [EVENT_REMOVED] = {"removed", NULL},
+    [EVENT_TELEPORTED] = {"teleported", NULL},
+    [EVENT_LANDED] = {"landed", "speed"},
+    [EVENT_FELL_OUT] = {"fell_out", NULL},
+    [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
+};
+static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
+
+void event_describe(Map *map, const Event *event)
+{
+    map_text(map, "type", TYPES[event->type].name);
+    map_integer(map, "id", event->id);
+    map_vector(map, "position", &event->position);
+    if (TYPES[event->type].amount)
+        map_number(map, TYPES[event->type].amount, event->amount);
+}
+
+void event_log_free(EventLog *log)
+{
+    free(log->events.items);
+    free(log->owners.items);
+    spots_free(&log->spots);
+}
+
+void event_log_add(void *context, const Event *event)
+{
+    EventLog *log = context;
+    if (log->events.count >= log->most || !ARRAY_PUSH(&log->events, *event))
+        log->dropped++;
+}
+
+bool event_log_index(EventLog *log)
+{
+    log->owners.count = 0;
+    for (uint32_t number = 0; number < log->events.count; number++) {
+        const Event *event = &log->events.items[number];
+        if (!ARRAY_PUSH(&log->owners, (EventOwner){event->id, number}) ||
+            !spots_add(&log->spots, event->position, number))
+            return false;
+    }
+    if (log->owners.count)
+        qsort(log->owners.items, log->owners.count, sizeof(EventOwner), ids_compare);
+    return spots_file(&log->spots);
+}
+
+bool event_log_about(const EventLog *log, Id id, Numbers *found)
+{
+    size_t first = 0;
+    for (size_t end = log->owners.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (log->owners.items[middle].id < id)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < log->owners.count && log->owners.items[i].id == id; i++)
+        if (!ARRAY_PUSH(found, log->owners.items[i].number))
+            return false;
+    return true;
+}

@@ -1,0 +1,21 @@
+/* The functions behind the table in methods.c, by the file that holds them. */
+#ifndef FOOTING_COMMANDS_HANDLERS_H
+#define FOOTING_COMMANDS_HANDLERS_H
+
+#include "commands/call.h"
+
+/* world_methods.c */
+Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
+    handle_world_list;
+
+/* body_methods.c */
+Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_teleport,
+    handle_body_impulse, handle_body_remove, handle_body_list;
+
+/* row_methods.c */
+Handler handle_move, handle_walk;
+
+/* stream_methods.c */
+Handler handle_subscribe, handle_unsubscribe;
+
+#endif

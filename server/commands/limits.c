@@ -1,0 +1,35 @@
+#include "commands/limits.h"
+
+#include <string.h>
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define FIELD(name) #name, offsetof(Limits, name)
+
+const Limit LIMITS[] = {
+    {FIELD(message_bytes), KIB, 1024 * MIB, 8 * MIB},
+    {FIELD(rows_per_call), 1, 10000000, 100000},
+    {FIELD(ticks_per_step), 1, 10000000, 100000},
+    {FIELD(bodies_per_list), 1, 1000000, 100000},
+    {FIELD(connections), 1, 1000000, 10000},
+    {FIELD(worlds), 1, 1000000, 10000},
+    {FIELD(bodies_per_world), 1, 10000000, 1000000},
+    {FIELD(subscriptions), 1, 1000000, 10000},
+    {FIELD(events_per_tick), 1, 10000000, 250000},
+    {FIELD(stream_backlog_bytes), KIB, 1024 * MIB, 8 * MIB},
+    {FIELD(reply_backlog_bytes), KIB, 1024 * MIB, 16 * MIB},
+    {0},
+};
+
+void limit_put(Limits *limits, const Limit *limit, size_t value)
+{
+    memcpy((char *)limits + limit->offset, &value, sizeof value);
+}
+
+Limits limits_default(void)
+{
+    Limits limits = {0};
+    for (const Limit *limit = LIMITS; limit->name; limit++)
+        limit_put(&limits, limit, limit->usual);
+    return limits;
+}

@@ -1,0 +1,28 @@
+/* The sizes and counts beyond which the daemon refuses, and one table that describes them. */
+#ifndef FOOTING_COMMANDS_LIMITS_H
+#define FOOTING_COMMANDS_LIMITS_H
+
+#include <stddef.h>
+
+typedef struct {
+    size_t message_bytes;
+    size_t rows_per_call, ticks_per_step, bodies_per_list;
+    size_t connections, worlds, bodies_per_world, subscriptions;
+    size_t events_per_tick;
+    size_t stream_backlog_bytes; /* unsent to one peer, above which its ticks are skipped */
+    size_t reply_backlog_bytes;  /* unsent to one peer, above which its calls wait */
+} Limits;
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    size_t least, most, usual;
+} Limit;
+
+/* Ends with a NULL name. */
+extern const Limit LIMITS[];
+
+Limits limits_default(void);
+void limit_put(Limits *limits, const Limit *limit, size_t value);
+
+#endif

@@ -1,0 +1,77 @@
+#include "commands/methods.h"
+
+#include "commands/handlers.h"
+
+/* clang-format off */
+#define WORLD    {"world", KEY_TEXT, REQUIRED}
+#define ID       {"id", KEY_ID, REQUIRED}
+#define POSITION {"position", KEY_VECTOR, REQUIRED}
+#define PARENT   {"parent", KEY_ANY_ID, OPTIONAL}
+#define FROM_SEQ {"from_seq", KEY_COUNT, OPTIONAL}
+#define ROWS     {"rows", KEY_LIST, REQUIRED}
+
+/* The busiest come first, since the table is searched in order. */
+const Method METHODS[] = {
+    {"move",          handle_move,          .keys = {WORLD, ROWS}},
+    {"walk",          handle_walk,          .keys = {WORLD, ROWS}},
+    {"hello",         handle_hello,         .keys = {{"token", KEY_TEXT, OPTIONAL}}},
+    {"world.create",  handle_world_create,  .keys = {{"name", KEY_TEXT, REQUIRED},
+                                                     {"from", KEY_TEXT, REQUIRED}}},
+    {"world.remove",  handle_world_remove,  .keys = {WORLD}},
+    {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}}},
+    {"world.get",     handle_world_get,     .keys = {WORLD}},
+    {"world.list",    handle_world_list,    .keys = {{0}}},
+    {"body.spawn",    handle_body_spawn,    .keys = {WORLD, ID, POSITION, PARENT},
+                                            .takes_settings = true},
+    {"body.get",      handle_body_get,      .keys = {WORLD, ID}},
+    {"body.set",      handle_body_set,      .keys = {WORLD, ID, FROM_SEQ}, .takes_settings = true},
+    {"body.teleport", handle_body_teleport, .keys = {WORLD, ID, POSITION, PARENT}},
+    {"body.impulse",  handle_body_impulse,  .keys = {WORLD, ID, {"velocity", KEY_VECTOR, REQUIRED},
+                                                     FROM_SEQ,
+                                                     {"duration_ms", KEY_NUMBER, OPTIONAL}}},
+    {"body.remove",   handle_body_remove,   .keys = {WORLD, ID}},
+    {"body.list",     handle_body_list,     .keys = {WORLD, {"after", KEY_COUNT, OPTIONAL},
+                                                     {"limit", KEY_ID, OPTIONAL}}},
+    {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
+                                                     {"radius", KEY_NUMBER, OPTIONAL}}},
+    {"unsubscribe",   handle_unsubscribe,   .keys = {{"world", KEY_TEXT, OPTIONAL},
+                                                     {"sub", KEY_ID, REQUIRED}}},
+    {0},
+};
+/* clang-format on */
+
+static void declare_keys(const Method *method, Arguments *arguments)
+{
+    for (const Key *key = method->keys; key->name; key++)
+        arguments_declare(arguments, *key);
+    if (!method->takes_settings)
+        return;
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
+        KeyType type = setting->type == SETTING_FLAG ? KEY_FLAG : KEY_NUMBER;
+        arguments_declare(arguments, (Key){setting->name, type, OPTIONAL});
+    }
+}
+
+bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
+                 Error *error)
+{
+    const Method *method = METHODS;
+    while (method->name && !text_is(name, method->name))
+        method++;
+    if (!method->name)
+        return FAIL(error, ERROR_UNKNOWN_METHOD, "unknown method \"%.*s\"", TEXT_SHOWN(name));
+
+    Call call = {.service = service, .peer = peer, .error = error};
+    declare_keys(method, &call.arguments);
+    if (!arguments_read(&call.arguments, keys, error))
+        return false;
+    if (call_has(&call, "world")) {
+        call.instance = service_find(service, call_text(&call, "world"), error);
+        if (!call.instance)
+            return false;
+        call.world = call.instance->world;
+    }
+    writer_clear(result);
+    call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
+    return method->handle(&call) && (!result->failed || FAIL_MEMORY(error));
+}

@@ -1,0 +1,21 @@
+/* The one table of methods, and the way to call them from any transport. */
+#ifndef FOOTING_COMMANDS_METHODS_H
+#define FOOTING_COMMANDS_METHODS_H
+
+#include "commands/call.h"
+
+typedef struct {
+    const char *name;
+    Handler *handle;
+    Key keys[12];        /* ends with a NULL name */
+    bool takes_settings; /* each of BODY_SETTINGS is an optional key too */
+} Method;
+
+/* Ends with a NULL name. */
+extern const Method METHODS[];
+
+/* Replaces what `result` holds with the packed result, a map. `peer` may be NULL. */
+bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
+                 Error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* A caller that can be sent notifications, as the methods see it. The transport owns it, and calls
+ * service_forget before it frees it. */
+#ifndef FOOTING_COMMANDS_PEER_H
+#define FOOTING_COMMANDS_PEER_H
+
+#include "commands/writer.h"
+
+typedef struct Peer Peer;
+struct Peer {
+    Writer out;           /* whole messages that wait for the transport */
+    size_t sending;       /* bytes that the transport took from `out` and has not yet sent */
+    size_t subscriptions; /* how many it holds, in all worlds */
+    void (*wake)(Peer *); /* told when `out` has grown; it must not call back at once */
+};
+
+static inline size_t peer_backlog(const Peer *peer)
+{
+    return peer->out.bytes.count + peer->sending;
+}
+
+#endif

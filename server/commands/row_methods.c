@@ -1,0 +1,102 @@
+#include "commands/handlers.h"
+
+/* Rows that go to the world at once: few enough that they stay in the first-level cache. */
+#define CHUNK 64
+
+/* Where each value stands in a request's row. */
+enum {
+    ROW_ID,
+    ROW_SEQ,
+    ROW_EPOCH,
+    ROW_DT,
+    ROW_VECTOR,
+    ROW_PARENT = ROW_VECTOR + 3
+};
+
+/* [id, seq, verdict, x, y, z, epoch, parent, local, velocity] */
+enum {
+    RESULT_LENGTH = 10,
+    RESULT_SIZE = 1 + 8 * NUMBER_SIZE + 2 * VECTOR_SIZE
+};
+
+typedef void Mover(World *world, const Row *rows, size_t count, RowResult *results);
+
+/* A malformed row keeps whatever id and seq it has, and gets a time that the world refuses. */
+static void read_row(const Value *value, Axes axes, Row *row)
+{
+    *row = (Row){.dt_ms = NAN};
+    if (value->type != MSGPACK_OBJECT_ARRAY)
+        return;
+    const Value *items = value->via.array.ptr;
+    size_t size = value->via.array.size;
+    bool has_id = size > ROW_ID && value_integer(&items[ROW_ID], &row->id);
+    bool has_seq = size > ROW_SEQ && value_integer(&items[ROW_SEQ], &row->seq);
+    Vec3 outer;
+    if (!has_id || !has_seq || size < ROW_PARENT ||
+        !value_integer(&items[ROW_EPOCH], &row->epoch) ||
+        !value_coordinates(&items[ROW_VECTOR], &outer))
+        return;
+    if (size > ROW_PARENT && items[ROW_PARENT].type != MSGPACK_OBJECT_NIL &&
+        !value_integer(&items[ROW_PARENT], &row->parent))
+        return;
+    row->vector = axes_in(axes, outer);
+    value_number(&items[ROW_DT], &row->dt_ms);
+}
+
+static char *put_result(char *at, Axes axes, const Row *row, const RowResult *result)
+{
+    at = put_short_array(at, RESULT_LENGTH);
+    at = put_integer(at, row->id);
+    at = put_integer(at, row->seq);
+    if (result->verdict == VERDICT_NO_BODY) {
+        at = put_integer(at, isnan(row->dt_ms) ? VERDICT_INVALID : VERDICT_NO_BODY);
+        at = put_nil(put_nil(put_nil(at)));
+    } else {
+        at = put_integer(at, result->verdict);
+        at = put_coordinates(at, axes, result->position);
+    }
+    at = put_integer(at, result->epoch);
+    at = put_integer(at, result->parent);
+    at = put_vector(at, axes, result->parent ? &result->local : NULL);
+    return put_vector(at, axes, result->has_velocity ? &result->velocity : NULL);
+}
+
+static bool handle_rows(Call *call, Mover *move)
+{
+    msgpack_object_array list = call_list(call, "rows");
+    size_t most = call->service->limits.rows_per_call;
+    if (list.size > most)
+        return FAIL(call->error, ERROR_LIMIT,
+                    "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", list.size,
+                    most);
+    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
+    Writer *writer = map_key(&call->result, "rows");
+    write_array(writer, list.size);
+    char *at = writer_room(writer, (size_t)list.size * RESULT_SIZE);
+    if (!at)
+        return FAIL_MEMORY(call->error);
+
+    Axes axes = call->result.axes;
+    for (size_t first = 0; first < list.size; first += CHUNK) {
+        Row rows[CHUNK];
+        RowResult results[CHUNK];
+        size_t count = list.size - first < CHUNK ? list.size - first : CHUNK;
+        for (size_t i = 0; i < count; i++)
+            read_row(&list.ptr[first + i], axes, &rows[i]);
+        move(call->world, rows, count, results);
+        for (size_t i = 0; i < count; i++)
+            at = put_result(at, axes, &rows[i], &results[i]);
+    }
+    writer_advance(writer, at);
+    return true;
+}
+
+bool handle_move(Call *call)
+{
+    return handle_rows(call, world_move);
+}
+
+bool handle_walk(Call *call)
+{
+    return handle_rows(call, world_walk);
+}

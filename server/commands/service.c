@@ -1,0 +1,116 @@
+#include "commands/service.h"
+
+#include <stdlib.h>
+
+#include "commands/stream.h"
+
+static int compare_name(const char *name, Text other)
+{
+    size_t size = strlen(name);
+    int order = memcmp(name, other.bytes, size < other.size ? size : other.size);
+    return order ? order : (size > other.size) - (size < other.size);
+}
+
+/* Where a world of that name is, or would go. */
+static size_t place_of(const Service *service, Text name)
+{
+    size_t low = 0, high = service->instances.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_name(service->instances.items[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_at(const Service *service, size_t place, Text name)
+{
+    return place < service->instances.count && text_is(name, service->instances.items[place]->name);
+}
+
+static void instance_free(Instance *instance)
+{
+    if (instance->world)
+        world_free(instance->world);
+    free(instance->name);
+    free(instance);
+}
+
+bool service_add(Service *service, Text name, Level *level, Error *error)
+{
+    if (name.size < 1 || name.size > MAX_NAME_SIZE || text_valid_size(name) < name.size ||
+        memchr(name.bytes, 0, name.size))
+        return FAIL(error, ERROR_INVALID,
+                    "a world's name must be 1 to %d bytes of UTF-8, none of them zero",
+                    MAX_NAME_SIZE);
+    size_t place = place_of(service, name), count = service->instances.count;
+    if (is_at(service, place, name))
+        return FAIL(error, ERROR_EXISTS, "there is already a world named \"%.*s\"",
+                    TEXT_SHOWN(name));
+    if (count >= service->limits.worlds)
+        return FAIL(error, ERROR_LIMIT, "there are already %zu worlds (limits.worlds)", count);
+
+    Instance *instance = malloc(sizeof *instance);
+    if (!instance)
+        return FAIL_MEMORY(error);
+    *instance = (Instance){.name = strndup(name.bytes, name.size),
+                           .world = world_create(level),
+                           .axes = level->wire_axes,
+                           .born_ms = service->now_ms};
+    if (!instance->name || !instance->world || !ARRAY_RESERVE(&service->instances, count + 1)) {
+        instance_free(instance);
+        return FAIL_MEMORY(error);
+    }
+    Instance **at = service->instances.items + place;
+    memmove(at + 1, at, (count - place) * sizeof(Instance *));
+    *at = instance;
+    service->instances.count++;
+    return true;
+}
+
+Instance *service_find(Service *service, Text name, Error *error)
+{
+    size_t place = place_of(service, name);
+    if (!is_at(service, place, name)) {
+        error_set(error, ERROR_NOT_FOUND, "there is no world named \"%.*s\"", TEXT_SHOWN(name));
+        return NULL;
+    }
+    Instance *instance = service->instances.items[place];
+    if (!service->manual_clock)
+        world_set_clock(instance->world, service->now_ms - instance->born_ms);
+    return instance;
+}
+
+void service_remove(Service *service, Instance *instance)
+{
+    size_t place = place_of(service, text_of(instance->name));
+    Instance **at = service->instances.items + place;
+    memmove(at, at + 1, (--service->instances.count - place) * sizeof(Instance *));
+    stream_end(instance);
+    instance_free(instance);
+}
+
+void service_tick(Service *service, Instance *instance)
+{
+    World *world = instance->world;
+    world_set_clock(world, service->manual_clock
+                               ? (double)(world_ticks(world) + 1) * 1000 / service->tick_hz
+                               : service->now_ms - instance->born_ms);
+    world_tick(world);
+    stream_publish(instance);
+}
+
+void service_forget(Service *service, Peer *peer)
+{
+    for (size_t i = 0; i < service->instances.count && peer->subscriptions; i++)
+        stream_unsubscribe(service->instances.items[i], peer, EVERY_SUBSCRIPTION);
+}
+
+void service_free(Service *service)
+{
+    while (service->instances.count)
+        service_remove(service, service->instances.items[service->instances.count - 1]);
+    free(service->instances.items);
+}

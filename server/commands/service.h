@@ -1,0 +1,56 @@
+/* All that the methods act on: the named worlds and their clock. It owns the worlds. It reads no
+ * clock and has no sockets, so that the same calls give the same answers over any transport. */
+#ifndef FOOTING_COMMANDS_SERVICE_H
+#define FOOTING_COMMANDS_SERVICE_H
+
+#include "commands/limits.h"
+#include "commands/peer.h"
+#include "world/world.h"
+
+#define FOOTING_VERSION "0.1.0"
+#define PROTOCOL_VERSION 1
+#define MAX_NAME_SIZE 255
+
+typedef struct Stream Stream;
+
+/* A world, with what the daemon adds to it. */
+typedef struct {
+    char *name;
+    World *world;
+    Axes axes;      /* of the wire */
+    double born_ms; /* on the service's clock */
+    Stream *stream; /* NULL while nobody subscribes */
+} Instance;
+
+/* Its owner zeroes it and sets the first four fields. */
+typedef struct {
+    Limits limits;
+    bool manual_clock;
+    double tick_hz;
+    int64_t boot;
+
+    double now_ms;               /* the real-time clock, which the owner keeps up */
+    ARRAY(Instance *) instances; /* in order of name */
+    size_t subscriptions;
+    int64_t last_subscription;
+} Service;
+
+void service_free(Service *service);
+
+/* The new world holds the level. */
+bool service_add(Service *service, Text name, Level *level, Error *error);
+/* NULL, with an error, if there is none. On the real-time clock its time is brought up to now. */
+Instance *service_find(Service *service, Text name, Error *error);
+void service_remove(Service *service, Instance *instance);
+
+/* One tick of one world, on either clock, with its notifications. */
+void service_tick(Service *service, Instance *instance);
+/* Ends the peer's subscriptions, without telling it. */
+void service_forget(Service *service, Peer *peer);
+
+static inline const char *service_clock_name(const Service *service)
+{
+    return service->manual_clock ? "manual" : "realtime";
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "commands/stream.h"
+
+struct Stream {
+    Service *service;
+    ARRAY(Subscription) subscriptions;
+    bool any_skipped; /* in the last tick */
+    Bulletin bulletin;
+};
+
+size_t stream_subscriptions(const Instance *instance)
+{
+    return instance->stream ? instance->stream->subscriptions.count : 0;
+}
+
+/* Leaves it in the list, without a peer, until the next sweep. */
+static void cancel(Stream *stream, Subscription *subscription)
+{
+    stream->service->subscriptions--;
+    subscription->peer->subscriptions--;
+    subscription->peer = NULL;
+    free(subscription->members.items);
+}
+
+static void sweep(Instance *instance)
+{
+    Stream *stream = instance->stream;
+    size_t count = 0;
+    for (size_t i = 0; i < stream->subscriptions.count; i++)
+        if (stream->subscriptions.items[i].peer)
+            stream->subscriptions.items[count++] = stream->subscriptions.items[i];
+    stream->subscriptions.count = count;
+    if (count)
+        return;
+    world_listen(instance->world, NULL, NULL);
+    bulletin_free(&stream->bulletin);
+    free(stream->subscriptions.items);
+    free(stream);
+    instance->stream = NULL;
+}
+
+int64_t stream_subscribe(Service *service, Instance *instance, Peer *peer, Range range)
+{
+    if (!instance->stream) {
+        instance->stream = malloc(sizeof(Stream));
+        if (!instance->stream)
+            return 0;
+        *instance->stream = (Stream){
+            .service = service,
+            .bulletin = {.instance = instance, .log.most = service->limits.events_per_tick}};
+        world_listen(instance->world, event_log_add, &instance->stream->bulletin.log);
+    }
+    const EventLog *log = &instance->stream->bulletin.log;
+    Subscription subscription = {.id = service->last_subscription + 1,
+                                 .peer = peer,
+                                 .range = range,
+                                 .events_before = log->events.count + log->dropped};
+    if (!ARRAY_PUSH(&instance->stream->subscriptions, subscription)) {
+        sweep(instance);
+        return 0;
+    }
+    service->subscriptions++;
+    peer->subscriptions++;
+    return ++service->last_subscription;
+}
+
+bool stream_unsubscribe(Instance *instance, const Peer *peer, int64_t id)
+{
+    bool found = false;
+    for (size_t i = 0; i < stream_subscriptions(instance); i++) {
+        Subscription *subscription = &instance->stream->subscriptions.items[i];
+        if (subscription->peer == peer && (id == EVERY_SUBSCRIPTION || id == subscription->id)) {
+            cancel(instance->stream, subscription);
+            found = true;
+        }
+    }
+    if (found)
+        sweep(instance);
+    return found;
+}
+
+static void end_all(Instance *instance, const char *reason)
+{
+    Stream *stream = instance->stream;
+    for (size_t i = 0; i < stream->subscriptions.count; i++) {
+        subscription_announce_end(&stream->subscriptions.items[i], &stream->bulletin, reason);
+        cancel(stream, &stream->subscriptions.items[i]);
+    }
+    sweep(instance);
+}
+
+void stream_end(Instance *instance)
+{
+    if (instance->stream)
+        end_all(instance, "world_removed");
+}
+
+/* Moves each range to its centre. False if there is none, and so no need to file by place. */
+static bool follow_centres(Stream *stream, const World *world)
+{
+    bool any = false;
+    for (size_t i = 0; i < stream->subscriptions.count; i++) {
+        Subscription *subscription = &stream->subscriptions.items[i];
+        if (!subscription->range.around)
+            continue;
+        any = true;
+        Placement centre;
+        if (!subscription->orphaned && world_find(world, subscription->range.around, &centre))
+            subscription->range.centre = centre.position;
+        else
+            subscription->orphaned = true;
+    }
+    return any;
+}
+
+static int compare_waits(const void *first, const void *second)
+{
+    const Subscription *a = first, *b = second;
+    return a->told != b->told ? (a->told > b->told) - (a->told < b->told)
+                              : ids_compare(&a->id, &b->id);
+}
+
+static void serve(Stream *stream, Subscription *subscription)
+{
+    if (peer_backlog(subscription->peer) >= stream->service->limits.stream_backlog_bytes) {
+        subscription_skip(subscription, &stream->bulletin);
+        stream->any_skipped = true;
+        return;
+    }
+    subscription_update(subscription, &stream->bulletin);
+    if (subscription->orphaned) {
+        subscription_announce_end(subscription, &stream->bulletin, "around_removed");
+        cancel(stream, subscription);
+    }
+}
+
+void stream_publish(Instance *instance)
+{
+    Stream *stream = instance->stream;
+    if (!stream)
+        return;
+    Bulletin *bulletin = &stream->bulletin;
+    bool by_place = follow_centres(stream, instance->world);
+    if (!snapshot_take(&bulletin->snapshot, instance->world, instance->axes, by_place) ||
+        (by_place && !event_log_index(&bulletin->log))) {
+        end_all(instance, "out_of_memory");
+        return;
+    }
+    /* Those that have waited longest go first, so that none starves where a connection fills up
+     * within a tick. */
+    if (stream->any_skipped)
+        qsort(stream->subscriptions.items, stream->subscriptions.count, sizeof(Subscription),
+              compare_waits);
+    stream->any_skipped = false;
+    for (size_t i = 0; i < stream->subscriptions.count; i++)
+        serve(stream, &stream->subscriptions.items[i]);
+    bulletin->log.events.count = bulletin->log.dropped = 0;
+    sweep(instance);
+}

@@ -1,0 +1,21 @@
+/* A world's subscriptions. Its stream is made with the first and freed with the last, so a world
+ * that nobody watches does no work for them. */
+#ifndef FOOTING_COMMANDS_STREAM_H
+#define FOOTING_COMMANDS_STREAM_H
+
+#include "commands/subscription.h"
+
+#define EVERY_SUBSCRIPTION 0
+
+/* The new subscription's id, or 0 when memory runs out. */
+int64_t stream_subscribe(Service *service, Instance *instance, Peer *peer, Range range);
+/* False if the peer has no such subscription here. */
+bool stream_unsubscribe(Instance *instance, const Peer *peer, int64_t id);
+size_t stream_subscriptions(const Instance *instance);
+
+/* Sends the notifications of the tick that has just run. */
+void stream_publish(Instance *instance);
+/* Ends every subscription, and tells its peer that the world is removed. */
+void stream_end(Instance *instance);
+
+#endif

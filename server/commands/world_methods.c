@@ -1,0 +1,95 @@
+#include "commands/handlers.h"
+
+#include "commands/stream.h"
+
+bool handle_hello(Call *call)
+{
+    const Service *service = call->service;
+    map_integer(&call->result, "protocol", PROTOCOL_VERSION);
+    map_text(&call->result, "version", FOOTING_VERSION);
+    Writer *names = map_key(&call->result, "worlds");
+    write_array(names, service->instances.count);
+    for (size_t i = 0; i < service->instances.count; i++)
+        write_text(names, text_of(service->instances.items[i]->name));
+    map_integer(&call->result, "boot", service->boot);
+    map_text(&call->result, "clock", service_clock_name(service));
+    map_number(&call->result, "tick_hz", service->tick_hz);
+    return true;
+}
+
+bool handle_world_create(Call *call)
+{
+    const Instance *from = service_find(call->service, call_text(call, "from"), call->error);
+    return from && service_add(call->service, call_text(call, "name"), world_level(from->world),
+                               call->error);
+}
+
+bool handle_world_remove(Call *call)
+{
+    service_remove(call->service, call->instance);
+    return true;
+}
+
+bool handle_world_step(Call *call)
+{
+    size_t ticks = (size_t)call_integer(call, "ticks", 1);
+    size_t most = call->service->limits.ticks_per_step;
+    if (!call->service->manual_clock)
+        return FAIL(call->error, ERROR_INVALID,
+                    "world.step needs the manual clock: serve with --clock manual");
+    if (ticks > most)
+        return FAIL(call->error, ERROR_LIMIT,
+                    "key \"ticks\" must be at most %zu (limits.ticks_per_step)", most);
+    for (size_t i = 0; i < ticks; i++)
+        service_tick(call->service, call->instance);
+    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
+    return true;
+}
+
+static void describe_bounds(Map *map, Box bounds)
+{
+    Writer *writer = map_key(map, "bounds");
+    if (box_is_empty(bounds)) {
+        write_nil(writer);
+        return;
+    }
+    Box outer = axes_box_out(map->axes, bounds);
+    Map corners = write_map(writer, AXES_IDENTITY);
+    map_vector(&corners, "min", &outer.min);
+    map_vector(&corners, "max", &outer.max);
+}
+
+static void describe_world(Map *map, const Instance *instance)
+{
+    const World *world = instance->world;
+    const Level *level = world_level(world);
+    map_text(map, "name", instance->name);
+    map_integer(map, "tick", (int64_t)world_ticks(world));
+    map_number(map, "time_ms", world_clock(world));
+    map_integer(map, "bodies", (int64_t)world_count(world, ENTITY_BODY));
+    map_integer(map, "subscriptions", (int64_t)stream_subscriptions(instance));
+    map_integer(map, "triangles", (int64_t)level->ground.triangles.count);
+    describe_bounds(map, level->ground.bounds);
+    map_vector(map, "up", &(Vec3){0, 1, 0});
+    map_number(map, "gravity", level->gravity);
+    map_number(map, "slope_limit", level->slope_limit);
+}
+
+bool handle_world_get(Call *call)
+{
+    describe_world(&call->result, call->instance);
+    return true;
+}
+
+bool handle_world_list(Call *call)
+{
+    const Service *service = call->service;
+    Writer *worlds = map_key(&call->result, "worlds");
+    write_array(worlds, service->instances.count);
+    for (size_t i = 0; i < service->instances.count; i++) {
+        const Instance *instance = service->instances.items[i];
+        Map map = write_map(worlds, instance->axes);
+        describe_world(&map, instance);
+    }
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "commands/writer.h"
+
+#include <msgpack.h>
+#include <stdlib.h>
+
+/* The most that an empty writer keeps, in bytes. */
+#define KEPT_CAPACITY (1 << 20)
+
+void writer_free(Writer *writer)
+{
+    free(writer->bytes.items);
+    *writer = (Writer){0};
+}
+
+void writer_clear(Writer *writer)
+{
+    if (writer->bytes.capacity > KEPT_CAPACITY)
+        writer_free(writer);
+    writer->bytes.count = 0;
+    writer->failed = false;
+}
+
+char *writer_room(Writer *writer, size_t most)
+{
+    if (!ARRAY_RESERVE(&writer->bytes, writer->bytes.count + most))
+        writer->failed = true;
+    return writer->failed ? NULL : writer->bytes.items + writer->bytes.count;
+}
+
+void write_bytes(Writer *writer, const void *bytes, size_t size)
+{
+    char *at = size ? writer_room(writer, size) : NULL;
+    if (at)
+        writer_advance(writer, mempcpy(at, bytes, size));
+}
+
+static int append(void *writer, const char *bytes, size_t size)
+{
+    write_bytes(writer, bytes, size);
+    return 0;
+}
+
+#define PACKER(writer) (&(msgpack_packer){writer, append})
+
+void write_nil(Writer *writer)
+{
+    msgpack_pack_nil(PACKER(writer));
+}
+
+void write_integer(Writer *writer, int64_t value)
+{
+    msgpack_pack_int64(PACKER(writer), value);
+}
+
+void write_text(Writer *writer, Text text)
+{
+    msgpack_pack_str(PACKER(writer), text.size);
+    for (;;) {
+        size_t valid = text_valid_size(text);
+        write_bytes(writer, text.bytes, valid);
+        if (valid == text.size)
+            return;
+        write_bytes(writer, "?", 1);
+        text = (Text){text.bytes + valid + 1, text.size - valid - 1};
+    }
+}
+
+void write_array(Writer *writer, size_t count)
+{
+    msgpack_pack_array(PACKER(writer), count);
+}
+
+void write_error(Writer *writer, const Error *error)
+{
+    Map map = write_map(writer, AXES_IDENTITY);
+    map_text(&map, "code", error_code_name(error->code));
+    map_text(&map, "message", error->message);
+}
+
+/* The header is always the form with a 16-bit count, so that the count can be raised in place. */
+Map write_map(Writer *writer, Axes axes)
+{
+    Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count};
+    write_bytes(writer, "\xde\0\0", 3);
+    return map;
+}
+
+Writer *map_key(Map *map, const char *key)
+{
+    uint16_t count = htobe16(++map->count);
+    if (!map->writer->failed)
+        memcpy(map->writer->bytes.items + map->start + 1, &count, sizeof count);
+    write_text(map->writer, text_of(key));
+    return map->writer;
+}
+
+void map_integer(Map *map, const char *key, int64_t value)
+{
+    write_integer(map_key(map, key), value);
+}
+
+
+void map_number(Map *map, const char *key, double value)
+{
+    char *at = writer_room(map_key(map, key), NUMBER_SIZE);
+    if (at)
+        writer_advance(map->writer, put_number(at, value));
+}
+
+void map_flag(Map *map, const char *key, bool value)
+{
+    (value ? msgpack_pack_true : msgpack_pack_false)(PACKER(map_key(map, key)));
+}
+
+void map_text(Map *map, const char *key, const char *value)
+{
+    if (value)
+        write_text(map_key(map, key), text_of(value));
+    else
+        write_nil(map_key(map, key));
+}
+
+void map_vector(Map *map, const char *key, const Vec3 *value)
+{
+    char *at = writer_room(map_key(map, key), VECTOR_SIZE);
+    if (at)
+        writer_advance(map->writer, put_vector(at, map->axes, value));
+}

@@ -1,0 +1,38 @@
+#include "net/clock.h"
+
+double clock_read(const Clock *clock)
+{
+    return clock->service->now_ms = (double)(uv_hrtime() - clock->started_ns) / 1e6;
+}
+
+/* Each tick is due at a fixed time from the start, so lateness doesn't add up. Those that a stall
+ * passed over are left out: the worlds go by the time, and a burst would only add to the load. */
+static void on_timer(uv_timer_t *timer)
+{
+    Clock *clock = timer->data;
+    Service *service = clock->service;
+    double period_ms = 1000 / service->tick_hz;
+    if (clock_read(clock) >= clock->next_tick * period_ms) {
+        for (size_t i = 0; i < service->instances.count; i++)
+            service_tick(service, service->instances.items[i]);
+        clock->next_tick = floor(clock_read(clock) / period_ms) + 1;
+    }
+    /* Never 0, or libuv runs the timer again without looking at the sockets. */
+    double wait_ms = greater(ceil(clock->next_tick * period_ms - service->now_ms), 1);
+    uv_update_time(timer->loop);
+    uv_timer_start(timer, on_timer, (uint64_t)wait_ms, 0);
+}
+
+void clock_start(Clock *clock, uv_loop_t *loop, Service *service)
+{
+    *clock = (Clock){.service = service, .started_ns = uv_hrtime(), .next_tick = 1};
+    uv_timer_init(loop, &clock->timer);
+    clock->timer.data = clock;
+    if (!service->manual_clock)
+        uv_timer_start(&clock->timer, on_timer, 0, 0);
+}
+
+void clock_stop(Clock *clock)
+{
+    uv_close((uv_handle_t *)&clock->timer, NULL);
+}

@@ -1,0 +1,340 @@
+#include "net/connection.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "commands/rpc.h"
+#include "net/inbox.h"
+#include "net/log.h"
+
+/* After this long, a connection's other calls wait for everyone else's turn and for the tick. */
+#define TURN_MS 1.0
+/* Closing a socket that still receives resets it, which can destroy the last replies. So what
+ * arrives after the end is dropped, until the client closes too or this long has passed. */
+#define LINGER_MS 5000
+/* Holds a call of 4,000 rows without another allocation, in bytes. */
+#define ZONE_SIZE (1 << 20)
+#define KEEPALIVE_SECONDS 60
+
+typedef enum {
+    PHASE_OPEN,
+    PHASE_ENDING,    /* no more calls are run, and the last replies are on their way */
+    PHASE_LINGERING, /* all is sent */
+    PHASE_CLOSING,
+} Phase;
+
+struct Connection {
+    Peer peer; /* first, so that its address is the connection's */
+    Connections *owner;
+    uint64_t number; /* names it in the log */
+    Phase phase;
+    bool is_due, heard_end, warned;
+    Inbox inbox;
+    Writer sending; /* lent to libuv while peer.sending isn't 0 */
+    Socket socket;
+    uv_write_t write;
+    uv_shutdown_t shutdown;
+    uv_timer_t linger;
+    LIST_ENTRY(Connection) among_all;
+    TAILQ_ENTRY(Connection) among_due;
+};
+
+static void take_turns(uv_idle_t *turns);
+
+static void make_due(Connection *connection)
+{
+    if (connection->is_due || connection->phase == PHASE_CLOSING)
+        return;
+    connection->is_due = true;
+    connection->owner->due_count++;
+    TAILQ_INSERT_TAIL(&connection->owner->due, connection, among_due);
+    uv_idle_start(&connection->owner->turns, take_turns);
+}
+
+static void leave_due(Connection *connection)
+{
+    if (!connection->is_due)
+        return;
+    connection->is_due = false;
+    connection->owner->due_count--;
+    TAILQ_REMOVE(&connection->owner->due, connection, among_due);
+}
+
+static void wake(Peer *peer)
+{
+    make_due((Connection *)peer);
+}
+
+static void warn(const Connection *connection, const char *what, const char *why)
+{
+    log_line(LOG_WARNING, "connection %" PRIu64 ": %s: %s", connection->number, what, why);
+}
+
+static void on_timer_closed(uv_handle_t *handle)
+{
+    Connection *connection = handle->data;
+    inbox_free(&connection->inbox);
+    writer_free(&connection->peer.out);
+    writer_free(&connection->sending);
+    free(connection);
+}
+
+static void on_socket_closed(uv_handle_t *handle)
+{
+    Connection *connection = handle->data;
+    uv_close((uv_handle_t *)&connection->linger, on_timer_closed);
+}
+
+static void close_now(Connection *connection)
+{
+    if (connection->phase == PHASE_CLOSING)
+        return;
+    connection->phase = PHASE_CLOSING;
+    service_forget(connection->owner->service, &connection->peer);
+    leave_due(connection);
+    LIST_REMOVE(connection, among_all);
+    connection->owner->count--;
+    uv_close(&connection->socket.handle, on_socket_closed);
+}
+
+static void end_calls(Connection *connection)
+{
+    connection->phase = PHASE_ENDING;
+    service_forget(connection->owner->service, &connection->peer);
+    inbox_free(&connection->inbox);
+}
+
+/* `message` is what has arrived of the one that is refused. */
+static void end_with_error(Connection *connection, Text message, const Error *error)
+{
+    warn(connection, "closing", error->message);
+    rpc_refuse(&connection->peer, message.bytes, message.size, error);
+    end_calls(connection);
+}
+
+static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
+{
+    (void)suggested;
+    *room = inbox_room(&((Connection *)handle->data)->inbox);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
+{
+    (void)room;
+    Connection *connection = stream->data;
+    if (size < 0 && size != UV_EOF) {
+        if (inbox_rest(&connection->inbox).size)
+            warn(connection, "a message was cut off", uv_strerror((int)size));
+        close_now(connection);
+        return;
+    }
+    if (size == UV_EOF)
+        connection->heard_end = true;
+    else if (connection->phase == PHASE_OPEN)
+        connection->inbox.bytes.count += (size_t)size;
+    make_due(connection);
+}
+
+static void on_written(uv_write_t *write, int status)
+{
+    Connection *connection = write->handle->data;
+    connection->peer.sending = 0;
+    writer_clear(&connection->sending);
+    if (status < 0)
+        close_now(connection);
+    make_due(connection);
+}
+
+/* All that a turn produced leaves in one write. False if the connection is lost. */
+static bool send_output(Connection *connection)
+{
+    Writer *out = &connection->peer.out;
+    if (out->failed) {
+        warn(connection, "closing", "out of memory");
+        return false;
+    }
+    if (connection->peer.sending || !out->bytes.count)
+        return true;
+    uv_buf_t rest = {.base = out->bytes.items, .len = out->bytes.count};
+    int sent = uv_try_write(&connection->socket.stream, &rest, 1);
+    if (sent < 0 && sent != UV_EAGAIN)
+        return false;
+    if (sent > 0)
+        rest = (uv_buf_t){.base = rest.base + sent, .len = rest.len - (size_t)sent};
+    if (!rest.len) {
+        writer_clear(out);
+        return true;
+    }
+    Writer spare = connection->sending;
+    connection->sending = *out;
+    *out = spare;
+    connection->peer.sending = rest.len;
+    return uv_write(&connection->write, &connection->socket.stream, &rest, 1, on_written) == 0;
+}
+
+static void end_at_last_byte(Connection *connection)
+{
+    Text rest = inbox_rest(&connection->inbox);
+    if (!rest.size) {
+        end_calls(connection);
+        return;
+    }
+    Error error;
+    error_set(&error, ERROR_BAD_MESSAGE, "the message was cut off after %zu bytes", rest.size);
+    end_with_error(connection, rest, &error);
+}
+
+/* False if there was no message to run. */
+static bool run_next_message(Connection *connection)
+{
+    Connections *owner = connection->owner;
+    Value message;
+    Error error;
+    InboxStatus status = inbox_take(&connection->inbox, &owner->zone, &message, &error);
+    if (status == INBOX_BROKEN)
+        end_with_error(connection, inbox_rest(&connection->inbox), &error);
+    if (status == INBOX_WAITING && connection->heard_end)
+        end_at_last_byte(connection);
+    if (status == INBOX_MESSAGE) {
+        RpcOutcome outcome =
+            rpc_receive(owner->service, &connection->peer, &message, &owner->result, &error);
+        if (outcome == RPC_NOT_RPC)
+            end_with_error(connection, text_of(""), &error);
+        if (outcome == RPC_UNHEARD && !connection->warned) {
+            connection->warned = true;
+            warn(connection, "a notification failed (only the first is logged)", error.message);
+        }
+    }
+    msgpack_zone_clear(&owner->zone);
+    return status == INBOX_MESSAGE;
+}
+
+static bool is_backed_up(const Connection *connection)
+{
+    return peer_backlog(&connection->peer) >=
+           connection->owner->service->limits.reply_backlog_bytes;
+}
+
+/* True if it stopped with calls that may still be waiting. */
+static bool run_calls(Connection *connection)
+{
+    const Clock *clock = connection->owner->clock;
+    double deadline = clock_read(clock) + TURN_MS;
+    while (connection->phase == PHASE_OPEN) {
+        bool must_yield = is_backed_up(connection) || clock->service->now_ms > deadline;
+        if (must_yield && inbox_rest(&connection->inbox).size)
+            return true;
+        if (!run_next_message(connection))
+            break;
+        clock_read(clock);
+    }
+    return false;
+}
+
+static void on_lingered(uv_timer_t *timer)
+{
+    close_now(timer->data);
+}
+
+static void finish(Connection *connection)
+{
+    if (connection->heard_end) {
+        close_now(connection);
+    } else if (connection->phase == PHASE_ENDING) {
+        connection->phase = PHASE_LINGERING;
+        uv_shutdown(&connection->shutdown, &connection->socket.stream, NULL);
+        uv_timer_start(&connection->linger, on_lingered, LINGER_MS, 0);
+    }
+}
+
+static void take_turn(Connection *connection)
+{
+    bool calls_wait = run_calls(connection);
+    if (!send_output(connection)) {
+        close_now(connection);
+        return;
+    }
+    /* Reading only once the calls are run bounds the inbox, and pushes back on the client. */
+    if (calls_wait || connection->heard_end)
+        uv_read_stop(&connection->socket.stream);
+    else
+        uv_read_start(&connection->socket.stream, on_room_wanted, on_read);
+    if (calls_wait && !is_backed_up(connection))
+        make_due(connection);
+    if (connection->phase != PHASE_OPEN && !peer_backlog(&connection->peer))
+        finish(connection);
+}
+
+/* One turn for each that is due now. The loop sees to sockets and timers before the next round. */
+static void take_turns(uv_idle_t *turns)
+{
+    Connections *connections = turns->data;
+    for (size_t left = connections->due_count; left && connections->due_count; left--) {
+        Connection *connection = TAILQ_FIRST(&connections->due);
+        leave_due(connection);
+        take_turn(connection);
+    }
+    if (!connections->due_count)
+        uv_idle_stop(turns);
+}
+
+void connections_accept(Connections *connections, Socket *listener)
+{
+    Connection *connection = malloc(sizeof *connection);
+    if (!connection) {
+        log_line(LOG_WARNING, "out of memory for a connection");
+        return;
+    }
+    *connection =
+        (Connection){.peer.wake = wake, .owner = connections, .number = ++connections->last_number};
+    const Limits *limits = &connections->service->limits;
+    inbox_start(&connection->inbox, limits->message_bytes);
+    Socket *socket = &connection->socket;
+    uv_loop_t *loop = listener->handle.loop;
+    if (listener->handle.type == UV_TCP) {
+        uv_tcp_init(loop, &socket->tcp);
+        uv_tcp_nodelay(&socket->tcp, true);
+        uv_tcp_keepalive(&socket->tcp, true, KEEPALIVE_SECONDS);
+    } else {
+        uv_pipe_init(loop, &socket->pipe, false);
+    }
+    uv_timer_init(loop, &connection->linger);
+    socket->handle.data = connection->linger.data = connection;
+    LIST_INSERT_HEAD(&connections->all, connection, among_all);
+    connections->count++;
+
+    if (uv_accept(&listener->stream, &socket->stream) != 0) {
+        close_now(connection);
+    } else if (connections->count > limits->connections) {
+        Error error;
+        error_set(&error, ERROR_LIMIT, "there are already %zu connections (limits.connections)",
+                  limits->connections);
+        end_with_error(connection, text_of(""), &error);
+    }
+    make_due(connection);
+}
+
+bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *clock, Error *error)
+{
+    *connections = (Connections){.service = clock->service, .clock = clock};
+    if (!msgpack_zone_init(&connections->zone, ZONE_SIZE))
+        return FAIL_MEMORY(error);
+    TAILQ_INIT(&connections->due);
+    uv_idle_init(loop, &connections->turns);
+    connections->turns.data = connections;
+    return true;
+}
+
+void connections_stop(Connections *connections)
+{
+    if (!connections->turns.data)
+        return;
+    while (!LIST_EMPTY(&connections->all)) {
+        Connection *connection = LIST_FIRST(&connections->all);
+        send_output(connection);
+        close_now(connection);
+    }
+    uv_close((uv_handle_t *)&connections->turns, NULL);
+    msgpack_zone_destroy(&connections->zone);
+    writer_free(&connections->result);
+}

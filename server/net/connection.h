@@ -1,0 +1,38 @@
+/* MessagePack-RPC connections, and the turns that they take. Each frees itself once it is closed.
+ * The owner of a Connections keeps it until the loop has ended. */
+#ifndef FOOTING_NET_CONNECTION_H
+#define FOOTING_NET_CONNECTION_H
+
+#include <msgpack.h>
+#include <sys/queue.h>
+
+#include "net/clock.h"
+
+typedef union {
+    uv_handle_t handle;
+    uv_stream_t stream;
+    uv_tcp_t tcp;
+    uv_pipe_t pipe;
+} Socket;
+
+typedef struct Connection Connection;
+
+typedef struct {
+    Service *service;
+    const Clock *clock;
+    LIST_HEAD(, Connection) all;
+    TAILQ_HEAD(, Connection) due; /* those with work to do, in turn */
+    size_t count, due_count;
+    uint64_t last_number;
+    uv_idle_t turns;   /* active while any is due */
+    msgpack_zone zone; /* holds the message that is being run */
+    Writer result;     /* and this its result */
+} Connections;
+
+bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *clock, Error *error);
+/* Closes them all. Replies that the system has taken are still delivered. */
+void connections_stop(Connections *connections);
+
+void connections_accept(Connections *connections, Socket *listener);
+
+#endif

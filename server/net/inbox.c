@@ -1,0 +1,80 @@
+#include "net/inbox.h"
+
+#include <stdlib.h>
+
+#include "commands/rpc.h"
+
+/* In bytes: the least room offered to a read, and the most that an empty inbox keeps. */
+#define READ_SIZE (64 << 10)
+#define KEPT_CAPACITY (1 << 20)
+
+void inbox_start(Inbox *inbox, size_t message_bytes)
+{
+    bounds_start(&inbox->bounds, message_bytes);
+}
+
+void inbox_free(Inbox *inbox)
+{
+    free(inbox->bytes.items);
+    inbox->bytes.items = NULL;
+    inbox->bytes.count = inbox->bytes.capacity = inbox->taken = 0;
+}
+
+uv_buf_t inbox_room(Inbox *inbox)
+{
+    if (inbox->taken) {
+        Text rest = inbox_rest(inbox);
+        memmove(inbox->bytes.items, rest.bytes, rest.size);
+        inbox->bytes.count = rest.size;
+        inbox->taken = 0;
+    }
+    if (!ARRAY_RESERVE(&inbox->bytes, inbox->bytes.count + READ_SIZE))
+        return (uv_buf_t){0};
+    return (uv_buf_t){.base = inbox->bytes.items + inbox->bytes.count,
+                      .len = inbox->bytes.capacity - inbox->bytes.count};
+}
+
+static void explain(const Inbox *inbox, BoundsStatus status, Error *error)
+{
+    if (status == BOUNDS_TOO_LARGE)
+        error_set(error, ERROR_LIMIT, "%s: the most is %zu bytes (limits.message_bytes)",
+                  bounds_reason(status), inbox->bounds.limit);
+    else if (status == BOUNDS_TOO_DEEP)
+        error_set(error, ERROR_LIMIT, "%s: the most is %d levels", bounds_reason(status),
+                  BOUNDS_MAX_DEPTH);
+    else
+        error_set(error, ERROR_BAD_MESSAGE, "%s", bounds_reason(status));
+}
+
+InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error)
+{
+    Text rest = inbox_rest(inbox);
+    if (!rest.size) {
+        if (inbox->bytes.capacity > KEPT_CAPACITY)
+            inbox_free(inbox);
+        return INBOX_WAITING;
+    }
+    if (!rpc_may_begin(rest.bytes[0])) {
+        error_set(error, ERROR_BAD_MESSAGE,
+                  "not MessagePack-RPC: a message is an array, and this begins with byte 0x%02x",
+                  (unsigned char)rest.bytes[0]);
+        return INBOX_BROKEN;
+    }
+    BoundsStatus status = bounds_scan(&inbox->bounds, rest.bytes, rest.size);
+    if (status == BOUNDS_MORE)
+        return INBOX_WAITING;
+    if (status != BOUNDS_COMPLETE) {
+        explain(inbox, status, error);
+        return INBOX_BROKEN;
+    }
+    size_t length = inbox->bounds.length;
+    msgpack_unpack_return unpacked = msgpack_unpack(rest.bytes, length, NULL, zone, message);
+    if (unpacked != MSGPACK_UNPACK_SUCCESS) {
+        error_set(error, unpacked == MSGPACK_UNPACK_NOMEM_ERROR ? ERROR_SYSTEM : ERROR_BAD_MESSAGE,
+                  "the message could not be unpacked");
+        return INBOX_BROKEN;
+    }
+    inbox->taken += length;
+    inbox_start(inbox, inbox->bounds.limit);
+    return INBOX_MESSAGE;
+}
