@@ -1,11 +1,10 @@
 #include "cli/config.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "cli/level_flags.h"
+#include "scene/file.h"
 #include "scene/json_file.h"
 
 #define CONFIG_VERSION 1
@@ -80,21 +79,23 @@ static bool in_key(const char *key, bool ok, Error *error)
     return ok;
 }
 
-/* `path` as the configuration file at `home` means it. */
-static bool resolve(const char *home, const char *path, char resolved[PATH_MAX], Error *error)
-{
-    int folder = path[0] == '/' ? 0 : (int)(basename(home) - home);
-    return snprintf(resolved, PATH_MAX, "%.*s%s", folder, home, path) < PATH_MAX ||
-           FAIL(error, ERROR_LIMIT, "the path is too long");
-}
-
 /* A socket's path is relative to the file too. */
 static bool resolve_address(const char *home, Address *address, Error *error)
 {
-    char text[PATH_MAX + sizeof "unix:"] = "unix:";
-    return !address_is_unix(address) ||
-           (resolve(home, address->local.sun_path, text + strlen(text), error) &&
-            address_parse(text, address, error));
+    if (!address_is_unix(address))
+        return true;
+    char *path = file_beside(home, address->local.sun_path);
+    bool ok = path ? address_of_path(path, address, error) : FAIL_MEMORY(error);
+    free(path);
+    return ok;
+}
+
+static bool read_data_dir(Config *config, const char *home, const char *text, Error *error)
+{
+    char *path = file_beside(home, text);
+    bool ok = path ? config_set_data_dir(config, path, error) : FAIL_MEMORY(error);
+    free(path);
+    return ok;
 }
 
 static bool read_listener(Config *config, const char *home, const cJSON *item, Error *error)
@@ -138,9 +139,10 @@ static bool read_world(Config *config, const char *home, const cJSON *world, Err
         return false;
     if (!file)
         return FAIL(error, ERROR_INVALID, "\"file\" is missing");
-    char path[PATH_MAX];
-    return resolve(home, file, path, error) &&
-           config_add_world(config, path, name, &options, error);
+    char *path = file_beside(home, file);
+    bool ok = path ? config_add_world(config, path, name, &options, error) : FAIL_MEMORY(error);
+    free(path);
+    return ok;
 }
 
 static bool read_worlds(Config *config, const char *home, const cJSON *worlds, Error *error)
@@ -179,7 +181,8 @@ static bool read_endpoints(Config *config, const char *home, const cJSON *root, 
     return (!listen || in_key("listen", read_listeners(config, home, listen, error), error)) &&
            json_get_string(root, "admin", &text, error) &&
            (!text ||
-            in_key("admin", address_parse(text, admin, error) && resolve_address(home, admin, error),
+            in_key("admin",
+                   address_parse(text, admin, error) && resolve_address(home, admin, error),
                    error));
 }
 
@@ -189,17 +192,13 @@ static bool read_root(Config *config, const char *home, const cJSON *root, Error
                                        "data_dir", "worlds", "limits", NULL};
     const char *clock = NULL, *data_dir = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
-    char path[PATH_MAX];
     return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
            json_check_keys(root, keys, error) && read_endpoints(config, home, root, error) &&
            json_get_string(root, "clock", &clock, error) &&
            (!clock || in_key("clock", config_set_clock(config, clock, error), error)) &&
            json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
            json_get_string(root, "data_dir", &data_dir, error) &&
-           (!data_dir ||
-            in_key("data_dir",
-                   resolve(home, data_dir, path, error) && config_set_data_dir(config, path, error),
-                   error)) &&
+           (!data_dir || in_key("data_dir", read_data_dir(config, home, data_dir, error), error)) &&
            json_get_array(root, "worlds", &worlds, error) &&
            (!worlds || read_worlds(config, home, worlds, error)) &&
            json_get_object(root, "limits", &limits, error) &&

@@ -8,12 +8,9 @@ static const struct {
     const char *name;
     const char *amount; /* the key under which the event's amount travels, if it has one */
 } TYPES[] = {
-    [EVENT_SPAWNED] = {"spawned", NULL},
-    [EVENT_REMOVED] = {"removed", NULL},
-    [EVENT_TELEPORTED] = {"teleported", NULL},
-    [EVENT_LANDED] = {"landed", "speed"},
-    [EVENT_FELL_OUT] = {"fell_out", NULL},
-    [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
+    [EVENT_SPAWNED] = {"spawned", NULL},       [EVENT_REMOVED] = {"removed", NULL},
+    [EVENT_TELEPORTED] = {"teleported", NULL}, [EVENT_LANDED] = {"landed", "speed"},
+    [EVENT_FELL_OUT] = {"fell_out", NULL},     [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

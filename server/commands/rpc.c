@@ -28,8 +28,8 @@ static bool read_keys(const Value *params, msgpack_object_map *keys)
     msgpack_object_array list = {0};
     if (params->type != MSGPACK_OBJECT_NIL && !value_list(params, &list))
         return false;
-    return list.size == 0 || (list.size == 1 && (list.ptr->type == MSGPACK_OBJECT_NIL ||
-                                                 value_map(list.ptr, keys)));
+    return list.size == 0 ||
+           (list.size == 1 && (list.ptr->type == MSGPACK_OBJECT_NIL || value_map(list.ptr, keys)));
 }
 
 /* `parts` are the method and the parameters. */

@@ -99,7 +99,6 @@ void map_integer(Map *map, const char *key, int64_t value)
     write_integer(map_key(map, key), value);
 }
 
-
 void map_number(Map *map, const char *key, double value)
 {
     char *at = writer_room(map_key(map, key), NUMBER_SIZE);

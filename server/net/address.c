@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 
 #define UNIX_PREFIX "unix:"
 
-static bool parse_path(const char *path, Address *address, Error *error)
+bool address_of_path(const char *path, Address *address, Error *error)
 {
     size_t size = strlen(path);
     if (size == 0 || size >= sizeof address->local.sun_path)
@@ -30,9 +31,9 @@ static bool is_port(const char *text)
 bool address_parse(const char *text, Address *address, Error *error)
 {
     if (strncmp(text, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0)
-        return parse_path(text + strlen(UNIX_PREFIX), address, error);
+        return address_of_path(text + strlen(UNIX_PREFIX), address, error);
     if (strchr(text, '/') && !strstr(text, "://"))
-        return parse_path(text, address, error);
+        return address_of_path(text, address, error);
     const char *colon = strrchr(text, ':');
     if (!colon || colon == text || strchr(text, '/') || !is_port(colon + 1))
         return FAIL(error, ERROR_INVALID, "expected HOST:PORT or unix:PATH, not \"%s\"", text);

@@ -1,4 +1,5 @@
-/* Places to listen: HOST:PORT, [IPV6]:PORT, or a Unix socket as unix:PATH or a path with a slash. */
+/* Places to listen: HOST:PORT, [IPV6]:PORT, or a Unix socket as unix:PATH or a path with a slash.
+ */
 #ifndef FOOTING_NET_ADDRESS_H
 #define FOOTING_NET_ADDRESS_H
 
@@ -19,6 +20,7 @@ typedef struct {
 } Address;
 
 bool address_parse(const char *text, Address *address, Error *error);
+bool address_of_path(const char *path, Address *address, Error *error);
 void address_format(const Address *address, char text[ADDRESS_TEXT_SIZE]);
 
 static inline bool address_is_unix(const Address *address)

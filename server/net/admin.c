@@ -70,10 +70,10 @@ bool admin_start(Admin *admin, uv_loop_t *loop, const Clock *clock, const Addres
     int listener = address_listen(&admin->address, error);
     if (listener < 0)
         return false;
-    admin->http = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, admin,
-                                   MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-                                   MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
-                                   MHD_OPTION_END);
+    admin->http =
+        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, admin, MHD_OPTION_LISTEN_SOCKET,
+                         listener, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+                         MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
     if (!admin->http) {
         address_unlink(&admin->address);
         return FAIL(error, ERROR_SYSTEM, "can't start the admin server");
