@@ -6,11 +6,12 @@ footing=$1
 level=$2
 seconds=${DEMO_SECONDS:-10}
 
-exec 3< <(exec "$footing" serve "$level" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
+# In a session of its own, so that after Ctrl-C it outlives the bots.
+exec 3< <(exec setsid "$footing" serve "$level" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
 daemon=$!
 # The daemon's output ends when it has stopped.
 trap 'kill "$daemon" 2>/dev/null || true; cat <&3' EXIT
-trap 'exit 0' INT TERM
+trap 'exit 0' INT TERM HUP
 
 # If the daemon can't start, it has said why.
 read -r _ rpc admin <&3
@@ -22,6 +23,9 @@ echo
 echo "200 bots will claim their moves for $seconds s. One in ten cheats: it runs at walls,"
 echo "sprints and flies. Only those should be corrected. Ctrl-C stops early."
 echo
-"$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds"
+"$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds" &
+bots=$!
+trap 'kill "$bots" 2>/dev/null || true; wait "$bots" || true; exit 0' INT TERM HUP
+wait "$bots"
 echo
 echo "To keep it running: $footing serve $level"

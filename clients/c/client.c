@@ -62,11 +62,16 @@ static FootingStatus hang_up(FootingClient *client, FootingStatus why)
     return why;
 }
 
+void footing_client_disconnect(FootingClient *client)
+{
+    hang_up(client, client_fail(client, FOOTING_DISCONNECTED, "the client disconnected"));
+}
+
 void footing_client_close(FootingClient *client)
 {
     if (!client)
         return;
-    hang_up(client, client_fail(client, FOOTING_DISCONNECTED, "the client was closed"));
+    footing_client_disconnect(client);
     msgpack_zone_free(client->zone);
     free(client->input.data);
     free(client->output.data);

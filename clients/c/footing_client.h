@@ -2,7 +2,7 @@
  *
  * The client owns all that it hands out. What a callback is given lasts until it returns, and what
  * a blocking call gives lasts until the next blocking call or poll. Callbacks run within those two,
- * and within close; they may send, but not block, poll or close. */
+ * and on disconnecting; they may send, but not block, poll, disconnect or close. */
 #ifndef FOOTING_CLIENT_H
 #define FOOTING_CLIENT_H
 
@@ -43,12 +43,14 @@ typedef enum {
 
 /* NULL without memory. */
 FootingClient *footing_client_create(void);
-/* Fails the calls that are still unanswered, and frees the client. NULL is fine. */
+/* Disconnects, and frees the client. NULL is fine. */
 void footing_client_close(FootingClient *client);
 /* How long connecting and each blocking call may take: 5000 at first, negative for no limit. */
 void footing_client_set_timeout(FootingClient *client, int timeout_ms);
 /* To "HOST:PORT", "[IPV6]:PORT" or "unix:PATH". It may be called again after a disconnection. */
 FootingStatus footing_client_connect(FootingClient *client, const char *address);
+/* Fails the calls that are still unanswered, and ends the subscriptions. */
+void footing_client_disconnect(FootingClient *client);
 /* The last failure in words, and the daemon's code for it, or "" if it wasn't a refusal. */
 const char *footing_client_error(const FootingClient *client);
 const char *footing_client_error_code(const FootingClient *client);
