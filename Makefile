@@ -33,7 +33,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: all run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
+.PHONY: all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -57,6 +57,12 @@ $(ARCHIVE): $(call objects,$(PARTS))
 $(BUILD)/footing: $(call objects,server/cli) $(ARCHIVE)
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(LIBS) -o $@
+
+client: $(BUILD)/libfooting-client.a ## Build the C client's library
+
+$(BUILD)/libfooting-client.a: $(call objects,clients/c protocol)
+	@rm -f $@
+	@$(AR) rcs $@ $^
 
 $(BUILD)/support.a: $(call objects,tests/support)
 	@rm -f $@
