@@ -11,10 +11,13 @@ typedef struct {
     double radius, height, step; /* metres */
     double tolerance;            /* metres by which a claim may differ from the cylinder */
     double speed, jump_speed;    /* m/s */
+    double fall_speed;           /* m/s at which the game's air stops a fall gaining speed */
+    double fall_factor;          /* how much harder than gravity the game may pull a fall */
     double bank_ms;
     double mass; /* kg */
     uint16_t group, mask;
     bool claims_hit_bodies;
+    bool fly;
 } BodySettings;
 
 typedef enum {
@@ -38,6 +41,7 @@ BodySettings settings_default(void);
 double setting_get(const BodySettings *settings, const Setting *setting);
 /* Fails, naming the setting and its range, if the value is outside it. */
 bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error);
+bool settings_equal(const BodySettings *a, const BodySettings *b);
 /* Fails, naming the settings, if they don't make a body together. */
 bool settings_check(const BodySettings *settings, Error *error);
 

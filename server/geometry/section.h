@@ -1,0 +1,64 @@
+/* What an upright cylinder meets of a solid: the part between two heights, seen from above. It is
+ * convex, and lies in coordinates whose origin is where the cylinder starts. */
+#ifndef FOOTING_GEOMETRY_SECTION_H
+#define FOOTING_GEOMETRY_SECTION_H
+
+#include "geometry/polygon.h"
+
+/* In metres. A sweep stops this far short of a wall, and ignores one that it would enter by less,
+ * so that seams don't catch. Above rounding error, below anything a player can see. */
+#define SKIN 0.0005
+
+/* An upright cylinder, and the level move that it makes. */
+typedef struct {
+    Vec2 from, delta;
+    double radius;
+    double low, high;
+} Sweep;
+
+typedef struct {
+    int count;
+    Vec2 corners[POLYGON_CORNERS];
+} Section;
+
+typedef struct {
+    double distance;
+    Vec2 away; /* of length 1, or zero inside */
+} Gap;
+
+static inline Box sweep_bounds(const Sweep *sweep)
+{
+    Vec2 a = sweep->from, b = vec2_add(a, sweep->delta);
+    double reach = sweep->radius;
+    return (Box){{lesser(a.x, b.x) - reach, sweep->low, lesser(a.z, b.z) - reach},
+                 {greater(a.x, b.x) + reach, sweep->high, greater(a.z, b.z) + reach}};
+}
+
+/* The cheap test that spares most triangles the exact ones. */
+static inline bool sweep_misses_plane(const Sweep *sweep, const Triangle *triangle)
+{
+    Vec3 centre = vec2_at(sweep->from, (sweep->low + sweep->high) / 2);
+    double start = vec3_dot(triangle->normal, vec3_sub(centre, triangle->a));
+    double end = start + vec2_dot(vec2_of(triangle->normal), sweep->delta);
+    double reach =
+        sweep->radius * triangle->lean + (sweep->high - sweep->low) / 2 * triangle->normal.y;
+    return greater(lesser(start, end), -greater(start, end)) > reach;
+}
+
+/* False if nothing of the triangle is between the sweep's heights. */
+bool section_of_triangle(Section *section, const Triangle *triangle, const Sweep *sweep);
+
+Gap section_gap(const Section *section, Vec2 point);
+
+/* Whether the sweep comes within its radius anywhere, its start included. */
+bool section_touches(const Section *section, const Sweep *sweep);
+
+/* Where the sweep must stop, from 0 to 1, and the wall's normal there. A start that already
+ * touches may move along or away, never deeper. */
+bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Vec2 *normal);
+
+/* The lowest and highest points of a triangle above a disc. False if it misses the disc. */
+bool triangle_heights_in_disc(const Triangle *triangle, Vec2 centre, double radius, double *lowest,
+                              double *highest);
+
+#endif

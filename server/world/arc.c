@@ -1,0 +1,77 @@
+#include "world/arc.h"
+
+/* Without gravity a jump never ends; this keeps its times finite. */
+static double pull(const Figure *figure)
+{
+    return greater(figure->gravity, 1e-9);
+}
+
+double arc_rise(const Arc *arc, const Figure *figure, double time)
+{
+    return greater(arc->speed - figure->gravity * time, -figure->settings.fall_speed);
+}
+
+double arc_height(const Arc *arc, const Figure *figure, double time)
+{
+    /* Below the terminal speed the parabola would have gone further, by this much. */
+    double excess = greater(figure->gravity * time - arc->speed - figure->settings.fall_speed, 0);
+    double height = arc->base + (arc->speed - figure->gravity * time / 2) * time;
+    return excess > 0 ? height + excess * excess / (2 * pull(figure)) : height;
+}
+
+static double apex_time(const Arc *arc, const Figure *figure)
+{
+    return greater(arc->speed, 0) / pull(figure);
+}
+
+double arc_apex(const Arc *arc, const Figure *figure)
+{
+    return arc_height(arc, figure, apex_time(arc, figure));
+}
+
+static double best_height(const Arc *arc, const Figure *figure)
+{
+    return arc_height(arc, figure,
+                      clamp(apex_time(arc, figure), arc_late_time(arc), arc->longest + ARC_EARLY));
+}
+
+/* An engine that moves before it applies gravity gains half a frame's rise: here, at 30 Hz. */
+static double frame_gain(const Arc *arc)
+{
+    return greater(arc->speed, 0) / 60;
+}
+
+double arc_ceiling(const Arc *arc, const Figure *figure)
+{
+    return best_height(arc, figure) + greater(ARC_SLACK, figure->hover) + frame_gain(arc);
+}
+
+double arc_reach(const Arc *arc, const Figure *figure)
+{
+    return best_height(arc, figure) + figure->landing + frame_gain(arc) / 2;
+}
+
+static double free_fall(const Plunge *plunge, const Figure *figure, double seconds)
+{
+    return (plunge->speed + figure->gravity * figure->settings.fall_factor * seconds / 2) * seconds;
+}
+
+double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, double run)
+{
+    return greater(free_fall(plunge, figure, seconds) + plunge->reserve + plunge->speed * ARC_EARLY,
+                   0) +
+           run * figure->grade;
+}
+
+void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool grounded)
+{
+    double gained = figure->gravity * figure->settings.fall_factor * seconds;
+    Plunge next = plunge_at(figure, drop < 0 ? gained : plunge->speed + gained);
+    /* Brushing a ledge looks like standing on it, so the speed goes only when the drop does. */
+    if (!grounded)
+        next.reserve = clamp(plunge->reserve + free_fall(plunge, figure, seconds) - drop,
+                             -next.speed * ARC_EARLY, next.reserve);
+    else if (next.speed * seconds > 2 * drop + seconds)
+        next.speed = 2 * greater(drop, 0) / seconds + 1;
+    *plunge = next;
+}

@@ -1,0 +1,63 @@
+/* How high and how low a body can be. No jump flag is sent, so the upper bound is the best jump
+ * since it was last supported. Heights are in metres and times in seconds of the client's clock. */
+#ifndef FOOTING_WORLD_ARC_H
+#define FOOTING_WORLD_ARC_H
+
+#include "world/figure.h"
+
+typedef struct {
+    double base, speed; /* the height and upward speed of the launch */
+    double longest;     /* the most time that can have passed since then */
+    double shortest;    /* and the least; negative until a row has followed the launch */
+} Arc;
+
+/* The bound on falling. */
+typedef struct {
+    double speed;   /* the fastest that it can be falling */
+    double reserve; /* spare distance, for snapping down steps */
+} Plunge;
+
+/* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
+#define ARC_SLACK 0.15
+#define ARC_EARLY 0.05
+#define ARC_LATE 0.15
+
+/* The launch may come anywhere in the row after the support, but no later than this into it. */
+#define LAUNCH_DOUBT 0.25
+
+static inline Arc arc_launch(double base, double speed)
+{
+    return (Arc){base, speed, 0, -LAUNCH_DOUBT};
+}
+
+static inline Arc arc_after(Arc arc, double seconds)
+{
+    arc.longest += seconds;
+    arc.shortest = greater(arc.shortest + seconds, 0);
+    return arc;
+}
+
+/* The ideal jump's height and upward speed, `time` after the launch. */
+double arc_height(const Arc *arc, const Figure *figure, double time);
+double arc_rise(const Arc *arc, const Figure *figure, double time);
+double arc_apex(const Arc *arc, const Figure *figure);
+/* The time since the launch that favours the body most once it is falling. */
+static inline double arc_late_time(const Arc *arc)
+{
+    return greater(arc->shortest - ARC_LATE, 0);
+}
+/* The highest that the feet can be now, in the air. */
+double arc_ceiling(const Arc *arc, const Figure *figure);
+/* The highest floor that can carry the body now. */
+double arc_reach(const Arc *arc, const Figure *figure);
+
+static inline Plunge plunge_at(const Figure *figure, double speed)
+{
+    return (Plunge){speed, figure->settings.step + figure->settings.radius};
+}
+
+/* How far it can drop in a row that goes `run` across. */
+double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, double run);
+void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool grounded);
+
+#endif

@@ -1,0 +1,118 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "world/state.h"
+
+/* A drop shorter than this, in metres, is no landing worth telling of. */
+#define LEAST_FALL 0.1
+
+Body *body_find(const World *world, Id id, Error *error)
+{
+    Body *body = world_body(world, id);
+    if (!body)
+        error_set(error, ERROR_NOT_FOUND, "there is no body with id %" PRId64, id);
+    return body;
+}
+
+Surroundings body_surroundings(const World *world, const Body *body)
+{
+    (void)world;
+    return (Surroundings){body->frame, ROW_WORK};
+}
+
+void body_emit(World *world, const Body *body, Event event)
+{
+    if (!world->listener)
+        return;
+    event.id = body->id;
+    event.position = frame_to_world(body->frame, body->feet);
+    world->listener(world->listener_context, &event);
+}
+
+void body_raise_epoch(Body *body)
+{
+    body->epoch++;
+    body->new_epoch = true;
+}
+
+void body_restart_flight(Body *body)
+{
+    const Figure *figure = body->figure;
+    bool grounded = body->stance != STANCE_AIR;
+    body->arc = grounded ? arc_launch(body->feet.y, figure->settings.jump_speed)
+                         : (Arc){.base = body->feet.y, .speed = body->velocity.y};
+    body->plunge = plunge_at(figure, greater(-body->velocity.y, 0));
+}
+
+void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impact)
+{
+    bool landed = impact > 0 && impact * impact >= 2 * body->figure->gravity * LEAST_FALL;
+    body->feet = feet;
+    body->stance = grounded ? STANCE_GROUND : STANCE_AIR;
+    body->peak = grounded ? feet.y : greater(body->peak, feet.y);
+    if (grounded) {
+        body->air_clock = world->now_ms;
+        body->coasting = false;
+    }
+    if (landed)
+        body_emit(world, body, (Event){.type = EVENT_LANDED, .amount = impact});
+    if (!grounded && !body->figure->settings.fly &&
+        frame_to_world(body->frame, feet).y < world->abyss) {
+        body->lost = true;
+        body->velocity = vec3(0, 0, 0);
+        body_emit(world, body, (Event){.type = EVENT_FELL_OUT});
+    }
+}
+
+bool body_get(const World *world, Id id, BodyView *view, Error *error)
+{
+    const Body *body = body_find(world, id, error);
+    if (!body)
+        return false;
+    const Figure *newest = body->figure;
+    for (const Change *change = body->changes; change; change = change->next)
+        newest = change->figure;
+    const Plan *plan = &body->frame->space->plan;
+    const Surface *surface = body->surface > 0 && body->surface <= plan->surfaces.count
+                                 ? &plan->surfaces.items[body->surface - 1]
+                                 : NULL;
+    *view = (BodyView){
+        .id = id,
+        .parent = body->frame->id,
+        .position = frame_to_world(body->frame, body->feet),
+        .local = body->feet,
+        .velocity = body->velocity,
+        .stance = body->stance,
+        .surface = body->surface,
+        .room = surface ? surface->room : NULL,
+        .user = surface ? surface->user : NULL,
+        .epoch = body->epoch,
+        .seq = body->seq,
+        .settings = newest->settings,
+    };
+    return true;
+}
+
+void body_release(Body *body)
+{
+    while (body->changes) {
+        Change *change = body->changes;
+        body->changes = change->next;
+        figure_release(change->figure);
+        free(change);
+    }
+    figure_release(body->figure);
+    free(body->impulse);
+    *body = (Body){0};
+}
+
+bool body_remove(World *world, Id id, Error *error)
+{
+    Body *body = body_find(world, id, error);
+    if (!body)
+        return false;
+    body_emit(world, body, (Event){.type = EVENT_REMOVED});
+    roster_remove(&world->roster, id);
+    body_release(body);
+    return true;
+}

@@ -1,0 +1,60 @@
+/* An upright cylinder that walks. The world owns it; it owns its impulse and waiting changes, and
+ * holds its figure. */
+#ifndef FOOTING_WORLD_BODY_H
+#define FOOTING_WORLD_BODY_H
+
+#include "world/arc.h"
+#include "world/budget.h"
+#include "world/frame.h"
+#include "world/impulse.h"
+#include "world/probe.h"
+#include "world/world.h"
+
+#define MAX_WAITING_CHANGES 32
+
+/* Settings that wait for the row with which the client starts to use them. */
+typedef struct Change {
+    Figure *figure;
+    int64_t from_seq;
+    int64_t rows_left; /* so that restarting `seq` can't put it off */
+    struct Change *next;
+} Change;
+
+struct Body {
+    Id id; /* 0 in a free slot */
+    Figure *figure;
+    Frame *frame;
+    int64_t epoch, seq;
+    Vec3 feet, velocity; /* in the frame */
+    Budget budget;
+    Arc arc;
+    Plunge plunge;
+    double peak;      /* the greatest height since it left the ground */
+    double air_clock; /* how far its flight has got on the world's clock, in ms */
+    Impulse *impulse;
+    Change *changes;
+    uint32_t surface;
+    Stance stance;
+    bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
+    bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
+    bool coasting;  /* its rows are overdue, and the ticks move it */
+    bool lost;      /* it fell out of the world */
+};
+
+/* The body with this id, or NULL and an error. */
+Body *body_find(const World *world, Id id, Error *error);
+Surroundings body_surroundings(const World *world, const Body *body);
+void body_emit(World *world, const Body *body, Event event);
+/* Makes the rows in flight stale. */
+void body_raise_epoch(Body *body);
+/* Starts its bounds afresh from where it is, as it is moving now. */
+void body_restart_flight(Body *body);
+/* Ends every move: notes where it got to, and tells of a landing at `impact` m/s or of a fall out
+ * of the world. */
+void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impact);
+/* Takes on the waiting changes that are due at the row numbered `seq`. */
+void body_take_changes(World *world, Body *body, int64_t seq);
+/* Frees what the body owns. */
+void body_release(Body *body);
+
+#endif

@@ -1,0 +1,187 @@
+#include "world/claim.h"
+
+#include "world/correction.h"
+#include "world/path.h"
+#include "world/state.h"
+
+static void blame(Claim *claim, Verdict verdict, double excess)
+{
+    claim->verdict = verdict;
+    claim->excess = excess;
+}
+
+/* Sliding down a steep face carries a body across faster than it walks. */
+static double slide_allowance(Claim *claim, const Body *body)
+{
+    double drop = body->feet.y - claim->goal.y;
+    if (drop <= 0 || body->stance != STANCE_AIR)
+        return 0;
+    bool touches =
+        support_find(&claim->around, body->figure, body->feet, body->feet.y, -INFINITY).kind !=
+        SUPPORT_NONE;
+    return touches ? drop / body->figure->grade : 0;
+}
+
+static void limit_speed(Claim *claim, const Body *body)
+{
+    const Figure *figure = body->figure;
+    Vec3 step = vec3_sub(claim->goal, body->feet);
+    claim->run = vec2_length(vec2_of(step));
+    claim->distance = budget_distance(&body->budget, figure, claim->seconds);
+    if (claim->impulse)
+        claim->extra = claim->impulse->allowance * SPEED_SLACK * claim->seconds;
+    if (claim->run > figure->settings.speed * SPEED_SLACK * claim->seconds + claim->extra)
+        claim->extra += slide_allowance(claim, body);
+    double allowed = claim->distance + claim->extra;
+    if (claim->run <= allowed)
+        return;
+    blame(claim, VERDICT_TOO_FAST, claim->run - allowed);
+    claim->goal = vec3_lerp(body->feet, claim->goal, allowed / claim->run);
+    claim->run = allowed;
+}
+
+/* Bounds the goal's height cheaply, so that a wild claim costs no more than a plausible one. */
+static void limit_height(Claim *claim, const Body *body)
+{
+    const Figure *figure = body->figure;
+    double push = claim->impulse ? claim->impulse->velocity.y : 0,
+           lift = claim->impulse ? claim->impulse->lift : 0;
+    double drop = body->feet.y - claim->goal.y;
+    Plunge plunge = {body->plunge.speed + greater(-push, 0), body->plunge.reserve};
+    double deepest =
+        plunge_limit(&plunge, figure, claim->seconds, body->stance == STANCE_AIR ? 0 : claim->run);
+    if (drop > deepest) {
+        blame(claim, VERDICT_TOO_FAST, drop - deepest);
+        claim->goal.y = body->feet.y - deepest;
+    }
+    double highest = (greater(body->arc.speed, figure->settings.jump_speed) + lift) *
+                         (claim->seconds + LAUNCH_DOUBT) +
+                     claim->run * figure->grade + 2 * figure->landing + figure->settings.height;
+    if (-drop > highest) {
+        blame(claim, VERDICT_TOO_HIGH, -drop - highest);
+        claim->goal.y = body->feet.y + highest;
+    }
+}
+
+/* A flyer has a reserve for climbing and diving as it has one for going across. */
+static void limit_climb(Claim *claim, const Body *body)
+{
+    const Figure *figure = body->figure;
+    double speed = greater(figure->settings.speed, figure->settings.jump_speed) +
+                   (claim->impulse ? fabs(claim->impulse->velocity.y) : 0);
+    double climb = claim->goal.y - body->feet.y;
+    claim->climb = body->plunge.reserve + speed * SPEED_SLACK * claim->seconds;
+    if (fabs(climb) <= claim->climb)
+        return;
+    blame(claim, VERDICT_TOO_FAST, fabs(climb) - claim->climb);
+    claim->goal.y = body->feet.y + clamp(climb, -claim->climb, claim->climb);
+}
+
+static void judge(Claim *claim, const Body *body)
+{
+    const Figure *figure = body->figure;
+    limit_speed(claim, body);
+    if (figure->settings.fly)
+        limit_climb(claim, body);
+    else
+        limit_height(claim, body);
+    Vec3 goal = claim->goal;
+    if (!path_is_clear(&claim->around, figure, body->feet, goal, claim->distance + claim->extra,
+                       &claim->obstacle)) {
+        blame(claim, VERDICT_WALL, 0);
+        return;
+    }
+    Ground axis =
+        probe_axis(&claim->around, vec2_of(goal), goal.y - figure->hover, goal.y + figure->knee);
+    if (axis.centre > goal.y + figure->sunk || surroundings_spent(&claim->around)) {
+        claim->obstacle.surface = axis.surface;
+        blame(claim, VERDICT_WALL, 0);
+        return;
+    }
+    if (figure->settings.fly)
+        claim->flight = (Flight){
+            .arc = arc_launch(goal.y, greater(figure->settings.speed, figure->settings.jump_speed)),
+            .support = {axis.centre_is_floor ? SUPPORT_FIRM : SUPPORT_NONE, axis.centre,
+                        axis.surface}};
+    else
+        claim->flight = flight_judge(&claim->around, body, goal, claim->seconds, &axis,
+                                     claim->impulse ? claim->impulse->lift : 0);
+    if (claim->flight.excess > 0 && claim->verdict == VERDICT_ACCEPTED)
+        blame(claim, VERDICT_TOO_HIGH, claim->flight.excess);
+}
+
+/* The upward speed at the row's end, as far as its ends tell and its bounds allow. */
+static double rise_after(const Claim *claim, const Body *body, double climb)
+{
+    const Figure *figure = body->figure;
+    const Arc *arc = &claim->flight.arc;
+    if (claim->seconds == 0)
+        return body->velocity.y;
+    if (figure->settings.fly)
+        return clamp(climb / claim->seconds, -arc->speed, arc->speed);
+    double rise = climb / claim->seconds - figure->gravity * claim->seconds / 2;
+    return clamp(rise, -body->plunge.speed, greater(arc->speed, 0));
+}
+
+static bool push_is_blocked(Claim *claim, const Body *body)
+{
+    const Figure *figure = body->figure;
+    Vec3 push = claim->impulse->velocity;
+    double speed = vec3_length(push);
+    if (claim->impulse->shown || speed < SKIN)
+        return false;
+    /* Only the stronger part counts, so that the floor doesn't block a push along it. */
+    Vec3 way = push.y > vec2_length(vec2_of(push)) ? vec3(0, push.y, 0) : vec2_at(vec2_of(push), 0);
+    Vec3 ahead =
+        vec3_add(body->feet, vec3_scale(way, (figure->settings.radius + figure->hover) / speed));
+    return !path_has_room(&claim->around, figure, ahead, &claim->obstacle);
+}
+
+static void accept(World *world, Body *body, Claim *claim)
+{
+    const Figure *figure = body->figure;
+    const Support *support = &claim->flight.support;
+    Vec3 moved = vec3_sub(claim->goal, body->feet);
+    bool grounded = support->kind == SUPPORT_FIRM;
+    double impact = grounded && body->stance == STANCE_AIR && moved.y <= figure->landing &&
+                            !figure->settings.fly
+                        ? sqrt(2 * figure->gravity * greater(body->peak - support->height, 0))
+                        : 0;
+    budget_spend(&body->budget, claim->distance, greater(claim->run - claim->extra, 0));
+    if (claim->impulse && claim->impulse->velocity.y < 0)
+        body->plunge.speed = greater(body->plunge.speed, -claim->impulse->velocity.y);
+    if (figure->settings.fly)
+        body->plunge =
+            (Plunge){figure->settings.speed, lesser(claim->climb - fabs(moved.y), figure->reserve)};
+    else
+        plunge_spend(&body->plunge, figure, claim->seconds, -moved.y, grounded);
+    body->velocity = vec2_at(vec2_scale(vec2_of(moved), 1 / greater(claim->seconds, 1e-3)),
+                             grounded ? 0 : rise_after(claim, body, moved.y));
+    body->arc = claim->flight.arc;
+    body->claimed = true;
+    if (support->surface != 0)
+        body->surface = support->surface;
+    if (claim->flight.slid)
+        body->peak = lesser(body->peak, claim->goal.y + body->velocity.y * body->velocity.y /
+                                                            greater(2 * figure->gravity, SKIN));
+    body_arrive(world, body, claim->goal, grounded, lesser(impact, figure->settings.fall_speed));
+    if (claim->impulse) {
+        if (claim->flight.lifted)
+            claim->impulse->lift = 0;
+        impulse_follow(body, moved, claim->seconds, push_is_blocked(claim, body));
+    }
+}
+
+Verdict claim_row(World *world, Body *body, const Row *row, double seconds)
+{
+    Claim claim = {.around = body_surroundings(world, body),
+                   .goal = row->vector,
+                   .seconds = seconds,
+                   .impulse = body->impulse ? impulse_for_row(body, row->seq) : NULL};
+    judge(&claim, body);
+    if (claim.verdict == VERDICT_ACCEPTED)
+        accept(world, body, &claim);
+    else
+        correction_apply(world, body, &claim);
+    return claim.verdict;
+}

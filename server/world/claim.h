@@ -1,0 +1,11 @@
+/* Judges where a player claims to be. A possible position is taken unchanged; otherwise the body
+ * walks toward it. docs/validation.md states the rules. */
+#ifndef FOOTING_WORLD_CLAIM_H
+#define FOOTING_WORLD_CLAIM_H
+
+#include "world/body.h"
+
+/* `seconds` is what the bank granted of the row's time. */
+Verdict claim_row(World *world, Body *body, const Row *row, double seconds);
+
+#endif

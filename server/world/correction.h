@@ -1,0 +1,25 @@
+/* Moves a body whose claim failed to where it could honestly have been. */
+#ifndef FOOTING_WORLD_CORRECTION_H
+#define FOOTING_WORLD_CORRECTION_H
+
+#include "world/flight.h"
+
+/* One row of `move`, and what the rules made of it. */
+typedef struct {
+    Surroundings around;
+    Vec3 goal; /* the claimed position, drawn in to what the budgets allow */
+    double seconds;
+    Impulse *impulse;
+    double run;      /* metres across to the goal */
+    double distance; /* metres across that the budget allows */
+    double extra;    /* and that an impulse or a slide adds */
+    double climb;    /* metres up or down that a flyer's budget allows */
+    Flight flight;
+    Verdict verdict;
+    double excess; /* metres by which it broke the rule */
+    Obstacle obstacle;
+} Claim;
+
+void correction_apply(World *world, Body *body, const Claim *claim);
+
+#endif

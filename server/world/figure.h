@@ -1,0 +1,36 @@
+/* A body's settings, with the measures that the mover derives from them. Bodies with the same
+ * settings share one figure, which is freed with its last holder. Lengths are in metres, and
+ * heights are above the feet. */
+#ifndef FOOTING_WORLD_FIGURE_H
+#define FOOTING_WORLD_FIGURE_H
+
+#include "geometry/section.h"
+#include "space/level.h"
+#include "world/settings.h"
+
+/* Even a body with no step gets over a seam this high, and so up a slope. */
+#define LEAST_STEP 0.02
+
+typedef struct {
+    /* A capsule, a cylinder and a ray-footed walker all keep the core, from knee to head, clear. */
+    double core, knee, head;
+    double piece_rise; /* the most that one piece of a claim's path climbs or drops */
+    double hover;      /* feet this far above a floor still stand on it */
+    double sunk;       /* and this far below it */
+    double landing;    /* what stepping up adds to a jump that ends on a floor */
+    double reserve;    /* the most distance that can be saved up */
+    double gravity;    /* m/s² */
+    double grade;      /* rise over run of the steepest floor */
+    double upright;    /* the least upward part of a floor's normal */
+    double foot;       /* radius of the disc by which `walk` stands */
+    double air_step;   /* what `walk` steps onto in mid-air */
+    BodySettings settings;
+    unsigned holders;
+} Figure;
+
+/* The settings have passed settings_check. NULL without memory. */
+Figure *figure_create(const BodySettings *settings, const Level *level);
+Figure *figure_hold(Figure *figure);
+void figure_release(Figure *figure);
+
+#endif

@@ -1,0 +1,42 @@
+/* The questions that the mover asks of a body's surroundings. */
+#ifndef FOOTING_WORLD_PROBE_H
+#define FOOTING_WORLD_PROBE_H
+
+#include "geometry/section.h"
+#include "world/surroundings.h"
+
+/* What was in the way. */
+typedef struct {
+    uint32_t surface;
+} Obstacle;
+
+typedef struct {
+    double fraction; /* 1 if nothing stops the sweep */
+    Vec2 normal;     /* zero if there is nothing to slide along */
+    Obstacle obstacle;
+} Stop;
+
+/* The highest things at or below the top of a cylinder, or -INFINITY. */
+typedef struct {
+    double top;    /* anything within its radius */
+    double floor;  /* a floor within the foot's radius */
+    double grade;  /* that floor's rise over run */
+    double centre; /* anything on its axis */
+    bool centre_is_floor;
+    uint32_t surface; /* of the floor on the axis, or else of `floor` */
+} Ground;
+
+/* Whether anything is within the swept cylinder. True, too, if the work runs out. */
+bool probe_touches(Surroundings *around, const Sweep *sweep, Obstacle *obstacle);
+Stop probe_sweep(Surroundings *around, const Sweep *sweep);
+/* The nearest thing within a standing cylinder; the distance is its radius if there is none. */
+Gap probe_gap(Surroundings *around, const Sweep *cylinder);
+Ground probe_ground(Surroundings *around, const Sweep *cylinder, double foot);
+/* Fills in only what is on the axis, which is much cheaper. */
+Ground probe_axis(Surroundings *around, Vec2 place, double low, double high);
+/* The lowest thing within a standing cylinder, or its top. */
+double probe_ceiling(Surroundings *around, const Sweep *cylinder);
+/* Whether a line crosses anything. True, too, if the work runs out. */
+bool probe_line(Surroundings *around, Vec3 from, Vec3 to);
+
+#endif

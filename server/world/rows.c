@@ -1,0 +1,87 @@
+/* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
+#include "world/claim.h"
+#include "world/state.h"
+#include "world/walk.h"
+
+/* A day. A player may have been idle for long, and gets no more than the bank for it. */
+#define MAX_DT_MS 86400000.0
+
+/* Bodies are fetched from memory this many rows before they are needed. */
+#define LOOK_AHEAD 4
+
+typedef Verdict Mover(World *world, Body *body, const Row *row, double seconds);
+
+static Verdict screen(World *world, const Body *body, const Row *row)
+{
+    if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS) ||
+        !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID ||
+        row->epoch < 0 || row->epoch > body->epoch)
+        return VERDICT_INVALID;
+    if (row->epoch < body->epoch || (row->seq <= body->seq && !body->new_epoch))
+        return VERDICT_STALE;
+    return row->parent == 0 || world_frame(world, row->parent) ? VERDICT_ACCEPTED : VERDICT_INVALID;
+}
+
+static inline Verdict run_row(World *world, Body *body, const Row *row, Mover *mover)
+{
+    Verdict verdict = screen(world, body, row);
+    if (verdict != VERDICT_ACCEPTED)
+        return verdict;
+    body->seq = row->seq;
+    body->new_epoch = false;
+    if (body->changes)
+        body_take_changes(world, body, row->seq);
+    double granted_ms = budget_take_time(&body->budget, body->figure, world->now_ms, row->dt_ms);
+    if (body->lost) {
+        if (mover == claim_row)
+            body_raise_epoch(body);
+        return VERDICT_WALL;
+    }
+    body->coasting = false;
+    /* Time spent standing isn't owed to the air, however long ago the last row was. */
+    body->air_clock = body->stance == STANCE_AIR
+                          ? lesser(body->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
+                          : world->now_ms;
+    return mover(world, body, row, granted_ms / 1000);
+}
+
+static void prefetch(const World *world, Id id)
+{
+    const char *body = (const char *)world_body(world, id);
+    for (size_t offset = 0; body && offset < sizeof(Body); offset += 64)
+        __builtin_prefetch(body + offset);
+}
+
+static inline void run_rows(World *world, const Row *rows, size_t count, RowResult *results,
+                            Mover *mover)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            prefetch(world, rows[i + LOOK_AHEAD].id);
+        Body *body = world_body(world, rows[i].id);
+        if (!body) {
+            results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
+            continue;
+        }
+        Verdict verdict = run_row(world, body, &rows[i], mover);
+        results[i] = (RowResult){
+            .verdict = verdict,
+            .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
+            .epoch = body->epoch,
+            .parent = body->frame->id,
+            .position = frame_to_world(body->frame, body->feet),
+            .local = body->feet,
+            .velocity = body->velocity,
+        };
+    }
+}
+
+void world_move(World *world, const Row *rows, size_t count, RowResult *results)
+{
+    run_rows(world, rows, count, results, claim_row);
+}
+
+void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
+{
+    run_rows(world, rows, count, results, walk_row);
+}

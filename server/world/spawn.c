@@ -1,0 +1,101 @@
+/* Puts bodies where the game says: spawning and teleporting. */
+#include <inttypes.h>
+
+#include "world/path.h"
+#include "world/state.h"
+#include "world/walker.h"
+
+/* Stands the body on a floor within a step of its feet, if there is one with room above it. */
+static bool stand_nearby(Surroundings *around, Body *body)
+{
+    const Figure *figure = body->figure;
+    double step = greater(figure->settings.step, figure->hover) + SKIN;
+    Vec2 place = vec2_of(body->feet);
+    Ground axis = probe_axis(around, place, body->feet.y - step, body->feet.y + step);
+    double near = axis.centre_is_floor ? axis.centre : body->feet.y;
+    Sweep cylinder = {
+        .from = place, .radius = figure->core, .low = near - step, .high = near + step};
+    Ground ground = probe_ground(around, &cylinder, figure->core);
+    if (ground.floor == -INFINITY)
+        return false;
+    /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */
+    ground.top = ground.floor;
+    Vec3 feet = vec2_at(place, walker_rest_height(figure, &ground));
+    Obstacle obstacle;
+    if (!path_has_room(around, figure, feet, &obstacle))
+        return false;
+    body->feet = feet;
+    body->surface = ground.surface;
+    return true;
+}
+
+static bool has_room(Surroundings *around, const Body *body)
+{
+    const Figure *figure = body->figure;
+    Obstacle obstacle;
+    return path_has_room(around, figure, body->feet, &obstacle) &&
+           probe_axis(around, vec2_of(body->feet), body->feet.y + figure->sunk,
+                      body->feet.y + figure->knee)
+                   .centre == -INFINITY;
+}
+
+/* Changes only `body`, which is the caller's draft. */
+static bool place(World *world, Body *body, Vec3 position, Id parent, Error *error)
+{
+    if (!vec3_within(position, MAX_COORDINATE))
+        return FAIL(error, ERROR_INVALID,
+                    "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
+    body->frame = world_frame(world, parent);
+    if (!body->frame)
+        return FAIL(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator", parent);
+    body->feet = position;
+    body->surface = 0;
+    Surroundings around = body_surroundings(world, body);
+    bool stands = stand_nearby(&around, body);
+    if (!stands && !has_room(&around, body))
+        return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
+    body->stance = stands ? STANCE_GROUND : STANCE_AIR;
+    body->velocity = vec3(0, 0, 0);
+    body->peak = position.y;
+    body->air_clock = world->now_ms;
+    body->lost = body->coasting = body->claimed = false;
+    body_restart_flight(body);
+    /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
+    body->arc = arc_launch(greater(position.y, body->feet.y), body->figure->settings.jump_speed);
+    return true;
+}
+
+bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,
+                Error *error)
+{
+    if (!roster_admit(&world->roster, id, ENTITY_BODY, error))
+        return false;
+    if (!ARRAY_RESERVE(&world->bodies, world->bodies.count + 1))
+        return FAIL_MEMORY(error);
+    Body draft = {.id = id, .figure = world_figure(world, settings, error)};
+    if (!draft.figure || !place(world, &draft, position, parent, error)) {
+        figure_release(draft.figure);
+        return false;
+    }
+    draft.budget = budget_full(draft.figure, world->now_ms);
+    Body *body = &world->bodies.items[roster_add(&world->roster, id, ENTITY_BODY)];
+    world->bodies.count = world_slot_count(world, ENTITY_BODY);
+    *body = draft;
+    body_emit(world, body, (Event){.type = EVENT_SPAWNED});
+    return true;
+}
+
+bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
+{
+    Body *body = body_find(world, id, error);
+    if (!body)
+        return false;
+    Body draft = *body;
+    if (!place(world, &draft, position, parent, error))
+        return false;
+    *body = draft;
+    impulse_end(body);
+    body_raise_epoch(body);
+    body_emit(world, body, (Event){.type = EVENT_TELEPORTED});
+    return true;
+}

@@ -1,0 +1,33 @@
+/* What a world is made of, for the files of this layer alone. */
+#ifndef FOOTING_WORLD_STATE_H
+#define FOOTING_WORLD_STATE_H
+
+#include "world/body.h"
+#include "world/roster.h"
+
+struct World {
+    Level *level;
+    Frame ground;
+    Roster roster;
+    ARRAY(Body) bodies;
+    Figure *last_figure; /* bodies come in runs with the same settings */
+    double now_ms;
+    uint64_t ticks;
+    double abyss; /* the height below which a body has left the world */
+    EventListener *listener;
+    void *listener_context;
+};
+
+/* The frame that a `parent` names: the ground for 0, and NULL if there is none. */
+Frame *world_frame(World *world, Id parent);
+
+/* A figure with these settings, for the caller to release. NULL and an error if they are wrong. */
+Figure *world_figure(World *world, const BodySettings *settings, Error *error);
+
+static inline Body *world_body(const World *world, Id id)
+{
+    const RosterEntry *entry = roster_find(&world->roster, id);
+    return entry && entry->kind == ENTITY_BODY ? &world->bodies.items[entry->slot] : NULL;
+}
+
+#endif

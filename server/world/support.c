@@ -1,0 +1,210 @@
+#include "world/support.h"
+
+/* A ledge shallower than this, with a wall behind it, is a trim and carries nobody. In metres. */
+#define LEAST_LEDGE 0.05
+
+/* Engines keep a gap of about this round their shapes, in metres. */
+#define PADDING 0.03
+
+/* Engines differ in where steep begins, and round an edge they go further. This is taken off the
+ * upward part of the limit's normal: at 45°, it is 8°. */
+#define SLOPE_SLACK 0.1
+
+/* A contact whose normal points up by less than this is a wall. */
+#define LEAST_BRAKE 0.05
+
+#define MAX_CONTACTS 24
+#define SEARCH_WORK 12
+
+typedef struct {
+    Surroundings *around;
+    const Figure *figure;
+    Vec3 feet;
+    Sweep cylinder;
+    Support best;
+} FloorSearch;
+
+static bool is_trim(const FloorSearch *search, const Triangle *floor)
+{
+    const Figure *figure = search->figure;
+    Vec3 edge = triangle_closest(floor, search->feet);
+    Vec2 toward = vec2_sub(vec2_of(edge), search->cylinder.from);
+    double distance = vec2_length(toward);
+    if (distance < greater(figure->core - LEAST_LEDGE, SKIN))
+        return false;
+    Vec3 waist = vec3_raised(search->feet, figure->settings.height / 2);
+    return probe_line(search->around, waist,
+                      vec3_add(waist, vec2_at(vec2_scale(toward, 1 + LEAST_LEDGE / distance), 0)));
+}
+
+static bool visit_floor(void *context, const Triangle *triangle)
+{
+    FloorSearch *search = context;
+    const Sweep *cylinder = &search->cylinder;
+    uint32_t wanted = FACE_FLOOR | FACE_BLOCKS_MOVE;
+    double lowest, highest;
+    if ((triangle->flags & wanted) != wanted || sweep_misses_plane(cylinder, triangle))
+        return true;
+    search->around->work -= SEARCH_WORK;
+    if (!triangle_heights_in_disc(triangle, cylinder->from, cylinder->radius, &lowest, &highest) ||
+        highest < cylinder->low || lowest > cylinder->high)
+        return true;
+    double height = lesser(lesser(highest, cylinder->high), search->feet.y);
+    if (height > search->best.height && !is_trim(search, triangle))
+        search->best = (Support){SUPPORT_FIRM, height, triangle->surface};
+    return search->best.height < search->feet.y;
+}
+
+static Support find_floor(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
+                          double reach)
+{
+    Sweep cylinder = {.from = vec2_of(feet),
+                      .radius = figure->settings.radius + PADDING,
+                      .low = lowest - figure->hover,
+                      .high = lesser(feet.y + figure->knee, reach)};
+    FloorSearch search = {around, figure, feet, cylinder, {.height = -INFINITY}};
+    Box box = sweep_bounds(&cylinder);
+    if (cylinder.low <= cylinder.high)
+        surroundings_scan(around, &box, visit_floor, &search);
+    return search.best;
+}
+
+typedef struct {
+    Triangle triangle;
+    Vec3 point, normal;
+    double distance;
+} Contact;
+
+/* The nearest contacts of the ball at a capsule's foot. */
+typedef struct {
+    Surroundings *around;
+    Vec3 centre;
+    double range;
+    int count;
+    Contact contacts[MAX_CONTACTS];
+} Ball;
+
+static bool visit_contact(void *context, const Triangle *triangle)
+{
+    Ball *ball = context;
+    if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
+        fabs(vec3_dot(triangle->normal, vec3_sub(ball->centre, triangle->a))) > ball->range)
+        return true;
+    ball->around->work -= SEARCH_WORK;
+    Vec3 point = triangle_closest(triangle, ball->centre);
+    double distance = vec3_distance(point, ball->centre);
+    if (distance > ball->range || distance < SKIN)
+        return true;
+    int slot = ball->count;
+    if (slot == MAX_CONTACTS) {
+        slot = 0;
+        for (int i = 1; i < MAX_CONTACTS; i++)
+            if (ball->contacts[i].distance > ball->contacts[slot].distance)
+                slot = i;
+        if (distance >= ball->contacts[slot].distance)
+            return true;
+    } else {
+        ball->count++;
+    }
+    ball->contacts[slot] = (Contact){
+        *triangle, point, vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance};
+    return true;
+}
+
+/* A seam between two triangles of one wall is no edge: the wall goes on, nearer, right beside it.
+ */
+static bool is_seam(const Ball *ball, const Contact *contact)
+{
+    for (const Contact *other = ball->contacts; other < ball->contacts + ball->count; other++) {
+        if (other->distance >= contact->distance - 1e-6)
+            continue;
+        ball->around->work -= SEARCH_WORK / 2;
+        if (vec3_distance(triangle_closest(&other->triangle, contact->point), contact->point) <
+            0.01)
+            return true;
+    }
+    return false;
+}
+
+/* Two steep faces carry a ball that presses on both, if the crease between them is walkable. */
+static bool is_cradle(Vec3 a, Vec3 b, double upright)
+{
+    double alike = vec3_dot(a, b), spread = 1 - alike * alike;
+    if (spread < 1e-6 || a.y - alike * b.y <= 0 || b.y - alike * a.y <= 0)
+        return false;
+    double crease = vec3_cross(a, b).y;
+    return crease * crease <= (1 - upright * upright) * spread;
+}
+
+/* Three carry it if they surround it. */
+static bool is_pit(const Vec3 *normals, int count, Vec3 a, Vec3 b)
+{
+    double turn = vec2_cross(vec2_of(a), vec2_of(b));
+    for (int i = 0; i < count; i++)
+        if (turn * vec2_cross(vec2_of(b), vec2_of(normals[i])) > 1e-6 &&
+            turn * vec2_cross(vec2_of(normals[i]), vec2_of(a)) > 1e-6)
+            return true;
+    return false;
+}
+
+static bool carries(const Vec3 *normals, int count, Vec3 normal, double upright)
+{
+    if (normal.y >= upright)
+        return true;
+    for (int i = 0; i < count; i++)
+        if (is_cradle(normal, normals[i], upright) || is_pit(normals, count, normal, normals[i]))
+            return true;
+    return false;
+}
+
+static Support find_contact(Surroundings *around, const Figure *figure, Vec3 feet, double reach)
+{
+    double radius = lesser(figure->settings.radius, figure->settings.height / 2);
+    Ball ball;
+    ball.around = around;
+    ball.centre = vec3_raised(feet, radius);
+    ball.range = figure->settings.radius + figure->hover;
+    ball.count = 0;
+    Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
+    box.max.y = ball.centre.y + 0.01;
+    surroundings_scan(around, &box, visit_contact, &ball);
+
+    Vec3 normals[MAX_CONTACTS], points[MAX_CONTACTS];
+    int count = 0;
+    for (const Contact *contact = ball.contacts; contact < ball.contacts + ball.count; contact++) {
+        if (contact->normal.y > -LEAST_BRAKE && !is_seam(&ball, contact)) {
+            normals[count] = contact->normal;
+            points[count++] = contact->point;
+        }
+    }
+    Support support = {SUPPORT_NONE, feet.y, 0};
+    for (int i = 0; i < count; i++) {
+        if (normals[i].y < LEAST_BRAKE)
+            continue;
+        if (points[i].y <= reach &&
+            carries(normals, count, normals[i], figure->upright - SLOPE_SLACK))
+            return (Support){SUPPORT_FIRM, lesser(feet.y, points[i].y), 0};
+        support.kind = SUPPORT_STEEP;
+    }
+    return support;
+}
+
+Support support_find(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
+                     double reach)
+{
+    Support floor = find_floor(around, figure, feet, lowest, reach);
+    if (floor.kind == SUPPORT_FIRM)
+        return floor;
+    /* Steps of the ball's own size leave nothing out between the feet and `lowest`. */
+    Support best = {0};
+    double stride = figure->settings.radius / 2;
+    for (int i = 0; i < 8 && feet.y - i * stride > lowest - stride + SKIN; i++) {
+        Support found = find_contact(
+            around, figure, vec2_at(vec2_of(feet), greater(feet.y - i * stride, lowest)), reach);
+        if (found.kind == SUPPORT_FIRM)
+            return found;
+        if (found.kind > best.kind)
+            best = found;
+    }
+    return best;
+}

@@ -1,0 +1,137 @@
+#include "world/walk.h"
+
+#include "world/state.h"
+
+/* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
+#define ROUNDING_SLACK 1.0001
+
+/* An ignored push is played out in pieces of this many seconds, and for no longer than this. */
+#define PUSH_PIECE 0.05
+#define LONGEST_PUSH 5.0
+
+Walker walk_begin(Surroundings *around, const Body *body)
+{
+    Walker walker = walker_begin(around, body->figure, body->feet, body->velocity.y,
+                                 body->stance != STANCE_AIR);
+    walker.surface = body->surface;
+    return walker;
+}
+
+void walk_end(World *world, Body *body, const Walker *walker, double seconds)
+{
+    Vec2 run = vec2_of(vec3_sub(walker->feet, body->feet));
+    body->velocity = vec2_at(seconds > 0 ? vec2_scale(run, 1 / seconds) : vec2(0, 0), walker->rise);
+    body->surface = walker->surface;
+    body->claimed = false;
+    body_arrive(world, body, walker->feet, walker->grounded, walker->impact);
+}
+
+/* Holds a row's velocity to what the body can do. */
+static Verdict limit_velocity(const Body *body, Vec3 *velocity)
+{
+    const BodySettings *settings = &body->figure->settings;
+    Verdict verdict = VERDICT_ACCEPTED;
+    double speed = vec2_length(vec2_of(*velocity)),
+           climb = settings->fly ? greater(settings->speed, settings->jump_speed)
+                                 : settings->jump_speed;
+    if (!settings->fly && (body->stance == STANCE_AIR || velocity->y < 0))
+        velocity->y = 0;
+    if (fabs(velocity->y) > climb * ROUNDING_SLACK) {
+        velocity->y = clamp(velocity->y, -climb, climb);
+        verdict = settings->fly ? VERDICT_TOO_FAST : VERDICT_TOO_HIGH;
+    }
+    if (speed > settings->speed * ROUNDING_SLACK) {
+        *velocity = vec2_at(vec2_scale(vec2_of(*velocity), settings->speed / speed), velocity->y);
+        verdict = VERDICT_TOO_FAST;
+    }
+    return verdict;
+}
+
+/* Gives the walker an impulse's upward part, once. */
+static void kick(Walker *walker, Impulse *impulse)
+{
+    if (!impulse->shown && (impulse->velocity.y > 0 || !walker->grounded))
+        walker_jump(walker, walker->rise + impulse->velocity.y);
+    impulse->shown = true;
+    impulse->lift = 0;
+}
+
+Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
+{
+    Vec3 velocity = row->vector;
+    Verdict verdict = limit_velocity(body, &velocity);
+    if (seconds * 1000 < row->dt_ms - 1e-6)
+        verdict = VERDICT_TOO_FAST;
+    Surroundings around = body_surroundings(world, body);
+    Walker walker = walk_begin(&around, body);
+    if (velocity.y > 0 || (body->figure->settings.fly && !walker.grounded))
+        walker_jump(&walker, velocity.y);
+    Impulse *impulse = impulse_for_row(body, row->seq);
+    double pushed = 0;
+    if (impulse) {
+        kick(&walker, impulse);
+        impulse->flown |= !walker.grounded && !body->figure->settings.fly;
+        pushed = lesser(seconds, impulse_remaining(impulse));
+        walker_advance(&walker, vec2_of(vec3_add(velocity, impulse->velocity)), pushed);
+    }
+    walker_advance(&walker, vec2_of(velocity), seconds - pushed);
+    walk_end(world, body, &walker, seconds);
+    body_restart_flight(body);
+    if (impulse)
+        impulse_spend(body, seconds);
+    return walker.blocked ? VERDICT_WALL : verdict;
+}
+
+/* The whole push happens in this tick, and the client learns of it as of a teleport. */
+static void force_impulse(World *world, Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    Walker walker = walk_begin(&around, body);
+    Impulse *impulse = body->impulse;
+    Vec3 start = body->feet;
+    kick(&walker, impulse);
+    while (impulse->elapsed < LONGEST_PUSH && impulse_remaining(impulse) > 1e-9 &&
+           !(impulse->flown && walker.grounded && impulse->seconds == 0)) {
+        impulse->flown |= !walker.grounded && !body->figure->settings.fly;
+        double piece = lesser(PUSH_PIECE, impulse_remaining(impulse));
+        walker_advance(&walker, vec2_of(impulse->velocity), piece);
+        impulse->elapsed += piece;
+    }
+    impulse_end(body);
+    if (vec3_distance(start, walker.feet) <= body->figure->hover && walker.grounded)
+        return;
+    walk_end(world, body, &walker, 0);
+    body_restart_flight(body);
+    body->air_clock = world->now_ms;
+    body_raise_epoch(body);
+    body_emit(world, body, (Event){.type = EVENT_IMPULSE_APPLIED});
+}
+
+/* It catches up with the clock at once, so that withholding rows buys no more than the bank. */
+static void coast(World *world, Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    Walker walker = walk_begin(&around, body);
+    walker_advance(&walker, vec2(0, 0), (world->now_ms - body->air_clock) / 1000);
+    body->air_clock = world->now_ms;
+    body->coasting = true;
+    walk_end(world, body, &walker, 0);
+    body_restart_flight(body);
+}
+
+void walk_overdue(World *world, Body *body)
+{
+    const BodySettings *settings = &body->figure->settings;
+    Impulse *impulse = body->impulse;
+    if (body->lost)
+        return;
+    if (impulse && world->now_ms >= impulse->due_ms - 1e-6) {
+        if (!impulse->shown)
+            force_impulse(world, body);
+        else if (impulse->elapsed == 0)
+            impulse->elapsed = 1e-6;
+    }
+    if (body->stance == STANCE_AIR && !settings->fly && !body->lost &&
+        (body->coasting || world->now_ms - body->air_clock > settings->bank_ms))
+        coast(world, body);
+}

@@ -1,0 +1,38 @@
+/* Moves one cylinder through its surroundings: it slides, steps, jumps and falls. It lives on the
+ * caller's stack for one row. Nothing ever enters the cylinder above the knee. */
+#ifndef FOOTING_WORLD_WALKER_H
+#define FOOTING_WORLD_WALKER_H
+
+#include "world/figure.h"
+#include "world/probe.h"
+
+typedef struct {
+    Vec3 feet;
+    double rise; /* upward speed, m/s */
+    bool grounded;
+    uint32_t surface;
+
+    bool blocked; /* by `obstacle`, at some point */
+    Obstacle obstacle;
+    double impact; /* speed of the hardest landing, m/s, or 0 */
+
+    Surroundings *around;
+    const Figure *figure;
+    double gravity;
+    double radius, height; /* the figure's, less what a claim was allowed to overlap */
+    Ground ground;
+} Walker;
+
+/* `feet` may be anywhere that a claim was accepted. */
+Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, double rise,
+                    bool grounded);
+void walker_jump(Walker *walker, double speed);
+void walker_advance(Walker *walker, Vec2 velocity, double seconds);
+/* Lowers an airborne walker by up to `distance`, in no time. */
+void walker_drop(Walker *walker, double distance);
+
+/* Where the feet rest on `ground`, which has a floor: on the floor under the centre, or on the edge
+ * that the foot still reaches where that floor is too far down. */
+double walker_rest_height(const Figure *figure, const Ground *ground);
+
+#endif
