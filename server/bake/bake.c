@@ -25,7 +25,8 @@ static Axes axes_with_up(char up)
 static bool fail_coordinate(const Scene *scene, uint32_t node, Vec3 drawn, Error *error)
 {
     if (!vec3_within(drawn, 1e308))
-        return FAIL(error, ERROR_INVALID, "node \"%.200s\" has a vertex that is not a finite number",
+        return FAIL(error, ERROR_INVALID,
+                    "node \"%.200s\" has a vertex that is not a finite number",
                     scene_node_name(scene, node));
     return FAIL(error, ERROR_LIMIT,
                 "the vertex (%g, %g, %g) of node \"%.200s\" lies more than %g km from the origin; "
@@ -108,7 +109,8 @@ static bool check_baked_with(const Survey *baked, const LevelOptions *options, E
 {
     if (options->scale > 0 && options->scale != baked->scale)
         return FAIL(error, ERROR_INVALID,
-                    "was baked with --scale %g; bake its source again to change that", baked->scale);
+                    "was baked with --scale %g; bake its source again to change that",
+                    baked->scale);
     if (options->up && options->up != baked->up)
         return FAIL(error, ERROR_INVALID,
                     "was baked with --up %c; bake its source again to change that", baked->up);
@@ -138,7 +140,8 @@ static bool load(const char *path, const LevelOptions *options, Level *level, Er
     char start[LEVEL_FILE_MAGIC_SIZE];
     size = fread(start, 1, sizeof start, stream);
     fclose(stream);
-    bool is_baked = level_file_starts(start, size) || strcasecmp(file_extension(path), "footing") == 0;
+    bool is_baked =
+        level_file_starts(start, size) || strcasecmp(file_extension(path), "footing") == 0;
     if (!(is_baked ? open_baked : bake_source)(path, options, level, error))
         return false;
     if (options->has_axes)

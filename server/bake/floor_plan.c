@@ -1,5 +1,7 @@
 #include "bake/floor_plan.h"
 
+#include <stdlib.h>
+
 #include "bake/sheet.h"
 
 /* A face that leans more than this has no width from above, and is drawn as a line. */
@@ -8,6 +10,8 @@
 #define LEAST_UPRIGHT 0.4
 /* Two level cuts leave at most five corners of a triangle. */
 #define MAX_CORNERS 6
+/* How many triangles are asked where the detail is. */
+#define POLL_SIZE 1000
 
 typedef struct {
     Sheet sheet;
@@ -21,7 +25,12 @@ typedef struct {
     int count;
 } Outline;
 
-typedef enum { LAYER_NONE, LAYER_STEEP, LAYER_FLOOR, LAYER_UPRIGHT } Layer;
+typedef enum {
+    LAYER_NONE,
+    LAYER_STEEP,
+    LAYER_FLOOR,
+    LAYER_UPRIGHT
+} Layer;
 
 static bool shows(const Drawing *drawing, const Surface *surface)
 {
@@ -150,9 +159,36 @@ static void write_defects(const Drawing *drawing)
     }
 }
 
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The whole level, unless nearly all of it is a speck on a vast ground plane. */
+static Box frame_of(const Space *space)
+{
+    if (space->triangles.count < POLL_SIZE)
+        return space->triangles.count ? space->bounds : (Box){{0, 0, 0}, {1, 1, 1}};
+    double x[POLL_SIZE], z[POLL_SIZE];
+    for (size_t i = 0; i < POLL_SIZE; i++) {
+        Vec3 corner = space->triangles.items[i * space->triangles.count / POLL_SIZE].a;
+        x[i] = corner.x;
+        z[i] = corner.z;
+    }
+    qsort(x, POLL_SIZE, sizeof *x, by_value);
+    qsort(z, POLL_SIZE, sizeof *z, by_value);
+    size_t first = POLL_SIZE / 200, last = POLL_SIZE - 1 - first;
+    Box whole = space->bounds;
+    double span = greater(x[last] - x[first], z[last] - z[first]), margin = span / 10;
+    if (span < 20 || span * 5 > greater(whole.max.x - whole.min.x, whole.max.z - whole.min.z))
+        return whole;
+    return (Box){vec3_max(whole.min, vec3(x[first] - margin, -INFINITY, z[first] - margin)),
+                 vec3_min(whole.max, vec3(x[last] + margin, INFINITY, z[last] + margin))};
+}
+
 void floor_plan_write(FILE *out, const Level *level, const char *title, double below)
 {
-    Box bounds = level->ground.triangles.count ? level->ground.bounds : (Box){{0, 0, 0}, {1, 1, 1}};
+    Box bounds = frame_of(&level->ground);
     /* A level that is all at one height still needs bands of some thickness. */
     bounds.max.y = greater(lesser(bounds.max.y, below), bounds.min.y + 0.1);
     Drawing drawing = {.sheet = sheet_begin(out, level, bounds, title),

@@ -169,10 +169,10 @@ static bool add_border(const Seams *seams, Lap gap, double length, Borders *bord
     if (gap.end - gap.start < SEAM_WIDTH && !is_whole)
         return true;
     Vec3 from = edge_point(seams, gap.edge, 0), to = edge_point(seams, gap.edge, 1);
-    return ARRAY_PUSH(borders, (Border){vec3_lerp(from, to, gap.start / length),
-                                        gap.end == length ? to
-                                                          : vec3_lerp(from, to, gap.end / length),
-                                        seams->space->triangles.items[gap.edge / 3].surface});
+    return ARRAY_PUSH(borders,
+                      (Border){vec3_lerp(from, to, gap.start / length),
+                               gap.end == length ? to : vec3_lerp(from, to, gap.end / length),
+                               seams->space->triangles.items[gap.edge / 3].surface});
 }
 
 /* Whatever the laps leave of each edge. */
@@ -209,7 +209,8 @@ bool seams_join(Space *space, const bool *faces_up, const Progress *progress, Bo
     bool ok = seams.states && seams.leaders;
     for (uint32_t face = 0; ok && face < faces; face++)
         seams.leaders[face] = face;
-    /* Faces with the same side up come first, so that a floor joins a ramp and not its underside. */
+    /* Faces with the same side up come first, so that a floor joins a ramp and not its underside.
+     */
     ok = ok && close_twins(&seams, progress) && find_laps(&seams, true, progress) &&
          find_laps(&seams, false, progress);
     if (ok)

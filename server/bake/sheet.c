@@ -11,6 +11,7 @@
 #define KEY_ROW 24.0
 #define LEAST_HEIGHT 460.0
 #define RAMP_STEP 6.0
+#define BLEED 4.0
 
 const char *const SEGMENT_NAMES[] = {
     [SEGMENT_WALL] = "wall", [SEGMENT_LEDGE] = "ledge", [SEGMENT_PORTAL] = "portal"};
@@ -76,6 +77,11 @@ Sheet sheet_begin(FILE *out, const Level *level, Box bounds, const char *title)
             MARGIN, world.min.x, world.max.x, z_up ? "y" : "z", z_up ? world.min.y : world.min.z,
             z_up ? world.max.y : world.max.z, z_up ? "bottom to top" : "top to bottom",
             level->ground.triangles.count, level->ground.plan.surfaces.count);
+    fprintf(out,
+            "<clipPath id='frame'><rect x='%g' y='%g' width='%g' height='%g'/></clipPath>\n"
+            "<g clip-path='url(#frame)'>\n",
+            sheet.corner.x - BLEED, sheet.corner.z - BLEED, size.x * sheet.scale + 2 * BLEED,
+            size.z * sheet.scale + 2 * BLEED);
     return sheet;
 }
 
@@ -109,7 +115,7 @@ static void write_ramp(const Sheet *sheet, double top)
     for (int i = 0; i <= 4; i++)
         fprintf(sheet->out, "<text x='%g' y='%g'>%.1f m</text>\n", KEY_LEFT + 36,
                 top + i * RAMP_STEP * SHEET_BANDS / 4 + 4,
-                vec3_lerp(sheet->bounds.max, sheet->bounds.min, i / 4.0).y);
+                round(vec3_lerp(sheet->bounds.max, sheet->bounds.min, i / 4.0).y * 10) / 10 + 0.0);
 }
 
 /* The longest of 1, 2 or 5 times a power of ten that fits a quarter of the drawing. */
@@ -124,6 +130,7 @@ static void write_scale_bar(const Sheet *sheet)
 
 void sheet_end(const Sheet *sheet)
 {
+    fputs("</g>\n", sheet->out);
     write_ramp(sheet, write_key(sheet));
     write_scale_bar(sheet);
     fputs("</svg>\n", sheet->out);

@@ -90,14 +90,16 @@ static bool continues(const Segment *first, const Segment *second)
            vec3_length(vec3_cross(a, b)) <= STRAIGHT * lesser(vec3_length(a), vec3_length(b));
 }
 
-/* Carries the chain on to `to`. `from` counts only for its first segment, so that it has no gaps. */
+/* Carries the chain on to `to`. `from` counts only for its first segment, so that it has no gaps.
+ */
 static bool extend_chain(Tracer *tracer, Vec3 from, Vec3 to, Beyond beyond, uint32_t surface)
 {
     Plan *plan = &tracer->level->ground.plan;
     /* Both sides see a crack, and the lower-numbered one reports it. */
     bool is_new_crack = beyond.is_crack && !tracer->in_crack && surface < beyond.neighbour;
     tracer->in_crack = beyond.is_crack;
-    if (is_new_crack && !survey_note(&tracer->level->survey, DEFECT_CRACK, vec3_lerp(from, to, 0.5)))
+    if (is_new_crack &&
+        !survey_note(&tracer->level->survey, DEFECT_CRACK, vec3_lerp(from, to, 0.5)))
         return false;
     Segment segment = {from, to, beyond.kind, beyond.neighbour};
     if (tracer->chain.segment_count > 0) {

@@ -7,7 +7,11 @@
 #include "bake/bake.h"
 
 /* What getopt_long returns for them, clear of any command's own values. */
-enum { LEVEL_FLAG_SCALE = 0x4000, LEVEL_FLAG_UP, LEVEL_FLAG_AXES };
+enum {
+    LEVEL_FLAG_SCALE = 0x4000,
+    LEVEL_FLAG_UP,
+    LEVEL_FLAG_AXES
+};
 
 /* Entries for a table of `struct option`. */
 /* clang-format off */
@@ -18,7 +22,7 @@ enum { LEVEL_FLAG_SCALE = 0x4000, LEVEL_FLAG_UP, LEVEL_FLAG_AXES };
 /* clang-format on */
 
 #define LEVEL_FLAGS_HELP                                                                           \
-    "  --scale S            multiply the level's size by S\n"                                   \
+    "  --scale S            multiply the level's size by S\n"                                      \
     "  --up y|z             which axis is up in the file\n"                                        \
     "  --axes X,Y,Z         the game's axes in terms of the level's, such as -x,y,z\n"
 

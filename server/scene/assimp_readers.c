@@ -39,12 +39,33 @@ static enum aiReturn source_seek(struct aiFile *file, size_t offset, enum aiOrig
     return fseek(source->stream, (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
-static struct aiFile *source_open(struct aiFileIO *io, const char *path, const char *mode)
+/* A model names its other files by URI, as in "my%20level.bin", and assimp puts the model's folder
+ * before that without decoding it. */
+static FILE *open_by_uri(const char *model, const char *path, size_t *size)
 {
     Error ignored;
+    FILE *stream = file_open(path, size, &ignored);
+    size_t folder = (size_t)(basename(model) - model);
+    char *decoded = stream || strncmp(path, model, folder) != 0 ? NULL : strdup(path);
+    if (!decoded)
+        return stream;
+    char *to = decoded + folder;
+    for (const char *from = path + folder; *from; to++) {
+        bool is_escape = *from == '%' && strspn(from + 1, "0123456789abcdefABCDEF") >= 2;
+        *to = (char)(is_escape ? strtol((char[]){from[1], from[2], 0}, NULL, 16) : *from);
+        from += is_escape ? 3 : 1;
+    }
+    *to = '\0';
+    stream = file_open(decoded, size, &ignored);
+    free(decoded);
+    return stream;
+}
+
+static struct aiFile *source_open(struct aiFileIO *io, const char *path, const char *mode)
+{
     Source *source = mode[0] == 'r' ? calloc(1, sizeof *source) : NULL;
     if (source)
-        source->stream = file_open(path, &source->size, &ignored);
+        source->stream = open_by_uri(io->UserData, path, &source->size);
     if (!source || !source->stream) {
         free(source);
         return NULL;

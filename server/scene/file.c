@@ -87,7 +87,8 @@ bool file_replace(const char *path, FileWriter *writer, const void *context, Err
         free(linked);
         return FAIL_MEMORY(error);
     }
-    bool done = write_and_close(fopen(draft, "wbxe"), writer, context) && rename(draft, target) == 0;
+    bool done =
+        write_and_close(fopen(draft, "wbxe"), writer, context) && rename(draft, target) == 0;
     if (!done) {
         fail_system(path, error);
         unlink(draft);

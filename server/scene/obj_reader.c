@@ -1,5 +1,6 @@
-/* assimp holds floats, which are a millimetre apart 10 km from the origin. So an OBJ file's vertices
- * are read here as doubles, and assimp gets a copy of the file with their numbers in their place. */
+/* assimp holds floats, which are a millimetre apart 10 km from the origin. So an OBJ file's
+ * vertices are read here as doubles, and assimp gets a copy of the file with their numbers in their
+ * place. */
 #include <assimp/cimport.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -71,9 +72,9 @@ static const struct {
     const char *keyword;
     bool (*take)(Obj *obj, const char *keyword, char *rest, Error *error); /* NULL: left out */
 } STATEMENTS[] = {
-    {"v", take_vertex}, {"f", take_element}, {"vt", NULL},     {"vn", NULL},
-    {"l", take_element}, {"o", take_name},   {"g", take_name}, {"usemtl", take_name},
-    {"mtllib", NULL},   {"s", NULL},         {"p", NULL},
+    {"v", take_vertex},  {"f", take_element}, {"vt", NULL},     {"vn", NULL},
+    {"l", take_element}, {"o", take_name},    {"g", take_name}, {"usemtl", take_name},
+    {"mtllib", NULL},    {"s", NULL},         {"p", NULL},
 };
 
 static bool take_line(Obj *obj, char *line, Error *error)

@@ -1,5 +1,5 @@
-/* The reader of each kind of mesh file. Each fills an empty scene, which the caller frees even after
- * a failure, and leaves it to the caller to name the file. They may crash: use scene_read. */
+/* The reader of each kind of mesh file. Each fills an empty scene, which the caller frees even
+ * after a failure, and leaves it to the caller to name the file. They may crash: use scene_read. */
 #ifndef FOOTING_SCENE_READERS_H
 #define FOOTING_SCENE_READERS_H
 

@@ -9,7 +9,8 @@
 
 static const uint8_t MAGIC[LEVEL_FILE_MAGIC_SIZE] = {0x89, 'F', 'O', 'O', 'T', 'I', 'N', 'G'};
 
-/* The header is the magic, the version, the checksum of all that follows it, and the file's size. */
+/* The header is the magic, the version, the checksum of all that follows it, and the file's size.
+ */
 #define CHECKSUM_AT 12
 #define SIZE_AT 16
 #define HEADER_SIZE 24

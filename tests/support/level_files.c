@@ -1,0 +1,63 @@
+#include "tests/support/level_files.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/footing-levels-XXXXXX";
+static ARRAY(char *) paths;
+
+const char *level_path(const char *name)
+{
+    char *path;
+    cr_assert(paths.count > 0 || mkdtemp(folder));
+    cr_assert(asprintf(&path, "%s/%s", folder, name) > 0 && ARRAY_PUSH(&paths, path));
+    return path;
+}
+
+const char *level_bytes(const char *name, const void *bytes, size_t size)
+{
+    const char *path = level_path(name);
+    FILE *file = fopen(path, "wb");
+    cr_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    return path;
+}
+
+const char *level_text(const char *name, const char *text)
+{
+    return level_bytes(name, text, strlen(text));
+}
+
+void level_files_remove(void)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        remove(paths.items[i]);
+    rmdir(folder);
+}
+
+Level *level_expect(const char *path, LevelOptions options)
+{
+    Error error = {0};
+    Level *level = level_load(path, &options, &error);
+    cr_assert(level, "%s", error.message);
+    return level;
+}
+
+void level_expect_refusal(const char *path, LevelOptions options, const char *cause)
+{
+    Error error = {0};
+    cr_assert(!level_load(path, &options, &error), "%s loaded, without \"%s\"", path, cause);
+    cr_expect(strstr(error.message, path) && strstr(error.message, cause), "no \"%s\" in: %s",
+              cause, error.message);
+}
+
+void level_expect_bounds(Level *level, Vec3 min, Vec3 max, double tolerance)
+{
+    Box box = axes_box_out(level->world_axes, level->survey.bounds);
+    cr_expect(vec3_distance(box.min, min) <= tolerance && vec3_distance(box.max, max) <= tolerance,
+              "(%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)", box.min.x, box.min.y, box.min.z,
+              box.max.x, box.max.y, box.max.z);
+    level_release(level);
+}
