@@ -5,23 +5,23 @@
 #include <stddef.h>
 
 typedef struct {
-    /* `done` runs from 0 to 1 within a stage, and is negative where that can't be known. */
-    void (*report)(void *context, const char *stage, double done);
+    /* `done` runs from 0 to 1 within a task, and is negative where that can't be known. */
+    void (*report)(void *context, const char *task, double done);
     void *context;
 } Progress;
 
-static inline void progress_report(const Progress *progress, const char *stage, double done)
+static inline void progress_report(const Progress *progress, const char *task, double done)
 {
     if (progress->report)
-        progress->report(progress->context, stage, done);
+        progress->report(progress->context, task, done);
 }
 
 /* For a loop over many items: reports at every 1024th. */
-static inline void progress_count(const Progress *progress, const char *stage, size_t item,
+static inline void progress_count(const Progress *progress, const char *task, size_t item,
                                   size_t count)
 {
     if (item % 1024 == 0)
-        progress_report(progress, stage, (double)item / (double)count);
+        progress_report(progress, task, (double)item / (double)count);
 }
 
 #endif

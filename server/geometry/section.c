@@ -68,7 +68,7 @@ bool section_touches(const Section *section, const Sweep *sweep)
     return approach(section, sweep->delta, sweep->radius, sweep->radius, &t, &gap);
 }
 
-bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Vec2 *normal)
+bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Gap *contact)
 {
     double t = 0;
     Gap gap = section_gap(section, vec2(0, 0));
@@ -76,7 +76,7 @@ bool section_stops(const Section *section, const Sweep *sweep, double *fraction,
     if (!approach(section, sweep->delta, sweep->radius + SKIN, trigger, &t, &gap))
         return false;
     *fraction = t;
-    *normal = gap.away;
+    *contact = gap;
     return approach(section, sweep->delta, trigger, trigger, &t, &gap);
 }
 

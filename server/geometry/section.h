@@ -53,9 +53,9 @@ Gap section_gap(const Section *section, Vec2 point);
 /* Whether the sweep comes within its radius anywhere, its start included. */
 bool section_touches(const Section *section, const Sweep *sweep);
 
-/* Where the sweep must stop, from 0 to 1, and the wall's normal there. A start that already
+/* Where the sweep must stop, from 0 to 1, and the gap there. A start that already
  * touches may move along or away, never deeper. */
-bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Vec2 *normal);
+bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Gap *contact);
 
 /* The lowest and highest points of a triangle above a disc. False if it misses the disc. */
 bool triangle_heights_in_disc(const Triangle *triangle, Vec2 centre, double radius, double *lowest,

@@ -48,7 +48,9 @@ static Walker walk_toward(Surroundings *around, const Body *body, const Claim *c
 {
     Walker walker = walk_begin(around, body);
     double rise = first_rise(body, claim);
-    if (!walker.grounded || rise > 0)
+    if (!walker.grounded)
+        walker.rise = rise;
+    else if (rise > 0)
         walker_jump(&walker, rise);
     /* A row with no time in it can still spend the reserve. */
     double seconds = greater(claim->seconds, 1e-6);

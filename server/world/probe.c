@@ -49,14 +49,21 @@ bool probe_touches(Surroundings *around, const Sweep *sweep, Obstacle *obstacle)
     return !run(&probe, visit_touch);
 }
 
+/* Of two at once, the nearer is the wall, and the other a seam in it. */
+static bool comes_first(const Stop *a, const Stop *b)
+{
+    return a->fraction != b->fraction ? a->fraction < b->fraction
+                                      : a->gap.distance < b->gap.distance;
+}
+
 static bool visit_sweep(void *context, const Triangle *triangle)
 {
     Probe *probe = context;
     Section section;
     Stop stop = {.obstacle = {triangle->surface}};
     if (may_meet(probe, triangle) && section_of_triangle(&section, triangle, probe->sweep) &&
-        section_stops(&section, probe->sweep, &stop.fraction, &stop.normal) &&
-        stop.fraction < probe->stop.fraction)
+        section_stops(&section, probe->sweep, &stop.fraction, &stop.gap) &&
+        comes_first(&stop, &probe->stop))
         probe->stop = stop;
     return true;
 }

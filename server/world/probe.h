@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     double fraction; /* 1 if nothing stops the sweep */
-    Vec2 normal;     /* zero if there is nothing to slide along */
+    Gap gap;         /* there; its direction is zero if there is nothing to slide along */
     Obstacle obstacle;
 } Stop;
 

@@ -14,6 +14,8 @@ Walker walk_begin(Surroundings *around, const Body *body)
     Walker walker = walker_begin(around, body->figure, body->feet, body->velocity.y,
                                  body->stance != STANCE_AIR);
     walker.surface = body->surface;
+    if (!walker.grounded && !body->figure->settings.fly)
+        walker.reach = arc_apex(&body->arc, body->figure) + body->figure->landing;
     return walker;
 }
 

@@ -32,7 +32,11 @@ static double stair_depth(const Figure *figure)
 static Ground look_down(const Walker *walker, Vec2 place, double lowest_floor, double high)
 {
     Sweep cylinder = column(walker, place, lowest_floor - stair_depth(walker->figure), high);
-    return probe_ground(walker->around, &cylinder, lesser(walker->figure->foot, cylinder.radius));
+    Ground ground =
+        probe_ground(walker->around, &cylinder, lesser(walker->figure->foot, cylinder.radius));
+    if (!walker->grounded && ground.floor > walker->reach)
+        ground.floor = -INFINITY;
+    return ground;
 }
 
 double walker_rest_height(const Figure *figure, const Ground *ground)
@@ -74,6 +78,7 @@ Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, doubl
                      .grounded = grounded,
                      .around = around,
                      .figure = figure,
+                     .reach = INFINITY,
                      .gravity = settings->fly ? 0 : figure->gravity};
     Sweep crown = {.from = vec2_of(feet),
                    .radius = figure->core,
@@ -95,6 +100,7 @@ void walker_jump(Walker *walker, double speed)
 {
     walker->grounded = false;
     walker->rise = speed;
+    walker->reach = INFINITY;
 }
 
 /* Puts the body at `place`, to which the way is clear, and follows the ground there. `*need` is
@@ -161,16 +167,16 @@ static void slide(Walker *walker, Vec2 wish)
         slides++;
         walker->blocked = true;
         walker->obstacle = stop.obstacle;
-        Vec2 along = {-stop.normal.z, stop.normal.x};
+        Vec2 along = {-stop.gap.away.z, stop.gap.away.x};
         delta = vec2_scale(along, vec2_dot(wish, along));
         if (vec2_dot(delta, delta) < TINY * TINY ||
-            (vec2_dot(delta, last_normal) < -TINY && vec2_dot(wish, stop.normal) < 0 &&
-             vec2_cross(wish, last_normal) * vec2_cross(wish, stop.normal) < 0))
+            (vec2_dot(delta, last_normal) < -TINY && vec2_dot(wish, stop.gap.away) < 0 &&
+             vec2_cross(wish, last_normal) * vec2_cross(wish, stop.gap.away) < 0))
             return;
         /* It wants to leave this wall, and was only led into it by the last. */
-        if (vec2_dot(wish, stop.normal) > 0 && slides > 1)
+        if (vec2_dot(wish, stop.gap.away) > 0 && slides > 1)
             return;
-        last_normal = stop.normal;
+        last_normal = stop.gap.away;
     }
 }
 
@@ -180,6 +186,7 @@ static void land(Walker *walker, double height, double fallen_from)
     walker->impact = greater(walker->impact, sqrt(greater(squared, 0)));
     walker->feet.y = height;
     walker->rise = 0;
+    walker->reach = INFINITY;
     walker->grounded = true;
 }
 

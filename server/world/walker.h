@@ -11,6 +11,7 @@ typedef struct {
     double rise; /* upward speed, m/s */
     bool grounded;
     uint32_t surface;
+    double reach; /* it slips off a floor above this, which its jump can't have reached */
 
     bool blocked; /* by `obstacle`, at some point */
     Obstacle obstacle;
