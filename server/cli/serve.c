@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <uv.h>
 
-#include "cli/commands.h"
+#include "cli/complaint.h"
 #include "cli/config.h"
 #include "cli/level_flags.h"
 #include "net/log.h"
@@ -185,25 +185,20 @@ int serve_main(int argc, char **argv)
             fputs(HELP, stdout);
             return STATUS_DONE;
         }
-        if (flag == '?') {
-            fputs("`footing serve --help` lists the flags\n", stderr);
-            return STATUS_USAGE;
-        }
+        if (flag == '?')
+            return complain_of_usage("serve", NULL);
         if (flag == 'f')
             config_path = optarg;
     }
     Config config;
     Error error;
-    int status = STATUS_FAILED;
-    if (config_start(&config, &error) &&
-        (!config_path || config_read(&config, config_path, &error))) {
-        if (!take_arguments(&config, argc, argv, &error))
-            status = STATUS_USAGE;
-        else if (serve(&config, &error))
-            status = STATUS_DONE;
-    }
-    if (status != STATUS_DONE)
-        fprintf(stderr, "footing serve: %s\n", error.message);
+    bool configured = config_start(&config, &error) &&
+                      (!config_path || config_read(&config, config_path, &error));
+    int status;
+    if (configured && !take_arguments(&config, argc, argv, &error))
+        status = complain_of_usage("serve", error.message);
+    else
+        status = configured && serve(&config, &error) ? STATUS_DONE : complain_of_failure(&error);
     config_free(&config);
     return status;
 }
