@@ -97,6 +97,13 @@ bool fail_import(Error *error)
     return false;
 }
 
+/* assimp only warns of the faces that it leaves out of a glTF file, which would be holes. */
+static void watch_for_dropped_faces(const char *message, char *dropped)
+{
+    if (strstr(message, "out-of-range indices"))
+        *dropped = 1;
+}
+
 /* Finds which axis is up in the file, and the root's transform into metres in the file's axes. */
 typedef Transform RootRule(const struct aiScene *imported, char *up);
 
@@ -109,14 +116,19 @@ static bool import(const char *path, RootRule *root_rule, Scene *scene, Error *e
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    char dropped = 0;
+    struct aiLogStream log = {watch_for_dropped_faces, &dropped};
+    aiAttachLogStream(&log);
     const struct aiScene *imported = aiImportFileExWithProperties(path, 0, &io, settings);
+    aiDetachLogStream(&log);
     aiReleasePropertyStore(settings);
     if (!imported)
         return fail_import(error);
     bool ok = !imported->mRootNode ||
               assimp_flatten(imported, root_rule(imported, &scene->up), NULL, scene, error);
     aiReleaseImport(imported);
-    return ok;
+    return ok &&
+           (!dropped || FAIL(error, ERROR_INVALID, "a face uses a vertex that doesn't exist"));
 }
 
 /* A unit such as 0.01 reaches us as a float. Its first digits are what the file said. */
@@ -171,6 +183,13 @@ static Transform collada_root(const struct aiScene *imported, char *up)
 bool read_plain(const char *path, Scene *scene, Error *error)
 {
     return import(path, plain_root, scene, error);
+}
+
+bool read_unchecked(const char *path, Scene *scene, Error *error)
+{
+    return read_plain(path, scene, error) &&
+           (scene->triangles.count > 0 ||
+            FAIL(error, ERROR_INVALID, "has no triangles, or is not what its extension says"));
 }
 
 bool read_fbx(const char *path, Scene *scene, Error *error)

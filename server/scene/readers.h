@@ -10,6 +10,8 @@ typedef bool SceneReader(const char *path, Scene *scene, Error *error);
 SceneReader read_obj, read_fbx, read_collada;
 /* For formats that assimp gives in metres, or without a unit, and with Y up. */
 SceneReader read_plain;
+/* The same, for formats in which assimp takes any rubbish for an empty scene. */
+SceneReader read_unchecked;
 
 /* Fails with assimp's account of its last import. */
 bool fail_import(Error *error);

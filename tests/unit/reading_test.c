@@ -124,6 +124,7 @@ Test(reading, a_broken_file_is_refused_with_its_cause)
         {"a.glb", "glTF and then rubbish", "damaged"},
         {"a.fbx", "rubbish, and more rubbish", "damaged"},
         {"a.gltf", GLTF("[{\"mesh\":0}]"), "mesh.bin"},
+        {"a.ase", "rubbish, and more rubbish", "not what its extension says"},
         {"a.txt", WEDGE, "unknown kind of file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -134,6 +135,24 @@ Test(reading, a_broken_file_is_refused_with_its_cause)
     level_expect_refusal(level_path("absent.obj"), PLAIN, "No such file");
     cr_assert_eq(mkdir(level_path("folder.obj"), 0700), 0);
     level_expect_refusal(level_path("folder.obj"), PLAIN, "directory");
+}
+
+Test(reading, a_gltf_face_with_a_missing_vertex_is_refused_and_not_left_out)
+{
+    struct {
+        float corners[9];
+        uint16_t indices[6];
+    } buffer = {{0, 0, 0, 0, 0, 1, 1, 0, 0}, {0, 1, 2, 0, 1, 7}};
+    level_bytes("a.bin", &buffer, sizeof buffer);
+    const char *text =
+        "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
+        "\"nodes\":[{\"mesh\":0}],\"buffers\":[{\"byteLength\":48,\"uri\":\"a.bin\"}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1}]}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":48}],\"accessors\":["
+        "{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"},"
+        "{\"bufferView\":0,\"byteOffset\":36,\"componentType\":5123,\"count\":6,"
+        "\"type\":\"SCALAR\"}]}";
+    level_expect_refusal(level_text("a.gltf", text), PLAIN, "vertex that doesn't exist");
 }
 
 static bool crash_or_spin(const char *path, Scene *scene, Error *error)
