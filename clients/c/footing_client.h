@@ -169,10 +169,10 @@ typedef struct {
 typedef struct {
     int64_t id, seq;
     FootingVerdict verdict;
+    bool has_velocity;
     double position[3]; /* where the body really is */
     int64_t epoch, parent;
     double local[3], velocity[3];
-    bool has_velocity;
 } FootingResult;
 
 /* Each fills one result for each row. */

@@ -1,0 +1,106 @@
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/support/wire.h"
+
+TestSuite(load, .fini = daemon_finish);
+
+/* Starts a load on the test's daemon, with its report going to a file. */
+#define START(...)                                                                                 \
+    start((const char *[]){"footing", "load", "--connect", served.rpc, "--timeout", "60",          \
+                           "--json", __VA_ARGS__, NULL})
+
+static pid_t start(const char **arguments)
+{
+    const char *report = daemon_file("report.json", NULL), *binary = getenv("FOOTING_BINARY");
+    cr_assert_not_null(binary);
+    pid_t pid = fork();
+    if (pid == 0) {
+        if (binary && freopen(report, "w", stdout))
+            execv(binary, (char **)arguments);
+        _exit(127);
+    }
+    return pid;
+}
+
+static const cJSON *finish(pid_t pid)
+{
+    int status;
+    cr_assert(waitpid(pid, &status, 0) == pid && status == 0);
+    static char text[4096];
+    static cJSON *report;
+    FILE *file = fopen(daemon_file("report.json", NULL), "r");
+    cr_assert_not_null(file);
+    report = cJSON_ParseWithLength(text, fread(text, 1, sizeof text, file));
+    fclose(file);
+    return report;
+}
+
+/* Longer than a bank of time, so a clock that stood still would show. */
+Test(load, honest_bots_are_never_corrected_and_cheats_are)
+{
+    SERVE("configs/demo.json", "--clock", "manual", "--tick-hz", "30");
+    const cJSON *report =
+        finish(START("--bodies", "100", "--cheats", "0.2", "--batch", "30", "--seconds", "2.5"));
+    ASSERT_JSON(report,
+                "{'moves': 5000, 'calls': 200, 'verdicts': {'honest': {'accepted': 4000}}}");
+    cr_expect_gt(json_number(report, "verdicts.cheats.wall"), 0);
+    cr_expect_gt(json_number(report, "verdicts.cheats.too_fast"), 0);
+    cr_expect_gt(json_number(report, "verdicts.cheats.too_high"), 0);
+    cr_expect_gt(json_number(report, "latency_ms.p50"), 0);
+    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
+                "{'tick': 75, 'bodies': 0}");
+}
+
+Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)
+{
+    SERVE("configs/demo.json", "--axes", "z,x,-y");
+    ASSERT_JSON(finish(START("--bodies", "50", "--connections", "3", "--seconds", "0.5")),
+                "{'verdicts': {'honest': {'accepted': 500}}}");
+}
+
+Test(load, an_interrupted_run_reports_and_removes_what_it_made)
+{
+    daemon_serve_yard();
+    Wire *wire = wire_open(served.rpc);
+    pid_t pid = START("--bodies", "10", "--seconds", "60");
+    while (json_number(wire_call(wire, "world.get", "{" YARD "}"), "tick") == 0) {
+        cr_assert_eq(waitpid(pid, NULL, WNOHANG), 0);
+        usleep(10000);
+    }
+    kill(pid, SIGINT);
+    ASSERT_JSON(finish(pid), "{'interrupted': true}");
+    ASSERT_JSON(wire_call(wire, "world.get", "{" YARD "}"), "{'bodies': 0}");
+    cr_expect_eq(cJSON_GetArraySize(json_at(wire_call(wire, "hello", "{}"), "worlds")), 1);
+}
+
+Test(load, a_body_that_has_a_bots_id_fails_the_run_and_is_left_alone)
+{
+    daemon_serve_yard();
+    Wire *wire = wire_open(served.rpc);
+    yard_spawn(wire, 5, 1, 2);
+    cr_assert_eq(FOOTING("load", "--connect", served.rpc, "--first-id", "1", "--bodies", "9"), 1);
+    ASSERT_JSON(wire_call(wire, "world.get", "{" YARD "}"), "{'bodies': 1}");
+    ASSERT_JSON(wire_call(wire, "body.get", "{" YARD ", 'id': 5}"), "{'position': [1, 0, 2]}");
+}
+
+Test(load, bad_usage_exits_with_2_and_a_missing_world_or_daemon_with_1)
+{
+    SERVE(daemon_yard(), "configs/demo.json");
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--help"), 0);
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--bodies", "1.5"), 2);
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--cheats", "nan"), 2);
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--colour"), 2);
+    cr_expect_eq(FOOTING("load", "--connect", "nowhere"), 2);
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc), 1);
+    cr_expect(daemon_logged("--world demo"));
+    cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--world", "moon"), 1);
+    cr_expect(daemon_logged("moon"));
+
+    char absent[256];
+    snprintf(absent, sizeof absent, "unix:%s", daemon_file("absent.sock", NULL));
+    cr_expect_eq(FOOTING("load", "--connect", absent), 1);
+    cr_expect(daemon_logged("can't connect"));
+}
