@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <uv.h>
 
-#include "cli/commands.h"
+#include "cli/complaint.h"
 #include "cli/load_crowd.h"
 
 #define USUAL_ADDRESS "127.0.0.1:7400"
@@ -174,6 +174,6 @@ int load_main(int argc, char **argv)
     }
     if (done)
         return STATUS_DONE;
-    fprintf(stderr, "footing load: %s\n", error.message);
-    return error.code == ERROR_INVALID ? STATUS_USAGE : STATUS_FAILED;
+    return error.code == ERROR_INVALID ? complain_of_usage("load", error.message)
+                                       : complain_of_failure(&error);
 }

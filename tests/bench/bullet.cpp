@@ -12,7 +12,7 @@
 namespace
 {
 
-constexpr size_t WALKERS = 40;
+constexpr size_t WALKERS = 25;
 /* Bullet's collision margin, in metres; a capsule starts this far above its floor. */
 constexpr double MARGIN = 0.04;
 

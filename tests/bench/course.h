@@ -8,7 +8,7 @@
 #include "geometry/triangle.h"
 
 #define COURSE_WALKERS 1000
-#define COURSE_ROWS 200
+#define COURSE_ROWS 100
 #define COURSE_ROW_MS 50.0
 
 typedef struct {

@@ -27,6 +27,7 @@ static bool run(Bench *bench, const char *level_path, Error *error)
         grid_use_vectors(ground->grid, !portable);
     printf("%s: %zu triangles%s\n", level_path, ground->triangles.count,
            portable ? ", on the portable path" : "");
+    fflush(stdout);
 
     cJSON_AddStringToObject(bench->report, "level", level_path);
     cJSON_AddNumberToObject(bench->report, "triangles", (double)ground->triangles.count);
