@@ -190,6 +190,6 @@ Test(methods, counts_have_limits_that_the_configuration_sets)
         wire_fail(wire, "subscribe", "{" YARD "}"),
         json_at(wire_receive(wire_open(served.rpc)), "2"),
     };
-    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+    for (size_t i = 0; i < sizeof errors / sizeof(cJSON *); i++)
         ASSERT_JSON(errors[i], "{'code': 'limit', 'message': 'limits.'}");
 }
