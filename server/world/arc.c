@@ -16,7 +16,7 @@ double arc_height(const Arc *arc, const Figure *figure, double time)
     /* Below the terminal speed the parabola would have gone further, by this much. */
     double excess = greater(figure->gravity * time - arc->speed - figure->settings.fall_speed, 0);
     double height = arc->base + (arc->speed - figure->gravity * time / 2) * time;
-    return excess > 0 ? height + excess * excess / (2 * pull(figure)) : height;
+    return lesser(excess > 0 ? height + excess * excess / (2 * pull(figure)) : height, arc->cap);
 }
 
 static double apex_time(const Arc *arc, const Figure *figure)
@@ -43,12 +43,28 @@ static double frame_gain(const Arc *arc)
 
 double arc_ceiling(const Arc *arc, const Figure *figure)
 {
-    return best_height(arc, figure) + greater(ARC_SLACK, figure->hover) + frame_gain(arc);
+    return lesser(best_height(arc, figure) + frame_gain(arc), arc->cap) +
+           greater(ARC_SLACK, figure->hover);
+}
+
+double arc_landing(const Arc *arc, const Figure *figure)
+{
+    return lesser(best_height(arc, figure), arc->cap - figure->settings.step) + figure->landing +
+           frame_gain(arc) / 2;
 }
 
 double arc_reach(const Arc *arc, const Figure *figure)
 {
-    return best_height(arc, figure) + figure->landing + frame_gain(arc) / 2;
+    return arc_landing(arc, figure) +
+           greater(figure->settings.step + figure->knee + 0.05 - figure->landing, 0);
+}
+
+Arc arc_braked(const Arc *arc, const Figure *figure, double height)
+{
+    Arc next = arc_launch(height + figure->settings.step, figure->settings.jump_speed);
+    double cap = arc->cap < INFINITY ? arc->cap : arc_apex(arc, figure) + figure->settings.step;
+    next.cap = lesser(cap, arc_apex(&next, figure) + figure->settings.step);
+    return next;
 }
 
 static double free_fall(const Plunge *plunge, const Figure *figure, double seconds)
@@ -63,12 +79,12 @@ double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, 
            run * figure->grade;
 }
 
-void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool grounded)
+void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool on_floor)
 {
     double gained = figure->gravity * figure->settings.fall_factor * seconds;
     Plunge next = plunge_at(figure, drop < 0 ? gained : plunge->speed + gained);
-    /* Brushing a ledge looks like standing on it, so the speed goes only when the drop does. */
-    if (!grounded)
+    /* Passing a ledge looks like standing on it, so the speed goes only when the drop does. */
+    if (!on_floor)
         next.reserve = clamp(plunge->reserve + free_fall(plunge, figure, seconds) - drop,
                              -next.speed * ARC_EARLY, next.reserve);
     else if (next.speed * seconds > 2 * drop + seconds)

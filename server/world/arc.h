@@ -9,6 +9,7 @@ typedef struct {
     double base, speed; /* the height and upward speed of the launch */
     double longest;     /* the most time that can have passed since then */
     double shortest;    /* and the least; negative until a row has followed the launch */
+    double cap;         /* what the feet stay under after touching something steep, or INFINITY */
 } Arc;
 
 /* The bound on falling. */
@@ -25,9 +26,18 @@ typedef struct {
 /* The launch may come anywhere in the row after the support, but no later than this into it. */
 #define LAUNCH_DOUBT 0.25
 
+/* An engine that sticks to the floor can snap down half a metre in each of several frames. */
+#define PLUNGE_RESERVE 1.5
+
 static inline Arc arc_launch(double base, double speed)
 {
-    return (Arc){base, speed, 0, -LAUNCH_DOUBT};
+    return (Arc){base, speed, 0, -LAUNCH_DOUBT, INFINITY};
+}
+
+/* For a body whose speed is known, since the server moved it. */
+static inline Arc arc_thrown(double base, double speed)
+{
+    return (Arc){base, speed, 0, 0, INFINITY};
 }
 
 static inline Arc arc_after(Arc arc, double seconds)
@@ -48,16 +58,22 @@ static inline double arc_late_time(const Arc *arc)
 }
 /* The highest that the feet can be now, in the air. */
 double arc_ceiling(const Arc *arc, const Figure *figure);
-/* The highest floor that can carry the body now. */
+/* The highest that they can be if something carries them, since engines step up in mid-jump. */
+double arc_landing(const Arc *arc, const Figure *figure);
+/* The highest edge that can carry the body now: one that it stepped up against, at its knee. */
 double arc_reach(const Arc *arc, const Figure *figure);
+
+/* Engines slide, catch, step and even jump on steep things. So touching one at `height` counts as a
+ * launch, but one that gets no higher than the last firm jump and a step. */
+Arc arc_braked(const Arc *arc, const Figure *figure, double height);
 
 static inline Plunge plunge_at(const Figure *figure, double speed)
 {
-    return (Plunge){speed, figure->settings.step + figure->settings.radius};
+    return (Plunge){speed, PLUNGE_RESERVE + figure->settings.step};
 }
 
 /* How far it can drop in a row that goes `run` across. */
 double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, double run);
-void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool grounded);
+void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool on_floor);
 
 #endif

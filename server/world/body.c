@@ -40,7 +40,7 @@ void body_restart_flight(Body *body)
     const Figure *figure = body->figure;
     bool grounded = body->stance != STANCE_AIR;
     body->arc = grounded ? arc_launch(body->feet.y, figure->settings.jump_speed)
-                         : (Arc){.base = body->feet.y, .speed = body->velocity.y};
+                         : arc_thrown(body->feet.y, body->velocity.y);
     body->plunge = plunge_at(figure, greater(-body->velocity.y, 0));
 }
 

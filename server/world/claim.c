@@ -10,16 +10,22 @@ static void blame(Claim *claim, Verdict verdict, double excess)
     claim->excess = excess;
 }
 
+/* An engine that sticks to the ground can be pulled down a steep face at this speed, in m/s. */
+#define STICK_SPEED 30
+
+static bool touches_something(Claim *claim, const Body *body)
+{
+    return support_find(&claim->around, body->figure, body->feet, body->feet.y, -INFINITY).kind !=
+           SUPPORT_NONE;
+}
+
 /* Sliding down a steep face carries a body across faster than it walks. */
 static double slide_allowance(Claim *claim, const Body *body)
 {
     double drop = body->feet.y - claim->goal.y;
     if (drop <= 0 || body->stance != STANCE_AIR)
         return 0;
-    bool touches =
-        support_find(&claim->around, body->figure, body->feet, body->feet.y, -INFINITY).kind !=
-        SUPPORT_NONE;
-    return touches ? drop / body->figure->grade : 0;
+    return touches_something(claim, body) ? drop / body->figure->grade : 0;
 }
 
 static void limit_speed(Claim *claim, const Body *body)
@@ -50,6 +56,8 @@ static void limit_height(Claim *claim, const Body *body)
     Plunge plunge = {body->plunge.speed + greater(-push, 0), body->plunge.reserve};
     double deepest =
         plunge_limit(&plunge, figure, claim->seconds, body->stance == STANCE_AIR ? 0 : claim->run);
+    if (drop > deepest && body->stance == STANCE_AIR && touches_something(claim, body))
+        deepest += lesser(STICK_SPEED * claim->seconds, figure->settings.height);
     if (drop > deepest) {
         blame(claim, VERDICT_TOO_FAST, drop - deepest);
         claim->goal.y = body->feet.y - deepest;
@@ -98,6 +106,7 @@ static void judge(Claim *claim, const Body *body)
         blame(claim, VERDICT_WALL, 0);
         return;
     }
+    claim->on_floor = axis.centre_is_floor;
     if (figure->settings.fly)
         claim->flight = (Flight){
             .arc = arc_launch(goal.y, greater(figure->settings.speed, figure->settings.jump_speed)),
@@ -154,7 +163,7 @@ static void accept(World *world, Body *body, Claim *claim)
         body->plunge =
             (Plunge){figure->settings.speed, lesser(claim->climb - fabs(moved.y), figure->reserve)};
     else
-        plunge_spend(&body->plunge, figure, claim->seconds, -moved.y, grounded);
+        plunge_spend(&body->plunge, figure, claim->seconds, -moved.y, claim->on_floor);
     body->velocity = vec2_at(vec2_scale(vec2_of(moved), 1 / greater(claim->seconds, 1e-3)),
                              grounded ? 0 : rise_after(claim, body, moved.y));
     body->arc = claim->flight.arc;

@@ -36,7 +36,8 @@ static void hold_under(Walker *walker, const Arc *arc)
     double time = arc_late_time(arc), rise = arc_rise(arc, walker->figure, time);
     if (walker->grounded || walker->figure->settings.fly)
         return;
-    walker->rise = lesser(walker->rise, rise);
+    double room = greater(arc_apex(arc, walker->figure) - walker->feet.y, 0);
+    walker->rise = lesser(lesser(walker->rise, rise), sqrt(2 * walker->gravity * room));
     double above = walker->feet.y - (rise < 0 ? arc_height(arc, walker->figure, time)
                                               : arc_apex(arc, walker->figure));
     if (above > 0)

@@ -14,6 +14,7 @@ typedef struct {
     double distance; /* metres across that the budget allows */
     double extra;    /* and that an impulse or a slide adds */
     double climb;    /* metres up or down that a flyer's budget allows */
+    bool on_floor;   /* there is one under the goal's centre */
     Flight flight;
     Verdict verdict;
     double excess; /* metres by which it broke the rule */

@@ -30,8 +30,8 @@ static bool is_free_flight(const Hop *hop)
 static double deepest_bounce(const Hop *hop)
 {
     const Figure *figure = hop->figure;
-    Arc drop = {.base = hop->from.y, .speed = lesser(hop->body->velocity.y, 0)};
-    Arc jump = {.speed = figure->settings.jump_speed};
+    Arc drop = arc_thrown(hop->from.y, lesser(hop->body->velocity.y, 0));
+    Arc jump = arc_thrown(0, figure->settings.jump_speed);
     double deepest = INFINITY, part = hop->seconds / 4,
            rising = jump.speed / greater(figure->gravity, 1e-9);
     for (int i = 0; i < 4; i++) {
@@ -54,18 +54,11 @@ static bool outruns_a_jump(const Hop *hop, const Arc *arc)
            arc_rise(arc, hop->figure, arc_late_time(arc)) > hop->figure->settings.jump_speed;
 }
 
-/* A steep face restarts the fall, and never lets the body get higher than it could before. */
-static Arc braked(const Arc *arc, const Figure *figure, double height)
-{
-    return is_falling(arc, figure) ? arc_launch(lesser(height, arc_apex(arc, figure)), 0) : *arc;
-}
-
 /* The arc at the row's end, given whatever the body may have touched on the way there. */
 static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
 {
     const Figure *figure = hop->figure;
-    double run = vec2_length(vec2_of(vec3_sub(hop->to, hop->from))),
-           highest = greater(hop->from.y, hop->to.y);
+    double run = vec3_distance(hop->to, hop->from), highest = greater(hop->from.y, hop->to.y);
     int samples = (int)clamp(ceil(2 * run / figure->settings.radius), 2, MAX_SAMPLES);
     double deepest = deepest_bounce(hop), since = 0;
     for (int i = 0; i <= samples; i++) {
@@ -78,6 +71,8 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
         Arc then = arc_after(arc, time - since);
         then.longest += hop->seconds - time;
         Support support = support_find(hop->around, figure, feet, lowest, arc_reach(&then, figure));
+        if (support.kind == SUPPORT_FIRM && support.height > arc_landing(&then, figure))
+            continue;
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
             /* It may not have touched at all, so a jump that is still rising keeps its height. */
             double kept = is_falling(&then, figure) ? -INFINITY : lesser(arc.base, highest);
@@ -85,9 +80,9 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
             arc.longest = since = time;
         } else if (support.kind == SUPPORT_STEEP) {
             *slid = true;
-            if (is_falling(&then, figure) && feet.y <= arc_ceiling(&then, figure)) {
-                arc = braked(&then, figure, highest);
-                since = time;
+            if (!outruns_a_jump(hop, &then)) {
+                arc = arc_braked(&then, figure, lesser(highest, arc_ceiling(&then, figure)));
+                arc.longest = since = time;
             }
         }
     }
@@ -99,8 +94,7 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
 static bool stands(const Hop *hop, const Arc *arc, Support support, Flight *flight)
 {
     const Figure *figure = hop->figure;
-    if (support.kind != SUPPORT_FIRM ||
-        greater(support.height, hop->to.y - figure->hover) > arc_reach(arc, figure) ||
+    if (support.kind != SUPPORT_FIRM || hop->to.y > arc_landing(arc, figure) ||
         outruns_a_jump(hop, arc))
         return false;
     flight->support = support;

@@ -5,6 +5,14 @@
 #include "world/state.h"
 #include "world/walker.h"
 
+static bool has_room(Surroundings *around, const Figure *figure, Vec3 feet)
+{
+    Obstacle obstacle;
+    return path_has_room(around, figure, feet, &obstacle) &&
+           probe_axis(around, vec2_of(feet), feet.y + figure->sunk, feet.y + figure->knee).centre ==
+               -INFINITY;
+}
+
 /* Stands the body on a floor within a step of its feet, if there is one with room above it. */
 static bool stand_nearby(Surroundings *around, Body *body)
 {
@@ -21,22 +29,11 @@ static bool stand_nearby(Surroundings *around, Body *body)
     /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */
     ground.top = ground.floor;
     Vec3 feet = vec2_at(place, walker_rest_height(figure, &ground));
-    Obstacle obstacle;
-    if (!path_has_room(around, figure, feet, &obstacle))
+    if (!has_room(around, figure, feet))
         return false;
     body->feet = feet;
     body->surface = ground.surface;
     return true;
-}
-
-static bool has_room(Surroundings *around, const Body *body)
-{
-    const Figure *figure = body->figure;
-    Obstacle obstacle;
-    return path_has_room(around, figure, body->feet, &obstacle) &&
-           probe_axis(around, vec2_of(body->feet), body->feet.y + figure->sunk,
-                      body->feet.y + figure->knee)
-                   .centre == -INFINITY;
 }
 
 /* Changes only `body`, which is the caller's draft. */
@@ -52,7 +49,7 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     body->surface = 0;
     Surroundings around = body_surroundings(world, body);
     bool stands = stand_nearby(&around, body);
-    if (!stands && !has_room(&around, body))
+    if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
     body->stance = stands ? STANCE_GROUND : STANCE_AIR;
     body->velocity = vec3(0, 0, 0);

@@ -61,7 +61,7 @@ static Support find_floor(Surroundings *around, const Figure *figure, Vec3 feet,
     Sweep cylinder = {.from = vec2_of(feet),
                       .radius = figure->settings.radius + PADDING,
                       .low = lowest - figure->hover,
-                      .high = lesser(feet.y + figure->knee, reach)};
+                      .high = lesser(feet.y + figure->knee + figure->hover, reach)};
     FloorSearch search = {around, figure, feet, cylinder, {.height = -INFINITY}};
     Box box = sweep_bounds(&cylinder);
     if (cylinder.low <= cylinder.high)
@@ -189,6 +189,26 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
     return support;
 }
 
+static bool visit_snag(void *context, const Triangle *triangle)
+{
+    const Sweep *trunk = context;
+    Section section;
+    return !(triangle->flags & FACE_BLOCKS_MOVE) || triangle->normal.y < LEAST_BRAKE ||
+           sweep_misses_plane(trunk, triangle) || !section_of_triangle(&section, triangle, trunk) ||
+           !section_touches(&section, trunk);
+}
+
+/* Engines catch on edges at any height of the body. Only a plain upright wall never holds one. */
+static bool is_snagged(Surroundings *around, const Figure *figure, Vec3 feet, double lowest)
+{
+    Sweep trunk = {.from = vec2_of(feet),
+                   .radius = figure->settings.radius + figure->hover / 2,
+                   .low = lowest + figure->knee / 2,
+                   .high = feet.y + (figure->head + figure->settings.height) / 2};
+    Box box = sweep_bounds(&trunk);
+    return !surroundings_scan(around, &box, visit_snag, &trunk) && !surroundings_spent(around);
+}
+
 Support support_find(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
                      double reach)
 {
@@ -206,5 +226,7 @@ Support support_find(Surroundings *around, const Figure *figure, Vec3 feet, doub
         if (found.kind > best.kind)
             best = found;
     }
+    if (best.kind == SUPPORT_NONE && is_snagged(around, figure, feet, lowest))
+        best.kind = SUPPORT_STEEP;
     return best;
 }

@@ -14,8 +14,10 @@ Walker walk_begin(Surroundings *around, const Body *body)
     Walker walker = walker_begin(around, body->figure, body->feet, body->velocity.y,
                                  body->stance != STANCE_AIR);
     walker.surface = body->surface;
-    if (!walker.grounded && !body->figure->settings.fly)
-        walker.reach = arc_apex(&body->arc, body->figure) + body->figure->landing;
+    if (!walker.grounded && !body->figure->settings.fly) {
+        Arc whole = {body->arc.base, body->arc.speed, .longest = INFINITY, .cap = body->arc.cap};
+        walker.reach = arc_landing(&whole, body->figure);
+    }
     return walker;
 }
 

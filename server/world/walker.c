@@ -44,7 +44,7 @@ double walker_rest_height(const Figure *figure, const Ground *ground)
     bool on_stairs =
         ground->centre_is_floor && ground->centre >= ground->floor - stair_depth(figure);
     return greater(greater(on_stairs ? ground->centre : ground->floor, ground->centre),
-                   ground->top - figure->knee);
+                   ground->top - figure->knee + SKIN);
 }
 
 /* Whatever is lower than this passes under the body, or is stepped onto. */
@@ -89,8 +89,8 @@ Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, doubl
                    .radius = settings->radius,
                    .low = feet.y + figure->knee + SKIN,
                    .high = feet.y + walker.height - SKIN};
-    walker.radius =
-        clamp(probe_gap(around, &trunk).distance + SKIN - 1e-7, figure->core, settings->radius);
+    walker.radius = clamp(probe_gap(around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN,
+                          settings->radius);
     walker.ground = look_down(&walker, crown.from, feet.y - (grounded ? figure->hover : 0),
                               feet.y + figure->knee);
     return walker;
@@ -116,11 +116,11 @@ static bool arrive(Walker *walker, Vec2 place, double *need)
     bool stands = walker->grounded && ground.floor >= lowest - run * greater(ground.grade, 0.5);
     double wanted =
         stands ? walker_rest_height(figure, &ground)
-               : greater(greater(walker->feet.y, ground.centre), ground.top - figure->knee);
+               : greater(greater(walker->feet.y, ground.centre), ground.top - figure->knee + SKIN);
     *need = stands ? wanted : greater(wanted, ground.floor);
     double room = headroom(walker, place, *need);
-    bool deeper = greater(ground.floor, ground.centre) >
-                      greater(walker->ground.floor, walker->ground.centre) + TINY ||
+    bool deeper = ground.floor > walker->ground.floor + TINY ||
+                  ground.centre > greater(room, walker->ground.centre) + TINY ||
                   ground.top > room + figure->knee + TINY;
     if (surroundings_spent(walker->around) || (room < *need && deeper))
         return false;

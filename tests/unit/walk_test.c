@@ -192,19 +192,30 @@ SCENARIO(walk, jumps_a_gap_and_onto_a_low_roof_but_not_a_high_one)
     assert_near(player().y, 5, 1e-6);
 }
 
-SCENARIO(claim, reaches_no_roof_above_a_jump_and_a_step)
+SCENARIO(claim, reaches_no_roof_above_a_jump_a_step_and_a_knee)
 {
     add_ground();
-    add_box(vec3(0, 0, -5), vec3(20, 1.8, 5));
+    add_box(vec3(0, 0, -5), vec3(20, 2.05, 5));
     for (int lead = 0; lead <= 12; lead++) {
         spawn_at(-0.25, 0, 0);
         for (int i = 1; i <= lead; i++)
             claim_at(-0.25, lesser(0.25 * i - 0.0125 * i * i + 0.2, 1.8), 0);
         for (int i = 0; i < 40; i++) {
-            claim_at(player().x + 0.2, lesser(player().y + 0.4, 1.8), 0);
+            claim_at(player().x + 0.2, lesser(player().y + 0.1 * (lead % 4 + 1), 2.05), 0);
             cr_assert_lt(player().x, 0);
         }
     }
+}
+
+SCENARIO(claim, is_blocked_by_a_roof_that_its_jump_does_not_clear)
+{
+    add_ground();
+    add_box(vec3(0, 0, -5), vec3(20, 1.8, 5));
+    spawn_at(-2.5, 0, 0);
+    for (int i = 1; i <= 30; i++)
+        claim_at(player().x + 0.25, greater(0.25 * i - 0.0125 * i * i, 0), 0);
+    assert_near(player().x, -0.3, 0.1);
+    assert_near(player().y, 0, 1e-6);
 }
 
 SCENARIO(walk, falls_off_a_balcony_and_lands_once)
