@@ -114,11 +114,19 @@ bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on the demo world 
 FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
                  \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 
+# The analyser gives up on a function after this many steps. At its default of 225,000, each test
+# takes seconds, because every one of Criterion's assertions multiplies the paths.
+analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --quiet "$$@" -- \
+    $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
+LINT_JOBS ?= $(shell nproc)
+
 lint: test-packages ## Check layout and run clang-tidy; FILES='a.c b.c' picks some
 	@$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
-	@echo $(filter %.c,$(FILES)) | xargs -r -n 4 -P $$(nproc) sh -c \
-	    'out=$$(clang-tidy --quiet "$$@" -- $(LANGUAGE) 2>&1) || { echo "$$out"; exit 1; }' tidy
+	@status=0; \
+	    $(call analyse,$(filter-out tests/%,$(filter %.c,$(FILES))),10000) || status=1; \
+	    $(call analyse,$(filter tests/%.c,$(FILES)),2000) || status=1; \
+	    exit $$status
 
 format: ## Lay the code out as lint wants it
 	@clang-format -i $(FILES)
