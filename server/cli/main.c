@@ -32,6 +32,11 @@ int main(int argc, char **argv)
         return STATUS_USAGE;
     }
     const char *word = argv[1];
+    /* `footing help COMMAND` is `footing COMMAND --help`. */
+    if (argc == 3 && strcmp(word, "help") == 0) {
+        word = argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         print_help(stdout);
         return STATUS_DONE;

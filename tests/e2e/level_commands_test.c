@@ -94,3 +94,10 @@ Test(level_commands, bad_usage_exits_with_2)
     cr_expect_eq(RUN("inspect", PORCH, "--axes", "x,y"), 2);
     cr_expect_eq(RUN("bake", "--help"), 0);
 }
+
+Test(level_commands, help_describes_the_command_that_follows_it)
+{
+    cr_expect_eq(RUN("help", "bake"), 0);
+    cr_expect(strstr(printed, "Usage: footing bake"), "%s", printed);
+    cr_expect_eq(RUN("help", "fry"), 2);
+}
