@@ -14,7 +14,7 @@ static const struct {
     SceneReader *read;
 } FORMATS[] = {
     {"obj", read_obj},       {"gltf", read_plain}, {"glb", read_plain},     {"fbx", read_fbx},
-    {"dae", read_collada},   {"ply", read_plain},  {"stl", read_plain},     {"3ds", read_plain},
+    {"dae", read_collada},   {"ply", read_ply},    {"stl", read_stl},       {"3ds", read_plain},
     {"3mf", read_plain},     {"ac", read_plain},   {"ase", read_unchecked}, {"b3d", read_plain},
     {"blend", read_plain},   {"dxf", read_plain},  {"ifc", read_plain},     {"lwo", read_plain},
     {"ms3d", read_plain},    {"off", read_plain},  {"smd", read_plain},     {"x", read_plain},

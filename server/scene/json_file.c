@@ -50,6 +50,21 @@ static bool check_tree(const cJSON *node, int depth, Error *error)
     return true;
 }
 
+/* Names the slips of people who write JSON by hand. cJSON stops at the slip or just after it. */
+static const char *syntax_problem(const char *text, const char *place)
+{
+    const char *before = place > text ? place - 1 : place;
+    if (*place == '/' || *place == '#' || *before == '/' || *before == '#')
+        return "not valid JSON, which has no comments";
+    const char *closer = *place == ']' || *place == '}' ? place : before;
+    const char *comma = closer;
+    while (comma > text && strchr(" \t\r\n", comma[-1]))
+        comma--;
+    if ((*closer == ']' || *closer == '}') && comma > text && comma[-1] == ',')
+        return "not valid JSON, which has no comma after the last item";
+    return *place ? "not valid JSON" : "the JSON ends too soon";
+}
+
 static bool parse(const char *text, size_t size, cJSON **root, Error *error)
 {
     if (strlen(text) != size)
@@ -59,7 +74,7 @@ static bool parse(const char *text, size_t size, cJSON **root, Error *error)
     const char *end = text;
     *root = cJSON_ParseWithOpts(text, &end, false);
     if (!*root)
-        return fail_at(text, end, *end ? "not valid JSON" : "the JSON ends too soon", error);
+        return fail_at(text, end, syntax_problem(text, end), error);
     end += strspn(end, " \t\r\n");
     if (*end)
         return fail_at(text, end, "text follows the end of the JSON", error);

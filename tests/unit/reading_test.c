@@ -207,6 +207,38 @@ Test(reading, a_manifest_scales_turns_and_places_its_files)
                             cases[i].max, 1e-12);
 }
 
+#define FACET                                                                                      \
+    "facet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 4\nvertex 4 0 "                      \
+    "4\nendloop\nendfacet\n"
+
+Test(reading, a_text_stl_file_that_was_cut_short_is_refused)
+{
+    const char *whole = level_text("whole.stl", "solid vertex\n" FACET "endsolid vertex\n");
+    level_expect_bounds(level_expect(whole, PLAIN), vec3(0, 0, 0), vec3(4, 0, 4), 0);
+    level_expect_refusal(level_text("a.stl", "solid a\n" FACET), PLAIN, "cut short");
+    level_expect_refusal(level_text("b.stl", "solid a\n" FACET "endsolid\nsolid b\n" FACET), PLAIN,
+                         "cut short");
+}
+
+Test(reading, a_binary_stl_file_that_was_cut_short_is_refused)
+{
+    char bytes[84 + 50] = "solid a";
+    bytes[80] = 2;
+    level_expect_refusal(level_bytes("a.stl", bytes, sizeof bytes), PLAIN, "no triangles");
+}
+
+#define PLY_WITH_ONE_OF_TWO_FACES                                                                  \
+    "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"                \
+    "property float z\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n"       \
+    "0 0 0\n0 0 4\n4 0 4\n5 0 0\n3 0 1 2\n"
+
+Test(reading, a_text_ply_file_that_was_cut_short_is_refused)
+{
+    const char *whole = level_text("whole.ply", PLY_WITH_ONE_OF_TWO_FACES "3 0 2 3\n");
+    level_expect_bounds(level_expect(whole, PLAIN), vec3(0, 0, 0), vec3(5, 0, 4), 0);
+    level_expect_refusal(level_text("a.ply", PLY_WITH_ONE_OF_TWO_FACES), PLAIN, "5 of its 6");
+}
+
 Test(reading, axes_lead_from_the_world_to_the_wire)
 {
     const char *text = "{\"up\":\"z\",\"axes\":\"-x,y,z\",\"gravity\":3,\"slope_limit\":60}";
@@ -221,6 +253,10 @@ Test(reading, a_broken_manifest_is_refused_with_its_key_or_place)
     const char *cases[][2] = {
         {"{\n  \"up\": y}", "line 2, column 9"},
         {"{} x", "text follows"},
+        {"// yard\n{}", "no comments"},
+        {"{\n  // yard\n  \"up\": \"y\"}", "no comments"},
+        {"{\"up\": \"y\",\n}\n", "no comma after the last"},
+        {"{\"level\": [{}, ]}", "no comma after the last"},
         {"[]", "JSON object"},
         {"{\"up\":\"y\",\"up\":\"z\"}", "\"up\" is given twice"},
         {"{\"gravty\":1}", "unknown key \"gravty\""},
