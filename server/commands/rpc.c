@@ -92,7 +92,7 @@ static int64_t msgid_in(const char *bytes, size_t size)
 
 void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error)
 {
-    respond(peer, msgid_in(bytes, size), error, NULL);
+    respond(peer, msgid_in(bytes, size), error, &(Writer){0});
 }
 
 Map rpc_notify(Peer *peer, const char *method, Axes axes)

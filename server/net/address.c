@@ -47,7 +47,7 @@ bool address_parse(const char *text, Address *address, Error *error)
         return FAIL(error, ERROR_INVALID, "host \"%s\": %s", host, gai_strerror(status));
     /* A name with both kinds of address means IPv4, which every client can reach. */
     const struct addrinfo *chosen = found;
-    for (const struct addrinfo *other = found; other; other = other->ai_next)
+    for (const struct addrinfo *other = found->ai_next; other; other = other->ai_next)
         if (other->ai_family == AF_INET && chosen->ai_family != AF_INET)
             chosen = other;
     *address = (Address){.size = chosen->ai_addrlen};
