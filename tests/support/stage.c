@@ -113,7 +113,9 @@ bool apply_settings(int64_t from_seq, Error *error)
 
 void wait_ms(double ms)
 {
-    for (unticked_ms += ms; unticked_ms >= ROW_MS; unticked_ms -= ROW_MS) {
+    unticked_ms += ms;
+    while (unticked_ms >= ROW_MS) {
+        unticked_ms -= ROW_MS;
         world_set_clock(stage.world, (double)(world_ticks(stage.world) + 1) * ROW_MS);
         world_tick(stage.world);
     }
