@@ -3,13 +3,6 @@
 /* Twice the area below which a triangle's normal is rounding noise, in square metres. */
 #define LEAST_DOUBLE_AREA 1e-12
 
-/* The least upward part of a normal for which a height above the plan means anything. */
-#define LEAST_UPWARD 1e-6
-
-/* How far outside an edge still counts as on it, as a share of the triangle, so that nothing
- * slips between two neighbours. */
-#define SEAM 1e-9
-
 bool triangle_make(Triangle *triangle, Vec3 a, Vec3 b, Vec3 c)
 {
     Vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
@@ -25,20 +18,6 @@ bool triangle_make(Triangle *triangle, Vec3 a, Vec3 b, Vec3 c)
                            .a = a,
                            .b = flip ? c : b,
                            .c = flip ? b : c};
-    return true;
-}
-
-bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
-{
-    Vec2 a = vec2_sub(vec2_of(triangle->a), place), b = vec2_sub(vec2_of(triangle->b), place),
-         c = vec2_sub(vec2_of(triangle->c), place);
-    double at_a = vec2_cross(c, b), at_b = vec2_cross(a, c), at_c = vec2_cross(b, a);
-    double whole = at_a + at_b + at_c;
-    if (lesser(lesser(at_a, at_b), at_c) < -SEAM * whole || whole <= 0 ||
-        triangle->normal.y < LEAST_UPWARD)
-        return false;
-    double base = triangle->a.y;
-    *height = base + (at_b * (triangle->b.y - base) + at_c * (triangle->c.y - base)) / whole;
     return true;
 }
 

@@ -6,6 +6,13 @@
 
 #include "geometry/vec.h"
 
+/* The least upward part of a normal for which a height above the plan means anything. */
+#define LEAST_UPWARD 1e-6
+
+/* How far outside an edge still counts as on it, as a share of the triangle, so that nothing
+ * slips between two neighbours. */
+#define SEAM 1e-9
+
 /* These values are in baked files. */
 enum {
     FACE_FLOOR = 1 << 0, /* no steeper than the slope limit */
@@ -31,7 +38,19 @@ static inline Box triangle_bounds(const Triangle *triangle)
 }
 
 /* The triangle's height above a place in the plan. False if it isn't there, or is upright. */
-bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height);
+static inline bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
+{
+    Vec2 a = vec2_sub(vec2_of(triangle->a), place), b = vec2_sub(vec2_of(triangle->b), place),
+         c = vec2_sub(vec2_of(triangle->c), place);
+    double at_a = vec2_cross(c, b), at_b = vec2_cross(a, c), at_c = vec2_cross(b, a);
+    double whole = at_a + at_b + at_c;
+    if (lesser(lesser(at_a, at_b), at_c) < -SEAM * whole || whole <= 0 ||
+        triangle->normal.y < LEAST_UPWARD)
+        return false;
+    double base = triangle->a.y;
+    *height = base + (at_b * (triangle->b.y - base) + at_c * (triangle->c.y - base)) / whole;
+    return true;
+}
 
 /* Where the line from `from` to `from + delta` meets the triangle, from 0 to 1. */
 bool triangle_ray(const Triangle *triangle, Vec3 from, Vec3 delta, double *fraction);

@@ -25,7 +25,7 @@ typedef struct {
     int16_t min_x, max_x, min_y, max_y, min_z, max_z;
 } Window;
 
-/* Gives two bits for each lane whose box overlaps the window, as a byte-wise mask does. */
+/* Gives a bit for each lane whose box overlaps the window. */
 typedef uint32_t BlockTest(const Block *block, const Window *window);
 
 INLINE uint32_t test_portably(const Block *block, const Window *window)
@@ -35,7 +35,7 @@ INLINE uint32_t test_portably(const Block *block, const Window *window)
         uint32_t apart = (block->min_y[i] > window->max_y) | (window->min_y > block->max_y[i]) |
                          (block->min_x[i] > window->max_x) | (window->min_x > block->max_x[i]) |
                          (block->min_z[i] > window->max_z) | (window->min_z > block->max_z[i]);
-        mask |= (apart ? 0U : 3U) << (2 * i);
+        mask |= (apart ^ 1U) << i;
     }
     return mask;
 }
@@ -45,14 +45,19 @@ INLINE int16_t to_units(double value)
     return (int16_t)clamp(value, -32700, 32700);
 }
 
+INLINE int16_t height_in(const Cell *cell, double height)
+{
+    return to_units((height - cell->base) * cell->per_metre);
+}
+
 INLINE bool scan_cell(const Scan *scan, const Cell *cell, const Window *window, BlockTest *test)
 {
     const Block *block = scan->space->grid->blocks + cell->first, *end = block + cell->count;
     const Triangle *triangles = scan->space->triangles.items;
     for (; block < end && block->min_y[0] <= window->max_y; block++) {
         --*scan->work;
-        for (uint32_t mask = test(block, window) & 0x55555555; mask; mask &= mask - 1) {
-            const Triangle *triangle = &triangles[block->triangle[__builtin_ctz(mask) / 2]];
+        for (uint32_t mask = test(block, window); mask; mask &= mask - 1) {
+            const Triangle *triangle = &triangles[block->triangle[__builtin_ctz(mask)]];
             if ((*scan->work -= VISIT_WORK) < 0 || !scan->visit(scan->context, triangle))
                 return false;
         }
@@ -92,8 +97,8 @@ INLINE bool scan_tile(const Scan *scan, const Tile *tile, BlockTest *test, TileS
             Window window = {
                 to_units((min_x - column) * CELL_UNITS),
                 to_units((max_x - column) * CELL_UNITS),
-                to_units((box->min.y - cell->base) * cell->per_metre),
-                to_units((box->max.y - cell->base) * cell->per_metre),
+                height_in(cell, box->min.y),
+                height_in(cell, box->max.y),
                 to_units((min_z - row) * CELL_UNITS),
                 to_units((max_z - row) * CELL_UNITS),
             };
@@ -104,9 +109,81 @@ INLINE bool scan_tile(const Scan *scan, const Tile *tile, BlockTest *test, TileS
     return true;
 }
 
+typedef struct {
+    const Box *box;
+    Vec3 foot;
+    double top;
+} Pair;
+
+INLINE int list_lanes(uint32_t *list, int count, const Block *blocks, uint64_t mask)
+{
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctzll(mask);
+        list[count++] = blocks[lane / BLOCK_LANES].triangle[lane % BLOCK_LANES];
+    }
+    return count;
+}
+
+/* Four blocks share one mask, since a loop over each block's own is mispredicted too often. */
+INLINE bool shortlist_cell(const Grid *grid, const Cell *cell, const Window *box,
+                           const Window *line, Shortlist *list, BlockTest *test)
+{
+    int in_box = 0, on_line = 0;
+    const Block *block = grid->blocks + cell->first, *end = block + cell->count;
+    while (block < end && block->min_y[0] <= box->max_y) {
+        if (in_box > SHORTLIST_SIZE - 64 || on_line > SHORTLIST_SIZE - 64)
+            return false;
+        const Block *first = block;
+        uint64_t box_mask = 0, line_mask = 0;
+        for (int shift = 0; shift < 64 && block < end; shift += BLOCK_LANES, block++) {
+            box_mask |= (uint64_t)test(block, box) << shift;
+            line_mask |= (uint64_t)test(block, line) << shift;
+        }
+        in_box = list_lanes(list->box, in_box, first, box_mask);
+        on_line = list_lanes(list->line, on_line, first, line_mask);
+    }
+    list->box_count = in_box;
+    list->line_count = on_line;
+    return true;
+}
+
+INLINE bool shortlist_grid(const Grid *grid, const Pair *pair, Shortlist *list, BlockTest *test)
+{
+    const Box *box = pair->box;
+    for (const Tile *tile = grid->tiles;;) {
+        double x = ((box->min.x + box->max.x) / 2 - tile->x) * tile->per_metre,
+               z = ((box->min.z + box->max.z) / 2 - tile->z) * tile->per_metre;
+        if (!(x >= 0 && z >= 0 && x < tile->columns && z < tile->rows))
+            return false;
+        int column = (int)x, row = (int)z;
+        const Cell *cell = &grid->cells[tile->first_cell + row * tile->columns + column];
+        if (cell->count == CELL_IS_TILE) {
+            tile = &grid->tiles[cell->first];
+            continue;
+        }
+        /* Within the margin, nothing across can overflow its units. */
+        double scale = tile->per_metre * CELL_UNITS, left = tile->x * scale + column * CELL_UNITS,
+               near = tile->z * scale + row * CELL_UNITS;
+        Window wide = {(int16_t)(box->min.x * scale - left), (int16_t)(box->max.x * scale - left),
+                       height_in(cell, box->min.y),          height_in(cell, box->max.y),
+                       (int16_t)(box->min.z * scale - near), (int16_t)(box->max.z * scale - near)};
+        int16_t line_x = (int16_t)(pair->foot.x * scale - left),
+                line_z = (int16_t)(pair->foot.z * scale - near);
+        Window line = {line_x, line_x, height_in(cell, pair->foot.y), height_in(cell, pair->top),
+                       line_z, line_z};
+        return shortlist_cell(grid, cell, &wide, &line, list, test);
+    }
+}
+
 static bool scan_portably(const Scan *scan, const Tile *tile)
 {
     return scan_tile(scan, tile, test_portably, scan_portably);
+}
+
+static __attribute__((noinline)) bool shortlist_portably(const Grid *grid, const Pair *pair,
+                                                         Shortlist *list)
+{
+    return shortlist_grid(grid, pair, list, test_portably);
 }
 
 #ifdef __x86_64__
@@ -128,7 +205,10 @@ AVX2 INLINE uint32_t test_with_avx2(const Block *block, const Window *window)
     __m256i y = lanes_apart(block->min_y, block->max_y, window->min_y, window->max_y);
     __m256i x = lanes_apart(block->min_x, block->max_x, window->min_x, window->max_x);
     __m256i z = lanes_apart(block->min_z, block->max_z, window->min_z, window->max_z);
-    return ~(uint32_t)_mm256_movemask_epi8(_mm256_or_si256(y, _mm256_or_si256(x, z)));
+    __m256i apart = _mm256_or_si256(y, _mm256_or_si256(x, z));
+    __m128i bytes =
+        _mm_packs_epi16(_mm256_castsi256_si128(apart), _mm256_extracti128_si256(apart, 1));
+    return (uint32_t)_mm_movemask_epi8(bytes) ^ 0xffffU;
 }
 /* NOLINTEND(portability-simd-intrinsics) */
 
@@ -136,7 +216,25 @@ AVX2 static bool scan_with_avx2(const Scan *scan, const Tile *tile)
 {
     return scan_tile(scan, tile, test_with_avx2, scan_with_avx2);
 }
+
+AVX2 static bool shortlist_with_avx2(const Grid *grid, const Pair *pair, Shortlist *list)
+{
+    return shortlist_grid(grid, pair, list, test_with_avx2);
+}
 #endif
+
+bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
+                     Shortlist *list)
+{
+    Pair pair = {box, line_foot, line_top};
+    if (greater(box->max.x - box->min.x, box->max.z - box->min.z) > 2 * GRID_MARGIN)
+        return false;
+#ifdef __x86_64__
+    if (space->grid->vectors)
+        return shortlist_with_avx2(space->grid, &pair, list);
+#endif
+    return shortlist_portably(space->grid, &pair, list);
+}
 
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
 {
@@ -146,4 +244,30 @@ bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *c
         return scan_with_avx2(&scan, space->grid->tiles);
 #endif
     return scan_portably(&scan, space->grid->tiles);
+}
+
+static const Cell *first_cell_at(const Grid *grid, Vec2 place)
+{
+    const Tile *tile = grid->tiles;
+    double x = (place.x - tile->x) * tile->per_metre, z = (place.z - tile->z) * tile->per_metre;
+    bool inside = x >= 0 && z >= 0 && x < tile->columns && z < tile->rows;
+    return grid->cells + (inside ? (size_t)z * tile->columns + (size_t)x : 0);
+}
+
+void space_prefetch_cell(const Space *space, Vec2 place)
+{
+    __builtin_prefetch(first_cell_at(space->grid, place));
+}
+
+void space_prefetch_lists(const Space *space, Vec2 place)
+{
+    const Cell *cell = first_cell_at(space->grid, place);
+    if (cell->count == CELL_IS_TILE)
+        return;
+    /* Always the same number of lines, so that there is no branch to mispredict. */
+    const char *lists = (const char *)(space->grid->blocks + cell->first);
+    size_t last = (cell->count + !cell->count) * sizeof(Block) - 64;
+#pragma GCC unroll 12
+    for (size_t offset = 0; offset < 3 * sizeof(Block); offset += 64)
+        __builtin_prefetch(lists + (offset < last ? offset : last));
 }

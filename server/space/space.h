@@ -29,4 +29,21 @@ typedef bool SpaceVisitor(void *context, const Triangle *triangle);
  * visitor ended the scan, or the work ran out (it is then negative). */
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work);
 
+#define SHORTLIST_SIZE 128
+
+/* The triangles that may touch a box, and those that may cross an upright line within its plan. */
+typedef struct {
+    int box_count, line_count;
+    uint32_t box[SHORTLIST_SIZE], line[SHORTLIST_SIZE];
+} Shortlist;
+
+/* What two scans would visit, in one pass. False if that takes more than one cell, or too many. */
+bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
+                     Shortlist *list);
+
+/* Hints that a scan near `place` is coming: first for its cell, and a little later for its lists.
+ */
+void space_prefetch_cell(const Space *space, Vec2 place);
+void space_prefetch_lists(const Space *space, Vec2 place);
+
 #endif

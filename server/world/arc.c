@@ -66,28 +66,3 @@ Arc arc_braked(const Arc *arc, const Figure *figure, double height)
     next.cap = lesser(cap, arc_apex(&next, figure) + figure->settings.step);
     return next;
 }
-
-static double free_fall(const Plunge *plunge, const Figure *figure, double seconds)
-{
-    return (plunge->speed + figure->gravity * figure->settings.fall_factor * seconds / 2) * seconds;
-}
-
-double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, double run)
-{
-    return greater(free_fall(plunge, figure, seconds) + plunge->reserve + plunge->speed * ARC_EARLY,
-                   0) +
-           run * figure->grade;
-}
-
-void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool on_floor)
-{
-    double gained = figure->gravity * figure->settings.fall_factor * seconds;
-    Plunge next = plunge_at(figure, drop < 0 ? gained : plunge->speed + gained);
-    /* Passing a ledge looks like standing on it, so the speed goes only when the drop does. */
-    if (!on_floor)
-        next.reserve = clamp(plunge->reserve + free_fall(plunge, figure, seconds) - drop,
-                             -next.speed * ARC_EARLY, next.reserve);
-    else if (next.speed * seconds > 2 * drop + seconds)
-        next.speed = 2 * greater(drop, 0) / seconds + 1;
-    *plunge = next;
-}

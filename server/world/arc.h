@@ -1,4 +1,4 @@
-/* How high and how low a body can be. No jump flag is sent, so the upper bound is the best jump
+/* How high a body can be. No jump flag is sent, so the bound is the best jump
  * since it was last supported. Heights are in metres and times in seconds of the client's clock. */
 #ifndef FOOTING_WORLD_ARC_H
 #define FOOTING_WORLD_ARC_H
@@ -12,12 +12,6 @@ typedef struct {
     double cap;         /* what the feet stay under after touching something steep, or INFINITY */
 } Arc;
 
-/* The bound on falling. */
-typedef struct {
-    double speed;   /* the fastest that it can be falling */
-    double reserve; /* spare distance, for snapping down steps */
-} Plunge;
-
 /* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
 #define ARC_SLACK 0.15
 #define ARC_EARLY 0.05
@@ -25,9 +19,6 @@ typedef struct {
 
 /* The launch may come anywhere in the row after the support, but no later than this into it. */
 #define LAUNCH_DOUBT 0.25
-
-/* An engine that sticks to the floor can snap down half a metre in each of several frames. */
-#define PLUNGE_RESERVE 1.5
 
 static inline Arc arc_launch(double base, double speed)
 {
@@ -66,14 +57,5 @@ double arc_reach(const Arc *arc, const Figure *figure);
 /* Engines slide, catch, step and even jump on steep things. So touching one at `height` counts as a
  * launch, but one that gets no higher than the last firm jump and a step. */
 Arc arc_braked(const Arc *arc, const Figure *figure, double height);
-
-static inline Plunge plunge_at(const Figure *figure, double speed)
-{
-    return (Plunge){speed, PLUNGE_RESERVE + figure->settings.step};
-}
-
-/* How far it can drop in a row that goes `run` across. */
-double plunge_limit(const Plunge *plunge, const Figure *figure, double seconds, double run);
-void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop, bool on_floor);
 
 #endif

@@ -7,6 +7,7 @@
 #include "world/budget.h"
 #include "world/frame.h"
 #include "world/impulse.h"
+#include "world/plunge.h"
 #include "world/probe.h"
 #include "world/world.h"
 
@@ -31,6 +32,8 @@ struct Body {
     Plunge plunge;
     double peak;      /* the greatest height since it left the ground */
     double air_clock; /* how far its flight has got on the world's clock, in ms */
+    Vec3 placed;      /* where the game put it in mid-air, and when */
+    double placed_ms;
     Impulse *impulse;
     Change *changes;
     uint32_t surface;
@@ -38,6 +41,7 @@ struct Body {
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
     bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
     bool coasting;  /* its rows are overdue, and the ticks move it */
+    bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;      /* it fell out of the world */
 };
 
@@ -52,6 +56,8 @@ void body_restart_flight(Body *body);
 /* Ends every move: notes where it got to, and tells of a landing at `impact` m/s or of a fall out
  * of the world. */
 void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impact);
+/* Its client starts the fall only on hearing of the place, so its first row starts there too. */
+void body_undo_drop(const World *world, Body *body);
 /* Takes on the waiting changes that are due at the row numbered `seq`. */
 void body_take_changes(World *world, Body *body, int64_t seq);
 /* Frees what the body owns. */

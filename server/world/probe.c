@@ -3,6 +3,9 @@
 /* What an exact test costs against the row's work, beside the visit itself. */
 #define EXACT_WORK 12
 
+/* A floor that rises less than this under a body is level, in metres. */
+#define LEVEL_ENOUGH 0.004
+
 typedef struct {
     Surroundings *around;
     const Sweep *sweep;
@@ -108,8 +111,10 @@ static bool visit_axis(void *context, const Triangle *triangle)
         return true;
     ground->centre = height;
     ground->centre_is_floor = triangle->flags & FACE_FLOOR;
-    if (ground->centre_is_floor)
+    if (ground->centre_is_floor) {
         ground->surface = triangle->surface;
+        ground->grade = triangle->lean / triangle->normal.y;
+    }
     return true;
 }
 
@@ -137,7 +142,6 @@ static bool visit_ground(void *context, const Triangle *triangle)
     Ground *ground = &probe->ground;
     if (!may_meet(probe, triangle))
         return true;
-    visit_axis(probe, triangle);
     double peak = triangle_bounds(triangle).max.y;
     if (peak > ground->top)
         ground->top =
@@ -156,8 +160,16 @@ static bool visit_ground(void *context, const Triangle *triangle)
 
 Ground probe_ground(Surroundings *around, const Sweep *cylinder, double foot)
 {
-    Probe probe = {around, cylinder, .ground = NO_GROUND, .foot = foot};
-    run(&probe, visit_ground);
+    Ground ground = probe_axis(around, cylinder->from, cylinder->low, cylinder->high);
+    Sweep rest = *cylinder;
+    /* Then only what is higher matters, which on level ground is nothing. */
+    if (ground.centre_is_floor) {
+        ground.top = ground.floor = ground.centre;
+        rest.low = ground.centre + LEVEL_ENOUGH;
+    }
+    Probe probe = {around, &rest, .ground = ground, .foot = foot};
+    if (rest.low <= rest.high)
+        run(&probe, visit_ground);
     return probe.ground;
 }
 

@@ -1,17 +1,18 @@
 /* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
 #include "world/claim.h"
 #include "world/state.h"
+#include "world/stroll.h"
 #include "world/walk.h"
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
 
-/* Bodies are fetched from memory this many rows before they are needed. */
-#define LOOK_AHEAD 4
+/* Bodies and their cells are fetched from memory this many rows before they are needed. */
+#define LOOK_AHEAD ((size_t)3)
 
 typedef Verdict Mover(World *world, Body *body, const Row *row, double seconds);
 
-static Verdict screen(World *world, const Body *body, const Row *row)
+static inline Verdict screen(World *world, const Body *body, const Row *row)
 {
     if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS) ||
         !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID ||
@@ -22,13 +23,16 @@ static Verdict screen(World *world, const Body *body, const Row *row)
     return row->parent == 0 || world_frame(world, row->parent) ? VERDICT_ACCEPTED : VERDICT_INVALID;
 }
 
-static inline Verdict run_row(World *world, Body *body, const Row *row, Mover *mover)
+static inline __attribute__((always_inline)) Verdict run_row(World *world, Body *body,
+                                                             const Row *row, Mover *mover)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
         return verdict;
     body->seq = row->seq;
     body->new_epoch = false;
+    if (body->dropped)
+        body_undo_drop(world, body);
     if (body->changes)
         body_take_changes(world, body, row->seq);
     double granted_ms = budget_take_time(&body->budget, body->figure, world->now_ms, row->dt_ms);
@@ -42,22 +46,33 @@ static inline Verdict run_row(World *world, Body *body, const Row *row, Mover *m
     body->air_clock = body->stance == STANCE_AIR
                           ? lesser(body->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
                           : world->now_ms;
-    return mover(world, body, row, granted_ms / 1000);
+    double seconds = granted_ms / 1000;
+    if (mover == claim_row && world->strolls && stroll_accepts(world, body, row->vector, seconds))
+        return VERDICT_ACCEPTED;
+    return mover(world, body, row, seconds);
 }
 
-static void prefetch(const World *world, Id id)
+static inline void prefetch(const World *world, const Row *soon, const Row *later, bool claims)
 {
-    const char *body = (const char *)world_body(world, id);
-    for (size_t offset = 0; body && offset < sizeof(Body); offset += 64)
+    const char *body = (const char *)world_body(world, soon->id);
+    if (!body)
+        return;
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < sizeof(Body); offset += 64)
         __builtin_prefetch(body + offset);
+    __builtin_prefetch(&world->roster.table[roster_home(&world->roster, later->id)]);
+    if (claims) {
+        space_prefetch_cell(world->ground.space, vec2_of(later->vector));
+        space_prefetch_lists(world->ground.space, vec2_of(soon->vector));
+    }
 }
 
-static inline void run_rows(World *world, const Row *rows, size_t count, RowResult *results,
-                            Mover *mover)
+static inline __attribute__((always_inline)) void
+run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
 {
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count)
-            prefetch(world, rows[i + LOOK_AHEAD].id);
+        if (i + 2 * LOOK_AHEAD < count)
+            prefetch(world, &rows[i + LOOK_AHEAD], &rows[i + 2 * LOOK_AHEAD], mover == claim_row);
         Body *body = world_body(world, rows[i].id);
         if (!body) {
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};

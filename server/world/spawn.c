@@ -36,6 +36,19 @@ static bool stand_nearby(Surroundings *around, Body *body)
     return true;
 }
 
+static void begin(const World *world, Body *body, Stance stance)
+{
+    body->stance = stance;
+    body->velocity = vec3(0, 0, 0);
+    body->peak = body->placed.y;
+    body->air_clock = world->now_ms;
+    body->lost = body->claimed = false;
+    body_restart_flight(body);
+    /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
+    body->arc =
+        arc_launch(greater(body->placed.y, body->feet.y), body->figure->settings.jump_speed);
+}
+
 /* Changes only `body`, which is the caller's draft. */
 static bool place(World *world, Body *body, Vec3 position, Id parent, Error *error)
 {
@@ -51,15 +64,20 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     bool stands = stand_nearby(&around, body);
     if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
-    body->stance = stands ? STANCE_GROUND : STANCE_AIR;
-    body->velocity = vec3(0, 0, 0);
-    body->peak = position.y;
-    body->air_clock = world->now_ms;
-    body->lost = body->coasting = body->claimed = false;
-    body_restart_flight(body);
-    /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
-    body->arc = arc_launch(greater(position.y, body->feet.y), body->figure->settings.jump_speed);
+    body->placed = position;
+    body->placed_ms = world->now_ms;
+    begin(world, body, stands ? STANCE_GROUND : STANCE_AIR);
+    body->coasting = body->dropped = !stands;
     return true;
+}
+
+void body_undo_drop(const World *world, Body *body)
+{
+    body->dropped = false;
+    if (world->now_ms - body->placed_ms > body->figure->settings.bank_ms)
+        return;
+    body->feet = body->placed;
+    begin(world, body, STANCE_AIR);
 }
 
 bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,

@@ -6,7 +6,7 @@
 #include "world/frame.h"
 
 /* The work that one row may cause, in the units of space_scan. An honest row spends about 20. */
-#define ROW_WORK 24000
+#define ROW_WORK 48000
 
 typedef struct {
     const Frame *frame;

@@ -93,6 +93,7 @@ static void force_impulse(World *world, Body *body)
     Walker walker = walk_begin(&around, body);
     Impulse *impulse = body->impulse;
     Vec3 start = body->feet;
+    body->dropped = false;
     kick(&walker, impulse);
     while (impulse->elapsed < LONGEST_PUSH && impulse_remaining(impulse) > 1e-9 &&
            !(impulse->flown && walker.grounded && impulse->seconds == 0)) {

@@ -69,6 +69,30 @@ static double headroom(const Walker *walker, Vec2 place, double wanted)
     return ceiling < above.high ? greater(ceiling - walker->height, walker->feet.y) : wanted;
 }
 
+/* Shrinks the cylinder to the room that it has, since a claim may overlap by the tolerance. */
+static void fit(Walker *walker)
+{
+    const Figure *figure = walker->figure;
+    double feet = walker->feet.y;
+    walker->radius = figure->settings.radius;
+    walker->height = figure->settings.height;
+    Sweep trunk = {.from = vec2_of(walker->feet),
+                   .radius = walker->radius - SKIN,
+                   .low = feet + figure->knee + SKIN,
+                   .high = feet + walker->height - SKIN};
+    Obstacle obstacle;
+    if (!probe_touches(walker->around, &trunk, &obstacle))
+        return;
+    Sweep crown = {.from = trunk.from,
+                   .radius = figure->core,
+                   .low = feet + figure->head,
+                   .high = feet + walker->height};
+    walker->height = probe_ceiling(walker->around, &crown) - feet;
+    trunk.high = feet + walker->height - SKIN;
+    walker->radius =
+        greater(probe_gap(walker->around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN);
+}
+
 Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, double rise,
                     bool grounded)
 {
@@ -80,18 +104,8 @@ Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, doubl
                      .figure = figure,
                      .reach = INFINITY,
                      .gravity = settings->fly ? 0 : figure->gravity};
-    Sweep crown = {.from = vec2_of(feet),
-                   .radius = figure->core,
-                   .low = feet.y + figure->head,
-                   .high = feet.y + settings->height};
-    walker.height = probe_ceiling(around, &crown) - feet.y;
-    Sweep trunk = {.from = crown.from,
-                   .radius = settings->radius,
-                   .low = feet.y + figure->knee + SKIN,
-                   .high = feet.y + walker.height - SKIN};
-    walker.radius = clamp(probe_gap(around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN,
-                          settings->radius);
-    walker.ground = look_down(&walker, crown.from, feet.y - (grounded ? figure->hover : 0),
+    fit(&walker);
+    walker.ground = look_down(&walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0),
                               feet.y + figure->knee);
     return walker;
 }
@@ -122,7 +136,8 @@ static bool arrive(Walker *walker, Vec2 place, double *need)
     bool deeper = ground.floor > walker->ground.floor + TINY ||
                   ground.centre > greater(room, walker->ground.centre) + TINY ||
                   ground.top > room + figure->knee + TINY;
-    if (surroundings_spent(walker->around) || (room < *need && deeper))
+    if (surroundings_spent(walker->around) || (room < *need && deeper) ||
+        wanted > greater(walker->reach, walker->feet.y))
         return false;
     walker->feet = vec2_at(place, lesser(wanted, room));
     walker->ground = ground;
@@ -226,7 +241,7 @@ static double lowest_reachable(Walker *walker, double goal, bool *lands)
 void walker_drop(Walker *walker, double distance)
 {
     double start = walker->feet.y, goal = start - distance;
-    for (int stuck = 0; !walker->grounded && !surroundings_spent(walker->around);) {
+    for (int stuck = 0; !walker->grounded;) {
         bool lands;
         double lowest = lowest_reachable(walker, goal, &lands);
         if (lands)
@@ -234,12 +249,13 @@ void walker_drop(Walker *walker, double distance)
         stuck = lowest < walker->feet.y - SKIN / 10 ? 0 : stuck + 1;
         /* It may take a whole radius to get off the top of a thin wall; after that, it is wedged.
          */
-        if (lands || stuck > 3 + walker->radius * 50) {
+        if (lands || stuck > 3 + walker->radius * 50 ||
+            (stuck > 1 && surroundings_spent(walker->around))) {
             land(walker, lowest, start);
             return;
         }
         walker->feet.y = lowest;
-        if (lowest <= goal)
+        if (lowest <= goal || surroundings_spent(walker->around))
             return;
         Vec2 before = vec2_of(walker->feet);
         slip(walker, lesser(lowest - goal + SKIN, SLIP_PIECE));

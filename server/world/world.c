@@ -12,6 +12,7 @@ World *world_create(Level *level)
     if (!world)
         return NULL;
     world->level = level_hold(level);
+    world->strolls = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY};
     world->abyss =
         (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;

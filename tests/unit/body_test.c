@@ -12,6 +12,9 @@ SCENARIO(body, spawns_standing_falling_or_not_at_all)
               player_view().surface > 0);
     spawn_at(0, 4, 0);
     cr_assert_eq(player_view().stance, STANCE_AIR);
+    wait_ms(500);
+    assert_near(player().y, 2.75, 1e-6);
+    assert_verdict(send_claim(vec3(0, 3.99, 0), 50), VERDICT_ACCEPTED);
     wait_ms(2000);
     cr_assert(player().y == 0 && player_view().stance == STANCE_GROUND);
 

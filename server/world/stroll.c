@@ -1,0 +1,81 @@
+#include "world/stroll.h"
+
+#include "world/state.h"
+
+static bool core_is_clear(const Triangle *triangles, const Shortlist *list, const Sweep *core)
+{
+    for (int i = 0; i < list->box_count; i++) {
+        const Triangle *triangle = &triangles[list->box[i]];
+        Section section;
+        if (!sweep_misses_plane(core, triangle) && (triangle->flags & FACE_BLOCKS_MOVE) &&
+            section_of_triangle(&section, triangle, core) && section_touches(&section, core))
+            return false;
+    }
+    return true;
+}
+
+/* The highest face on the axis between two heights, or NULL. */
+static const Triangle *face_under(const Triangle *triangles, const Shortlist *list, Vec3 low,
+                                  double high, double *best)
+{
+    const Triangle *face = NULL;
+    *best = -INFINITY;
+    for (int i = 0; i < list->line_count; i++) {
+        const Triangle *triangle = &triangles[list->line[i]];
+        double height;
+        if (triangle_height_at(triangle, vec2_of(low), &height) && height > *best &&
+            height >= low.y && height <= high && (triangle->flags & FACE_BLOCKS_MOVE)) {
+            *best = height;
+            face = triangle;
+        }
+    }
+    return face;
+}
+
+/* Whether the row is within every budget without drawing on anything special. */
+static bool is_modest(const Body *body, Vec3 step, double run, double distance, double seconds)
+{
+    const Figure *figure = body->figure;
+    bool ordinary = body->stance == STANCE_GROUND && !body->impulse && !figure->settings.fly &&
+                    body->arc.cap == INFINITY && body->arc.longest == 0 &&
+                    body->arc.speed <= figure->settings.jump_speed;
+    return ordinary && run <= distance && run < 2 * figure->core &&
+           fabs(step.y) <= figure->piece_rise && -step.y <= body->plunge.reserve &&
+           body->feet.y + step.y < body->arc.base + figure->landing && seconds < LAUNCH_DOUBT;
+}
+
+bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
+{
+    const Figure *figure = body->figure;
+    Vec3 step = vec3_sub(to, body->feet);
+    double run = vec2_length(vec2_of(step)),
+           distance = budget_distance(&body->budget, figure, seconds);
+    if (!is_modest(body, step, run, distance, seconds))
+        return false;
+
+    const Space *space = body->frame->space;
+    Sweep core = {vec2_of(body->feet), vec2_of(step), figure->core, to.y + figure->knee,
+                  to.y + figure->head};
+    Box box = sweep_bounds(&core);
+    Vec3 low = vec3_raised(to, -figure->hover);
+    Shortlist list;
+    if (!space_shortlist(space, &box, low, core.low, &list) ||
+        !core_is_clear(space->triangles.items, &list, &core))
+        return false;
+    double height;
+    const Triangle *floor = face_under(space->triangles.items, &list, low, core.low, &height);
+    if (!floor || !(floor->flags & FACE_FLOOR) || height > to.y + figure->sunk)
+        return false;
+
+    budget_spend(&body->budget, distance, run);
+    plunge_spend(&body->plunge, figure, seconds, -step.y, true);
+    body->velocity = vec2_at(vec2_scale(vec2_of(step), 1 / greater(seconds, 1e-3)), 0);
+    body->arc = arc_launch(height, figure->settings.jump_speed);
+    body->feet = to;
+    body->peak = to.y;
+    body->air_clock = world->now_ms;
+    body->claimed = true;
+    if (floor->surface != 0)
+        body->surface = floor->surface;
+    return true;
+}
