@@ -33,7 +33,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
+.PHONY: traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -94,6 +94,9 @@ run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file, and walk bots thro
 
 # Only the benchmark links the peers.
 PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
+
+traces: $(BUILD)/unit-tests ## Count false corrections on the sample traces, and on TRACE=file LEVEL=file
+	@FOOTING_TRACE_TABLE=1 FOOTING_TRACE="$(TRACE)" FOOTING_TRACE_LEVEL="$(LEVEL)" $< --filter 'trace/*' -j1
 
 bench-packages: test-packages
 	@$(NEED) $(BENCH_PACKAGES)

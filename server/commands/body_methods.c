@@ -57,6 +57,7 @@ static bool describe_body(Map *map, const World *world, Id id, Error *error)
     map_text(map, "user", body.user);
     map_integer(map, "epoch", body.epoch);
     map_integer(map, "seq", body.seq);
+    map_number(map, "violation", body.violation);
     describe_settings(map, &body.settings);
     return true;
 }

@@ -4,13 +4,40 @@
 
 #include "commands/ids.h"
 
+static void describe_landing(Map *map, const Event *event)
+{
+    map_number(map, "speed", event->amount);
+}
+
+static void describe_correction(Map *map, const Event *event)
+{
+    static const char *const rules[RULE_COUNT] = {
+        [RULE_TIME] = "time",   [RULE_SPEED] = "speed",       [RULE_WALL] = "wall",
+        [RULE_FLOOR] = "floor", [RULE_ENVELOPE] = "envelope", [RULE_HEIGHT] = "height",
+        [RULE_FALL] = "fall",   [RULE_AIR_TIME] = "air_time",
+    };
+    map_text(map, "rule", rules[event->rule]);
+    map_number(map, "excess", event->amount);
+    map_integer(map, "verdict", event->verdict);
+    map_integer(map, "seq", event->seq);
+    map_vector(map, "claimed", &event->claimed);
+    map_integer(map, "surface", event->surface);
+    map_integer(map, "other", event->other);
+    map_number(map, "violation", event->violation);
+    map_flag(map, "observed", event->observed);
+}
+
 static const struct {
     const char *name;
-    const char *amount; /* the key under which the event's amount travels, if it has one */
+    void (*describe)(Map *map, const Event *event); /* its further keys, if it has any */
 } TYPES[] = {
-    [EVENT_SPAWNED] = {"spawned", NULL},       [EVENT_REMOVED] = {"removed", NULL},
-    [EVENT_TELEPORTED] = {"teleported", NULL}, [EVENT_LANDED] = {"landed", "speed"},
-    [EVENT_FELL_OUT] = {"fell_out", NULL},     [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
+    [EVENT_SPAWNED] = {"spawned", NULL},
+    [EVENT_REMOVED] = {"removed", NULL},
+    [EVENT_TELEPORTED] = {"teleported", NULL},
+    [EVENT_LANDED] = {"landed", describe_landing},
+    [EVENT_FELL_OUT] = {"fell_out", NULL},
+    [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
+    [EVENT_CORRECTION] = {"correction", describe_correction},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 
@@ -19,8 +46,8 @@ void event_describe(Map *map, const Event *event)
     map_text(map, "type", TYPES[event->type].name);
     map_integer(map, "id", event->id);
     map_vector(map, "position", &event->position);
-    if (TYPES[event->type].amount)
-        map_number(map, TYPES[event->type].amount, event->amount);
+    if (TYPES[event->type].describe)
+        TYPES[event->type].describe(map, event);
 }
 
 void event_log_free(EventLog *log)

@@ -6,7 +6,7 @@
 
 /* world_methods.c */
 Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
-    handle_world_list;
+    handle_world_set, handle_world_list;
 
 /* body_methods.c */
 Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_teleport,

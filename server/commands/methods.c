@@ -20,6 +20,7 @@ const Method METHODS[] = {
     {"world.remove",  handle_world_remove,  .keys = {WORLD}},
     {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}}},
     {"world.get",     handle_world_get,     .keys = {WORLD}},
+    {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}}},
     {"world.list",    handle_world_list,    .keys = {{0}}},
     {"body.spawn",    handle_body_spawn,    .keys = {WORLD, ID, POSITION, PARENT},
                                             .takes_settings = true},

@@ -73,12 +73,21 @@ static void describe_world(Map *map, const Instance *instance)
     map_vector(map, "up", &(Vec3){0, 1, 0});
     map_number(map, "gravity", level->gravity);
     map_number(map, "slope_limit", level->slope_limit);
+    map_flag(map, "observe", world_observes(world));
 }
 
 bool handle_world_get(Call *call)
 {
     describe_world(&call->result, call->instance);
     return true;
+}
+
+bool handle_world_set(Call *call)
+{
+    const Value *observe = arguments_find(&call->arguments, "observe");
+    if (observe)
+        world_set_observe(call->world, observe->via.boolean);
+    return handle_world_get(call);
 }
 
 bool handle_world_list(Call *call)

@@ -245,29 +245,3 @@ bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *c
 #endif
     return scan_portably(&scan, space->grid->tiles);
 }
-
-static const Cell *first_cell_at(const Grid *grid, Vec2 place)
-{
-    const Tile *tile = grid->tiles;
-    double x = (place.x - tile->x) * tile->per_metre, z = (place.z - tile->z) * tile->per_metre;
-    bool inside = x >= 0 && z >= 0 && x < tile->columns && z < tile->rows;
-    return grid->cells + (inside ? (size_t)z * tile->columns + (size_t)x : 0);
-}
-
-void space_prefetch_cell(const Space *space, Vec2 place)
-{
-    __builtin_prefetch(first_cell_at(space->grid, place));
-}
-
-void space_prefetch_lists(const Space *space, Vec2 place)
-{
-    const Cell *cell = first_cell_at(space->grid, place);
-    if (cell->count == CELL_IS_TILE)
-        return;
-    /* Always the same number of lines, so that there is no branch to mispredict. */
-    const char *lists = (const char *)(space->grid->blocks + cell->first);
-    size_t last = (cell->count + !cell->count) * sizeof(Block) - 64;
-#pragma GCC unroll 12
-    for (size_t offset = 0; offset < 3 * sizeof(Block); offset += 64)
-        __builtin_prefetch(lists + (offset < last ? offset : last));
-}

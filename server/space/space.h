@@ -41,9 +41,4 @@ typedef struct {
 bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
                      Shortlist *list);
 
-/* Hints that a scan near `place` is coming: first for its cell, and a little later for its lists.
- */
-void space_prefetch_cell(const Space *space, Vec2 place);
-void space_prefetch_lists(const Space *space, Vec2 place);
-
 #endif

@@ -29,6 +29,25 @@ void body_emit(World *world, const Body *body, Event event)
     world->listener(world->listener_context, &event);
 }
 
+bool body_is_observed(const World *world, const Body *body)
+{
+    return world->observe || body->figure->settings.observe;
+}
+
+void body_report(World *world, Body *body, Event correction)
+{
+    /* Players see each other late, so running into one is nobody's fault. */
+    if (!world_body(world, correction.other))
+        violation_add(&body->violation, world->now_ms, correction.amount);
+    correction.type = EVENT_CORRECTION;
+    correction.observed = body_is_observed(world, body);
+    correction.seq = body->seq;
+    correction.violation = violation_score(&body->violation, world->now_ms);
+    if (correction.surface == 0)
+        correction.surface = body->surface;
+    body_emit(world, body, correction);
+}
+
 void body_raise_epoch(Body *body)
 {
     body->epoch++;
@@ -47,6 +66,8 @@ void body_restart_flight(Body *body)
 void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impact)
 {
     bool landed = impact > 0 && impact * impact >= 2 * body->figure->gravity * LEAST_FALL;
+    bool was_out = body->claimed && body_is_observed(world, body) &&
+                   frame_to_world(body->frame, body->feet).y < world->abyss;
     body->feet = feet;
     body->stance = grounded ? STANCE_GROUND : STANCE_AIR;
     body->peak = grounded ? feet.y : greater(body->peak, feet.y);
@@ -60,7 +81,8 @@ void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impa
         frame_to_world(body->frame, feet).y < world->abyss) {
         body->lost = true;
         body->velocity = vec3(0, 0, 0);
-        body_emit(world, body, (Event){.type = EVENT_FELL_OUT});
+        if (!was_out)
+            body_emit(world, body, (Event){.type = EVENT_FELL_OUT});
     }
 }
 
@@ -88,6 +110,7 @@ bool body_get(const World *world, Id id, BodyView *view, Error *error)
         .user = surface ? surface->user : NULL,
         .epoch = body->epoch,
         .seq = body->seq,
+        .violation = violation_score(&body->violation, world->now_ms),
         .settings = newest->settings,
     };
     return true;

@@ -9,6 +9,7 @@
 #include "world/impulse.h"
 #include "world/plunge.h"
 #include "world/probe.h"
+#include "world/violation.h"
 #include "world/world.h"
 
 #define MAX_WAITING_CHANGES 32
@@ -32,8 +33,9 @@ struct Body {
     Plunge plunge;
     double peak;      /* the greatest height since it left the ground */
     double air_clock; /* how far its flight has got on the world's clock, in ms */
-    Vec3 placed;      /* where the game put it in mid-air, and when */
-    double placed_ms;
+    Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
+    double placed_ms; /* when the game put it there */
+    Violation violation;
     Impulse *impulse;
     Change *changes;
     uint32_t surface;
@@ -41,6 +43,7 @@ struct Body {
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
     bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
     bool coasting;  /* its rows are overdue, and the ticks move it */
+    bool drifted;   /* the ticks have moved it from `placed` */
     bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;      /* it fell out of the world */
 };
@@ -49,6 +52,10 @@ struct Body {
 Body *body_find(const World *world, Id id, Error *error);
 Surroundings body_surroundings(const World *world, const Body *body);
 void body_emit(World *world, const Body *body, Event event);
+/* Whether its faults are only reported. */
+bool body_is_observed(const World *world, const Body *body);
+/* Adds a broken rule to its score, and tells of it. */
+void body_report(World *world, Body *body, Event correction);
 /* Makes the rows in flight stale. */
 void body_raise_epoch(Body *body);
 /* Starts its bounds afresh from where it is, as it is moving now. */

@@ -4,19 +4,26 @@
 #include "world/path.h"
 #include "world/state.h"
 
-static void blame(Claim *claim, Verdict verdict, double excess)
+static void blame(Claim *claim, Rule rule, double excess)
 {
-    claim->verdict = verdict;
+    static const Verdict verdicts[RULE_COUNT] = {
+        [RULE_TIME] = VERDICT_TOO_FAST,     [RULE_SPEED] = VERDICT_TOO_FAST,
+        [RULE_WALL] = VERDICT_WALL,         [RULE_FLOOR] = VERDICT_WALL,
+        [RULE_ENVELOPE] = VERDICT_ENVELOPE, [RULE_HEIGHT] = VERDICT_TOO_HIGH,
+        [RULE_FALL] = VERDICT_TOO_FAST,
+    };
+    claim->rule = rule;
+    claim->verdict = verdicts[rule];
     claim->excess = excess;
 }
 
 /* An engine that sticks to the ground can be pulled down a steep face at this speed, in m/s. */
 #define STICK_SPEED 30
 
-static bool touches_something(Claim *claim, const Body *body)
+/* Whatever steep thing the body touches at `feet`. */
+static Support slope_at(Claim *claim, const Body *body, Vec3 feet)
 {
-    return support_find(&claim->around, body->figure, body->feet, body->feet.y, -INFINITY).kind !=
-           SUPPORT_NONE;
+    return support_find(&claim->around, body->figure, feet, feet.y, -INFINITY);
 }
 
 /* Sliding down a steep face carries a body across faster than it walks. */
@@ -25,7 +32,12 @@ static double slide_allowance(Claim *claim, const Body *body)
     double drop = body->feet.y - claim->goal.y;
     if (drop <= 0 || body->stance != STANCE_AIR)
         return 0;
-    return touches_something(claim, body) ? drop / body->figure->grade : 0;
+    Vec3 slope = slope_at(claim, body, body->feet).slope;
+    if (slope.y == 0)
+        slope = slope_at(claim, body, claim->goal).slope;
+    double lean = greater(vec2_length(vec2_of(slope)), SKIN);
+    double downhill = vec2_dot(vec2_of(vec3_sub(claim->goal, body->feet)), vec2_of(slope)) / lean;
+    return clamp(downhill, 0, drop * slope.y / lean);
 }
 
 static void limit_speed(Claim *claim, const Body *body)
@@ -41,7 +53,7 @@ static void limit_speed(Claim *claim, const Body *body)
     double allowed = claim->distance + claim->extra;
     if (claim->run <= allowed)
         return;
-    blame(claim, VERDICT_TOO_FAST, claim->run - allowed);
+    blame(claim, RULE_SPEED, claim->run - allowed);
     claim->goal = vec3_lerp(body->feet, claim->goal, allowed / claim->run);
     claim->run = allowed;
 }
@@ -56,17 +68,18 @@ static void limit_height(Claim *claim, const Body *body)
     Plunge plunge = {body->plunge.speed + greater(-push, 0), body->plunge.reserve};
     double deepest =
         plunge_limit(&plunge, figure, claim->seconds, body->stance == STANCE_AIR ? 0 : claim->run);
-    if (drop > deepest && body->stance == STANCE_AIR && touches_something(claim, body))
+    if (drop > deepest && body->stance == STANCE_AIR &&
+        slope_at(claim, body, body->feet).kind != SUPPORT_NONE)
         deepest += lesser(STICK_SPEED * claim->seconds, figure->settings.height);
     if (drop > deepest) {
-        blame(claim, VERDICT_TOO_FAST, drop - deepest);
+        blame(claim, RULE_FALL, drop - deepest);
         claim->goal.y = body->feet.y - deepest;
     }
     double highest = (greater(body->arc.speed, figure->settings.jump_speed) + lift) *
                          (claim->seconds + LAUNCH_DOUBT) +
                      claim->run * figure->grade + 2 * figure->landing + figure->settings.height;
     if (-drop > highest) {
-        blame(claim, VERDICT_TOO_HIGH, -drop - highest);
+        blame(claim, RULE_HEIGHT, -drop - highest);
         claim->goal.y = body->feet.y + highest;
     }
 }
@@ -81,7 +94,7 @@ static void limit_climb(Claim *claim, const Body *body)
     claim->climb = body->plunge.reserve + speed * SPEED_SLACK * claim->seconds;
     if (fabs(climb) <= claim->climb)
         return;
-    blame(claim, VERDICT_TOO_FAST, fabs(climb) - claim->climb);
+    blame(claim, RULE_SPEED, fabs(climb) - claim->climb);
     claim->goal.y = body->feet.y + clamp(climb, -claim->climb, claim->climb);
 }
 
@@ -96,27 +109,26 @@ static void judge(Claim *claim, const Body *body)
     Vec3 goal = claim->goal;
     if (!path_is_clear(&claim->around, figure, body->feet, goal, claim->distance + claim->extra,
                        &claim->obstacle)) {
-        blame(claim, VERDICT_WALL, 0);
+        blame(claim, RULE_WALL, 0);
         return;
     }
     Ground axis =
         probe_axis(&claim->around, vec2_of(goal), goal.y - figure->hover, goal.y + figure->knee);
     if (axis.centre > goal.y + figure->sunk || surroundings_spent(&claim->around)) {
         claim->obstacle.surface = axis.surface;
-        blame(claim, VERDICT_WALL, 0);
+        blame(claim, RULE_FLOOR, greater(axis.centre - goal.y, 0));
         return;
     }
     claim->on_floor = axis.centre_is_floor;
     if (figure->settings.fly)
         claim->flight = (Flight){
             .arc = arc_launch(goal.y, greater(figure->settings.speed, figure->settings.jump_speed)),
-            .support = {axis.centre_is_floor ? SUPPORT_FIRM : SUPPORT_NONE, axis.centre,
-                        axis.surface}};
+            .support = support_on_axis(&axis)};
     else
         claim->flight = flight_judge(&claim->around, body, goal, claim->seconds, &axis,
                                      claim->impulse ? claim->impulse->lift : 0);
     if (claim->flight.excess > 0 && claim->verdict == VERDICT_ACCEPTED)
-        blame(claim, VERDICT_TOO_HIGH, claim->flight.excess);
+        blame(claim, RULE_HEIGHT, claim->flight.excess);
 }
 
 /* The upward speed at the row's end, as far as its ends tell and its bounds allow. */
@@ -181,6 +193,25 @@ static void accept(World *world, Body *body, Claim *claim)
     }
 }
 
+static Event explain(const World *world, const Body *body, const Claim *claim, const Row *row)
+{
+    Event event = {.rule = claim->rule,
+                   .verdict = claim->verdict,
+                   .amount = claim->excess,
+                   .claimed = frame_to_world(body->frame, row->vector)};
+    if (claim->rule == RULE_SPEED && claim->seconds * 1000 < row->dt_ms - 1e-6)
+        event.rule = RULE_TIME;
+    if (claim->verdict != VERDICT_WALL && claim->verdict != VERDICT_ENVELOPE)
+        return event;
+    event.surface = claim->obstacle.surface;
+    if (event.amount == 0) {
+        Surroundings around = body_surroundings(world, body);
+        event.amount = vec3_distance(
+            path_last_clear(&around, body->figure, body->feet, claim->goal), row->vector);
+    }
+    return event;
+}
+
 Verdict claim_row(World *world, Body *body, const Row *row, double seconds)
 {
     Claim claim = {.around = body_surroundings(world, body),
@@ -188,9 +219,15 @@ Verdict claim_row(World *world, Body *body, const Row *row, double seconds)
                    .seconds = seconds,
                    .impulse = body->impulse ? impulse_for_row(body, row->seq) : NULL};
     judge(&claim, body);
-    if (claim.verdict == VERDICT_ACCEPTED)
+    if (claim.verdict == VERDICT_ACCEPTED) {
         accept(world, body, &claim);
+        return VERDICT_ACCEPTED;
+    }
+    Event event = explain(world, body, &claim, row);
+    if (body_is_observed(world, body))
+        correction_waive(world, body, &claim, row->vector);
     else
         correction_apply(world, body, &claim);
+    body_report(world, body, event);
     return claim.verdict;
 }

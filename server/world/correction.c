@@ -97,3 +97,22 @@ void correction_apply(World *world, Body *body, const Claim *claim)
         impulse_follow(body, moved, claim->seconds, walker.blocked);
     body_raise_epoch(body);
 }
+
+void correction_waive(World *world, Body *body, const Claim *claim, Vec3 claimed)
+{
+    const Figure *figure = body->figure;
+    Surroundings around = body_surroundings(world, body);
+    Support support = support_find(&around, figure, claimed, claimed.y, INFINITY);
+    Vec3 moved = vec3_sub(claimed, body->feet);
+    double seconds = greater(claim->seconds, 1e-3), fastest = figure->settings.jump_speed;
+    budget_spend(&body->budget, claim->distance, greater(travel(body, claim) - claim->extra, 0));
+    body->velocity = vec2_at(vec2_scale(vec2_of(moved), 1 / seconds),
+                             support.kind == SUPPORT_FIRM
+                                 ? 0
+                                 : clamp(moved.y / seconds, -figure->settings.fall_speed, fastest));
+    body->claimed = true;
+    body_arrive(world, body, claimed, support.kind == SUPPORT_FIRM, 0);
+    body_restart_flight(body);
+    if (claim->impulse)
+        impulse_follow(body, moved, claim->seconds, false);
+}

@@ -17,10 +17,13 @@ typedef struct {
     bool on_floor;   /* there is one under the goal's centre */
     Flight flight;
     Verdict verdict;
+    Rule rule;
     double excess; /* metres by which it broke the rule */
     Obstacle obstacle;
 } Claim;
 
 void correction_apply(World *world, Body *body, const Claim *claim);
+/* For observe mode: the body goes where it claimed, and is judged afresh from there. */
+void correction_waive(World *world, Body *body, const Claim *claim, Vec3 claimed);
 
 #endif

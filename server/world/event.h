@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "geometry/vec.h"
+#include "protocol/verdict.h"
 
 /* Chosen by the caller from 1 to MAX_ID; negative ones are the server's, and 0 means none. */
 typedef int64_t Id;
@@ -18,14 +19,37 @@ typedef enum {
     EVENT_LANDED,          /* amount: the impact speed, in m/s */
     EVENT_FELL_OUT,        /* it fell below the world, and stays there until it is teleported */
     EVENT_IMPULSE_APPLIED, /* its client ignored an impulse, so the server moved it */
+    EVENT_CORRECTION,      /* amount: by how much it broke the rule */
     EVENT_TYPE_COUNT
 } EventType;
+
+typedef enum {
+    RULE_TIME,     /* too far for the time in its bank */
+    RULE_SPEED,    /* too far for the row's time */
+    RULE_WALL,     /* through or into something */
+    RULE_FLOOR,    /* under the floor */
+    RULE_ENVELOPE, /* into an object or a body */
+    RULE_HEIGHT,   /* above the best jump */
+    RULE_FALL,     /* down faster than gravity */
+    RULE_AIR_TIME, /* in the air for longer than its rows say */
+    RULE_COUNT
+} Rule;
 
 typedef struct {
     EventType type;
     Id id;         /* whom it happened to */
     Vec3 position; /* where that one is now, in the world */
     double amount;
+    Id other; /* what it met, or 0 */
+    uint32_t surface;
+
+    /* For a correction. */
+    Rule rule;
+    Verdict verdict;
+    bool observed;
+    int64_t seq;
+    Vec3 claimed;
+    double violation;
 } Event;
 
 /* It must not call back into the world. */

@@ -131,8 +131,7 @@ Flight flight_judge(Surroundings *around, const Body *body, Vec3 to, double seco
                     const Ground *axis, double lift)
 {
     Hop hop = {around, body, body->figure, body->feet, to, seconds};
-    Support below = {axis->centre_is_floor ? SUPPORT_FIRM : SUPPORT_NONE, axis->centre,
-                     axis->surface};
+    Support below = support_on_axis(axis);
     Flight flight = judge_from(&hop, body->arc, below);
     if (flight.excess == 0 || lift == 0)
         return flight;

@@ -35,6 +35,18 @@ static bool leg_is_clear(Surroundings *around, const Figure *figure, Vec3 from, 
     return true;
 }
 
+Vec3 path_last_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to)
+{
+    while (vec3_distance(from, to) > 0.01 && !surroundings_spent(around)) {
+        Vec3 middle = vec3_lerp(from, to, 0.5);
+        Obstacle obstacle;
+        bool clear = leg_is_clear(around, figure, from, middle, &obstacle) &&
+                     path_has_room(around, figure, middle, &obstacle);
+        *(clear ? &from : &to) = middle;
+    }
+    return from;
+}
+
 bool path_crosses(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to)
 {
     double half = figure->settings.height / 2;

@@ -16,6 +16,9 @@ bool path_has_room(Surroundings *around, const Figure *figure, Vec3 feet, Obstac
 bool path_is_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to, double longest,
                    Obstacle *obstacle);
 
+/* About the furthest that the core gets along a straight way that is blocked. */
+Vec3 path_last_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to);
+
 /* Whether the straight line between the body's two centres crosses anything. */
 bool path_crosses(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to);
 

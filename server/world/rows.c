@@ -1,5 +1,6 @@
 /* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
 #include "world/claim.h"
+#include "world/path.h"
 #include "world/state.h"
 #include "world/stroll.h"
 #include "world/walk.h"
@@ -7,7 +8,7 @@
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
 
-/* Bodies and their cells are fetched from memory this many rows before they are needed. */
+/* Bodies are fetched from memory this many rows before they are needed. */
 #define LOOK_AHEAD ((size_t)3)
 
 typedef Verdict Mover(World *world, Body *body, const Row *row, double seconds);
@@ -23,6 +24,28 @@ static inline Verdict screen(World *world, const Body *body, const Row *row)
     return row->parent == 0 || world_frame(world, row->parent) ? VERDICT_ACCEPTED : VERDICT_INVALID;
 }
 
+/* A game that reads only results must not see the body cross a wall from one to the next, though
+ * the ticks have moved it in between. */
+static Verdict run_after_drift(World *world, Body *body, const Row *row, double seconds,
+                               Mover *mover)
+{
+    Body before = *body;
+    body->drifted = false;
+    Verdict verdict = mover(world, body, row, seconds);
+    Surroundings around = body_surroundings(world, body);
+    if (body_is_observed(world, body) || body->frame != before.frame ||
+        !path_crosses(&around, body->figure, before.placed, body->feet) ||
+        path_crosses(&around, body->figure, before.placed, before.feet))
+        return verdict;
+    body->feet = before.feet;
+    body->velocity = before.velocity;
+    body->stance = before.stance;
+    body->arc = before.arc;
+    if (mover == claim_row && verdict == VERDICT_ACCEPTED)
+        body_raise_epoch(body);
+    return VERDICT_WALL;
+}
+
 static inline __attribute__((always_inline)) Verdict run_row(World *world, Body *body,
                                                              const Row *row, Mover *mover)
 {
@@ -36,23 +59,25 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
     if (body->changes)
         body_take_changes(world, body, row->seq);
     double granted_ms = budget_take_time(&body->budget, body->figure, world->now_ms, row->dt_ms);
-    if (body->lost) {
+    if (body->lost && !(mover == claim_row && body_is_observed(world, body))) {
         if (mover == claim_row)
             body_raise_epoch(body);
         return VERDICT_WALL;
     }
-    body->coasting = false;
+    body->coasting = body->lost = false;
     /* Time spent standing isn't owed to the air, however long ago the last row was. */
     body->air_clock = body->stance == STANCE_AIR
                           ? lesser(body->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
                           : world->now_ms;
     double seconds = granted_ms / 1000;
+    if (body->drifted)
+        return run_after_drift(world, body, row, seconds, mover);
     if (mover == claim_row && world->strolls && stroll_accepts(world, body, row->vector, seconds))
         return VERDICT_ACCEPTED;
     return mover(world, body, row, seconds);
 }
 
-static inline void prefetch(const World *world, const Row *soon, const Row *later, bool claims)
+static inline void prefetch(const World *world, const Row *soon, const Row *later)
 {
     const char *body = (const char *)world_body(world, soon->id);
     if (!body)
@@ -61,10 +86,6 @@ static inline void prefetch(const World *world, const Row *soon, const Row *late
     for (size_t offset = 0; offset < sizeof(Body); offset += 64)
         __builtin_prefetch(body + offset);
     __builtin_prefetch(&world->roster.table[roster_home(&world->roster, later->id)]);
-    if (claims) {
-        space_prefetch_cell(world->ground.space, vec2_of(later->vector));
-        space_prefetch_lists(world->ground.space, vec2_of(soon->vector));
-    }
 }
 
 static inline __attribute__((always_inline)) void
@@ -72,7 +93,7 @@ run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover 
 {
     for (size_t i = 0; i < count; i++) {
         if (i + 2 * LOOK_AHEAD < count)
-            prefetch(world, &rows[i + LOOK_AHEAD], &rows[i + 2 * LOOK_AHEAD], mover == claim_row);
+            prefetch(world, &rows[i + LOOK_AHEAD], &rows[i + 2 * LOOK_AHEAD]);
         Body *body = world_body(world, rows[i].id);
         if (!body) {
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};

@@ -20,6 +20,7 @@ const Setting BODY_SETTINGS[] = {
     {FIELD(mask, SETTING_BITS), 0, 65535, 65535},
     {FIELD(claims_hit_bodies, SETTING_FLAG), 0, 1, 0},
     {FIELD(fly, SETTING_FLAG), 0, 1, 0},
+    {FIELD(observe, SETTING_FLAG), 0, 1, 0},
     {0},
 };
 

@@ -18,6 +18,7 @@ typedef struct {
     uint16_t group, mask;
     bool claims_hit_bodies;
     bool fly;
+    bool observe; /* report its faults, and correct none */
 } BodySettings;
 
 typedef enum {

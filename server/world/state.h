@@ -14,6 +14,7 @@ struct World {
     double now_ms;
     uint64_t ticks;
     double abyss; /* the height below which a body has left the world */
+    bool observe;
     bool strolls; /* off only in the test that holds stroll.h to the full rules */
     EventListener *listener;
     void *listener_context;

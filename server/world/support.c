@@ -51,7 +51,8 @@ static bool visit_floor(void *context, const Triangle *triangle)
         return true;
     double height = lesser(lesser(highest, cylinder->high), search->feet.y);
     if (height > search->best.height && !is_trim(search, triangle))
-        search->best = (Support){SUPPORT_FIRM, height, triangle->surface};
+        search->best =
+            (Support){.kind = SUPPORT_FIRM, .height = height, .surface = triangle->surface};
     return search->best.height < search->feet.y;
 }
 
@@ -177,14 +178,16 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
             points[count++] = contact->point;
         }
     }
-    Support support = {SUPPORT_NONE, feet.y, 0};
+    Support support = {.height = feet.y};
     for (int i = 0; i < count; i++) {
         if (normals[i].y < LEAST_BRAKE)
             continue;
         if (points[i].y <= reach &&
             carries(normals, count, normals[i], figure->upright - SLOPE_SLACK))
-            return (Support){SUPPORT_FIRM, lesser(feet.y, points[i].y), 0};
+            return (Support){.kind = SUPPORT_FIRM, .height = lesser(feet.y, points[i].y)};
         support.kind = SUPPORT_STEEP;
+        if (normals[i].y > support.slope.y && normals[i].y < figure->upright)
+            support.slope = normals[i];
     }
     return support;
 }

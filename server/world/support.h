@@ -16,7 +16,15 @@ typedef struct {
     SupportKind kind;
     double height; /* from which a jump starts */
     uint32_t surface;
+    Vec3 slope; /* the normal of the flattest steep contact, or zero */
 } Support;
+
+static inline Support support_on_axis(const Ground *axis)
+{
+    return (Support){.kind = axis->centre_is_floor ? SUPPORT_FIRM : SUPPORT_NONE,
+                     .height = axis->centre,
+                     .surface = axis->surface};
+}
 
 /* The best support for feet at `feet`, or anywhere under it down to `lowest`. Nothing above
  * `reach` is firm. */

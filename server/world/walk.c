@@ -1,5 +1,6 @@
 #include "world/walk.h"
 
+#include "world/path.h"
 #include "world/state.h"
 
 /* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
@@ -8,6 +9,9 @@
 /* An ignored push is played out in pieces of this many seconds, and for no longer than this. */
 #define PUSH_PIECE 0.05
 #define LONGEST_PUSH 5.0
+
+/* A fall that would leave the body out of sight is tried again, each time a third as long. */
+#define COAST_TRIES 6
 
 Walker walk_begin(Surroundings *around, const Body *body)
 {
@@ -93,7 +97,7 @@ static void force_impulse(World *world, Body *body)
     Walker walker = walk_begin(&around, body);
     Impulse *impulse = body->impulse;
     Vec3 start = body->feet;
-    body->dropped = false;
+    body->dropped = body->drifted = false;
     kick(&walker, impulse);
     while (impulse->elapsed < LONGEST_PUSH && impulse_remaining(impulse) > 1e-9 &&
            !(impulse->flown && walker.grounded && impulse->seconds == 0)) {
@@ -112,31 +116,71 @@ static void force_impulse(World *world, Body *body)
     body_emit(world, body, (Event){.type = EVENT_IMPULSE_APPLIED});
 }
 
+/* Whether whoever watches the body would see it go to `feet` without crossing anything. */
+static bool stays_in_sight(const World *world, const Body *body, Vec3 feet)
+{
+    Surroundings around = body_surroundings(world, body);
+    bool silent =
+        body->dropped || world->now_ms - body->budget.filled_ms > body->figure->settings.bank_ms;
+    return !path_crosses(&around, body->figure, body->feet, feet) &&
+           (silent || !path_crosses(&around, body->figure, body->placed, feet));
+}
+
 /* It catches up with the clock at once, so that withholding rows buys no more than the bank. */
 static void coast(World *world, Body *body)
 {
+    if (!body->drifted)
+        body->placed = body->feet;
+    body->drifted = body->coasting = true;
     Surroundings around = body_surroundings(world, body);
-    Walker walker = walk_begin(&around, body);
-    walker_advance(&walker, vec2(0, 0), (world->now_ms - body->air_clock) / 1000);
-    body->air_clock = world->now_ms;
-    body->coasting = true;
-    walk_end(world, body, &walker, 0);
-    body_restart_flight(body);
+    double owed_ms = world->now_ms - body->air_clock;
+    for (int tries = 0; tries < COAST_TRIES && !surroundings_spent(&around); tries++) {
+        Walker walker = walk_begin(&around, body);
+        walker_advance(&walker, vec2(0, 0), owed_ms / 1000);
+        if (stays_in_sight(world, body, walker.feet)) {
+            body->air_clock += owed_ms;
+            walk_end(world, body, &walker, 0);
+            body_restart_flight(body);
+            return;
+        }
+        owed_ms /= 3;
+    }
+}
+
+/* Its client still sends rows, but with too little time in them. */
+static void report_slow_flight(World *world, Body *body)
+{
+    double lag = world->now_ms - body->air_clock, bank = body->figure->settings.bank_ms;
+    if (!body->coasting && world->now_ms - body->budget.filled_ms < bank * 0.6)
+        body_report(world, body,
+                    (Event){.rule = RULE_AIR_TIME,
+                            .verdict = VERDICT_TOO_HIGH,
+                            .amount = (lag - bank) / 1000,
+                            .claimed = frame_to_world(body->frame, body->feet)});
+}
+
+static void end_waiting_for_impulse(World *world, Body *body)
+{
+    Impulse *impulse = body->impulse;
+    if (impulse->shown)
+        impulse->elapsed = greater(impulse->elapsed, 1e-6);
+    else if (body_is_observed(world, body) && body->claimed)
+        impulse_end(body);
+    else
+        force_impulse(world, body);
 }
 
 void walk_overdue(World *world, Body *body)
 {
     const BodySettings *settings = &body->figure->settings;
-    Impulse *impulse = body->impulse;
-    if (body->lost)
+    if (body->impulse && !body->lost && world->now_ms >= body->impulse->due_ms - 1e-6)
+        end_waiting_for_impulse(world, body);
+    if (body->stance != STANCE_AIR || settings->fly || body->lost ||
+        (!body->coasting && world->now_ms - body->air_clock <= settings->bank_ms))
         return;
-    if (impulse && world->now_ms >= impulse->due_ms - 1e-6) {
-        if (!impulse->shown)
-            force_impulse(world, body);
-        else if (impulse->elapsed == 0)
-            impulse->elapsed = 1e-6;
-    }
-    if (body->stance == STANCE_AIR && !settings->fly && !body->lost &&
-        (body->coasting || world->now_ms - body->air_clock > settings->bank_ms))
+    report_slow_flight(world, body);
+    if (body_is_observed(world, body) && body->claimed)
+        body->air_clock = world->now_ms;
+    else
         coast(world, body);
 }

@@ -232,7 +232,7 @@ static double lowest_reachable(Walker *walker, double goal, bool *lands)
         return walker->feet.y;
     if (ground.floor > -INFINITY && ground.floor >= ground.top - figure->air_step - SKIN) {
         double rest = walker_rest_height(figure, &ground);
-        *lands = rest >= goal;
+        *lands = rest >= goal - 1e-6;
         return *lands ? headroom(walker, vec2_of(walker->feet), rest) : goal;
     }
     return clamp(greater(ground.top - figure->air_step, ground.centre), goal, walker->feet.y);

@@ -43,6 +43,16 @@ void world_listen(World *world, EventListener *listener, void *context)
     world->listener_context = context;
 }
 
+void world_set_observe(World *world, bool observe)
+{
+    world->observe = observe;
+}
+
+bool world_observes(const World *world)
+{
+    return world->observe;
+}
+
 void world_set_clock(World *world, double now_ms)
 {
     world->now_ms = greater(now_ms, world->now_ms);

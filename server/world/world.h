@@ -17,6 +17,10 @@ void world_free(World *world);
 Level *world_level(const World *world);
 void world_listen(World *world, EventListener *listener, void *context);
 
+/* In observe mode every body's faults are reported, and none is corrected. */
+void world_set_observe(World *world, bool observe);
+bool world_observes(const World *world);
+
 /* Tells the world the time since it began. An earlier time than the last is ignored. */
 void world_set_clock(World *world, double now_ms);
 double world_clock(const World *world);
@@ -58,6 +62,7 @@ typedef struct {
     uint32_t surface;        /* the last one that it stood on, or 0 */
     const char *room, *user; /* the level's, or NULL */
     int64_t epoch, seq;
+    double violation;      /* its score, as it has decayed by now */
     BodySettings settings; /* the newest, even if they still wait for their row */
 } BodyView;
 

@@ -151,6 +151,11 @@ Verdict walk_at(double vx, double vy, double vz)
     return stage.last.verdict;
 }
 
+void stage_unshadow(void)
+{
+    shadowed = false;
+}
+
 BodyView player_view(void)
 {
     BodyView view;

@@ -79,6 +79,9 @@ Verdict send_claim(Vec3 position, double dt_ms);
 Verdict claim_at(double x, double y, double z);
 Verdict walk_at(double vx, double vy, double vz);
 
+/* For walks that the second body isn't meant to be able to follow. */
+void stage_unshadow(void);
+
 Vec3 player(void);
 BodyView player_view(void);
 
