@@ -15,6 +15,7 @@ typedef struct {
     Level *level;
     char world_up; /* 0 until the manifest or its first file says */
     ARRAY(Vec3) corners;
+    ARRAY(uint8_t) blocks; /* each triangle's FACE_BLOCKS flags */
 } Assembly;
 
 static Axes axes_with_up(char up)
@@ -32,6 +33,13 @@ static bool fail_coordinate(const Scene *scene, uint32_t node, Vec3 drawn, Error
                 "the vertex (%g, %g, %g) of node \"%.200s\" lies more than %g km from the origin; "
                 "if its unit isn't the metre, give a scale",
                 drawn.x, drawn.y, drawn.z, scene_node_name(scene, node), MAX_COORDINATE / 1000);
+}
+
+static uint8_t blocks_of(const Scene *scene, const SceneTriangle *triangle)
+{
+    if (tags_say(scene, triangle->tags, TAG_BLOCKS, "move"))
+        return FACE_BLOCKS_MOVE;
+    return tags_say(scene, triangle->tags, TAG_BLOCKS, "sight") ? FACE_BLOCKS_SIGHT : FACE_SOLID;
 }
 
 static bool place_scene(Assembly *assembly, const ManifestFile *file, const Scene *scene,
@@ -54,8 +62,12 @@ static bool place_scene(Assembly *assembly, const ManifestFile *file, const Scen
     size_t corner_count = assembly->corners.count + 3 * scene->triangles.count;
     if (corner_count / 3 > MAX_TRIANGLES)
         return FAIL(error, ERROR_LIMIT, "the world has more than %d triangles", MAX_TRIANGLES);
-    if (!ARRAY_RESERVE(&assembly->corners, corner_count))
+    if (!ARRAY_RESERVE(&assembly->corners, corner_count) ||
+        !ARRAY_RESERVE(&assembly->blocks, corner_count / 3))
         return FAIL_MEMORY(error);
+    for (size_t i = 0; i < scene->triangles.count; i++)
+        assembly->blocks.items[assembly->blocks.count++] =
+            blocks_of(scene, &scene->triangles.items[i]);
     for (size_t i = 0; i < 3 * scene->triangles.count; i++) {
         const SceneTriangle *triangle = &scene->triangles.items[i / 3];
         Vec3 corner = pose_apply(&pose, axes_in(own, vec3_scale(triangle->corners[i % 3], scale)));
@@ -95,12 +107,13 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
     level->slope_limit = manifest.slope_limit;
     level->world_axes = axes_with_up((char)(assembly.world_up ? assembly.world_up : options->up));
     level->wire_axes = axes_after(manifest.axes, level->world_axes);
-    if (ok && !soup_bake(assembly.corners.items, assembly.corners.count / 3, &options->progress,
-                         level, error)) {
+    if (ok && !soup_bake(assembly.corners.items, assembly.blocks.items, assembly.blocks.count,
+                         &options->progress, level, error)) {
         error_prefix(error, "%s", path);
         ok = false;
     }
     free(assembly.corners.items);
+    free(assembly.blocks.items);
     manifest_free(&manifest);
     return ok;
 }
@@ -165,7 +178,7 @@ static bool bake_triangles(const Vec3 *corners, size_t count, Level *level, Erro
     for (size_t i = 0; i < 3 * count; i++)
         if (!vec3_within(corners[i], MAX_COORDINATE))
             return FAIL(error, ERROR_INVALID, "triangle %zu is out of range", i / 3);
-    return soup_bake(corners, count, &(Progress){0}, level, error);
+    return soup_bake(corners, NULL, count, &(Progress){0}, level, error);
 }
 
 Level *level_bake_triangles(const Vec3 *corners, size_t triangle_count, double gravity,

@@ -57,6 +57,8 @@ static void examine_spot(Probe *probe, size_t index, const Triangle *triangle)
 static bool examine(void *context, const Triangle *triangle)
 {
     Probe *probe = context;
+    if (!(triangle->flags & FACE_BLOCKS_MOVE))
+        return true;
     Vec3 from = vec3_raised(vec3_sub(probe->point, vec3_scale(probe->outward, WALL_REACH)), STEP);
     double length = WALL_REACH + REACHES[REACH_COUNT - 1], fraction, wall = INFINITY;
     if (triangle_ray(triangle, from, vec3_scale(probe->outward, length), &fraction))

@@ -25,7 +25,8 @@ static uint32_t *find_copy(const PointTable *table, const Space *space, const Ve
 }
 
 /* The level has room for the triangle. False without memory. */
-static bool keep_if_solid(const Vec3 *c, const PointTable *table, bool *faces_up, Level *level)
+static bool keep_if_solid(const Vec3 *c, uint32_t blocks, const PointTable *table, bool *faces_up,
+                          Level *level)
 {
     Space *space = &level->ground;
     Vec3 centre = vec3_scale(vec3_add(c[0], vec3_add(c[1], c[2])), 1.0 / 3);
@@ -38,18 +39,20 @@ static bool keep_if_solid(const Vec3 *c, const PointTable *table, bool *faces_up
         space->triangles.items[space->triangles.count++] = triangle;
         *number = (uint32_t)space->triangles.count;
     }
+    space->triangles.items[*number - 1].flags |= blocks;
     faces_up[*number - 1] |= vec3_cross(vec3_sub(c[1], c[0]), vec3_sub(c[2], c[0])).y > 0;
     return !is_copy || survey_note(&level->survey, DEFECT_DUPLICATE, centre);
 }
 
-static bool clean(const Vec3 *corners, size_t count, const Progress *progress, bool *faces_up,
-                  Level *level)
+static bool clean(const Vec3 *corners, const uint8_t *blocks, size_t count,
+                  const Progress *progress, bool *faces_up, Level *level)
 {
     PointTable table = point_table(count);
     bool ok = table.slots && ARRAY_RESERVE(&level->ground.triangles, count);
     for (size_t i = 0; ok && i < count; i++) {
         progress_count(progress, "cleaning", i, count);
-        ok = keep_if_solid(&corners[3 * i], &table, faces_up, level);
+        ok = keep_if_solid(&corners[3 * i], blocks ? blocks[i] : FACE_SOLID, &table, faces_up,
+                           level);
     }
     free(table.slots);
     return ok;
@@ -60,18 +63,20 @@ static void classify(Level *level)
     double floor_normal = level_floor_normal(level);
     for (size_t i = 0; i < level->ground.triangles.count; i++) {
         Triangle *triangle = &level->ground.triangles.items[i];
-        triangle->flags = FACE_SOLID | (triangle->normal.y >= floor_normal ? FACE_FLOOR : 0);
+        if ((triangle->flags & FACE_BLOCKS_MOVE) && triangle->normal.y >= floor_normal)
+            triangle->flags |= FACE_FLOOR;
     }
 }
 
-bool soup_bake(const Vec3 *corners, size_t count, const Progress *progress, Level *level,
-               Error *error)
+bool soup_bake(const Vec3 *corners, const uint8_t *blocks, size_t count, const Progress *progress,
+               Level *level, Error *error)
 {
     level->survey.triangles = (uint32_t)count;
     for (size_t i = 0; i < 3 * count; i++)
         level->survey.bounds = box_with(level->survey.bounds, corners[i]);
     bool *faces_up = calloc(count + 1, sizeof *faces_up);
-    bool ok = (faces_up && clean(corners, count, progress, faces_up, level)) || FAIL_MEMORY(error);
+    bool ok = (faces_up && clean(corners, blocks, count, progress, faces_up, level)) ||
+              FAIL_MEMORY(error);
     classify(level);
     progress_report(progress, "building the grid", -1);
     ok = ok && space_index(&level->ground, error) &&

@@ -5,8 +5,9 @@
 #include "base/progress.h"
 #include "space/level.h"
 
-/* Bakes three corners a triangle into an empty level whose slope limit is set. */
-bool soup_bake(const Vec3 *corners, size_t count, const Progress *progress, Level *level,
-               Error *error);
+/* Bakes three corners a triangle into an empty level whose slope limit is set. `blocks`
+ * holds each triangle's FACE_BLOCKS flags, or is NULL if all are solid. */
+bool soup_bake(const Vec3 *corners, const uint8_t *blocks, size_t count, const Progress *progress,
+               Level *level, Error *error);
 
 #endif

@@ -13,8 +13,7 @@ static Id id_of(const Call *call)
     return call_integer(call, "id", 0);
 }
 
-/* Changes those settings that the call gives. */
-static bool read_settings(const Call *call, BodySettings *settings)
+bool read_settings(const Call *call, BodySettings *settings)
 {
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
         const Value *value = arguments_find(&call->arguments, setting->name);
@@ -122,13 +121,20 @@ static bool sorted_ids_after(const World *world, Id after, Ids *ids, Error *erro
     return true;
 }
 
-bool handle_body_list(Call *call)
+bool read_list_limit(const Call *call, size_t *limit)
 {
     size_t most = call->service->limits.bodies_per_list;
-    size_t limit = (size_t)call_integer(call, "limit", (int64_t)most);
-    if (limit > most)
-        return FAIL(call->error, ERROR_LIMIT,
-                    "key \"limit\" must be at most %zu (limits.bodies_per_list)", most);
+    *limit = (size_t)call_integer(call, "limit", (int64_t)most);
+    return *limit <= most ||
+           FAIL(call->error, ERROR_LIMIT,
+                "key \"limit\" must be at most %zu (limits.bodies_per_list)", most);
+}
+
+bool handle_body_list(Call *call)
+{
+    size_t limit;
+    if (!read_list_limit(call, &limit))
+        return false;
     Ids ids = {0};
     bool ok = sorted_ids_after(call->world, call_integer(call, "after", 0), &ids, call->error);
     size_t count = ids.count < limit ? ids.count : limit;

@@ -11,6 +11,13 @@ Handler handle_hello, handle_world_create, handle_world_remove, handle_world_ste
 /* body_methods.c */
 Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_teleport,
     handle_body_impulse, handle_body_remove, handle_body_list;
+/* Changes those settings that the call gives. */
+bool read_settings(const Call *call, BodySettings *settings);
+/* How many bodies the call's list may hold. */
+bool read_list_limit(const Call *call, size_t *limit);
+
+/* query_methods.c */
+Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;
 
 /* row_methods.c */
 Handler handle_move, handle_walk;

@@ -8,12 +8,26 @@
 #define POSITION {"position", KEY_VECTOR, REQUIRED}
 #define PARENT   {"parent", KEY_ANY_ID, OPTIONAL}
 #define FROM_SEQ {"from_seq", KEY_COUNT, OPTIONAL}
+#define MASK     {"mask", KEY_COUNT, OPTIONAL}
+#define IGNORE   {"ignore", KEY_ANY_ID, OPTIONAL}
 #define ROWS     {"rows", KEY_LIST, REQUIRED}
 
 /* The busiest come first, since the table is searched in order. */
 const Method METHODS[] = {
     {"move",          handle_move,          .keys = {WORLD, ROWS}},
     {"walk",          handle_walk,          .keys = {WORLD, ROWS}},
+    {"raycast",       handle_raycast,       .keys = {WORLD, {"from", KEY_VECTOR, OPTIONAL},
+                                                     {"to", KEY_VECTOR, OPTIONAL},
+                                                     {"rays", KEY_LIST, OPTIONAL},
+                                                     {"kind", KEY_TEXT, OPTIONAL}, MASK, IGNORE}},
+    {"ground",        handle_ground,        .keys = {WORLD, POSITION}},
+    {"nearest_free",  handle_nearest_free,  .keys = {WORLD, POSITION, IGNORE,
+                                                     {"within", KEY_NUMBER, OPTIONAL},
+                                                     {"reachable", KEY_FLAG, OPTIONAL}},
+                                            .takes_settings = true},
+    {"body.near",     handle_body_near,     .keys = {WORLD, POSITION, MASK, IGNORE,
+                                                     {"radius", KEY_NUMBER, REQUIRED},
+                                                     {"limit", KEY_ID, OPTIONAL}}},
     {"hello",         handle_hello,         .keys = {{"token", KEY_TEXT, OPTIONAL}}},
     {"world.create",  handle_world_create,  .keys = {{"name", KEY_TEXT, REQUIRED},
                                                      {"from", KEY_TEXT, REQUIRED}}},

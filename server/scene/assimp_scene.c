@@ -1,9 +1,12 @@
 #include "scene/assimp_scene.h"
 
 #include <assimp/material.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "scene/polygon.h"
+#include "scene/printable.h"
 #include "space/space.h"
 
 #define MAX_NODE_DEPTH 1000
@@ -95,6 +98,43 @@ static bool add_face(Flattener *f, const struct aiMesh *mesh, const struct aiFac
     return true;
 }
 
+/* A property's value as text, which may be written in `digits`, or NULL if it has no such form. */
+static const char *property_text(const struct aiMetadataEntry *entry, char digits[static 32])
+{
+    if (entry->mType == AI_AISTRING)
+        return ((const struct aiString *)entry->mData)->data;
+    if (entry->mType == AI_INT32)
+        snprintf(digits, 32, "%" PRId32, *(const int32_t *)entry->mData);
+    else if (entry->mType == AI_UINT64)
+        snprintf(digits, 32, "%" PRIu64, *(const uint64_t *)entry->mData);
+    else if (entry->mType == AI_FLOAT)
+        snprintf(digits, 32, "%.7g", *(const float *)entry->mData);
+    else if (entry->mType == AI_DOUBLE)
+        snprintf(digits, 32, "%.15g", *(const double *)entry->mData);
+    else
+        return NULL;
+    return digits;
+}
+
+/* Lays the tags of a node or a material over those numbered `*tags`. */
+static bool add_tags(Flattener *f, const char *kind, SceneName name,
+                     const struct aiMetadata *properties, uint32_t *tags)
+{
+    Tags own = {0};
+    bool ok = true;
+    for (unsigned i = 0; ok && properties && i < properties->mNumProperties; i++) {
+        char digits[32];
+        const struct aiMetadataEntry *entry = &properties->mValues[i];
+        ok = !entry->mData || tags_read_property(&own, properties->mKeys[i].data,
+                                                 property_text(entry, digits), f->scene, f->error);
+    }
+    if (ok && tags_read_name(&own, f->scene->text.items + name, f->scene, f->error))
+        return tags_overlay(f->scene, &own, tags, f->error);
+    error_prefix(f->error, "%s \"%.200s\"", kind, f->scene->text.items + name);
+    make_printable(f->error->message);
+    return false;
+}
+
 static bool add_mesh(Flattener *f, unsigned index, const Transform *transform, uint32_t node)
 {
     if (index >= f->imported->mNumMeshes)
@@ -102,7 +142,12 @@ static bool add_mesh(Flattener *f, unsigned index, const Transform *transform, u
     const struct aiMesh *mesh = f->imported->mMeshes[index];
     unsigned material = mesh->mMaterialIndex, none = f->imported->mNumMaterials;
     SceneTriangle triangle = {.node = node,
-                              .material = f->materials[material < none ? material : none]};
+                              .material = f->materials[material < none ? material : none],
+                              .tags = f->scene->nodes.items[node].tags};
+    if (!add_tags(f, "material", triangle.material, NULL, &triangle.tags)) {
+        error_prefix(f->error, "node \"%.200s\"", scene_node_name(f->scene, node));
+        return false;
+    }
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
         if (!add_face(f, mesh, &mesh->mFaces[i], transform, triangle))
             return false;
@@ -116,8 +161,9 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
         return FAIL(f->error, ERROR_LIMIT, "its nodes are nested more than %d deep",
                     MAX_NODE_DEPTH);
     uint32_t index = (uint32_t)f->scene->nodes.count;
-    SceneNode added = {.parent = parent};
-    if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error))
+    SceneNode added = {.parent = parent, .tags = depth ? f->scene->nodes.items[parent].tags : 0};
+    if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error) ||
+        !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
         return false;
     if (!ARRAY_PUSH(&f->scene->nodes, added))
         return FAIL_MEMORY(f->error);

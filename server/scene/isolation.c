@@ -16,7 +16,7 @@
 /* What the child sends before the scene's arrays. */
 typedef struct {
     Error error;
-    size_t text, nodes, triangles;
+    size_t text, nodes, triangles, tags;
     char up;
 } Reply;
 
@@ -54,12 +54,13 @@ static bool read_and_send(SceneReader *reader, const char *path, FILE *pipe)
     reply.text = scene.text.count;
     reply.nodes = scene.nodes.count;
     reply.triangles = scene.triangles.count;
+    reply.tags = scene.tags.count;
     reply.up = scene.up;
     return pipe && send_items(pipe, &reply, sizeof reply, 1) &&
            send_items(pipe, scene.text.items, 1, reply.text) &&
            send_items(pipe, scene.nodes.items, sizeof(SceneNode), reply.nodes) &&
            send_items(pipe, scene.triangles.items, sizeof(SceneTriangle), reply.triangles) &&
-           fflush(pipe) == 0;
+           send_items(pipe, scene.tags.items, sizeof(Tags), reply.tags) && fflush(pipe) == 0;
 }
 
 static bool receive(int pipe, void *into, size_t size, const Progress *progress)
@@ -84,17 +85,21 @@ static bool receive_scene(int pipe, const Progress *progress, Scene *scene, Erro
         return false;
     *outcome = reply.error;
     if (!ARRAY_RESERVE(&scene->text, reply.text) || !ARRAY_RESERVE(&scene->nodes, reply.nodes) ||
-        !ARRAY_RESERVE(&scene->triangles, reply.triangles)) {
+        !ARRAY_RESERVE(&scene->triangles, reply.triangles) ||
+        !ARRAY_RESERVE(&scene->tags, reply.tags)) {
         error_set(outcome, ERROR_SYSTEM, "out of memory");
         return true;
     }
     scene->text.count = reply.text;
     scene->nodes.count = reply.nodes;
     scene->triangles.count = reply.triangles;
+    scene->tags.count = reply.tags;
     scene->up = reply.up;
     return receive(pipe, scene->text.items, reply.text, progress) &&
            receive(pipe, scene->nodes.items, reply.nodes * sizeof(SceneNode), progress) &&
-           receive(pipe, scene->triangles.items, reply.triangles * sizeof(SceneTriangle), progress);
+           receive(pipe, scene->triangles.items, reply.triangles * sizeof(SceneTriangle),
+                   progress) &&
+           receive(pipe, scene->tags.items, reply.tags * sizeof(Tags), progress);
 }
 
 bool read_isolated(SceneReader *reader, const char *path, unsigned seconds,

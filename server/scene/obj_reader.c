@@ -16,6 +16,7 @@
 typedef struct {
     FILE *copy;
     ExactVertices vertices;
+    const char *tagged_object; /* the name of the current object, if it has brackets */
     size_t faces, strange_lines;
     long highest_index;
     size_t line, highest_index_line;
@@ -68,12 +69,29 @@ static bool take_name(Obj *obj, const char *keyword, char *rest, Error *error)
     return true;
 }
 
+/* assimp ends an object's name at its first space, but not a group's. */
+static bool take_object(Obj *obj, const char *keyword, char *rest, Error *error)
+{
+    (void)keyword;
+    obj->tagged_object = strchr(rest, '[') ? rest : NULL;
+    return take_name(obj, "g", rest, error);
+}
+
+/* assimp puts groups beside their object, so they get its tags through their names. */
+static bool take_group(Obj *obj, const char *keyword, char *rest, Error *error)
+{
+    if (!obj->tagged_object)
+        return take_name(obj, keyword, rest, error);
+    fprintf(obj->copy, "g %.500s/%.500s\n", obj->tagged_object, rest);
+    return true;
+}
+
 static const struct {
     const char *keyword;
     bool (*take)(Obj *obj, const char *keyword, char *rest, Error *error); /* NULL: left out */
 } STATEMENTS[] = {
-    {"v", take_vertex},  {"f", take_element}, {"vt", NULL},     {"vn", NULL},
-    {"l", take_element}, {"o", take_name},    {"g", take_name}, {"usemtl", take_name},
+    {"v", take_vertex},  {"f", take_element}, {"vt", NULL},      {"vn", NULL},
+    {"l", take_element}, {"o", take_object},  {"g", take_group}, {"usemtl", take_name},
     {"mtllib", NULL},    {"s", NULL},         {"p", NULL},
 };
 

@@ -25,5 +25,6 @@ void scene_free(Scene *scene)
     free(scene->text.items);
     free(scene->nodes.items);
     free(scene->triangles.items);
+    free(scene->tags.items);
     *scene = (Scene){0};
 }

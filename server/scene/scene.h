@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "geometry/vec.h"
+#include "scene/tags.h"
 
 /* Where a string starts in the scene's `text`. */
 typedef uint32_t SceneName;
@@ -15,21 +16,24 @@ typedef uint32_t SceneName;
 typedef struct {
     SceneName name;
     uint32_t parent; /* an earlier node, or itself for the root */
+    uint32_t tags;   /* its own over its parent's */
 } SceneNode;
 
 typedef struct {
     Vec3 corners[3]; /* anticlockwise from the front, also under a mirrored node */
     uint32_t node;
     SceneName material;
+    uint32_t tags; /* its material's over its node's */
 } SceneTriangle;
 
 /* Coordinates are in the file's own axes, and in metres if the file states its unit. */
-typedef struct {
+struct Scene {
     ARRAY(char) text;
     ARRAY(SceneNode) nodes;
     ARRAY(SceneTriangle) triangles;
-    char up; /* 'y' or 'z' */
-} Scene;
+    ARRAY(Tags) tags; /* number n is items[n - 1], and 0 stands for none */
+    char up;          /* 'y' or 'z' */
+};
 
 bool scene_add_name(Scene *scene, const char *text, SceneName *name, Error *error);
 void scene_free(Scene *scene);

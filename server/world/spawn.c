@@ -1,4 +1,6 @@
 /* Puts bodies where the game says: spawning and teleporting. */
+#include "world/spawn.h"
+
 #include <inttypes.h>
 
 #include "world/path.h"
@@ -13,14 +15,12 @@ static bool has_room(Surroundings *around, const Figure *figure, Vec3 feet)
                -INFINITY;
 }
 
-/* Stands the body on a floor within a step of its feet, if there is one with room above it. */
-static bool stand_nearby(Surroundings *around, Body *body)
+bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, uint32_t *surface)
 {
-    const Figure *figure = body->figure;
     double step = greater(figure->settings.step, figure->hover) + SKIN;
-    Vec2 place = vec2_of(body->feet);
-    Ground axis = probe_axis(around, place, body->feet.y - step, body->feet.y + step);
-    double near = axis.centre_is_floor ? axis.centre : body->feet.y;
+    Vec2 place = vec2_of(*feet);
+    Ground axis = probe_axis(around, place, feet->y - step, feet->y + step);
+    double near = axis.centre_is_floor ? axis.centre : feet->y;
     Sweep cylinder = {
         .from = place, .radius = figure->core, .low = near - step, .high = near + step};
     Ground ground = probe_ground(around, &cylinder, figure->core);
@@ -28,11 +28,11 @@ static bool stand_nearby(Surroundings *around, Body *body)
         return false;
     /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */
     ground.top = ground.floor;
-    Vec3 feet = vec2_at(place, walker_rest_height(figure, &ground));
-    if (!has_room(around, figure, feet))
+    Vec3 rest = vec2_at(place, walker_rest_height(figure, &ground));
+    if (!has_room(around, figure, rest))
         return false;
-    body->feet = feet;
-    body->surface = ground.surface;
+    *feet = rest;
+    *surface = ground.surface;
     return true;
 }
 
@@ -61,7 +61,7 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     body->feet = position;
     body->surface = 0;
     Surroundings around = body_surroundings(world, body);
-    bool stands = stand_nearby(&around, body);
+    bool stands = spawn_stand(&around, body->figure, &body->feet, &body->surface);
     if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
     body->placed = position;

@@ -1,0 +1,160 @@
+#include "commands/handlers.h"
+
+#include <stdlib.h>
+
+#include "world/query.h"
+
+#define DEFAULT_FREE_DISTANCE 8.0
+
+static bool read_filter(const Call *call, Filter *filter)
+{
+    int64_t mask = call_integer(call, "mask", UINT16_MAX);
+    *filter = (Filter){(uint16_t)mask, call_integer(call, "ignore", 0)};
+    return mask <= UINT16_MAX ||
+           FAIL(call->error, ERROR_INVALID, "key \"mask\" must be from 0 to %d", UINT16_MAX);
+}
+
+static bool read_kind(const Call *call, uint32_t *faces)
+{
+    Text kind = call_has(call, "kind") ? call_text(call, "kind") : text_of("sight");
+    *faces = text_is(kind, "move") ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT;
+    return text_is(kind, "move") || text_is(kind, "sight") ||
+           FAIL(call->error, ERROR_INVALID, "key \"kind\" must be sight or move, not \"%.*s\"",
+                TEXT_SHOWN(kind));
+}
+
+static void map_number_if(Map *map, const char *key, bool known, double value)
+{
+    if (known)
+        map_number(map, key, value);
+    else
+        write_nil(map_key(map, key));
+}
+
+static void describe_hit(Map *map, const RayHit *hit)
+{
+    map_flag(map, "hit", hit->hit);
+    map_vector(map, "position", hit->hit ? &hit->position : NULL);
+    map_vector(map, "normal", hit->hit ? &hit->normal : NULL);
+    map_integer(map, "id", hit->id);
+    map_number_if(map, "distance", hit->hit, hit->distance);
+    map_integer(map, "surface", hit->surface);
+}
+
+static bool cast_into(Map *map, const Call *call, const Ray *ray, long *work)
+{
+    RayHit hit;
+    if (!query_ray(call->world, ray, &hit, work, call->error))
+        return false;
+    describe_hit(map, &hit);
+    return true;
+}
+
+static bool read_point(const Call *call, const Value *value, Vec3 *point)
+{
+    msgpack_object_array list;
+    if (!value_list(value, &list) || list.size != 3 || !value_coordinates(list.ptr, point))
+        return false;
+    *point = axes_in(call->result.axes, *point);
+    return true;
+}
+
+/* Changes what a row of `rays` gives. */
+static bool read_ray(const Call *call, const Value *value, Ray *ray)
+{
+    msgpack_object_array row;
+    return (value_list(value, &row) && (row.size == 2 || row.size == 3) &&
+            read_point(call, &row.ptr[0], &ray->from) && read_point(call, &row.ptr[1], &ray->to) &&
+            (row.size == 2 || row.ptr[2].type == MSGPACK_OBJECT_NIL ||
+             value_integer(&row.ptr[2], &ray->filter.ignore))) ||
+           FAIL(call->error, ERROR_INVALID,
+                "must be [from, to] or [from, to, ignore], with three numbers in each point");
+}
+
+static bool cast_batch(Call *call, const Ray *common, long *work)
+{
+    msgpack_object_array rays = call_list(call, "rays");
+    size_t most = call->service->limits.rows_per_call;
+    if (call_has(call, "from") || call_has(call, "to"))
+        return FAIL(call->error, ERROR_INVALID, "give \"rays\", or \"from\" and \"to\", not both");
+    if (rays.size > most)
+        return FAIL(call->error, ERROR_LIMIT,
+                    "key \"rays\" has more than %zu rays (limits.rows_per_call)", most);
+    Writer *hits = map_key(&call->result, "hits");
+    write_array(hits, rays.size);
+    for (size_t i = 0; i < rays.size; i++) {
+        Ray ray = *common;
+        Map map = write_map(hits, call->result.axes);
+        if (!read_ray(call, &rays.ptr[i], &ray) || !cast_into(&map, call, &ray, work)) {
+            error_prefix(call->error, "rays[%zu]", i);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool handle_raycast(Call *call)
+{
+    Ray ray = {.from = call_vector(call, "from"), .to = call_vector(call, "to")};
+    long work = QUERY_WORK;
+    if (!read_kind(call, &ray.faces) || !read_filter(call, &ray.filter))
+        return false;
+    if (call_has(call, "rays"))
+        return cast_batch(call, &ray, &work);
+    if (!call_has(call, "from") || !call_has(call, "to"))
+        return FAIL(call->error, ERROR_INVALID, "key \"%s\" is missing",
+                    call_has(call, "from") ? "to" : "from");
+    return cast_into(&call->result, call, &ray, &work);
+}
+
+bool handle_ground(Call *call)
+{
+    RayHit hit;
+    if (!query_ground(call->world, call_vector(call, "position"), &hit, call->error))
+        return false;
+    describe_hit(&call->result, &hit);
+    map_number_if(&call->result, "height", hit.hit, hit.position.y);
+    map_flag(&call->result, "walkable", hit.is_floor);
+    return true;
+}
+
+bool handle_nearest_free(Call *call)
+{
+    const Value *reachable = arguments_find(&call->arguments, "reachable");
+    FreeSearch search = {.position = call_vector(call, "position"),
+                         .within = call_number(call, "within", DEFAULT_FREE_DISTANCE),
+                         .reachable = reachable && reachable->via.boolean,
+                         .ignore = call_integer(call, "ignore", 0)};
+    BodySettings settings = settings_default();
+    FreePlace place;
+    if (!read_settings(call, &settings) ||
+        !query_free(call->world, &search, &settings, &place, call->error))
+        return false;
+    map_flag(&call->result, "found", place.found);
+    map_vector(&call->result, "position", place.found ? &place.position : NULL);
+    map_number_if(&call->result, "distance", place.found, place.distance);
+    map_integer(&call->result, "surface", place.surface);
+    return true;
+}
+
+bool handle_body_near(Call *call)
+{
+    size_t limit;
+    Filter filter;
+    NearBodies found = {0};
+    bool ok = read_list_limit(call, &limit) && read_filter(call, &filter) &&
+              query_near(call->world, call_vector(call, "position"), call_number(call, "radius", 0),
+                         filter, &found, call->error);
+    size_t count = !ok ? 0 : found.count < limit ? found.count : limit;
+    Writer *bodies = map_key(&call->result, "bodies");
+    write_array(bodies, count);
+    for (size_t i = 0; i < count; i++) {
+        Map map = write_map(bodies, call->result.axes);
+        map_integer(&map, "id", found.items[i].id);
+        map_vector(&map, "position", &found.items[i].position);
+        map_number(&map, "distance", found.items[i].distance);
+    }
+    map_flag(&call->result, "more", count < found.count);
+    free(found.items);
+    return ok;
+}

@@ -1,0 +1,147 @@
+#include "scene/tags.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scene/scene.h"
+
+#define BLANKS " \t"
+#define MAX_TAG_NUMBER 1e6
+
+/* A key with neither keywords nor a unit takes any text. */
+static const struct {
+    const char *name;
+    const char *keywords[3];
+    const char *unit;
+} KEYS[TAG_KEY_COUNT] = {
+    [TAG_PART] = {"part", .keywords = {"interior", "exterior", "envelope"}},
+    [TAG_SHAPE] = {"shape", .keywords = {"cylinder", "sphere", "box"}},
+    [TAG_BLOCKS] = {"blocks", .keywords = {"move", "sight", "both"}},
+    [TAG_ROOM] = {.name = "room"},
+    [TAG_CEILING] = {"ceiling", .unit = "metres"},
+    [TAG_USER] = {.name = "user"},
+    [TAG_WALKWAY] = {"walkway", .keywords = {"stairs", "ladder", "elevator"}},
+    [TAG_SPEED] = {"speed", .unit = "metres a second"},
+    [TAG_EDGE] = {"edge", .keywords = {"wall", "door", "open"}},
+};
+
+static char *trim(char *text)
+{
+    text += strspn(text, BLANKS);
+    for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+/* Whether `text` is `word`, in any letter case and with any blanks round it. */
+static bool spells(const char *text, const char *word)
+{
+    text += strspn(text, BLANKS);
+    size_t length = strlen(word);
+    return strncasecmp(text, word, length) == 0 && !text[length + strspn(text + length, BLANKS)];
+}
+
+static bool read_keyword(TagKey key, const char **value, Error *error)
+{
+    const char *const *keywords = KEYS[key].keywords;
+    for (size_t i = 0; i < COUNT_OF(KEYS[key].keywords); i++)
+        if (spells(*value, keywords[i])) {
+            *value = keywords[i];
+            return true;
+        }
+    return FAIL(error, ERROR_INVALID, "tag \"%s\" must be %s, %s or %s, not \"%.100s\"",
+                KEYS[key].name, keywords[0], keywords[1], keywords[2], *value);
+}
+
+static bool read_number(TagKey key, const char *value, double *number, Error *error)
+{
+    char *end;
+    *number = strtod(value, &end);
+    return (spells(end, "") && *number > 0 && *number <= MAX_TAG_NUMBER) ||
+           FAIL(error, ERROR_INVALID,
+                "tag \"%s\" must be a number of %s, above 0 and at most %.0f, not \"%.100s\"",
+                KEYS[key].name, KEYS[key].unit, MAX_TAG_NUMBER, value);
+}
+
+bool tags_read_property(Tags *tags, const char *key, const char *value, Scene *scene, Error *error)
+{
+    TagKey known = 0;
+    while (known < TAG_KEY_COUNT && !spells(key, KEYS[known].name))
+        known++;
+    if (known == TAG_KEY_COUNT)
+        return true;
+    if (!value)
+        return FAIL(error, ERROR_INVALID, "tag \"%s\" must be text or a number", KEYS[known].name);
+    Tag *tag = &tags->by_key[known];
+    tag->given = true;
+    return (!KEYS[known].keywords[0] || read_keyword(known, &value, error)) &&
+           (!KEYS[known].unit || read_number(known, value, &tag->number, error)) &&
+           scene_add_name(scene, value, &tag->text, error);
+}
+
+/* `list` is what stands between two brackets. */
+static bool read_list(Tags *tags, char *list, Scene *scene, Error *error)
+{
+    for (char *pair; (pair = strsep(&list, ","));) {
+        const char *key = strsep(&pair, "=");
+        if (pair && !tags_read_property(tags, key, trim(pair), scene, error))
+            return false;
+    }
+    return true;
+}
+
+/* Tools cut long names short, and a tag that was silently lost would change the level. */
+static bool check_unclosed(char *list, Scene *scene, Error *error)
+{
+    Tags found = {0};
+    if (!read_list(&found, list, scene, error))
+        return false;
+    for (int key = 0; key < TAG_KEY_COUNT; key++)
+        if (found.by_key[key].given)
+            return FAIL(error, ERROR_INVALID, "tag \"%s\" has no closing bracket", KEYS[key].name);
+    return true;
+}
+
+bool tags_read_name(Tags *tags, const char *name, Scene *scene, Error *error)
+{
+    char *copy = strdup(name), *rest = copy;
+    bool ok = copy || FAIL_MEMORY(error);
+    while (ok && rest) {
+        char *opening = strrchr(strsep(&rest, "]"), '[');
+        if (opening)
+            ok = rest ? read_list(tags, opening + 1, scene, error)
+                      : check_unclosed(opening + 1, scene, error);
+    }
+    free(copy);
+    return ok;
+}
+
+bool tags_overlay(Scene *scene, const Tags *own, uint32_t *number, Error *error)
+{
+    Tags both = *number ? scene->tags.items[*number - 1] : (Tags){0};
+    bool adds = false;
+    for (int key = 0; key < TAG_KEY_COUNT; key++)
+        if (own->by_key[key].given) {
+            both.by_key[key] = own->by_key[key];
+            adds = true;
+        }
+    if (!adds)
+        return true;
+    if (!ARRAY_PUSH(&scene->tags, both))
+        return FAIL_MEMORY(error);
+    *number = (uint32_t)scene->tags.count;
+    return true;
+}
+
+const Tag *tags_find(const Scene *scene, uint32_t number, TagKey key)
+{
+    const Tag *tag = number ? &scene->tags.items[number - 1].by_key[key] : NULL;
+    return tag && tag->given ? tag : NULL;
+}
+
+bool tags_say(const Scene *scene, uint32_t number, TagKey key, const char *keyword)
+{
+    const Tag *tag = tags_find(scene, number, key);
+    return tag && strcmp(scene->text.items + tag->text, keyword) == 0;
+}

@@ -1,0 +1,47 @@
+/* What artists say about a node or a material: `key=value` pairs in brackets in its name, or its
+ * custom properties. A zeroed Tags has none. Their texts belong to the scene. */
+#ifndef FOOTING_SCENE_TAGS_H
+#define FOOTING_SCENE_TAGS_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct Scene Scene;
+
+typedef enum {
+    TAG_PART,
+    TAG_SHAPE,
+    TAG_BLOCKS,
+    TAG_ROOM,
+    TAG_CEILING,
+    TAG_USER,
+    TAG_WALKWAY,
+    TAG_SPEED,
+    TAG_EDGE,
+    TAG_KEY_COUNT
+} TagKey;
+
+typedef struct {
+    bool given;
+    uint32_t text; /* a SceneName; a keyword is in lower case */
+    double number; /* of `ceiling` and `speed` */
+} Tag;
+
+typedef struct {
+    Tag by_key[TAG_KEY_COUNT];
+} Tags;
+
+/* Each adds to `tags`, over what is there. An unknown key is passed over, and a bad value is an
+ * error that names its key. */
+bool tags_read_name(Tags *tags, const char *name, Scene *scene, Error *error);
+/* `value` is NULL for one that is neither text nor a number. */
+bool tags_read_property(Tags *tags, const char *key, const char *value, Scene *scene, Error *error);
+
+/* Keeps the scene's tags numbered `*number` with `own` laid over them, and gives their number. */
+bool tags_overlay(Scene *scene, const Tags *own, uint32_t *number, Error *error);
+/* NULL unless the scene's tags with that number have the key. */
+const Tag *tags_find(const Scene *scene, uint32_t number, TagKey key);
+bool tags_say(const Scene *scene, uint32_t number, TagKey key, const char *keyword);
+
+#endif
