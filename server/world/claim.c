@@ -23,7 +23,7 @@ static void blame(Claim *claim, Rule rule, double excess)
 /* Whatever steep thing the body touches at `feet`. */
 static Support slope_at(Claim *claim, const Body *body, Vec3 feet)
 {
-    return support_find(&claim->around, body->figure, feet, feet.y, -INFINITY);
+    return support_find(&claim->around, body->figure, footing_at(feet), -INFINITY);
 }
 
 /* Sliding down a steep face carries a body across faster than it walks. */

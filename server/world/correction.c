@@ -22,8 +22,8 @@ static double first_rise(const Body *body, const Claim *claim)
         return climb / seconds;
     double most = arc_rise(&body->arc, figure, arc_late_time(&body->arc));
     double claimed = climb / seconds + figure->gravity * seconds / 2;
-    bool plausible =
-        claim->verdict != VERDICT_TOO_HIGH && claim->flight.excess == 0 && claimed <= most + 1;
+    bool plausible = claim->rule != RULE_HEIGHT && claim->rule != RULE_FALL &&
+                     claim->flight.excess == 0 && claimed <= most + 1;
     if (body->stance == STANCE_AIR)
         return lesser(plausible ? greater(claimed, -body->plunge.speed) : body->velocity.y, most);
     bool jumped = plausible && climb > figure->hover && claim->flight.support.kind != SUPPORT_FIRM;
@@ -84,13 +84,17 @@ void correction_apply(World *world, Body *body, const Claim *claim)
     }
     Vec3 moved = vec3_sub(walker.feet, body->feet);
     bool was_airborne = body->stance == STANCE_AIR;
+    Plunge plunge = body->plunge;
+    plunge_spend(&plunge, figure, claim->seconds, -moved.y, false);
     budget_spend(&body->budget, claim->distance,
                  greater(vec2_length(vec2_of(moved)) - claim->extra, 0));
     walk_end(world, body, &walker, greater(claim->seconds, 1e-3));
     body_restart_flight(body);
-    /* Being corrected must not buy a fresh arc's slack. */
-    if (was_airborne && !walker.grounded && walker.impact == 0 && !figure->settings.fly)
+    /* Being corrected must not buy fresh slack, up or down. */
+    if (was_airborne && !walker.grounded && walker.impact == 0 && !figure->settings.fly) {
         body->arc = arc;
+        body->plunge = (Plunge){greater(plunge.speed, -walker.rise), greater(plunge.reserve, 0)};
+    }
     if (figure->settings.fly)
         body->plunge.reserve = clamp(claim->climb - fabs(moved.y), 0, figure->reserve);
     if (claim->impulse)
@@ -102,7 +106,7 @@ void correction_waive(World *world, Body *body, const Claim *claim, Vec3 claimed
 {
     const Figure *figure = body->figure;
     Surroundings around = body_surroundings(world, body);
-    Support support = support_find(&around, figure, claimed, claimed.y, INFINITY);
+    Support support = support_find(&around, figure, footing_at(claimed), INFINITY);
     Vec3 moved = vec3_sub(claimed, body->feet);
     double seconds = greater(claim->seconds, 1e-3), fastest = figure->settings.jump_speed;
     budget_spend(&body->budget, claim->distance, greater(travel(body, claim) - claim->extra, 0));

@@ -42,6 +42,16 @@ static double deepest_bounce(const Hop *hop)
     return deepest;
 }
 
+/* How far to the side of its straight line the body can have strayed, to touch something. */
+static double widest_detour(const Hop *hop)
+{
+    const BodySettings *settings = &hop->figure->settings;
+    Vec2 run = vec2_of(vec3_sub(hop->to, hop->from));
+    double longest = settings->speed * hop->seconds;
+    return clamp(sqrt(greater(longest * longest - vec2_dot(run, run), 0)) / 3 - hop->figure->hover,
+                 0, settings->radius / 2);
+}
+
 static bool is_falling(const Arc *arc, const Figure *figure)
 {
     return arc_rise(arc, figure, arc_late_time(arc)) <= 0;
@@ -60,17 +70,20 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
     const Figure *figure = hop->figure;
     double run = vec3_distance(hop->to, hop->from), highest = greater(hop->from.y, hop->to.y);
     int samples = (int)clamp(ceil(2 * run / figure->settings.radius), 2, MAX_SAMPLES);
-    double deepest = deepest_bounce(hop), since = 0;
+    double deepest = deepest_bounce(hop), spread = widest_detour(hop), since = 0;
     for (int i = 0; i <= samples; i++) {
         double share = (double)i / samples, time = share * hop->seconds;
         Vec3 feet = vec3_lerp(hop->from, hop->to, share);
-        double lowest = lesser(feet.y, deepest);
+        double level = feet.y, lowest = lesser(level, deepest);
+        bool between = i > 0 && i < samples;
         /* Between two positions a jump bulges above the straight line. */
-        if (i > 0 && i < samples)
+        if (between)
             feet.y += figure->gravity * lesser(hop->seconds, 0.5) * lesser(hop->seconds, 0.5) / 8;
         Arc then = arc_after(arc, time - since);
         then.longest += hop->seconds - time;
-        Support support = support_find(hop->around, figure, feet, lowest, arc_reach(&then, figure));
+        Support support =
+            support_find(hop->around, figure, (Footing){feet, lowest, between ? spread : 0},
+                         arc_reach(&then, figure));
         if (support.kind == SUPPORT_FIRM && support.height > arc_landing(&then, figure))
             continue;
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
@@ -80,7 +93,8 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
             arc.longest = since = time;
         } else if (support.kind == SUPPORT_STEEP) {
             *slid = true;
-            if (!outruns_a_jump(hop, &then)) {
+            if (!outruns_a_jump(hop, &then) &&
+                lesser(level, hop->from.y) <= arc_landing(&then, figure)) {
                 arc = arc_braked(&then, figure, lesser(highest, arc_ceiling(&then, figure)));
                 arc.longest = since = time;
             }
@@ -104,7 +118,7 @@ static bool stands(const Hop *hop, const Arc *arc, Support support, Flight *flig
 
 static Support support_at_end(const Hop *hop, const Arc *arc)
 {
-    return support_find(hop->around, hop->figure, hop->to, hop->to.y, arc_reach(arc, hop->figure));
+    return support_find(hop->around, hop->figure, footing_at(hop->to), arc_reach(arc, hop->figure));
 }
 
 static Flight judge_from(const Hop *hop, Arc start, Support below)

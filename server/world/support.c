@@ -56,12 +56,12 @@ static bool visit_floor(void *context, const Triangle *triangle)
     return search->best.height < search->feet.y;
 }
 
-static Support find_floor(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
-                          double reach)
+static Support find_floor(Surroundings *around, const Figure *figure, Footing footing, double reach)
 {
+    Vec3 feet = footing.feet;
     Sweep cylinder = {.from = vec2_of(feet),
-                      .radius = figure->settings.radius + PADDING,
-                      .low = lowest - figure->hover,
+                      .radius = figure->settings.radius + PADDING + footing.spread,
+                      .low = footing.lowest - figure->hover,
                       .high = lesser(feet.y + figure->knee + figure->hover, reach)};
     FloorSearch search = {around, figure, feet, cylinder, {.height = -INFINITY}};
     Box box = sweep_bounds(&cylinder);
@@ -158,13 +158,14 @@ static bool carries(const Vec3 *normals, int count, Vec3 normal, double upright)
     return false;
 }
 
-static Support find_contact(Surroundings *around, const Figure *figure, Vec3 feet, double reach)
+static Support find_contact(Surroundings *around, const Figure *figure, Vec3 feet, double spread,
+                            double reach)
 {
     double radius = lesser(figure->settings.radius, figure->settings.height / 2);
     Ball ball;
     ball.around = around;
     ball.centre = vec3_raised(feet, radius);
-    ball.range = figure->settings.radius + figure->hover;
+    ball.range = figure->settings.radius + figure->hover + spread;
     ball.count = 0;
     Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
     box.max.y = ball.centre.y + 0.01;
@@ -172,8 +173,15 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
 
     Vec3 normals[MAX_CONTACTS], points[MAX_CONTACTS];
     int count = 0;
+    double nearest = INFINITY;
+    for (int i = 0; i < ball.count; i++)
+        nearest = lesser(nearest, ball.contacts[i].distance);
     for (const Contact *contact = ball.contacts; contact < ball.contacts + ball.count; contact++) {
-        if (contact->normal.y > -LEAST_BRAKE && !is_seam(&ball, contact)) {
+        /* Behind a nearer wall, a trim is out of the ball's reach however it were placed. */
+        bool hidden = contact->distance >
+                      nearest + PADDING +
+                          (contact->normal.y < figure->upright - SLOPE_SLACK ? figure->hover : 0);
+        if (!hidden && contact->normal.y > -LEAST_BRAKE && !is_seam(&ball, contact)) {
             normals[count] = contact->normal;
             points[count++] = contact->point;
         }
@@ -202,34 +210,36 @@ static bool visit_snag(void *context, const Triangle *triangle)
 }
 
 /* Engines catch on edges at any height of the body. Only a plain upright wall never holds one. */
-static bool is_snagged(Surroundings *around, const Figure *figure, Vec3 feet, double lowest)
+static bool is_snagged(Surroundings *around, const Figure *figure, Footing footing)
 {
-    Sweep trunk = {.from = vec2_of(feet),
-                   .radius = figure->settings.radius + figure->hover / 2,
-                   .low = lowest + figure->knee / 2,
-                   .high = feet.y + (figure->head + figure->settings.height) / 2};
+    Sweep trunk = {.from = vec2_of(footing.feet),
+                   .radius = figure->settings.radius + figure->hover / 2 + footing.spread,
+                   .low = footing.lowest + figure->knee / 2,
+                   .high = footing.feet.y + (figure->head + figure->settings.height) / 2};
     Box box = sweep_bounds(&trunk);
     return !surroundings_scan(around, &box, visit_snag, &trunk) && !surroundings_spent(around);
 }
 
-Support support_find(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
-                     double reach)
+Support support_find(Surroundings *around, const Figure *figure, Footing footing, double reach)
 {
-    Support floor = find_floor(around, figure, feet, lowest, reach);
+    Vec3 feet = footing.feet;
+    double lowest = footing.lowest;
+    Support floor = find_floor(around, figure, footing, reach);
     if (floor.kind == SUPPORT_FIRM)
         return floor;
     /* Steps of the ball's own size leave nothing out between the feet and `lowest`. */
     Support best = {0};
     double stride = figure->settings.radius / 2;
     for (int i = 0; i < 8 && feet.y - i * stride > lowest - stride + SKIN; i++) {
-        Support found = find_contact(
-            around, figure, vec2_at(vec2_of(feet), greater(feet.y - i * stride, lowest)), reach);
+        Support found = find_contact(around, figure,
+                                     vec2_at(vec2_of(feet), greater(feet.y - i * stride, lowest)),
+                                     footing.spread, reach);
         if (found.kind == SUPPORT_FIRM)
             return found;
         if (found.kind > best.kind)
             best = found;
     }
-    if (best.kind == SUPPORT_NONE && is_snagged(around, figure, feet, lowest))
+    if (best.kind == SUPPORT_NONE && is_snagged(around, figure, footing))
         best.kind = SUPPORT_STEEP;
     return best;
 }

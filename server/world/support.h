@@ -26,9 +26,18 @@ static inline Support support_on_axis(const Ground *axis)
                      .surface = axis->surface};
 }
 
-/* The best support for feet at `feet`, or anywhere under it down to `lowest`. Nothing above
- * `reach` is firm. */
-Support support_find(Surroundings *around, const Figure *figure, Vec3 feet, double lowest,
-                     double reach);
+/* Where the feet may have been: here, anywhere under it down to `lowest`, or `spread` aside. */
+typedef struct {
+    Vec3 feet;
+    double lowest, spread;
+} Footing;
+
+static inline Footing footing_at(Vec3 feet)
+{
+    return (Footing){feet, feet.y, 0};
+}
+
+/* The best support there. Nothing above `reach` is firm. */
+Support support_find(Surroundings *around, const Figure *figure, Footing footing, double reach);
 
 #endif
