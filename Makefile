@@ -107,7 +107,8 @@ $(BUILD)/obj/%.o: %.cpp | bench-packages
 	@$(CXX) -std=c++17 -I. -Iserver $$(pkg-config --cflags bullet | sed 's/-I/-isystem /g') \
 	    -Wall -Wextra $(if $(WERROR),-Werror) $(CHECKS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/bench: $(call objects,tests/bench) $(PEERS) $(BUILD)/obj/tests/support/places.o $(ARCHIVE)
+$(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
+                $(patsubst %,$(BUILD)/obj/tests/support/%.o,places cheater oracle) $(ARCHIVE)
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lRecast -lDetour $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 

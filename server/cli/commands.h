@@ -13,5 +13,6 @@ int serve_main(int argc, char **argv);
 int bake_main(int argc, char **argv);
 int inspect_main(int argc, char **argv);
 int load_main(int argc, char **argv);
+int replay_main(int argc, char **argv);
 
 #endif

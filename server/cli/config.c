@@ -25,6 +25,7 @@ void config_free(Config *config)
     }
     free(config->worlds.items);
     free(config->data_dir);
+    free(config->record_dir);
 }
 
 bool config_add_listener(Config *config, const char *text, Error *error)
@@ -42,13 +43,13 @@ bool config_set_clock(Config *config, const char *text, Error *error)
            FAIL(error, ERROR_INVALID, "expected realtime or manual, not \"%s\"", text);
 }
 
-bool config_set_data_dir(Config *config, const char *path, Error *error)
+bool config_set_folder(char **folder, const char *path, Error *error)
 {
     if (!*path)
         return FAIL(error, ERROR_INVALID, "the path is empty");
-    free(config->data_dir);
-    config->data_dir = strdup(path);
-    return config->data_dir || FAIL_MEMORY(error);
+    free(*folder);
+    *folder = strdup(path);
+    return *folder || FAIL_MEMORY(error);
 }
 
 bool config_add_world(Config *config, const char *path, const char *name,
@@ -90,12 +91,18 @@ static bool resolve_address(const char *home, Address *address, Error *error)
     return ok;
 }
 
-static bool read_data_dir(Config *config, const char *home, const char *text, Error *error)
+static bool read_folder(char **folder, const char *home, const cJSON *root, const char *key,
+                        Error *error)
 {
+    const char *text = NULL;
+    if (!json_get_string(root, key, &text, error))
+        return false;
+    if (!text)
+        return true;
     char *path = file_beside(home, text);
-    bool ok = path ? config_set_data_dir(config, path, error) : FAIL_MEMORY(error);
+    bool ok = path ? config_set_folder(folder, path, error) : FAIL_MEMORY(error);
     free(path);
-    return ok;
+    return in_key(key, ok, error);
 }
 
 static bool read_listener(Config *config, const char *home, const cJSON *item, Error *error)
@@ -188,17 +195,17 @@ static bool read_endpoints(Config *config, const char *home, const cJSON *root, 
 
 static bool read_root(Config *config, const char *home, const cJSON *root, Error *error)
 {
-    static const char *const keys[] = {"version",  "listen", "admin",  "clock", "tick_hz",
-                                       "data_dir", "worlds", "limits", NULL};
-    const char *clock = NULL, *data_dir = NULL;
+    static const char *const keys[] = {"version",  "listen", "admin",  "clock",  "tick_hz",
+                                       "data_dir", "record", "worlds", "limits", NULL};
+    const char *clock = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
     return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
            json_check_keys(root, keys, error) && read_endpoints(config, home, root, error) &&
            json_get_string(root, "clock", &clock, error) &&
            (!clock || in_key("clock", config_set_clock(config, clock, error), error)) &&
            json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
-           json_get_string(root, "data_dir", &data_dir, error) &&
-           (!data_dir || in_key("data_dir", read_data_dir(config, home, data_dir, error), error)) &&
+           read_folder(&config->data_dir, home, root, "data_dir", error) &&
+           read_folder(&config->record_dir, home, root, "record", error) &&
            json_get_array(root, "worlds", &worlds, error) &&
            (!worlds || read_worlds(config, home, worlds, error)) &&
            json_get_object(root, "limits", &limits, error) &&

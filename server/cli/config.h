@@ -21,7 +21,8 @@ typedef struct {
     Endpoints endpoints;
     bool manual_clock;
     double tick_hz;
-    char *data_dir; /* or NULL */
+    char *data_dir;   /* or NULL */
+    char *record_dir; /* or NULL */
     ARRAY(WorldSource) worlds;
     Limits limits;
 } Config;
@@ -35,7 +36,7 @@ bool config_read(Config *config, const char *path, Error *error);
 /* For flags and keys alike, so their errors name neither. */
 bool config_add_listener(Config *config, const char *text, Error *error);
 bool config_set_clock(Config *config, const char *text, Error *error);
-bool config_set_data_dir(Config *config, const char *path, Error *error);
+bool config_set_folder(char **folder, const char *path, Error *error);
 /* Without a name, it takes the file's, up to the first dot. */
 bool config_add_world(Config *config, const char *path, const char *name,
                       const LevelOptions *options, Error *error);

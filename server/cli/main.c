@@ -12,6 +12,7 @@ static const struct {
     {"bake", bake_main, "Precompute a world into one file that opens quickly"},
     {"inspect", inspect_main, "Report what a level holds, and each defect with its place"},
     {"load", load_main, "Run bots against a daemon, and report speed and verdicts"},
+    {"replay", replay_main, "Run recorded calls again, and compare the results"},
 };
 
 static void print_help(FILE *out)

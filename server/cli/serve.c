@@ -7,6 +7,7 @@
 #include "cli/complaint.h"
 #include "cli/config.h"
 #include "cli/level_flags.h"
+#include "commands/recorder.h"
 #include "net/log.h"
 
 static const char HELP[] =
@@ -19,6 +20,7 @@ static const char HELP[] =
     "  --admin ADDRESS      the same for HTTP (" DEFAULT_ADMIN ")\n"
     "  --clock KIND         realtime, or manual: time passes only through world.step\n"
     "  --tick-hz N          ticks a second (20)\n"
+    "  --record DIR         record each world's calls there, for `footing replay`\n"
     "  --data-dir DIR       the daemon's own folder, created if absent\n" LEVEL_FLAGS_HELP;
 
 static const struct option FLAGS[] = {
@@ -28,6 +30,7 @@ static const struct option FLAGS[] = {
     {"clock", required_argument, NULL, 'c'},
     {"tick-hz", required_argument, NULL, 't'},
     {"data-dir", required_argument, NULL, 'd'},
+    {"record", required_argument, NULL, 'r'},
     {"help", no_argument, NULL, 'h'},
     LEVEL_FLAGS,
     {0},
@@ -54,7 +57,9 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
     case 't':
         return read_tick_hz(value, &config->tick_hz, error);
     case 'd':
-        return config_set_data_dir(config, value, error);
+        return config_set_folder(&config->data_dir, value, error);
+    case 'r':
+        return config_set_folder(&config->record_dir, value, error);
     default:
         return true;
     }
@@ -160,6 +165,25 @@ static bool pick_boot(int64_t *boot, Error *error)
     return true;
 }
 
+static void log_recording(const char *world, const char *path, const char *fault)
+{
+    if (fault)
+        log_line(LOG_WARNING, "world \"%s\": stopped recording to %s: %s", world, path, fault);
+    else
+        log_line(LOG_INFO, "world \"%s\": recording to %s", world, path);
+}
+
+/* Only once the levels are in, since reading them forks and recording starts a thread. */
+static bool start_recording(Service *service, const char *folder, Error *error)
+{
+    service->recordings =
+        recording_folder_open(folder, service->limits.recording_bytes, log_recording, error);
+    for (size_t i = 0; i < service->instances.count; i++)
+        if (!recorder_start(service, service->instances.items[i]))
+            return FAIL_MEMORY(error);
+    return service->recordings != NULL;
+}
+
 static bool serve(const Config *config, Error *error)
 {
     if (getenv("FOOTING_TOKEN") || getenv("FOOTING_ADMIN_TOKEN"))
@@ -169,11 +193,14 @@ static bool serve(const Config *config, Error *error)
     Service service = {
         .limits = config->limits, .manual_clock = config->manual_clock, .tick_hz = config->tick_hz};
     bool ok = check_endpoints(&config->endpoints, error) && pick_boot(&service.boot, error) &&
-              (!config->data_dir || make_folder(config->data_dir, error));
+              (!config->data_dir || make_folder(config->data_dir, error)) &&
+              (!config->record_dir || make_folder(config->record_dir, error));
     for (size_t i = 0; ok && i < config->worlds.count; i++)
         ok = load_world(&service, &config->worlds.items[i], error);
-    ok = ok && server_run(&service, &config->endpoints, announce, error);
+    ok = ok && (!config->record_dir || start_recording(&service, config->record_dir, error)) &&
+         server_run(&service, &config->endpoints, announce, error);
     service_free(&service);
+    recording_folder_close(service.recordings);
     return ok;
 }
 

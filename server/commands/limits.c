@@ -18,8 +18,16 @@ const Limit LIMITS[] = {
     {FIELD(events_per_tick), 1, 10000000, 250000},
     {FIELD(stream_backlog_bytes), KIB, 1024 * MIB, 8 * MIB},
     {FIELD(reply_backlog_bytes), KIB, 1024 * MIB, 16 * MIB},
+    {FIELD(recording_bytes), KIB, MIB *MIB, 4096 * MIB},
     {0},
 };
+
+size_t limit_get(const Limits *limits, const Limit *limit)
+{
+    size_t value;
+    memcpy(&value, (const char *)limits + limit->offset, sizeof value);
+    return value;
+}
 
 void limit_put(Limits *limits, const Limit *limit, size_t value)
 {

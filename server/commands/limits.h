@@ -11,6 +11,7 @@ typedef struct {
     size_t events_per_tick;
     size_t stream_backlog_bytes; /* unsent to one peer, above which its ticks are skipped */
     size_t reply_backlog_bytes;  /* unsent to one peer, above which its calls wait */
+    size_t recording_bytes;      /* of one file */
 } Limits;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 extern const Limit LIMITS[];
 
 Limits limits_default(void);
+size_t limit_get(const Limits *limits, const Limit *limit);
 void limit_put(Limits *limits, const Limit *limit, size_t value);
 
 #endif

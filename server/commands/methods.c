@@ -1,6 +1,7 @@
 #include "commands/methods.h"
 
 #include "commands/handlers.h"
+#include "commands/recorder.h"
 
 /* clang-format off */
 #define WORLD    {"world", KEY_TEXT, REQUIRED}
@@ -31,9 +32,10 @@ const Method METHODS[] = {
     {"hello",         handle_hello,         .keys = {{"token", KEY_TEXT, OPTIONAL}}},
     {"world.create",  handle_world_create,  .keys = {{"name", KEY_TEXT, REQUIRED},
                                                      {"from", KEY_TEXT, REQUIRED}}},
-    {"world.remove",  handle_world_remove,  .keys = {WORLD}},
-    {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}}},
-    {"world.get",     handle_world_get,     .keys = {WORLD}},
+    {"world.remove",  handle_world_remove,  .keys = {WORLD}, .unrecorded = true},
+    {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}},
+                                            .unrecorded = true},
+    {"world.get",     handle_world_get,     .keys = {WORLD}, .unrecorded = true},
     {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}}},
     {"world.list",    handle_world_list,    .keys = {{0}}},
     {"body.spawn",    handle_body_spawn,    .keys = {WORLD, ID, POSITION, PARENT},
@@ -48,9 +50,11 @@ const Method METHODS[] = {
     {"body.list",     handle_body_list,     .keys = {WORLD, {"after", KEY_COUNT, OPTIONAL},
                                                      {"limit", KEY_ID, OPTIONAL}}},
     {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
-                                                     {"radius", KEY_NUMBER, OPTIONAL}}},
+                                                     {"radius", KEY_NUMBER, OPTIONAL}},
+                                            .unrecorded = true},
     {"unsubscribe",   handle_unsubscribe,   .keys = {{"world", KEY_TEXT, OPTIONAL},
-                                                     {"sub", KEY_ID, REQUIRED}}},
+                                                     {"sub", KEY_ID, REQUIRED}},
+                                            .unrecorded = true},
     {0},
 };
 /* clang-format on */
@@ -67,13 +71,19 @@ static void declare_keys(const Method *method, Arguments *arguments)
     }
 }
 
+const Method *method_find(Text name)
+{
+    for (const Method *method = METHODS; method->name; method++)
+        if (text_is(name, method->name))
+            return method;
+    return NULL;
+}
+
 bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
                  Error *error)
 {
-    const Method *method = METHODS;
-    while (method->name && !text_is(name, method->name))
-        method++;
-    if (!method->name)
+    const Method *method = method_find(name);
+    if (!method)
         return FAIL(error, ERROR_UNKNOWN_METHOD, "unknown method \"%.*s\"", TEXT_SHOWN(name));
 
     Call call = {.service = service, .peer = peer, .error = error};
@@ -88,5 +98,8 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
     }
     writer_clear(result);
     call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
-    return method->handle(&call) && (!result->failed || FAIL_MEMORY(error));
+    bool ok = method->handle(&call) && (!result->failed || FAIL_MEMORY(error));
+    if (call.instance && !method->unrecorded)
+        recorder_call(call.instance, method->name, keys, ok ? NULL : error, result);
+    return ok;
 }

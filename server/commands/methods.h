@@ -9,10 +9,16 @@ typedef struct {
     Handler *handle;
     Key keys[12];        /* ends with a NULL name */
     bool takes_settings; /* each of BODY_SETTINGS is an optional key too */
+    /* A call with the key `world` goes into that world's recording unless this is set: for one that
+     * depends on connections, or whose whole effect is recorded as ticks or as the end. */
+    bool unrecorded;
 } Method;
 
 /* Ends with a NULL name. */
 extern const Method METHODS[];
+
+/* NULL if there is none. */
+const Method *method_find(Text name);
 
 /* Replaces what `result` holds with the packed result, a map. `peer` may be NULL. */
 bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "commands/recorder.h"
 #include "commands/stream.h"
 
 static int compare_name(const char *name, Text other)
@@ -30,8 +31,15 @@ static bool is_at(const Service *service, size_t place, Text name)
     return place < service->instances.count && text_is(name, service->instances.items[place]->name);
 }
 
+static void hear(void *instance, const Event *event)
+{
+    recorder_hear(instance, event);
+    stream_hear(instance, event);
+}
+
 static void instance_free(Instance *instance)
 {
+    recorder_end(instance);
     if (instance->world)
         world_free(instance->world);
     free(instance->name);
@@ -59,10 +67,12 @@ bool service_add(Service *service, Text name, Level *level, Error *error)
                            .world = world_create(level),
                            .axes = level->wire_axes,
                            .born_ms = service->now_ms};
-    if (!instance->name || !instance->world || !ARRAY_RESERVE(&service->instances, count + 1)) {
+    if (!instance->name || !instance->world || !ARRAY_RESERVE(&service->instances, count + 1) ||
+        !recorder_start(service, instance)) {
         instance_free(instance);
         return FAIL_MEMORY(error);
     }
+    world_listen(instance->world, hear, instance);
     Instance **at = service->instances.items + place;
     memmove(at + 1, at, (count - place) * sizeof(Instance *));
     *at = instance;
@@ -99,6 +109,7 @@ void service_tick(Service *service, Instance *instance)
                                ? (double)(world_ticks(world) + 1) * 1000 / service->tick_hz
                                : service->now_ms - instance->born_ms);
     world_tick(world);
+    recorder_tick(instance);
     stream_publish(instance);
 }
 

@@ -5,6 +5,7 @@
 
 #include "commands/limits.h"
 #include "commands/peer.h"
+#include "store/recording_folder.h"
 #include "world/world.h"
 
 #define FOOTING_VERSION "0.1.0"
@@ -12,22 +13,25 @@
 #define MAX_NAME_SIZE 255
 
 typedef struct Stream Stream;
+typedef struct Recorder Recorder;
 
 /* A world, with what the daemon adds to it. */
 typedef struct {
     char *name;
     World *world;
-    Axes axes;      /* of the wire */
-    double born_ms; /* on the service's clock */
-    Stream *stream; /* NULL while nobody subscribes */
+    Axes axes;          /* of the wire */
+    double born_ms;     /* on the service's clock */
+    Stream *stream;     /* NULL while nobody subscribes */
+    Recorder *recorder; /* NULL unless it is being recorded */
 } Instance;
 
-/* Its owner zeroes it and sets the first four fields. */
+/* Its owner zeroes it and sets the first five fields. */
 typedef struct {
     Limits limits;
     bool manual_clock;
     double tick_hz;
     int64_t boot;
+    RecordingFolder *recordings; /* or NULL; its owner closes it after service_free */
 
     double now_ms;               /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */

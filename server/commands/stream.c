@@ -12,6 +12,12 @@ size_t stream_subscriptions(const Instance *instance)
     return instance->stream ? instance->stream->subscriptions.count : 0;
 }
 
+void stream_hear(Instance *instance, const Event *event)
+{
+    if (instance->stream)
+        event_log_add(&instance->stream->bulletin.log, event);
+}
+
 /* Leaves it in the list, without a peer, until the next sweep. */
 static void cancel(Stream *stream, Subscription *subscription)
 {
@@ -31,7 +37,6 @@ static void sweep(Instance *instance)
     stream->subscriptions.count = count;
     if (count)
         return;
-    world_listen(instance->world, NULL, NULL);
     bulletin_free(&stream->bulletin);
     free(stream->subscriptions.items);
     free(stream);
@@ -47,7 +52,6 @@ int64_t stream_subscribe(Service *service, Instance *instance, Peer *peer, Range
         *instance->stream = (Stream){
             .service = service,
             .bulletin = {.instance = instance, .log.most = service->limits.events_per_tick}};
-        world_listen(instance->world, event_log_add, &instance->stream->bulletin.log);
     }
     const EventLog *log = &instance->stream->bulletin.log;
     Subscription subscription = {.id = service->last_subscription + 1,

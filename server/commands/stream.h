@@ -17,5 +17,7 @@ size_t stream_subscriptions(const Instance *instance);
 void stream_publish(Instance *instance);
 /* Ends every subscription, and tells its peer that the world is removed. */
 void stream_end(Instance *instance);
+/* Keeps the event for the next tick, if anyone subscribes. */
+void stream_hear(Instance *instance, const Event *event);
 
 #endif

@@ -82,4 +82,16 @@ static inline bool value_map(const Value *value, msgpack_object_map *map)
     return true;
 }
 
+/* NULL unless it is a map with that key. */
+static inline const Value *value_at(const Value *map, Text key)
+{
+    for (uint32_t i = 0; map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
+        Text name;
+        if (value_text(&map->via.map.ptr[i].key, &name) && name.size == key.size &&
+            memcmp(name.bytes, key.bytes, key.size) == 0)
+            return &map->via.map.ptr[i].val;
+    }
+    return NULL;
+}
+
 #endif

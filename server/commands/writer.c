@@ -70,6 +70,11 @@ void write_array(Writer *writer, size_t count)
     msgpack_pack_array(PACKER(writer), count);
 }
 
+void write_value(Writer *writer, const msgpack_object *value)
+{
+    msgpack_pack_object(PACKER(writer), *value);
+}
+
 void write_error(Writer *writer, const Error *error)
 {
     Map map = write_map(writer, AXES_IDENTITY);

@@ -11,6 +11,8 @@
 #include "commands/text.h"
 #include "geometry/axes.h"
 
+struct msgpack_object;
+
 typedef struct {
     ARRAY(char) bytes;
     bool failed;
@@ -26,6 +28,7 @@ void write_integer(Writer *writer, int64_t value);
 /* Bytes that aren't UTF-8 leave as '?', since stock clients refuse the whole message otherwise. */
 void write_text(Writer *writer, Text text);
 void write_array(Writer *writer, size_t count);
+void write_value(Writer *writer, const struct msgpack_object *value);
 void write_error(Writer *writer, const Error *error);
 
 /* A map that counts its keys as they are written. Vectors in it leave in `axes`. */

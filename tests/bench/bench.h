@@ -4,6 +4,7 @@
 #define FOOTING_BENCH_BENCH_H
 
 #include <cjson/cJSON.h>
+#include <time.h>
 
 #include "space/level.h"
 
@@ -16,6 +17,13 @@ typedef struct {
 /* False if the run doesn't count. */
 typedef bool Section(Bench *bench, Error *error);
 
-Section bench_moves;
+Section bench_moves, bench_dearest;
+
+static inline double thread_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
 
 #endif

@@ -5,7 +5,7 @@
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
 
-static Section *const SECTIONS[] = {bench_moves};
+static Section *const SECTIONS[] = {bench_moves, bench_dearest};
 
 static bool write_report(const cJSON *report, const char *path, Error *error)
 {

@@ -1,6 +1,6 @@
 #include "tests/support/oracle.h"
 
-#include <criterion/criterion.h>
+#include <assert.h>
 #include <stdlib.h>
 
 /* Triangles that follow one another in the list share one box, to be passed over together. */
@@ -69,9 +69,9 @@ static bool crosses(const Face *face, const double from[3], const double to[3])
 Oracle *oracle_create(const Triangle *triangles, size_t count)
 {
     Oracle *oracle = malloc(sizeof *oracle);
-    cr_assert_not_null(oracle);
+    assert(oracle);
     *oracle = (Oracle){calloc(count + 1, sizeof(Face)), calloc(count / RUN + 1, sizeof(Extent)), 0};
-    cr_assert(oracle->faces && oracle->runs);
+    assert(oracle->faces && oracle->runs);
     for (size_t i = 0; i < count; i++) {
         if (!(triangles[i].flags & FACE_BLOCKS_MOVE))
             continue;

@@ -1,0 +1,20 @@
+/* Runs a recording's calls and ticks again in a world of its own, which it frees. */
+#ifndef FOOTING_COMMANDS_REPLAY_H
+#define FOOTING_COMMANDS_REPLAY_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct {
+    uint64_t calls, ticks; /* that were run */
+    bool whole;            /* it reached the recording's closing entry */
+    bool different;
+    char release[32]; /* that made the recording */
+} ReplayReport;
+
+/* False at the first difference, which the error then describes, or if the file can't be replayed.
+ * The error may quote any bytes from the file. */
+bool replay_run(const char *path, ReplayReport *report, Error *error);
+
+#endif
