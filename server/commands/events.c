@@ -9,6 +9,11 @@ static void describe_landing(Map *map, const Event *event)
     map_number(map, "speed", event->amount);
 }
 
+static void describe_other(Map *map, const Event *event)
+{
+    map_integer(map, "other", event->other);
+}
+
 static void describe_correction(Map *map, const Event *event)
 {
     static const char *const rules[RULE_COUNT] = {
@@ -38,6 +43,10 @@ static const struct {
     [EVENT_FELL_OUT] = {"fell_out", NULL},
     [EVENT_IMPULSE_APPLIED] = {"impulse_applied", NULL},
     [EVENT_CORRECTION] = {"correction", describe_correction},
+    [EVENT_DISPLACED] = {"displaced", describe_other},
+    [EVENT_CONTACT] = {"contact", describe_other},
+    [EVENT_SENSOR_ENTER] = {"sensor_enter", describe_other},
+    [EVENT_SENSOR_LEAVE] = {"sensor_leave", describe_other},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

@@ -21,6 +21,9 @@ enum {
     FACE_SOLID = FACE_BLOCKS_MOVE | FACE_BLOCKS_SIGHT,
 };
 
+/* The flags from this bit up hold the prop that the face is part of, counted from 1, or 0. */
+#define FACE_OWNER_SHIFT 12
+
 typedef struct {
     Vec3 normal;      /* of length 1, and never pointing down */
     double lean;      /* length of the normal's level part: 0 for a flat floor, 1 for a wall */

@@ -48,6 +48,10 @@ static inline Vec3 vec3_scale(Vec3 a, double k)
 {
     return vec3(a.x * k, a.y * k, a.z * k);
 }
+static inline Vec3 vec3_times(Vec3 a, Vec3 b)
+{
+    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
 static inline Vec3 vec3_lerp(Vec3 a, Vec3 b, double t)
 {
     return vec3_add(a, vec3_scale(vec3_sub(b, a), t));

@@ -1,6 +1,7 @@
 #include "space/level.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Level *level_create(void)
 {
@@ -26,6 +27,28 @@ void level_release(Level *level)
     if (!level || --level->holders > 0)
         return;
     space_free(&level->ground);
+    for (size_t i = 0; i < level->props.count; i++) {
+        free(level->props.items[i].name);
+        envelope_free(&level->props.items[i].envelope);
+    }
+    free(level->props.items);
+    for (size_t i = 0; i < level->models.count; i++) {
+        free(level->models.items[i].name);
+        envelope_free(&level->models.items[i].envelope);
+    }
+    free(level->models.items);
     free(level->survey.defects.items);
     free(level);
+}
+
+const Model *level_model(const Level *level, const char *name, size_t length, Error *error)
+{
+    for (size_t i = 0; i < level->models.count; i++) {
+        const Model *model = &level->models.items[i];
+        if (strlen(model->name) == length && memcmp(model->name, name, length) == 0)
+            return model;
+    }
+    error_set(error, ERROR_NOT_FOUND, "the world's manifest has no model \"%.*s\"",
+              (int)(length < 200 ? length : 200), name);
+    return NULL;
 }

@@ -3,6 +3,7 @@
 #define FOOTING_SPACE_LEVEL_H
 
 #include "geometry/axes.h"
+#include "space/prop.h"
 #include "space/space.h"
 #include "space/survey.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     double slope_limit; /* degrees, from 1 to 85 */
     Axes world_axes;    /* from Footing's coordinates to the world's own: Y or Z up */
     Axes wire_axes;     /* from Footing's coordinates to the wire's: world_axes, then `axes` */
+    ARRAY(Prop) props;
+    ARRAY(Model) models;
     Survey survey;
     unsigned holders;
 } Level;
@@ -29,6 +32,14 @@ typedef struct {
 Level *level_create(void);
 Level *level_hold(Level *level);
 void level_release(Level *level);
+/* NULL, with an error, if there is none. */
+const Model *level_model(const Level *level, const char *name, size_t length, Error *error);
+
+/* The prop that a face is part of, or NULL. */
+static inline const Prop *level_owner(const Level *level, uint32_t flags)
+{
+    return flags >> FACE_OWNER_SHIFT ? &level->props.items[(flags >> FACE_OWNER_SHIFT) - 1] : NULL;
+}
 
 /* The least upward part of a floor's normal. It lets in a slope drawn at exactly the limit, whose
  * corners were rounded on their way through a file. */

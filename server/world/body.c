@@ -22,11 +22,9 @@ Surroundings body_surroundings(const World *world, const Body *body)
 
 void body_emit(World *world, const Body *body, Event event)
 {
-    if (!world->listener)
-        return;
     event.id = body->id;
-    event.position = frame_to_world(body->frame, body->feet);
-    world->listener(world->listener_context, &event);
+    event.position = body->feet;
+    world_emit(world, body->frame, event);
 }
 
 bool body_is_observed(const World *world, const Body *body)

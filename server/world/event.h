@@ -20,6 +20,10 @@ typedef enum {
     EVENT_FELL_OUT,        /* it fell below the world, and stays there until it is teleported */
     EVENT_IMPULSE_APPLIED, /* its client ignored an impulse, so the server moved it */
     EVENT_CORRECTION,      /* amount: by how much it broke the rule */
+    EVENT_DISPLACED,       /* it was moved clear of `other`, and its epoch raised */
+    EVENT_CONTACT,         /* `other` has begun to stop it */
+    EVENT_SENSOR_ENTER,    /* `other` is the sensor */
+    EVENT_SENSOR_LEAVE,
     EVENT_TYPE_COUNT
 } EventType;
 

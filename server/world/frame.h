@@ -8,7 +8,8 @@
 #include "world/event.h"
 
 typedef struct Frame {
-    Id id; /* 0 for the ground */
+    Id id;           /* 0 for the ground */
+    uint32_t number; /* its part of a broad phase's keys */
     const Space *space;
     struct Frame *parent; /* NULL for the ground */
     Pose pose;            /* in the world */

@@ -3,6 +3,8 @@
 #define FOOTING_WORLD_STATE_H
 
 #include "world/body.h"
+#include "world/nearby.h"
+#include "world/object.h"
 #include "world/roster.h"
 
 struct World {
@@ -10,7 +12,11 @@ struct World {
     Frame ground;
     Roster roster;
     ARRAY(Body) bodies;
-    Figure *last_figure; /* bodies come in runs with the same settings */
+    ARRAY(Object) objects;
+    Nearby near_bodies;
+    Nearby near_objects, near_sensors; /* an object is in one of these two */
+    double ticked_ms;                  /* the clock at the last tick */
+    Figure *last_figure;               /* bodies come in runs with the same settings */
     double now_ms;
     uint64_t ticks;
     double abyss; /* the height below which a body has left the world */
@@ -19,6 +25,9 @@ struct World {
     EventListener *listener;
     void *listener_context;
 };
+
+/* `event->position` is in `frame`. */
+void world_emit(World *world, const Frame *frame, Event event);
 
 /* The frame that a `parent` names: the ground for 0, and NULL if there is none. */
 Frame *world_frame(World *world, Id parent);

@@ -78,6 +78,14 @@ uint64_t world_ticks(const World *world)
     return world->ticks;
 }
 
+void world_emit(World *world, const Frame *frame, Event event)
+{
+    if (!world->listener)
+        return;
+    event.position = frame_to_world(frame, event.position);
+    world->listener(world->listener_context, &event);
+}
+
 Frame *world_frame(World *world, Id parent)
 {
     return parent == 0 ? &world->ground : NULL;

@@ -79,6 +79,7 @@ bool body_remove(World *world, Id id, Error *error);
 
 typedef enum {
     ENTITY_BODY,
+    ENTITY_OBJECT,
     ENTITY_KIND_COUNT
 } EntityKind;
 

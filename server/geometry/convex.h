@@ -1,0 +1,32 @@
+/* Exact questions about two convex things: shapes, triangles and lines. One method serves every
+ * pair, since it needs only each one's furthest point in a direction. Nothing here allocates. */
+#ifndef FOOTING_GEOMETRY_CONVEX_H
+#define FOOTING_GEOMETRY_CONVEX_H
+
+#include "geometry/shape.h"
+#include "geometry/triangle.h"
+
+/* Things that share less depth than this, in metres, only touch. */
+#define TOUCH_DEPTH 0.002
+
+typedef struct {
+    double fraction; /* of the move that can be made */
+    Vec3 normal;     /* of length 1, from the obstacle to the mover */
+    Vec3 point;
+} Impact;
+
+/* Whether they share more than TOUCH_DEPTH. */
+bool convex_overlaps(const Convex *a, const Convex *b);
+/* Whether they do anywhere along a move of the first, its ends included. */
+bool convex_passes(const Convex *mover, Vec3 delta, const Convex *other);
+
+/* Where a move must stop, just short of the obstacle. A start that touches or overlaps may move
+ * along or away, never deeper. */
+bool convex_sweep(const Convex *mover, Vec3 delta, const Convex *obstacle, Impact *impact);
+bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obstacle,
+                           Impact *impact);
+
+/* Where a line enters it. False, too, if the line starts inside. */
+bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, Impact *impact);
+
+#endif

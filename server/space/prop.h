@@ -1,0 +1,42 @@
+/* What a level holds beside its ground: the things that its scenes put in every world, and the
+ * models from which the game makes more. The level owns them all. */
+#ifndef FOOTING_SPACE_PROP_H
+#define FOOTING_SPACE_PROP_H
+
+#include "geometry/shape.h"
+
+/* A scene's physics types, and PROP_PLAIN for what the game adds. These values are in baked files.
+ */
+typedef enum {
+    PROP_PLAIN,
+    PROP_STATIC,
+    PROP_DYNAMIC,
+    PROP_RIGID_BODY,
+    PROP_SOFT_BODY,
+    PROP_OCCLUDER,
+    PROP_SENSOR,
+    PROP_NAVMESH,
+    PROP_CHARACTER,
+    PROP_TYPE_COUNT
+} PropType;
+
+#define MAX_PROPS 100000
+
+/* One with an empty envelope is wholly in the ground, whose triangles name it as their owner. */
+typedef struct {
+    int64_t id; /* negative, and the same whenever the scene is read */
+    char *name;
+    PropType type;
+    Vec3 position;
+    Quat rotation;
+    Envelope envelope;
+    double mass;
+    uint16_t group, mask;
+} Prop;
+
+typedef struct {
+    char *name;
+    Envelope envelope;
+} Model;
+
+#endif

@@ -1,0 +1,73 @@
+/* The broad phase: finds the entities of one kind near a box. Each is filed under its centre, in
+ * a hashed grid whose cells suit its size. A zeroed one is empty; its owner calls nearby_free. */
+#ifndef FOOTING_WORLD_NEARBY_H
+#define FOOTING_WORLD_NEARBY_H
+
+#include <stdint.h>
+
+#include "base/array.h"
+#include "geometry/vec.h"
+
+#define NEARBY_LEVELS 11
+
+/* A frame, a level and a cell. 0 is nowhere. */
+typedef uint64_t NearbyKey;
+
+typedef struct {
+    NearbyKey key;
+    uint32_t next, previous; /* slots, counted from 1 */
+} NearbyLink;
+
+typedef struct {
+    ARRAY(NearbyLink) links; /* by slot */
+    uint32_t *buckets;
+    size_t bucket_count, count;
+    uint32_t levels; /* a bit for each that holds anything */
+    uint32_t level_counts[NEARBY_LEVELS];
+} Nearby;
+
+/* Each level's cells are four times as wide as the last's, and hold what reaches no further than a
+ * quarter of that from its centre. The first level's are 4 m. */
+static inline double nearby_reach(int level)
+{
+    return (double)(1 << 2 * level);
+}
+
+static inline uint64_t nearby_cell(double coordinate, int level)
+{
+    return (uint64_t)(clamp(coordinate, -2e6, 2e6) + 0x1p21) >> (2 + 2 * level);
+}
+
+static inline NearbyKey nearby_key_of(uint32_t frame, int level, uint64_t column, uint64_t row)
+{
+    return (uint64_t)(level + 1) << 60 | (uint64_t)frame << 40 | column << 20 | row;
+}
+
+static inline NearbyKey nearby_key(uint32_t frame, Vec2 centre, double reach)
+{
+    int level = 0;
+    while (level < NEARBY_LEVELS - 1 && reach > nearby_reach(level))
+        level++;
+    return nearby_key_of(frame, level, nearby_cell(centre.x, level), nearby_cell(centre.z, level));
+}
+
+static inline NearbyKey nearby_key_for(uint32_t frame, Box box)
+{
+    return nearby_key(frame, vec2_of(vec3_lerp(box.min, box.max, 0.5)),
+                      greater(box.max.x - box.min.x, box.max.z - box.min.z) / 2);
+}
+
+/* Makes room for the slots below `count`, so that filing them can't fail. */
+bool nearby_reserve(Nearby *nearby, size_t count);
+/* Files a slot under a key, or with 0 takes it out. */
+void nearby_file(Nearby *nearby, uint32_t slot, NearbyKey key);
+void nearby_free(Nearby *nearby);
+
+/* Is shown a slot that may touch the box, once. False ends the scan. It must not file anything. */
+typedef bool NearbyVisitor(void *context, uint32_t slot);
+
+/* As space_scan: false if the visitor ended the scan or the work ran out. */
+bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVisitor *visit,
+                 void *context, long *work);
+
+#endif
