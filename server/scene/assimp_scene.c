@@ -7,7 +7,6 @@
 
 #include "scene/polygon.h"
 #include "scene/printable.h"
-#include "space/space.h"
 
 #define MAX_NODE_DEPTH 1000
 #define MAX_POLYGON_CORNERS 32768
@@ -28,35 +27,6 @@ Transform transform_of(const struct aiMatrix4x4 *matrix)
                         {matrix->c1, matrix->c2, matrix->c3, matrix->c4}}};
 }
 
-static Transform compose(const Transform *parent, Transform child)
-{
-    Transform both;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++) {
-            both.m[row][column] = column == 3 ? parent->m[row][3] : 0;
-            for (int k = 0; k < 3; k++)
-                both.m[row][column] += parent->m[row][k] * child.m[k][column];
-        }
-    return both;
-}
-
-static Vec3 row_of(const Transform *transform, int row)
-{
-    return vec3(transform->m[row][0], transform->m[row][1], transform->m[row][2]);
-}
-
-static Vec3 apply(const Transform *transform, Vec3 point)
-{
-    return vec3(vec3_dot(row_of(transform, 0), point) + transform->m[0][3],
-                vec3_dot(row_of(transform, 1), point) + transform->m[1][3],
-                vec3_dot(row_of(transform, 2), point) + transform->m[2][3]);
-}
-
-static bool mirrors(const Transform *t)
-{
-    return vec3_dot(row_of(t, 0), vec3_cross(row_of(t, 1), row_of(t, 2))) < 0;
-}
-
 static bool get_vertex(const Flattener *f, const struct aiMesh *mesh, unsigned index, Vec3 *vertex)
 {
     if (index >= mesh->mNumVertices || !mesh->mVertices)
@@ -71,7 +41,7 @@ static bool get_vertex(const Flattener *f, const struct aiMesh *mesh, unsigned i
     return true;
 }
 
-/* `triangle` comes with its node and material. Points and lines add nothing. */
+/* `triangle` comes with its node and material. A point adds nothing. */
 static bool add_face(Flattener *f, const struct aiMesh *mesh, const struct aiFace *face,
                      const Transform *transform, SceneTriangle triangle)
 {
@@ -83,17 +53,21 @@ static bool add_face(Flattener *f, const struct aiMesh *mesh, const struct aiFac
     for (size_t i = 0; i < count; i++)
         if (!get_vertex(f, mesh, face->mIndices[i], &f->polygon.items[i]))
             return FAIL(f->error, ERROR_INVALID, "a face uses a vertex that doesn't exist");
-    int second = mirrors(transform) ? 2 : 1;
+    if (count == 2) {
+        SceneLine line = {.node = triangle.node, .tags = triangle.tags};
+        for (int i = 0; i < 2; i++)
+            line.ends[i] = transform_apply(transform, f->polygon.items[i]);
+        return scene_add_line(f->scene, &line, f->error);
+    }
+    int second = transform_mirrors(transform) ? 2 : 1;
     for (; count >= 3; count--) {
         Vec3 ear[3];
         polygon_cut_ear(f->polygon.items, count, ear);
-        triangle.corners[0] = apply(transform, ear[0]);
-        triangle.corners[1] = apply(transform, ear[second]);
-        triangle.corners[2] = apply(transform, ear[3 - second]);
-        if (f->scene->triangles.count == MAX_TRIANGLES)
-            return FAIL(f->error, ERROR_LIMIT, "has more than %d triangles", MAX_TRIANGLES);
-        if (!ARRAY_PUSH(&f->scene->triangles, triangle))
-            return FAIL_MEMORY(f->error);
+        triangle.corners[0] = transform_apply(transform, ear[0]);
+        triangle.corners[1] = transform_apply(transform, ear[second]);
+        triangle.corners[2] = transform_apply(transform, ear[3 - second]);
+        if (!scene_add_triangle(f->scene, &triangle, f->error))
+            return false;
     }
     return true;
 }
@@ -161,7 +135,9 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
         return FAIL(f->error, ERROR_LIMIT, "its nodes are nested more than %d deep",
                     MAX_NODE_DEPTH);
     uint32_t index = (uint32_t)f->scene->nodes.count;
-    SceneNode added = {.parent = parent, .tags = depth ? f->scene->nodes.items[parent].tags : 0};
+    SceneNode added = {.parent = parent,
+                       .tags = depth ? f->scene->nodes.items[parent].tags : 0,
+                       .transform = transform};
     if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error) ||
         !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
         return false;
@@ -172,7 +148,7 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
             return false;
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         const struct aiNode *child = node->mChildren[i];
-        Transform placed = compose(&transform, transform_of(&child->mTransformation));
+        Transform placed = transform_compose(&transform, transform_of(&child->mTransformation));
         if (!add_node(f, child, placed, index, depth + 1))
             return false;
     }

@@ -6,11 +6,6 @@
 
 #include "scene/scene.h"
 
-/* An affine map: three rows, each ending with its translation. */
-typedef struct {
-    double m[3][4];
-} Transform;
-
 /* Vertices that assimp never saw. In their place it was given their numbers, as x + y * RADIX. */
 typedef ARRAY(Vec3) ExactVertices;
 #define EXACT_VERTEX_RADIX 65536

@@ -16,7 +16,8 @@
 /* What the child sends before the scene's arrays. */
 typedef struct {
     Error error;
-    size_t text, nodes, triangles, tags;
+#define COUNT(member) size_t member;
+    SCENE_ARRAYS(COUNT)
     char up;
 } Reply;
 
@@ -51,16 +52,14 @@ static bool read_and_send(SceneReader *reader, const char *path, FILE *pipe)
     memset(&reply, 0, sizeof reply);
     if (!reader(path, &scene, &reply.error))
         scene_free(&scene);
-    reply.text = scene.text.count;
-    reply.nodes = scene.nodes.count;
-    reply.triangles = scene.triangles.count;
-    reply.tags = scene.tags.count;
+#define MEASURE(member) reply.member = scene.member.count;
+    SCENE_ARRAYS(MEASURE)
     reply.up = scene.up;
-    return pipe && send_items(pipe, &reply, sizeof reply, 1) &&
-           send_items(pipe, scene.text.items, 1, reply.text) &&
-           send_items(pipe, scene.nodes.items, sizeof(SceneNode), reply.nodes) &&
-           send_items(pipe, scene.triangles.items, sizeof(SceneTriangle), reply.triangles) &&
-           send_items(pipe, scene.tags.items, sizeof(Tags), reply.tags) && fflush(pipe) == 0;
+    bool sent = pipe && send_items(pipe, &reply, sizeof reply, 1);
+#define SEND(member)                                                                               \
+    sent = sent && send_items(pipe, scene.member.items, sizeof *scene.member.items, reply.member);
+    SCENE_ARRAYS(SEND)
+    return sent && fflush(pipe) == 0;
 }
 
 static bool receive(int pipe, void *into, size_t size, const Progress *progress)
@@ -84,22 +83,20 @@ static bool receive_scene(int pipe, const Progress *progress, Scene *scene, Erro
     if (!receive(pipe, &reply, sizeof reply, progress))
         return false;
     *outcome = reply.error;
-    if (!ARRAY_RESERVE(&scene->text, reply.text) || !ARRAY_RESERVE(&scene->nodes, reply.nodes) ||
-        !ARRAY_RESERVE(&scene->triangles, reply.triangles) ||
-        !ARRAY_RESERVE(&scene->tags, reply.tags)) {
+    bool ok = true;
+#define RESERVE(member) ok = ok && ARRAY_RESERVE(&scene->member, reply.member);
+    SCENE_ARRAYS(RESERVE)
+    if (!ok) {
         error_set(outcome, ERROR_SYSTEM, "out of memory");
         return true;
     }
-    scene->text.count = reply.text;
-    scene->nodes.count = reply.nodes;
-    scene->triangles.count = reply.triangles;
-    scene->tags.count = reply.tags;
     scene->up = reply.up;
-    return receive(pipe, scene->text.items, reply.text, progress) &&
-           receive(pipe, scene->nodes.items, reply.nodes * sizeof(SceneNode), progress) &&
-           receive(pipe, scene->triangles.items, reply.triangles * sizeof(SceneTriangle),
-                   progress) &&
-           receive(pipe, scene->tags.items, reply.tags * sizeof(Tags), progress);
+#define RECEIVE(member)                                                                            \
+    scene->member.count = reply.member;                                                            \
+    ok = ok &&                                                                                     \
+         receive(pipe, scene->member.items, reply.member * sizeof *scene->member.items, progress);
+    SCENE_ARRAYS(RECEIVE)
+    return ok;
 }
 
 bool read_isolated(SceneReader *reader, const char *path, unsigned seconds,

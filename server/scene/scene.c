@@ -4,8 +4,23 @@
 #include <string.h>
 
 #include "scene/printable.h"
+#include "space/space.h"
 
 #define MAX_TEXT_BYTES (1U << 30)
+
+bool scene_add_triangle(Scene *scene, const SceneTriangle *triangle, Error *error)
+{
+    if (scene->triangles.count == MAX_TRIANGLES)
+        return FAIL(error, ERROR_LIMIT, "has more than %d triangles", MAX_TRIANGLES);
+    return ARRAY_PUSH(&scene->triangles, *triangle) || FAIL_MEMORY(error);
+}
+
+bool scene_add_line(Scene *scene, const SceneLine *line, Error *error)
+{
+    if (scene->lines.count == MAX_TRIANGLES)
+        return FAIL(error, ERROR_LIMIT, "has more than %d lines", MAX_TRIANGLES);
+    return ARRAY_PUSH(&scene->lines, *line) || FAIL_MEMORY(error);
+}
 
 bool scene_add_name(Scene *scene, const char *text, SceneName *name, Error *error)
 {
@@ -22,9 +37,7 @@ bool scene_add_name(Scene *scene, const char *text, SceneName *name, Error *erro
 
 void scene_free(Scene *scene)
 {
-    free(scene->text.items);
-    free(scene->nodes.items);
-    free(scene->triangles.items);
-    free(scene->tags.items);
+#define FREE(member) free(scene->member.items);
+    SCENE_ARRAYS(FREE)
     *scene = (Scene){0};
 }

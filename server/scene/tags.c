@@ -64,6 +64,14 @@ static bool read_number(TagKey key, const char *value, double *number, Error *er
                 KEYS[key].name, KEYS[key].unit, MAX_TAG_NUMBER, value);
 }
 
+static bool read_value(TagKey key, const char **value, double *number, Error *error)
+{
+    if (!*value)
+        return FAIL(error, ERROR_INVALID, "tag \"%s\" must be text or a number", KEYS[key].name);
+    return (!KEYS[key].keywords[0] || read_keyword(key, value, error)) &&
+           (!KEYS[key].unit || read_number(key, *value, number, error));
+}
+
 bool tags_read_property(Tags *tags, const char *key, const char *value, Scene *scene, Error *error)
 {
     TagKey known = 0;
@@ -71,13 +79,11 @@ bool tags_read_property(Tags *tags, const char *key, const char *value, Scene *s
         known++;
     if (known == TAG_KEY_COUNT)
         return true;
-    if (!value)
-        return FAIL(error, ERROR_INVALID, "tag \"%s\" must be text or a number", KEYS[known].name);
     Tag *tag = &tags->by_key[known];
-    tag->given = true;
-    return (!KEYS[known].keywords[0] || read_keyword(known, &value, error)) &&
-           (!KEYS[known].unit || read_number(known, value, &tag->number, error)) &&
-           scene_add_name(scene, value, &tag->text, error);
+    Error complaint;
+    *tag = (Tag){.given = true};
+    tag->bad = !read_value(known, &value, &tag->number, &complaint);
+    return scene_add_name(scene, tag->bad ? complaint.message : value, &tag->text, error);
 }
 
 /* `list` is what stands between two brackets. */
@@ -134,10 +140,16 @@ bool tags_overlay(Scene *scene, const Tags *own, uint32_t *number, Error *error)
     return true;
 }
 
+bool tags_check(const Scene *scene, uint32_t number, TagKey key, Error *error)
+{
+    const Tag *tag = number ? &scene->tags.items[number - 1].by_key[key] : NULL;
+    return !tag || !tag->bad || FAIL(error, ERROR_INVALID, "%s", scene->text.items + tag->text);
+}
+
 const Tag *tags_find(const Scene *scene, uint32_t number, TagKey key)
 {
     const Tag *tag = number ? &scene->tags.items[number - 1].by_key[key] : NULL;
-    return tag && tag->given ? tag : NULL;
+    return tag && tag->given && !tag->bad ? tag : NULL;
 }
 
 bool tags_say(const Scene *scene, uint32_t number, TagKey key, const char *keyword)

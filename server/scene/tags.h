@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
     bool given;
-    uint32_t text; /* a SceneName; a keyword is in lower case */
+    bool bad;      /* its value is none that the key takes */
+    uint32_t text; /* a SceneName: the value, a keyword in lower case; if bad, the complaint */
     double number; /* of `ceiling` and `speed` */
 } Tag;
 
@@ -32,15 +33,18 @@ typedef struct {
     Tag by_key[TAG_KEY_COUNT];
 } Tags;
 
-/* Each adds to `tags`, over what is there. An unknown key is passed over, and a bad value is an
- * error that names its key. */
+/* Each adds to `tags`, over what is there. An unknown key is passed over, and a bad value is kept
+ * for tags_check, since a studio may use the same key for something else. */
 bool tags_read_name(Tags *tags, const char *name, Scene *scene, Error *error);
 /* `value` is NULL for one that is neither text nor a number. */
 bool tags_read_property(Tags *tags, const char *key, const char *value, Scene *scene, Error *error);
 
 /* Keeps the scene's tags numbered `*number` with `own` laid over them, and gives their number. */
 bool tags_overlay(Scene *scene, const Tags *own, uint32_t *number, Error *error);
-/* NULL unless the scene's tags with that number have the key. */
+/* Fails, naming the key, if the scene's tags with that number give it a bad value. For whoever is
+ * about to use that key; the caller names the node. */
+bool tags_check(const Scene *scene, uint32_t number, TagKey key, Error *error);
+/* NULL unless the scene's tags with that number have the key, with a good value. */
 const Tag *tags_find(const Scene *scene, uint32_t number, TagKey key);
 bool tags_say(const Scene *scene, uint32_t number, TagKey key, const char *keyword);
 
