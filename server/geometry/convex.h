@@ -17,11 +17,13 @@ typedef struct {
 
 /* Whether they share more than TOUCH_DEPTH. */
 bool convex_overlaps(const Convex *a, const Convex *b);
+bool convex_overlaps_triangle(const Convex *convex, const Triangle *triangle);
 /* Whether they do anywhere along a move of the first, its ends included. */
 bool convex_passes(const Convex *mover, Vec3 delta, const Convex *other);
 
 /* Where a move must stop, just short of the obstacle. A start that touches or overlaps may move
- * along or away, never deeper. */
+ * along or away, never deeper. What only touches the side of the path, as a seam in a floor does,
+ * doesn't stop it. `impact` is written only on a hit. */
 bool convex_sweep(const Convex *mover, Vec3 delta, const Convex *obstacle, Impact *impact);
 bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obstacle,
                            Impact *impact);
