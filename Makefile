@@ -110,10 +110,10 @@ $(BUILD)/obj/%.o: %.cpp | bench-packages
 $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
                 $(patsubst %,$(BUILD)/obj/tests/support/%.o,places cheater oracle) $(ARCHIVE)
 	@echo "  LINK  $@"
-	@$(LINK) $^ -lRecast -lDetour $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
+	@$(LINK) $^ -lRecast -lDetour -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
-bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on the demo world or LEVEL=file
-	@$< "$(LEVEL)" $(BUILD)/bench.json
+bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
+	@$< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
 
 FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
                  \( -name '*.[ch]' -o -name '*.cpp' \) -print)

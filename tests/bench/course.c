@@ -10,7 +10,7 @@ typedef struct {
     size_t rows, touches; /* of the walks kept so far */
 } Planner;
 
-static Vec2 any_velocity(Random *random)
+Vec2 any_velocity(Random *random)
 {
     double degrees = random_between(random, 0, 360);
     return vec2_scale(vec2(cos_degrees(degrees), sin_degrees(degrees)), walker_settings().speed);
@@ -53,6 +53,8 @@ bool course_plan(Course *course, Level *level, const Mover *detour, Error *error
         return FAIL(error, ERROR_INVALID, "the level has no floor");
     Planner planner = {.world = world_create(level), .random = {1}};
     BodySettings settings = walker_settings();
+    course->walkers = COURSE_WALKERS;
+    course->rows = COURSE_ROWS;
     size_t planned = 0;
     for (int tries = COURSE_WALKERS * TRIES_FOR_EACH_WALKER;
          planner.world && planned < COURSE_WALKERS && tries; tries--) {

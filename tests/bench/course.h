@@ -8,6 +8,7 @@
 #include "geometry/triangle.h"
 
 #define COURSE_WALKERS 1000
+#define MOST_WALKERS 10000
 #define COURSE_ROWS 100
 #define COURSE_ROW_MS 50.0
 
@@ -17,8 +18,9 @@ typedef struct {
 } Stride;
 
 typedef struct {
-    Vec3 starts[COURSE_WALKERS];
-    Stride strides[COURSE_ROWS][COURSE_WALKERS];
+    size_t walkers, rows; /* how much of the arrays is in use */
+    Vec3 starts[MOST_WALKERS];
+    Stride strides[COURSE_ROWS][MOST_WALKERS];
 } Course;
 
 /* The level and the body, as a peer needs them. It borrows the triangles. */

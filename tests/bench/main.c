@@ -5,7 +5,36 @@
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
 
-static Section *const SECTIONS[] = {bench_moves, bench_dearest};
+static const struct {
+    const char *name;
+    Section *measure;
+} SECTIONS[] = {{"moves", bench_moves}, {"crowd", bench_crowd}, {"dearest", bench_dearest}};
+
+/* One bit for each section that `only` names, between commas or spaces; all if it names none. */
+static bool pick_sections(char *only, unsigned *picked, Error *error)
+{
+    *picked = 0;
+    for (char *name = strtok(only, ", "); name; name = strtok(NULL, ", ")) {
+        size_t i = 0;
+        while (i < COUNT_OF(SECTIONS) && strcmp(name, SECTIONS[i].name) != 0)
+            i++;
+        if (i == COUNT_OF(SECTIONS))
+            return FAIL(error, ERROR_INVALID, "there is no section \"%s\"", name);
+        *picked |= 1U << i;
+    }
+    if (!*picked)
+        *picked = ~0U;
+    return true;
+}
+
+static int usage(void)
+{
+    fputs("usage: bench LEVEL REPORT.json [SECTION,...]\nsections:", stderr);
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        fprintf(stderr, " %s", SECTIONS[i].name);
+    fputs("\n", stderr);
+    return 2;
+}
 
 static bool write_report(const cJSON *report, const char *path, Error *error)
 {
@@ -18,7 +47,7 @@ static bool write_report(const cJSON *report, const char *path, Error *error)
     return written || FAIL(error, ERROR_SYSTEM, "can't write %s", path);
 }
 
-static bool run(Bench *bench, const char *level_path, Error *error)
+static bool run(Bench *bench, const char *level_path, unsigned picked, Error *error)
 {
     const char *simd = getenv("FOOTING_SIMD");
     bool portable = simd && strcmp(simd, "off") == 0;
@@ -34,25 +63,28 @@ static bool run(Bench *bench, const char *level_path, Error *error)
     cJSON_AddBoolToObject(bench->report, "portable", portable);
     bench->ratios = cJSON_AddObjectToObject(bench->report, "ratios");
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
-        if (!SECTIONS[i](bench, error))
+        if ((picked >> i & 1) && !SECTIONS[i].measure(bench, error))
             return false;
     return true;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
-        fputs("usage: bench LEVEL REPORT.json\n", stderr);
-        return 2;
+    Error error;
+    unsigned picked = ~0U;
+    if (argc != 3 && argc != 4)
+        return usage();
+    if (argc == 4 && !pick_sections(argv[3], &picked, &error)) {
+        fprintf(stderr, "bench: %s\n", error.message);
+        return usage();
     }
     /* An earlier report must not pass for this run's. */
     remove(argv[2]);
 
-    Error error;
     Bench bench = {.level = level_load(argv[1], &(LevelOptions){0}, &error),
                    .report = cJSON_CreateObject()};
-    bool done =
-        bench.level && run(&bench, argv[1], &error) && write_report(bench.report, argv[2], &error);
+    bool done = bench.level && run(&bench, argv[1], picked, &error) &&
+                write_report(bench.report, argv[2], &error);
     if (done)
         printf("\nWrote %s\n", argv[2]);
     else

@@ -25,6 +25,8 @@ typedef struct {
 Mover detour_mover(const Venue *venue);
 /* Whether the navmesh reaches a place. */
 bool detour_covers(const void *self, Vec3 feet);
+/* On the level floor that fills the venue's bounds. */
+Mover detour_crowd_mover(const Venue *venue, size_t walkers);
 Mover bullet_mover(const Venue *venue);
 
 #ifdef __cplusplus

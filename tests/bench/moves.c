@@ -6,9 +6,6 @@
 #include "tests/bench/ours.h"
 #include "tests/bench/race.h"
 
-/* Below this, the time is that of corrections rather than of honest play. */
-#define LEAST_ACCEPTED 0.999
-
 enum {
     CLAIM,
     WALK,
@@ -28,23 +25,22 @@ static bool measure(Bench *bench, const Mover *movers, Course *course, Error *er
         if (!movers[i].self)
             return FAIL(error, ERROR_INVALID, "%s can't take this level", movers[i].title);
     Timing timings[MOVER_COUNT];
+    const Course *courses[MOVER_COUNT] = {course, course, course, course};
     if (!course_plan(course, bench->level, &movers[DETOUR], error) ||
-        !race_run(course, movers, MOVER_COUNT, timings, error))
+        !race_run(courses, movers, MOVER_COUNT, timings, error))
         return false;
 
     cJSON *json = cJSON_AddObjectToObject(bench->report, "moves");
     race_report(movers, MOVER_COUNT, timings, json);
-    double accepted = ours_accepted(&movers[CLAIM]);
-    cJSON_AddNumberToObject(json, "accepted", accepted);
-    printf("\nClaims accepted: %.4f%%\n\nOur moves a second over the peer's\n", accepted * 100);
+    if (!ours_were_accepted(&movers[CLAIM], json, error))
+        return false;
+    printf("\nOur moves a second over the peer's\n");
     for (size_t i = 0; i < COUNT_OF(RATIOS); i++) {
         double ratio = race_ratio(&timings[RATIOS[i].ours], &timings[RATIOS[i].peer]);
         cJSON_AddNumberToObject(bench->ratios, RATIOS[i].key, ratio);
         printf("  %-12s %8.2f\n", RATIOS[i].key, ratio);
     }
-    return accepted >= LEAST_ACCEPTED ||
-           FAIL(error, ERROR_INVALID, "under %g%% of honest claims were accepted",
-                LEAST_ACCEPTED * 100);
+    return true;
 }
 
 bool bench_moves(Bench *bench, Error *error)
@@ -64,8 +60,8 @@ bool bench_moves(Bench *bench, Error *error)
     if (!venue.triangle_count)
         return FAIL(error, ERROR_INVALID, "the level has no triangles");
     Mover movers[MOVER_COUNT] = {
-        [CLAIM] = claim_mover(level),
-        [WALK] = walk_mover(level),
+        [CLAIM] = claim_mover(level, &body, COURSE_WALKERS),
+        [WALK] = walk_mover(level, &body, COURSE_WALKERS),
         [DETOUR] = detour_mover(&venue),
         [BULLET] = bullet_mover(&venue),
     };

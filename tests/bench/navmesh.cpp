@@ -74,6 +74,24 @@ bool voxelise(rcContext *context, const rcConfig &config, const Venue &venue,
            rcErodeWalkableArea(context, config.walkableRadius, open);
 }
 
+dtNavMesh *create(const Venue &venue, dtNavMeshCreateParams &params)
+{
+    params.walkableHeight = float(venue.height);
+    params.walkableRadius = float(venue.radius);
+    params.walkableClimb = float(venue.step);
+    params.buildBvTree = true;
+
+    unsigned char *data = nullptr;
+    int size = 0;
+    if (!dtCreateNavMeshData(&params, &data, &size))
+        return nullptr;
+    Owned<dtNavMesh> navmesh(dtAllocNavMesh(), dtFreeNavMesh);
+    if (dtStatusSucceed(navmesh->init(data, size, DT_TILE_FREE_DATA)))
+        return navmesh.release();
+    dtFree(data);
+    return nullptr;
+}
+
 dtNavMesh *assemble(const Venue &venue, rcPolyMesh &mesh, const rcPolyMeshDetail &detail)
 {
     std::fill_n(mesh.flags, mesh.npolys, 1);
@@ -90,24 +108,11 @@ dtNavMesh *assemble(const Venue &venue, rcPolyMesh &mesh, const rcPolyMeshDetail
     params.detailVertsCount = detail.nverts;
     params.detailTris = detail.tris;
     params.detailTriCount = detail.ntris;
-    params.walkableHeight = float(venue.height);
-    params.walkableRadius = float(venue.radius);
-    params.walkableClimb = float(venue.step);
     rcVcopy(params.bmin, mesh.bmin);
     rcVcopy(params.bmax, mesh.bmax);
     params.cs = mesh.cs;
     params.ch = mesh.ch;
-    params.buildBvTree = true;
-
-    unsigned char *data = nullptr;
-    int size = 0;
-    if (!dtCreateNavMeshData(&params, &data, &size))
-        return nullptr;
-    Owned<dtNavMesh> navmesh(dtAllocNavMesh(), dtFreeNavMesh);
-    if (dtStatusSucceed(navmesh->init(data, size, DT_TILE_FREE_DATA)))
-        return navmesh.release();
-    dtFree(data);
-    return nullptr;
+    return create(venue, params);
 }
 
 } // namespace
@@ -129,4 +134,24 @@ dtNavMesh *navmesh_build(const Venue &venue)
                  rcBuildPolyMeshDetail(&context, *mesh, *open, config.detailSampleDist,
                                        config.detailSampleMaxError, *detail);
     return built ? assemble(venue, *mesh, *detail) : nullptr;
+}
+
+dtNavMesh *navmesh_of_plane(const Venue &venue)
+{
+    constexpr unsigned short NONE = RC_MESH_NULL_IDX;
+    Vec3 size = vec3_sub(venue.bounds.max, venue.bounds.min);
+    const auto x = static_cast<unsigned short>(size.x), z = static_cast<unsigned short>(size.z);
+    const unsigned short corners[] = {0, 0, 0, 0, 0, z, x, 0, z, x, 0, 0};
+    const unsigned short polygon[] = {0, 1, 2, 3, NONE, NONE, NONE, NONE}, flags = 1;
+    dtNavMeshCreateParams params = {};
+    params.verts = corners;
+    params.vertCount = params.nvp = 4;
+    params.polys = polygon;
+    params.polyAreas = &RC_WALKABLE_AREA;
+    params.polyFlags = &flags;
+    params.polyCount = 1;
+    store_floats(params.bmin, vec3_scale(size, -0.5));
+    store_floats(params.bmax, vec3_scale(size, 0.5));
+    params.cs = params.ch = 1;
+    return create(venue, params);
 }

@@ -8,6 +8,8 @@
 
 /* In coordinates about venue_origin. Null if Recast fails or finds nowhere to walk. */
 dtNavMesh *navmesh_build(const Venue &venue);
+/* One polygon, for a venue that is a level rectangle: the least work that Detour can have. */
+dtNavMesh *navmesh_of_plane(const Venue &venue);
 
 inline void store_floats(float *out, Vec3 v)
 {

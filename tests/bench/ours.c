@@ -1,15 +1,21 @@
 #include "tests/bench/ours.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+/* Below this, the time is that of corrections rather than of honest play. */
+#define LEAST_ACCEPTED 0.999
 
 typedef struct {
     Level *level;
     World *world;
+    BodySettings settings;
+    size_t walkers;
     bool claims;
     int64_t seq;
     size_t sent, accepted;
-    Row rows[COURSE_WALKERS];
-    RowResult results[COURSE_WALKERS];
+    Row rows[MOST_WALKERS];
+    RowResult results[MOST_WALKERS];
 } Ours;
 
 static bool start(void *self, const Course *course, size_t first)
@@ -19,12 +25,11 @@ static bool start(void *self, const Course *course, size_t first)
         world_free(ours->world);
     ours->world = world_create(ours->level);
     ours->seq = 0;
-    BodySettings settings = walker_settings();
     Error error;
-    for (size_t i = 0; i < COURSE_WALKERS; i++) {
+    for (size_t i = 0; i < ours->walkers; i++) {
         Vec3 feet = course->starts[first + i];
         ours->results[i] = (RowResult){.position = feet};
-        if (!ours->world || !body_spawn(ours->world, (Id)i + 1, feet, 0, &settings, &error))
+        if (!ours->world || !body_spawn(ours->world, (Id)i + 1, feet, 0, &ours->settings, &error))
             return false;
     }
     return true;
@@ -34,7 +39,7 @@ static void prepare(void *self, const Stride *strides)
 {
     Ours *ours = self;
     ours->seq++;
-    for (size_t i = 0; i < COURSE_WALKERS; i++)
+    for (size_t i = 0; i < ours->walkers; i++)
         ours->rows[i] = (Row){
             .id = (Id)i + 1,
             .seq = ours->seq,
@@ -49,11 +54,10 @@ static void step(void *self, const Stride *strides)
     (void)strides;
     Ours *ours = self;
     world_set_clock(ours->world, (double)ours->seq * COURSE_ROW_MS);
-    (ours->claims ? world_move : world_walk)(ours->world, ours->rows, COURSE_WALKERS,
-                                             ours->results);
+    (ours->claims ? world_move : world_walk)(ours->world, ours->rows, ours->walkers, ours->results);
     world_tick(ours->world);
-    ours->sent += COURSE_WALKERS;
-    for (size_t i = 0; i < COURSE_WALKERS; i++)
+    ours->sent += ours->walkers;
+    for (size_t i = 0; i < ours->walkers; i++)
         ours->accepted += ours->results[i].verdict == VERDICT_ACCEPTED;
 }
 
@@ -70,28 +74,36 @@ static void destroy(void *self)
     free(ours);
 }
 
-static Mover our_mover(const char *key, const char *title, Level *level, bool claims)
+static Mover our_mover(Level *level, const BodySettings *settings, size_t walkers, bool claims)
 {
     Ours *ours = calloc(1, sizeof *ours);
     if (ours) {
         ours->level = level;
+        ours->settings = *settings;
+        ours->walkers = walkers;
         ours->claims = claims;
     }
-    return (Mover){key, title, COURSE_WALKERS, ours, start, prepare, step, feet, destroy};
+    const char *key = claims ? "claim" : "walk", *title = claims ? "Footing claim" : "Footing walk";
+    return (Mover){key, title, walkers, ours, start, prepare, step, feet, destroy};
 }
 
-Mover claim_mover(Level *level)
+Mover claim_mover(Level *level, const BodySettings *settings, size_t walkers)
 {
-    return our_mover("claim", "Footing claim", level, true);
+    return our_mover(level, settings, walkers, true);
 }
 
-Mover walk_mover(Level *level)
+Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers)
 {
-    return our_mover("walk", "Footing walk", level, false);
+    return our_mover(level, settings, walkers, false);
 }
 
-double ours_accepted(const Mover *mover)
+bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error)
 {
     const Ours *ours = mover->self;
-    return (double)ours->accepted / (double)ours->sent;
+    double accepted = (double)ours->accepted / (double)ours->sent;
+    cJSON_AddNumberToObject(json, "accepted", accepted);
+    printf("Claims accepted: %.4f%%\n", accepted * 100);
+    return accepted >= LEAST_ACCEPTED ||
+           FAIL(error, ERROR_INVALID, "under %g%% of honest claims were accepted",
+                LEAST_ACCEPTED * 100);
 }

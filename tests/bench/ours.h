@@ -2,6 +2,9 @@
 #ifndef FOOTING_BENCH_OURS_H
 #define FOOTING_BENCH_OURS_H
 
+#include <cjson/cJSON.h>
+
+#include "base/random.h"
 #include "tests/bench/mover.h"
 #include "world/world.h"
 
@@ -13,11 +16,13 @@ static inline BodySettings walker_settings(void)
     return settings;
 }
 
-Mover claim_mover(Level *level);
-Mover walk_mover(Level *level);
-/* The share of all its rows so far that got VERDICT_ACCEPTED. */
-double ours_accepted(const Mover *mover);
+Mover claim_mover(Level *level, const BodySettings *settings, size_t walkers);
+Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers);
+/* Reports the share of its rows so far that were accepted, and fails if that is too low. */
+bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error);
 
+/* Full speed, on any heading. */
+Vec2 any_velocity(Random *random);
 /* Lays out walks that start on Detour's navmesh too, and stay in the world. */
 bool course_plan(Course *course, Level *level, const Mover *detour, Error *error);
 

@@ -9,17 +9,17 @@
 static bool run_round(const Course *course, const Mover *mover, size_t round, Timing *timing)
 {
     /* A mover too slow for all the walkers takes another share of them in each round. */
-    size_t first = round % (COURSE_WALKERS / mover->walkers) * mover->walkers;
+    size_t first = round % (course->walkers / mover->walkers) * mover->walkers;
     if (!mover->start(mover->self, course, first))
         return false;
-    Vec3 feet[COURSE_WALKERS];
+    Vec3 feet[MOST_WALKERS];
     for (size_t i = 0; i < mover->walkers; i++)
         feet[i] = mover->feet(mover->self, i);
 
     double ns = 0;
-    for (size_t row = 0; row < COURSE_ROWS; row++) {
+    for (size_t row = 0; row < course->rows; row++) {
         /* The copy brings the input into the cache for all movers alike. */
-        Stride strides[COURSE_WALKERS];
+        Stride strides[MOST_WALKERS];
         memcpy(strides, &course->strides[row][first], mover->walkers * sizeof *strides);
         if (mover->prepare)
             mover->prepare(mover->self, strides);
@@ -34,20 +34,20 @@ static bool run_round(const Course *course, const Mover *mover, size_t round, Ti
             feet[i] = reached;
         }
     }
-    double moves = (double)mover->walkers * COURSE_ROWS;
+    double moves = (double)mover->walkers * (double)course->rows;
     timing->moves += moves;
     timing->ns[round] = ns / moves;
     return true;
 }
 
-bool race_run(const Course *course, const Mover *movers, size_t count, Timing *timings,
+bool race_run(const Course *const *courses, const Mover *movers, size_t count, Timing *timings,
               Error *error)
 {
     memset(timings, 0, count * sizeof *timings);
     for (size_t round = 0; round < RACE_ROUNDS; round++)
         for (size_t turn = 0; turn < count; turn++) {
             size_t i = (round + turn) % count;
-            if (!run_round(course, &movers[i], round, &timings[i]))
+            if (!run_round(courses[i], &movers[i], round, &timings[i]))
                 return FAIL(error, ERROR_BLOCKED, "%s can't place its walkers", movers[i].title);
         }
     return true;

@@ -15,8 +15,8 @@ typedef struct {
     double moves, touches, metres;
 } Timing;
 
-/* Fills one timing for each mover. */
-bool race_run(const Course *course, const Mover *movers, size_t count, Timing *timings,
+/* Takes each mover through its course, and fills one timing for each. */
+bool race_run(const Course *const *courses, const Mover *movers, size_t count, Timing *timings,
               Error *error);
 /* Our moves a second over the peer's: the median of the rounds' ratios. */
 double race_ratio(const Timing *ours, const Timing *peer);
