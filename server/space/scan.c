@@ -7,7 +7,8 @@
 #include <immintrin.h>
 #endif
 
-/* What a visit costs against the work, where looking at a cell or a block costs 1. */
+/* What these cost against the work, where looking at a block costs 1. */
+#define CELL_WORK 5
 #define VISIT_WORK 4
 
 #define INLINE static inline __attribute__((always_inline))
@@ -62,7 +63,7 @@ INLINE bool scan_cell(const Scan *scan, const Cell *cell, const Window *window, 
                 return false;
         }
     }
-    return --*scan->work >= 0;
+    return (*scan->work -= CELL_WORK) >= 0;
 }
 
 /* The cells along one axis whose margins together cover `low` to `high`, given in cells. */

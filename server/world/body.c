@@ -1,7 +1,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "world/sensor.h"
 #include "world/state.h"
+#include "world/support.h"
 
 /* A drop shorter than this, in metres, is no landing worth telling of. */
 #define LEAST_FALL 0.1
@@ -16,8 +18,53 @@ Body *body_find(const World *world, Id id, Error *error)
 
 Surroundings body_surroundings(const World *world, const Body *body)
 {
-    (void)world;
-    return (Surroundings){body->frame, ROW_WORK};
+    Surroundings around = surroundings_of(world, body->frame, body->figure);
+    around.self = body->id;
+    return around;
+}
+
+static Presence presence_of(Id id, const BodyMark *mark, Shape *cylinder)
+{
+    *cylinder = (Shape){SHAPE_CYLINDER,
+                        {mark->radius, mark->height / 2, mark->radius},
+                        {0, mark->height / 2, 0},
+                        QUAT_IDENTITY,
+                        NULL};
+    Presence presence = {id, mark->frame, POSE_IDENTITY, cylinder,
+                         1,  mark->group, mark->mask,    false};
+    presence.pose.origin = mark->feet;
+    return presence;
+}
+
+static void tell_sensors(World *world, Id id, const BodyMark *before, const BodyMark *after,
+                         bool swept)
+{
+    if (world->near_sensors.count == 0)
+        return;
+    Shape shapes[2];
+    Presence was = before ? presence_of(id, before, &shapes[0]) : (Presence){0},
+             is = after ? presence_of(id, after, &shapes[1]) : (Presence){0};
+    sensors_notice(world, before ? &was : NULL, after ? &is : NULL, swept);
+}
+
+void body_moved(World *world, Body *body, const BodyMark *before, bool swept)
+{
+    BodyMark after = body_mark(body);
+    body_refile(world, body);
+    tell_sensors(world, body->id, before, &after, swept);
+}
+
+void body_unsettle(World *world, Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    if (body->stance != STANCE_GROUND ||
+        support_find(&around, body->figure, footing_at(body->feet), INFINITY).kind == SUPPORT_FIRM)
+        return;
+    body->stance = STANCE_AIR;
+    body->velocity.y = 0;
+    body->air_clock = world->now_ms;
+    /* A player's own engine will make the fall, once it hears. */
+    body->coasting = !body->claimed;
 }
 
 void body_emit(World *world, const Body *body, Event event)
@@ -132,6 +179,9 @@ bool body_remove(World *world, Id id, Error *error)
     Body *body = body_find(world, id, error);
     if (!body)
         return false;
+    BodyMark before = body_mark(body);
+    nearby_file(&world->near_bodies, (uint32_t)(body - world->bodies.items), 0);
+    tell_sensors(world, id, &before, NULL, false);
     body_emit(world, body, (Event){.type = EVENT_REMOVED});
     roster_remove(&world->roster, id);
     body_release(body);

@@ -7,6 +7,7 @@
 #include "world/budget.h"
 #include "world/frame.h"
 #include "world/impulse.h"
+#include "world/nearby.h"
 #include "world/plunge.h"
 #include "world/probe.h"
 #include "world/violation.h"
@@ -28,6 +29,7 @@ struct Body {
     Frame *frame;
     int64_t epoch, seq;
     Vec3 feet, velocity; /* in the frame */
+    NearbyKey cell;      /* under which the broad phase has it */
     Budget budget;
     Arc arc;
     Plunge plunge;
@@ -38,6 +40,7 @@ struct Body {
     Violation violation;
     Impulse *impulse;
     Change *changes;
+    Id touching; /* what stopped its last row, so that a contact is told of once */
     uint32_t surface;
     Stance stance;
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
@@ -47,6 +50,36 @@ struct Body {
     bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;      /* it fell out of the world */
 };
+
+/* Where a body was, and its size, before a change. */
+typedef struct {
+    const Frame *frame;
+    Vec3 feet;
+    double radius, height;
+    uint16_t group, mask;
+} BodyMark;
+
+static inline BodyMark body_mark(const Body *body)
+{
+    const BodySettings *settings = &body->figure->settings;
+    return (BodyMark){body->frame,      body->feet,      settings->radius,
+                      settings->height, settings->group, settings->mask};
+}
+
+static inline Box body_bounds(const Body *body)
+{
+    double radius = body->figure->settings.radius;
+    return (Box){vec3_sub(body->feet, vec3(radius, 0, radius)),
+                 vec3_add(body->feet, vec3(radius, body->figure->settings.height, radius))};
+}
+
+/* Ends every change of a body's place or size: tells the broad phase and the sensors. `before` is
+ * NULL for a new body; with `swept` it went straight from there. */
+void body_moved(World *world, Body *body, const BodyMark *before, bool swept);
+/* Stands it at a free place, which its client learns of as of a teleport. */
+void body_displace(World *world, Body *body, Vec3 feet, uint32_t surface, Id cause);
+/* Lets it fall if what it stood on has gone. */
+void body_unsettle(World *world, Body *body);
 
 /* The body with this id, or NULL and an error. */
 Body *body_find(const World *world, Id id, Error *error);

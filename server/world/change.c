@@ -12,6 +12,7 @@ static bool check_room(const World *world, const Body *body, const Figure *next,
     if (!wider && !taller)
         return true;
     Surroundings around = body_surroundings(world, body);
+    around.figure = next;
     Obstacle obstacle;
     Sweep added = {.from = vec2_of(body->feet),
                    .radius = wanted->radius - 2 * SKIN,
@@ -128,7 +129,9 @@ static bool change_now(World *world, Body *body, const BodySettings *newest,
             figure_release(figures[--count]);
         return false;
     }
+    BodyMark before = body_mark(body);
     adopt(world, body, figures[0]);
+    body_moved(world, body, &before, false);
     Figure **next = figures + 1;
     for (Change *change = body->changes; change; change = change->next) {
         figure_release(change->figure);

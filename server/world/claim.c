@@ -2,6 +2,7 @@
 
 #include "world/correction.h"
 #include "world/path.h"
+#include "world/push.h"
 #include "world/state.h"
 
 static void blame(Claim *claim, Rule rule, double excess)
@@ -98,25 +99,28 @@ static void limit_climb(Claim *claim, const Body *body)
     claim->goal.y = body->feet.y + clamp(climb, -claim->climb, claim->climb);
 }
 
+/* Draws the goal in to what the budgets allow. */
+static void limit(Claim *claim, const Body *body)
+{
+    limit_speed(claim, body);
+    (body->figure->settings.fly ? limit_climb : limit_height)(claim, body);
+}
+
 static void judge(Claim *claim, const Body *body)
 {
     const Figure *figure = body->figure;
-    limit_speed(claim, body);
-    if (figure->settings.fly)
-        limit_climb(claim, body);
-    else
-        limit_height(claim, body);
     Vec3 goal = claim->goal;
     if (!path_is_clear(&claim->around, figure, body->feet, goal, claim->distance + claim->extra,
                        &claim->obstacle)) {
-        blame(claim, RULE_WALL, 0);
+        blame(claim, claim->obstacle.envelope ? RULE_ENVELOPE : RULE_WALL, 0);
         return;
     }
     Ground axis =
         probe_axis(&claim->around, vec2_of(goal), goal.y - figure->hover, goal.y + figure->knee);
     if (axis.centre > goal.y + figure->sunk || surroundings_spent(&claim->around)) {
-        claim->obstacle.surface = axis.surface;
-        blame(claim, RULE_FLOOR, greater(axis.centre - goal.y, 0));
+        claim->obstacle = axis.under;
+        blame(claim, axis.under.envelope ? RULE_ENVELOPE : RULE_FLOOR,
+              greater(axis.centre - goal.y, 0));
         return;
     }
     claim->on_floor = axis.centre_is_floor;
@@ -204,8 +208,11 @@ static Event explain(const World *world, const Body *body, const Claim *claim, c
     if (claim->verdict != VERDICT_WALL && claim->verdict != VERDICT_ENVELOPE)
         return event;
     event.surface = claim->obstacle.surface;
+    event.other = claim->obstacle.id;
     if (event.amount == 0) {
         Surroundings around = body_surroundings(world, body);
+        around.work = SIGHT_WORK;
+        around.bodies = claim->around.bodies;
         event.amount = vec3_distance(
             path_last_clear(&around, body->figure, body->feet, claim->goal), row->vector);
     }
@@ -218,7 +225,13 @@ Verdict claim_row(World *world, Body *body, const Row *row, double seconds)
                    .goal = row->vector,
                    .seconds = seconds,
                    .impulse = body->impulse ? impulse_for_row(body, row->seq) : NULL};
+    claim.around.bodies = body->figure->settings.claims_hit_bodies;
+    limit(&claim, body);
+    bool pushes = world->near_objects.count > 0 &&
+                  push_ahead(world, body, vec2_of(vec3_sub(claim.goal, body->feet)));
     judge(&claim, body);
+    if (!pushes)
+        push_note_contact(world, body, claim.verdict == VERDICT_ENVELOPE ? claim.obstacle.id : 0);
     if (claim.verdict == VERDICT_ACCEPTED) {
         accept(world, body, &claim);
         return VERDICT_ACCEPTED;

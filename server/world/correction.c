@@ -67,6 +67,7 @@ void correction_apply(World *world, Body *body, const Claim *claim)
     Arc arc = arc_after(body->arc, claim->seconds);
     /* Work of its own, since the claim may have failed by running out. */
     Surroundings around = body_surroundings(world, body);
+    around.bodies = claim->around.bodies;
     Walker walker, still = {.feet = body->feet,
                             .rise = body->velocity.y,
                             .grounded = body->stance != STANCE_AIR,
@@ -78,6 +79,7 @@ void correction_apply(World *world, Body *body, const Claim *claim)
         if (walker.impact == 0 && body->stance == STANCE_AIR)
             hold_under(&walker, &arc);
         Surroundings sight = body_surroundings(world, body);
+        sight.work = SIGHT_WORK;
         if (!path_crosses(&sight, figure, body->feet, walker.feet))
             break;
         walker = still;

@@ -2,8 +2,7 @@
 #ifndef FOOTING_WORLD_OBJECT_H
 #define FOOTING_WORLD_OBJECT_H
 
-#include "world/frame.h"
-#include "world/world.h"
+#include "world/surroundings.h"
 
 /* All that the game says about an object. */
 typedef struct {
@@ -47,15 +46,13 @@ Object *object_find(const World *world, Id id, Error *error);
  * and wakes what rested on it. */
 void object_shift(World *world, Object *object, Vec3 position, Quat rotation);
 
+/* Wakes the objects and bodies that may have rested on something that was in that box. */
+void objects_disturb(World *world, const Frame *frame, Box vacated);
+bool object_overlaps(const Object *object, const Convex *convex);
+
 static inline bool object_blocks(const Object *object, uint32_t what)
 {
     return object->spec.solid && !object->spec.sensor && (object->spec.blocks & what);
-}
-
-static inline bool groups_meet(uint16_t group, uint16_t mask, uint16_t other_group,
-                               uint16_t other_mask)
-{
-    return (group & other_mask) && (other_group & mask);
 }
 
 #endif

@@ -7,6 +7,9 @@
 #include "world/figure.h"
 #include "world/probe.h"
 
+/* What a row may spend on each look along a line, beside its own work. */
+#define SIGHT_WORK (ROW_WORK / 8)
+
 /* Whether the core is clear where it stands. */
 bool path_has_room(Surroundings *around, const Figure *figure, Vec3 feet, Obstacle *obstacle);
 

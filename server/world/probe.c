@@ -21,28 +21,38 @@ typedef struct {
     };
 } Probe;
 
-static inline bool may_meet(Probe *probe, const Triangle *triangle)
+static inline bool may_meet(Probe *probe, Solid solid)
 {
-    if (!(triangle->flags & FACE_BLOCKS_MOVE) || sweep_misses_plane(probe->sweep, triangle))
+    if (solid.triangle && sweep_misses_plane(probe->sweep, solid.triangle))
         return false;
     probe->around->work -= EXACT_WORK;
     return true;
 }
 
-static inline bool run(Probe *probe, SpaceVisitor *visit)
+static inline bool run(Probe *probe, SolidVisitor *visit)
 {
     Box box = sweep_bounds(probe->sweep);
     return surroundings_scan(probe->around, &box, visit, probe);
 }
 
-static bool visit_touch(void *context, const Triangle *triangle)
+/* Bodies may overlap, so one is in the way only of a move that goes deeper into it. */
+static bool is_stopped(Solid solid, const Section *section, const Sweep *sweep, Stop *stop)
+{
+    bool coincides = solid_is_body(solid) && vec2_length(section->corners[0]) < SKIN;
+    return !coincides && section_stops(section, sweep, &stop->fraction, &stop->gap);
+}
+
+static bool visit_touch(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
-    if (!may_meet(probe, triangle) || !section_of_triangle(&section, triangle, probe->sweep) ||
-        !section_touches(&section, probe->sweep))
+    Sweep sweep;
+    Stop stop;
+    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep) ||
+        !(solid_is_body(solid) ? is_stopped(solid, &section, &sweep, &stop)
+                               : section_touches(&section, &sweep)))
         return true;
-    *probe->obstacle = (Obstacle){triangle->surface};
+    *probe->obstacle = probe->around->shown;
     return false;
 }
 
@@ -59,14 +69,18 @@ static bool comes_first(const Stop *a, const Stop *b)
                                       : a->gap.distance < b->gap.distance;
 }
 
-static bool visit_sweep(void *context, const Triangle *triangle)
+static bool visit_sweep(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
-    Stop stop = {.obstacle = {triangle->surface}};
-    if (may_meet(probe, triangle) && section_of_triangle(&section, triangle, probe->sweep) &&
-        section_stops(&section, probe->sweep, &stop.fraction, &stop.gap) &&
-        comes_first(&stop, &probe->stop))
+    Sweep sweep;
+    Stop stop;
+    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep) ||
+        !is_stopped(solid, &section, &sweep, &stop))
+        return true;
+    stop.gap.distance -= sweep.radius - probe->sweep->radius;
+    stop.obstacle = probe->around->shown;
+    if (comes_first(&stop, &probe->stop))
         probe->stop = stop;
     return true;
 }
@@ -77,15 +91,19 @@ Stop probe_sweep(Surroundings *around, const Sweep *sweep)
     return run(&probe, visit_sweep) ? probe.stop : (Stop){0};
 }
 
-static bool visit_gap(void *context, const Triangle *triangle)
+static bool visit_gap(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
-    if (!may_meet(probe, triangle) || !section_of_triangle(&section, triangle, probe->sweep))
+    Sweep sweep;
+    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep))
         return true;
     Gap gap = section_gap(&section, vec2(0, 0));
-    if (gap.distance == 0 && triangle->lean > 0)
-        gap.away = vec2_scale(vec2_of(triangle->normal), 1 / triangle->lean);
+    if (gap.distance == 0 && solid.round)
+        gap.away = vec2(1, 0);
+    else if (gap.distance == 0 && solid.triangle->lean > 0)
+        gap.away = vec2_scale(vec2_of(solid.triangle->normal), 1 / solid.triangle->lean);
+    gap.distance -= sweep.radius - probe->sweep->radius;
     if (gap.distance < probe->gap.distance)
         probe->gap = gap;
     return true;
@@ -100,20 +118,35 @@ Gap probe_gap(Surroundings *around, const Sweep *cylinder)
 
 static const Ground NO_GROUND = {.top = -INFINITY, .floor = -INFINITY, .centre = -INFINITY};
 
-static bool visit_axis(void *context, const Triangle *triangle)
+/* The solid's highest point within the cylinder, for a given radius, or -INFINITY. */
+static double highest_within(Solid solid, const Sweep *cylinder, double radius)
+{
+    double lowest, highest;
+    if (!solid_heights_in_disc(solid, cylinder->from, radius, &lowest, &highest) ||
+        lowest > cylinder->high || highest < cylinder->low ||
+        (solid_is_body(solid) && highest > cylinder->high))
+        return -INFINITY;
+    return lesser(highest, cylinder->high);
+}
+
+static bool visit_axis(void *context, Solid solid)
 {
     Probe *probe = context;
     Ground *ground = &probe->ground;
-    double height;
-    if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
-        !triangle_height_at(triangle, probe->sweep->from, &height) || height < probe->sweep->low ||
-        height > probe->sweep->high || height <= ground->centre)
+    const Sweep *axis = probe->sweep;
+    double height = -INFINITY;
+    if (solid.triangle)
+        triangle_height_at(solid.triangle, axis->from, &height);
+    else if (!solid_is_body(solid))
+        height = highest_within(solid, axis, 0);
+    if (height < axis->low || height > axis->high || height <= ground->centre)
         return true;
     ground->centre = height;
-    ground->centre_is_floor = triangle->flags & FACE_FLOOR;
+    ground->centre_is_floor = solid_is_floor(solid, axis->from, 0);
+    ground->under = probe->around->shown;
     if (ground->centre_is_floor) {
-        ground->surface = triangle->surface;
-        ground->grade = triangle->lean / triangle->normal.y;
+        ground->surface = ground->under.surface;
+        ground->grade = solid_grade(solid);
     }
     return true;
 }
@@ -126,34 +159,24 @@ Ground probe_axis(Surroundings *around, Vec2 place, double low, double high)
     return probe.ground;
 }
 
-/* The triangle's highest point within the cylinder, for a given radius, or -INFINITY. */
-static double highest_within(const Triangle *triangle, const Sweep *cylinder, double radius)
-{
-    double lowest, highest;
-    if (!triangle_heights_in_disc(triangle, cylinder->from, radius, &lowest, &highest) ||
-        lowest > cylinder->high || highest < cylinder->low)
-        return -INFINITY;
-    return lesser(highest, cylinder->high);
-}
-
-static bool visit_ground(void *context, const Triangle *triangle)
+static bool visit_ground(void *context, Solid solid)
 {
     Probe *probe = context;
     Ground *ground = &probe->ground;
-    if (!may_meet(probe, triangle))
+    if (!may_meet(probe, solid))
         return true;
-    double peak = triangle_bounds(triangle).max.y;
+    double peak = solid.triangle ? triangle_bounds(solid.triangle).max.y : INFINITY;
     if (peak > ground->top)
         ground->top =
-            greater(ground->top, highest_within(triangle, probe->sweep, probe->sweep->radius));
-    if (!(triangle->flags & FACE_FLOOR) || peak <= ground->floor)
+            greater(ground->top, highest_within(solid, probe->sweep, probe->sweep->radius));
+    if (peak <= ground->floor || !solid_is_floor(solid, probe->sweep->from, probe->foot))
         return true;
-    double floor = highest_within(triangle, probe->sweep, probe->foot);
+    double floor = highest_within(solid, probe->sweep, probe->foot);
     if (floor > ground->floor) {
         ground->floor = floor;
-        ground->grade = triangle->lean / triangle->normal.y;
+        ground->grade = solid_grade(solid);
         if (!ground->centre_is_floor)
-            ground->surface = triangle->surface;
+            ground->surface = probe->around->shown.surface;
     }
     return true;
 }
@@ -173,14 +196,14 @@ Ground probe_ground(Surroundings *around, const Sweep *cylinder, double foot)
     return probe.ground;
 }
 
-static bool visit_ceiling(void *context, const Triangle *triangle)
+static bool visit_ceiling(void *context, Solid solid)
 {
     Probe *probe = context;
     const Sweep *cylinder = probe->sweep;
     double lowest, highest;
-    if (may_meet(probe, triangle) &&
-        triangle_heights_in_disc(triangle, cylinder->from, cylinder->radius, &lowest, &highest) &&
-        highest >= cylinder->low)
+    if (may_meet(probe, solid) &&
+        solid_heights_in_disc(solid, cylinder->from, cylinder->radius, &lowest, &highest) &&
+        (solid_is_body(solid) ? lowest : highest) >= cylinder->low)
         probe->ceiling = clamp(lowest, cylinder->low, probe->ceiling);
     return true;
 }
@@ -195,12 +218,13 @@ typedef struct {
     Vec3 from, delta;
 } Line;
 
-static bool visit_line(void *context, const Triangle *triangle)
+static bool visit_line(void *context, Solid solid)
 {
     const Line *line = context;
     double fraction;
-    return !(triangle->flags & FACE_BLOCKS_MOVE) ||
-           !triangle_ray(triangle, line->from, line->delta, &fraction);
+    if (solid.triangle)
+        return !triangle_ray(solid.triangle, line->from, line->delta, &fraction);
+    return solid_is_body(solid) || !round_crosses(solid.round, line->from, line->delta);
 }
 
 bool probe_line(Surroundings *around, Vec3 from, Vec3 to)

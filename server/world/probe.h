@@ -5,11 +5,6 @@
 #include "geometry/section.h"
 #include "world/surroundings.h"
 
-/* What was in the way. */
-typedef struct {
-    uint32_t surface;
-} Obstacle;
-
 typedef struct {
     double fraction; /* 1 if nothing stops the sweep */
     Gap gap;         /* there; its direction is zero if there is nothing to slide along */
@@ -18,10 +13,11 @@ typedef struct {
 
 /* The highest things at or below the top of a cylinder, or -INFINITY. */
 typedef struct {
-    double top;    /* anything within its radius */
-    double floor;  /* a floor within the foot's radius */
-    double grade;  /* that floor's rise over run */
-    double centre; /* anything on its axis */
+    double top;     /* anything within its radius */
+    double floor;   /* a floor within the foot's radius */
+    double grade;   /* that floor's rise over run */
+    double centre;  /* anything on its axis */
+    Obstacle under; /* what that is */
     bool centre_is_floor;
     uint32_t surface; /* of the floor on the axis, or else of `floor` */
 } Ground;

@@ -55,6 +55,7 @@ typedef struct {
     double within;  /* metres */
     bool reachable; /* only where the body's centre gets to in a straight line */
     Id ignore;      /* a body that is never in the way */
+    Id through;     /* something that the straight line may pass through */
 } FreeSearch;
 
 /* Without `found`, the rest is zero. */

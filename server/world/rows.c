@@ -99,7 +99,15 @@ run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover 
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
             continue;
         }
+        BodyMark before;
+        bool sensed = world->near_sensors.count > 0;
+        if (sensed)
+            before = body_mark(body);
         Verdict verdict = run_row(world, body, &rows[i], mover);
+        if (sensed)
+            body_moved(world, body, &before, true);
+        else
+            body_refile(world, body);
         results[i] = (RowResult){
             .verdict = verdict,
             .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,

@@ -10,7 +10,7 @@
 static bool has_room(Surroundings *around, const Figure *figure, Vec3 feet)
 {
     Obstacle obstacle;
-    return path_has_room(around, figure, feet, &obstacle) &&
+    return path_has_room(around, figure, feet, &obstacle) && !surroundings_engulf(around, feet) &&
            probe_axis(around, vec2_of(feet), feet.y + figure->sunk, feet.y + figure->knee).centre ==
                -INFINITY;
 }
@@ -85,7 +85,8 @@ bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySetting
 {
     if (!roster_admit(&world->roster, id, ENTITY_BODY, error))
         return false;
-    if (!ARRAY_RESERVE(&world->bodies, world->bodies.count + 1))
+    size_t slots = world->bodies.count + 1;
+    if (!ARRAY_RESERVE(&world->bodies, slots) || !nearby_reserve(&world->near_bodies, slots))
         return FAIL_MEMORY(error);
     Body draft = {.id = id, .figure = world_figure(world, settings, error)};
     if (!draft.figure || !place(world, &draft, position, parent, error)) {
@@ -97,6 +98,7 @@ bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySetting
     world->bodies.count = world_slot_count(world, ENTITY_BODY);
     *body = draft;
     body_emit(world, body, (Event){.type = EVENT_SPAWNED});
+    body_moved(world, body, NULL, false);
     return true;
 }
 
@@ -105,6 +107,7 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
     Body *body = body_find(world, id, error);
     if (!body)
         return false;
+    BodyMark before = body_mark(body);
     Body draft = *body;
     if (!place(world, &draft, position, parent, error))
         return false;
@@ -112,5 +115,18 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
     impulse_end(body);
     body_raise_epoch(body);
     body_emit(world, body, (Event){.type = EVENT_TELEPORTED});
+    body_moved(world, body, &before, false);
     return true;
+}
+
+void body_displace(World *world, Body *body, Vec3 feet, uint32_t surface, Id cause)
+{
+    BodyMark before = body_mark(body);
+    body->feet = body->placed = feet;
+    body->surface = surface ? surface : body->surface;
+    body->coasting = body->dropped = false;
+    begin(world, body, STANCE_GROUND);
+    body_raise_epoch(body);
+    body_emit(world, body, (Event){.type = EVENT_DISPLACED, .other = cause});
+    body_moved(world, body, &before, false);
 }

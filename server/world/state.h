@@ -41,4 +41,19 @@ static inline Body *world_body(const World *world, Id id)
     return entry && entry->kind == ENTITY_BODY ? &world->bodies.items[entry->slot] : NULL;
 }
 
+static inline Object *world_object(const World *world, Id id)
+{
+    const RosterEntry *entry = roster_find(&world->roster, id);
+    return entry && entry->kind == ENTITY_OBJECT ? &world->objects.items[entry->slot] : NULL;
+}
+
+static inline void body_refile(World *world, Body *body)
+{
+    NearbyKey cell =
+        nearby_key(body->frame->number, vec2_of(body->feet), body->figure->settings.radius);
+    if (cell != body->cell)
+        nearby_file(&world->near_bodies, (uint32_t)(body - world->bodies.items), cell);
+    body->cell = cell;
+}
+
 #endif

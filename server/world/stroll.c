@@ -32,6 +32,48 @@ static const Triangle *face_under(const Triangle *triangles, const Shortlist *li
     return face;
 }
 
+typedef struct {
+    const World *world;
+    const Body *body;
+    const Sweep *core;
+    Box box;
+} Passing;
+
+static bool passes_object(void *context, uint32_t slot)
+{
+    const Passing *passing = context;
+    return !box_overlaps(&passing->world->objects.items[slot].bounds, &passing->box);
+}
+
+static bool passes_body(void *context, uint32_t slot)
+{
+    const Passing *passing = context;
+    const Body *other = &passing->world->bodies.items[slot];
+    Vec2 apart = vec2_sub(vec2_of(other->feet), passing->core->from), delta = passing->core->delta;
+    double t = clamp(vec2_dot(apart, delta) / greater(vec2_dot(delta, delta), 1e-30), 0, 1);
+    double reach = passing->core->radius + other->figure->settings.radius;
+    apart = vec2_sub(apart, vec2_scale(delta, t));
+    return vec2_dot(apart, apart) >= reach * reach || other == passing->body;
+}
+
+/* Whether no object is even near, and no body that would count is in the way. */
+static bool meets_nobody(const World *world, const Body *body, const Sweep *core)
+{
+    const BodySettings *settings = &body->figure->settings;
+    if (world->near_objects.count == 0 && !settings->claims_hit_bodies)
+        return true;
+    Box box = sweep_bounds(core);
+    Passing passing = {world, body, core, box_grown(box, settings->height)};
+    passing.box =
+        (Box){{box.min.x - settings->radius, passing.box.min.y, box.min.z - settings->radius},
+              {box.max.x + settings->radius, passing.box.max.y, box.max.z + settings->radius}};
+    long work = ROW_WORK / 8;
+    return nearby_scan(&world->near_objects, body->frame->number, &passing.box, passes_object,
+                       &passing, &work) &&
+           (!settings->claims_hit_bodies || nearby_scan(&world->near_bodies, body->frame->number,
+                                                        &box, passes_body, &passing, &work));
+}
+
 /* Whether the row is within every budget without drawing on anything special. */
 static bool is_modest(const Body *body, Vec3 step, double run, double distance, double seconds)
 {
@@ -64,7 +106,9 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
         return false;
     double height;
     const Triangle *floor = face_under(space->triangles.items, &list, low, core.low, &height);
-    if (!floor || !(floor->flags & FACE_FLOOR) || height > to.y + figure->sunk)
+    if (!floor || !(floor->flags & FACE_FLOOR) ||
+        !face_stops(world->level, floor->flags, &figure->settings) ||
+        height > to.y + figure->sunk || !meets_nobody(world, body, &core))
         return false;
 
     budget_spend(&body->budget, distance, run);
@@ -75,6 +119,7 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
     body->peak = to.y;
     body->air_clock = world->now_ms;
     body->claimed = true;
+    body->touching = 0;
     if (floor->surface != 0)
         body->surface = floor->surface;
     return true;

@@ -24,10 +24,10 @@ typedef struct {
     Support best;
 } FloorSearch;
 
-static bool is_trim(const FloorSearch *search, const Triangle *floor)
+static bool is_trim(const FloorSearch *search, Solid floor)
 {
     const Figure *figure = search->figure;
-    Vec3 edge = triangle_closest(floor, search->feet);
+    Vec3 edge = solid_closest(floor, search->feet);
     Vec2 toward = vec2_sub(vec2_of(edge), search->cylinder.from);
     double distance = vec2_length(toward);
     if (distance < greater(figure->core - LEAST_LEDGE, SKIN))
@@ -37,22 +37,23 @@ static bool is_trim(const FloorSearch *search, const Triangle *floor)
                       vec3_add(waist, vec2_at(vec2_scale(toward, 1 + LEAST_LEDGE / distance), 0)));
 }
 
-static bool visit_floor(void *context, const Triangle *triangle)
+static bool visit_floor(void *context, Solid solid)
 {
     FloorSearch *search = context;
     const Sweep *cylinder = &search->cylinder;
-    uint32_t wanted = FACE_FLOOR | FACE_BLOCKS_MOVE;
+
     double lowest, highest;
-    if ((triangle->flags & wanted) != wanted || sweep_misses_plane(cylinder, triangle))
+    if (!solid_is_floor(solid, cylinder->from, cylinder->radius) ||
+        (solid.triangle && sweep_misses_plane(cylinder, solid.triangle)))
         return true;
     search->around->work -= SEARCH_WORK;
-    if (!triangle_heights_in_disc(triangle, cylinder->from, cylinder->radius, &lowest, &highest) ||
-        highest < cylinder->low || lowest > cylinder->high)
+    if (!solid_heights_in_disc(solid, cylinder->from, cylinder->radius, &lowest, &highest) ||
+        highest < cylinder->low || (solid.round ? highest : lowest) > cylinder->high)
         return true;
     double height = lesser(lesser(highest, cylinder->high), search->feet.y);
-    if (height > search->best.height && !is_trim(search, triangle))
-        search->best =
-            (Support){.kind = SUPPORT_FIRM, .height = height, .surface = triangle->surface};
+    if (height > search->best.height && !is_trim(search, solid))
+        search->best = (Support){
+            .kind = SUPPORT_FIRM, .height = height, .surface = search->around->shown.surface};
     return search->best.height < search->feet.y;
 }
 
@@ -71,7 +72,7 @@ static Support find_floor(Surroundings *around, const Figure *figure, Footing fo
 }
 
 typedef struct {
-    Triangle triangle;
+    Triangle triangle; /* zeroed for something round, which has no seams */
     Vec3 point, normal;
     double distance;
 } Contact;
@@ -85,14 +86,15 @@ typedef struct {
     Contact contacts[MAX_CONTACTS];
 } Ball;
 
-static bool visit_contact(void *context, const Triangle *triangle)
+static bool visit_contact(void *context, Solid solid)
 {
     Ball *ball = context;
-    if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
+    const Triangle *triangle = solid.triangle;
+    if (triangle &&
         fabs(vec3_dot(triangle->normal, vec3_sub(ball->centre, triangle->a))) > ball->range)
         return true;
     ball->around->work -= SEARCH_WORK;
-    Vec3 point = triangle_closest(triangle, ball->centre);
+    Vec3 point = solid_closest(solid, ball->centre);
     double distance = vec3_distance(point, ball->centre);
     if (distance > ball->range || distance < SKIN)
         return true;
@@ -107,8 +109,9 @@ static bool visit_contact(void *context, const Triangle *triangle)
     } else {
         ball->count++;
     }
-    ball->contacts[slot] = (Contact){
-        *triangle, point, vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance};
+    ball->contacts[slot] =
+        (Contact){triangle ? *triangle : (Triangle){.flags = 0}, point,
+                  vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance};
     return true;
 }
 
@@ -117,7 +120,7 @@ static bool visit_contact(void *context, const Triangle *triangle)
 static bool is_seam(const Ball *ball, const Contact *contact)
 {
     for (const Contact *other = ball->contacts; other < ball->contacts + ball->count; other++) {
-        if (other->distance >= contact->distance - 1e-6)
+        if (other->distance >= contact->distance - 1e-6 || !other->triangle.flags)
             continue;
         ball->around->work -= SEARCH_WORK / 2;
         if (vec3_distance(triangle_closest(&other->triangle, contact->point), contact->point) <
@@ -200,13 +203,16 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
     return support;
 }
 
-static bool visit_snag(void *context, const Triangle *triangle)
+static bool visit_snag(void *context, Solid solid)
 {
     const Sweep *trunk = context;
     Section section;
-    return !(triangle->flags & FACE_BLOCKS_MOVE) || triangle->normal.y < LEAST_BRAKE ||
-           sweep_misses_plane(trunk, triangle) || !section_of_triangle(&section, triangle, trunk) ||
-           !section_touches(&section, trunk);
+    Sweep sweep;
+    bool plain = solid.triangle ? solid.triangle->normal.y < LEAST_BRAKE ||
+                                      sweep_misses_plane(trunk, solid.triangle)
+                                : solid.round->low < trunk->low && solid.round->high > trunk->high;
+    return plain || !solid_section(solid, trunk, &section, &sweep) ||
+           !section_touches(&section, &sweep);
 }
 
 /* Engines catch on edges at any height of the body. Only a plain upright wall never holds one. */

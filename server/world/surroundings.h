@@ -3,27 +3,62 @@
 #ifndef FOOTING_WORLD_SURROUNDINGS_H
 #define FOOTING_WORLD_SURROUNDINGS_H
 
+#include "geometry/facets.h"
+#include "world/figure.h"
 #include "world/frame.h"
+#include "world/world.h"
 
-/* The work that one row may cause, in the units of space_scan. An honest row spends about 20. */
+/* The work that one row may cause, in the units of space_scan. An honest row spends about 100. */
 #define ROW_WORK 48000
 
+/* What was in the way. */
 typedef struct {
+    uint32_t surface;
+    Id id;         /* the entity or prop that it is part of, or 0 */
+    bool envelope; /* an object's or a body's, and not the level */
+} Obstacle;
+
+typedef struct {
+    const World *world;
     const Frame *frame;
+    const Figure *figure;
+    Id self, ignored; /* neither is ever met */
+    bool bodies;      /* whether others are */
     long work;
+    Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Surroundings;
 
-/* False if the visitor ended the scan or the work ran out. */
-static inline bool surroundings_scan(Surroundings *around, const Box *box, SpaceVisitor *visit,
-                                     void *context)
+static inline Surroundings surroundings_of(const World *world, const Frame *frame,
+                                           const Figure *figure)
 {
-    return space_scan(around->frame->space, box, visit, context, &around->work);
+    return (Surroundings){.world = world, .frame = frame, .figure = figure, .work = ROW_WORK};
 }
+
+/* Visits what may touch the box and stops this body. False if the visitor ended the scan or the
+ * work ran out. */
+bool surroundings_scan(Surroundings *around, const Box *box, SolidVisitor *visit, void *context);
+
+/* Whether the core of a body at `feet` shares room with an object. A scan shows only an object's
+ * skin, and so misses a body that is wholly inside. */
+bool surroundings_engulf(Surroundings *around, Vec3 feet);
 
 /* What was found since the work ran out is incomplete, and must not let a body move. */
 static inline bool surroundings_spent(const Surroundings *around)
 {
     return around->work < 0;
+}
+
+static inline bool groups_meet(uint16_t group, uint16_t mask, uint16_t other_group,
+                               uint16_t other_mask)
+{
+    return (group & other_mask) && (other_group & mask);
+}
+
+static inline bool face_stops(const Level *level, uint32_t flags, const BodySettings *settings)
+{
+    const Prop *owner = level_owner(level, flags);
+    return (flags & FACE_BLOCKS_MOVE) &&
+           (!owner || groups_meet(owner->group, owner->mask, settings->group, settings->mask));
 }
 
 #endif

@@ -55,11 +55,18 @@ static bool fits_whole(Surroundings *around, const Figure *figure, Vec3 feet)
     return !probe_touches(around, &cylinder, &obstacle);
 }
 
+static bool is_reachable(const Hunt *hunt, Surroundings *around, Vec3 feet)
+{
+    around->ignored = hunt->search->through;
+    return !hunt->search->reachable ||
+           !path_crosses(around, hunt->figure, hunt->search->position, feet);
+}
+
 static void try_floor(Hunt *hunt, Vec3 feet)
 {
     const FreeSearch *search = hunt->search;
     /* What a spawn may spend, so that one succeeds here. */
-    Surroundings around = {.frame = hunt->frame, .work = ROW_WORK};
+    Surroundings around = surroundings_of(hunt->world, hunt->frame, hunt->figure);
     FreePlace place = {.found = true, .position = feet};
     bool stands = spawn_stand(&around, hunt->figure, &place.position, &place.surface);
     place.distance = vec3_distance(place.position, search->position);
@@ -67,9 +74,7 @@ static void try_floor(Hunt *hunt, Vec3 feet)
                      (hunt->best.found ? place.distance < hunt->best.distance
                                        : place.distance <= hunt->best.distance) &&
                      fits_whole(&around, hunt->figure, place.position) &&
-                     !(search->reachable &&
-                       path_crosses(&around, hunt->figure, search->position, place.position)) &&
-                     !surroundings_spent(&around);
+                     is_reachable(hunt, &around, place.position) && !surroundings_spent(&around);
     *hunt->work -= ROW_WORK - around.work;
     if (is_better && is_clear_of_bodies(hunt, place.position))
         hunt->best = place;
@@ -85,7 +90,8 @@ static void try_line(Hunt *hunt, Vec2 place)
     double reach = sqrt(limit * limit - across * across) + SKIN;
     double low = origin.y - reach - hunt->figure->settings.step, high = origin.y + reach;
     while (*hunt->work >= 0 && high >= low) {
-        Surroundings around = {.frame = hunt->frame, .work = *hunt->work};
+        Surroundings around = surroundings_of(hunt->world, hunt->frame, hunt->figure);
+        around.work = *hunt->work;
         Ground ground = probe_axis(&around, place, low, high);
         *hunt->work = around.work;
         if (ground.centre_is_floor)

@@ -1,6 +1,7 @@
 #include "world/walk.h"
 
 #include "world/path.h"
+#include "world/push.h"
 #include "world/state.h"
 
 /* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
@@ -12,6 +13,13 @@
 
 /* A fall that would leave the body out of sight is tried again, each time a third as long. */
 #define COAST_TRIES 6
+
+static Surroundings walk_surroundings(const World *world, const Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    around.bodies = body->figure->settings.mask != 0 && body->figure->settings.group != 0;
+    return around;
+}
 
 Walker walk_begin(Surroundings *around, const Body *body)
 {
@@ -70,30 +78,36 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
     Verdict verdict = limit_velocity(body, &velocity);
     if (seconds * 1000 < row->dt_ms - 1e-6)
         verdict = VERDICT_TOO_FAST;
-    Surroundings around = body_surroundings(world, body);
+    Impulse *impulse = impulse_for_row(body, row->seq);
+    Vec2 pace = vec2_of(impulse ? vec3_add(velocity, impulse->velocity) : velocity);
+    bool pushes =
+        world->near_objects.count > 0 && push_ahead(world, body, vec2_scale(pace, seconds));
+    Surroundings around = walk_surroundings(world, body);
     Walker walker = walk_begin(&around, body);
     if (velocity.y > 0 || (body->figure->settings.fly && !walker.grounded))
         walker_jump(&walker, velocity.y);
-    Impulse *impulse = impulse_for_row(body, row->seq);
     double pushed = 0;
     if (impulse) {
         kick(&walker, impulse);
         impulse->flown |= !walker.grounded && !body->figure->settings.fly;
         pushed = lesser(seconds, impulse_remaining(impulse));
-        walker_advance(&walker, vec2_of(vec3_add(velocity, impulse->velocity)), pushed);
+        walker_advance(&walker, pace, pushed);
     }
     walker_advance(&walker, vec2_of(velocity), seconds - pushed);
     walk_end(world, body, &walker, seconds);
     body_restart_flight(body);
     if (impulse)
         impulse_spend(body, seconds);
-    return walker.blocked ? VERDICT_WALL : verdict;
+    if (!pushes)
+        push_note_contact(world, body,
+                          walker.blocked && walker.obstacle.envelope ? walker.obstacle.id : 0);
+    return !walker.blocked ? verdict : walker.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;
 }
 
 /* The whole push happens in this tick, and the client learns of it as of a teleport. */
 static void force_impulse(World *world, Body *body)
 {
-    Surroundings around = body_surroundings(world, body);
+    Surroundings around = walk_surroundings(world, body);
     Walker walker = walk_begin(&around, body);
     Impulse *impulse = body->impulse;
     Vec3 start = body->feet;
@@ -120,6 +134,7 @@ static void force_impulse(World *world, Body *body)
 static bool stays_in_sight(const World *world, const Body *body, Vec3 feet)
 {
     Surroundings around = body_surroundings(world, body);
+    around.work = SIGHT_WORK;
     bool silent =
         body->dropped || world->now_ms - body->budget.filled_ms > body->figure->settings.bank_ms;
     return !path_crosses(&around, body->figure, body->feet, feet) &&
@@ -132,7 +147,7 @@ static void coast(World *world, Body *body)
     if (!body->drifted)
         body->placed = body->feet;
     body->drifted = body->coasting = true;
-    Surroundings around = body_surroundings(world, body);
+    Surroundings around = walk_surroundings(world, body);
     double owed_ms = world->now_ms - body->air_clock;
     for (int tries = 0; tries < COAST_TRIES && !surroundings_spent(&around); tries++) {
         Walker walker = walk_begin(&around, body);

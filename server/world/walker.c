@@ -104,7 +104,10 @@ Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, doubl
                      .figure = figure,
                      .reach = INFINITY,
                      .gravity = settings->fly ? 0 : figure->gravity};
+    bool bodies = around->bodies;
+    around->bodies = false;
     fit(&walker);
+    around->bodies = bodies;
     walker.ground = look_down(&walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0),
                               feet.y + figure->knee);
     return walker;

@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include "world/motion.h"
+#include "world/props.h"
 #include "world/state.h"
 #include "world/walk.h"
 
@@ -16,7 +18,12 @@ World *world_create(Level *level)
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY};
     world->abyss =
         (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
-    return world;
+    for (size_t i = 0; i < level->props.count; i++)
+        world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
+    if (props_add(world))
+        return world;
+    world_free(world);
+    return NULL;
 }
 
 void world_free(World *world)
@@ -26,6 +33,12 @@ void world_free(World *world)
     for (size_t i = 0; i < world->bodies.count; i++)
         body_release(&world->bodies.items[i]);
     free(world->bodies.items);
+    for (size_t i = 0; i < world->objects.count; i++)
+        envelope_free(&world->objects.items[i].spec.envelope);
+    free(world->objects.items);
+    nearby_free(&world->near_bodies);
+    nearby_free(&world->near_objects);
+    nearby_free(&world->near_sensors);
     roster_free(&world->roster);
     figure_release(world->last_figure);
     level_release(world->level);
@@ -66,10 +79,16 @@ double world_clock(const World *world)
 void world_tick(World *world)
 {
     world->ticks++;
+    motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
+    world->ticked_ms = world->now_ms;
     for (size_t i = 0; i < world->bodies.count; i++) {
         Body *body = &world->bodies.items[i];
-        if (body->id != 0 && (body->stance == STANCE_AIR || body->impulse))
-            walk_overdue(world, body);
+        if (body->id == 0 || (body->stance != STANCE_AIR && !body->impulse))
+            continue;
+        BodyMark before = body_mark(body);
+        walk_overdue(world, body);
+        if (!vec3_equal(before.feet, body->feet))
+            body_moved(world, body, &before, true);
     }
 }
 
@@ -117,15 +136,37 @@ size_t world_slot_count(const World *world, EntityKind kind)
     return world->roster.kinds[kind].slots;
 }
 
-bool world_placement(const World *world, EntityKind kind, size_t slot, Placement *placement)
+static bool place_body(const World *world, size_t slot, Placement *placement)
 {
-    (void)kind;
     const Body *body = &world->bodies.items[slot];
     if (body->id == 0)
         return false;
-    *placement =
-        (Placement){body->id, body->frame->id, frame_to_world(body->frame, body->feet), body->feet};
+    *placement = (Placement){.id = body->id,
+                             .parent = body->frame->id,
+                             .position = frame_to_world(body->frame, body->feet),
+                             .local = body->feet};
     return true;
+}
+
+static bool place_object(const World *world, size_t slot, Placement *placement)
+{
+    const Object *object = &world->objects.items[slot];
+    if (object->id == 0)
+        return false;
+    *placement = (Placement){.id = object->id,
+                             .parent = object->frame->id,
+                             .position = frame_to_world(object->frame, object->spec.position),
+                             .local = object->spec.position,
+                             .has_rotation = true,
+                             .rotation = object->spec.rotation};
+    return true;
+}
+
+bool world_placement(const World *world, EntityKind kind, size_t slot, Placement *placement)
+{
+    static bool (*const place[ENTITY_KIND_COUNT])(const World *, size_t, Placement *) = {
+        [ENTITY_BODY] = place_body, [ENTITY_OBJECT] = place_object};
+    return place[kind](world, slot, placement);
 }
 
 bool world_find(const World *world, Id id, Placement *placement)

@@ -87,6 +87,8 @@ typedef enum {
 typedef struct {
     Id id, parent;
     Vec3 position, local;
+    bool has_rotation; /* a body has none */
+    Quat rotation;     /* in the world */
 } Placement;
 
 /* Each entity keeps one slot among those of its kind for life; a freed slot is used again. */

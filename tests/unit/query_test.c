@@ -17,7 +17,7 @@ static RayHit cast(Vec3 from, Vec3 to, Filter filter)
 
 static FreePlace find_free(Vec3 position, double within, bool reachable)
 {
-    FreeSearch search = {vec3_add(stage.origin, position), within, reachable, 0};
+    FreeSearch search = {vec3_add(stage.origin, position), within, reachable, 0, 0};
     FreePlace place;
     cr_assert(query_free(stage.world, &search, &stage.settings, &place, &error));
     if (place.found) {

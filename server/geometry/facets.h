@@ -1,0 +1,26 @@
+/* Shows a shape as the solids that a body meets. Spheres, and upright cylinders and capsules, are
+ * exact; a tilted round side is cut into strips. Nothing here allocates. */
+#ifndef FOOTING_GEOMETRY_FACETS_H
+#define FOOTING_GEOMETRY_FACETS_H
+
+#include "geometry/shape.h"
+#include "geometry/solid.h"
+
+/* False ends the scan. */
+typedef bool SolidVisitor(void *context, Solid solid);
+
+typedef struct {
+    const Box *box;
+    double upright; /* the least upward part of a floor's normal */
+    SolidVisitor *visit;
+    void *context;
+    long *work;
+} FacetScan;
+
+/* Each shows what may touch the box. False if the visitor ended the scan or the work ran out. */
+bool facets_of_convex(const FacetScan *scan, const Convex *convex);
+/* A triangle that is a floor only if it is flat enough and `flags` has FACE_FLOOR. */
+bool facets_of_corners(const FacetScan *scan, const Vec3 corners[3], uint32_t flags,
+                       uint32_t surface);
+
+#endif

@@ -1,0 +1,83 @@
+#include "world/props.h"
+
+#include "world/query.h"
+#include "world/state.h"
+
+/* How far a character that the scene put inside something is moved, in metres. */
+#define CHARACTER_SEARCH 8.0
+
+static const struct {
+    uint32_t blocks;
+    bool moves, turns, sensor;
+} BEHAVIOUR[PROP_TYPE_COUNT] = {
+    [PROP_PLAIN] = {FACE_SOLID, false, false, false},
+    [PROP_STATIC] = {FACE_SOLID, false, false, false},
+    [PROP_DYNAMIC] = {FACE_SOLID, true, false, false},
+    [PROP_RIGID_BODY] = {FACE_SOLID, true, true, false},
+    [PROP_SOFT_BODY] = {FACE_SOLID, true, false, false},
+    [PROP_OCCLUDER] = {FACE_BLOCKS_SIGHT, false, false, false},
+    [PROP_SENSOR] = {FACE_SOLID, false, false, true},
+    [PROP_NAVMESH] = {FACE_SOLID, false, false, false},
+};
+
+static bool add_object(World *world, const Prop *prop, Error *error)
+{
+    ObjectSpec spec = {
+        .position = prop->position,
+        .rotation = quat_normalized(prop->rotation),
+        .envelope = prop->envelope,
+        .mass = BEHAVIOUR[prop->type].moves ? clamp(prop->mass, 0.001, 1e9) : 0,
+        .group = prop->group,
+        .mask = prop->mask,
+        .blocks = BEHAVIOUR[prop->type].blocks,
+        .solid = true,
+        .sensor = BEHAVIOUR[prop->type].sensor,
+        .turns = BEHAVIOUR[prop->type].turns,
+        .type = prop->type,
+        .name = prop->name,
+    };
+    return object_add(world, prop->id, &spec, error);
+}
+
+/* Its cylinder is as wide and as tall as its shapes are before it is turned about the up axis. */
+static bool add_character(World *world, const Prop *prop, Error *error)
+{
+    Pose pose = pose_make(prop->position, prop->rotation);
+    Box bounds = envelope_bounds(&prop->envelope, &pose),
+        own = envelope_bounds(&prop->envelope, &POSE_IDENTITY);
+    Box across = fabs(pose.y.y) > 0.999 ? own : bounds;
+    BodySettings settings = settings_default();
+    settings.radius =
+        clamp(greater(across.max.x - across.min.x, across.max.z - across.min.z) / 2, 0.02, 20);
+    settings.height = clamp(bounds.max.y - bounds.min.y, 0.1, 100);
+    settings.step = lesser(settings.step, settings.height / 3);
+    settings.tolerance = lesser(settings.tolerance, settings.radius / 4);
+    settings.mass = clamp(prop->mass, 0.001, 1e9);
+    settings.group = prop->group;
+    settings.mask = prop->mask;
+    FreeSearch search = {.position =
+                             vec2_at(vec2_of(vec3_lerp(bounds.min, bounds.max, 0.5)), bounds.min.y),
+                         .within = CHARACTER_SEARCH + settings.height};
+    FreePlace place;
+    return body_spawn(world, prop->id, search.position, 0, &settings, error) ||
+           (query_free(world, &search, &settings, &place, error) && place.found &&
+            body_spawn(world, prop->id, place.position, 0, &settings, error));
+}
+
+bool props_add(World *world)
+{
+    /* Characters come last, so that they stand on the rest. One with no room anywhere is left out.
+     */
+    for (int characters = 0; characters < 2; characters++) {
+        for (size_t i = 0; i < world->level->props.count; i++) {
+            const Prop *prop = &world->level->props.items[i];
+            Error error = {0};
+            if (prop->envelope.count == 0 || (prop->type == PROP_CHARACTER) != characters)
+                continue;
+            if (!(characters ? add_character : add_object)(world, prop, &error) &&
+                error.code == ERROR_SYSTEM)
+                return false;
+        }
+    }
+    return true;
+}
