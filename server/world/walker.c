@@ -10,6 +10,9 @@
 /* A fall along a steep face is pushed clear of it this far at a time, in metres. */
 #define SLIP_PIECE 0.2
 
+/* After this many slips that get it no lower, it rests where it is. */
+#define WEDGED 3
+
 #define TINY 1e-9
 
 /* Straight up and down, the cylinder is thinner, so that walls that it slides along don't count. */
@@ -244,26 +247,28 @@ static double lowest_reachable(Walker *walker, double goal, bool *lands)
 void walker_drop(Walker *walker, double distance)
 {
     double start = walker->feet.y, goal = start - distance;
+    Vec2 last_slip = {0, 0};
     for (int stuck = 0; !walker->grounded;) {
         bool lands;
         double lowest = lowest_reachable(walker, goal, &lands);
+        bool spent = surroundings_spent(walker->around);
         if (lands)
             walker->surface = walker->ground.surface;
-        stuck = lowest < walker->feet.y - SKIN / 10 ? 0 : stuck + 1;
-        /* It may take a whole radius to get off the top of a thin wall; after that, it is wedged.
-         */
-        if (lands || stuck > 3 + walker->radius * 50 ||
-            (stuck > 1 && surroundings_spent(walker->around))) {
+        if (lowest < walker->feet.y - SKIN / 10)
+            stuck = 0;
+        if (lands || stuck >= WEDGED || (stuck > 0 && spent)) {
             land(walker, lowest, start);
             return;
         }
         walker->feet.y = lowest;
-        if (lowest <= goal || surroundings_spent(walker->around))
+        if (lowest <= goal || spent)
             return;
         Vec2 before = vec2_of(walker->feet);
         slip(walker, lesser(lowest - goal + SKIN, SLIP_PIECE));
-        if (vec2_length(vec2_sub(vec2_of(walker->feet), before)) < 0.01 && stuck > 0)
-            stuck += (int)(walker->radius * 17) + 1;
+        /* It may take many slips to get off something flat, but they all go the same way. */
+        Vec2 moved = vec2_sub(vec2_of(walker->feet), before);
+        stuck += vec2_length(moved) < SKIN / 2 || vec2_dot(moved, last_slip) < 0;
+        last_slip = moved;
     }
 }
 
