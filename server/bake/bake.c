@@ -7,6 +7,7 @@
 #include "scene/file.h"
 #include "scene/formats.h"
 #include "scene/manifest.h"
+#include "scene/physics_list.h"
 #include "space/level_file.h"
 
 /* A world's files, gathered into one list of corners in Footing's own coordinates. */
@@ -65,9 +66,14 @@ static bool place_scene(Assembly *assembly, const ManifestFile *file, const Scen
     if (!ARRAY_RESERVE(&assembly->corners, corner_count) ||
         !ARRAY_RESERVE(&assembly->blocks, corner_count / 3))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < scene->triangles.count; i++)
-        assembly->blocks.items[assembly->blocks.count++] =
-            blocks_of(scene, &scene->triangles.items[i]);
+    for (size_t i = 0; i < scene->triangles.count; i++) {
+        const SceneTriangle *triangle = &scene->triangles.items[i];
+        if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error)) {
+            error_prefix(error, "node \"%.200s\"", scene_node_name(scene, triangle->node));
+            return false;
+        }
+        assembly->blocks.items[assembly->blocks.count++] = blocks_of(scene, triangle);
+    }
     for (size_t i = 0; i < 3 * scene->triangles.count; i++) {
         const SceneTriangle *triangle = &scene->triangles.items[i / 3];
         Vec3 corner = pose_apply(&pose, axes_in(own, vec3_scale(triangle->corners[i % 3], scale)));
@@ -81,7 +87,8 @@ static bool place_scene(Assembly *assembly, const ManifestFile *file, const Scen
 static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
 {
     Scene scene = {0};
-    bool ok = scene_read(file->path, &assembly->options->progress, &scene, error);
+    bool ok = scene_read(file->path, &assembly->options->progress, &scene, error) &&
+              scene_list_physics(&scene, &assembly->level->survey, error);
     if (ok && !place_scene(assembly, file, &scene, error)) {
         error_prefix(error, "%s", file->path);
         ok = false;

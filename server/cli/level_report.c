@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #define SHOWN_DEFECTS 10
+#define SHOWN_PHYSICS 20
 
 typedef struct {
     size_t floors, undersides, segments[SEGMENT_PORTAL + 1];
@@ -52,6 +53,21 @@ static void print_defects(const Level *level, DefectKind kind, size_t most)
         printf("    and %zu more%s\n", count - shown, shown == most ? " (--all lists them)" : "");
 }
 
+static void print_physics(const Survey *survey, size_t most)
+{
+    if (survey->physics.count > 0)
+        puts("Physics");
+    for (size_t i = 0; i < survey->physics.count && i < most; i++) {
+        const PhysicsEntry *entry = &survey->physics.items[i];
+        const char *shape = survey->text.items + entry->shape;
+        printf("  %-11s \"%s\": %s, mass %g, group 0x%04x, mask 0x%04x\n",
+               PHYSICS_TYPE_NAMES[entry->type], survey->text.items + entry->name,
+               *shape ? shape : "no shape given", entry->mass, entry->group, entry->mask);
+    }
+    if (survey->physics.count > most)
+        printf("  and %zu more (--all lists them)\n", survey->physics.count - most);
+}
+
 void level_report_text(const Level *level, bool all)
 {
     const Space *space = &level->ground;
@@ -63,6 +79,7 @@ void level_report_text(const Level *level, bool all)
                "  size        %.1f x %.1f x %.1f m\n",
                box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z,
                box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
+    print_physics(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
     printf("World\n  up          %s\n  axes        %s\n  gravity     %g m/s²\n  slope limit %g°\n",
            totals.up, totals.axes, level->gravity, level->slope_limit);
     printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space->triangles.count,
@@ -100,6 +117,24 @@ static bool add_source(cJSON *source, const Level *level)
     Box box = axes_box_out(level->world_axes, level->survey.bounds);
     cJSON *bounds = cJSON_AddObjectToObject(source, "bounds");
     return bounds && add_point(bounds, "min", box.min) && add_point(bounds, "max", box.max);
+}
+
+static bool add_physics(cJSON *list, const Survey *survey)
+{
+    bool ok = list != NULL;
+    for (size_t i = 0; ok && i < survey->physics.count; i++) {
+        const PhysicsEntry *entry = &survey->physics.items[i];
+        const char *shape = survey->text.items + entry->shape;
+        cJSON *item = cJSON_CreateObject();
+        ok = cJSON_AddItemToArray(list, item) &&
+             cJSON_AddStringToObject(item, "name", survey->text.items + entry->name) &&
+             cJSON_AddStringToObject(item, "type", PHYSICS_TYPE_NAMES[entry->type]) &&
+             add_number(item, "mass", entry->mass) && add_number(item, "group", entry->group) &&
+             add_number(item, "mask", entry->mask) &&
+             (*shape ? cJSON_AddStringToObject(item, "shape", shape)
+                     : cJSON_AddNullToObject(item, "shape"));
+    }
+    return ok;
 }
 
 static bool add_world(cJSON *world, const Level *level, const Totals *totals)
@@ -156,7 +191,7 @@ bool level_report_json(const Level *level, Error *error)
     Totals totals = add_up(level);
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
-              cJSON_AddArrayToObject(root, "physics") &&
+              add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
               add_defects(root, level);

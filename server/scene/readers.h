@@ -7,7 +7,7 @@
 
 typedef bool SceneReader(const char *path, Scene *scene, Error *error);
 
-SceneReader read_obj, read_ply, read_stl, read_fbx, read_collada;
+SceneReader read_obj, read_ply, read_stl, read_fbx, read_collada, read_opengex;
 /* For formats that assimp gives in metres, or without a unit, and with Y up. */
 SceneReader read_plain;
 /* The same, for formats in which assimp takes any rubbish for an empty scene. */

@@ -38,6 +38,8 @@ void level_release(Level *level)
     }
     free(level->models.items);
     free(level->survey.defects.items);
+    free(level->survey.physics.items);
+    free(level->survey.text.items);
     free(level);
 }
 

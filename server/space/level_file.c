@@ -90,6 +90,11 @@ static const char *next_section(Codec *file, Codec *section)
     return file->fault ? NULL : tag;
 }
 
+static bool is_optional(const char *tag)
+{
+    return tag[0] >= 'a' && tag[0] <= 'z';
+}
+
 /* Sections come in the table's order. Among them may be ones that this release can do without,
  * whose tags start in lower case. */
 static bool read_sections(Codec *file, Level *level, Error *error)
@@ -100,8 +105,11 @@ static bool read_sections(Codec *file, Level *level, Error *error)
         const char *tag = next_section(file, &section);
         if (!tag)
             return FAIL(error, ERROR_INVALID, "the baked file is damaged: %s", file->fault);
-        if (tag[0] >= 'a' && tag[0] <= 'z')
+        bool is_expected = expected->tag && memcmp(tag, expected->tag, SECTION_TAG_SIZE) == 0;
+        if (is_optional(tag) && !is_expected)
             continue;
+        while (!is_expected && expected->tag && is_optional(expected->tag))
+            expected++;
         if (!expected->tag || memcmp(tag, expected->tag, SECTION_TAG_SIZE) != 0)
             return FAIL(error, ERROR_INVALID,
                         "the baked file has a section that needs a newer release");

@@ -49,6 +49,26 @@ static void code_survey(Codec *codec, Level *level)
     }
 }
 
+static void code_physics_list(Codec *codec, Level *level)
+{
+    Survey *survey = &level->survey;
+    CODEC_LENGTH(codec, &survey->text, 1);
+    for (size_t i = 0; i < survey->text.count; i++)
+        codec_u8(codec, (uint8_t *)&survey->text.items[i]);
+    codec_require(codec, !survey->text.count || !survey->text.items[survey->text.count - 1],
+                  "a name has no end");
+    CODEC_LENGTH(codec, &survey->physics, 28);
+    for (size_t i = 0; i < survey->physics.count; i++) {
+        PhysicsEntry *entry = &survey->physics.items[i];
+        entry->name = codec_below(codec, entry->name, survey->text.count);
+        entry->shape = codec_below(codec, entry->shape, survey->text.count);
+        entry->type = codec_below(codec, entry->type, PROP_TYPE_COUNT);
+        codec_f64(codec, &entry->mass, 0, DBL_MAX);
+        entry->group = (uint16_t)codec_below(codec, entry->group, UINT16_MAX + 1);
+        entry->mask = (uint16_t)codec_below(codec, entry->mask, UINT16_MAX + 1);
+    }
+}
+
 /* A run of `count` items from `first`, in a list of `total`. */
 static void code_run(Codec *codec, uint32_t *first, uint32_t *count, size_t total)
 {
@@ -133,6 +153,7 @@ static void code_grid(Codec *codec, Level *level)
 }
 
 const Section LEVEL_SECTIONS[] = {
-    {"WRLD", code_world},     {"SRVY", code_survey}, {"PLAN", code_plan},
-    {"TRIS", code_triangles}, {"GRID", code_grid},   {NULL, NULL},
+    {"WRLD", code_world}, {"SRVY", code_survey},    {"phys", code_physics_list},
+    {"PLAN", code_plan},  {"TRIS", code_triangles}, {"GRID", code_grid},
+    {NULL, NULL},
 };

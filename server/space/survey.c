@@ -6,6 +6,14 @@ const DefectWords DEFECT_WORDS[DEFECT_KIND_COUNT] = {
     [DEFECT_CRACK] = {"crack", "a narrow gap between floors at the same height"},
 };
 
+const char *const PHYSICS_TYPE_NAMES[PROP_TYPE_COUNT] = {
+    [PROP_PLAIN] = "NO_COLLISION",  [PROP_STATIC] = "STATIC",
+    [PROP_DYNAMIC] = "DYNAMIC",     [PROP_RIGID_BODY] = "RIGID_BODY",
+    [PROP_SOFT_BODY] = "SOFT_BODY", [PROP_OCCLUDER] = "OCCLUDER",
+    [PROP_SENSOR] = "SENSOR",       [PROP_NAVMESH] = "NAVMESH",
+    [PROP_CHARACTER] = "CHARACTER",
+};
+
 bool survey_note(Survey *survey, DefectKind kind, Vec3 place)
 {
     return ++survey->defect_counts[kind] > MAX_LISTED_DEFECTS ||

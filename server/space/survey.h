@@ -1,4 +1,4 @@
-/* What baking found in a level's source files. It owns its list of defects. */
+/* What baking found in a level's source files. It owns its lists and their text. */
 #ifndef FOOTING_SPACE_SURVEY_H
 #define FOOTING_SPACE_SURVEY_H
 
@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "geometry/vec.h"
+#include "space/prop.h"
 
 /* Defects of one kind beyond this many are counted but not listed. */
 #define MAX_LISTED_DEFECTS 100000
@@ -29,6 +30,17 @@ typedef struct {
     Vec3 place;
 } Defect;
 
+/* What a scene file calls each type. There, PROP_PLAIN is a node that has no collision. */
+extern const char *const PHYSICS_TYPE_NAMES[PROP_TYPE_COUNT];
+
+/* A node that has a PhysicsMaterial. */
+typedef struct {
+    uint32_t name, shape; /* where each starts in the survey's `text`; no shape is "" */
+    PropType type;
+    double mass;
+    uint16_t group, mask;
+} PhysicsEntry;
+
 typedef struct {
     uint32_t triangles; /* as drawn, before any cleaning */
     Box bounds;         /* of those */
@@ -36,6 +48,8 @@ typedef struct {
     char up;            /* the --up that it was baked with, or else its first file's */
     uint32_t defect_counts[DEFECT_KIND_COUNT];
     ARRAY(Defect) defects;
+    ARRAY(PhysicsEntry) physics;
+    ARRAY(char) text;
 } Survey;
 
 /* False without memory. */

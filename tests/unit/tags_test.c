@@ -87,11 +87,25 @@ Test(tags, other_tags_are_kept_by_key)
     scene_free(&scene);
 }
 
+Test(tags, a_bad_value_matters_only_where_its_key_is_used)
+{
+    const char *path = gltf_with("'extras': {'shape': 'capsule', 'speed': 0}", "'name': 'Post'");
+    cr_assert_eq(flags_in(path), FLOOR);
+    Scene scene = {0};
+    Error error;
+    cr_assert(scene_read(path, &(Progress){0}, &scene, &error), "%s", error.message);
+    uint32_t tags = scene.triangles.items[0].tags;
+    cr_assert_null(tags_find(&scene, tags, TAG_SPEED));
+    cr_assert_not(tags_check(&scene, tags, TAG_SHAPE, &error));
+    cr_assert_not_null(strstr(error.message, "not \"capsule\""));
+    scene_free(&scene);
+}
+
 Test(tags, a_bad_value_names_the_file_the_node_and_the_key)
 {
     static const char *const cases[][2] = {
         {"o Fence[blocks=all]", "node \"Fence[blocks=all]\": tag \"blocks\" must be move, sight"},
-        {"o Inn\nusemtl [ceiling=2m]", "node \"Inn\": material \"[ceiling=2m]\": tag \"ceiling\""},
+        {"o Inn\nusemtl [blocks=2]", "node \"Inn\": tag \"blocks\""},
         {"o Fence[blocks=move", "tag \"blocks\" has no closing bracket"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
