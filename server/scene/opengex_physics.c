@@ -6,6 +6,8 @@
 #include "space/survey.h"
 
 #define MAX_SCENE_SHAPES 1000000
+/* The exporter writes six decimals, so a scale this near to 1 is none. */
+#define SCALE_ROUNDING 1e-4
 #define DEFAULT_GROUP 0x01
 #define DEFAULT_MASK 0xff
 
@@ -20,7 +22,7 @@ static const char *const SHAPE_NAMES[] = {
  * exporter has scaled them already. */
 typedef struct {
     Transform frame;
-    Transform of_sizes, of_points; /* what applies before the frame, to each kind of shape */
+    Transform of_points; /* applies before the frame, to a hull or a mesh only */
 } Mount;
 
 static const DdlItem *find_extension(const Ddl *ddl, const DdlItem *item, const char *type)
@@ -135,8 +137,7 @@ static bool add_sized(Ogex *ogex, const DdlItem *item, SceneShapeKind kind, cons
     if (!ddl_read_numbers(&ogex->ddl, item, is_radius ? 1 : 3, n))
         return false;
     Vec3 size = is_radius ? vec3(n[0], n[0], n[0]) : vec3(n[0], n[1], n[2]), scale;
-    Transform transform = transform_compose(&mount->frame, mount->of_sizes);
-    SceneShape shape = {.kind = kind, .placement = transform_rigid(&transform, &scale)};
+    SceneShape shape = {.kind = kind, .placement = transform_rigid(&mount->frame, &scale)};
     shape.half = vec3_times(scale, vec3(fabs(size.x), fabs(size.y), fabs(size.z)));
     if (kind == SCENE_SPHERE)
         shape.half.x = shape.half.y = shape.half.z =
@@ -145,6 +146,27 @@ static bool add_sized(Ogex *ogex, const DdlItem *item, SceneShapeKind kind, cons
     if (kind == SCENE_CONE && size.z < 0)
         shape.placement = transform_compose(&shape.placement, transform_scaling(vec3(1, -1, -1)));
     return keep_shape(ogex, item, &shape);
+}
+
+/* Splits `local` into its turn and move, and what is left. */
+static Mount mount_on(const Transform *parent, const Transform *local)
+{
+    Transform rigid = transform_rigid(local, &(Vec3){0}), rest = {0};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            rest.m[row][column] =
+                vec3_dot(transform_column(&rigid, row), transform_column(local, column));
+    return (Mount){transform_compose(parent, rigid), rest};
+}
+
+/* An offset that scales has its owner's scale in it. */
+static Mount mount_within(const Mount *owner, const Transform *offset)
+{
+    Mount mount = mount_on(&owner->frame, offset);
+    const Transform *rest = &mount.of_points;
+    if (vec3_within(vec3(rest->m[0][0] - 1, rest->m[1][1] - 1, rest->m[2][2] - 1), SCALE_ROUNDING))
+        mount.of_points = owner->of_points;
+    return mount;
 }
 
 static bool add_shape(Ogex *ogex, const DdlItem *item, const Mount *mount);
@@ -159,10 +181,9 @@ static bool add_compound(Ogex *ogex, const DdlItem *item, const Mount *mount)
         if (!shape)
             return DDL_FAIL(ddl, child, "this CompoundChild has no shape");
         Transform offset = transform_scaling(vec3(1, 1, 1));
-        Mount inner = {.of_sizes = offset, .of_points = mount->of_points};
         if (ddl_data(child) && !ogex_read_matrix(ddl, child, &offset))
             return false;
-        inner.frame = transform_compose(&mount->frame, offset);
+        Mount inner = mount_within(mount, &offset);
         if (!add_shape(ogex, shape, &inner))
             return false;
     }
@@ -195,18 +216,6 @@ static bool add_default_shape(Ogex *ogex, const DdlItem *material, const OgexGeo
     return keep_shape(ogex, material, &sphere);
 }
 
-/* Splits a node's own transform into its turn and move, and what is left. */
-static Mount mount_on(const OgexPlace *place)
-{
-    Transform rigid = transform_rigid(&place->local, &(Vec3){0}), rest = {0};
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            rest.m[row][column] =
-                vec3_dot(transform_column(&rigid, row), transform_column(&place->local, column));
-    return (Mount){transform_compose(&place->parent, rigid), rest,
-                   transform_compose(&rest, place->object)};
-}
-
 bool ogex_read_physics(Ogex *ogex, const DdlItem *node, const OgexPlace *place,
                        const OgexGeometry *drawn)
 {
@@ -228,7 +237,8 @@ bool ogex_read_physics(Ogex *ogex, const DdlItem *node, const OgexPlace *place,
         !read_bits(ddl, material, "PM/collision_group", &physics.group) ||
         !read_bits(ddl, material, "PM/collision_mask", &physics.mask))
         return false;
-    Mount mount = mount_on(place);
+    Mount mount = mount_on(&place->parent, &place->local);
+    mount.of_points = transform_compose(&mount.of_points, place->object);
     if (physics.type != PROP_PLAIN && !(shape ? add_shape(ogex, shape, &mount)
                                               : add_default_shape(ogex, material, drawn, &mount)))
         return false;

@@ -17,7 +17,7 @@ typedef struct {
 /* False if the run doesn't count. */
 typedef bool Section(Bench *bench, Error *error);
 
-Section bench_moves, bench_crowd, bench_dearest;
+Section bench_moves, bench_crowd, bench_dearest, bench_opengex;
 
 static inline double thread_ns(void)
 {

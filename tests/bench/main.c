@@ -8,7 +8,10 @@
 static const struct {
     const char *name;
     Section *measure;
-} SECTIONS[] = {{"moves", bench_moves}, {"crowd", bench_crowd}, {"dearest", bench_dearest}};
+} SECTIONS[] = {{"moves", bench_moves},
+                {"crowd", bench_crowd},
+                {"dearest", bench_dearest},
+                {"opengex", bench_opengex}};
 
 /* One bit for each section that `only` names, between commas or spaces; all if it names none. */
 static bool pick_sections(char *only, unsigned *picked, Error *error)
