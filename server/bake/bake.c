@@ -1,8 +1,11 @@
 #include "bake/bake.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
+#include "bake/model.h"
+#include "bake/physics.h"
 #include "bake/soup.h"
 #include "scene/file.h"
 #include "scene/formats.h"
@@ -15,8 +18,8 @@ typedef struct {
     const LevelOptions *options;
     Level *level;
     char world_up; /* 0 until the manifest or its first file says */
-    ARRAY(Vec3) corners;
-    ARRAY(uint8_t) blocks; /* each triangle's FACE_BLOCKS flags */
+    size_t files_read;
+    Soup ground;
 } Assembly;
 
 static Axes axes_with_up(char up)
@@ -24,74 +27,70 @@ static Axes axes_with_up(char up)
     return up == 'z' ? AXES_Z_UP : AXES_IDENTITY;
 }
 
-static bool fail_coordinate(const Scene *scene, uint32_t node, Vec3 drawn, Error *error)
-{
-    if (!vec3_within(drawn, 1e308))
-        return FAIL(error, ERROR_INVALID,
-                    "node \"%.200s\" has a vertex that is not a finite number",
-                    scene_node_name(scene, node));
-    return FAIL(error, ERROR_LIMIT,
-                "the vertex (%g, %g, %g) of node \"%.200s\" lies more than %g km from the origin; "
-                "if its unit isn't the metre, give a scale",
-                drawn.x, drawn.y, drawn.z, scene_node_name(scene, node), MAX_COORDINATE / 1000);
-}
-
-static uint8_t blocks_of(const Scene *scene, const SceneTriangle *triangle)
-{
-    if (tags_say(scene, triangle->tags, TAG_BLOCKS, "move"))
-        return FACE_BLOCKS_MOVE;
-    return tags_say(scene, triangle->tags, TAG_BLOCKS, "sight") ? FACE_BLOCKS_SIGHT : FACE_SOLID;
-}
-
-static bool place_scene(Assembly *assembly, const ManifestFile *file, const Scene *scene,
-                        Error *error)
+static Siting site(Assembly *assembly, const ManifestFile *file, const Scene *scene)
 {
     const LevelOptions *options = assembly->options;
+    Survey *survey = &assembly->level->survey;
     char up = (char)(file->up ? file->up : options->up ? options->up : scene->up);
-    double scale = file->scale > 0 ? file->scale : assembly->level->survey.scale;
     if (!assembly->world_up)
         assembly->world_up = up;
-    if (assembly->corners.count == 0 && !options->up)
-        assembly->level->survey.up = up;
-    Axes own = axes_with_up(up), world = axes_with_up(assembly->world_up);
+    if (assembly->files_read++ == 0 && !options->up)
+        survey->up = up;
+    Axes world = axes_with_up(assembly->world_up);
     Pose pose = pose_make(axes_in(world, file->position), axes_rotation_in(world, file->rotation));
     if (file->yaw != 0) {
         double sine = sin_degrees(file->yaw), cosine = cos_degrees(file->yaw);
         pose = (Pose){{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}, pose.origin};
     }
+    return (Siting){scene, axes_with_up(up), file->scale > 0 ? file->scale : survey->scale, pose};
+}
 
-    size_t corner_count = assembly->corners.count + 3 * scene->triangles.count;
-    if (corner_count / 3 > MAX_TRIANGLES)
-        return FAIL(error, ERROR_LIMIT, "the world has more than %d triangles", MAX_TRIANGLES);
-    if (!ARRAY_RESERVE(&assembly->corners, corner_count) ||
-        !ARRAY_RESERVE(&assembly->blocks, corner_count / 3))
-        return FAIL_MEMORY(error);
+static bool survey_triangle(Survey *survey, const Vec3 *corners, Error *error)
+{
+    for (int i = 0; i < 3; i++)
+        survey->bounds = box_with(survey->bounds, corners[i]);
+    return ++survey->triangles <= MAX_TRIANGLES ||
+           FAIL(error, ERROR_LIMIT, "the world has more than %d triangles", MAX_TRIANGLES);
+}
+
+static bool add_level(Assembly *assembly, const Siting *siting, Error *error)
+{
+    const Scene *scene = siting->scene;
     for (size_t i = 0; i < scene->triangles.count; i++) {
         const SceneTriangle *triangle = &scene->triangles.items[i];
-        if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error)) {
-            error_prefix(error, "node \"%.200s\"", scene_node_name(scene, triangle->node));
+        Vec3 c[3];
+        if (!siting_triangle(siting, triangle, c, error) ||
+            !survey_triangle(&assembly->level->survey, c, error))
             return false;
-        }
-        assembly->blocks.items[assembly->blocks.count++] = blocks_of(scene, triangle);
+        if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error))
+            return fail_in_node(scene, triangle->node, error);
+        if (scene->physics.count == 0 && !soup_add(&assembly->ground, c[0], c[1], c[2],
+                                                   tags_blocks(scene, triangle->tags), error))
+            return false;
     }
-    for (size_t i = 0; i < 3 * scene->triangles.count; i++) {
-        const SceneTriangle *triangle = &scene->triangles.items[i / 3];
-        Vec3 corner = pose_apply(&pose, axes_in(own, vec3_scale(triangle->corners[i % 3], scale)));
-        if (!vec3_within(corner, MAX_COORDINATE))
-            return fail_coordinate(scene, triangle->node, triangle->corners[i % 3], error);
-        assembly->corners.items[assembly->corners.count++] = corner;
-    }
-    return true;
+    return scene_list_physics(scene, &assembly->level->survey, error) &&
+           physics_bake(siting, assembly->level, &assembly->ground, error);
+}
+
+static bool add_model(Level *level, const char *name, const Siting *siting, Error *error)
+{
+    if (!ARRAY_PUSH(&level->models, (Model){0}))
+        return FAIL_MEMORY(error);
+    Model *model = &level->models.items[level->models.count - 1];
+    model->name = strdup(name);
+    return model->name ? model_bake(siting, model, error) : FAIL_MEMORY(error);
 }
 
 static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
 {
     Scene scene = {0};
-    bool ok = scene_read(file->path, &assembly->options->progress, &scene, error) &&
-              scene_list_physics(&scene, &assembly->level->survey, error);
-    if (ok && !place_scene(assembly, file, &scene, error)) {
-        error_prefix(error, "%s", file->path);
-        ok = false;
+    bool ok = scene_read(file->path, &assembly->options->progress, &scene, error);
+    if (ok) {
+        Siting siting = site(assembly, file, &scene);
+        ok = file->name ? add_model(assembly->level, file->name, &siting, error)
+                        : add_level(assembly, &siting, error);
+        if (!ok)
+            error_prefix(error, "%s", file->path);
     }
     scene_free(&scene);
     return ok;
@@ -110,17 +109,22 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
         if (!ok && is_manifest)
             error_prefix(error, "%s: level[%zu]", path, i);
     }
+    for (size_t i = 0; ok && i < manifest.models.count; i++) {
+        ok = add_file(&assembly, &manifest.models.items[i], error);
+        if (!ok)
+            error_prefix(error, "%s: models.%s", path, manifest.models.items[i].name);
+    }
+    ok = ok && physics_number_props(level, error);
     level->gravity = manifest.gravity;
     level->slope_limit = manifest.slope_limit;
     level->world_axes = axes_with_up((char)(assembly.world_up ? assembly.world_up : options->up));
     level->wire_axes = axes_after(manifest.axes, level->world_axes);
-    if (ok && !soup_bake(assembly.corners.items, assembly.blocks.items, assembly.blocks.count,
-                         &options->progress, level, error)) {
+    if (ok && !soup_bake(assembly.ground.corners.items, assembly.ground.flags.items,
+                         assembly.ground.flags.count, &options->progress, level, error)) {
         error_prefix(error, "%s", path);
         ok = false;
     }
-    free(assembly.corners.items);
-    free(assembly.blocks.items);
+    soup_free(&assembly.ground);
     manifest_free(&manifest);
     return ok;
 }
@@ -185,6 +189,8 @@ static bool bake_triangles(const Vec3 *corners, size_t count, Level *level, Erro
     for (size_t i = 0; i < 3 * count; i++)
         if (!vec3_within(corners[i], MAX_COORDINATE))
             return FAIL(error, ERROR_INVALID, "triangle %zu is out of range", i / 3);
+    for (size_t i = 0; i < count; i++)
+        survey_triangle(&level->survey, &corners[3 * i], error);
     return soup_bake(corners, NULL, count, &(Progress){0}, level, error);
 }
 

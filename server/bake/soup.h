@@ -1,13 +1,13 @@
-/* A level's triangles as they were drawn, and how they become its solid ones. */
+/* A level's triangles as they were gathered, and how they become its ground. */
 #ifndef FOOTING_BAKE_SOUP_H
 #define FOOTING_BAKE_SOUP_H
 
 #include "base/progress.h"
 #include "space/level.h"
 
-/* Bakes three corners a triangle into an empty level whose slope limit is set. `blocks`
- * holds each triangle's FACE_BLOCKS flags, or is NULL if all are solid. */
-bool soup_bake(const Vec3 *corners, const uint8_t *blocks, size_t count, const Progress *progress,
+/* Bakes three corners a triangle into an empty level whose slope limit is set. `flags`
+ * holds each triangle's FACE_BLOCKS flags and owner, or is NULL if all are solid. */
+bool soup_bake(const Vec3 *corners, const uint32_t *flags, size_t count, const Progress *progress,
                Level *level, Error *error);
 
 #endif

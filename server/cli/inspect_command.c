@@ -13,7 +13,7 @@ static const char HELP[] =
     "Say what was read from a level, a manifest or a baked file, what was built,\n"
     "and where its defects are.\n\n"
     "  --json               print one JSON object\n"
-    "  --all                list every defect, not the first few of each kind\n"
+    "  --all                list every defect, prop and model, not the first few\n"
     "  --svg OUT            also draw a floor plan\n"
     "  --below HEIGHT       cut the plan at this height, to see under roofs\n" LEVEL_FLAGS_HELP;
 

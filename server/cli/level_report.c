@@ -3,6 +3,8 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
+#include "cli/prop_report.h"
+
 #define SHOWN_DEFECTS 10
 #define SHOWN_PHYSICS 20
 
@@ -90,10 +92,11 @@ void level_report_text(const Level *level, bool all)
            totals.segments[SEGMENT_WALL], totals.segments[SEGMENT_LEDGE],
            totals.segments[SEGMENT_PORTAL]);
     printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
+    prop_report_text(level, all ? SIZE_MAX : SHOWN_PHYSICS);
     puts(level->survey.defects.count ? "Defects" : "Defects\n  none");
     for (int kind = 0; kind < DEFECT_KIND_COUNT; kind++)
         print_defects(level, kind, all ? SIZE_MAX : SHOWN_DEFECTS);
-    if (totals.floors == 0)
+    if (totals.floors == 0 && level->props.count == 0)
         puts("There is no floor to stand on. If Z is up in the file, give --up z.");
 }
 
@@ -102,21 +105,10 @@ static bool add_number(cJSON *object, const char *key, double value)
     return cJSON_AddNumberToObject(object, key, value) != NULL;
 }
 
-static bool add_point(cJSON *object, const char *key, Vec3 point)
-{
-    cJSON *array = cJSON_CreateDoubleArray((double[]){point.x, point.y, point.z}, 3);
-    return cJSON_AddItemToObjectCS(object, key, array);
-}
-
 static bool add_source(cJSON *source, const Level *level)
 {
-    if (!add_number(source, "triangles", level->survey.triangles))
-        return false;
-    if (level->survey.triangles == 0)
-        return cJSON_AddNullToObject(source, "bounds") != NULL;
-    Box box = axes_box_out(level->world_axes, level->survey.bounds);
-    cJSON *bounds = cJSON_AddObjectToObject(source, "bounds");
-    return bounds && add_point(bounds, "min", box.min) && add_point(bounds, "max", box.max);
+    return add_number(source, "triangles", level->survey.triangles) &&
+           report_add_bounds(source, level, level->survey.bounds);
 }
 
 static bool add_physics(cJSON *list, const Survey *survey)
@@ -181,7 +173,7 @@ static bool add_defects(cJSON *root, const Level *level)
         cJSON *item = cJSON_CreateObject();
         ok = cJSON_AddItemToArray(list, item) &&
              cJSON_AddStringToObject(item, "kind", DEFECT_WORDS[defect->kind].name) &&
-             add_point(item, "position", axes_out(level->world_axes, defect->place));
+             report_add_point(item, "position", axes_out(level->world_axes, defect->place));
     }
     return ok;
 }
@@ -192,6 +184,7 @@ bool level_report_json(const Level *level, Error *error)
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
+              prop_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
               add_defects(root, level);

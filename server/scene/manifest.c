@@ -7,13 +7,15 @@
 
 #include "scene/file.h"
 #include "scene/json_file.h"
+#include "scene/printable.h"
 #include "space/level.h"
 
 #define MANIFEST_VERSION 1
 #define MAX_YAW 1e6
+#define MAX_MODEL_NAME 255
 
-static const char *const WORLD_KEYS[] = {"version",     "up",    "axes", "gravity",
-                                         "slope_limit", "level", NULL};
+static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",   "gravity",
+                                         "slope_limit", "level", "models", NULL};
 static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", NULL};
 
 static const Manifest DEFAULTS = {
@@ -48,15 +50,15 @@ static bool get_placement(const cJSON *object, ManifestFile *file, Error *error)
 }
 
 /* Takes over the file's path, which is NULL if there was no memory for it. */
-static bool add_file(Manifest *manifest, ManifestFile file, Error *error)
+static bool add_file(ManifestFiles *files, ManifestFile file, Error *error)
 {
-    if (file.path && ARRAY_PUSH(&manifest->level, file))
+    if (file.path && ARRAY_PUSH(files, file))
         return true;
     free(file.path);
     return FAIL_MEMORY(error);
 }
 
-static bool read_file(const char *path, const cJSON *object, Manifest *manifest, Error *error)
+static bool read_file(const char *path, const cJSON *object, ManifestFiles *files, Error *error)
 {
     ManifestFile file = {0};
     const char *name = "";
@@ -72,7 +74,35 @@ static bool read_file(const char *path, const cJSON *object, Manifest *manifest,
     for (char *c = file.path ? file.path + strlen(file.path) - strlen(name) : ""; *c; c++)
         if (*c == '\\')
             *c = '/';
-    return add_file(manifest, file, error);
+    return add_file(files, file, error);
+}
+
+static bool read_model(const char *path, const cJSON *item, ManifestFiles *models, Error *error)
+{
+    if (models->count >= MAX_MODELS)
+        return FAIL(error, ERROR_LIMIT, "there are more than %d models", MAX_MODELS);
+    if (!read_file(path, item, models, error))
+        return false;
+    char *name = models->items[models->count - 1].name = strdup(item->string);
+    if (!name)
+        return FAIL_MEMORY(error);
+    make_printable(name);
+    return (*name && strlen(name) <= MAX_MODEL_NAME && strcmp(name, item->string) == 0) ||
+           FAIL(error, ERROR_INVALID, "a model's name must be 1 to %d bytes of printable UTF-8",
+                MAX_MODEL_NAME);
+}
+
+static bool read_models(const char *path, const cJSON *root, Manifest *manifest, Error *error)
+{
+    const cJSON *models = NULL;
+    if (!json_get_object(root, "models", &models, error))
+        return false;
+    for (const cJSON *item = models ? models->child : NULL; item; item = item->next)
+        if (!read_model(path, item, &manifest->models, error)) {
+            error_prefix(error, "models.%.200s", item->string);
+            return false;
+        }
+    return true;
 }
 
 static bool read_world(const char *path, const cJSON *root, Manifest *manifest, Error *error)
@@ -95,11 +125,11 @@ static bool read_world(const char *path, const cJSON *root, Manifest *manifest, 
     if (!axes_parse(axes, &manifest->axes))
         return FAIL(error, ERROR_INVALID, "\"axes\" must name each axis once, such as \"-x,y,z\"");
     for (const cJSON *item = level ? level->child : NULL; item; item = item->next)
-        if (!read_file(path, item, manifest, error)) {
+        if (!read_file(path, item, &manifest->level, error)) {
             error_prefix(error, "level[%zu]", manifest->level.count);
             return false;
         }
-    return true;
+    return read_models(path, root, manifest, error);
 }
 
 bool manifest_read(const char *path, Manifest *manifest, Error *error)
@@ -118,14 +148,22 @@ bool manifest_read(const char *path, Manifest *manifest, Error *error)
 bool manifest_of_mesh(const char *path, Manifest *manifest, Error *error)
 {
     *manifest = DEFAULTS;
-    return add_file(manifest, (ManifestFile){.path = strdup(path), .rotation = QUAT_IDENTITY},
-                    error);
+    return add_file(&manifest->level,
+                    (ManifestFile){.path = strdup(path), .rotation = QUAT_IDENTITY}, error);
+}
+
+static void free_files(ManifestFiles *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->items[i].path);
+        free(files->items[i].name);
+    }
+    free(files->items);
 }
 
 void manifest_free(Manifest *manifest)
 {
-    for (size_t i = 0; i < manifest->level.count; i++)
-        free(manifest->level.items[i].path);
-    free(manifest->level.items);
+    free_files(&manifest->level);
+    free_files(&manifest->models);
     *manifest = DEFAULTS;
 }

@@ -1,4 +1,4 @@
-/* A world's manifest: which files make it and where each goes. It owns its paths. */
+/* A world's manifest: which files make it and where each goes. It owns its paths and names. */
 #ifndef FOOTING_SCENE_MANIFEST_H
 #define FOOTING_SCENE_MANIFEST_H
 
@@ -8,6 +8,7 @@
 
 typedef struct {
     char *path;
+    char *name;    /* a model's, or NULL */
     double scale;  /* or 0 if not given */
     char up;       /* 'y' or 'z', or 0 if not given */
     Vec3 position; /* in the world's axes, as is the rotation */
@@ -15,11 +16,13 @@ typedef struct {
     double yaw;
 } ManifestFile;
 
+typedef ARRAY(ManifestFile) ManifestFiles;
+
 typedef struct {
     char up; /* the world's, or 0 for its first file's */
     Axes axes;
     double gravity, slope_limit;
-    ARRAY(ManifestFile) level;
+    ManifestFiles level, models;
 } Manifest;
 
 /* After either, even on failure, the caller frees the manifest. */

@@ -40,6 +40,8 @@ void *level_encode(const Level *level, size_t *size, Error *error)
     codec_u32(&codec, &(uint32_t){0});
     codec_u64(&codec, &(uint64_t){0});
     for (const Section *section = LEVEL_SECTIONS; section->tag; section++) {
+        if (section->is_needed && !section->is_needed(level))
+            continue;
         codec_block(&codec, section->tag, SECTION_TAG_SIZE);
         codec_u64(&codec, &(uint64_t){0});
         size_t start = codec.written.count;
@@ -95,6 +97,11 @@ static bool is_optional(const char *tag)
     return tag[0] >= 'a' && tag[0] <= 'z';
 }
 
+static bool may_be_absent(const Section *section)
+{
+    return section->is_needed || is_optional(section->tag);
+}
+
 /* Sections come in the table's order. Among them may be ones that this release can do without,
  * whose tags start in lower case. */
 static bool read_sections(Codec *file, Level *level, Error *error)
@@ -108,7 +115,8 @@ static bool read_sections(Codec *file, Level *level, Error *error)
         bool is_expected = expected->tag && memcmp(tag, expected->tag, SECTION_TAG_SIZE) == 0;
         if (is_optional(tag) && !is_expected)
             continue;
-        while (!is_expected && expected->tag && is_optional(expected->tag))
+        while (expected->tag && may_be_absent(expected) &&
+               memcmp(tag, expected->tag, SECTION_TAG_SIZE) != 0)
             expected++;
         if (!expected->tag || memcmp(tag, expected->tag, SECTION_TAG_SIZE) != 0)
             return FAIL(error, ERROR_INVALID,

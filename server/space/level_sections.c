@@ -2,9 +2,11 @@
 
 #include <float.h>
 
+#include "space/prop_sections.h"
+
 /* Places worked out from coordinates in range may be rounded a little past it. */
 #define MAX_PLACE (MAX_COORDINATE + 1)
-#define FACE_FLAG_LIMIT ((FACE_FLOOR | FACE_SOLID) + 1)
+#define KNOWN_FACE_FLAGS (FACE_FLOOR | FACE_SOLID | ~0U << FACE_OWNER_SHIFT)
 
 static void code_axes(Codec *codec, Axes *axes)
 {
@@ -105,15 +107,16 @@ static void code_plan(Codec *codec, Level *level)
 
 /* Normals are stored rather than worked out again, so that a file moves bodies by the same bits
  * whichever release opens it. */
-static void code_triangle(Codec *codec, Triangle *t, size_t surface_count)
+static void code_triangle(Codec *codec, Triangle *t, const Level *level)
 {
     codec_vec3(codec, &t->a, MAX_COORDINATE);
     codec_vec3(codec, &t->b, MAX_COORDINATE);
     codec_vec3(codec, &t->c, MAX_COORDINATE);
     codec_vec3(codec, &t->normal, 2);
     codec_f64(codec, &t->lean, 0, 2);
-    t->surface = codec_below(codec, t->surface, surface_count + 1);
-    t->flags = codec_below(codec, t->flags, FACE_FLAG_LIMIT);
+    t->surface = codec_below(codec, t->surface, level->ground.plan.surfaces.count + 1);
+    t->flags = codec_below(codec, t->flags, (level->props.count + 1) << FACE_OWNER_SHIFT);
+    codec_require(codec, !(t->flags & ~KNOWN_FACE_FLAGS), "a triangle has unknown flags");
     Vec3 area = vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a));
     codec_require(codec,
                   t->normal.y >= 0 && fabs(vec3_length(t->normal) - 1) < 1e-6 &&
@@ -129,7 +132,7 @@ static void code_triangles(Codec *codec, Level *level)
     CODEC_LENGTH(codec, &space->triangles, 112);
     codec_require(codec, space->triangles.count <= MAX_TRIANGLES, "it has too many triangles");
     for (size_t i = 0; i < space->triangles.count && !codec->fault; i++)
-        code_triangle(codec, &space->triangles.items[i], space->plan.surfaces.count);
+        code_triangle(codec, &space->triangles.items[i], level);
 }
 
 /* A grid in another layout is passed over, and space_index then builds a new one. */
@@ -152,8 +155,24 @@ static void code_grid(Codec *codec, Level *level)
     codec_require(codec, space->grid != NULL, "its grid can't be opened");
 }
 
+static bool has_props(const Level *level)
+{
+    return level->props.count > 0;
+}
+
+static bool has_models(const Level *level)
+{
+    return level->models.count > 0;
+}
+
 const Section LEVEL_SECTIONS[] = {
-    {"WRLD", code_world}, {"SRVY", code_survey},    {"phys", code_physics_list},
-    {"PLAN", code_plan},  {"TRIS", code_triangles}, {"GRID", code_grid},
-    {NULL, NULL},
+    {"WRLD", code_world, NULL},
+    {"SRVY", code_survey, NULL},
+    {"phys", code_physics_list, NULL},
+    {"PROP", code_props, has_props},
+    {"MODL", code_models, has_models},
+    {"PLAN", code_plan, NULL},
+    {"TRIS", code_triangles, NULL},
+    {"GRID", code_grid, NULL},
+    {NULL, NULL, NULL},
 };

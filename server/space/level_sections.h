@@ -11,6 +11,8 @@ typedef struct {
     const char *tag;
     /* Changes the level only when reading. It may rely on the sections listed before it. */
     void (*code)(Codec *codec, Level *level);
+    /* For a section that is left out of a level that has nothing for it, or else NULL. */
+    bool (*is_needed)(const Level *level);
 } Section;
 
 /* Ends with a NULL tag. */

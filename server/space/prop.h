@@ -21,6 +21,8 @@ typedef enum {
 } PropType;
 
 #define MAX_PROPS 100000
+#define MAX_MODELS 10000
+#define LEAST_PROP_ID (1 - ((int64_t)1 << 52))
 
 /* One with an empty envelope is wholly in the ground, whose triangles name it as their owner. */
 typedef struct {

@@ -1,0 +1,130 @@
+#include "bake/model.h"
+
+#include <stdlib.h>
+
+#include "bake/envelope.h"
+
+/* What one node draws. */
+typedef struct {
+    Pose pose;
+    Box local, outer; /* in its own axes, and in the file's with Y up */
+} Extent;
+
+typedef struct {
+    const Siting *siting;
+    Extent *extents; /* by node */
+} Parts;
+
+typedef bool PartBaker(const Parts *parts, Model *model, Error *error);
+
+static bool node_says(const Parts *parts, uint32_t node, TagKey key, const char *keyword)
+{
+    const Scene *scene = parts->siting->scene;
+    return tags_say(scene, scene->nodes.items[node].tags, key, keyword);
+}
+
+static bool add_fitted(Model *model, ShapeKind kind, Pose pose, Box box, Error *error)
+{
+    pose.origin = pose_apply(&pose, vec3_lerp(box.min, box.max, 0.5));
+    return envelope_add_plain(&model->envelope, kind, vec3_scale(vec3_sub(box.max, box.min), 0.5),
+                              &pose, error);
+}
+
+static bool envelope_from_tags(const Parts *parts, Model *model, Error *error)
+{
+    const Scene *scene = parts->siting->scene;
+    for (uint32_t node = 0; node < scene->nodes.count; node++) {
+        const Extent *extent = &parts->extents[node];
+        if (box_is_empty(extent->local) || !node_says(parts, node, TAG_PART, "envelope"))
+            continue;
+        ShapeKind kind = node_says(parts, node, TAG_SHAPE, "cylinder") ? SHAPE_CYLINDER
+                         : node_says(parts, node, TAG_SHAPE, "sphere") ? SHAPE_SPHERE
+                                                                       : SHAPE_BOX;
+        if (!tags_check(scene, scene->nodes.items[node].tags, TAG_SHAPE, error) ||
+            !add_fitted(model, kind, extent->pose, extent->local, error))
+            return fail_in_node(scene, node, error);
+    }
+    return true;
+}
+
+static bool add_physics(const Parts *parts, bool solid, Model *model, Error *error)
+{
+    const Scene *scene = parts->siting->scene;
+    for (size_t i = 0; i < scene->physics.count; i++) {
+        const ScenePhysics *physics = &scene->physics.items[i];
+        if (solid == (physics->type == PROP_SENSOR || physics->type == PROP_OCCLUDER))
+            continue;
+        for (uint32_t k = 0; k < physics->shape_count; k++)
+            if (!envelope_add_shape(&model->envelope, parts->siting,
+                                    &scene->shapes.items[physics->first_shape + k], &POSE_IDENTITY,
+                                    physics->type == PROP_SOFT_BODY, error))
+                return fail_in_node(scene, physics->node, error);
+    }
+    return true;
+}
+
+/* Sensors and occluders count only in a model that has nothing else. */
+static bool envelope_from_physics(const Parts *parts, Model *model, Error *error)
+{
+    return add_physics(parts, true, model, error) &&
+           (model->envelope.count > 0 || add_physics(parts, false, model, error));
+}
+
+static bool envelope_from_bounds(const Parts *parts, Model *model, Error *error)
+{
+    Box all = box_empty(), interior = box_empty();
+    for (uint32_t node = 0; node < parts->siting->scene->nodes.count; node++) {
+        all = box_union(all, parts->extents[node].outer);
+        if (node_says(parts, node, TAG_PART, "interior"))
+            interior = box_union(interior, parts->extents[node].outer);
+    }
+    if (box_is_empty(all))
+        return FAIL(error, ERROR_INVALID, "it has no triangles and no shapes");
+    return add_fitted(model, SHAPE_BOX, parts->siting->pose,
+                      box_is_empty(interior) ? all : interior, error);
+}
+
+static bool bake_envelope(const Parts *parts, Model *model, Error *error)
+{
+    static PartBaker *const SOURCES[] = {envelope_from_tags, envelope_from_physics,
+                                         envelope_from_bounds};
+    for (size_t i = 0; i < COUNT_OF(SOURCES) && model->envelope.count == 0; i++)
+        if (!SOURCES[i](parts, model, error))
+            return false;
+    return true;
+}
+
+/* Each fills in one part of a model, and may rely on those before it. */
+static PartBaker *const PART_BAKERS[] = {bake_envelope};
+
+static bool measure(const Parts *parts, Error *error)
+{
+    const Siting *siting = parts->siting;
+    const Scene *scene = siting->scene;
+    for (uint32_t node = 0; node < scene->nodes.count; node++) {
+        if (!tags_check(scene, scene->nodes.items[node].tags, TAG_PART, error))
+            return fail_in_node(scene, node, error);
+        parts->extents[node] = (Extent){siting_node(siting, node), box_empty(), box_empty()};
+    }
+    for (size_t i = 0; i < scene->triangles.count; i++) {
+        Extent *extent = &parts->extents[scene->triangles.items[i].node];
+        Vec3 corners[3];
+        if (!siting_triangle(siting, &scene->triangles.items[i], corners, error))
+            return false;
+        for (int k = 0; k < 3; k++) {
+            extent->local = box_with(extent->local, pose_unapply(&extent->pose, corners[k]));
+            extent->outer = box_with(extent->outer, pose_unapply(&siting->pose, corners[k]));
+        }
+    }
+    return true;
+}
+
+bool model_bake(const Siting *siting, Model *model, Error *error)
+{
+    Parts parts = {siting, calloc(siting->scene->nodes.count + 1, sizeof(Extent))};
+    bool ok = parts.extents ? measure(&parts, error) : FAIL_MEMORY(error);
+    for (size_t i = 0; ok && i < COUNT_OF(PART_BAKERS); i++)
+        ok = PART_BAKERS[i](&parts, model, error);
+    free(parts.extents);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* Turns a scene into a model, part by part. */
+#ifndef FOOTING_BAKE_MODEL_H
+#define FOOTING_BAKE_MODEL_H
+
+#include "bake/siting.h"
+
+/* Fills in a model that has only its name. Its level frees it, even after a failure. */
+bool model_bake(const Siting *siting, Model *model, Error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* The walls round a mesh that nobody may leave. */
+#ifndef FOOTING_BAKE_RIM_H
+#define FOOTING_BAKE_RIM_H
+
+#include "bake/mesh.h"
+
+/* Adds a wall with these flags on each stretch of an edge that no other face continues. */
+bool rim_wall(const Mesh *mesh, uint32_t flags, Soup *soup, Error *error);
+
+#endif

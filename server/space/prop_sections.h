@@ -1,0 +1,11 @@
+/* The sections of a baked file that hold props and models, and the checks on them. */
+#ifndef FOOTING_SPACE_PROP_SECTIONS_H
+#define FOOTING_SPACE_PROP_SECTIONS_H
+
+#include "space/codec.h"
+#include "space/level.h"
+
+void code_props(Codec *codec, Level *level);
+void code_models(Codec *codec, Level *level);
+
+#endif
