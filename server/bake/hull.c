@@ -144,7 +144,7 @@ static bool keep_outliers(const Polytope *hull, double loss, Points *rest, Point
     bool ok = true;
     /* Lesser ones wait, since the worst may bring them in. */
     for (size_t i = 0; ok && left > 0 && i < hull->facets.count; i++)
-        if (outliers[i].distance > worst / 2 && kept->count < MAX_HULL_POINTS)
+        if (outliers[i].distance > 0.8 * worst && kept->count < MAX_HULL_POINTS)
             ok = ARRAY_PUSH(kept, outliers[i].point);
     free(outliers);
     return ok;
