@@ -12,9 +12,10 @@
 /* Cells grow until a tile needs no more cells and entries than this for each triangle... */
 #define CELLS_EACH 4
 #define ENTRIES_EACH 16
-/* ...beyond what the first tile gets whatever its size, so that a plain level has small cells. */
-#define FREE_CELLS 16384
-#define FREE_ENTRIES 262144
+/* ...but the first tile may have this many times more, up to the second, so that a modest level
+ * has the smallest cells and a bare plain has few. */
+#define FIRST_TILE_FACTOR 8
+#define FIRST_TILE_BONUS 16384
 
 /* A cell with more triangles than this that are smaller than itself becomes a tile. */
 #define CROWDED 48
@@ -261,13 +262,14 @@ static bool add_first_tile(Builder *builder, size_t count)
         members[i].triangle = (uint32_t)i;
         bounds = box_union(bounds, triangle_bounds(&builder->triangles[i]));
     }
+    double worth = (double)count + lesser((double)count * FIRST_TILE_FACTOR, FIRST_TILE_BONUS) + 1;
     Region all = {
         .corner = vec2_of(bounds.min),
         .size = vec2_of(vec3_sub(bounds.max, bounds.min)),
         .members = members,
         .count = count,
-        .cell_budget = (double)count * CELLS_EACH + FREE_CELLS,
-        .entry_budget = (double)count * ENTRIES_EACH + FREE_ENTRIES,
+        .cell_budget = worth * CELLS_EACH,
+        .entry_budget = worth * ENTRIES_EACH,
     };
     bool ok = add_tile(builder, &all);
     free(members);

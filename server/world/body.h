@@ -23,25 +23,11 @@ typedef struct Change {
     struct Change *next;
 } Change;
 
+/* In order of use, since a crowd doesn't fit in the cache: a tick reads only up to `figure`, and
+ * the usual row only up to `placed`. */
 struct Body {
     Id id; /* 0 in a free slot */
-    Figure *figure;
-    Frame *frame;
-    int64_t epoch, seq;
-    Vec3 feet, velocity; /* in the frame */
-    NearbyKey cell;      /* under which the broad phase has it */
-    Budget budget;
-    Arc arc;
-    Plunge plunge;
-    double peak;      /* the greatest height since it left the ground */
-    double air_clock; /* how far its flight has got on the world's clock, in ms */
-    Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
-    double placed_ms; /* when the game put it there */
-    Violation violation;
     Impulse *impulse;
-    Change *changes;
-    Id touching; /* what stopped its last row, so that a contact is told of once */
-    uint32_t surface;
     Stance stance;
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
     bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
@@ -49,6 +35,23 @@ struct Body {
     bool drifted;   /* the ticks have moved it from `placed` */
     bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;      /* it fell out of the world */
+    Figure *figure;
+    Frame *frame;
+    Vec3 feet, velocity; /* in the frame */
+    NearbyKey cell;      /* under which the broad phase has it */
+    int64_t epoch, seq;
+    Budget budget;
+    Arc arc;
+    Plunge plunge;
+    double peak;      /* the greatest height since it left the ground */
+    double air_clock; /* how far its flight has got on the world's clock, in ms */
+    Change *changes;
+    Id touching; /* what stopped its last row, so that a contact is told of once */
+    uint32_t surface;
+
+    Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
+    double placed_ms; /* when the game put it there */
+    Violation violation;
 };
 
 /* Where a body was, and its size, before a change. */

@@ -12,16 +12,17 @@ static int level_of(NearbyKey key)
     return (int)(key >> 60) - 1;
 }
 
+/* The cells of a column follow one another, so a scan reads few cache lines. */
 static uint32_t *bucket_of(const Nearby *nearby, NearbyKey key)
 {
-    return &nearby->buckets[(key * 0x9e3779b97f4a7c15U) >>
-                            (__builtin_clzll(nearby->bucket_count) + 1)];
+    return &nearby->buckets[(((key >> 20) * 0x9e3779b97f4a7c15U >> 32) + key) &
+                            (nearby->bucket_count - 1)];
 }
 
 static void link_in(Nearby *nearby, uint32_t slot, NearbyKey key)
 {
     uint32_t *first = bucket_of(nearby, key);
-    nearby->links.items[slot] = (NearbyLink){key, *first, 0};
+    nearby->links.items[slot] = (NearbyLink){key, *first, 0, 0, 0, INFINITY};
     if (*first)
         nearby->links.items[*first - 1].previous = slot + 1;
     *first = slot + 1;
@@ -85,10 +86,18 @@ void nearby_free(Nearby *nearby)
 /* The cells of one level and frame, as the keys of their lowest and highest corners. */
 typedef struct {
     const Nearby *nearby;
+    const Box *box;
     NearbyKey low, high;
     NearbyVisitor *visit;
     void *context;
 } Patch;
+
+static bool is_near(const NearbyLink *link, NearbyKey key, const Box *box)
+{
+    double outside = greater(greater(box->min.x - link->x, link->x - box->max.x),
+                             greater(box->min.z - link->z, link->z - box->max.z));
+    return (link->key == key) & (outside <= link->reach);
+}
 
 static bool scan_cells(const Patch *patch, long *work)
 {
@@ -98,8 +107,8 @@ static bool scan_cells(const Patch *patch, long *work)
         for (NearbyKey key = column; key <= last; key++) {
             *work -= CELL_WORK;
             for (uint32_t slot = *bucket_of(patch->nearby, key); slot; slot = links[slot - 1].next)
-                if ((*work -= SLOT_WORK) < 0 ||
-                    (links[slot - 1].key == key && !patch->visit(patch->context, slot - 1)))
+                if ((*work -= SLOT_WORK) < 0 || (is_near(&links[slot - 1], key, patch->box) &&
+                                                 !patch->visit(patch->context, slot - 1)))
                     return false;
         }
     }
@@ -129,11 +138,24 @@ bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVis
                  right = nearby_cell(box->max.x + reach, level);
         uint64_t near = nearby_cell(box->min.z - reach, level),
                  far = nearby_cell(box->max.z + reach, level);
-        Patch patch = {nearby, nearby_key_of(frame, level, left, near),
-                       nearby_key_of(frame, level, right, far), visit, context};
+        Patch patch = {nearby,
+                       box,
+                       nearby_key_of(frame, level, left, near),
+                       nearby_key_of(frame, level, right, far),
+                       visit,
+                       context};
         bool few_cells = (right - left + 1) * (far - near + 1) <= nearby->links.count + 4;
         if (!(few_cells ? scan_cells : scan_slots)(&patch, work))
             return false;
     }
     return true;
+}
+
+void nearby_prefetch(const Nearby *nearby, uint32_t frame, Vec2 place)
+{
+    uint64_t column = nearby_cell(place.x - 2, 0), row = nearby_cell(place.z - 2, 0);
+    for (uint64_t i = 0; i < 4; i++) {
+        uint32_t slot = *bucket_of(nearby, nearby_key_of(frame, 0, column + i / 2, row + i % 2));
+        __builtin_prefetch(&nearby->links.items[slot - (slot > 0)]);
+    }
 }

@@ -16,6 +16,8 @@ typedef uint64_t NearbyKey;
 typedef struct {
     NearbyKey key;
     uint32_t next, previous; /* slots, counted from 1 */
+    /* A square that holds it, so that most candidates are dropped without fetching them. */
+    float x, z, reach;
 } NearbyLink;
 
 typedef struct {
@@ -61,6 +63,15 @@ static inline NearbyKey nearby_key_for(uint32_t frame, Box box)
 bool nearby_reserve(Nearby *nearby, size_t count);
 /* Files a slot under a key, or with 0 takes it out. */
 void nearby_file(Nearby *nearby, uint32_t slot, NearbyKey key);
+/* Says more exactly where a filed slot is. Whoever calls it once must call it at each move. */
+static inline void nearby_pin(Nearby *nearby, uint32_t slot, Vec2 centre, double reach)
+{
+    NearbyLink *link = &nearby->links.items[slot];
+    link->x = (float)centre.x;
+    link->z = (float)centre.z;
+    link->reach = (float)(reach + (fabs(centre.x) + fabs(centre.z) + reach) * 0x1p-22);
+}
+
 void nearby_free(Nearby *nearby);
 
 /* Is shown a slot that may touch the box, once. False ends the scan. It must not file anything. */
@@ -69,5 +80,8 @@ typedef bool NearbyVisitor(void *context, uint32_t slot);
 /* As space_scan: false if the visitor ended the scan or the work ran out. */
 bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVisitor *visit,
                  void *context, long *work);
+
+/* Hints that a scan for small things near `place` is coming. It holds something. */
+void nearby_prefetch(const Nearby *nearby, uint32_t frame, Vec2 place);
 
 #endif

@@ -83,7 +83,7 @@ static inline void prefetch(const World *world, const Row *soon, const Row *late
     if (!body)
         return;
 #pragma GCC unroll 8
-    for (size_t offset = 0; offset < sizeof(Body); offset += 64)
+    for (size_t offset = 0; offset < offsetof(Body, placed) + 48; offset += 64)
         __builtin_prefetch(body + offset);
     __builtin_prefetch(&world->roster.table[roster_home(&world->roster, later->id)]);
 }
@@ -95,6 +95,8 @@ run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover 
         if (i + 2 * LOOK_AHEAD < count)
             prefetch(world, &rows[i + LOOK_AHEAD], &rows[i + 2 * LOOK_AHEAD]);
         Body *body = world_body(world, rows[i].id);
+        if (mover == claim_row && body && body->figure->settings.claims_hit_bodies && i + 1 < count)
+            nearby_prefetch(&world->near_bodies, body->frame->number, vec2_of(rows[i + 1].vector));
         if (!body) {
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
             continue;

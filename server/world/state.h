@@ -51,8 +51,10 @@ static inline void body_refile(World *world, Body *body)
 {
     NearbyKey cell =
         nearby_key(body->frame->number, vec2_of(body->feet), body->figure->settings.radius);
+    uint32_t slot = (uint32_t)(body - world->bodies.items);
     if (cell != body->cell)
-        nearby_file(&world->near_bodies, (uint32_t)(body - world->bodies.items), cell);
+        nearby_file(&world->near_bodies, slot, cell);
+    nearby_pin(&world->near_bodies, slot, vec2_of(body->feet), body->figure->settings.radius);
     body->cell = cell;
 }
 

@@ -83,6 +83,8 @@ void world_tick(World *world)
     world->ticked_ms = world->now_ms;
     for (size_t i = 0; i < world->bodies.count; i++) {
         Body *body = &world->bodies.items[i];
+        if (i + 16 < world->bodies.count)
+            __builtin_prefetch(body + 16);
         if (body->id == 0 || (body->stance != STANCE_AIR && !body->impulse))
             continue;
         BodyMark before = body_mark(body);
