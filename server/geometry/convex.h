@@ -15,6 +15,12 @@ typedef struct {
     Vec3 point;
 } Impact;
 
+/* What a shape adds to the cost of one of these questions, in the units of space_scan. */
+static inline long convex_work(const Convex *convex)
+{
+    return 16 + (convex->hull ? (long)convex->hull->points.count / 4 : 0);
+}
+
 /* Whether they share more than TOUCH_DEPTH. */
 bool convex_overlaps(const Convex *a, const Convex *b);
 bool convex_overlaps_triangle(const Convex *convex, const Triangle *triangle);

@@ -18,6 +18,8 @@
 typedef struct {
     Vec3 from, delta;
     uint32_t flags;
+    FaceTest *test; /* or NULL */
+    const void *context;
     SpaceHit nearest;
 } March;
 
@@ -27,7 +29,9 @@ static bool visit(void *context, const Triangle *triangle)
     double fraction;
     if ((triangle->flags & march->flags) &&
         triangle_ray(triangle, march->from, march->delta, &fraction) &&
-        fraction < march->nearest.fraction)
+        fraction < march->nearest.fraction &&
+        (!march->test || !(triangle->flags >> FACE_OWNER_SHIFT) ||
+         march->test(march->context, triangle->flags)))
         march->nearest = (SpaceHit){fraction, triangle->normal, triangle->surface, triangle->flags};
     return true;
 }
@@ -63,7 +67,13 @@ static void march_along(const Space *space, March *march, Span span, long *work)
 
 bool space_ray(const Space *space, Vec3 from, Vec3 to, uint32_t flags, SpaceHit *hit, long *work)
 {
-    March march = {from, vec3_sub(to, from), flags, {.fraction = INFINITY}};
+    return space_ray_where(space, from, to, flags, NULL, NULL, hit, work);
+}
+
+bool space_ray_where(const Space *space, Vec3 from, Vec3 to, uint32_t flags, FaceTest *test,
+                     const void *context, SpaceHit *hit, long *work)
+{
+    March march = {from, vec3_sub(to, from), flags, test, context, {.fraction = INFINITY}};
     Span span = {0, 1};
     if (box_is_empty(space->bounds) ||
         !span_clip_box(&span, from, march.delta, box_grown(space->bounds, MARGIN)))

@@ -14,4 +14,11 @@ typedef struct {
  * is no hit, or the work ran out (it is then negative). */
 bool space_ray(const Space *space, Vec3 from, Vec3 to, uint32_t flags, SpaceHit *hit, long *work);
 
+/* Whether a face with these flags counts. */
+typedef bool FaceTest(const void *context, uint32_t flags);
+
+/* As space_ray, but a face that has an owner must also pass the test. */
+bool space_ray_where(const Space *space, Vec3 from, Vec3 to, uint32_t flags, FaceTest *test,
+                     const void *context, SpaceHit *hit, long *work);
+
 #endif

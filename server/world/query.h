@@ -13,7 +13,7 @@
 
 /* What of the world a query sees, apart from the level. */
 typedef struct {
-    uint16_t mask; /* bodies whose `group` meets this */
+    uint16_t mask; /* bodies, objects and a scene's props whose `group` meets this */
     Id ignore;     /* but not this one */
 } Filter;
 
