@@ -136,7 +136,8 @@ bool handle_body_list(Call *call)
     if (!read_list_limit(call, &limit))
         return false;
     Ids ids = {0};
-    bool ok = sorted_ids_after(call->world, call_integer(call, "after", 0), &ids, call->error);
+    bool ok =
+        sorted_ids_after(call->world, call_integer(call, "after", INT64_MIN), &ids, call->error);
     size_t count = ids.count < limit ? ids.count : limit;
     Writer *bodies = map_key(&call->result, "bodies");
     write_array(bodies, count);

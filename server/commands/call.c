@@ -7,6 +7,23 @@ static const Value *value_of(const Call *call, const char *key)
     return value ? value : &nil;
 }
 
+bool call_enter(const Call *call, const Value *map, const Key *keys, Call *inner)
+{
+    *inner = *call;
+    inner->arguments.count = 0;
+    for (const Key *key = keys; key->name; key++)
+        arguments_declare(&inner->arguments, *key);
+    msgpack_object_map pairs;
+    if (!value_map(map, &pairs))
+        return FAIL(call->error, ERROR_INVALID, "must be a map");
+    return arguments_read(&inner->arguments, pairs, call->error);
+}
+
+bool call_flag(const Call *call, const char *key, bool otherwise)
+{
+    return call_has(call, key) ? value_of(call, key)->via.boolean : otherwise;
+}
+
 int64_t call_integer(const Call *call, const char *key, int64_t otherwise)
 {
     value_integer(value_of(call, key), &otherwise);

@@ -14,6 +14,7 @@ typedef struct {
     Arguments arguments;
     Map result; /* with its vectors in that instance's axes */
     Error *error;
+    bool in_batch; /* it is one item of a list */
 } Call;
 
 /* False once it has set the error, and then it has changed nothing. */
@@ -24,6 +25,11 @@ static inline bool call_has(const Call *call, const char *key)
     return arguments_find(&call->arguments, key) != NULL;
 }
 
+/* Makes `inner` the same call, but with the keys of a map within it, checked against `keys`, which
+ * ends with a NULL name. */
+bool call_enter(const Call *call, const Value *map, const Key *keys, Call *inner);
+
+bool call_flag(const Call *call, const char *key, bool otherwise);
 int64_t call_integer(const Call *call, const char *key, int64_t otherwise);
 double call_number(const Call *call, const char *key, double otherwise);
 /* These are empty or zero for a key that was left out. A vector comes in Footing's own axes. */

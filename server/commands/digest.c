@@ -22,6 +22,13 @@ static uint64_t mix_place(uint64_t sum, Id id, Vec3 position)
     return mix_number(mix_number(mix_number(sum, position.x), position.y), position.z);
 }
 
+static uint64_t mix_placement(const Placement *at)
+{
+    uint64_t sum = mix_place(mix(0, (uint64_t)at->parent), at->id, at->position);
+    Quat q = at->rotation;
+    return at->has_rotation ? mix_number(mix_place(sum, 0, vec3(q.x, q.y, q.z)), q.w) : sum;
+}
+
 Digest digest_event(Digest before, const Event *event)
 {
     uint64_t sum = mix_place(mix((uint64_t)before, event->type), event->id, event->position);
@@ -39,7 +46,7 @@ Digest digest_placements(const World *world, int64_t kinds)
         for (size_t slot = 0; slot < world_slot_count(world, kind); slot++) {
             Placement at;
             if (world_placement(world, kind, slot, &at))
-                sum += mix_place(mix(0, (uint64_t)at.parent), at.id, at.position);
+                sum += mix_placement(&at);
         }
     return (Digest)(sum & MAX_ID);
 }

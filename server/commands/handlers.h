@@ -2,7 +2,7 @@
 #ifndef FOOTING_COMMANDS_HANDLERS_H
 #define FOOTING_COMMANDS_HANDLERS_H
 
-#include "commands/call.h"
+#include "commands/batch.h"
 
 /* world_methods.c */
 Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
@@ -15,6 +15,10 @@ Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_telepor
 bool read_settings(const Call *call, BodySettings *settings);
 /* How many bodies the call's list may hold. */
 bool read_list_limit(const Call *call, size_t *limit);
+
+/* object_methods.c */
+extern const Batch OBJECT_ADD, OBJECT_GET, OBJECT_SET, OBJECT_MOVE, OBJECT_REMOVE;
+Handler handle_object_list;
 
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;

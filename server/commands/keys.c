@@ -32,6 +32,18 @@ static bool is_id(const Value *value)
     return value_integer(value, &integer) && integer >= 1;
 }
 
+static bool is_used_id(const Value *value)
+{
+    int64_t integer;
+    return value_integer(value, &integer) && integer != 0;
+}
+
+static bool is_bits(const Value *value)
+{
+    int64_t integer;
+    return value_integer(value, &integer) && integer >= 0 && integer <= UINT16_MAX;
+}
+
 static bool is_any_id(const Value *value)
 {
     return value_integer(value, &(int64_t){0});
@@ -42,6 +54,16 @@ static bool is_vector(const Value *value)
     Vec3 vector;
     return value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size == 3 &&
            value_coordinates(value->via.array.ptr, &vector) && vec3_within(vector, DBL_MAX);
+}
+
+static bool is_scale(const Value *value)
+{
+    return is_number(value) || is_vector(value);
+}
+
+static bool is_rotation(const Value *value)
+{
+    return value_rotation(value, &(Quat){0});
 }
 
 static bool is_list(const Value *value)
@@ -58,8 +80,13 @@ static const struct {
     [KEY_NUMBER] = {is_number, "a finite number"},
     [KEY_COUNT] = {is_count, "a whole number from 0 to 2^53-1"},
     [KEY_ID] = {is_id, "a whole number from 1 to 2^53-1"},
+    [KEY_USED_ID] = {is_used_id,
+                     "a whole number from 1 to 2^53-1, or a negative id of the server's"},
+    [KEY_BITS] = {is_bits, "a whole number from 0 to 65535"},
     [KEY_ANY_ID] = {is_any_id, "an id: a whole number within 2^53-1 of zero"},
     [KEY_VECTOR] = {is_vector, "an array of three finite numbers"},
+    [KEY_SCALE] = {is_scale, "a finite number, or an array of three"},
+    [KEY_ROTATION] = {is_rotation, "a quaternion: [x, y, z, w], finite and not all zero"},
     [KEY_LIST] = {is_list, "an array"},
 };
 
@@ -86,7 +113,7 @@ static bool refuse_unknown(const Arguments *arguments, Text name, Error *error)
     for (size_t i = 0; i < arguments->count && used < sizeof known; i++)
         used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "",
                                  arguments->keys[i].name);
-    return FAIL(error, ERROR_INVALID, "unknown key \"%.*s\" (this method takes: %s)",
+    return FAIL(error, ERROR_INVALID, "unknown key \"%.*s\" (the keys here are: %s)",
                 TEXT_SHOWN(name), known);
 }
 
@@ -103,6 +130,11 @@ bool arguments_read(Arguments *arguments, msgpack_object_map map, Error *error)
             return FAIL(error, ERROR_INVALID, "key \"%s\" is given twice", arguments->keys[i].name);
         arguments->values[i] = &map.ptr[pair].val;
     }
+    return arguments_check(arguments, error);
+}
+
+bool arguments_check(Arguments *arguments, Error *error)
+{
     for (size_t i = 0; i < arguments->count; i++) {
         const Key *key = &arguments->keys[i];
         if (arguments->values[i] && arguments->values[i]->type == MSGPACK_OBJECT_NIL)

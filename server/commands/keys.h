@@ -8,11 +8,15 @@
 typedef enum {
     KEY_TEXT,
     KEY_FLAG,
-    KEY_NUMBER, /* finite */
-    KEY_COUNT,  /* whole, from 0 */
-    KEY_ID,     /* whole, from 1 */
-    KEY_ANY_ID, /* also 0 for none, or one of the server's */
+    KEY_NUMBER,  /* finite */
+    KEY_COUNT,   /* whole, from 0 */
+    KEY_ID,      /* whole, from 1 */
+    KEY_USED_ID, /* also one of the server's */
+    KEY_ANY_ID,  /* also 0 for none */
+    KEY_BITS,    /* whole, from 0 to 65535 */
     KEY_VECTOR,
+    KEY_SCALE, /* a vector, or one number for all three */
+    KEY_ROTATION,
     KEY_LIST,
 } KeyType;
 
@@ -39,6 +43,8 @@ typedef struct {
 void arguments_declare(Arguments *arguments, Key key);
 /* Fails, naming the key, on one that is unknown, repeated, missing or of the wrong type. */
 bool arguments_read(Arguments *arguments, msgpack_object_map map, Error *error);
+/* The part of that which concerns the values that it already holds. */
+bool arguments_check(Arguments *arguments, Error *error);
 /* NULL if the key was left out or nil. */
 const Value *arguments_find(const Arguments *arguments, const char *name);
 

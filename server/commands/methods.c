@@ -5,7 +5,9 @@
 
 /* clang-format off */
 #define WORLD    {"world", KEY_TEXT, REQUIRED}
-#define ID       {"id", KEY_ID, REQUIRED}
+#define ID       {"id", KEY_USED_ID, REQUIRED}
+#define NEW_ID   {"id", KEY_ID, REQUIRED}
+#define PAGE     {"after", KEY_ANY_ID, OPTIONAL}, {"limit", KEY_ID, OPTIONAL}
 #define POSITION {"position", KEY_VECTOR, REQUIRED}
 #define PARENT   {"parent", KEY_ANY_ID, OPTIONAL}
 #define FROM_SEQ {"from_seq", KEY_COUNT, OPTIONAL}
@@ -38,7 +40,7 @@ const Method METHODS[] = {
     {"world.get",     handle_world_get,     .keys = {WORLD}, .unrecorded = true},
     {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}}},
     {"world.list",    handle_world_list,    .keys = {{0}}},
-    {"body.spawn",    handle_body_spawn,    .keys = {WORLD, ID, POSITION, PARENT},
+    {"body.spawn",    handle_body_spawn,    .keys = {WORLD, NEW_ID, POSITION, PARENT},
                                             .takes_settings = true},
     {"body.get",      handle_body_get,      .keys = {WORLD, ID}},
     {"body.set",      handle_body_set,      .keys = {WORLD, ID, FROM_SEQ}, .takes_settings = true},
@@ -47,8 +49,13 @@ const Method METHODS[] = {
                                                      FROM_SEQ,
                                                      {"duration_ms", KEY_NUMBER, OPTIONAL}}},
     {"body.remove",   handle_body_remove,   .keys = {WORLD, ID}},
-    {"body.list",     handle_body_list,     .keys = {WORLD, {"after", KEY_COUNT, OPTIONAL},
-                                                     {"limit", KEY_ID, OPTIONAL}}},
+    {"body.list",     handle_body_list,     .keys = {WORLD, PAGE}},
+    {"object.move",   .batch = &OBJECT_MOVE,   .keys = {WORLD}},
+    {"object.set",    .batch = &OBJECT_SET,    .keys = {WORLD}},
+    {"object.add",    .batch = &OBJECT_ADD,    .keys = {WORLD}},
+    {"object.get",    .batch = &OBJECT_GET,    .keys = {WORLD}},
+    {"object.remove", .batch = &OBJECT_REMOVE, .keys = {WORLD}},
+    {"object.list",   handle_object_list,   .keys = {WORLD, PAGE, {"name", KEY_TEXT, OPTIONAL}}},
     {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
                                                      {"radius", KEY_NUMBER, OPTIONAL}},
                                             .unrecorded = true},
@@ -63,6 +70,8 @@ static void declare_keys(const Method *method, Arguments *arguments)
 {
     for (const Key *key = method->keys; key->name; key++)
         arguments_declare(arguments, *key);
+    if (method->batch)
+        batch_declare(method->batch, arguments);
     if (!method->takes_settings)
         return;
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
@@ -98,7 +107,8 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
     }
     writer_clear(result);
     call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
-    bool ok = method->handle(&call) && (!result->failed || FAIL_MEMORY(error));
+    bool ok = method->batch ? batch_run(method->batch, &call) : method->handle(&call);
+    ok = ok && (!result->failed || FAIL_MEMORY(error));
     if (call.instance && !method->unrecorded)
         recorder_call(call.instance, method->name, keys, ok ? NULL : error, result);
     return ok;

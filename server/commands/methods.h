@@ -2,11 +2,12 @@
 #ifndef FOOTING_COMMANDS_METHODS_H
 #define FOOTING_COMMANDS_METHODS_H
 
-#include "commands/call.h"
+#include "commands/batch.h"
 
 typedef struct {
     const char *name;
     Handler *handle;
+    const Batch *batch;  /* in place of `handle`; it brings keys of its own */
     Key keys[12];        /* ends with a NULL name */
     bool takes_settings; /* each of BODY_SETTINGS is an optional key too */
     /* A call with the key `world` goes into that world's recording unless this is set: for one that

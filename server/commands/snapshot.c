@@ -12,19 +12,28 @@ void snapshot_free(Snapshot *snapshot)
     spots_free(&snapshot->spots);
 }
 
+static bool same_rotation(Quat a, Quat b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 static bool same_placement(const Placement *a, const Placement *b)
 {
     return a->id == b->id && a->parent == b->parent && vec3_equal(a->position, b->position) &&
-           (!a->parent || vec3_equal(a->local, b->local));
+           (!a->parent || vec3_equal(a->local, b->local)) &&
+           same_rotation(a->rotation, b->rotation);
 }
 
 static void pack_entry(Entry *entry, const Placement *placement, Axes axes)
 {
-    char *at = put_short_array(entry->row, POSITION_LENGTH);
+    bool turns = placement->has_rotation;
+    char *at = put_short_array(entry->row, POSITION_LENGTH + turns);
     at = put_integer(at, placement->id);
     at = put_coordinates(at, axes, placement->position);
     at = put_integer(at, placement->parent);
     at = put_vector(at, axes, placement->parent ? &placement->local : NULL);
+    if (turns)
+        at = put_rotation(at, axes, placement->rotation);
     entry->id = placement->id;
     entry->row_size = (uint8_t)(at - entry->row);
 }

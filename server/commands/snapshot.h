@@ -7,10 +7,11 @@
 #include "commands/writer.h"
 #include "world/world.h"
 
-/* [id, x, y, z, parent, local] */
+/* [id, x, y, z, parent, local], and then a rotation if it has one */
 enum {
     POSITION_LENGTH = 6,
-    POSITION_SIZE = 1 + 5 * NUMBER_SIZE + VECTOR_SIZE
+    POSITION_SIZE = 1 + 5 * NUMBER_SIZE + VECTOR_SIZE + ROTATION_SIZE,
+    USUAL_POSITION_SIZE = 48 /* enough for a body on the ground */
 };
 
 /* What one of the world's slots holds. */

@@ -111,7 +111,11 @@ static void write_rows(Writer *writer, const Bulletin *bulletin)
         return;
     for (size_t i = 0; i < bulletin->rows.count; i++) {
         const Entry *entry = snapshot_entry(&bulletin->snapshot, bulletin->rows.items[i]);
-        memcpy(at, entry->row, POSITION_SIZE); /* a fixed size copies faster */
+        /* A fixed size copies faster. */
+        if (entry->row_size <= USUAL_POSITION_SIZE)
+            memcpy(at, entry->row, USUAL_POSITION_SIZE);
+        else
+            memcpy(at, entry->row, POSITION_SIZE);
         at += entry->row_size;
     }
     writer_advance(writer, at);

@@ -6,6 +6,7 @@
 #include <msgpack.h>
 
 #include "commands/text.h"
+#include "geometry/pose.h"
 #include "world/event.h"
 
 typedef msgpack_object Value;
@@ -45,6 +46,19 @@ static inline bool value_coordinates(const Value *first, Vec3 *vector)
         !value_number(first + 2, &read.z))
         return false;
     *vector = read;
+    return true;
+}
+
+/* An xyzw quaternion, which is brought to length 1. */
+static inline bool value_rotation(const Value *value, Quat *rotation)
+{
+    Vec3 axis;
+    double w;
+    if (value->type != MSGPACK_OBJECT_ARRAY || value->via.array.size != 4 ||
+        !value_coordinates(value->via.array.ptr, &axis) ||
+        !value_number(&value->via.array.ptr[3], &w) || !isnormal(vec3_dot(axis, axis) + w * w))
+        return false;
+    *rotation = quat_normalized((Quat){axis.x, axis.y, axis.z, w});
     return true;
 }
 

@@ -62,7 +62,8 @@ static inline void writer_advance(Writer *writer, const char *end)
 /* The most bytes that a value takes. */
 enum {
     NUMBER_SIZE = 9,
-    VECTOR_SIZE = 1 + 3 * NUMBER_SIZE
+    VECTOR_SIZE = 1 + 3 * NUMBER_SIZE,
+    ROTATION_SIZE = 1 + 4 * NUMBER_SIZE
 };
 
 static inline char *put_nil(char *at)
@@ -119,6 +120,14 @@ static inline char *put_coordinates(char *at, Axes axes, Vec3 inner)
 static inline char *put_vector(char *at, Axes axes, const Vec3 *inner)
 {
     return inner ? put_coordinates(put_short_array(at, 3), axes, *inner) : put_nil(at);
+}
+
+/* An xyzw quaternion, in the wire's axes. */
+static inline char *put_rotation(char *at, Axes axes, Quat inner)
+{
+    Quat outer = axes_rotation_out(axes, inner);
+    at = put_coordinates(put_short_array(at, 4), AXES_IDENTITY, vec3(outer.x, outer.y, outer.z));
+    return put_number(at, outer.w);
 }
 
 #endif

@@ -94,7 +94,7 @@ static bool report(Bench *bench, const Mover *movers, const Timing *timings, Err
 static bool measure(Bench *bench, const Mover *movers, Course *courses, double radius, Error *error)
 {
     const Course *course_of[SIZES * KINDS];
-    for (size_t i = 0; i < COUNT_OF(course_of); i++) {
+    for (size_t i = 0; i < (size_t)SIZES * KINDS; i++) {
         course_of[i] = &courses[i / KINDS];
         if (!movers[i].self)
             return FAIL_MEMORY(error);
