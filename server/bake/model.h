@@ -3,6 +3,7 @@
 #define FOOTING_BAKE_MODEL_H
 
 #include "bake/siting.h"
+#include "space/model.h"
 
 /* Fills in a model that has only its name. Its level frees it, even after a failure. */
 bool model_bake(const Siting *siting, Model *model, Error *error);

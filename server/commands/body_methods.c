@@ -52,6 +52,12 @@ static bool describe_body(Map *map, const World *world, Id id, Error *error)
     map_vector(map, "velocity", &body.velocity);
     map_text(map, "state", STANCES[body.stance]);
     map_integer(map, "surface", body.surface);
+    map_integer(map, "site", body.site);
+    map_text(map, "walkway", walkway_name(body.walkway));
+    if (body.ceiling > 0)
+        map_number(map, "ceiling", body.ceiling);
+    else
+        write_nil(map_key(map, "ceiling"));
     map_text(map, "room", body.room);
     map_text(map, "user", body.user);
     map_integer(map, "epoch", body.epoch);

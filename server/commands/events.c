@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "commands/ids.h"
+#include "world/world.h"
 
 static void describe_landing(Map *map, const Event *event)
 {
@@ -12,6 +13,15 @@ static void describe_landing(Map *map, const Event *event)
 static void describe_other(Map *map, const Event *event)
 {
     map_integer(map, "other", event->other);
+}
+
+static void describe_place(Map *map, const Event *event)
+{
+    map_integer(map, "other", event->other);
+    map_integer(map, "surface", event->surface);
+    map_text(map, "room", event->room);
+    map_text(map, "user", event->user);
+    map_text(map, "walkway", walkway_name(event->walkway));
 }
 
 static void describe_correction(Map *map, const Event *event)
@@ -47,6 +57,10 @@ static const struct {
     [EVENT_CONTACT] = {"contact", describe_other},
     [EVENT_SENSOR_ENTER] = {"sensor_enter", describe_other},
     [EVENT_SENSOR_LEAVE] = {"sensor_leave", describe_other},
+    [EVENT_ROOM_ENTER] = {"room_enter", describe_place},
+    [EVENT_ROOM_LEAVE] = {"room_leave", describe_place},
+    [EVENT_WALKWAY_ENTER] = {"walkway_enter", describe_place},
+    [EVENT_WALKWAY_LEAVE] = {"walkway_leave", describe_place},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

@@ -5,12 +5,6 @@ static double along(Vec3 point, Axis axis)
     return axis == AXIS_Y ? point.y : axis == AXIS_X ? point.x : point.z;
 }
 
-static void add_corner(Polygon *polygon, Vec3 corner)
-{
-    if (polygon->count < POLYGON_CORNERS)
-        polygon->corners[polygon->count++] = corner;
-}
-
 bool polygon_clip(const Polygon *whole, Axis axis, double low, double high, Polygon *part)
 {
     part->count = 0;
@@ -20,11 +14,11 @@ bool polygon_clip(const Polygon *whole, Axis axis, double low, double high, Poly
         double start = along(from, axis), end = along(to, axis);
         double first = start < end ? low : high, second = start < end ? high : low;
         if ((start - first) * (end - first) < 0)
-            add_corner(part, vec3_lerp(from, to, (first - start) / (end - start)));
+            polygon_add(part, vec3_lerp(from, to, (first - start) / (end - start)));
         if ((start - second) * (end - second) < 0)
-            add_corner(part, vec3_lerp(from, to, (second - start) / (end - start)));
+            polygon_add(part, vec3_lerp(from, to, (second - start) / (end - start)));
         if (end >= low && end <= high)
-            add_corner(part, to);
+            polygon_add(part, to);
         from = to;
     }
     return part->count > 0;

@@ -26,6 +26,12 @@ static inline void polygon_of(Polygon *polygon, const Triangle *triangle)
     polygon->corners[2] = triangle->c;
 }
 
+static inline void polygon_add(Polygon *polygon, Vec3 corner)
+{
+    if (polygon->count < POLYGON_CORNERS)
+        polygon->corners[polygon->count++] = corner;
+}
+
 /* The part of `whole` from `low` to `high` along an axis. False if there is none. */
 bool polygon_clip(const Polygon *whole, Axis axis, double low, double high, Polygon *part);
 Box polygon_bounds(const Polygon *polygon);

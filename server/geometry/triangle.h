@@ -19,6 +19,10 @@ enum {
     FACE_BLOCKS_MOVE = 1 << 1,
     FACE_BLOCKS_SIGHT = 1 << 2,
     FACE_SOLID = FACE_BLOCKS_MOVE | FACE_BLOCKS_SIGHT,
+    FACE_LANDSCAPE = 1 << 3, /* buildings' footprints are cut from it, however steep it is */
+    FACE_UNSEEN = 1 << 4,    /* an authored wall or ceiling, which nobody stands on or clings to */
+    FACE_OUTER = 1 << 5,     /* a wall only for bodies outside its building */
+    FACE_WALKWAY = 1 << 6,   /* its surface is one; with FACE_FLOOR, stairs of any slope */
 };
 
 /* The flags from this bit up hold the prop that the face is part of, counted from 1, or 0. */

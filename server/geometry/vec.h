@@ -127,6 +127,10 @@ static inline double vec2_cross(Vec2 a, Vec2 b)
 {
     return a.x * b.z - a.z * b.x;
 }
+static inline bool vec2_equal(Vec2 a, Vec2 b)
+{
+    return a.x == b.x && a.z == b.z;
+}
 static inline double vec2_length(Vec2 a)
 {
     return sqrt(vec2_dot(a, a));

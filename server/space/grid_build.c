@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "geometry/polygon.h"
 #include "space/grid_layout.h"
+#include "space/space.h"
 
 /* In metres. In a smaller cell, nearly all that it listed would be in its margin. */
 #define SMALLEST_CELL 1.0
@@ -143,7 +144,7 @@ static int by_cell_then_height(const void *left, const void *right)
 
 static int16_t height_units(const Cell *cell, double height)
 {
-    return (int16_t)((height - cell->base) * cell->per_metre);
+    return (int16_t)clamp((height - cell->base) * cell->per_metre, -HEIGHT_LIMIT, HEIGHT_LIMIT);
 }
 
 static void fill_block(Block *block, const Cell *cell, const Entry *entries, size_t count)
@@ -169,11 +170,15 @@ static bool add_blocks(Builder *builder, Cell *cell, const Entry *entries, size_
     size_t blocks = (count + BLOCK_LANES - 1) / BLOCK_LANES;
     if (!ARRAY_RESERVE(&builder->blocks, builder->blocks.count + blocks))
         return false;
-    double top = entries[0].max_y;
-    for (size_t i = 1; i < count; i++)
-        top = greater(top, entries[i].max_y);
-    *cell = (Cell){(uint32_t)builder->blocks.count, (uint32_t)blocks, entries[0].min_y,
-                   (float)(HEIGHT_UNITS / greater(top - entries[0].min_y, 1))};
+    /* A wall without end is left out, or it would take all the precision. */
+    double base = INFINITY, top = -INFINITY;
+    for (size_t i = 0; i < 2 * count; i++) {
+        double height = i % 2 ? entries[i / 2].max_y : entries[i / 2].min_y;
+        base = fabs(height) <= MAX_COORDINATE ? lesser(base, height) : base;
+        top = fabs(height) <= MAX_COORDINATE ? greater(top, height) : top;
+    }
+    *cell = (Cell){(uint32_t)builder->blocks.count, (uint32_t)blocks, top >= base ? (float)base : 0,
+                   (float)(HEIGHT_UNITS / greater(top - base, 1))};
     for (size_t i = 0; i < count; i += BLOCK_LANES)
         fill_block(&builder->blocks.items[builder->blocks.count++], cell, entries + i, count - i);
     builder->entries += count;

@@ -11,6 +11,7 @@
 /* Boxes are kept as 16-bit numbers, rounded outwards: this many to a cell's side. */
 #define CELL_UNITS 4096
 #define HEIGHT_UNITS 32000
+#define HEIGHT_LIMIT 32700
 
 #define BLOCK_LANES 16
 #define MAX_TILE_DEPTH 6

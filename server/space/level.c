@@ -32,11 +32,15 @@ void level_release(Level *level)
         envelope_free(&level->props.items[i].envelope);
     }
     free(level->props.items);
-    for (size_t i = 0; i < level->models.count; i++) {
-        free(level->models.items[i].name);
-        envelope_free(&level->models.items[i].envelope);
-    }
+    for (size_t i = 0; i < level->models.count; i++)
+        model_free(&level->models.items[i]);
     free(level->models.items);
+    free(level->buildings.items);
+    for (size_t i = 0; i < level->zones.count; i++) {
+        free(level->zones.items[i].name);
+        free(level->zones.items[i].outline.items);
+    }
+    free(level->zones.items);
     free(level->survey.defects.items);
     free(level->survey.physics.items);
     free(level->survey.text.items);

@@ -3,6 +3,7 @@
 #define FOOTING_SPACE_LEVEL_H
 
 #include "geometry/axes.h"
+#include "space/model.h"
 #include "space/prop.h"
 #include "space/space.h"
 #include "space/survey.h"
@@ -24,6 +25,8 @@ typedef struct {
     Axes wire_axes;     /* from Footing's coordinates to the wire's: world_axes, then `axes` */
     ARRAY(Prop) props;
     ARRAY(Model) models;
+    ARRAY(FixedBuilding) buildings;
+    ARRAY(Zone) zones;
     Survey survey;
     unsigned holders;
 } Level;

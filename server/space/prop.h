@@ -36,9 +36,4 @@ typedef struct {
     uint16_t group, mask;
 } Prop;
 
-typedef struct {
-    char *name;
-    Envelope envelope;
-} Model;
-
 #endif

@@ -43,7 +43,7 @@ INLINE uint32_t test_portably(const Block *block, const Window *window)
 
 INLINE int16_t to_units(double value)
 {
-    return (int16_t)clamp(value, -32700, 32700);
+    return (int16_t)clamp(value, -HEIGHT_LIMIT, HEIGHT_LIMIT);
 }
 
 INLINE int16_t height_in(const Cell *cell, double height)

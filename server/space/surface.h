@@ -24,6 +24,15 @@ typedef struct {
     uint32_t first_segment, segment_count;
 } Chain;
 
+/* These values are in baked files. */
+typedef enum {
+    WALKWAY_NONE,
+    WALKWAY_STAIRS,
+    WALKWAY_LADDER,
+    WALKWAY_ELEVATOR,
+    WALKWAY_KIND_COUNT
+} WalkwayKind;
+
 typedef struct {
     uint32_t first_chain, chain_count;
     uint32_t face_count;
@@ -31,6 +40,9 @@ typedef struct {
     Box bounds;
     bool underside;    /* mostly drawn facing down, as ceilings are */
     char *room, *user; /* from tags, or NULL */
+    double ceiling;    /* head room above it, in metres, or 0 for no end */
+    WalkwayKind walkway;
+    double speed; /* a walkway's own, in m/s, or 0 */
 } Surface;
 
 typedef struct {

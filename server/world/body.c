@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "world/room.h"
 #include "world/sensor.h"
 #include "world/state.h"
 #include "world/support.h"
@@ -20,6 +21,7 @@ Surroundings body_surroundings(const World *world, const Body *body)
 {
     Surroundings around = surroundings_of(world, body->frame, body->figure);
     around.self = body->id;
+    around.site = body->surface >> 32 ? frame_of_surface(world, body->surface) : NULL;
     return around;
 }
 
@@ -51,6 +53,7 @@ void body_moved(World *world, Body *body, const BodyMark *before, bool swept)
 {
     BodyMark after = body_mark(body);
     body_refile(world, body);
+    room_follow(world, body, before ? before->surface : 0);
     tell_sensors(world, body->id, before, &after, swept);
 }
 
@@ -89,7 +92,7 @@ void body_report(World *world, Body *body, Event correction)
     correction.seq = body->seq;
     correction.violation = violation_score(&body->violation, world->now_ms);
     if (correction.surface == 0)
-        correction.surface = body->surface;
+        correction.surface = (uint32_t)body->surface;
     body_emit(world, body, correction);
 }
 
@@ -139,18 +142,20 @@ bool body_get(const World *world, Id id, BodyView *view, Error *error)
     const Figure *newest = body->figure;
     for (const Change *change = body->changes; change; change = change->next)
         newest = change->figure;
-    const Plan *plan = &body->frame->space->plan;
-    const Surface *surface = body->surface > 0 && body->surface <= plan->surfaces.count
-                                 ? &plan->surfaces.items[body->surface - 1]
-                                 : NULL;
+    const Surface *surface = surface_find(world, body->surface);
+    WalkwayKind walkway = surface ? surface->walkway : WALKWAY_NONE;
     *view = (BodyView){
         .id = id,
         .parent = body->frame->id,
         .position = frame_to_world(body->frame, body->feet),
         .local = body->feet,
         .velocity = body->velocity,
-        .stance = body->stance,
-        .surface = body->surface,
+        .stance = body->stance == STANCE_GROUND && walkway != WALKWAY_NONE ? STANCE_WALKWAY
+                                                                           : body->stance,
+        .surface = (uint32_t)body->surface,
+        .site = frame_of_surface(world, body->surface)->id,
+        .walkway = walkway,
+        .ceiling = surface ? surface->ceiling : 0,
         .room = surface ? surface->room : NULL,
         .user = surface ? surface->user : NULL,
         .epoch = body->epoch,
@@ -181,6 +186,7 @@ bool body_remove(World *world, Id id, Error *error)
         return false;
     BodyMark before = body_mark(body);
     nearby_file(&world->near_bodies, (uint32_t)(body - world->bodies.items), 0);
+    room_announce(world, body, body->surface, 0);
     tell_sensors(world, id, &before, NULL, false);
     body_emit(world, body, (Event){.type = EVENT_REMOVED});
     roster_remove(&world->roster, id);

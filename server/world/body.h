@@ -47,7 +47,7 @@ struct Body {
     double air_clock; /* how far its flight has got on the world's clock, in ms */
     Change *changes;
     Id touching; /* what stopped its last row, so that a contact is told of once */
-    uint32_t surface;
+    SurfaceRef surface;
 
     Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
     double placed_ms; /* when the game put it there */
@@ -60,13 +60,14 @@ typedef struct {
     Vec3 feet;
     double radius, height;
     uint16_t group, mask;
+    SurfaceRef surface;
 } BodyMark;
 
 static inline BodyMark body_mark(const Body *body)
 {
     const BodySettings *settings = &body->figure->settings;
-    return (BodyMark){body->frame,      body->feet,      settings->radius,
-                      settings->height, settings->group, settings->mask};
+    return (BodyMark){body->frame,     body->feet,     settings->radius, settings->height,
+                      settings->group, settings->mask, body->surface};
 }
 
 static inline Box body_bounds(const Body *body)
@@ -76,11 +77,11 @@ static inline Box body_bounds(const Body *body)
                  vec3_add(body->feet, vec3(radius, body->figure->settings.height, radius))};
 }
 
-/* Ends every change of a body's place or size: tells the broad phase and the sensors. `before` is
- * NULL for a new body; with `swept` it went straight from there. */
+/* Ends every change of a body's place or size: tells the broad phase, rooms and sensors. `before`
+ * is NULL for a new body; with `swept` it went straight from there. */
 void body_moved(World *world, Body *body, const BodyMark *before, bool swept);
 /* Stands it at a free place, which its client learns of as of a teleport. */
-void body_displace(World *world, Body *body, Vec3 feet, uint32_t surface, Id cause);
+void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id cause);
 /* Lets it fall if what it stood on has gone. */
 void body_unsettle(World *world, Body *body);
 

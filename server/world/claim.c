@@ -207,7 +207,7 @@ static Event explain(const World *world, const Body *body, const Claim *claim, c
         event.rule = RULE_TIME;
     if (claim->verdict != VERDICT_WALL && claim->verdict != VERDICT_ENVELOPE)
         return event;
-    event.surface = claim->obstacle.surface;
+    event.surface = (uint32_t)claim->obstacle.surface;
     event.other = claim->obstacle.id;
     if (event.amount == 0) {
         Surroundings around = body_surroundings(world, body);

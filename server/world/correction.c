@@ -20,6 +20,8 @@ static double first_rise(const Body *body, const Claim *claim)
     double climb = claim->goal.y - body->feet.y, seconds = greater(claim->seconds, 1e-3);
     if (figure->settings.fly)
         return climb / seconds;
+    if (body->stance == STANCE_WALKWAY)
+        return 0;
     double most = arc_rise(&body->arc, figure, arc_late_time(&body->arc));
     double claimed = climb / seconds + figure->gravity * seconds / 2;
     bool plausible = claim->rule != RULE_HEIGHT && claim->rule != RULE_FALL &&

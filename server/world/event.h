@@ -7,10 +7,14 @@
 
 #include "geometry/vec.h"
 #include "protocol/verdict.h"
+#include "space/surface.h"
 
 /* Chosen by the caller from 1 to MAX_ID; negative ones are the server's, and 0 means none. */
 typedef int64_t Id;
 #define MAX_ID 9007199254740991
+
+/* A frame's number above one of its surfaces', which is the low 32 bits. 0 is none. */
+typedef uint64_t SurfaceRef;
 
 typedef enum {
     EVENT_SPAWNED,
@@ -24,6 +28,10 @@ typedef enum {
     EVENT_CONTACT,         /* `other` has begun to stop it */
     EVENT_SENSOR_ENTER,    /* `other` is the sensor */
     EVENT_SENSOR_LEAVE,
+    EVENT_ROOM_ENTER, /* `other` is the building or vehicle */
+    EVENT_ROOM_LEAVE,
+    EVENT_WALKWAY_ENTER,
+    EVENT_WALKWAY_LEAVE,
     EVENT_TYPE_COUNT
 } EventType;
 
@@ -46,6 +54,10 @@ typedef struct {
     double amount;
     Id other; /* what it met, or 0 */
     uint32_t surface;
+
+    /* For a room or a walkway. The texts are the level's, or NULL. */
+    const char *room, *user;
+    WalkwayKind walkway;
 
     /* For a correction. */
     Rule rule;

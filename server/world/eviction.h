@@ -9,7 +9,7 @@
 typedef struct {
     Body *body;
     Vec3 from, to;
-    uint32_t surface;
+    SurfaceRef surface;
 } Evicted;
 
 /* Its maker fills in the first five fields, and zeroes the rest. */

@@ -16,6 +16,13 @@ static double rounding(double radius, double inset)
     return radius - sqrt(radius * radius - across * across);
 }
 
+/* The centre stays inside the slab that a piece's ends share, so it can cross nothing. */
+static double piece_rise(const Figure *figure)
+{
+    double half = figure->settings.height / 2;
+    return 0.9 * lesser(half - figure->knee, figure->head - half);
+}
+
 static void measure_core(Figure *figure, const BodySettings *settings)
 {
     double third = settings->height / 3, cap = lesser(settings->radius, settings->height / 2);
@@ -26,9 +33,7 @@ static void measure_core(Figure *figure, const BodySettings *settings)
     figure->head =
         settings->height -
         lesser(greater(1.5 * rounding(cap, inset), settings->tolerance + 2 * SKIN), third);
-    /* The centre stays inside the slab that a piece's ends share, so it can cross nothing. */
-    double half = settings->height / 2;
-    figure->piece_rise = 0.9 * lesser(half - figure->knee, figure->head - half);
+    figure->piece_rise = piece_rise(figure);
 }
 
 Figure *figure_create(const BodySettings *settings, const Level *level)
@@ -55,6 +60,19 @@ Figure *figure_create(const BodySettings *settings, const Level *level)
     figure->foot =
         radius - lesser(lesser(FOOT_INSET, radius / 4), figure->air_step / figure->grade / 2);
     return figure;
+}
+
+void figure_fit_grade(Figure *figure, double grade)
+{
+    if (grade <= figure->grade)
+        return;
+    const BodySettings *settings = &figure->settings;
+    figure->grade = grade;
+    figure->knee =
+        clamp(settings->radius * grade + figure->sunk, figure->knee, 0.46 * settings->height);
+    /* Where the knee can't rise enough, the core narrows. */
+    figure->core = clamp((figure->knee - 0.02) / grade, settings->radius / 4, figure->core);
+    figure->piece_rise = piece_rise(figure);
 }
 
 Figure *figure_hold(Figure *figure)

@@ -30,6 +30,8 @@ typedef struct {
 
 /* The settings have passed settings_check. NULL without memory. */
 Figure *figure_create(const BodySettings *settings, const Level *level);
+/* Lets a copy of a figure walk floors as steep as `grade`, by raising its knee. */
+void figure_fit_grade(Figure *figure, double grade);
 Figure *figure_hold(Figure *figure);
 void figure_release(Figure *figure);
 

@@ -19,7 +19,7 @@ typedef struct {
     double centre;  /* anything on its axis */
     Obstacle under; /* what that is */
     bool centre_is_floor;
-    uint32_t surface; /* of the floor on the axis, or else of `floor` */
+    SurfaceRef surface; /* of the floor on the axis, or else of `floor` */
 } Ground;
 
 /* Whether anything is within the swept cylinder. True, too, if the work runs out. */

@@ -66,6 +66,13 @@ static bool add_character(World *world, const Prop *prop, Error *error)
 
 bool props_add(World *world)
 {
+    const Level *level = world->level;
+    for (size_t i = 0; i < level->buildings.count; i++) {
+        const FixedBuilding *fixed = &level->buildings.items[i];
+        if (!frame_add(world, fixed->id, FRAME_BUILDING, &level->models.items[fixed->model],
+                       &world->ground, fixed->position, fixed->rotation, &(Error){0}))
+            return false;
+    }
     /* Characters come last, so that they stand on the rest. One with no room anywhere is left out.
      */
     for (int characters = 0; characters < 2; characters++) {

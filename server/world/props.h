@@ -1,4 +1,4 @@
-/* Brings a level's props to life in a new world. */
+/* Brings a level's fixed buildings and props to life in a new world. */
 #ifndef FOOTING_WORLD_PROPS_H
 #define FOOTING_WORLD_PROPS_H
 

@@ -63,7 +63,7 @@ typedef struct {
     bool found;
     Vec3 position;
     double distance;
-    uint32_t surface;
+    SurfaceRef surface;
 } FreePlace;
 
 /* The nearest place where a body with these settings stands clear of the level and of bodies. */

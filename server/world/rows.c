@@ -4,14 +4,13 @@
 #include "world/state.h"
 #include "world/stroll.h"
 #include "world/walk.h"
+#include "world/walkway.h"
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
 
 /* Bodies are fetched from memory this many rows before they are needed. */
 #define LOOK_AHEAD ((size_t)3)
-
-typedef Verdict Mover(World *world, Body *body, const Row *row, double seconds);
 
 static inline Verdict screen(World *world, const Body *body, const Row *row)
 {
@@ -31,7 +30,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
 {
     Body before = *body;
     body->drifted = false;
-    Verdict verdict = mover(world, body, row, seconds);
+    Verdict verdict = walkway_row(world, body, row, seconds, mover);
     Surroundings around = body_surroundings(world, body);
     if (body_is_observed(world, body) || body->frame != before.frame ||
         !path_crosses(&around, body->figure, before.placed, body->feet) ||
@@ -41,6 +40,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
     body->velocity = before.velocity;
     body->stance = before.stance;
     body->arc = before.arc;
+    body->surface = before.surface;
     if (mover == claim_row && verdict == VERDICT_ACCEPTED)
         body_raise_epoch(body);
     return VERDICT_WALL;
@@ -74,6 +74,8 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
         return run_after_drift(world, body, row, seconds, mover);
     if (mover == claim_row && world->strolls && stroll_accepts(world, body, row->vector, seconds))
         return VERDICT_ACCEPTED;
+    if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
+        return walkway_row(world, body, row, seconds, mover);
     return mover(world, body, row, seconds);
 }
 
@@ -102,7 +104,7 @@ run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover 
             continue;
         }
         BodyMark before;
-        bool sensed = world->near_sensors.count > 0;
+        bool sensed = world->near_sensors.count > 0 || world->near_frames.count > 0;
         if (sensed)
             before = body_mark(body);
         Verdict verdict = run_row(world, body, &rows[i], mover);

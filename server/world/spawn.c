@@ -15,11 +15,17 @@ static bool has_room(Surroundings *around, const Figure *figure, Vec3 feet)
                -INFINITY;
 }
 
-bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, uint32_t *surface)
+bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, SurfaceRef *surface)
 {
     double step = greater(figure->settings.step, figure->hover) + SKIN;
     Vec2 place = vec2_of(*feet);
+    Figure fitted = *figure;
+    figure = &fitted;
     Ground axis = probe_axis(around, place, feet->y - step, feet->y + step);
+    if (axis.centre_is_floor) {
+        around->site = frame_of_surface(around->world, axis.surface);
+        figure_fit_grade(&fitted, axis.grade);
+    }
     double near = axis.centre_is_floor ? axis.centre : feet->y;
     Sweep cylinder = {
         .from = place, .radius = figure->core, .low = near - step, .high = near + step};
@@ -62,6 +68,10 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     body->surface = 0;
     Surroundings around = body_surroundings(world, body);
     bool stands = spawn_stand(&around, body->figure, &body->feet, &body->surface);
+    if (!stands) {
+        body->surface = probe_axis(&around, vec2_of(position), -ENDLESS, position.y).surface;
+        around.site = frame_of_surface(world, body->surface);
+    }
     if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
     body->placed = position;
@@ -119,7 +129,7 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
     return true;
 }
 
-void body_displace(World *world, Body *body, Vec3 feet, uint32_t surface, Id cause)
+void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id cause)
 {
     BodyMark before = body_mark(body);
     body->feet = body->placed = feet;

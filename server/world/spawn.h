@@ -6,6 +6,6 @@
 #include "world/surroundings.h"
 
 /* Moves the feet onto a floor within a step of them, if there is one with room above it. */
-bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, uint32_t *surface);
+bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, SurfaceRef *surface);
 
 #endif

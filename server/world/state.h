@@ -13,7 +13,8 @@ struct World {
     Roster roster;
     ARRAY(Body) bodies;
     ARRAY(Object) objects;
-    Nearby near_bodies;
+    ARRAY(Frame *) frames; /* NULL in a free slot */
+    Nearby near_bodies, near_frames;
     Nearby near_objects, near_sensors; /* an object is in one of these two */
     double ticked_ms;                  /* the clock at the last tick */
     Figure *last_figure;               /* bodies come in runs with the same settings */

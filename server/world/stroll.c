@@ -1,5 +1,6 @@
 #include "world/stroll.h"
 
+#include "world/scenery.h"
 #include "world/state.h"
 
 static bool core_is_clear(const Triangle *triangles, const Shortlist *list, const Sweep *core)
@@ -74,6 +75,13 @@ static bool meets_nobody(const World *world, const Body *body, const Sweep *core
                                                         &box, passes_body, &passing, &work));
 }
 
+static bool is_far_from_walkways_and_frames(const World *world, const Body *body, const Box *box)
+{
+    Box wide = box_grown(*box, body->figure->settings.height);
+    return body->surface >> 32 == body->frame->number &&
+           scenery_is_plain(world, body->frame, &wide);
+}
+
 /* Whether the row is within every budget without drawing on anything special. */
 static bool is_modest(const Body *body, Vec3 step, double run, double distance, double seconds)
 {
@@ -101,6 +109,8 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
     Box box = sweep_bounds(&core);
     Vec3 low = vec3_raised(to, -figure->hover);
     Shortlist list;
+    if (world->near_frames.count > 0 && !is_far_from_walkways_and_frames(world, body, &box))
+        return false;
     if (!space_shortlist(space, &box, low, core.low, &list) ||
         !core_is_clear(space->triangles.items, &list, &core))
         return false;
@@ -121,6 +131,6 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
     body->claimed = true;
     body->touching = 0;
     if (floor->surface != 0)
-        body->surface = floor->surface;
+        body->surface = surface_ref(body->frame, floor->surface);
     return true;
 }

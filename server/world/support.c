@@ -90,6 +90,8 @@ static bool visit_contact(void *context, Solid solid)
 {
     Ball *ball = context;
     const Triangle *triangle = solid.triangle;
+    if (triangle && (triangle->flags & FACE_UNSEEN) && triangle->lean < 0.99)
+        return true;
     if (triangle &&
         fabs(vec3_dot(triangle->normal, vec3_sub(ball->centre, triangle->a))) > ball->range)
         return true;
@@ -184,6 +186,7 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
         bool hidden = contact->distance >
                       nearest + PADDING +
                           (contact->normal.y < figure->upright - SLOPE_SLACK ? figure->hover : 0);
+        hidden |= (contact->triangle.flags & FACE_UNSEEN) && contact->normal.y >= LEAST_BRAKE;
         if (!hidden && contact->normal.y > -LEAST_BRAKE && !is_seam(&ball, contact)) {
             normals[count] = contact->normal;
             points[count++] = contact->point;
@@ -209,6 +212,7 @@ static bool visit_snag(void *context, Solid solid)
     Section section;
     Sweep sweep;
     bool plain = solid.triangle ? solid.triangle->normal.y < LEAST_BRAKE ||
+                                      (solid.triangle->flags & FACE_UNSEEN) ||
                                       sweep_misses_plane(trunk, solid.triangle)
                                 : solid.round->low < trunk->low && solid.round->high > trunk->high;
     return plain || !solid_section(solid, trunk, &section, &sweep) ||

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     SupportKind kind;
     double height; /* from which a jump starts */
-    uint32_t surface;
+    SurfaceRef surface;
     Vec3 slope; /* the normal of the flattest steep contact, or zero */
 } Support;
 

@@ -1,6 +1,7 @@
 #include "world/surroundings.h"
 
 #include "geometry/convex.h"
+#include "world/scenery.h"
 #include "world/state.h"
 
 /* What starting a scan costs, and an exact test of two shapes. */
@@ -12,16 +13,35 @@ typedef struct {
     FacetScan facets;
 } Look;
 
-static bool show_face(void *context, const Triangle *triangle)
+static inline bool show_face(void *context, const Triangle *triangle, const Frame *of)
 {
     const Look *look = context;
     Surroundings *around = look->around;
     const Level *level = around->world->level;
-    if (!face_stops(level, triangle->flags, &around->figure->settings))
+    if ((of->id != 0 && of->id == around->ignored) ||
+        !face_stops(level, triangle->flags, &around->figure->settings) ||
+        ((triangle->flags & FACE_OUTER) && of == around->site))
         return true;
     const Prop *owner = level_owner(level, triangle->flags);
-    around->shown = (Obstacle){triangle->surface, owner ? owner->id : 0, false};
+    around->shown =
+        (Obstacle){surface_ref(of, triangle->surface), owner ? owner->id : of->id, false};
+
     return look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
+}
+
+static bool show_own_face(void *context, const Triangle *triangle)
+{
+    return show_face(context, triangle, ((const Look *)context)->around->frame);
+}
+
+static bool scan_faces(Look *look)
+{
+    Surroundings *around = look->around;
+    if (around->world->near_frames.count == 0)
+        return space_scan(around->frame->space, look->facets.box, show_own_face, look,
+                          &around->work);
+    return scenery_scan(
+        &(Scenery){around->world, around->frame, look->facets.box, show_face, look, &around->work});
 }
 
 static bool object_stops(const Surroundings *around, const Object *object, const Box *box)
@@ -71,9 +91,8 @@ bool surroundings_scan(Surroundings *around, const Box *box, SolidVisitor *visit
     /* A visitor may start a scan of its own. */
     Obstacle outer = around->shown;
     bool whole =
-        (*work -= SCAN_WORK) >= 0 &&
-        space_scan(around->frame->space, box, show_face, &look, work) &&
-        (world->near_objects.count == 0 ||
+        (*work -= SCAN_WORK) >= 0 && scan_faces(&look) &&
+        (world->near_objects.count == 0 || around->baked_only ||
          nearby_scan(&world->near_objects, frame, box, show_object, &look, work)) &&
         (!around->bodies || nearby_scan(&world->near_bodies, frame, box, show_body, &look, work));
     around->shown = outer;

@@ -13,7 +13,7 @@
 
 /* What was in the way. */
 typedef struct {
-    uint32_t surface;
+    SurfaceRef surface;
     Id id;         /* the entity or prop that it is part of, or 0 */
     bool envelope; /* an object's or a body's, and not the level */
 } Obstacle;
@@ -22,8 +22,10 @@ typedef struct {
     const World *world;
     const Frame *frame;
     const Figure *figure;
-    Id self, ignored; /* neither is ever met */
-    bool bodies;      /* whether others are */
+    Id self, ignored;  /* neither is ever met */
+    bool bodies;       /* whether others are */
+    bool baked_only;   /* then no object is either */
+    const Frame *site; /* the building that it is in, whose outer walls it doesn't meet */
     long work;
     Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Surroundings;

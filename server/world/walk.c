@@ -14,7 +14,7 @@
 /* A fall that would leave the body out of sight is tried again, each time a third as long. */
 #define COAST_TRIES 6
 
-static Surroundings walk_surroundings(const World *world, const Body *body)
+Surroundings walk_surroundings(const World *world, const Body *body)
 {
     Surroundings around = body_surroundings(world, body);
     around.bodies = body->figure->settings.mask != 0 && body->figure->settings.group != 0;
@@ -24,8 +24,11 @@ static Surroundings walk_surroundings(const World *world, const Body *body)
 Walker walk_begin(Surroundings *around, const Body *body)
 {
     Walker walker = walker_begin(around, body->figure, body->feet, body->velocity.y,
-                                 body->stance != STANCE_AIR);
+                                 body->stance == STANCE_GROUND);
     walker.surface = body->surface;
+    /* A correction leaves a climber on its ladder. */
+    if (body->stance == STANCE_WALKWAY)
+        walker.gravity = walker.rise = 0;
     if (!walker.grounded && !body->figure->settings.fly) {
         Arc whole = {body->arc.base, body->arc.speed, .longest = INFINITY, .cap = body->arc.cap};
         walker.reach = arc_landing(&whole, body->figure);

@@ -12,6 +12,9 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds);
 /* Lets a body fall that has kept still in the air too long, and applies a push that it ignored. */
 void walk_overdue(World *world, Body *body);
 
+/* As body_surroundings, with other bodies in them. */
+Surroundings walk_surroundings(const World *world, const Body *body);
+
 /* A walker where the body is, and the body where a walker got to in `seconds`. */
 Walker walk_begin(Surroundings *around, const Body *body);
 void walk_end(World *world, Body *body, const Walker *walker, double seconds);

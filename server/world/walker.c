@@ -29,7 +29,7 @@ static double step_of(const Figure *figure)
 /* How far the floor under the centre can lie below the highest that the foot touches, on stairs. */
 static double stair_depth(const Figure *figure)
 {
-    return step_of(figure) + figure->foot * lesser(figure->grade, 2);
+    return step_of(figure) + figure->foot * figure->grade;
 }
 
 static Ground look_down(const Walker *walker, Vec2 place, double lowest_floor, double high)

@@ -10,7 +10,7 @@ typedef struct {
     Vec3 feet;
     double rise; /* upward speed, m/s */
     bool grounded;
-    uint32_t surface;
+    SurfaceRef surface;
     double reach; /* it slips off a floor above this, which its jump can't have reached */
 
     bool blocked; /* by `obstacle`, at some point */

@@ -15,11 +15,16 @@ World *world_create(Level *level)
         return NULL;
     world->level = level_hold(level);
     world->strolls = true;
-    world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY};
+    world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
     world->abyss =
         (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
     for (size_t i = 0; i < level->props.count; i++)
         world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
+    for (size_t i = 0; i < level->buildings.count; i++)
+        world->abyss = lesser(
+            world->abyss, level->buildings.items[i].position.y +
+                              level->models.items[level->buildings.items[i].model].bounds.min.y -
+                              ABYSS_DEPTH);
     if (props_add(world))
         return world;
     world_free(world);
@@ -36,6 +41,10 @@ void world_free(World *world)
     for (size_t i = 0; i < world->objects.count; i++)
         envelope_free(&world->objects.items[i].spec.envelope);
     free(world->objects.items);
+    for (size_t i = 0; i < world->frames.count; i++)
+        free(world->frames.items[i]);
+    free(world->frames.items);
+    nearby_free(&world->near_frames);
     nearby_free(&world->near_bodies);
     nearby_free(&world->near_objects);
     nearby_free(&world->near_sensors);
@@ -164,10 +173,20 @@ static bool place_object(const World *world, size_t slot, Placement *placement)
     return true;
 }
 
+static bool place_frame(const World *world, size_t slot, Placement *placement)
+{
+    const Frame *frame = world->frames.items[slot];
+    if (!frame || frame->kind == FRAME_BUILDING)
+        return false;
+    *placement = (Placement){frame->id, frame->parent->id, frame->pose.origin, frame->local.origin,
+                             true,      frame->turn};
+    return true;
+}
+
 bool world_placement(const World *world, EntityKind kind, size_t slot, Placement *placement)
 {
     static bool (*const place[ENTITY_KIND_COUNT])(const World *, size_t, Placement *) = {
-        [ENTITY_BODY] = place_body, [ENTITY_OBJECT] = place_object};
+        [ENTITY_BODY] = place_body, [ENTITY_OBJECT] = place_object, [ENTITY_FRAME] = place_frame};
     return place[kind](world, slot, placement);
 }
 

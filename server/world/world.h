@@ -59,12 +59,18 @@ typedef struct {
     Id id, parent;
     Vec3 position, local, velocity;
     Stance stance;
-    uint32_t surface;        /* the last one that it stood on, or 0 */
+    uint32_t surface; /* the last one that it stood on, or 0 */
+    Id site;          /* the building or vehicle that has that surface, or 0 */
+    WalkwayKind walkway;
+    double ceiling;          /* that surface's head room, or 0 */
     const char *room, *user; /* the level's, or NULL */
     int64_t epoch, seq;
     double violation;      /* its score, as it has decayed by now */
     BodySettings settings; /* the newest, even if they still wait for their row */
 } BodyView;
+
+/* NULL for WALKWAY_NONE. */
+const char *walkway_name(WalkwayKind kind);
 
 /* With a parent, `position` is local to it. A `from_seq` of 0 means now. */
 bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,
@@ -80,6 +86,7 @@ bool body_remove(World *world, Id id, Error *error);
 typedef enum {
     ENTITY_BODY,
     ENTITY_OBJECT,
+    ENTITY_FRAME, /* only those that move have a placement */
     ENTITY_KIND_COUNT
 } EntityKind;
 

@@ -1,0 +1,53 @@
+/* What objects, buildings and vehicles are made from, and where a level has or allows buildings.
+ * The level owns it all. */
+#ifndef FOOTING_SPACE_MODEL_H
+#define FOOTING_SPACE_MODEL_H
+
+#include "geometry/shape.h"
+#include "space/space.h"
+
+/* An authored wall that rises or sinks without end stops here: beyond any position. */
+#define ENDLESS (2 * MAX_COORDINATE)
+
+typedef struct {
+    Vec3 foot, top; /* the middles of its lower and upper edges */
+    Vec2 out;       /* of length 1, from its face towards the climber */
+    double half_width;
+    uint32_t surface;
+} Ladder;
+
+typedef struct {
+    char *name;
+    Envelope envelope;
+
+    /* The rest is empty without an interior. */
+    Space space;     /* floors, walkways, and as FACE_UNSEEN triangles its walls and ceilings */
+    Box bounds;      /* of its floors and footprint, and of its ceilings where it has them */
+    Space footprint; /* level triangles at height 0 that cover what is cut from the landscape */
+    ARRAY(Segment) outline;  /* of the footprint, at height 0, with the inside on the left */
+    ARRAY(Segment) openings; /* its doors and open edges, where their floors end */
+    ARRAY(Ladder) ladders;
+} Model;
+
+typedef struct {
+    int64_t id;
+    uint32_t model; /* in the level's list */
+    Vec3 position;
+    Quat rotation; /* about the up axis */
+} FixedBuilding;
+
+/* Where buildings may be placed at run time. */
+typedef struct {
+    char *name;
+    ARRAY(Vec2) outline; /* a simple polygon, in either direction */
+    uint32_t surface;    /* the landscape's, within which it lies */
+} Zone;
+
+void model_free(Model *model);
+
+static inline bool model_has_interior(const Model *model)
+{
+    return model->space.triangles.count > 0;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* Keeps track of the surface that a body is on or over, and tells of rooms and walkways that it
+ * enters and leaves. */
+#ifndef FOOTING_WORLD_ROOM_H
+#define FOOTING_WORLD_ROOM_H
+
+#include "world/body.h"
+
+/* Call it after a body has moved, while the surface that it was on still exists. */
+void room_follow(World *world, Body *body, SurfaceRef before);
+
+/* Tells of a change from one surface to another. Either may be 0. */
+void room_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef to);
+
+#endif

@@ -1,0 +1,26 @@
+/* The baked triangles near a box, of every frame that it overlaps, in one frame's coordinates, and
+ * with the footprints of buildings cut from the ground. Nothing here allocates. */
+#ifndef FOOTING_WORLD_SCENERY_H
+#define FOOTING_WORLD_SCENERY_H
+
+#include "world/frame.h"
+
+/* `of` is the frame that the triangle belongs to. False ends the scan. */
+typedef bool SceneryVisitor(void *context, const Triangle *triangle, const Frame *of);
+
+typedef struct {
+    const World *world;
+    const Frame *frame; /* whose coordinates the box and the triangles are in */
+    const Box *box;
+    SceneryVisitor *visit;
+    void *context;
+    long *work;
+} Scenery;
+
+/* False if the visitor ended the scan or the work ran out. */
+bool scenery_scan(const Scenery *scenery);
+
+/* Whether nothing of another frame is near a box, so that the frame's own space is all there is. */
+bool scenery_is_plain(const World *world, const Frame *frame, const Box *box);
+
+#endif
