@@ -93,7 +93,13 @@ static bool grazes(const Pair *pair, Vec3 heading, double length)
     path.smear = vec3_scale(heading, length + LOOK_AHEAD);
     double allowed = graze_depth(pair->mover);
     Depth depth = pair_depth(&path, -INFINITY, allowed);
-    return depth.depth <= allowed && vec3_dot(depth.normal, heading) >= -PARALLEL;
+    double along = vec3_dot(depth.normal, heading);
+    if (depth.depth > allowed || along >= -PARALLEL)
+        return depth.depth <= allowed;
+    /* The shortest way out is backwards, but the way to the side may be short enough too. */
+    Vec3 side = vec3_sub(depth.normal, vec3_scale(heading, along));
+    double size = vec3_length(side);
+    return size > 0.5 && pair_depth_along(&path, vec3_scale(side, 1 / size)) <= allowed;
 }
 
 /* Coming down on a triangle's face is never a graze, or fine slopes would let a mover sink in. */

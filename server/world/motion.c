@@ -122,7 +122,7 @@ static Blockage shove_over_lips(Passage *passage, Vec3 delta)
         return stop;
     Blockage lifted_stop = shove(&lifted, delta);
     double gain = vec3_dot(vec3_sub(lifted.pose.origin, passage->pose.origin), delta);
-    if (gain <= vec3_dot(delta, delta) / 8)
+    if (lifted_stop.blocked && gain <= vec3_dot(delta, delta) / 8)
         return stop;
     Blockage landing = passage_advance(&lifted, vec3(0, -LIP, 0));
     if (landing.blocked && landing.normal.y < level_floor_normal(passage->world->level))
@@ -149,12 +149,12 @@ static Quat swing(Passage *passage, Vec3 point, Vec3 delta)
     double height = vec3_length(vec3_times(size, upright));
     double across_squared = greater(vec3_dot(size, size) - height * height, LEAST_MOVE);
     double radians = vec2_cross(vec2_of(delta), arm) / (across_squared / 12 + vec2_dot(arm, arm));
-    double most = lesser(MAX_SWING, lesser(lesser(size.x, size.y), size.z) / 2) /
-                  (vec3_length(size) / 2);
+    double most =
+        lesser(MAX_SWING, lesser(lesser(size.x, size.y), size.z) / 2) / (vec3_length(size) / 2);
     if (fabs(radians) < LEAST_MOVE)
         return object->spec.rotation;
-    Quat rotation = quat_normalized(quat_after(
-        quat_from_yaw(clamp(radians, -most, most) * 180 / M_PI), object->spec.rotation));
+    Quat rotation = quat_normalized(
+        quat_after(quat_from_yaw(clamp(radians, -most, most) * 180 / M_PI), object->spec.rotation));
     Passage turned = *passage;
     turned.pose = pose_make(STILL, rotation);
     turned.pose.origin =
@@ -219,7 +219,8 @@ static Descent descend(Passage *passage, Vec3 move, Vec3 velocity)
         descent.velocity = deflect(descent.velocity, stop.normal, earlier);
         earlier = stop.normal;
     }
-    /* Wedged among more faces than two. One that was stopped by speed alone tries again from rest. */
+    /* Wedged among more faces than two. One that was stopped by speed alone tries again from rest.
+     */
     if (descent.last.blocked && vec3_distance(start, passage->pose.origin) < intended / 1000) {
         descent.held = vec2_length(vec2_of(velocity)) == 0;
         descent.velocity = STILL;

@@ -34,7 +34,8 @@ static bool meets_group(const Search *search, uint16_t group, uint16_t mask)
 
 static bool is_near_path(const Search *search, Box other)
 {
-    Box meeting = {vec3_sub(other.min, search->bounds.max), vec3_sub(other.max, search->bounds.min)};
+    Box meeting = {vec3_sub(other.min, search->bounds.max),
+                   vec3_sub(other.max, search->bounds.min)};
     Span span = {0, search->fraction};
     return box_overlaps(&other, &search->box) &&
            span_clip_box(&span, vec3(0, 0, 0), search->delta, box_grown(meeting, TOUCH_DEPTH));
@@ -115,9 +116,10 @@ static bool search_piece(Search *search, double start, double end, long allowed)
         (Box){vec3_add(search->bounds.min, way.min), vec3_add(search->bounds.max, way.max)},
         TOUCH_DEPTH);
     *work = allowed - 1;
-    bool whole = space_scan(frame->space, box, visit_triangle, search, work) &&
-                 nearby_scan(&world->near_objects, frame->number, box, visit_object, search, work) &&
-                 nearby_scan(&world->near_bodies, frame->number, box, visit_body, search, work);
+    bool whole =
+        space_scan(frame->space, box, visit_triangle, search, work) &&
+        nearby_scan(&world->near_objects, frame->number, box, visit_object, search, work) &&
+        nearby_scan(&world->near_bodies, frame->number, box, visit_body, search, work);
     *search->passage->work -= allowed - *work;
     return whole && *work >= 0;
 }

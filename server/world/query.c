@@ -87,8 +87,9 @@ static bool cast_at_object(void *context, uint32_t slot)
             continue;
         bool is_floor = object_blocks(object, FACE_BLOCKS_MOVE) &&
                         impact.normal.y >= level_floor_normal(cast->world->level);
-        offer(cast, impact.fraction,
-              (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
+        offer(
+            cast, impact.fraction,
+            (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
     }
     return *cast->work >= 0;
 }

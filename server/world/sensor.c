@@ -138,7 +138,8 @@ static void notice_change(World *world, const Presence *before, const Presence *
     const Presence *latest = after ? after : before;
     if (!latest || (!latest->is_sensor && world->near_sensors.count == 0))
         return;
-    Notice notice = {world, before, after, latest, swept && before && after, .searched = box_empty()};
+    Notice notice = {
+        world, before, after, latest, swept && before && after, .searched = box_empty()};
     if (notice.swept) {
         search(&notice, box_union(bounds_of(before), bounds_of(after)));
     } else {
