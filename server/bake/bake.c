@@ -6,6 +6,7 @@
 
 #include "bake/model.h"
 #include "bake/physics.h"
+#include "bake/sites.h"
 #include "bake/soup.h"
 #include "scene/file.h"
 #include "scene/formats.h"
@@ -37,9 +38,10 @@ static Siting site(Assembly *assembly, const ManifestFile *file, const Scene *sc
     if (assembly->files_read++ == 0 && !options->up)
         survey->up = up;
     Axes world = axes_with_up(assembly->world_up);
-    Pose pose = pose_make(axes_in(world, file->position), axes_rotation_in(world, file->rotation));
-    if (file->yaw != 0) {
-        double sine = sin_degrees(file->yaw), cosine = cos_degrees(file->yaw);
+    Pose pose = pose_make(axes_in(world, file->placement.position),
+                          axes_rotation_in(world, file->placement.rotation));
+    if (file->placement.yaw != 0) {
+        double sine = sin_degrees(file->placement.yaw), cosine = cos_degrees(file->placement.yaw);
         pose = (Pose){{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}, pose.origin};
     }
     return (Siting){scene, axes_with_up(up), file->scale > 0 ? file->scale : survey->scale, pose};
@@ -96,6 +98,15 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
     return ok;
 }
 
+static bool add_patch(Assembly *assembly, const ManifestFile *file, Error *error)
+{
+    size_t first = assembly->ground.flags.count;
+    bool ok = add_file(assembly, file, error);
+    for (size_t i = first; i < assembly->ground.flags.count; i++)
+        assembly->ground.flags.items[i] |= FACE_LANDSCAPE;
+    return ok;
+}
+
 static bool bake_source(const char *path, const LevelOptions *options, Level *level, Error *error)
 {
     Manifest manifest;
@@ -109,6 +120,11 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
         if (!ok && is_manifest)
             error_prefix(error, "%s: level[%zu]", path, i);
     }
+    for (size_t i = 0; ok && i < manifest.landscape.count; i++) {
+        ok = add_patch(&assembly, &manifest.landscape.items[i], error);
+        if (!ok && is_manifest)
+            error_prefix(error, "%s: landscape[%zu]", path, i);
+    }
     for (size_t i = 0; ok && i < manifest.models.count; i++) {
         ok = add_file(&assembly, &manifest.models.items[i], error);
         if (!ok)
@@ -119,8 +135,9 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
     level->slope_limit = manifest.slope_limit;
     level->world_axes = axes_with_up((char)(assembly.world_up ? assembly.world_up : options->up));
     level->wire_axes = axes_after(manifest.axes, level->world_axes);
-    if (ok && !soup_bake(assembly.ground.corners.items, assembly.ground.flags.items,
-                         assembly.ground.flags.count, &options->progress, level, error)) {
+    if (ok && !(soup_bake(assembly.ground.corners.items, assembly.ground.flags.items,
+                          assembly.ground.flags.count, &options->progress, level, error) &&
+                sites_bake(&manifest, level, error))) {
         error_prefix(error, "%s", path);
         ok = false;
     }

@@ -6,16 +6,16 @@
 #include <strings.h>
 
 #include "scene/file.h"
-#include "scene/json_file.h"
-#include "scene/printable.h"
+#include "scene/manifest_sites.h"
 #include "space/level.h"
 
 #define MANIFEST_VERSION 1
-#define MAX_YAW 1e6
-#define MAX_MODEL_NAME 255
 
-static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",   "gravity",
-                                         "slope_limit", "level", "models", NULL};
+static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",      "gravity",
+                                         "slope_limit", "level", "landscape", "models",
+                                         "buildings",   "zones", NULL};
+static const char *const PATCH_KEYS[] = {"file",     "scale", "up",     "position", "yaw",
+                                         "rotation", "cell",  "height", NULL};
 static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", NULL};
 
 static const Manifest DEFAULTS = {
@@ -33,22 +33,6 @@ static bool get_up(const cJSON *object, char *up, Error *error)
     return true;
 }
 
-static bool get_placement(const cJSON *object, ManifestFile *file, Error *error)
-{
-    double p[3] = {0, 0, 0}, q[4] = {0, 0, 0, 1};
-    if (json_has(object, "yaw") && json_has(object, "rotation"))
-        return FAIL(error, ERROR_INVALID, "give \"yaw\" or \"rotation\", not both");
-    if (!json_get_numbers(object, "position", 3, MAX_COORDINATE, p, error) ||
-        !json_get_number(object, "yaw", -MAX_YAW, MAX_YAW, &file->yaw, error) ||
-        !json_get_numbers(object, "rotation", 4, MAX_COORDINATE, q, error))
-        return false;
-    if (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] < 1e-12)
-        return FAIL(error, ERROR_INVALID, "\"rotation\" must be an xyzw quaternion, not zero");
-    file->position = vec3(p[0], p[1], p[2]);
-    file->rotation = quat_normalized((Quat){q[0], q[1], q[2], q[3]});
-    return true;
-}
-
 /* Takes over the file's path, which is NULL if there was no memory for it. */
 static bool add_file(ManifestFiles *files, ManifestFile file, Error *error)
 {
@@ -58,14 +42,17 @@ static bool add_file(ManifestFiles *files, ManifestFile file, Error *error)
     return FAIL_MEMORY(error);
 }
 
-static bool read_file(const char *path, const cJSON *object, ManifestFiles *files, Error *error)
+static bool read_file(const char *path, const cJSON *object, const char *const *keys,
+                      ManifestFiles *files, Error *error)
 {
     ManifestFile file = {0};
     const char *name = "";
-    if (!json_check_keys(object, FILE_KEYS, error) ||
-        !json_get_string(object, "file", &name, error) ||
+    if (!json_check_keys(object, keys, error) || !json_get_string(object, "file", &name, error) ||
         !json_get_number(object, "scale", MIN_SCALE, MAX_SCALE, &file.scale, error) ||
-        !get_up(object, &file.up, error) || !get_placement(object, &file, error))
+        !get_up(object, &file.up, error) ||
+        !manifest_get_placement(object, &file.placement, error) ||
+        !json_get_number(object, "cell", MIN_SCALE, MAX_COORDINATE, &file.cell, error) ||
+        !json_get_number(object, "height", MIN_SCALE, MAX_COORDINATE, &file.height, error))
         return false;
     if (!*name)
         return FAIL(error, ERROR_INVALID, "\"file\" must name a mesh file");
@@ -77,19 +64,28 @@ static bool read_file(const char *path, const cJSON *object, ManifestFiles *file
     return add_file(files, file, error);
 }
 
+static bool read_files(const char *path, const cJSON *root, const char *key,
+                       const char *const *keys, ManifestFiles *files, Error *error)
+{
+    const cJSON *list = NULL;
+    if (!json_get_array(root, key, &list, error))
+        return false;
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
+        if (!read_file(path, item, keys, files, error)) {
+            error_prefix(error, "%s[%zu]", key, files->count);
+            return false;
+        }
+    return true;
+}
+
 static bool read_model(const char *path, const cJSON *item, ManifestFiles *models, Error *error)
 {
     if (models->count >= MAX_MODELS)
         return FAIL(error, ERROR_LIMIT, "there are more than %d models", MAX_MODELS);
-    if (!read_file(path, item, models, error))
+    if (!read_file(path, item, FILE_KEYS, models, error))
         return false;
     char *name = models->items[models->count - 1].name = strdup(item->string);
-    if (!name)
-        return FAIL_MEMORY(error);
-    make_printable(name);
-    return (*name && strlen(name) <= MAX_MODEL_NAME && strcmp(name, item->string) == 0) ||
-           FAIL(error, ERROR_INVALID, "a model's name must be 1 to %d bytes of printable UTF-8",
-                MAX_MODEL_NAME);
+    return name ? manifest_check_name(name, "a model's", error) : FAIL_MEMORY(error);
 }
 
 static bool read_models(const char *path, const cJSON *root, Manifest *manifest, Error *error)
@@ -109,7 +105,6 @@ static bool read_world(const char *path, const cJSON *root, Manifest *manifest, 
 {
     long version = MANIFEST_VERSION;
     const char *axes = "x,y,z";
-    const cJSON *level = NULL;
     if (!json_get_integer(root, "version", 1, INT32_MAX, &version, error))
         return false;
     if (version > MANIFEST_VERSION)
@@ -119,17 +114,13 @@ static bool read_world(const char *path, const cJSON *root, Manifest *manifest, 
         !json_get_string(root, "axes", &axes, error) ||
         !json_get_number(root, "gravity", 0, MAX_GRAVITY, &manifest->gravity, error) ||
         !json_get_number(root, "slope_limit", MIN_SLOPE_LIMIT, MAX_SLOPE_LIMIT,
-                         &manifest->slope_limit, error) ||
-        !json_get_array(root, "level", &level, error))
+                         &manifest->slope_limit, error))
         return false;
     if (!axes_parse(axes, &manifest->axes))
         return FAIL(error, ERROR_INVALID, "\"axes\" must name each axis once, such as \"-x,y,z\"");
-    for (const cJSON *item = level ? level->child : NULL; item; item = item->next)
-        if (!read_file(path, item, &manifest->level, error)) {
-            error_prefix(error, "level[%zu]", manifest->level.count);
-            return false;
-        }
-    return read_models(path, root, manifest, error);
+    return read_files(path, root, "level", FILE_KEYS, &manifest->level, error) &&
+           read_files(path, root, "landscape", PATCH_KEYS, &manifest->landscape, error) &&
+           read_models(path, root, manifest, error) && manifest_read_sites(root, manifest, error);
 }
 
 bool manifest_read(const char *path, Manifest *manifest, Error *error)
@@ -149,7 +140,8 @@ bool manifest_of_mesh(const char *path, Manifest *manifest, Error *error)
 {
     *manifest = DEFAULTS;
     return add_file(&manifest->level,
-                    (ManifestFile){.path = strdup(path), .rotation = QUAT_IDENTITY}, error);
+                    (ManifestFile){.path = strdup(path), .placement.rotation = QUAT_IDENTITY},
+                    error);
 }
 
 static void free_files(ManifestFiles *files)
@@ -164,6 +156,13 @@ static void free_files(ManifestFiles *files)
 void manifest_free(Manifest *manifest)
 {
     free_files(&manifest->level);
+    free_files(&manifest->landscape);
     free_files(&manifest->models);
+    free(manifest->buildings.items);
+    for (size_t i = 0; i < manifest->zones.count; i++) {
+        free(manifest->zones.items[i].name);
+        free(manifest->zones.items[i].outline.items);
+    }
+    free(manifest->zones.items);
     *manifest = DEFAULTS;
 }

@@ -6,23 +6,42 @@
 #include "base/error.h"
 #include "geometry/axes.h"
 
+/* In the world's axes. */
 typedef struct {
-    char *path;
-    char *name;    /* a model's, or NULL */
-    double scale;  /* or 0 if not given */
-    char up;       /* 'y' or 'z', or 0 if not given */
-    Vec3 position; /* in the world's axes, as is the rotation */
+    Vec3 position;
     Quat rotation;
     double yaw;
+} Placement;
+
+typedef struct {
+    char *path;
+    char *name;   /* a model's, or NULL */
+    double scale; /* or 0 if not given */
+    char up;      /* 'y' or 'z', or 0 if not given */
+    Placement placement;
+    double cell, height; /* a heightmap's, or 0 if not given */
 } ManifestFile;
 
 typedef ARRAY(ManifestFile) ManifestFiles;
 
 typedef struct {
+    int64_t id;
+    uint32_t model; /* in the manifest's list */
+    Placement placement;
+} ManifestBuilding;
+
+typedef struct {
+    char *name;
+    ARRAY(Vec2) outline; /* the world's two horizontal axes, in order */
+} ManifestZone;
+
+typedef struct {
     char up; /* the world's, or 0 for its first file's */
     Axes axes;
     double gravity, slope_limit;
-    ManifestFiles level, models;
+    ManifestFiles level, landscape, models;
+    ARRAY(ManifestBuilding) buildings;
+    ARRAY(ManifestZone) zones;
 } Manifest;
 
 /* After either, even on failure, the caller frees the manifest. */

@@ -6,7 +6,7 @@
 
 /* Places worked out from coordinates in range may be rounded a little past it. */
 #define MAX_PLACE (MAX_COORDINATE + 1)
-#define KNOWN_FACE_FLAGS (FACE_FLOOR | FACE_SOLID | ~0U << FACE_OWNER_SHIFT)
+#define KNOWN_FACE_FLAGS (FACE_FLOOR | FACE_SOLID | FACE_LANDSCAPE | ~0U << FACE_OWNER_SHIFT)
 
 static void code_axes(Codec *codec, Axes *axes)
 {

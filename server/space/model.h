@@ -29,6 +29,11 @@ typedef struct {
     ARRAY(Ladder) ladders;
 } Model;
 
+#define MAX_BUILDING_ID ((1L << 53) - 1)
+#define MAX_FIXED_BUILDINGS 10000
+#define MAX_ZONES 10000
+#define MAX_ZONE_CORNERS 1024
+
 typedef struct {
     int64_t id;
     uint32_t model; /* in the level's list */
