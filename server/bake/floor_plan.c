@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bake/sheet.h"
+#include "bake/relief.h"
+#include "bake/storey_plan.h"
 
 /* A face that leans more than this has no width from above, and is drawn as a line. */
 #define UPRIGHT_LEAN 0.995
@@ -107,10 +108,15 @@ static void write_faces(const Drawing *drawing, Layer layer, const char *attribu
 static void write_chain(const Drawing *drawing, const Chain *chain, SegmentKind kind)
 {
     const Segment *segments = drawing->sheet.level->ground.plan.segments.items;
+    Vec3 pen = segments[chain->first_segment].from;
     for (uint32_t i = 0; i < chain->segment_count; i++) {
         const Segment *segment = &segments[chain->first_segment + i];
+        /* Segments too short to see are drawn as one with those that follow. */
+        if (vec2_length(vec2_of(vec3_sub(segment->to, pen))) * drawing->sheet.scale < 1)
+            continue;
         if (segment->kind == kind && ends_in_band(drawing, box_between(segment->from, segment->to)))
-            write_outline(drawing, (Outline){{segment->from, segment->to}, 2});
+            write_outline(drawing, (Outline){{pen, segment->to}, 2});
+        pen = segment->to;
     }
 }
 
@@ -168,7 +174,7 @@ static int by_value(const void *a, const void *b)
 static Box frame_of(const Space *space)
 {
     if (space->triangles.count < POLL_SIZE)
-        return space->triangles.count ? space->bounds : (Box){{0, 0, 0}, {1, 1, 1}};
+        return box_is_empty(space->bounds) ? (Box){{0, 0, 0}, {1, 1, 1}} : space->bounds;
     double x[POLL_SIZE], z[POLL_SIZE];
     for (size_t i = 0; i < POLL_SIZE; i++) {
         Vec3 corner = space->triangles.items[i * space->triangles.count / POLL_SIZE].a;
@@ -186,16 +192,50 @@ static Box frame_of(const Space *space)
                  vec3_min(whole.max, vec3(x[last] + margin, INFINITY, z[last] + margin))};
 }
 
+static void write_zone(const Sheet *sheet, const Zone *zone)
+{
+    Box box = box_empty();
+    fputs("<path class='zone' d='", sheet->out);
+    for (size_t i = 0; i < zone->outline.count; i++) {
+        Vec2 place = sheet_place(sheet, vec2_at(zone->outline.items[i], 0));
+        fprintf(sheet->out, "%c%.1f %.1f", i ? 'L' : 'M', place.x, place.z);
+        box = box_with(box, vec2_at(place, 0));
+    }
+    fputs("z'/>\n", sheet->out);
+    if (zone->name)
+        sheet_label(sheet->out, "place", vec2_of(vec3_lerp(box.min, box.max, 0.5)), zone->name);
+}
+
+static void write_map(Drawing *drawing)
+{
+    const Sheet *sheet = &drawing->sheet;
+    const Level *level = sheet->level;
+    relief_write(sheet, drawing->below);
+    for (int band = 0; band < SHEET_BANDS && drawing->below >= sheet->bounds.min.y; band++)
+        write_band(drawing, band);
+    for (size_t i = 0; i < level->zones.count; i++)
+        write_zone(sheet, &level->zones.items[i]);
+    for (size_t i = 0; i < level->buildings.count; i++)
+        storey_plan_write_building(sheet, &level->buildings.items[i]);
+    write_defects(drawing);
+    sheet_end_map(sheet);
+}
+
 void floor_plan_write(FILE *out, const Level *level, const char *title, double below)
 {
-    Box bounds = frame_of(&level->ground);
-    /* A level that is all at one height still needs bands of some thickness. */
-    bounds.max.y = greater(lesser(bounds.max.y, below), bounds.min.y + 0.1);
-    Drawing drawing = {.sheet = sheet_begin(out, level, bounds, title),
+    Vec2 aside = storey_plans_size(level);
+    bool has_map = !box_is_empty(level->ground.bounds) || aside.x == 0;
+    Box bounds = box_empty();
+    if (has_map) {
+        bounds = frame_of(&level->ground);
+        /* A level that is all at one height still needs bands of some thickness. */
+        bounds.max.y = greater(lesser(bounds.max.y, below), bounds.min.y + 0.1);
+    }
+    Drawing drawing = {.sheet = sheet_begin(out, level, bounds, title, aside),
                        .below = below,
                        .shows_undersides = is_upside_down(&level->ground.plan)};
-    for (int band = 0; band < SHEET_BANDS && below >= bounds.min.y; band++)
-        write_band(&drawing, band);
-    write_defects(&drawing);
+    if (has_map)
+        write_map(&drawing);
+    storey_plans_write(&drawing.sheet);
     sheet_end(&drawing.sheet);
 }

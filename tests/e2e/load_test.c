@@ -41,7 +41,7 @@ static const cJSON *finish(pid_t pid)
 /* Longer than a bank of time, so a clock that stood still would show. */
 Test(load, honest_bots_are_never_corrected_and_cheats_are)
 {
-    SERVE("configs/demo.json", "--clock", "manual", "--tick-hz", "30");
+    SERVE("tests/fixtures/courtyard.obj", "--clock", "manual", "--tick-hz", "30");
     const cJSON *report =
         finish(START("--bodies", "100", "--cheats", "0.2", "--batch", "30", "--seconds", "2.5"));
     ASSERT_JSON(report,
@@ -50,13 +50,13 @@ Test(load, honest_bots_are_never_corrected_and_cheats_are)
     cr_expect_gt(json_number(report, "verdicts.cheats.too_fast"), 0);
     cr_expect_gt(json_number(report, "verdicts.cheats.too_high"), 0);
     cr_expect_gt(json_number(report, "latency_ms.p50"), 0);
-    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
+    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'courtyard'}"),
                 "{'tick': 75, 'bodies': 0}");
 }
 
 Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)
 {
-    SERVE("configs/demo.json", "--axes", "z,x,-y");
+    SERVE("tests/fixtures/courtyard.obj", "--axes", "z,x,-y");
     ASSERT_JSON(finish(START("--bodies", "50", "--connections", "3", "--seconds", "0.5")),
                 "{'verdicts': {'honest': {'accepted': 500}}}");
 }
@@ -88,14 +88,14 @@ Test(load, a_body_that_has_a_bots_id_fails_the_run_and_is_left_alone)
 
 Test(load, bad_usage_exits_with_2_and_a_missing_world_or_daemon_with_1)
 {
-    SERVE(daemon_yard(), "configs/demo.json");
+    SERVE(daemon_yard(), "tests/fixtures/courtyard.obj");
     cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--help"), 0);
     cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--bodies", "1.5"), 2);
     cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--cheats", "nan"), 2);
     cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--colour"), 2);
     cr_expect_eq(FOOTING("load", "--connect", "nowhere"), 2);
     cr_expect_eq(FOOTING("load", "--connect", served.rpc), 1);
-    cr_expect(daemon_logged("--world demo"));
+    cr_expect(daemon_logged("--world courtyard"));
     cr_expect_eq(FOOTING("load", "--connect", served.rpc, "--world", "moon"), 1);
     cr_expect(daemon_logged("moon"));
 

@@ -81,7 +81,7 @@ static void compare_on(const char *path)
 
 Test(agreement, claims_accept_every_walk_alike_on_the_tuned_and_plain_paths_in_the_demo)
 {
-    compare_on("configs/demo.json");
+    compare_on("tests/fixtures/courtyard.obj");
 }
 
 Test(agreement, and_in_the_dungeon)

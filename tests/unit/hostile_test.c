@@ -38,7 +38,7 @@ static void besiege(const char *path)
 
 Test(hostile, nobody_gets_through_the_demo_world)
 {
-    besiege("configs/demo.json");
+    besiege("tests/fixtures/courtyard.obj");
 }
 
 #define SAMPLE_LEVEL(name, extension)                                                              \
