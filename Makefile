@@ -112,6 +112,7 @@ $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lRecast -lDetour -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
+bench: LEVEL = tests/fixtures/courtyard.obj
 bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
 	@$< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
 

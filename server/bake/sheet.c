@@ -152,8 +152,9 @@ static void write_ramp(const Sheet *sheet, double top)
     fprintf(sheet->out, "<text x='%g' y='%g'>floor height</text>\n", sheet->key, top);
     top += KEY_ROW * 0.75;
     for (int i = 0; i < SHEET_BANDS; i++)
-        fprintf(sheet->out, "<rect x='%g' y='%g' width='26' height='%g' fill='#%06x'/>\n", sheet->key,
-                top + i * RAMP_STEP, RAMP_STEP + 0.5, sheet_band_colour(SHEET_BANDS - 1 - i));
+        fprintf(sheet->out, "<rect x='%g' y='%g' width='26' height='%g' fill='#%06x'/>\n",
+                sheet->key, top + i * RAMP_STEP, RAMP_STEP + 0.5,
+                sheet_band_colour(SHEET_BANDS - 1 - i));
     for (int i = 0; i <= 4; i++)
         fprintf(sheet->out, "<text x='%g' y='%g'>%.1f m</text>\n", sheet->key + 36,
                 top + i * RAMP_STEP * SHEET_BANDS / 4 + 4,

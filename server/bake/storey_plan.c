@@ -211,8 +211,8 @@ static void each_surface(const View *view, void (*write)(const View *, uint32_t,
     const Plan *plan = &view->model->space.plan;
     for (uint32_t i = 0; i < plan->surfaces.count; i++) {
         const Surface *surface = &plan->surfaces.items[i];
-        if (surface->walkway != WALKWAY_LADDER &&
-            (is_on_storey(view, surface->bounds.min.y) || is_on_storey(view, surface->bounds.max.y)))
+        if (surface->walkway != WALKWAY_LADDER && (is_on_storey(view, surface->bounds.min.y) ||
+                                                   is_on_storey(view, surface->bounds.max.y)))
             write(view, i + 1, surface);
     }
 }
@@ -261,7 +261,8 @@ void storey_plan_write_building(const Sheet *sheet, const FixedBuilding *buildin
 
 static Vec2 panel_size(const Level *level)
 {
-    return vec2_scale(vec2(PANEL_WIDTH, PANEL_HEIGHT), box_is_empty(level->ground.bounds) ? ALONE : 1);
+    return vec2_scale(vec2(PANEL_WIDTH, PANEL_HEIGHT),
+                      box_is_empty(level->ground.bounds) ? ALONE : 1);
 }
 
 Vec2 storey_plans_size(const Level *level)
