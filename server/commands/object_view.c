@@ -9,13 +9,6 @@ static const char *const BLOCKS[FACE_SOLID + 1] = {
     [FACE_SOLID] = "both",
 };
 
-static const char *const TYPES[PROP_TYPE_COUNT] = {
-    [PROP_STATIC] = "STATIC",         [PROP_DYNAMIC] = "DYNAMIC",
-    [PROP_RIGID_BODY] = "RIGID_BODY", [PROP_SOFT_BODY] = "SOFT_BODY",
-    [PROP_OCCLUDER] = "OCCLUDER",     [PROP_SENSOR] = "SENSOR",
-    [PROP_NAVMESH] = "NAVMESH",       [PROP_CHARACTER] = "CHARACTER",
-};
-
 uint32_t blocks_named(Text name)
 {
     for (uint32_t flags = 0; flags < COUNT_OF(BLOCKS); flags++)
@@ -81,7 +74,7 @@ static void describe_kind(Map *map, const char *kind, const char *name, PropType
 {
     map_text(map, "kind", kind);
     map_text(map, "name", name);
-    map_text(map, "type", TYPES[type]);
+    map_text(map, "type", type == PROP_PLAIN ? NULL : PHYSICS_TYPE_NAMES[type]);
 }
 
 void describe_object(Map *map, const World *world, const ObjectView *view)

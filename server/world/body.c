@@ -25,27 +25,14 @@ Surroundings body_surroundings(const World *world, const Body *body)
     return around;
 }
 
-static Presence presence_of(Id id, const BodyMark *mark, Shape *cylinder)
-{
-    *cylinder = (Shape){SHAPE_CYLINDER,
-                        {mark->radius, mark->height / 2, mark->radius},
-                        {0, mark->height / 2, 0},
-                        QUAT_IDENTITY,
-                        NULL};
-    Presence presence = {id, mark->frame, POSE_IDENTITY, cylinder,
-                         1,  mark->group, mark->mask,    false};
-    presence.pose.origin = mark->feet;
-    return presence;
-}
-
 static void tell_sensors(World *world, Id id, const BodyMark *before, const BodyMark *after,
                          bool swept)
 {
     if (world->near_sensors.count == 0)
         return;
     Shape shapes[2];
-    Presence was = before ? presence_of(id, before, &shapes[0]) : (Presence){0},
-             is = after ? presence_of(id, after, &shapes[1]) : (Presence){0};
+    Presence was = before ? presence_of_body(id, before, &shapes[0]) : (Presence){0},
+             is = after ? presence_of_body(id, after, &shapes[1]) : (Presence){0};
     sensors_notice(world, before ? &was : NULL, after ? &is : NULL, swept);
 }
 
@@ -117,6 +104,7 @@ void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impa
     bool was_out = body->claimed && body_is_observed(world, body) &&
                    frame_to_world(body->frame, body->feet).y < world->abyss;
     body->feet = feet;
+    body->has_foothold = false;
     body->stance = grounded ? STANCE_GROUND : STANCE_AIR;
     body->peak = grounded ? feet.y : greater(body->peak, feet.y);
     if (grounded) {

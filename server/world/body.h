@@ -11,6 +11,7 @@
 #include "world/plunge.h"
 #include "world/probe.h"
 #include "world/violation.h"
+#include "world/walker.h"
 #include "world/world.h"
 
 #define MAX_WAITING_CHANGES 32
@@ -29,12 +30,13 @@ struct Body {
     Id id; /* 0 in a free slot */
     Impulse *impulse;
     Stance stance;
-    bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
-    bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
-    bool coasting;  /* its rows are overdue, and the ticks move it */
-    bool drifted;   /* the ticks have moved it from `placed` */
-    bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
-    bool lost;      /* it fell out of the world */
+    bool new_epoch;    /* no row has counted in this epoch, so any `seq` will do */
+    bool claimed;      /* its position came from a claim, so it may overlap by the tolerance */
+    bool coasting;     /* its rows are overdue, and the ticks move it */
+    bool drifted;      /* the ticks have moved it from `placed` */
+    bool dropped;      /* it has fallen from `placed` by the ticks alone, and no row has come yet */
+    bool has_foothold; /* a `walk` row left it where it is, as it is */
+    bool lost;         /* it fell out of the world */
     Figure *figure;
     Frame *frame;
     Vec3 feet, velocity; /* in the frame */
@@ -49,6 +51,7 @@ struct Body {
     Id touching; /* what stopped its last row, so that a contact is told of once */
     SurfaceRef surface;
 
+    Foothold foothold;
     Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
     double placed_ms; /* when the game put it there */
     Violation violation;

@@ -39,13 +39,6 @@ bool object_overlaps(const Object *object, const Convex *convex)
     return false;
 }
 
-static Presence presence_of(const Object *object)
-{
-    const ObjectSpec *spec = &object->spec;
-    return (Presence){object->id,           object->frame, object->pose, spec->envelope.items,
-                      spec->envelope.count, spec->group,   spec->mask,   spec->sensor};
-}
-
 static void pose_from_spec(Object *object)
 {
     object->pose = pose_make(object->spec.position, object->spec.rotation);
@@ -97,8 +90,8 @@ void objects_disturb(World *world, const Frame *frame, Box vacated)
 /* Tells the sensors, and wakes what rested on it. Either may be NULL. */
 static void announce(World *world, const Object *before, const Object *after, bool swept)
 {
-    Presence was = before ? presence_of(before) : (Presence){0},
-             is = after ? presence_of(after) : (Presence){0};
+    Presence was = before ? presence_of_object(before) : (Presence){0},
+             is = after ? presence_of_object(after) : (Presence){0};
     sensors_notice(world, before ? &was : NULL, after ? &is : NULL, swept);
     if (before && object_blocks(before, FACE_BLOCKS_MOVE))
         objects_disturb(world, before->frame, before->bounds);

@@ -69,12 +69,28 @@ static bool comes_first(const Stop *a, const Stop *b)
                                       : a->gap.distance < b->gap.distance;
 }
 
+/* Whether even its plane is met no sooner than what was found, as with the rest of one wall. */
+static bool comes_too_late(const Triangle *triangle, const Sweep *sweep, const Stop *found)
+{
+    double side =
+        vec3_dot(triangle->normal,
+                 vec3_sub(vec2_at(sweep->from, (sweep->low + sweep->high) / 2), triangle->a));
+    double there = side + found->fraction * vec2_dot(vec2_of(triangle->normal), sweep->delta);
+    double gap = (side > 0 ? lesser(side, there) : -greater(side, there)) -
+                 (sweep->high - sweep->low) / 2 * triangle->normal.y;
+    return gap > 0 &&
+           gap >= (lesser(found->gap.distance, sweep->radius + SKIN) - 1e-9) * triangle->lean;
+}
+
 static bool visit_sweep(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
     Sweep sweep;
     Stop stop;
+    if (probe->stop.fraction < 1 && solid.triangle &&
+        comes_too_late(solid.triangle, probe->sweep, &probe->stop))
+        return true;
     if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep) ||
         !is_stopped(solid, &section, &sweep, &stop))
         return true;
@@ -166,9 +182,10 @@ static bool visit_ground(void *context, Solid solid)
     if (!may_meet(probe, solid))
         return true;
     double peak = solid.triangle ? triangle_bounds(solid.triangle).max.y : INFINITY;
-    if (peak > ground->top)
-        ground->top =
-            greater(ground->top, highest_within(solid, probe->sweep, probe->sweep->radius));
+    if (peak > ground->top) {
+        peak = highest_within(solid, probe->sweep, probe->sweep->radius);
+        ground->top = greater(ground->top, peak);
+    }
     if (peak <= ground->floor || !solid_is_floor(solid, probe->sweep->from, probe->foot))
         return true;
     double floor = highest_within(solid, probe->sweep, probe->foot);

@@ -22,16 +22,15 @@ Presence presence_of_object(const Object *object)
                       spec->envelope.count, spec->group,   spec->mask,   spec->sensor};
 }
 
-Presence presence_of_body(const Body *body, Shape *shape)
+Presence presence_of_body(Id id, const BodyMark *mark, Shape *shape)
 {
-    const BodySettings *settings = &body->figure->settings;
-    *shape = (Shape){.kind = SHAPE_CYLINDER,
-                     .half = {settings->radius, settings->height / 2, settings->radius},
-                     .centre = {0, settings->height / 2, 0},
-                     .rotation = QUAT_IDENTITY};
-    Presence presence = {body->id, body->frame,     POSE_IDENTITY,  shape,
-                         1,        settings->group, settings->mask, false};
-    presence.pose.origin = body->feet;
+    *shape = (Shape){SHAPE_CYLINDER,
+                     {mark->radius, mark->height / 2, mark->radius},
+                     {0, mark->height / 2, 0},
+                     QUAT_IDENTITY,
+                     NULL};
+    Presence presence = {id, mark->frame, POSE_IDENTITY, shape, 1, mark->group, mark->mask, false};
+    presence.pose.origin = mark->feet;
     return presence;
 }
 
@@ -110,7 +109,9 @@ static bool visit_body(void *context, uint32_t slot)
 {
     const Notice *notice = context;
     Shape shape;
-    Presence other = presence_of_body(&notice->world->bodies.items[slot], &shape);
+    const Body *body = &notice->world->bodies.items[slot];
+    BodyMark mark = body_mark(body);
+    Presence other = presence_of_body(body->id, &mark, &shape);
     compare(notice, &other, bounds_of(&other));
     return true;
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 /* These borrow the object's envelope, or `*shape`, which is filled in. */
 Presence presence_of_object(const Object *object);
-Presence presence_of_body(const Body *body, Shape *shape);
+Presence presence_of_body(Id id, const BodyMark *mark, Shape *shape);
 
 /* `before` is NULL for one that has come, and `after` for one that has gone. With `swept`, it went
  * straight from one to the other; without, it jumped. Everything else must be as it was

@@ -48,7 +48,7 @@ static void begin(const World *world, Body *body, Stance stance)
     body->velocity = vec3(0, 0, 0);
     body->peak = body->placed.y;
     body->air_clock = world->now_ms;
-    body->lost = body->claimed = body->drifted = false;
+    body->lost = body->has_foothold = body->claimed = body->drifted = false;
     body_restart_flight(body);
     /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
     body->arc =

@@ -129,6 +129,7 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
     body->peak = to.y;
     body->air_clock = world->now_ms;
     body->claimed = true;
+    body->has_foothold = false;
     body->touching = 0;
     if (floor->surface != 0)
         body->surface = surface_ref(body->frame, floor->surface);

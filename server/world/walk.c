@@ -21,10 +21,17 @@ Surroundings walk_surroundings(const World *world, const Body *body)
     return around;
 }
 
+/* Whether all that a body can stand on is baked into the ground. */
+static bool is_unchanging(const World *world)
+{
+    return world->near_objects.count == 0 && world->near_frames.count == 0;
+}
+
 Walker walk_begin(Surroundings *around, const Body *body)
 {
-    Walker walker = walker_begin(around, body->figure, body->feet, body->velocity.y,
-                                 body->stance == STANCE_GROUND);
+    Walker walker = walker_begin(
+        around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
+        body->has_foothold && is_unchanging(around->world) ? &body->foothold : NULL);
     walker.surface = body->surface;
     /* A correction leaves a climber on its ladder. */
     if (body->stance == STANCE_WALKWAY)
@@ -99,6 +106,11 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
     walker_advance(&walker, vec2_of(velocity), seconds - pushed);
     walk_end(world, body, &walker, seconds);
     body_restart_flight(body);
+    const BodySettings *settings = &body->figure->settings;
+    body->foothold = (Foothold){walker.ground.top, walker.ground.floor, walker.ground.centre};
+    body->has_foothold = walker.grounded && walker.ground.floor > -INFINITY &&
+                         walker.radius == settings->radius && walker.height == settings->height &&
+                         is_unchanging(world);
     if (impulse)
         impulse_spend(body, seconds);
     if (!pushes)

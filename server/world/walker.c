@@ -97,7 +97,7 @@ static void fit(Walker *walker)
 }
 
 Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, double rise,
-                    bool grounded)
+                    bool grounded, const Foothold *known)
 {
     const BodySettings *settings = &figure->settings;
     Walker walker = {.feet = feet,
@@ -107,6 +107,12 @@ Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, doubl
                      .figure = figure,
                      .reach = INFINITY,
                      .gravity = settings->fly ? 0 : figure->gravity};
+    if (known) {
+        walker.radius = settings->radius;
+        walker.height = settings->height;
+        walker.ground = (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
+        return walker;
+    }
     bool bodies = around->bodies;
     around->bodies = false;
     fit(&walker);

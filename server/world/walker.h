@@ -24,9 +24,15 @@ typedef struct {
     Ground ground;
 } Walker;
 
-/* `feet` may be anywhere that a claim was accepted. */
+/* What a walker that ended whole and on the ground had under it, which spares the next one there
+ * from looking. */
+typedef struct {
+    double top, floor, centre;
+} Foothold;
+
+/* `feet` may be anywhere that a claim was accepted. `known` may be NULL. */
 Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, double rise,
-                    bool grounded);
+                    bool grounded, const Foothold *known);
 void walker_jump(Walker *walker, double speed);
 void walker_advance(Walker *walker, Vec2 velocity, double seconds);
 /* Lowers an airborne walker by up to `distance`, in no time. */

@@ -79,6 +79,11 @@ void stage_open(void)
     Level *level = level_bake_triangles(corners.items, corners.count / 3, stage.gravity,
                                         DEFAULT_SLOPE_LIMIT, &error);
     cr_assert(level, "%s", error.message);
+    stage_open_level(level);
+}
+
+void stage_open_level(Level *level)
+{
     world_free(stage.world);
     stage.world = world_create(level);
     level_release(level);

@@ -64,6 +64,8 @@ void add_box(Vec3 min, Vec3 max);
 
 /* Bakes what was added into a new world, in place of any earlier one. */
 void stage_open(void);
+/* The same with a level that was made elsewhere, which it takes over. */
+void stage_open_level(Level *level);
 /* Puts the player there with the stage's settings, opening the stage first if need be. */
 void spawn_at(double x, double y, double z);
 /* Gives the player the stage's settings. */
