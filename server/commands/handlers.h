@@ -19,6 +19,12 @@ bool read_list_limit(const Call *call, size_t *limit);
 /* object_methods.c */
 extern const Batch OBJECT_ADD, OBJECT_GET, OBJECT_SET, OBJECT_MOVE, OBJECT_REMOVE;
 Handler handle_object_list;
+/* How many objects or buildings the call's list may hold. */
+bool read_object_limit(const Call *call, size_t *limit);
+
+/* building_methods.c */
+Handler handle_building_place, handle_building_get, handle_building_remove, handle_building_list,
+    handle_zone_list;
 
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;

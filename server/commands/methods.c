@@ -1,6 +1,7 @@
 #include "commands/methods.h"
 
 #include "commands/handlers.h"
+#include "commands/poses.h"
 #include "commands/recorder.h"
 
 /* clang-format off */
@@ -56,6 +57,12 @@ const Method METHODS[] = {
     {"object.get",    .batch = &OBJECT_GET,    .keys = {WORLD}},
     {"object.remove", .batch = &OBJECT_REMOVE, .keys = {WORLD}},
     {"object.list",   handle_object_list,   .keys = {WORLD, PAGE, {"name", KEY_TEXT, OPTIONAL}}},
+    {"building.place",  handle_building_place,  .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
+                                                         {"model", KEY_TEXT, REQUIRED}}},
+    {"building.get",    handle_building_get,    .keys = {WORLD, ID}},
+    {"building.remove", handle_building_remove, .keys = {WORLD, ID}},
+    {"building.list",   handle_building_list,   .keys = {WORLD, PAGE}},
+    {"zone.list",       handle_zone_list,       .keys = {WORLD}},
     {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
                                                      {"radius", KEY_NUMBER, OPTIONAL}},
                                             .unrecorded = true},

@@ -181,13 +181,20 @@ static void describe_page(Call *call, const ObjectViews *views, size_t limit)
     map_flag(&call->result, "more", count < views->count);
 }
 
-bool handle_object_list(Call *call)
+bool read_object_limit(const Call *call, size_t *limit)
 {
     size_t most = call->service->limits.objects_per_call;
-    size_t limit = (size_t)call_integer(call, "limit", (int64_t)most);
-    if (limit > most)
-        return FAIL(call->error, ERROR_LIMIT,
-                    "key \"limit\" must be at most %zu (limits.objects_per_call)", most);
+    *limit = (size_t)call_integer(call, "limit", (int64_t)most);
+    return *limit <= most ||
+           FAIL(call->error, ERROR_LIMIT,
+                "key \"limit\" must be at most %zu (limits.objects_per_call)", most);
+}
+
+bool handle_object_list(Call *call)
+{
+    size_t limit;
+    if (!read_object_limit(call, &limit))
+        return false;
     Text name = call_text(call, "name");
     ObjectViews views = {0};
     bool ok = object_views_list(call->world, call_integer(call, "after", INT64_MIN),

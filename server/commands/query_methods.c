@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "world/frame.h"
 #include "world/query.h"
 
 #define DEFAULT_FREE_DISTANCE 8.0
@@ -133,7 +134,8 @@ bool handle_nearest_free(Call *call)
     map_flag(&call->result, "found", place.found);
     map_vector(&call->result, "position", place.found ? &place.position : NULL);
     map_number_if(&call->result, "distance", place.found, place.distance);
-    map_integer(&call->result, "surface", place.surface);
+    map_integer(&call->result, "surface", (uint32_t)place.surface);
+    map_integer(&call->result, "site", frame_of_surface(call->world, place.surface)->id);
     return true;
 }
 

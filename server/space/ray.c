@@ -15,6 +15,8 @@
 #define CHEAP_WORK 32
 #define DEAR_WORK 256
 
+#define TESTED_FLAGS (UINT32_MAX << FACE_OWNER_SHIFT | FACE_UNSEEN | FACE_OUTER)
+
 typedef struct {
     Vec3 from, delta;
     uint32_t flags;
@@ -30,7 +32,7 @@ static bool visit(void *context, const Triangle *triangle)
     if ((triangle->flags & march->flags) &&
         triangle_ray(triangle, march->from, march->delta, &fraction) &&
         fraction < march->nearest.fraction &&
-        (!march->test || !(triangle->flags >> FACE_OWNER_SHIFT) ||
+        (!march->test || !(triangle->flags & TESTED_FLAGS) ||
          march->test(march->context, triangle->flags)))
         march->nearest = (SpaceHit){fraction, triangle->normal, triangle->surface, triangle->flags};
     return true;

@@ -17,7 +17,7 @@ bool space_ray(const Space *space, Vec3 from, Vec3 to, uint32_t flags, SpaceHit 
 /* Whether a face with these flags counts. */
 typedef bool FaceTest(const void *context, uint32_t flags);
 
-/* As space_ray, but a face that has an owner must also pass the test. */
+/* As space_ray, but a face that has an owner, or is unseen or outer, must also pass the test. */
 bool space_ray_where(const Space *space, Vec3 from, Vec3 to, uint32_t flags, FaceTest *test,
                      const void *context, SpaceHit *hit, long *work);
 

@@ -86,3 +86,45 @@ bool frame_covers(const Frame *frame, Vec2 place)
     long work = LONG_MAX;
     return !space_scan(&frame->model->footprint, &box, misses, &place, &work);
 }
+
+typedef struct {
+    Vec3 centre;
+    double radius;
+} Disc;
+
+static bool is_off_disc(void *context, const Triangle *piece)
+{
+    const Disc *disc = context;
+    return vec3_distance(triangle_closest(piece, disc->centre), disc->centre) >= disc->radius;
+}
+
+bool frame_meets_disc(const Frame *frame, Vec2 centre, double radius)
+{
+    Disc disc = {vec2_at(vec2_of(pose_unapply(&frame->local, vec2_at(centre, 0))), 0), radius};
+    Box box = box_grown((Box){disc.centre, disc.centre}, radius);
+    long work = LONG_MAX;
+    return !space_scan(&frame->model->footprint, &box, is_off_disc, &disc, &work);
+}
+
+typedef struct {
+    const World *world;
+    Vec3 point;
+    const Frame *last;
+} Covering;
+
+static bool leaves_bare(void *context, uint32_t slot)
+{
+    Covering *covering = context;
+    const Frame *frame = covering->last = covering->world->frames.items[slot];
+    return frame->kind != FRAME_BUILDING ||
+           !frame_covers(frame, vec2_of(pose_unapply(&frame->local, covering->point)));
+}
+
+const Frame *frame_covering(const World *world, const Frame *parent, Vec3 point)
+{
+    Covering covering = {world, point, NULL};
+    long work = LONG_MAX;
+    bool bare = nearby_scan(&world->near_frames, parent->number, &(Box){point, point}, leaves_bare,
+                            &covering, &work);
+    return bare ? NULL : covering.last;
+}

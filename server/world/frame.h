@@ -53,5 +53,9 @@ const Surface *surface_find(const World *world, SurfaceRef ref);
 
 /* Whether a place in the frame's own plan lies within its footprint. */
 bool frame_covers(const Frame *frame, Vec2 place);
+/* Whether the footprint shares area with a disc in the parent's plan. */
+bool frame_meets_disc(const Frame *frame, Vec2 centre, double radius);
+/* The building whose footprint holds a point of `parent`, or NULL. */
+const Frame *frame_covering(const World *world, const Frame *parent, Vec3 point);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "geometry/convex.h"
 #include "geometry/span.h"
+#include "world/scenery.h"
 #include "world/state.h"
 
 /* A long move is searched in pieces, in metres, which double while they cost less than the first
@@ -13,6 +14,7 @@
 /* One shape of the object, against all that is in one box. */
 typedef struct {
     const Passage *passage;
+    const Frame *site; /* the building that it starts in, whose outer walls it doesn't meet */
     Convex shape;
     Box bounds, box;
     Vec3 delta; /* zero to ask for overlaps */
@@ -52,18 +54,19 @@ static void note(Search *search, const Impact *impact, Id other, bool by_body)
     search->stop = (Blockage){true, by_body, other, impact->normal};
 }
 
-static bool visit_triangle(void *context, const Triangle *triangle)
+static bool visit_triangle(void *context, const Triangle *triangle, const Frame *of)
 {
     Search *search = context;
     const Prop *owner = level_owner(search->passage->world->level, triangle->flags);
     if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
+        ((triangle->flags & FACE_OUTER) && of == search->site) ||
         (owner && !meets_group(search, owner->group, owner->mask)) ||
         !is_near_path(search, triangle_bounds(triangle)))
         return true;
     Impact impact = {0};
     if (is_sweep(search) ? convex_sweep_triangle(&search->shape, search->delta, triangle, &impact)
                          : convex_overlaps_triangle(&search->shape, triangle))
-        note(search, &impact, owner ? owner->id : 0, false);
+        note(search, &impact, owner ? owner->id : of->id, false);
     return (search->work -= convex_work(&search->shape)) >= 0;
 }
 
@@ -117,7 +120,7 @@ static bool search_piece(Search *search, double start, double end, long allowed)
         TOUCH_DEPTH);
     *work = allowed - 1;
     bool whole =
-        space_scan(frame->space, box, visit_triangle, search, work) &&
+        scenery_scan(&(Scenery){world, frame, box, visit_triangle, search, work}) &&
         nearby_scan(&world->near_objects, frame->number, box, visit_object, search, work) &&
         nearby_scan(&world->near_bodies, frame->number, box, visit_body, search, work);
     *search->passage->work -= allowed - *work;
@@ -150,6 +153,11 @@ static Search search_all(const Passage *passage, Vec3 delta)
 {
     const Envelope *envelope = &passage->object->spec.envelope;
     Search search = {.passage = passage, .delta = delta, .fraction = 1};
+    if (passage->world->near_frames.count > 0) {
+        Box bounds = envelope_bounds(envelope, &passage->pose);
+        search.site = frame_covering(passage->world, passage->object->frame,
+                                     vec3_lerp(bounds.min, bounds.max, 0.5));
+    }
     for (size_t i = 0; i < envelope->count; i++) {
         search.shape = shape_place(&envelope->items[i], &passage->pose);
         search.bounds = convex_bounds(&search.shape);

@@ -1,5 +1,5 @@
-/* What is in an object's way: its frame's faces, and the solid objects and bodies that its group
- * and mask meet. Nothing here changes the world, or allocates. */
+/* What is in an object's way: the faces of its frame and of buildings, and the solid objects and
+ * bodies that its group and mask meet. Nothing here changes the world, or allocates. */
 #ifndef FOOTING_WORLD_PASSAGE_H
 #define FOOTING_WORLD_PASSAGE_H
 

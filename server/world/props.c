@@ -73,6 +73,7 @@ bool props_add(World *world)
                        &world->ground, fixed->position, fixed->rotation, &(Error){0}))
             return false;
     }
+    world_find_abyss(world);
     /* Characters come last, so that they stand on the rest. One with no room anywhere is left out.
      */
     for (int characters = 0; characters < 2; characters++) {

@@ -21,6 +21,7 @@ typedef struct {
     Vec3 from, to;
     uint32_t faces; /* FACE_BLOCKS_SIGHT or FACE_BLOCKS_MOVE */
     Filter filter;
+    uint32_t skipped; /* FACE_UNSEEN, to pass through authored walls and ceilings */
 } Ray;
 
 /* Without `hit`, the rest is zero. */
@@ -29,7 +30,7 @@ typedef struct {
     bool is_floor;
     Vec3 position, normal;
     double distance;
-    Id id;            /* 0 for the level */
+    Id id;            /* a building's for its faces, and 0 for the level */
     uint32_t surface; /* or 0 */
 } RayHit;
 
@@ -55,7 +56,7 @@ typedef struct {
     double within;  /* metres */
     bool reachable; /* only where the body's centre gets to in a straight line */
     Id ignore;      /* a body that is never in the way */
-    Id through;     /* something that the straight line may pass through */
+    Id through;     /* what the straight line may pass through; a building is left altogether */
 } FreeSearch;
 
 /* Without `found`, the rest is zero. */

@@ -30,6 +30,10 @@ struct World {
 /* `event->position` is in `frame`. */
 void world_emit(World *world, const Frame *frame, Event event);
 
+/* Sets `abyss` from the level and the buildings that stand now; and the same for one building. */
+void world_find_abyss(World *world);
+double world_abyss_under(const Frame *building);
+
 /* The frame that a `parent` names: the ground for 0, and NULL if there is none. */
 Frame *world_frame(World *world, Id parent);
 

@@ -17,8 +17,10 @@ typedef struct {
     const Figure *figure;
     const FreeSearch *search;
     long *work;
-    FreePlace best; /* its distance is the search's limit until one is found */
-    Vec3 tried;     /* in the world's coordinates */
+    FreePlace best;      /* its distance is the search's limit until one is found */
+    const Frame *barred; /* the building that it is leaving, or NULL */
+    const Frame *site;   /* the one in which the search starts, or NULL */
+    Vec3 tried;          /* in the world's coordinates */
 } Hunt;
 
 static bool keeps_clear(void *context, const Body *body, Vec3 feet)
@@ -58,6 +60,7 @@ static bool fits_whole(Surroundings *around, const Figure *figure, Vec3 feet)
 static bool is_reachable(const Hunt *hunt, Surroundings *around, Vec3 feet)
 {
     around->ignored = hunt->search->through;
+    around->site = hunt->site;
     return !hunt->search->reachable ||
            !path_crosses(around, hunt->figure, hunt->search->position, feet);
 }
@@ -84,7 +87,8 @@ static void try_line(Hunt *hunt, Vec2 place)
 {
     Vec3 origin = hunt->search->position;
     double across = vec2_length(vec2_sub(place, vec2_of(origin))), limit = hunt->best.distance;
-    if (across > limit)
+    if (across > limit ||
+        (hunt->barred && frame_meets_disc(hunt->barred, place, hunt->figure->settings.radius)))
         return;
     /* A body rests up to a step above the floor under its centre. */
     double reach = sqrt(limit * limit - across * across) + SKIN;
@@ -125,6 +129,8 @@ FreePlace vacancy_find(const World *world, const Frame *frame, const Figure *fig
                        const FreeSearch *search, long *work)
 {
     Hunt hunt = {world, frame, figure, search, work, .best = {.distance = search->within}};
+    hunt.barred = search->through ? frame_find(world, search->through) : NULL;
+    hunt.site = frame_covering(world, frame, search->position);
     Vec2 centre = vec2_of(search->position);
     double step = greater(figure->settings.radius / 2, search->within / MAX_RINGS);
     try_line(&hunt, centre);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "world/building.h"
 #include "world/motion.h"
 #include "world/props.h"
 #include "world/state.h"
@@ -7,6 +8,23 @@
 
 /* A body has left the world once it is this far below the lowest triangle, in metres. */
 #define ABYSS_DEPTH 50
+
+double world_abyss_under(const Frame *building)
+{
+    return building->local.origin.y + building->model->bounds.min.y - ABYSS_DEPTH;
+}
+
+void world_find_abyss(World *world)
+{
+    const Level *level = world->level;
+    world->abyss =
+        (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
+    for (size_t i = 0; i < level->props.count; i++)
+        world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
+    for (size_t i = 0; i < world->frames.count; i++)
+        if (building_in_slot(world, i))
+            world->abyss = lesser(world->abyss, world_abyss_under(world->frames.items[i]));
+}
 
 World *world_create(Level *level)
 {
@@ -16,15 +34,7 @@ World *world_create(Level *level)
     world->level = level_hold(level);
     world->strolls = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
-    world->abyss =
-        (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
-    for (size_t i = 0; i < level->props.count; i++)
-        world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
-    for (size_t i = 0; i < level->buildings.count; i++)
-        world->abyss = lesser(
-            world->abyss, level->buildings.items[i].position.y +
-                              level->models.items[level->buildings.items[i].model].bounds.min.y -
-                              ABYSS_DEPTH);
+    world_find_abyss(world);
     if (props_add(world))
         return world;
     world_free(world);

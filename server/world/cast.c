@@ -1,0 +1,167 @@
+#include "world/cast.h"
+
+#include "geometry/convex.h"
+#include "geometry/span.h"
+#include "space/ray.h"
+#include "world/state.h"
+
+/* How far past a hit on landscape that is cut away the ray starts again, in metres. */
+#define PAST 1e-6
+#define RESTART_WORK 32
+
+typedef struct {
+    double fraction;
+    RayHit hit;
+} Nearest;
+
+/* The ray within one frame. Fractions of it are the same in all. */
+typedef struct {
+    const World *world;
+    const Frame *frame;
+    const Ray *ray; /* in that frame */
+    bool at_bodies;
+    long *work;
+    Nearest *nearest;
+} Cast;
+
+/* In a tie the level wins, and then the lower id. */
+static void offer(const Cast *cast, double fraction, RayHit hit)
+{
+    Nearest *nearest = cast->nearest;
+    if (fraction > nearest->fraction || (fraction == nearest->fraction && nearest->hit.hit &&
+                                         (nearest->hit.id == 0 || hit.id >= nearest->hit.id)))
+        return;
+    if (cast->frame->parent)
+        hit.normal = pose_turn(&cast->frame->pose, hit.normal);
+    *nearest = (Nearest){fraction, hit};
+}
+
+static bool cast_at_body(void *context, uint32_t slot)
+{
+    const Cast *cast = context;
+    const Ray *ray = cast->ray;
+    const Body *body = &cast->world->bodies.items[slot];
+    const BodySettings *settings = &body->figure->settings;
+    double fraction;
+    Vec3 normal;
+    if (filter_passes(ray->filter, body) &&
+        span_enters_cylinder(ray->from, vec3_sub(ray->to, ray->from), body->feet, settings->radius,
+                             settings->height, &fraction, &normal))
+        offer(cast, fraction, (RayHit){.hit = true, .normal = normal, .id = body->id});
+    return true;
+}
+
+static bool cast_at_object(void *context, uint32_t slot)
+{
+    Cast *cast = context;
+    const Ray *ray = cast->ray;
+    const Object *object = &cast->world->objects.items[slot];
+    Vec3 delta = vec3_sub(ray->to, ray->from);
+    Span span = {0, cast->nearest->fraction};
+    if (!object_blocks(object, ray->faces) || object->id == ray->filter.ignore ||
+        !(object->spec.group & ray->filter.mask) ||
+        !span_clip_box(&span, ray->from, delta, box_grown(object->bounds, TOUCH_DEPTH)))
+        return true;
+    for (size_t i = 0; i < object->spec.envelope.count; i++) {
+        Convex convex = shape_place(&object->spec.envelope.items[i], &object->pose);
+        Impact impact;
+        *cast->work -= convex_work(&convex);
+        if (!convex_ray(&convex, ray->from, delta, &impact))
+            continue;
+        bool is_floor = object_blocks(object, FACE_BLOCKS_MOVE) &&
+                        impact.normal.y >= level_floor_normal(cast->world->level);
+        offer(
+            cast, impact.fraction,
+            (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
+    }
+    return *cast->work >= 0;
+}
+
+static bool face_counts(const void *context, uint32_t flags)
+{
+    const Cast *cast = context;
+    const Filter *filter = &cast->ray->filter;
+    const Prop *owner = level_owner(cast->world->level, flags);
+    return !(flags & cast->ray->skipped) &&
+           (!owner || (owner->id != filter->ignore && (owner->group & filter->mask)));
+}
+
+static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
+{
+    return cast->frame->kind == FRAME_GROUND && (flags & (FACE_FLOOR | FACE_LANDSCAPE)) &&
+           frame_covering(cast->world, cast->frame,
+                          vec3_lerp(cast->ray->from, cast->ray->to, fraction));
+}
+
+static void cast_at_faces(const Cast *cast)
+{
+    const Ray *ray = cast->ray;
+    SpaceHit face;
+    double start = 0, fraction;
+    for (;;) {
+        if (start > 1 ||
+            !space_ray_where(cast->frame->space, vec3_lerp(ray->from, ray->to, start), ray->to,
+                             ray->faces, face_counts, cast, &face, cast->work))
+            return;
+        fraction = start + face.fraction * (1 - start);
+        if (!is_cut_away(cast, face.flags, fraction))
+            break;
+        start = fraction + PAST / greater(vec3_distance(ray->from, ray->to), PAST);
+        *cast->work -= RESTART_WORK;
+    }
+    const Prop *owner = level_owner(cast->world->level, face.flags);
+    offer(cast, fraction,
+          (RayHit){.hit = true,
+                   .is_floor = face.flags & FACE_FLOOR,
+                   .normal = face.normal,
+                   .id = owner ? owner->id : cast->frame->id,
+                   .surface = face.surface});
+}
+
+static void cast_in_frame(Cast *cast);
+
+static bool cast_in_child(void *context, uint32_t slot)
+{
+    Cast inner = *(const Cast *)context;
+    const Frame *child = inner.frame = inner.world->frames.items[slot];
+    Ray ray = *inner.ray;
+    Span span = {0, inner.nearest->fraction};
+    if (child->id == ray.filter.ignore ||
+        !span_clip_box(&span, ray.from, vec3_sub(ray.to, ray.from),
+                       box_grown(child->bounds, TOUCH_DEPTH)))
+        return true;
+    ray.from = pose_unapply(&child->local, ray.from);
+    ray.to = pose_unapply(&child->local, ray.to);
+    ray.skipped &= ~(uint32_t)FACE_OUTER;
+    if (frame_covers(child, vec2_of(ray.from)))
+        ray.skipped |= FACE_OUTER;
+    inner.ray = &ray;
+    cast_in_frame(&inner);
+    return *inner.work >= 0;
+}
+
+static void cast_in_frame(Cast *cast)
+{
+    const World *world = cast->world;
+    const Ray *ray = cast->ray;
+    uint32_t frame = cast->frame->number;
+    cast_at_faces(cast);
+    Box box = box_between(ray->from, vec3_lerp(ray->from, ray->to, cast->nearest->fraction));
+    nearby_scan(&world->near_frames, frame, &box, cast_in_child, cast, cast->work);
+    if (!ray->filter.mask)
+        return;
+    nearby_scan(&world->near_objects, frame, &box, cast_at_object, cast, cast->work);
+    if (cast->at_bodies)
+        nearby_scan(&world->near_bodies, frame, &box, cast_at_body, cast, cast->work);
+}
+
+RayHit cast_ray(const World *world, const Ray *ray, bool at_bodies, long *work)
+{
+    Nearest nearest = {.fraction = 1};
+    cast_in_frame(&(Cast){world, &world->ground, ray, at_bodies, work, &nearest});
+    if (nearest.hit.hit) {
+        nearest.hit.position = vec3_lerp(ray->from, ray->to, nearest.fraction);
+        nearest.hit.distance = nearest.fraction * vec3_distance(ray->from, ray->to);
+    }
+    return nearest.hit;
+}
