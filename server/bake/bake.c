@@ -17,6 +17,7 @@
 /* A world's files, gathered into one list of corners in Footing's own coordinates. */
 typedef struct {
     const LevelOptions *options;
+    const Manifest *manifest;
     Level *level;
     char world_up; /* 0 until the manifest or its first file says */
     size_t files_read;
@@ -74,13 +75,24 @@ static bool add_level(Assembly *assembly, const Siting *siting, Error *error)
            physics_bake(siting, assembly->level, &assembly->ground, error);
 }
 
-static bool add_model(Level *level, const char *name, const Siting *siting, Error *error)
+static bool is_building(const Manifest *manifest, size_t model)
 {
+    for (size_t i = 0; i < manifest->buildings.count; i++)
+        if (manifest->buildings.items[i].model == model)
+            return true;
+    return false;
+}
+
+static bool add_model(Assembly *assembly, const char *name, const Siting *siting, Error *error)
+{
+    Level *level = assembly->level;
+    bool is_placed = is_building(assembly->manifest, level->models.count);
     if (!ARRAY_PUSH(&level->models, (Model){0}))
         return FAIL_MEMORY(error);
     Model *model = &level->models.items[level->models.count - 1];
     model->name = strdup(name);
-    return model->name ? model_bake(siting, model, error) : FAIL_MEMORY(error);
+    return model->name ? model_bake(siting, is_placed, level_floor_normal(level), model, error)
+                       : FAIL_MEMORY(error);
 }
 
 static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
@@ -89,7 +101,7 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
     bool ok = scene_read(file->path, &assembly->options->progress, &scene, error);
     if (ok) {
         Siting siting = site(assembly, file, &scene);
-        ok = file->name ? add_model(assembly->level, file->name, &siting, error)
+        ok = file->name ? add_model(assembly, file->name, &siting, error)
                         : add_level(assembly, &siting, error);
         if (!ok)
             error_prefix(error, "%s", file->path);
@@ -112,7 +124,9 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
     Manifest manifest;
     bool is_manifest = strcasecmp(file_extension(path), "json") == 0;
     bool ok = (is_manifest ? manifest_read : manifest_of_mesh)(path, &manifest, error);
-    Assembly assembly = {.options = options, .level = level, .world_up = manifest.up};
+    Assembly assembly = {
+        .options = options, .manifest = &manifest, .level = level, .world_up = manifest.up};
+    level->slope_limit = manifest.slope_limit;
     level->survey.scale = options->scale > 0 ? options->scale : 1;
     level->survey.up = options->up == 'z' ? 'z' : 'y';
     for (size_t i = 0; ok && i < manifest.level.count; i++) {
@@ -132,7 +146,6 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
     }
     ok = ok && physics_number_props(level, error);
     level->gravity = manifest.gravity;
-    level->slope_limit = manifest.slope_limit;
     level->world_axes = axes_with_up((char)(assembly.world_up ? assembly.world_up : options->up));
     level->wire_axes = axes_after(manifest.axes, level->world_axes);
     if (ok && !(soup_bake(assembly.ground.corners.items, assembly.ground.flags.items,

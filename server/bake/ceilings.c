@@ -90,7 +90,8 @@ static void split(const Polygon *whole, HalfSpace side, Polygon *inside, Polygon
 static bool keep(Polygons *parts, const Polygon *part)
 {
     for (int i = 2; i < part->count; i++)
-        if (!ARRAY_PUSH(parts, (Polygon){3, {part->corners[0], part->corners[i - 1], part->corners[i]}}))
+        if (!ARRAY_PUSH(parts,
+                        (Polygon){3, {part->corners[0], part->corners[i - 1], part->corners[i]}}))
             return false;
     return true;
 }
@@ -129,7 +130,8 @@ static bool cut_floor(void *context, const Triangle *other)
     Ceiling *ceiling = context;
     if (!(other->flags & FACE_FLOOR) || other == ceiling->floor)
         return true;
-    double least = other->flags & FACE_WALKWAY ? BESIDE : lesser(FURNITURE_HEIGHT, ceiling->height / 2);
+    double least =
+        other->flags & FACE_WALKWAY ? BESIDE : lesser(FURNITURE_HEIGHT, ceiling->height / 2);
     Vec3 up = vec3_scale(other->normal, 1 / other->normal.y);
     double level = vec3_dot(up, other->a);
     HalfSpace hole[] = {{vec3_scale(up, -1), UNDER_FLOOR - level},
@@ -195,7 +197,8 @@ bool ceilings_hang(Layout *layout)
     for (uint32_t face = 0; ok && face < layout->faces.count; face++) {
         ceiling.floor = &layout->mesh.triangles.items[face];
         ceiling.height = layout_head_room(layout, face);
-        if (ceiling.height > 0 && ceiling.floor->normal.y >= UPRIGHT && !layout_is_ladder(layout, face))
+        if (ceiling.height > 0 && ceiling.floor->normal.y >= UPRIGHT &&
+            !layout_is_ladder(layout, face))
             ok = hang(&ceiling);
     }
     free(ceiling.parts.items);

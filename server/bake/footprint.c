@@ -121,8 +121,8 @@ static GEOSGeometry *shadow_of(Geos geos, Layout *layout)
 
 static const GEOSCoordSequence *ring_of(Geos geos, const GEOSGeometry *shape, int part)
 {
-    return GEOSGeom_getCoordSeq_r(geos,
-                                  GEOSGetExteriorRing_r(geos, GEOSGetGeometryN_r(geos, shape, part)));
+    return GEOSGeom_getCoordSeq_r(
+        geos, GEOSGetExteriorRing_r(geos, GEOSGetGeometryN_r(geos, shape, part)));
 }
 
 static Vec3 point_of(Geos geos, const GEOSCoordSequence *ring, unsigned number)
@@ -141,8 +141,8 @@ static bool add_outline(Geos geos, const GEOSCoordSequence *ring, Model *model)
     for (unsigned i = 1; ok && i < count; i++)
         ok = ARRAY_PUSH(&model->outline,
                         (Segment){point_of(geos, ring, backwards ? count - i : i - 1),
-                                  point_of(geos, ring, backwards ? count - i - 1 : i),
-                                  SEGMENT_WALL, 0});
+                                  point_of(geos, ring, backwards ? count - i - 1 : i), SEGMENT_WALL,
+                                  0});
     return ok;
 }
 

@@ -23,8 +23,9 @@ static bool check_floors(Layout *layout)
     for (size_t i = 0; i < layout->faces.count; i++)
         if (layout->mesh.triangles.items[i].flags & FACE_FLOOR)
             return true;
-    return FAIL(layout->error, ERROR_INVALID,
-                "its interior has no floor to stand on; if Z is up in the file, say so with \"up\"");
+    return FAIL(
+        layout->error, ERROR_INVALID,
+        "its interior has no floor to stand on; if Z is up in the file, say so with \"up\"");
 }
 
 static bool add_faces(Layout *layout)
@@ -49,9 +50,10 @@ static bool finish(Layout *layout)
 bool interior_bake(const Siting *siting, bool is_building, double floor_normal, Model *model,
                    Box *extent, Error *error)
 {
-    static bool (*const STEPS[])(Layout *) = {
-        check_floors, stretches_find,    rooms_number, ladders_find,  footprint_find, openings_bridge,
-        chains_trace, rooms_check_reach, add_faces,    ceilings_hang, walls_raise,    finish};
+    static bool (*const STEPS[])(Layout *) = {check_floors,  stretches_find,    rooms_number,
+                                              ladders_find,  footprint_find,    openings_bridge,
+                                              chains_trace,  rooms_check_reach, add_faces,
+                                              ceilings_hang, walls_raise,       finish};
     bool whole = !has_tag(siting->scene, TAG_PART, NULL);
     if (!interior_is_tagged(siting->scene) && !(whole && is_building))
         return true;

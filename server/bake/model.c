@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/envelope.h"
+#include "bake/interior.h"
 
 /* What one node draws. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     const Siting *siting;
     Extent *extents; /* by node */
+    Box interior;    /* with its head room */
 } Parts;
 
 typedef bool PartBaker(const Parts *parts, Model *model, Error *error);
@@ -72,12 +74,9 @@ static bool envelope_from_physics(const Parts *parts, Model *model, Error *error
 
 static bool envelope_from_bounds(const Parts *parts, Model *model, Error *error)
 {
-    Box all = box_empty(), interior = box_empty();
-    for (uint32_t node = 0; node < parts->siting->scene->nodes.count; node++) {
+    Box all = box_empty(), interior = parts->interior;
+    for (uint32_t node = 0; node < parts->siting->scene->nodes.count; node++)
         all = box_union(all, parts->extents[node].outer);
-        if (node_says(parts, node, TAG_PART, "interior"))
-            interior = box_union(interior, parts->extents[node].outer);
-    }
     if (box_is_empty(all))
         return FAIL(error, ERROR_INVALID, "it has no triangles and no shapes");
     return add_fitted(model, SHAPE_BOX, parts->siting->pose,
@@ -93,9 +92,6 @@ static bool bake_envelope(const Parts *parts, Model *model, Error *error)
             return false;
     return true;
 }
-
-/* Each fills in one part of a model, and may rely on those before it. */
-static PartBaker *const PART_BAKERS[] = {bake_envelope};
 
 static bool measure(const Parts *parts, Error *error)
 {
@@ -119,12 +115,13 @@ static bool measure(const Parts *parts, Error *error)
     return true;
 }
 
-bool model_bake(const Siting *siting, Model *model, Error *error)
+bool model_bake(const Siting *siting, bool is_building, double floor_normal, Model *model,
+                Error *error)
 {
-    Parts parts = {siting, calloc(siting->scene->nodes.count + 1, sizeof(Extent))};
+    Parts parts = {siting, calloc(siting->scene->nodes.count + 1, sizeof(Extent)), box_empty()};
     bool ok = parts.extents ? measure(&parts, error) : FAIL_MEMORY(error);
-    for (size_t i = 0; ok && i < COUNT_OF(PART_BAKERS); i++)
-        ok = PART_BAKERS[i](&parts, model, error);
+    ok = ok && interior_bake(siting, is_building, floor_normal, model, &parts.interior, error) &&
+         bake_envelope(&parts, model, error);
     free(parts.extents);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "space/model.h"
 
 /* Fills in a model that has only its name. Its level frees it, even after a failure. */
-bool model_bake(const Siting *siting, Model *model, Error *error);
+bool model_bake(const Siting *siting, bool is_building, double floor_normal, Model *model,
+                Error *error);
 
 #endif

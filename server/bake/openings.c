@@ -167,9 +167,9 @@ static bool bridge(Layout *layout, size_t first, size_t *owners)
     if ((is_shut || (is_door && fabs(middle.y - layout->ground) > HALF_STOREY)) &&
         !layout_note(layout, DEFECT_DEAD_DOOR, middle))
         return false;
-    return is_shut ||
-           ARRAY_PUSH(&layout->model->openings,
-                      (Segment){opening.from, opening.to, is_door ? SEGMENT_PORTAL : SEGMENT_LEDGE, 0});
+    return is_shut || ARRAY_PUSH(&layout->model->openings,
+                                 (Segment){opening.from, opening.to,
+                                           is_door ? SEGMENT_PORTAL : SEGMENT_LEDGE, 0});
 }
 
 bool openings_bridge(Layout *layout)

@@ -135,7 +135,8 @@ bool rooms_check_reach(Layout *layout)
     ok = ok && spread_by_drops(layout, leaders, reached);
     for (uint32_t face = 0; ok && face < layout->faces.count; face++) {
         const Triangle *t = &layout->mesh.triangles.items[face];
-        if (t->surface != checked + 1 || !((t->flags & FACE_FLOOR) || layout_is_ladder(layout, face)))
+        if (t->surface != checked + 1 ||
+            !((t->flags & FACE_FLOOR) || layout_is_ladder(layout, face)))
             continue;
         checked++;
         ok = reached[leaders[face]] ||

@@ -129,8 +129,8 @@ static bool find_links(Edge *edge)
     edge->cuts.count = edge->lines.count = 0;
     for (int kind = 0; kind < LINK_KIND_COUNT; kind++)
         edge->links[kind].count = 0;
-    bool ok = space_scan(&layout->mesh, &box, link_face, edge, &(long){LONG_MAX}) &&
-              link_rests(edge);
+    bool ok =
+        space_scan(&layout->mesh, &box, link_face, edge, &(long){LONG_MAX}) && link_rests(edge);
     for (uint32_t i = 0; ok && i < layout->lines.count; i++) {
         const Line *line = &layout->lines.items[i];
         FloorSpan lap = {.face = i};

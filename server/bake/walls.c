@@ -24,8 +24,8 @@ static bool raise_stretch(Layout *layout, const Stretch *stretch)
 {
     const Face *face = &layout->faces.items[stretch->face];
     double ceiling = layout_head_room(layout, stretch->face);
-    Wall wall = {stretch->from, stretch->to, LEAST_STOREY, .sight = ceiling > 0 ? ceiling : 2 * ENDLESS,
-                 .flags = WALL_FLAGS};
+    Wall wall = {stretch->from, stretch->to, LEAST_STOREY,
+                 .sight = ceiling > 0 ? ceiling : 2 * ENDLESS, .flags = WALL_FLAGS};
     if (face->is_cellar) {
         wall.footprint = &layout->model->footprint;
         wall.lid = layout_lid(layout, stretch->face);
@@ -45,7 +45,8 @@ static bool raise_stretch(Layout *layout, const Stretch *stretch)
 /* From `low` to `high`, and blocking sight as far as the model's top. */
 static bool add_outer(Model *model, Vec3 from, Vec3 to, Heights low, Heights high, double top)
 {
-    Heights seen = {greater(low.from, lesser(top, high.from)), greater(low.to, lesser(top, high.to))};
+    Heights seen = {greater(low.from, lesser(top, high.from)),
+                    greater(low.to, lesser(top, high.to))};
     uint32_t flags = WALL_FLAGS | FACE_OUTER;
     return wall_add_panel(&model->space, from, to, low, seen, flags | FACE_BLOCKS_SIGHT) &&
            wall_add_panel(&model->space, from, to, seen, high, flags);
@@ -60,7 +61,8 @@ static bool raise_between(Layout *layout, const Segment *side, const FloorSpans 
     double middle = (ends[0] + ends[1]) / 2, bottom = -ENDLESS;
     for (size_t i = 0; i < cellars->count; i++) {
         const FloorSpan *span = &cellars->items[i];
-        if (span->start <= middle && middle <= span->end && layout->faces.items[span->face].is_cellar)
+        if (span->start <= middle && middle <= span->end &&
+            layout->faces.items[span->face].is_cellar)
             bottom = greater(bottom, layout_lid(layout, span->face));
     }
     Heights low = {bottom, bottom};
@@ -95,7 +97,8 @@ static bool raise_side(Layout *layout, uint32_t segment, double top)
     Cuts cuts = {0};
     bool ok = spans_find(
         &layout->mesh,
-        (SpanQuery){side->from, side->to, BESIDE, -ENDLESS, layout->ground - HALF_STOREY}, &cellars);
+        (SpanQuery){side->from, side->to, BESIDE, -ENDLESS, layout->ground - HALF_STOREY},
+        &cellars);
     for (uint32_t i = 0; ok && i < layout->gaps.count; i++) {
         FloorSpan floor = layout->gaps.items[i].floor;
         floor.face = i;

@@ -11,5 +11,6 @@ void model_free(Model *model)
     free(model->outline.items);
     free(model->openings.items);
     free(model->ladders.items);
+    free(model->defects.items);
     *model = (Model){0};
 }

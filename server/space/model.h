@@ -5,6 +5,7 @@
 
 #include "geometry/shape.h"
 #include "space/space.h"
+#include "space/survey.h"
 
 /* An authored wall that rises or sinks without end stops here: beyond any position. */
 #define ENDLESS (2 * MAX_COORDINATE)
@@ -27,6 +28,7 @@ typedef struct {
     ARRAY(Segment) outline;  /* of the footprint, at height 0, with the inside on the left */
     ARRAY(Segment) openings; /* its doors and open edges, where their floors end */
     ARRAY(Ladder) ladders;
+    ARRAY(Defect) defects;
 } Model;
 
 #define MAX_BUILDING_ID ((1L << 53) - 1)

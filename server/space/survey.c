@@ -4,6 +4,11 @@ const DefectWords DEFECT_WORDS[DEFECT_KIND_COUNT] = {
     [DEFECT_DEGENERATE] = {"degenerate", "a face with no area, left out"},
     [DEFECT_DUPLICATE] = {"duplicate", "an exact copy of another face, left out"},
     [DEFECT_CRACK] = {"crack", "a narrow gap between floors at the same height"},
+    [DEFECT_T_JUNCTION] = {"t_junction",
+                           "a T-junction, where a corner lies on another face's edge"},
+    [DEFECT_UNREACHABLE] = {"unreachable", "a room that can't be reached"},
+    [DEFECT_DEAD_DOOR] = {"dead_door", "a door that leads nowhere"},
+    [DEFECT_STRAY_LINE] = {"stray_line", "a tagged line on no edge, left out"},
 };
 
 const char *const PHYSICS_TYPE_NAMES[PROP_TYPE_COUNT] = {
