@@ -61,7 +61,12 @@ static bool wants_to_hold(const Body *body, const Ladder *ladder, Vec3 velocity)
         return false;
     if (body->stance == STANCE_WALKWAY)
         return true;
-    bool climbs = body->stance == STANCE_AIR ? velocity.y != 0 : velocity.y > 0 && !at_top;
+    /* At the top, it goes on until it stands wholly on the floor. After that, up is a jump. */
+    double out = offset_from(ladder, body->feet).x;
+    bool steps_off =
+        out > -body->figure->settings.radius && vec2_length(vec2_of(velocity)) <= RESOLVE;
+    bool climbs = body->stance == STANCE_AIR ? velocity.y != 0 && out > 0
+                                             : velocity.y > 0 && (!at_top || steps_off);
     return climbs && past <= greater(RESOLVE, -away);
 }
 
