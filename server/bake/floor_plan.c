@@ -158,10 +158,7 @@ static void write_defects(const Drawing *drawing)
         Vec2 place = sheet_place(&drawing->sheet, defect->place);
         Vec3 world = axes_out(level->world_axes, defect->place);
         if (defect->place.y <= drawing->below)
-            fprintf(drawing->sheet.out,
-                    "<path class='defect' d='M%.1f %.1fm-2 -2l4 4m0 -4l-4 4'>"
-                    "<title>%s at %.3f, %.3f, %.3f</title></path>\n",
-                    place.x, place.z, DEFECT_WORDS[defect->kind].name, world.x, world.y, world.z);
+            sheet_defect(drawing->sheet.out, place, defect->kind, world);
     }
 }
 

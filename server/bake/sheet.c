@@ -33,13 +33,15 @@ static const char STYLE[] =
     ".door{stroke:#12924f}.open{stroke:#e07b1a}"
     ".zone{fill:#fff;fill-opacity:.35;stroke:#8a5a12;stroke-width:1.4;stroke-dasharray:6 4}"
     ".name,.note,.place{text-anchor:middle}.name{font-size:11px;fill:#1b222c}"
+    "g .name{font-size:8.5px}g .note{font-size:7.5px}"
     ".note{font-size:9px;fill:#59626e}.place,.caption{font-weight:bold;fill:#1b222c}";
 
 unsigned sheet_band_colour(int band)
 {
     static const Vec3 stops[] = {
-        {104, 160, 176}, {146, 200, 182}, {204, 226, 174}, {246, 232, 178}, {252, 240, 226}};
-    double at = band * 3.999 / (SHEET_BANDS - 1);
+        {116, 168, 200}, {146, 200, 182}, {204, 226, 174}, {246, 232, 178}, {252, 240, 226}};
+    /* Colours change fastest at the bottom, so that a shore stands out from a sea bed. */
+    double at = 3.999 * sqrt((double)band / (SHEET_BANDS - 1));
     Vec3 colour = vec3_lerp(stops[(int)at], stops[(int)at + 1], at - floor(at));
     return (unsigned)colour.x << 16 | (unsigned)colour.y << 8 | (unsigned)colour.z;
 }
@@ -60,6 +62,14 @@ void sheet_text(FILE *out, const char *text)
             fprintf(out, "&#%d;", *c);
         else
             fputc(*c, out);
+}
+
+void sheet_defect(FILE *out, Vec2 place, DefectKind kind, Vec3 where)
+{
+    fprintf(out,
+            "<path class='defect' d='M%.1f %.1fm-3 -3l6 6m0 -6l-6 6'>"
+            "<title>%s at %.3f, %.3f, %.3f</title></path>\n",
+            place.x, place.z, DEFECT_WORDS[kind].name, where.x, where.y, where.z);
 }
 
 void sheet_label(FILE *out, const char *class, Vec2 place, const char *text)

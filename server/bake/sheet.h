@@ -35,6 +35,8 @@ Vec2 sheet_place(const Sheet *sheet, Vec3 point);
 /* Writes a user's text so that it stays text. */
 void sheet_text(FILE *out, const char *text);
 void sheet_label(FILE *out, const char *class, Vec2 place, const char *text);
+/* `where` is the position that its tooltip gives. */
+void sheet_defect(FILE *out, Vec2 place, DefectKind kind, Vec3 where);
 /* As 0xRRGGBB. */
 unsigned sheet_band_colour(int band);
 

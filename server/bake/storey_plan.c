@@ -18,7 +18,7 @@
 #define PANEL_HEIGHT 262.0
 #define CAPTION 26.0
 #define GUTTER 24.0
-#define LETTER 5.4
+#define LETTER 4.5
 #define LADDER_DEPTH 7.0
 #define PANEL_COLUMNS 2
 /* Panels are this much larger where there is no map. */
@@ -154,31 +154,34 @@ static Vec3 middle_of(const Space *space, uint32_t number)
     Box bounds = space->plan.surfaces.items[number - 1].bounds;
     Vec3 middle = vec3_lerp(bounds.min, bounds.max, 0.5), best = middle;
     double largest = 0, height;
-    bool covered[2] = {false, false};
+    bool covered = false;
+    /* Far enough down the page not to sit on a wall that runs through the middle. */
+    middle.z += lesser((bounds.max.z - bounds.min.z) / 4, 1);
     for (size_t i = 0; i < space->triangles.count; i++) {
         const Triangle *t = &space->triangles.items[i];
         if (t->surface != number || t->flags & FACE_UNSEEN)
             continue;
-        for (int side = 0; side < 2; side++)
-            covered[side] |= triangle_height_at(t, vec2(middle.x, middle.z + side - 0.5), &height);
+        covered |= triangle_height_at(t, vec2_of(middle), &height);
         double area = fabs(vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)).y);
         if (area > largest) {
             largest = area;
             best = vec3_scale(vec3_add(t->a, vec3_add(t->b, t->c)), 1 / 3.0);
         }
     }
-    return covered[0] && covered[1] ? middle : best;
+    return covered ? middle : best;
 }
 
 /* A name that is too long for its room is left to the tooltip. */
 static void write_name(const View *view, uint32_t number, const Surface *surface)
 {
-    Box box = pose_box(&view->pose, surface->bounds);
+    Box box = surface->bounds;
     const char *name = surface->room ? surface->room : "";
     Vec3 size = vec3_scale(vec3_sub(box.max, box.min), view->scale);
-    if (size.x < greater((double)strlen(name), 4) * LETTER * 0.9 || size.z < 22)
+    if (size.x < greater((double)strlen(name), 4) * LETTER || size.z < 22 ||
+        (surface->walkway && !*name))
         return;
     Vec2 place = place_of(view, middle_of(&view->model->space, number));
+    place.z -= 2;
     sheet_label(view->out, "name", place, name);
     char ceiling[32];
     snprintf(ceiling, sizeof ceiling, "%.3g m", surface->ceiling);
@@ -288,6 +291,12 @@ static void write_panel(const Sheet *sheet, const Model *model, const double *fl
     sheet_label(sheet->out, "caption", vec2(corner.x, corner.z + 16), caption);
     write_faces(&view, &model->footprint, 0, "footprint");
     write_storey(&view);
+    for (size_t i = 0; i < model->defects.count; i++) {
+        const Defect *defect = &model->defects.items[i];
+        if (is_on_storey(&view, defect->place.y))
+            sheet_defect(sheet->out, place_of(&view, defect->place), defect->kind,
+                         axes_out(sheet->level->world_axes, defect->place));
+    }
 }
 
 void storey_plans_write(const Sheet *sheet)

@@ -82,7 +82,7 @@ Test(authoring, the_demo_town_has_no_defect)
     const char *plan = daemon_file("town.svg", NULL);
     cr_assert_eq(FOOTING("inspect", "configs/demo.json", "--svg", plan), 0);
     const char *drawn = text_of(plan);
-    cr_expect(strstr(drawn, ">sail loft</text>") && !strstr(drawn, "m-2 -2l4 4"));
+    cr_expect(strstr(drawn, ">sail loft</text>") && !strstr(drawn, "6'><title>"));
 }
 
 Test(authoring, a_guest_climbs_from_the_street_to_the_loft_of_the_demos_inn)
