@@ -1,6 +1,7 @@
 #include "bake/floor_plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "bake/relief.h"
 #include "bake/storey_plan.h"
@@ -220,8 +221,11 @@ static void write_map(Drawing *drawing)
 
 void floor_plan_write(FILE *out, const Level *level, const char *title, double below)
 {
-    Vec2 aside = storey_plans_size(level);
-    bool has_map = !box_is_empty(level->ground.bounds) || aside.x == 0;
+    /* A file that was read as a model gives the model its name. Its storeys say all there is. */
+    bool is_model = level->models.count == 1 && strcmp(level->models.items[0].name, title) == 0;
+    bool has_map =
+        !(is_model || box_is_empty(level->ground.bounds)) || storey_plans_size(level, true).x == 0;
+    Vec2 aside = storey_plans_size(level, has_map);
     Box bounds = box_empty();
     if (has_map) {
         bounds = frame_of(&level->ground);

@@ -262,24 +262,23 @@ void storey_plan_write_building(const Sheet *sheet, const FixedBuilding *buildin
     sheet_label(sheet->out, "place", vec2((box.min.x + box.max.x) / 2, box.min.z - 7), label);
 }
 
-static Vec2 panel_size(const Level *level)
+static Vec2 panel_size(bool has_map)
 {
-    return vec2_scale(vec2(PANEL_WIDTH, PANEL_HEIGHT),
-                      box_is_empty(level->ground.bounds) ? ALONE : 1);
+    return vec2_scale(vec2(PANEL_WIDTH, PANEL_HEIGHT), has_map ? 1 : ALONE);
 }
 
-Vec2 storey_plans_size(const Level *level)
+Vec2 storey_plans_size(const Level *level, bool has_map)
 {
     double floors[MAX_STOREYS + 1], count = 0;
     for (size_t i = 0; i < level->models.count; i++)
         count += list_storeys(&level->models.items[i], floors);
-    Vec2 panel = panel_size(level);
+    Vec2 panel = panel_size(has_map);
     return vec2(lesser(count, PANEL_COLUMNS) * panel.x, ceil(count / PANEL_COLUMNS) * panel.z);
 }
 
 static void write_panel(const Sheet *sheet, const Model *model, const double *floor, Vec2 corner)
 {
-    Vec2 panel = panel_size(sheet->level);
+    Vec2 panel = panel_size(!box_is_empty(sheet->bounds));
     Vec3 size = vec3_sub(model->bounds.max, model->bounds.min);
     View view = {sheet->out, model, POSE_IDENTITY, .low = floor[0], .high = floor[1]};
     view.scale = lesser((panel.x - GUTTER) / greater(size.x, 1),
@@ -301,7 +300,7 @@ static void write_panel(const Sheet *sheet, const Model *model, const double *fl
 
 void storey_plans_write(const Sheet *sheet)
 {
-    Vec2 panel = panel_size(sheet->level);
+    Vec2 panel = panel_size(!box_is_empty(sheet->bounds));
     int drawn = 0;
     for (size_t i = 0; i < sheet->level->models.count; i++) {
         const Model *model = &sheet->level->models.items[i];

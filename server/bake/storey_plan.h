@@ -8,7 +8,7 @@
 void storey_plan_write_building(const Sheet *sheet, const FixedBuilding *building);
 
 /* The room, in pixels, that the plans of all the models' storeys take beside the map. */
-Vec2 storey_plans_size(const Level *level);
+Vec2 storey_plans_size(const Level *level, bool has_map);
 void storey_plans_write(const Sheet *sheet);
 
 #endif

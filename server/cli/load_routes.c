@@ -1,6 +1,7 @@
 #include "cli/load_routes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define SCOUTS 256
 /* Landing parties. A level that fills little of its bounds takes many. */
@@ -42,6 +43,17 @@ static void on_spawn(void *context, FootingStatus status, const msgpack_object *
         scout->feet = load_vector(feet);
 }
 
+/* A route begins on a floor, not on whatever else may have broken a scout's fall. */
+static void on_spawn_at_rest(void *context, FootingStatus status, const msgpack_object *body)
+{
+    Scout *scout = context;
+    on_spawn(scout, status, body);
+    const msgpack_object *state = scout->active ? footing_client_find(body, "state") : NULL;
+    if (state && state->type == MSGPACK_OBJECT_STR && state->via.str.size == strlen("air") &&
+        memcmp(state->via.str.ptr, "air", strlen("air")) == 0)
+        scout->active = false;
+}
+
 /* Spawns each active scout afresh where it is. One that is inside something drops out. */
 static FootingStatus spawn_scouts(Party *party)
 {
@@ -53,9 +65,9 @@ static FootingStatus spawn_scouts(Party *party)
         const FootingKey *id = FOOTING_KEYS(footing_client_integer("id", i + 1));
         status = footing_client_send(party->client, "body.remove", party->world, id, NULL, NULL);
         if (!status)
-            status =
-                load_send_spawn(party->client, party->world, i + 1, scout->feet,
-                                footing_client_number("bank_ms", SCOUT_BANK_MS), on_spawn, scout);
+            status = load_send_spawn(party->client, party->world, i + 1, scout->feet,
+                                     footing_client_number("bank_ms", SCOUT_BANK_MS),
+                                     scout->route.count ? on_spawn_at_rest : on_spawn, scout);
     }
     return status ? status : footing_client_drain(party->client);
 }

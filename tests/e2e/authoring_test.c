@@ -25,10 +25,11 @@ static void run_script(const char *script)
 {
     char *binary = realpath(getenv("FOOTING_BINARY"), NULL), command[4096];
     snprintf(command, sizeof command,
-             "set -e; cd '%s'; exec >>log 2>&1; footing() { '%s' \"$@\"; }\n%s", daemon_file(".", NULL),
-             binary, script);
+             "set -e; cd '%s'; exec >>log 2>&1; footing() { '%s' \"$@\"; }\n%s",
+             daemon_file(".", NULL), binary, script);
     free(binary);
-    cr_assert_eq(system(command), 0, "%s", script); /* NOLINT(cert-env33-c): the page is for a shell */
+    cr_assert_eq(system(command), 0, "%s",
+                 script); /* NOLINT(cert-env33-c): the page is for a shell */
 }
 
 /* Saves each block that names a file, and runs each shell block but the one that serves. */

@@ -54,6 +54,13 @@ Test(load, honest_bots_are_never_corrected_and_cheats_are)
                 "{'tick': 75, 'bodies': 0}");
 }
 
+Test(load, honest_bots_are_never_corrected_in_the_demo_town)
+{
+    SERVE("configs/demo.json", "--clock", "manual");
+    ASSERT_JSON(finish(START("--bodies", "250", "--seconds", "2")),
+                "{'moves': 10000, 'verdicts': {'honest': {'accepted': 10000}}}");
+}
+
 Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)
 {
     SERVE("tests/fixtures/courtyard.obj", "--axes", "z,x,-y");
