@@ -17,7 +17,7 @@ typedef struct {
 /* False if the run doesn't count. */
 typedef bool Section(Bench *bench, Error *error);
 
-Section bench_moves, bench_crowd, bench_dearest, bench_opengex;
+Section bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing;
 
 static inline double thread_ns(void)
 {

@@ -11,7 +11,8 @@ static const struct {
 } SECTIONS[] = {{"moves", bench_moves},
                 {"crowd", bench_crowd},
                 {"dearest", bench_dearest},
-                {"opengex", bench_opengex}};
+                {"opengex", bench_opengex},
+                {"placing", bench_placing}};
 
 /* One bit for each section that `only` names, between commas or spaces; all if it names none. */
 static bool pick_sections(char *only, unsigned *picked, Error *error)
