@@ -19,7 +19,8 @@ typedef struct {
     const World *world;
     const Frame *frame;
     const Ray *ray; /* in that frame */
-    bool at_bodies;
+    CastAim aim;
+    bool from_inside; /* it starts within that frame's footprint */
     long *work;
     Nearest *nearest;
 } Cast;
@@ -82,7 +83,8 @@ static bool face_counts(const void *context, uint32_t flags)
     const Cast *cast = context;
     const Filter *filter = &cast->ray->filter;
     const Prop *owner = level_owner(cast->world->level, flags);
-    return !(flags & cast->ray->skipped) &&
+    return !((flags & FACE_UNSEEN) && cast->aim == CAST_FOR_GROUND) &&
+           !((flags & FACE_OUTER) && cast->from_inside) &&
            (!owner || (owner->id != filter->ignore && (owner->group & filter->mask)));
 }
 
@@ -132,9 +134,7 @@ static bool cast_in_child(void *context, uint32_t slot)
         return true;
     ray.from = pose_unapply(&child->local, ray.from);
     ray.to = pose_unapply(&child->local, ray.to);
-    ray.skipped &= ~(uint32_t)FACE_OUTER;
-    if (frame_covers(child, vec2_of(ray.from)))
-        ray.skipped |= FACE_OUTER;
+    inner.from_inside = frame_covers(child, vec2_of(ray.from));
     inner.ray = &ray;
     cast_in_frame(&inner);
     return *inner.work >= 0;
@@ -151,14 +151,14 @@ static void cast_in_frame(Cast *cast)
     if (!ray->filter.mask)
         return;
     nearby_scan(&world->near_objects, frame, &box, cast_at_object, cast, cast->work);
-    if (cast->at_bodies)
+    if (cast->aim == CAST_AT_ALL)
         nearby_scan(&world->near_bodies, frame, &box, cast_at_body, cast, cast->work);
 }
 
-RayHit cast_ray(const World *world, const Ray *ray, bool at_bodies, long *work)
+RayHit cast_ray(const World *world, const Ray *ray, CastAim aim, long *work)
 {
     Nearest nearest = {.fraction = 1};
-    cast_in_frame(&(Cast){world, &world->ground, ray, at_bodies, work, &nearest});
+    cast_in_frame(&(Cast){world, &world->ground, ray, aim, false, work, &nearest});
     if (nearest.hit.hit) {
         nearest.hit.position = vec3_lerp(ray->from, ray->to, nearest.fraction);
         nearest.hit.distance = nearest.fraction * vec3_distance(ray->from, ray->to);

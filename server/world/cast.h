@@ -5,8 +5,13 @@
 #include "world/body.h"
 #include "world/query.h"
 
+typedef enum {
+    CAST_AT_ALL,
+    CAST_FOR_GROUND, /* through bodies, and through authored walls and ceilings */
+} CastAim;
+
 /* The effort comes from `*work`; once that is negative, the answer means nothing. */
-RayHit cast_ray(const World *world, const Ray *ray, bool at_bodies, long *work);
+RayHit cast_ray(const World *world, const Ray *ray, CastAim aim, long *work);
 
 static inline bool filter_passes(Filter filter, const Body *body)
 {

@@ -33,7 +33,7 @@ bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Erro
 {
     if (!check_point(ray->from, "from", error) || !check_point(ray->to, "to", error))
         return false;
-    *hit = cast_ray(world, ray, true, work);
+    *hit = cast_ray(world, ray, CAST_AT_ALL, work);
     return check_work(*work, error);
 }
 
@@ -45,10 +45,9 @@ bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error)
     Ray ray = {.from = vec3_raised(position, GROUND_LIFT),
                .to = vec2_at(vec2_of(position), bottom),
                .faces = FACE_BLOCKS_MOVE,
-               .filter = {.mask = UINT16_MAX},
-               .skipped = FACE_UNSEEN};
+               .filter = {.mask = UINT16_MAX}};
     long work = QUERY_WORK;
-    *hit = cast_ray(world, &ray, false, &work);
+    *hit = cast_ray(world, &ray, CAST_FOR_GROUND, &work);
     if (hit->hit)
         hit->distance = position.y - hit->position.y;
     return check_work(work, error);

@@ -21,7 +21,6 @@ typedef struct {
     Vec3 from, to;
     uint32_t faces; /* FACE_BLOCKS_SIGHT or FACE_BLOCKS_MOVE */
     Filter filter;
-    uint32_t skipped; /* FACE_UNSEEN, to pass through authored walls and ceilings */
 } Ray;
 
 /* Without `hit`, the rest is zero. */
