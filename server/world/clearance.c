@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "space/ray.h"
 #include "world/room.h"
 #include "world/vacancy.h"
 
@@ -50,11 +51,20 @@ static Box room_of(const Frame *building)
     return box_grown(pose_box(&building->local, building->model->bounds), MARGIN);
 }
 
+/* A cellar or an upper storey may reach beyond the footprint. */
 static bool holds(const Frame *building, const Box *room, const Frame *frame, Box bounds)
 {
-    Vec3 middle = vec3_lerp(bounds.min, bounds.max, 0.5);
-    return frame == building->parent && box_overlaps(room, &bounds) &&
-           frame_covers(building, vec2_of(pose_unapply(&building->local, middle)));
+    if (frame != building->parent || !box_overlaps(room, &bounds))
+        return false;
+    Vec3 middle = vec3_lerp(bounds.min, bounds.max, 0.5),
+         local = pose_unapply(&building->local, middle);
+    if (frame_covers(building, vec2_of(local)))
+        return true;
+    double land = land_height(building, vec2_of(middle));
+    double drop = middle.y - (land < middle.y ? land : room->min.y);
+    SpaceHit floor;
+    long work = LONG_MAX;
+    return space_ray(building->space, local, vec3_raised(local, -drop), FACE_FLOOR, &floor, &work);
 }
 
 /* One that can fall is left to, unless the land would bury it. */

@@ -123,20 +123,20 @@ SCENARIO(building, shows_queries_its_floors_walls_and_ceilings_and_not_the_land_
 {
     manor_open(false);
     assert_ok(manor_place(HOUSE, vec3(0, 0, 0), 90, &error));
-    RayHit wall = ray(vec3(0, 1, 90), vec3(0, 1, -90)), cellar = ground(stage.world, 0, 1, -10);
+    RayHit wall = ray(vec3(0, 1, 90), vec3(0, 1, -90)), cellar = ground(stage.world, -2, 1, -10);
     assert_near(wall.distance, 94, 1e-6);
     assert_near(wall.normal.z, 1, 1e-9);
-    assert_near(cellar.distance, 4, 1e-6);
+    assert_near(cellar.distance, 2.5, 1e-6);
     cr_assert(wall.id == HOUSE && cellar.id == HOUSE && cellar.surface != 0 && cellar.is_floor);
     assert_near(ray(vec3(0, 1, -2), vec3(0, 9, -2)).distance, 1.8, 0.01);
     assert_near(ray(vec3(0, 50, 5), vec3(0, 50, -90)).distance, 5, 1e-6);
     assert_near(ground(stage.world, 0, 50, -6).distance, 47, 1e-6);
     FreePlace place;
     assert_ok(query_free(stage.world,
-                         &(FreeSearch){.position = on_stage(0, -0.1, -10), .within = 1},
+                         &(FreeSearch){.position = on_stage(-2, 0, -10), .within = 0.6},
                          &stage.settings, &place, &error));
     cr_assert(!place.found);
-    assert_ok(query_free(stage.world, &(FreeSearch){.position = on_stage(0, -2, -10), .within = 2},
+    assert_ok(query_free(stage.world, &(FreeSearch){.position = on_stage(1, -2, -10), .within = 2},
                          &stage.settings, &place, &error));
     cr_assert(place.found && frame_of_surface(stage.world, place.surface)->id == HOUSE);
 }
@@ -205,4 +205,15 @@ SCENARIO(building, leaves_no_trace_after_1000_placements_or_in_another_instance)
     cr_assert(world_slot_count(stage.world, ENTITY_FRAME) == 1 &&
               world_slot_count(other, ENTITY_FRAME) == 0);
     world_free(other);
+}
+
+SCENARIO(building, gives_up_an_object_from_a_cellar_that_reaches_past_its_footprint)
+{
+    house_floor("room=hall", 0, 0, 4, -1, 1);
+    house_quad("walkway=stairs", vec3(4, 0, -1), vec3(4, 0, 1), vec3(8, -3, 1), vec3(8, -3, -1));
+    house_floor("room=cellar,ceiling=2.5", -3, 8, 14, -1, 1);
+    house_open(true, 0, 200);
+    add_crate(CRATE, vec3(12, -3, 0), 10);
+    assert_ok(building_remove(stage.world, HOUSE, &error));
+    assert_near(where(CRATE).y, 0, 0.01);
 }

@@ -117,8 +117,8 @@ Test(oracle, knows_a_buildings_walls_by_storey_and_its_outline_at_any_height)
               manor_crosses(vec3(-1, 1, 2), vec3(1, 1, 2)));
     cr_expect(manor_crosses(vec3(-1, 90, 0), vec3(1, 90, 0)) &&
               manor_crosses(vec3(3, 1, 0), vec3(5, 1, 0)));
-    cr_expect(manor_crosses(vec3(7, 1, 0), vec3(9, 1, 0)) &&
-              !manor_crosses(vec3(7, 4, 0), vec3(9, 4, 0)));
+    cr_expect(manor_crosses(vec3(6, 4, 2), vec3(6, 4, 4)) &&
+              !manor_crosses(vec3(6, 1, 2), vec3(6, 1, 4)));
     cr_expect(manor_excludes(vec3(6, 6, 0)) && !manor_excludes(vec3(6, 60, 4)) &&
               !manor_excludes(vec3(6, -2, 0)));
 }
