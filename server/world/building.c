@@ -53,12 +53,28 @@ static bool spares_building(void *context, uint32_t slot)
            FAIL(plot->error, ERROR_BLOCKED, "the footprint overlaps building %" PRId64, other->id);
 }
 
+/* With each edge moved in by TOUCH_DEPTH, or by half of what a sliver has. */
+static Triangle inset(const Triangle *piece)
+{
+    double a = vec3_distance(piece->b, piece->c), b = vec3_distance(piece->c, piece->a),
+           c = vec3_distance(piece->a, piece->b), round = a + b + c;
+    Vec3 ab = vec3_sub(piece->b, piece->a), ac = vec3_sub(piece->c, piece->a);
+    Vec3 centre =
+        vec3_add(piece->a, vec3_add(vec3_scale(ab, b / round), vec3_scale(ac, c / round)));
+    double share = lesser(TOUCH_DEPTH * round / vec3_length(vec3_cross(ab, ac)), 0.5);
+    Triangle smaller = *piece;
+    smaller.a = vec3_lerp(piece->a, centre, share);
+    smaller.b = vec3_lerp(piece->b, centre, share);
+    smaller.c = vec3_lerp(piece->c, centre, share);
+    return smaller;
+}
+
 /* Drops the shape through the piece, which it meets just if they share area in the plan. */
 static bool is_beside(void *context, const Triangle *piece)
 {
     const Convex *shape = context;
     Box bounds = convex_bounds(shape);
-    Triangle below = *piece;
+    Triangle below = inset(piece);
     below.a.y = below.b.y = below.c.y = bounds.min.y - 1;
     Impact impact;
     return !convex_sweep_triangle(shape, vec3(0, below.a.y - bounds.max.y - 1, 0), &below, &impact);

@@ -74,12 +74,12 @@ SCENARIO(building, moves_a_body_out_of_its_footprint_and_through_no_other_wall)
 {
     manor_open(false);
     assert_ok(manor_place(12, vec3(0, 0, -6), 180, &error));
-    spawn_at(-1, 0, -2.5);
+    spawn_at(-2, 0, -2.5);
     assert_ok(manor_place(HOUSE, vec3(-4, 0, 0), 0, &error));
     cr_assert(stage.events[EVENT_DISPLACED] == 1 &&
               stage.last_event[EVENT_DISPLACED].other == HOUSE);
     cr_assert(player_view().site == 0 && player_view().epoch == 1);
-    cr_assert(player().x >= 0.29 && player().z <= -3.29, "at %g, %g", player().x, player().z);
+    assert_near(vec3_distance(player(), vec3(-4.3, 0, -2.5)), 0, 0.1);
 }
 
 SCENARIO(building, sets_whoever_was_inside_on_the_landscape_when_it_goes)
