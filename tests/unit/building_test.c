@@ -217,3 +217,29 @@ SCENARIO(building, gives_up_an_object_from_a_cellar_that_reaches_past_its_footpr
     assert_ok(building_remove(stage.world, HOUSE, &error));
     assert_near(where(CRATE).y, 0, 0.01);
 }
+
+SCENARIO(building, takes_a_climber_off_its_ladder_when_it_goes)
+{
+    house_floor("room=hall", 0, 0, 4, -3, 3);
+    house_quad("walkway=ladder", vec3(4, 0, -0.5), vec3(4, 0, 0.5), vec3(4, 9, 0.5),
+               vec3(4, 9, -0.5));
+    house_floor("room=loft", 9, 4, 8, -3, 3);
+    house_open(true, 0, 200);
+    spawn_at(3.5, 0, 0);
+    for (int row = 0; row < 30; row++)
+        walk_at(2, 2, 0);
+    cr_assert(player_view().walkway == WALKWAY_LADDER && player().y > 1);
+    assert_ok(building_remove(stage.world, HOUSE, &error));
+    cr_assert(player_view().stance == STANCE_GROUND && stage.events[EVENT_WALKWAY_LEAVE] == 1);
+    assert_near(player().y, 0, 0.01);
+}
+
+SCENARIO(building, is_refused_whole_when_a_body_has_nowhere_to_go)
+{
+    manor_open(false);
+    assert_ok(body_spawn(stage.world, 3, on_stage(2, 500, 0), 0, &stage.settings, &error));
+    spawn_at(1, 0, 0);
+    assert_refused(manor_place(HOUSE, vec3(0, 0, 0), 0, &error), "body 3");
+    cr_assert(vec3_equal(player(), vec3(1, 0, 0)) && player_view().epoch == 0);
+    cr_assert(world_count(stage.world, ENTITY_FRAME) == 0 && stage.events[EVENT_SPAWNED] == 0);
+}
