@@ -1,15 +1,18 @@
 #include "bake/bake.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "bake/model.h"
+#include "bake/patches.h"
 #include "bake/physics.h"
 #include "bake/sites.h"
 #include "bake/soup.h"
 #include "scene/file.h"
 #include "scene/formats.h"
+#include "scene/heightmap.h"
 #include "scene/manifest.h"
 #include "scene/physics_list.h"
 #include "space/level_file.h"
@@ -22,6 +25,7 @@ typedef struct {
     char world_up; /* 0 until the manifest or its first file says */
     size_t files_read;
     Soup ground;
+    Patches patches;
 } Assembly;
 
 static Axes axes_with_up(char up)
@@ -112,11 +116,26 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
 
 static bool add_patch(Assembly *assembly, const ManifestFile *file, Error *error)
 {
+    if (heightmap_is_named(file->path)) {
+        const Scene nothing = {.up = 'y'};
+        Siting siting = site(assembly, file, &nothing);
+        return patches_add_heightmap(&assembly->patches, file, &siting.pose, siting.scale,
+                                     assembly->level, error);
+    }
+    if (file->cell > 0 || file->height > 0)
+        return FAIL(error, ERROR_INVALID, "\"cell\" and \"height\" are only for a .png heightmap");
     size_t first = assembly->ground.flags.count;
-    bool ok = add_file(assembly, file, error);
-    for (size_t i = first; i < assembly->ground.flags.count; i++)
-        assembly->ground.flags.items[i] |= FACE_LANDSCAPE;
-    return ok;
+    return add_file(assembly, file, error) &&
+           patches_add_mesh(&assembly->patches, &assembly->ground, first, assembly->level, error);
+}
+
+static void survey_fields(Level *level)
+{
+    for (size_t i = 0; i < level->ground.fields.count; i++) {
+        const Field *field = &level->ground.fields.items[i];
+        level->survey.triangles += (uint32_t)field_face_count(field);
+        level->survey.bounds = box_union(level->survey.bounds, field->bounds);
+    }
 }
 
 static bool bake_source(const char *path, const LevelOptions *options, Level *level, Error *error)
@@ -139,6 +158,9 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
         if (!ok && is_manifest)
             error_prefix(error, "%s: landscape[%zu]", path, i);
     }
+    ok = ok && patches_check_joins(&assembly.patches, &level->survey, error);
+    patches_free(&assembly.patches);
+    survey_fields(level);
     for (size_t i = 0; ok && i < manifest.models.count; i++) {
         ok = add_file(&assembly, &manifest.models.items[i], error);
         if (!ok)
@@ -198,6 +220,8 @@ static bool load(const char *path, const LevelOptions *options, Level *level, Er
         level_file_starts(start, size) || strcasecmp(file_extension(path), "footing") == 0;
     if (!(is_baked ? open_baked : bake_source)(path, options, level, error))
         return false;
+    /* Baking frees far more than it keeps, and a daemon would hold on to that. */
+    malloc_trim(0);
     if (options->has_axes)
         level->wire_axes = axes_after(options->axes, level->world_axes);
     return true;

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "bake/groups.h"
 #include "bake/point_hash.h"
 
 /* Edges are numbered three to a triangle. Seen from above they all run anticlockwise, so two faces
@@ -37,19 +38,6 @@ static Vec3 edge_point(const Seams *seams, uint32_t edge, uint32_t end)
     return corner == 0 ? triangle->a : corner == 1 ? triangle->b : triangle->c;
 }
 
-static uint32_t leader_of(Seams *seams, uint32_t face)
-{
-    while (seams->leaders[face] != face)
-        face = seams->leaders[face] = seams->leaders[seams->leaders[face]];
-    return face;
-}
-
-static void unite(Seams *seams, uint32_t face, uint32_t other)
-{
-    uint32_t a = leader_of(seams, face), b = leader_of(seams, other);
-    seams->leaders[a > b ? a : b] = a > b ? b : a;
-}
-
 static void close_or_enter(Seams *seams, const PointTable *table, uint32_t edge)
 {
     Vec3 from = edge_point(seams, edge, 0), to = edge_point(seams, edge, 1);
@@ -61,7 +49,7 @@ static void close_or_enter(Seams *seams, const PointTable *table, uint32_t edge)
             vec3_equal(edge_point(seams, other, 0), to) &&
             vec3_equal(edge_point(seams, other, 1), from)) {
             seams->states[edge] = seams->states[other] = EDGE_CLOSED;
-            unite(seams, edge / 3, other / 3);
+            group_unite(seams->leaders, edge / 3, other / 3);
             return;
         }
     }
@@ -117,7 +105,7 @@ static bool add_laps_of(void *context, const Triangle *triangle)
         Lap lap;
         if (!(seams->states[other] & wanted) || !find_lap(seams, other, &lap))
             continue;
-        unite(seams, own, face);
+        group_unite(seams->leaders, own, face);
         if (seams->same_side)
             seams->states[seams->edge] = EDGE_LAPPED;
         if (!ARRAY_PUSH(&seams->laps, lap))
@@ -149,7 +137,7 @@ static void number_surfaces(Seams *seams)
     Triangle *triangles = seams->space->triangles.items;
     uint32_t count = 0;
     for (uint32_t face = 0; face < seams->edge_count / 3; face++) {
-        uint32_t leader = leader_of(seams, face);
+        uint32_t leader = group_leader(seams->leaders, face);
         if (triangles[face].flags & FACE_FLOOR)
             triangles[face].surface = leader == face ? ++count : triangles[leader].surface;
     }
@@ -170,9 +158,9 @@ static bool add_border(const Seams *seams, Lap gap, double length, Borders *bord
         return true;
     Vec3 from = edge_point(seams, gap.edge, 0), to = edge_point(seams, gap.edge, 1);
     return ARRAY_PUSH(borders,
-                      (Border){vec3_lerp(from, to, gap.start / length),
-                               gap.end == length ? to : vec3_lerp(from, to, gap.end / length),
-                               seams->space->triangles.items[gap.edge / 3].surface});
+                      (Border){.from = vec3_lerp(from, to, gap.start / length),
+                               .to = gap.end == length ? to : vec3_lerp(from, to, gap.end / length),
+                               .surface = seams->space->triangles.items[gap.edge / 3].surface});
 }
 
 /* Whatever the laps leave of each edge. */
@@ -201,7 +189,9 @@ static bool list_borders(Seams *seams, Borders *borders)
 bool seams_join(Space *space, const bool *faces_up, const Progress *progress, Borders *borders)
 {
     size_t faces = space->triangles.count;
-    Seams seams = {.space = space,
+    Space mesh = *space;
+    mesh.fields.count = 0;
+    Seams seams = {.space = &mesh,
                    .faces_up = faces_up,
                    .edge_count = (uint32_t)(3 * faces),
                    .states = calloc(faces + 1, 3),

@@ -13,6 +13,8 @@
 typedef struct {
     Vec3 from, to;
     uint32_t surface;
+    bool has_kind; /* or else what lies beyond it has yet to be looked at */
+    SegmentKind kind;
 } Border;
 
 typedef ARRAY(Border) Borders;

@@ -1,13 +1,70 @@
 #include "bake/sites.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+#include "bake/landscape.h"
+#include "bake/zoning.h"
+#include "space/plot.h"
 
 /* The most that a building's rotation may lean, as a part of its quaternion: a rounded one's. */
 #define MAX_TILT 1e-4
 
+/* In metres: the default body's step, and how far from a door it needs ground. */
+#define STEP 0.401
+#define DOORSTEP 0.1
+
+static double reach_of(const Model *model)
+{
+    Box box = model->footprint.bounds;
+    return vec2_length(vec2(greater(-box.min.x, box.max.x), greater(-box.min.z, box.max.z)));
+}
+
+static bool check_clear(const FixedBuilding *building, const Level *level, Error *error)
+{
+    const Model *model = &level->models.items[building->model];
+    Pose pose = pose_make(building->position, building->rotation);
+    for (size_t i = 0; i < level->buildings.count; i++) {
+        const FixedBuilding *other = &level->buildings.items[i];
+        const Model *its = &level->models.items[other->model];
+        double apart = vec2_length(vec2_of(vec3_sub(other->position, building->position)));
+        if (apart > reach_of(model) + reach_of(its))
+            continue;
+        Pose its_pose = pose_make(other->position, other->rotation);
+        Vec3 at = axes_out(level->world_axes, other->position);
+        if (plots_overlap(model, &pose, its, &its_pose))
+            return FAIL(error, ERROR_INVALID,
+                        "building %" PRId64 " overlaps building %" PRId64 " at (%g, %g, %g)",
+                        building->id, other->id, at.x, at.y, at.z);
+    }
+    return true;
+}
+
+/* False without memory. */
+static bool note_stranded_doors(const FixedBuilding *building, Level *level)
+{
+    const Model *model = &level->models.items[building->model];
+    Pose pose = pose_make(building->position, building->rotation);
+    for (size_t i = 0; i < model->openings.count; i++) {
+        const Segment *door = &model->openings.items[i];
+        Vec3 along = vec3_sub(door->to, door->from), middle = vec3_lerp(door->from, door->to, 0.5);
+        Vec3 out =
+            vec3_scale(vec3(-along.z, 0, along.x), DOORSTEP / greater(vec3_length(along), 1e-9));
+        Vec3 place = pose_apply(&pose, vec3_add(middle, out));
+        double height;
+        if (door->kind == SEGMENT_LEDGE ||
+            (ground_nearest(&level->ground, place, FACE_FLOOR, &(Triangle){0}, &height) &&
+             fabs(height - place.y) <= STEP))
+            continue;
+        if (!survey_note(&level->survey, DEFECT_STRANDED_DOOR, pose_apply(&pose, middle)))
+            return false;
+    }
+    return true;
+}
+
 static bool add_building(const ManifestBuilding *given, Level *level, Error *error)
 {
-    const Placement *at = &given->placement;
+    const ManifestPlacement *at = &given->placement;
     const Model *model = &level->models.items[given->model];
     Quat turn = axes_rotation_in(level->world_axes, at->rotation);
     if (!model_has_interior(model))
@@ -16,11 +73,16 @@ static bool add_building(const ManifestBuilding *given, Level *level, Error *err
     if (fabs(turn.x) > MAX_TILT || fabs(turn.z) > MAX_TILT)
         return FAIL(error, ERROR_INVALID,
                     "\"rotation\" tilts it, but a building may only turn about the up axis");
-    turn = at->yaw != 0 ? (Quat){0, sin_degrees(at->yaw / 2), 0, cos_degrees(at->yaw / 2)}
+    turn = at->yaw != 0 ? quat_from_yaw(fmod(at->yaw, 360))
                         : quat_normalized((Quat){0, turn.y, 0, turn.w});
     FixedBuilding building = {given->id, given->model, axes_in(level->world_axes, at->position),
                               turn};
-    return ARRAY_PUSH(&level->buildings, building) || FAIL_MEMORY(error);
+    if (!vec3_within(building.position, MAX_COORDINATE - reach_of(model)))
+        return FAIL(error, ERROR_LIMIT, "it reaches more than %g km from the origin",
+                    MAX_COORDINATE / 1000);
+    return check_clear(&building, level, error) &&
+           ((note_stranded_doors(&building, level) && ARRAY_PUSH(&level->buildings, building)) ||
+            FAIL_MEMORY(error));
 }
 
 static bool add_zone(const ManifestZone *given, Level *level, Error *error)
@@ -42,7 +104,7 @@ static bool add_zone(const ManifestZone *given, Level *level, Error *error)
     }
     /* Many tools close an outline by repeating its first point. */
     zone->outline.count = count - (vec2_length(vec2_sub(corners[0], corners[count - 1])) == 0);
-    return true;
+    return zone_settle(zone, level, error);
 }
 
 bool sites_bake(const Manifest *manifest, Level *level, Error *error)

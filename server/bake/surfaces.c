@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/beyond.h"
+#include "bake/landscape.h"
 
 /* A border is examined this often, in metres, and a change along it is then found by halving. */
 #define SAMPLE_SPACING 0.25
@@ -132,6 +133,9 @@ static double find_change(const Space *space, const Border *border, Beyond befor
 static bool add_border(Tracer *tracer, const Border *border)
 {
     const Space *space = &tracer->level->ground;
+    if (border->has_kind)
+        return extend_chain(tracer, border->from, border->to, (Beyond){.kind = border->kind},
+                            border->surface);
     double length = vec3_distance(border->from, border->to);
     int samples = (int)clamp(ceil(length / SAMPLE_SPACING), 1, MAX_SAMPLES);
     Beyond current = look_beyond(space, border, 0.5 / samples);
@@ -187,7 +191,8 @@ bool surfaces_trace(Level *level, const bool *faces_up, const Progress *progress
 {
     Tracer tracer = {.level = level};
     bool ok = seams_join(&level->ground, faces_up, progress, &tracer.borders) &&
-              list_surfaces(&level->ground, faces_up);
+              landscape_join(&level->ground, &tracer.borders, progress) &&
+              list_surfaces(&level->ground, faces_up) && landscape_measure(&level->ground);
     size_t count = tracer.borders.count;
     tracer.used = calloc(count + 1, sizeof *tracer.used);
     ok = ok && tracer.used;

@@ -36,7 +36,7 @@ static bool bake(const char *path, const LevelOptions *options, const char *outp
     bool ok = baked.bytes && file_replace(output, write_baked, &baked, error);
     if (ok)
         fprintf(stderr, "%s: %zu triangles, %zu surfaces, %zu defects, %zu KiB\n", output,
-                level->ground.triangles.count, level->ground.plan.surfaces.count,
+                space_face_count(&level->ground), level->ground.plan.surfaces.count,
                 level->survey.defects.count, (baked.size + 1023) >> 10);
     free(baked.bytes);
     level_release(level);

@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
+#include "cli/landscape_report.h"
 #include "cli/prop_report.h"
 
 #define SHOWN_DEFECTS 10
@@ -84,14 +85,15 @@ void level_report_text(const Level *level, bool all)
     print_physics(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
     printf("World\n  up          %s\n  axes        %s\n  gravity     %g m/s²\n  slope limit %g°\n",
            totals.up, totals.axes, level->gravity, level->slope_limit);
-    printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space->triangles.count,
-           totals.floors, space->triangles.count - totals.floors);
+    printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space_face_count(space),
+           totals.floors, space_face_count(space) - totals.floors);
     printf("  surfaces    %zu: %zu tops of %.1f m², %zu undersides\n", space->plan.surfaces.count,
            space->plan.surfaces.count - totals.undersides, totals.floor_area, totals.undersides);
     printf("  chains      %zu: %zu walls, %zu ledges, %zu portals\n", space->plan.chains.count,
            totals.segments[SEGMENT_WALL], totals.segments[SEGMENT_LEDGE],
            totals.segments[SEGMENT_PORTAL]);
     printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
+    landscape_report_text(level, all ? SIZE_MAX : SHOWN_PHYSICS);
     prop_report_text(level, all ? SIZE_MAX : SHOWN_PHYSICS);
     puts(level->survey.defects.count ? "Defects" : "Defects\n  none");
     for (int kind = 0; kind < DEFECT_KIND_COUNT; kind++)
@@ -143,9 +145,9 @@ static bool add_built(cJSON *built, const Space *space, const Totals *totals)
         const char *key;
         size_t count;
     } counts[] = {
-        {"triangles", space->triangles.count},
+        {"triangles", space_face_count(space)},
         {"floors", totals->floors},
-        {"obstacles", space->triangles.count - totals->floors},
+        {"obstacles", space_face_count(space) - totals->floors},
         {"surfaces", space->plan.surfaces.count},
         {"undersides", totals->undersides},
         {"chains", space->plan.chains.count},
@@ -184,7 +186,7 @@ bool level_report_json(const Level *level, Error *error)
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
-              prop_report_json(root, level) &&
+              prop_report_json(root, level) && landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
               add_defects(root, level);

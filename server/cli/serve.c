@@ -130,7 +130,7 @@ static bool load_world(Service *service, const WorldSource *source, Error *error
     bool ok = service_add(service, text_of(source->name), level, error);
     if (ok)
         log_line(LOG_INFO, "world \"%s\": %zu triangles from %s in %.0f ms", source->name,
-                 level->ground.triangles.count, source->path,
+                 space_face_count(&level->ground), source->path,
                  (double)(uv_hrtime() - started) / 1e6);
     else
         error_prefix(error, "%s", source->path);

@@ -70,7 +70,7 @@ static void describe_world(Map *map, const Instance *instance)
     map_integer(map, "objects", (int64_t)world_count(world, ENTITY_OBJECT));
     map_integer(map, "buildings", (int64_t)world_count(world, ENTITY_FRAME));
     map_integer(map, "subscriptions", (int64_t)stream_subscriptions(instance));
-    map_integer(map, "triangles", (int64_t)level->ground.triangles.count);
+    map_integer(map, "triangles", (int64_t)space_face_count(&level->ground));
     describe_bounds(map, level->ground.bounds);
     map_vector(map, "up", &(Vec3){0, 1, 0});
     map_number(map, "gravity", level->gravity);

@@ -26,8 +26,10 @@ static bool fail_format(const char *path, Error *error)
     char list[256] = "";
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         snprintf(list + strlen(list), sizeof list - strlen(list), " .%s", FORMATS[i].extension);
-    return FAIL(error, ERROR_INVALID, "%s: unknown kind of file; a mesh ends in one of%s", path,
-                list);
+    return FAIL(error, ERROR_INVALID,
+                "%s: unknown kind of file; a mesh ends in one of%s, and a heightmap, which is "
+                "landscape, in .png",
+                path, list);
 }
 
 bool scene_read(const char *path, const Progress *progress, Scene *scene, Error *error)

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "scene/file.h"
+#include "scene/heightmap.h"
 #include "scene/manifest_sites.h"
 #include "space/level.h"
 
@@ -139,7 +140,7 @@ bool manifest_read(const char *path, Manifest *manifest, Error *error)
 bool manifest_of_mesh(const char *path, Manifest *manifest, Error *error)
 {
     *manifest = DEFAULTS;
-    return add_file(&manifest->level,
+    return add_file(heightmap_is_named(path) ? &manifest->landscape : &manifest->level,
                     (ManifestFile){.path = strdup(path), .placement.rotation = QUAT_IDENTITY},
                     error);
 }

@@ -11,14 +11,14 @@ typedef struct {
     Vec3 position;
     Quat rotation;
     double yaw;
-} Placement;
+} ManifestPlacement;
 
 typedef struct {
     char *path;
     char *name;   /* a model's, or NULL */
     double scale; /* or 0 if not given */
     char up;      /* 'y' or 'z', or 0 if not given */
-    Placement placement;
+    ManifestPlacement placement;
     double cell, height; /* a heightmap's, or 0 if not given */
 } ManifestFile;
 
@@ -27,7 +27,7 @@ typedef ARRAY(ManifestFile) ManifestFiles;
 typedef struct {
     int64_t id;
     uint32_t model; /* in the manifest's list */
-    Placement placement;
+    ManifestPlacement placement;
 } ManifestBuilding;
 
 typedef struct {

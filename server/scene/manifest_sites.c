@@ -1,5 +1,6 @@
 #include "scene/manifest_sites.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@
 static const char *const BUILDING_KEYS[] = {"id", "model", "position", "yaw", "rotation", NULL};
 static const char *const ZONE_KEYS[] = {"name", "outline", NULL};
 
-bool manifest_get_placement(const cJSON *object, Placement *placement, Error *error)
+bool manifest_get_placement(const cJSON *object, ManifestPlacement *placement, Error *error)
 {
     double p[3] = {0, 0, 0}, q[4] = {0, 0, 0, 1};
     if (json_has(object, "yaw") && json_has(object, "rotation"))

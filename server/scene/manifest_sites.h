@@ -6,7 +6,7 @@
 #include "scene/manifest.h"
 
 /* Reads `position`, and `yaw` or `rotation`. */
-bool manifest_get_placement(const cJSON *object, Placement *placement, Error *error);
+bool manifest_get_placement(const cJSON *object, ManifestPlacement *placement, Error *error);
 /* Fails unless the name is short and printable. `whose` is such as "a model's". */
 bool manifest_check_name(const char *name, const char *whose, Error *error);
 bool manifest_read_sites(const cJSON *root, Manifest *manifest, Error *error);

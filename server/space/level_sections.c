@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "space/landscape_sections.h"
 #include "space/prop_sections.h"
 
 /* Places worked out from coordinates in range may be rounded a little past it. */
@@ -35,7 +36,7 @@ static void code_world(Codec *codec, Level *level)
 static void code_survey(Codec *codec, Level *level)
 {
     Survey *survey = &level->survey;
-    survey->triangles = codec_below(codec, survey->triangles, MAX_TRIANGLES + 1);
+    codec_u32(codec, &survey->triangles);
     if (survey->triangles > 0)
         code_box(codec, &survey->bounds);
     codec_f64(codec, &survey->scale, MIN_SCALE, MAX_SCALE);
@@ -87,7 +88,7 @@ static void code_plan(Codec *codec, Level *level)
     for (size_t i = 0; i < plan->surfaces.count; i++) {
         Surface *surface = &plan->surfaces.items[i];
         code_run(codec, &surface->first_chain, &surface->chain_count, plan->chains.count);
-        surface->face_count = codec_below(codec, surface->face_count, MAX_TRIANGLES + 1);
+        codec_u32(codec, &surface->face_count);
         surface->underside = codec_below(codec, surface->underside, 2);
         codec_f64(codec, &surface->area, 0, DBL_MAX);
         code_box(codec, &surface->bounds);
@@ -165,14 +166,26 @@ static bool has_models(const Level *level)
     return level->models.count > 0;
 }
 
+static bool has_fields(const Level *level)
+{
+    return level->ground.fields.count > 0;
+}
+
+static bool has_buildings(const Level *level)
+{
+    return level->buildings.count > 0;
+}
+
+static bool has_zones(const Level *level)
+{
+    return level->zones.count > 0;
+}
+
 const Section LEVEL_SECTIONS[] = {
-    {"WRLD", code_world, NULL},
-    {"SRVY", code_survey, NULL},
-    {"phys", code_physics_list, NULL},
-    {"PROP", code_props, has_props},
-    {"MODL", code_models, has_models},
-    {"PLAN", code_plan, NULL},
-    {"TRIS", code_triangles, NULL},
-    {"GRID", code_grid, NULL},
-    {NULL, NULL, NULL},
+    {"WRLD", code_world, NULL},        {"SRVY", code_survey, NULL},
+    {"phys", code_physics_list, NULL}, {"PROP", code_props, has_props},
+    {"MODL", code_models, has_models}, {"PLAN", code_plan, NULL},
+    {"FLDS", code_fields, has_fields}, {"BLDG", code_buildings, has_buildings},
+    {"ZONE", code_zones, has_zones},   {"TRIS", code_triangles, NULL},
+    {"GRID", code_grid, NULL},         {NULL, NULL, NULL},
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void code_text(Codec *codec, char **text)
+void code_text(Codec *codec, char **text)
 {
     uint32_t length = codec->reading ? 0 : (uint32_t)strlen(*text);
     codec_u32(codec, &length);
@@ -17,7 +17,7 @@ static void code_text(Codec *codec, char **text)
     codec_require(codec, *text != NULL, "out of memory");
 }
 
-static void code_rotation(Codec *codec, Quat *q)
+void code_rotation(Codec *codec, Quat *q)
 {
     double *parts[] = {&q->x, &q->y, &q->z, &q->w}, square = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

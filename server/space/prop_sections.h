@@ -5,6 +5,8 @@
 #include "space/codec.h"
 #include "space/level.h"
 
+void code_text(Codec *codec, char **text);
+void code_rotation(Codec *codec, Quat *q);
 void code_props(Codec *codec, Level *level);
 void code_models(Codec *codec, Level *level);
 

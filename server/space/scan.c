@@ -224,11 +224,21 @@ AVX2 static bool shortlist_with_avx2(const Grid *grid, const Pair *pair, Shortli
 }
 #endif
 
+static __attribute__((noinline)) bool is_near_field(const Space *space, const Pair *pair)
+{
+    Box box = box_with(box_with(*pair->box, pair->foot), vec2_at(vec2_of(pair->foot), pair->top));
+    for (size_t i = 0; i < space->fields.count; i++)
+        if (box_overlaps(&box, &space->fields.items[i].bounds))
+            return true;
+    return false;
+}
+
 bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
                      Shortlist *list)
 {
     Pair pair = {box, line_foot, line_top};
-    if (greater(box->max.x - box->min.x, box->max.z - box->min.z) > 2 * GRID_MARGIN)
+    if (greater(box->max.x - box->min.x, box->max.z - box->min.z) > 2 * GRID_MARGIN ||
+        (space->fields.count > 0 && is_near_field(space, &pair)))
         return false;
 #ifdef __x86_64__
     if (space->grid->vectors)
@@ -240,6 +250,9 @@ bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double 
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
 {
     Scan scan = {space, box, visit, context, work};
+    for (size_t i = 0; i < space->fields.count; i++)
+        if (!field_scan(&space->fields.items[i], box, visit, context, work))
+            return false;
 #ifdef __x86_64__
     if (space->grid->vectors)
         return scan_with_avx2(&scan, space->grid->tiles);

@@ -7,14 +7,38 @@ bool space_index(Space *space, Error *error)
     space->bounds = box_empty();
     for (size_t i = 0; i < space->triangles.count; i++)
         space->bounds = box_union(space->bounds, triangle_bounds(&space->triangles.items[i]));
+    for (size_t i = 0; i < space->fields.count; i++)
+        space->bounds = box_union(space->bounds, space->fields.items[i].bounds);
     if (!space->grid)
         space->grid = grid_build(space->triangles.items, space->triangles.count, error);
     return space->grid != NULL;
 }
 
+size_t space_face_count(const Space *space)
+{
+    size_t count = space->triangles.count;
+    for (size_t i = 0; i < space->fields.count; i++)
+        count += field_face_count(&space->fields.items[i]);
+    return count;
+}
+
+Triangle space_face(const Space *space, size_t index)
+{
+    if (index < space->triangles.count)
+        return space->triangles.items[index];
+    const Field *field = space->fields.items;
+    for (index -= space->triangles.count; index >= field_face_count(field); field++)
+        index -= field_face_count(field);
+    return field_face(field, (uint32_t)index / field_row_faces(field),
+                      (uint32_t)index % field_row_faces(field));
+}
+
 void space_free(Space *space)
 {
     free(space->triangles.items);
+    for (size_t i = 0; i < space->fields.count; i++)
+        field_free(&space->fields.items[i]);
+    free(space->fields.items);
     grid_free(space->grid);
     plan_free(&space->plan);
     *space = (Space){0};

@@ -3,6 +3,7 @@
 #ifndef FOOTING_SPACE_SPACE_H
 #define FOOTING_SPACE_SPACE_H
 
+#include "space/field.h"
 #include "space/grid.h"
 #include "space/surface.h"
 
@@ -12,6 +13,7 @@
 
 typedef struct {
     ARRAY(Triangle) triangles;
+    ARRAY(Field) fields; /* each is indexed before it is added */
     Box bounds;
     Grid *grid;
     Plan plan;
@@ -22,8 +24,9 @@ typedef struct {
 bool space_index(Space *space, Error *error);
 void space_free(Space *space);
 
-/* Is shown a triangle that may touch the box, perhaps more than once. False ends the scan. */
-typedef bool SpaceVisitor(void *context, const Triangle *triangle);
+/* Its triangles, and then its fields' faces. */
+size_t space_face_count(const Space *space);
+Triangle space_face(const Space *space, size_t index);
 
 /* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
  * visitor ended the scan, or the work ran out (it is then negative). */
@@ -37,7 +40,8 @@ typedef struct {
     uint32_t box[SHORTLIST_SIZE], line[SHORTLIST_SIZE];
 } Shortlist;
 
-/* What two scans would visit, in one pass. False if that takes more than one cell, or too many. */
+/* What two scans would visit, in one pass. False if that takes more than one cell, or too many, or
+ * a field is near. */
 bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
                      Shortlist *list);
 

@@ -9,6 +9,9 @@ const DefectWords DEFECT_WORDS[DEFECT_KIND_COUNT] = {
     [DEFECT_UNREACHABLE] = {"unreachable", "a room that can't be reached"},
     [DEFECT_DEAD_DOOR] = {"dead_door", "a door that leads nowhere"},
     [DEFECT_STRAY_LINE] = {"stray_line", "a tagged line on no edge, left out"},
+    [DEFECT_MISMATCH] = {"mismatch", "a step or a gap between two patches of landscape"},
+    [DEFECT_OVERLAP] = {"overlap", "walkable parts of one patch, one above the other"},
+    [DEFECT_STRANDED_DOOR] = {"stranded_door", "a building's door with no ground within a step"},
 };
 
 const char *const PHYSICS_TYPE_NAMES[PROP_TYPE_COUNT] = {

@@ -4,11 +4,11 @@
 
 bool places_open(Places *places, const Level *level)
 {
-    *places = (Places){level->ground.triangles.items, NULL, level->ground.triangles.count};
+    *places = (Places){&level->ground, NULL, space_face_count(&level->ground)};
     places->area_up_to = calloc(places->count + 1, sizeof(double));
     double area = 0;
     for (size_t i = 0; places->area_up_to && i < places->count; i++) {
-        const Triangle *face = &places->triangles[i];
+        const Triangle made = space_face(places->space, i), *face = &made;
         if (face->flags & FACE_FLOOR)
             area += vec3_length(vec3_cross(vec3_sub(face->b, face->a), vec3_sub(face->c, face->a)));
         places->area_up_to[i] = area;
@@ -35,7 +35,7 @@ Vec3 places_pick(const Places *places, Random *random)
         else
             low = middle + 1;
     }
-    const Triangle *face = &places->triangles[low];
+    const Triangle made = space_face(places->space, low), *face = &made;
     Vec3 on_edge = vec3_lerp(face->b, face->c, random_between(random, 0, 1));
     return vec3_lerp(face->a, on_edge, sqrt(random_between(random, 0, 1)));
 }

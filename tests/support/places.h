@@ -7,7 +7,7 @@
 #include "world/world.h"
 
 typedef struct {
-    const Triangle *triangles;
+    const Space *space;
     double *area_up_to; /* of the floors, up to and with each triangle */
     size_t count;
 } Places;
