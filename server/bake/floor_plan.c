@@ -229,7 +229,11 @@ void floor_plan_write(FILE *out, const Level *level, const char *title, double b
     Box bounds = box_empty();
     if (has_map) {
         bounds = frame_of(&level->ground);
-        /* A level that is all at one height still needs bands of some thickness. */
+        /* A level that is all at one height is shaded as land, not as the bottom of a sea. */
+        if (bounds.max.y - bounds.min.y < 0.1) {
+            bounds.min.y -= 1;
+            bounds.max.y += 3;
+        }
         bounds.max.y = greater(lesser(bounds.max.y, below), bounds.min.y + 0.1);
     }
     Drawing drawing = {.sheet = sheet_begin(out, level, bounds, title, aside),
