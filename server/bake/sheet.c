@@ -95,7 +95,7 @@ static void begin_map(const Sheet *sheet)
             "%zu triangles, %zu surfaces.</text>\n",
             MARGIN, world.min.x, world.max.x, z_up ? "y" : "z", z_up ? world.min.y : world.min.z,
             z_up ? world.max.y : world.max.z, z_up ? "bottom to top" : "top to bottom",
-            level->ground.triangles.count, level->ground.plan.surfaces.count);
+            space_face_count(&level->ground), level->ground.plan.surfaces.count);
     fprintf(sheet->out,
             "<clipPath id='frame'><rect x='%g' y='%g' width='%g' height='%g'/></clipPath>\n"
             "<g clip-path='url(#frame)'>\n",

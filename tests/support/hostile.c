@@ -15,6 +15,7 @@
 
 typedef struct {
     World *world;
+    Triangle *faces;
     Oracle *oracle;
     Places places;
     Random random;
@@ -47,7 +48,7 @@ static void attack(Siege *siege, Cheater *cheater)
     long crossed = oracle_crossing(siege->oracle, cheater_centre(&before), cheater_centre(cheater));
     if (crossed == ORACLE_CLEAR || ++siege->tally.crossings > CROSSINGS_DESCRIBED)
         return;
-    const Triangle *face = &world_level(siege->world)->ground.triangles.items[crossed];
+    const Triangle *face = &siege->faces[crossed];
     const BodySettings *body = &cheater->settings;
     cr_expect_fail("row %zu, a %s (%s) of %.17g ms by radius %g, height %g, step %g, tolerance %g\n"
                    "from " POINT "\nsent " POINT "\ngot  " POINT " with verdict %d\n"
@@ -61,8 +62,14 @@ static void attack(Siege *siege, Cheater *cheater)
 HostileTally hostile_run(Level *level, uint64_t seed, size_t rows)
 {
     const Space *ground = &level->ground;
+    size_t count = space_face_count(ground);
+    Triangle *faces = calloc(count + 1, sizeof *faces);
+    cr_assert(faces);
+    for (size_t i = 0; i < count; i++)
+        faces[i] = space_face(ground, i);
     Siege siege = {.world = world_create(level),
-                   .oracle = oracle_create(ground->triangles.items, ground->triangles.count),
+                   .faces = faces,
+                   .oracle = oracle_create(faces, count),
                    .random = {seed}};
     cr_assert(siege.world && places_open(&siege.places, level));
     Cheater cheaters[CHEATERS];
@@ -84,6 +91,7 @@ HostileTally hostile_run(Level *level, uint64_t seed, size_t rows)
     }
     places_free(&siege.places);
     oracle_free(siege.oracle);
+    free(faces);
     world_free(siege.world);
     return siege.tally;
 }

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "space/level_file.h"
 #include "space/ray.h"
+#include "tests/support/hostile.h"
 #include "tests/support/level_files.h"
 #include "tests/support/places.h"
 #include "tests/support/stage.h"
@@ -151,6 +152,14 @@ Test(landscape, a_field_has_the_surfaces_and_rays_of_its_triangles)
     }
     level_release(level);
     level_release(twin);
+}
+
+Test(landscape, no_hostile_row_gets_through_a_field)
+{
+    Level *level = level_expect(
+        manifest("{\"file\": \"rough.png\", \"cell\": 3, \"height\": 5, \"yaw\": 31}", ""), PLAIN);
+    cr_expect_eq(hostile_run(level, 1, 30000).crossings, 0);
+    level_release(level);
 }
 
 Test(landscape, patches_that_meet_are_one_surface_to_walk_across)
