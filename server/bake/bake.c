@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bake/interior.h"
 #include "bake/model.h"
 #include "bake/patches.h"
 #include "bake/physics.h"
@@ -22,6 +23,7 @@ typedef struct {
     const LevelOptions *options;
     const Manifest *manifest;
     Level *level;
+    bool with_interior;
     char world_up; /* 0 until the manifest or its first file says */
     size_t files_read;
     Soup ground;
@@ -107,6 +109,8 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
         Siting siting = site(assembly, file, &scene);
         ok = file->name ? add_model(assembly, file->name, &siting, error)
                         : add_level(assembly, &siting, error);
+        if (ok && assembly->with_interior && interior_is_tagged(&scene))
+            ok = add_model(assembly, basename(file->path), &siting, error);
         if (!ok)
             error_prefix(error, "%s", file->path);
     }
@@ -143,8 +147,11 @@ static bool bake_source(const char *path, const LevelOptions *options, Level *le
     Manifest manifest;
     bool is_manifest = strcasecmp(file_extension(path), "json") == 0;
     bool ok = (is_manifest ? manifest_read : manifest_of_mesh)(path, &manifest, error);
-    Assembly assembly = {
-        .options = options, .manifest = &manifest, .level = level, .world_up = manifest.up};
+    Assembly assembly = {.options = options,
+                         .with_interior = options->with_interior && !is_manifest,
+                         .manifest = &manifest,
+                         .level = level,
+                         .world_up = manifest.up};
     level->slope_limit = manifest.slope_limit;
     level->survey.scale = options->scale > 0 ? options->scale : 1;
     level->survey.up = options->up == 'z' ? 'z' : 'y';

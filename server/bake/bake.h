@@ -10,7 +10,8 @@ typedef struct {
     double scale; /* multiplies the level's size, or 0 if not given */
     char up;      /* 'y' or 'z', or 0 if not given */
     bool has_axes;
-    Axes axes; /* from the world's axes to the wire's */
+    Axes axes;          /* from the world's axes to the wire's */
+    bool with_interior; /* a lone file that is tagged as an interior also becomes a model */
     Progress progress;
 } LevelOptions;
 

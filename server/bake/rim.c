@@ -2,20 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bake/seams.h"
-
-/* In metres: far above a jump. */
-#define RIM_HEIGHT 10.0
-/* A face whose normal rises less than this has no top, as a stair's riser. */
-#define UPRIGHT 0.05
-
-static bool raise_wall(const Border *border, uint32_t flags, Soup *soup, Error *error)
-{
-    Vec3 over_from = vec3_raised(border->from, RIM_HEIGHT);
-    Vec3 over_to = vec3_raised(border->to, RIM_HEIGHT);
-    return soup_add_if_solid(soup, border->from, border->to, over_to, flags, error) &&
-           soup_add_if_solid(soup, border->from, over_to, over_from, flags, error);
-}
+#include "bake/layout.h"
+#include "bake/wall.h"
 
 /* Every face counts as a floor, however steep. */
 static bool lay_out(const Mesh *mesh, Space *space, Error *error)
@@ -44,14 +32,25 @@ static bool lay_out(const Mesh *mesh, Space *space, Error *error)
 
 bool rim_wall(const Mesh *mesh, uint32_t flags, Soup *soup, Error *error)
 {
-    Space space = {0};
+    Space space = {0}, walls = {0};
     Borders borders = {0};
     bool *same_side_up = calloc(mesh->faces.count + 1, sizeof *same_side_up);
     bool ok = lay_out(mesh, &space, error) &&
               ((same_side_up && seams_join(&space, same_side_up, &(Progress){0}, &borders)) ||
                FAIL_MEMORY(error));
     for (size_t i = 0; ok && i < borders.count; i++)
-        ok = raise_wall(&borders.items[i], flags, soup, error);
+        ok =
+            wall_add(&(Wall){borders.items[i].from, borders.items[i].to, .clearance = LEAST_STOREY},
+                     &space, &walls) ||
+            FAIL_MEMORY(error);
+    /* They reach beyond the range that soup_add allows. */
+    for (size_t i = 0; ok && i < walls.triangles.count; i++) {
+        const Triangle *t = &walls.triangles.items[i];
+        ok = (ARRAY_PUSH(&soup->corners, t->a) && ARRAY_PUSH(&soup->corners, t->b) &&
+              ARRAY_PUSH(&soup->corners, t->c) && ARRAY_PUSH(&soup->flags, flags | FACE_UNSEEN)) ||
+             FAIL_MEMORY(error);
+    }
+    space_free(&walls);
     free(same_side_up);
     free(borders.items);
     space_free(&space);

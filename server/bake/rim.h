@@ -4,7 +4,8 @@
 
 #include "bake/mesh.h"
 
-/* Adds a wall with these flags on each stretch of an edge that no other face continues. */
+/* Adds a wall with these flags on each stretch of an edge that no other face continues. It
+ * rises without end, or to just under a face of the mesh that lies above. */
 bool rim_wall(const Mesh *mesh, uint32_t flags, Soup *soup, Error *error);
 
 #endif

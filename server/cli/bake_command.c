@@ -34,10 +34,13 @@ static bool bake(const char *path, const LevelOptions *options, const char *outp
     Baked baked;
     baked.bytes = level_encode(level, &baked.size, error);
     bool ok = baked.bytes && file_replace(output, write_baked, &baked, error);
+    size_t defects = level->survey.defects.count;
+    for (size_t i = 0; i < level->models.count; i++)
+        defects += level->models.items[i].defects.count;
     if (ok)
         fprintf(stderr, "%s: %zu triangles, %zu surfaces, %zu defects, %zu KiB\n", output,
-                space_face_count(&level->ground), level->ground.plan.surfaces.count,
-                level->survey.defects.count, (baked.size + 1023) >> 10);
+                space_face_count(&level->ground), level->ground.plan.surfaces.count, defects,
+                (baked.size + 1023) >> 10);
     free(baked.bytes);
     level_release(level);
     return ok;

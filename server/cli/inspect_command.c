@@ -85,7 +85,7 @@ static bool take_flag(Inspection *job, int flag, Error *error)
 
 int inspect_main(int argc, char **argv)
 {
-    Inspection job = {.below = INFINITY};
+    Inspection job = {.options.with_interior = true, .below = INFINITY};
     Error error;
     for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
         if (flag == 'h')

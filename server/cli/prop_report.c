@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/interior_report.h"
+
 static const char *const KIND_NAMES[SHAPE_KIND_COUNT] = {"cylinder", "sphere", "box", "capsule",
                                                          "hull"};
 
@@ -45,6 +47,7 @@ void prop_report_text(const Level *level, size_t most)
         Vec3 size = vec3_sub(box.max, box.min);
         printf("  %-11s %.2f x %.2f x %.2f m", model->name, size.x, size.y, size.z);
         end_line(&model->envelope);
+        interior_report_text(level, model, most);
     }
     print_rest(level->models.count, most);
 }
@@ -90,7 +93,8 @@ static bool add_model(cJSON *list, const Level *level, const Model *model)
 {
     cJSON *item = cJSON_CreateObject();
     return cJSON_AddItemToArray(list, item) && cJSON_AddStringToObject(item, "name", model->name) &&
-           add_envelope(item, level, &model->envelope, POSE_IDENTITY);
+           add_envelope(item, level, &model->envelope, POSE_IDENTITY) &&
+           interior_report_json(item, level, model);
 }
 
 bool prop_report_json(cJSON *root, const Level *level)

@@ -2,12 +2,14 @@
 
 #include <float.h>
 
+#include "space/interior_section.h"
 #include "space/landscape_sections.h"
 #include "space/prop_sections.h"
 
 /* Places worked out from coordinates in range may be rounded a little past it. */
 #define MAX_PLACE (MAX_COORDINATE + 1)
-#define KNOWN_FACE_FLAGS (FACE_FLOOR | FACE_SOLID | FACE_LANDSCAPE | ~0U << FACE_OWNER_SHIFT)
+#define KNOWN_FACE_FLAGS                                                                           \
+    (FACE_FLOOR | FACE_SOLID | FACE_LANDSCAPE | FACE_UNSEEN | ~0U << FACE_OWNER_SHIFT)
 
 static void code_axes(Codec *codec, Axes *axes)
 {
@@ -18,7 +20,7 @@ static void code_axes(Codec *codec, Axes *axes)
     codec_require(codec, axes_are_valid(*axes), "its axes are not valid");
 }
 
-static void code_box(Codec *codec, Box *box)
+void code_box(Codec *codec, Box *box)
 {
     codec_vec3(codec, &box->min, MAX_COORDINATE);
     codec_vec3(codec, &box->max, MAX_COORDINATE);
@@ -79,9 +81,8 @@ static void code_run(Codec *codec, uint32_t *first, uint32_t *count, size_t tota
     *count = codec_below(codec, *count, total - *first + 1);
 }
 
-static void code_plan(Codec *codec, Level *level)
+void code_outlines(Codec *codec, Plan *plan)
 {
-    Plan *plan = &level->ground.plan;
     CODEC_LENGTH(codec, &plan->surfaces, 72);
     CODEC_LENGTH(codec, &plan->chains, 8);
     CODEC_LENGTH(codec, &plan->segments, 56);
@@ -106,18 +107,28 @@ static void code_plan(Codec *codec, Level *level)
     }
 }
 
+static void code_plan(Codec *codec, Level *level)
+{
+    code_outlines(codec, &level->ground.plan);
+}
+
 /* Normals are stored rather than worked out again, so that a file moves bodies by the same bits
  * whichever release opens it. */
-static void code_triangle(Codec *codec, Triangle *t, const Level *level)
+void code_face(Codec *codec, Triangle *t, size_t surfaces, uint32_t known_flags, double limit)
 {
-    codec_vec3(codec, &t->a, MAX_COORDINATE);
-    codec_vec3(codec, &t->b, MAX_COORDINATE);
-    codec_vec3(codec, &t->c, MAX_COORDINATE);
+    codec_vec3(codec, &t->a, limit);
+    codec_vec3(codec, &t->b, limit);
+    codec_vec3(codec, &t->c, limit);
     codec_vec3(codec, &t->normal, 2);
     codec_f64(codec, &t->lean, 0, 2);
-    t->surface = codec_below(codec, t->surface, level->ground.plan.surfaces.count + 1);
-    t->flags = codec_below(codec, t->flags, (level->props.count + 1) << FACE_OWNER_SHIFT);
-    codec_require(codec, !(t->flags & ~KNOWN_FACE_FLAGS), "a triangle has unknown flags");
+    t->surface = codec_below(codec, t->surface, surfaces + 1);
+    codec_u32(codec, &t->flags);
+    codec_require(codec,
+                  (t->flags & FACE_UNSEEN) ||
+                      (vec3_within(t->a, MAX_COORDINATE) && vec3_within(t->b, MAX_COORDINATE) &&
+                       vec3_within(t->c, MAX_COORDINATE)),
+                  "a triangle is out of range");
+    codec_require(codec, !(t->flags & ~known_flags), "a triangle has unknown flags");
     Vec3 area = vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a));
     codec_require(codec,
                   t->normal.y >= 0 && fabs(vec3_length(t->normal) - 1) < 1e-6 &&
@@ -132,8 +143,12 @@ static void code_triangles(Codec *codec, Level *level)
     Space *space = &level->ground;
     CODEC_LENGTH(codec, &space->triangles, 112);
     codec_require(codec, space->triangles.count <= MAX_TRIANGLES, "it has too many triangles");
-    for (size_t i = 0; i < space->triangles.count && !codec->fault; i++)
-        code_triangle(codec, &space->triangles.items[i], level);
+    for (size_t i = 0; i < space->triangles.count && !codec->fault; i++) {
+        Triangle *triangle = &space->triangles.items[i];
+        code_face(codec, triangle, space->plan.surfaces.count, KNOWN_FACE_FLAGS, ENDLESS + 1);
+        codec_require(codec, triangle->flags >> FACE_OWNER_SHIFT <= level->props.count,
+                      "a triangle's prop is out of range");
+    }
 }
 
 /* A grid in another layout is passed over, and space_index then builds a new one. */
@@ -182,10 +197,17 @@ static bool has_zones(const Level *level)
 }
 
 const Section LEVEL_SECTIONS[] = {
-    {"WRLD", code_world, NULL},        {"SRVY", code_survey, NULL},
-    {"phys", code_physics_list, NULL}, {"PROP", code_props, has_props},
-    {"MODL", code_models, has_models}, {"PLAN", code_plan, NULL},
-    {"FLDS", code_fields, has_fields}, {"BLDG", code_buildings, has_buildings},
-    {"ZONE", code_zones, has_zones},   {"TRIS", code_triangles, NULL},
-    {"GRID", code_grid, NULL},         {NULL, NULL, NULL},
+    {"WRLD", code_world, NULL},
+    {"SRVY", code_survey, NULL},
+    {"phys", code_physics_list, NULL},
+    {"PROP", code_props, has_props},
+    {"MODL", code_models, has_models},
+    {"INTR", code_interiors, level_has_interiors},
+    {"PLAN", code_plan, NULL},
+    {"FLDS", code_fields, has_fields},
+    {"BLDG", code_buildings, has_buildings},
+    {"ZONE", code_zones, has_zones},
+    {"TRIS", code_triangles, NULL},
+    {"GRID", code_grid, NULL},
+    {NULL, NULL, NULL},
 };

@@ -77,8 +77,12 @@ bool space_ray_where(const Space *space, Vec3 from, Vec3 to, uint32_t flags, Fac
 {
     March march = {from, vec3_sub(to, from), flags, test, context, {.fraction = INFINITY}};
     Span span = {0, 1};
-    if (box_is_empty(space->bounds) ||
-        !span_clip_box(&span, from, march.delta, box_grown(space->bounds, MARGIN)))
+    Box bounds = box_grown(space->bounds, MARGIN);
+    if (space->is_endless) {
+        bounds.min.y = -2 * MAX_COORDINATE;
+        bounds.max.y = 2 * MAX_COORDINATE;
+    }
+    if (box_is_empty(space->bounds) || !span_clip_box(&span, from, march.delta, bounds))
         return false;
     march_along(space, &march, span, work);
     if (*work < 0 || march.nearest.fraction > 1)

@@ -5,8 +5,15 @@
 bool space_index(Space *space, Error *error)
 {
     space->bounds = box_empty();
-    for (size_t i = 0; i < space->triangles.count; i++)
-        space->bounds = box_union(space->bounds, triangle_bounds(&space->triangles.items[i]));
+    for (size_t i = 0; i < space->triangles.count; i++) {
+        const Triangle *triangle = &space->triangles.items[i];
+        const Vec3 corners[] = {triangle->a, triangle->b, triangle->c};
+        for (int k = 0; k < 3; k++)
+            if (fabs(corners[k].y) <= MAX_COORDINATE)
+                space->bounds = box_with(space->bounds, corners[k]);
+            else
+                space->is_endless = true;
+    }
     for (size_t i = 0; i < space->fields.count; i++)
         space->bounds = box_union(space->bounds, space->fields.items[i].bounds);
     if (!space->grid)

@@ -88,7 +88,8 @@ Test(props, a_model_has_its_tagged_envelope_or_a_box_round_its_interior_or_all)
                  vec3(-1, 1, -1), vec3(1, 5, 1));
     expect_model("o b[part=envelope,shape=sphere]\n" POST, SHAPE_SPHERE, vec3(-2, 1, -2),
                  vec3(2, 5, 2));
-    expect_model("o a[part=interior]\n" SLAB "o b\n" POST, SHAPE_BOX, vec3(0, 1, 0), vec3(6, 2, 2));
+    expect_model("o a[part=interior]\n" SLAB "o b\n" POST, SHAPE_BOX, vec3(0, 1, 0),
+                 vec3(6, 4.5, 2));
     expect_model(SLAB POST, SHAPE_BOX, vec3(-1, 1, -1), vec3(6, 5, 2));
 }
 

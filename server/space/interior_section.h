@@ -1,0 +1,12 @@
+/* How a baked file stores its models' interiors, which the level owns. */
+#ifndef FOOTING_SPACE_INTERIOR_SECTION_H
+#define FOOTING_SPACE_INTERIOR_SECTION_H
+
+#include "space/codec.h"
+#include "space/level.h"
+
+bool level_has_interiors(const Level *level);
+/* It follows the models' own section. Reading builds their grids. */
+void code_interiors(Codec *codec, Level *level);
+
+#endif
