@@ -74,13 +74,14 @@ static bool envelope_from_physics(const Parts *parts, Model *model, Error *error
 
 static bool envelope_from_bounds(const Parts *parts, Model *model, Error *error)
 {
-    Box all = box_empty(), interior = parts->interior;
+    if (!box_is_empty(parts->interior))
+        return add_fitted(model, SHAPE_BOX, POSE_IDENTITY, parts->interior, error);
+    Box all = box_empty();
     for (uint32_t node = 0; node < parts->siting->scene->nodes.count; node++)
         all = box_union(all, parts->extents[node].outer);
     if (box_is_empty(all))
         return FAIL(error, ERROR_INVALID, "it has no triangles and no shapes");
-    return add_fitted(model, SHAPE_BOX, parts->siting->pose,
-                      box_is_empty(interior) ? all : interior, error);
+    return add_fitted(model, SHAPE_BOX, parts->siting->pose, all, error);
 }
 
 static bool bake_envelope(const Parts *parts, Model *model, Error *error)
