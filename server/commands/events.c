@@ -61,6 +61,7 @@ static const struct {
     [EVENT_ROOM_LEAVE] = {"room_leave", describe_place},
     [EVENT_WALKWAY_ENTER] = {"walkway_enter", describe_place},
     [EVENT_WALKWAY_LEAVE] = {"walkway_leave", describe_place},
+    [EVENT_CRUSH] = {"crush", describe_other},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

@@ -37,4 +37,15 @@ bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obst
 /* Where a line enters it. False, too, if the line starts inside. */
 bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, Impact *impact);
 
+static inline bool envelope_overlaps(const Envelope *envelope, const Pose *pose,
+                                     const Convex *convex)
+{
+    for (size_t i = 0; i < envelope->count; i++) {
+        Convex own = shape_place(&envelope->items[i], pose);
+        if (convex_overlaps(&own, convex))
+            return true;
+    }
+    return false;
+}
+
 #endif

@@ -21,6 +21,7 @@ Surroundings body_surroundings(const World *world, const Body *body)
 {
     Surroundings around = surroundings_of(world, body->frame, body->figure);
     around.self = body->id;
+    around.feet = body->feet;
     around.site = body->surface >> 32 ? frame_of_surface(world, body->surface) : NULL;
     return around;
 }
@@ -42,6 +43,12 @@ void body_moved(World *world, Body *body, const BodyMark *before, bool swept)
     body_refile(world, body);
     room_follow(world, body, before ? before->surface : 0);
     tell_sensors(world, body->id, before, &after, swept);
+}
+
+void body_tell_sensors(World *world, const Body *body, const BodyMark *before)
+{
+    BodyMark after = body_mark(body);
+    tell_sensors(world, body->id, before, &after, false);
 }
 
 void body_unsettle(World *world, Body *body)
@@ -110,6 +117,7 @@ void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impa
     if (grounded) {
         body->air_clock = world->now_ms;
         body->coasting = false;
+        body->carry = vec2(0, 0);
     }
     if (landed)
         body_emit(world, body, (Event){.type = EVENT_LANDED, .amount = impact});

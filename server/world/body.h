@@ -36,6 +36,7 @@ struct Body {
     bool drifted;      /* the ticks have moved it from `placed` */
     bool dropped;      /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool has_foothold; /* a `walk` row left it where it is, as it is */
+    bool stranded;     /* what it rode is being removed */
     bool lost;         /* it fell out of the world */
     Figure *figure;
     Frame *frame;
@@ -55,6 +56,9 @@ struct Body {
     Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
     double placed_ms; /* when the game put it there */
     Violation violation;
+    Vec2 carry;    /* the velocity of what it left, which it keeps until it lands */
+    Id crushed_by; /* so that a crush is told of once */
+    double lag_ms; /* how late its player sees a frame that its claims don't name */
 };
 
 /* Where a body was, and its size, before a change. */
@@ -83,6 +87,8 @@ static inline Box body_bounds(const Body *body)
 /* Ends every change of a body's place or size: tells the broad phase, rooms and sensors. `before`
  * is NULL for a new body; with `swept` it went straight from there. */
 void body_moved(World *world, Body *body, const BodyMark *before, bool swept);
+/* Only the sensors' part of that, for a jump. */
+void body_tell_sensors(World *world, const Body *body, const BodyMark *before);
 /* Stands it at a free place, which its client learns of as of a teleport. */
 void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id cause);
 /* Lets it fall if what it stood on has gone. */

@@ -32,6 +32,7 @@ typedef enum {
     EVENT_ROOM_LEAVE,
     EVENT_WALKWAY_ENTER,
     EVENT_WALKWAY_LEAVE,
+    EVENT_CRUSH, /* `other` presses on it, and it has nowhere to go */
     EVENT_TYPE_COUNT
 } EventType;
 

@@ -1,20 +1,68 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "geometry/convex.h"
 #include "world/state.h"
+
+/* From outside, the walls of what moves reach this far above its floors, in metres. */
+#define WALL_HEIGHT 2.5
+
+static bool follow_parent(void *context, uint32_t slot);
+
+static void place_in_world(World *world, Frame *frame)
+{
+    frame->turn = quat_after(frame->parent->turn, frame->rotation);
+    frame->pose = pose_compose(&frame->parent->pose, &frame->local);
+    long work = LONG_MAX;
+    if (world->near_frames.count > 1)
+        nearby_scan(&world->near_frames, frame->number, &frame->reach, follow_parent, world, &work);
+}
+
+static bool follow_parent(void *context, uint32_t slot)
+{
+    World *world = context;
+    place_in_world(world, world->frames.items[slot]);
+    return true;
+}
 
 static void set_pose(World *world, Frame *frame, Vec3 position, Quat rotation)
 {
     frame->rotation = rotation;
     frame->local = pose_make(position, rotation);
-    frame->turn = quat_after(frame->parent->turn, rotation);
-    frame->pose = pose_compose(&frame->parent->pose, &frame->local);
-    frame->bounds = pose_box(&frame->local, frame->model->bounds);
-    /* Its walls have no end. */
-    frame->bounds.min.y = -ENDLESS;
-    frame->bounds.max.y = ENDLESS;
+    frame->bounds = pose_box(&frame->local, frame->reach);
+    if (frame->kind == FRAME_BUILDING) {
+        /* Its walls have no end. */
+        frame->bounds.min.y = -ENDLESS;
+        frame->bounds.max.y = ENDLESS;
+    }
     nearby_file(&world->near_frames, frame->number - 1,
                 nearby_key_for(frame->parent->number, frame->bounds));
+    place_in_world(world, frame);
+}
+
+void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps)
+{
+    if (jumps)
+        frame->wake->count = 0;
+    wake_add(frame->wake, (WakePose){world->now_ms, position, rotation});
+    set_pose(world, frame, position, rotation);
+}
+
+static void measure(Frame *frame)
+{
+    const Model *model = frame->model;
+    Box inner = model->bounds, outer = envelope_bounds(&model->envelope, &POSE_IDENTITY);
+    frame->reach = inner;
+    if (frame->kind == FRAME_BUILDING)
+        return;
+    if (model_has_interior(model)) {
+        frame->reach.max.y += WALL_HEIGHT;
+        frame->overhang =
+            greater(greater(greater(outer.max.x - inner.max.x, inner.min.x - outer.min.x),
+                            greater(outer.max.z - inner.max.z, inner.min.z - outer.min.z)),
+                    0);
+    }
+    frame->reach = model_has_interior(model) ? box_union(frame->reach, outer) : outer;
 }
 
 Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame *parent,
@@ -28,9 +76,12 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
         return NULL;
     }
     Frame *frame = malloc(sizeof *frame);
-    if (!frame || !ARRAY_RESERVE(&world->frames, slots) ||
+    bool moves = kind != FRAME_BUILDING;
+    Wake *wake = moves ? calloc(1, sizeof *wake) : NULL;
+    if (!frame || (moves && !wake) || !ARRAY_RESERVE(&world->frames, slots) ||
         !nearby_reserve(&world->near_frames, slots)) {
         free(frame);
+        free(wake);
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;
     }
@@ -40,7 +91,13 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
                      .kind = kind,
                      .space = &model->space,
                      .model = model,
-                     .parent = parent};
+                     .parent = parent,
+                     .wake = wake,
+                     .group = 1,
+                     .mask = UINT16_MAX};
+    measure(frame);
+    if (moves)
+        wake_add(wake, (WakePose){world->now_ms, position, rotation});
     world->frames.items[slot] = frame;
     world->frames.count = world_slot_count(world, ENTITY_FRAME);
     set_pose(world, frame, position, rotation);
@@ -52,6 +109,7 @@ void frame_remove(World *world, Frame *frame)
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
     roster_remove(&world->roster, frame->id);
+    free(frame->wake);
     free(frame);
 }
 
@@ -84,7 +142,54 @@ bool frame_covers(const Frame *frame, Vec2 place)
 {
     Box box = {vec2_at(place, -1), vec2_at(place, 1)};
     long work = LONG_MAX;
-    return !space_scan(&frame->model->footprint, &box, misses, &place, &work);
+    return frame->model->footprint.grid &&
+           !space_scan(&frame->model->footprint, &box, misses, &place, &work);
+}
+
+Pose frame_pose_at(const Frame *frame, double ms)
+{
+    if (!frame->parent)
+        return frame->pose;
+    Pose parent = frame_pose_at(frame->parent, ms),
+         local = frame->wake ? wake_at(frame->wake, ms) : frame->local;
+    return pose_compose(&parent, &local);
+}
+
+Vec3 frame_velocity(const Frame *frame, Vec3 local, double ms)
+{
+    if (!frame->parent)
+        return vec3(0, 0, 0);
+    Vec3 own = frame->wake ? wake_velocity(frame->wake, ms, local) : vec3(0, 0, 0);
+    return vec3_add(pose_turn(&frame->parent->pose, own),
+                    frame_velocity(frame->parent, pose_apply(&frame->local, local), ms));
+}
+
+void frame_rewind(Frame *frame, double ms)
+{
+    if (!frame->parent)
+        return;
+    frame_rewind(frame->parent, ms);
+    if (frame->wake)
+        frame->local = wake_at(frame->wake, ms);
+    frame->pose = pose_compose(&frame->parent->pose, &frame->local);
+}
+
+bool frame_opens_near(const Frame *frame, const Box *box, double range)
+{
+    Vec3 centre = vec3_lerp(box->min, box->max, 0.5);
+    double reach = vec2_length(vec2_of(vec3_sub(box->max, centre))) + range;
+    for (size_t i = 0; i < frame->model->openings.count; i++) {
+        const Segment *opening = &frame->model->openings.items[i];
+        Vec2 along = vec2_of(vec3_sub(opening->to, opening->from)),
+             apart = vec2_of(vec3_sub(centre, opening->from));
+        double t = clamp(vec2_dot(apart, along) / greater(vec2_dot(along, along), 1e-30), 0, 1);
+        apart = vec2_sub(apart, vec2_scale(along, t));
+        double floor = opening->from.y + (opening->to.y - opening->from.y) * t;
+        if (vec2_dot(apart, apart) <= reach * reach && box->max.y >= floor &&
+            box->min.y <= floor + WALL_HEIGHT)
+            return true;
+    }
+    return false;
 }
 
 typedef struct {
@@ -127,4 +232,15 @@ const Frame *frame_covering(const World *world, const Frame *parent, Vec3 point)
     bool bare = nearby_scan(&world->near_frames, parent->number, &(Box){point, point}, leaves_bare,
                             &covering, &work);
     return bare ? NULL : covering.last;
+}
+
+bool frame_is_way_in(const Frame *frame, Vec3 feet, const Figure *figure, double range)
+{
+    Box shins = {feet, vec3_raised(feet, figure->settings.step + figure->hover)};
+    return frame_opens_near(frame, &shins, figure->settings.radius + frame->overhang + range);
+}
+
+bool frame_envelope_overlaps(const Frame *frame, const Convex *convex)
+{
+    return envelope_overlaps(&frame->model->envelope, &frame->local, convex);
 }

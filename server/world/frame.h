@@ -4,6 +4,8 @@
 #define FOOTING_WORLD_FRAME_H
 
 #include "space/model.h"
+#include "world/figure.h"
+#include "world/wake.h"
 #include "world/world.h"
 
 /* It is part of a broad phase's keys, which have 20 bits for it. */
@@ -13,6 +15,8 @@ typedef enum {
     FRAME_GROUND,
     /* It stands still, so bodies in it keep its parent's coordinates, and claims their bits. */
     FRAME_BUILDING,
+    FRAME_VEHICLE,
+    FRAME_ELEVATOR,
 } FrameKind;
 
 typedef struct Frame {
@@ -27,6 +31,14 @@ typedef struct Frame {
     Pose local;           /* in the parent */
     Quat rotation;        /* that pose's */
     Box bounds;           /* in the parent */
+
+    /* For one that moves. */
+    Wake *wake;
+    Box reach;            /* of its model and envelope, in its own coordinates */
+    double overhang;      /* how far the envelope stands out from the interior, in metres */
+    uint16_t group, mask; /* of the envelope */
+    bool stopped;         /* its last move was, so that a contact is told of once */
+    bool docked;          /* an elevator at a stop, whose riders meet what is outside it */
 } Frame;
 
 static inline Vec3 frame_to_world(const Frame *frame, Vec3 local)
@@ -43,6 +55,9 @@ static inline SurfaceRef surface_ref(const Frame *frame, uint32_t surface)
  * runs out. It tells nobody, and moves nothing out of its way. */
 Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame *parent,
                  Vec3 position, Quat rotation, Error *error);
+/* Moves a vehicle or an elevator, with all that is in it, whatever is in the way. After a jump it
+ * has no velocity, and no claim is judged against where it was. */
+void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps);
 /* Nothing may be in it, or remember one of its surfaces. */
 void frame_remove(World *world, Frame *frame);
 /* NULL if there is none with that id. */
@@ -50,6 +65,36 @@ Frame *frame_find(const World *world, Id id);
 /* The frame that a surface is in, which for 0 is the ground, and the surface itself or NULL. */
 Frame *frame_of_surface(const World *world, SurfaceRef ref);
 const Surface *surface_find(const World *world, SurfaceRef ref);
+
+/* The frame whose coordinates a body in this one has: itself, unless it is a building. */
+static inline Frame *frame_host(Frame *frame)
+{
+    while (frame->kind == FRAME_BUILDING)
+        frame = frame->parent;
+    return frame;
+}
+
+static inline bool frame_is_within(const Frame *inner, const Frame *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+/* Its pose in the world at a recent time, and the velocity in the world then of a point in it. */
+Pose frame_pose_at(const Frame *frame, double ms);
+Vec3 frame_velocity(const Frame *frame, Vec3 local, double ms);
+/* For one row, shows it and those that it is in where they were at that time. */
+void frame_rewind(Frame *frame, double ms);
+
+/* Whether a body at `feet`, in its coordinates, is level with one of its doors or open edges and no
+ * more than `range` from touching its envelope there. The envelope lets such a body by. */
+bool frame_is_way_in(const Frame *frame, Vec3 feet, const Figure *figure, double range);
+/* Of something in its parent's coordinates. */
+bool frame_envelope_overlaps(const Frame *frame, const Convex *convex);
+
+/* Whether a box in its coordinates is within `range` of one of its doors or open edges. */
+bool frame_opens_near(const Frame *frame, const Box *box, double range);
 
 /* Whether a place in the frame's own plan lies within its footprint. */
 bool frame_covers(const Frame *frame, Vec2 place);

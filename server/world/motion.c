@@ -54,7 +54,7 @@ bool object_move(World *world, Id id, Vec3 position, MotionResult *result, Error
         return FAIL(error, ERROR_INVALID,
                     "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
     long work = MOVE_WORK;
-    Passage passage = {world, object, object->pose, &work};
+    Passage passage = {world, object, object->pose, &work, false};
     Blockage stop = {0};
     if (object_blocks(object, FACE_BLOCKS_MOVE))
         stop = passage_advance(&passage, vec3_sub(position, object->pose.origin));
@@ -159,7 +159,7 @@ static Quat swing(Passage *passage, Vec3 point, Vec3 delta)
     turned.pose = pose_make(STILL, rotation);
     turned.pose.origin =
         vec3_sub(pose_apply(&passage->pose, middle), pose_turn(&turned.pose, middle));
-    if (!passage_is_clear(&turned))
+    if (passage_overlap(&turned).blocked)
         return object->spec.rotation;
     *passage = turned;
     return rotation;
@@ -167,7 +167,7 @@ static Quat swing(Passage *passage, Vec3 point, Vec3 delta)
 
 bool motion_push(World *world, Object *object, Vec3 point, Vec3 delta, Id pusher, long *work)
 {
-    Passage passage = {world, object, object->pose, work};
+    Passage passage = {world, object, object->pose, work, false};
     Blockage stop = shove_over_lips(&passage, delta);
     Quat rotation = object->spec.rotation;
     bool slid = vec3_distance(passage.pose.origin, object->pose.origin) >= LEAST_MOVE;
@@ -244,7 +244,7 @@ static void fall(World *world, Object *object, double seconds, long *work)
     double gravity = world->level->gravity;
     Vec3 start = object->pose.origin, before = object->velocity, after = before;
     after.y = greater(before.y - gravity * seconds, -FALL_SPEED);
-    Passage passage = {world, object, object->pose, work};
+    Passage passage = {world, object, object->pose, work, false};
     Descent descent = descend(&passage, vec3_scale(vec3_add(before, after), seconds / 2), after);
     bool inside = vec3_within(passage.pose.origin, MAX_COORDINATE);
     if (inside)

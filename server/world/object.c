@@ -29,16 +29,6 @@ Object *object_find(const World *world, Id id, Error *error)
     return object;
 }
 
-bool object_overlaps(const Object *object, const Convex *convex)
-{
-    for (size_t i = 0; i < object->spec.envelope.count; i++) {
-        Convex own = shape_place(&object->spec.envelope.items[i], &object->pose);
-        if (convex_overlaps(&own, convex))
-            return true;
-    }
-    return false;
-}
-
 static void pose_from_spec(Object *object)
 {
     object->pose = pose_make(object->spec.position, object->spec.rotation);

@@ -2,6 +2,7 @@
 #ifndef FOOTING_WORLD_OBJECT_H
 #define FOOTING_WORLD_OBJECT_H
 
+#include "geometry/convex.h"
 #include "world/surroundings.h"
 
 /* All that the game says about an object. */
@@ -48,7 +49,11 @@ void object_shift(World *world, Object *object, Vec3 position, Quat rotation);
 
 /* Wakes the objects and bodies that may have rested on something that was in that box. */
 void objects_disturb(World *world, const Frame *frame, Box vacated);
-bool object_overlaps(const Object *object, const Convex *convex);
+
+static inline bool object_overlaps(const Object *object, const Convex *convex)
+{
+    return envelope_overlaps(&object->spec.envelope, &object->pose, convex);
+}
 
 static inline bool object_blocks(const Object *object, uint32_t what)
 {

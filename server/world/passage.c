@@ -59,7 +59,7 @@ static bool visit_triangle(void *context, const Triangle *triangle, const Frame 
     Search *search = context;
     const Prop *owner = level_owner(search->passage->world->level, triangle->flags);
     if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
-        ((triangle->flags & FACE_OUTER) && of == search->site) ||
+        ((triangle->flags & FACE_OUTER) && (of == search->site || of->kind != FRAME_BUILDING)) ||
         (owner && !meets_group(search, owner->group, owner->mask)) ||
         !is_near_path(search, triangle_bounds(triangle)))
         return true;
@@ -81,6 +81,16 @@ static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
     return (search->work -= convex_work(&search->shape) + convex_work(other)) >= 0;
 }
 
+static bool try_envelope(Search *search, const Envelope *envelope, const Pose *pose, Id id)
+{
+    for (size_t i = 0; i < envelope->count; i++) {
+        Convex convex = shape_place(&envelope->items[i], pose);
+        if (!try_convex(search, &convex, id, false))
+            return false;
+    }
+    return true;
+}
+
 static bool visit_object(void *context, uint32_t slot)
 {
     Search *search = context;
@@ -89,12 +99,16 @@ static bool visit_object(void *context, uint32_t slot)
         !meets_group(search, other->spec.group, other->spec.mask) ||
         !is_near_path(search, other->bounds))
         return true;
-    for (size_t i = 0; i < other->spec.envelope.count; i++) {
-        Convex convex = shape_place(&other->spec.envelope.items[i], &other->pose);
-        if (!try_convex(search, &convex, other->id, false))
-            return false;
-    }
-    return true;
+    return try_envelope(search, &other->spec.envelope, &other->pose, other->id);
+}
+
+static bool visit_vehicle(void *context, uint32_t slot)
+{
+    Search *search = context;
+    const Frame *other = search->passage->world->frames.items[slot];
+    return other->kind != FRAME_VEHICLE || other->id == search->passage->object->id ||
+           !meets_group(search, other->group, other->mask) ||
+           try_envelope(search, &other->model->envelope, &other->local, other->id);
 }
 
 static bool visit_body(void *context, uint32_t slot)
@@ -120,9 +134,12 @@ static bool search_piece(Search *search, double start, double end, long allowed)
         TOUCH_DEPTH);
     *work = allowed - 1;
     bool whole =
-        scenery_scan(&(Scenery){world, frame, box, visit_triangle, search, work}) &&
+        scenery_scan(
+            &(Scenery){world, frame, box, visit_triangle, search, work, .skips_vehicles = true}) &&
+        nearby_scan(&world->near_frames, frame->number, box, visit_vehicle, search, work) &&
         nearby_scan(&world->near_objects, frame->number, box, visit_object, search, work) &&
-        nearby_scan(&world->near_bodies, frame->number, box, visit_body, search, work);
+        (search->passage->passes_bodies ||
+         nearby_scan(&world->near_bodies, frame->number, box, visit_body, search, work));
     *search->passage->work -= allowed - *work;
     return whole && *work >= 0;
 }
@@ -175,7 +192,7 @@ Blockage passage_advance(Passage *passage, Vec3 delta)
     return search.stop;
 }
 
-bool passage_is_clear(const Passage *passage)
+Blockage passage_overlap(const Passage *passage)
 {
-    return !search_all(passage, vec3(0, 0, 0)).stop.blocked;
+    return search_all(passage, vec3(0, 0, 0)).stop;
 }

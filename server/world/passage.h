@@ -10,6 +10,7 @@ typedef struct {
     const Object *object;
     Pose pose; /* where it is being tried, in its frame */
     long *work;
+    bool passes_bodies; /* as a vehicle does, which pushes them afterwards */
 } Passage;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 
 /* Moves `pose` as far along `delta` as is clear. */
 Blockage passage_advance(Passage *passage, Vec3 delta);
-/* Whether it overlaps nothing at `pose`. False once the work has run out. */
-bool passage_is_clear(const Passage *passage);
+/* What it overlaps at `pose`. It is blocked, too, once the work has run out. */
+Blockage passage_overlap(const Passage *passage);
 
 #endif

@@ -159,6 +159,7 @@ static bool visit_axis(void *context, Solid solid)
         return true;
     ground->centre = height;
     ground->centre_is_floor = solid_is_floor(solid, axis->from, 0);
+    ground->centre_is_unseen = solid.triangle && (solid.triangle->flags & FACE_UNSEEN);
     ground->under = probe->around->shown;
     if (ground->centre_is_floor) {
         ground->surface = ground->under.surface;

@@ -18,7 +18,7 @@ typedef struct {
     double grade;   /* that floor's rise over run */
     double centre;  /* anything on its axis */
     Obstacle under; /* what that is */
-    bool centre_is_floor;
+    bool centre_is_floor, centre_is_unseen;
     SurfaceRef surface; /* of the floor on the axis, or else of `floor` */
 } Ground;
 

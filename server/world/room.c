@@ -68,6 +68,22 @@ static SurfaceRef surface_beneath(const World *world, const Body *body, SurfaceR
     return has_left ? 0 : body->surface;
 }
 
+SurfaceRef room_floor(const World *world, const Body *body)
+{
+    const Figure *figure = body->figure;
+    Box bounds = box_grown(body_bounds(body), figure->knee);
+    if (!body->frame->parent && scenery_is_plain(world, body->frame, &bounds))
+        return 0;
+    Surroundings around = body_surroundings(world, body);
+    around.work = SIGHT_WORK;
+    around.baked_only = true;
+    Sweep shins = {.from = vec2_of(body->feet),
+                   .radius = figure->settings.radius + 0.03,
+                   .low = body->feet.y - figure->knee,
+                   .high = body->feet.y + figure->knee};
+    return probe_ground(&around, &shins, shins.radius).surface;
+}
+
 /* One that drops from an open edge is outside only once it is clear of the outer wall. */
 static bool is_clear_outside(const World *world, const Body *body)
 {
@@ -80,9 +96,14 @@ static bool is_clear_outside(const World *world, const Body *body)
 
 void room_follow(World *world, Body *body, SurfaceRef before)
 {
-    if (world->near_frames.count > 0 && body->stance != STANCE_WALKWAY) {
+    /* A rider that stands knows its surface, and only a building has an outside. */
+    bool settled =
+        body->stance == STANCE_WALKWAY || (body->frame->parent && body->stance == STANCE_GROUND &&
+                                           body->surface >> 32 == body->frame->number);
+    if (world->near_frames.count > 0 && !settled) {
         body->surface = surface_beneath(world, body, before);
-        if (before >> 32 && body->surface >> 32 != before >> 32 && !body_is_observed(world, body) &&
+        if (frame_of_surface(world, before)->kind == FRAME_BUILDING &&
+            body->surface >> 32 != before >> 32 && !body_is_observed(world, body) &&
             !is_clear_outside(world, body))
             body->surface = before;
     }

@@ -8,6 +8,9 @@
 /* Call it after a body has moved, while the surface that it was on still exists. */
 void room_follow(World *world, Body *body, SurfaceRef before);
 
+/* The baked floor that a standing body is on, or 0 if it is on something else. */
+SurfaceRef room_floor(const World *world, const Body *body);
+
 /* Tells of a change from one surface to another. Either may be 0. */
 void room_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef to);
 

@@ -1,10 +1,10 @@
 /* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
 #include "world/claim.h"
 #include "world/path.h"
+#include "world/ride.h"
 #include "world/state.h"
 #include "world/stroll.h"
 #include "world/walk.h"
-#include "world/walkway.h"
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
@@ -30,7 +30,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
 {
     Body before = *body;
     body->drifted = false;
-    Verdict verdict = walkway_row(world, body, row, seconds, mover);
+    Verdict verdict = ride_row(world, body, row, seconds, mover);
     Surroundings around = body_surroundings(world, body);
     if (body_is_observed(world, body) || body->frame != before.frame ||
         !path_crosses(&around, body->figure, before.placed, body->feet) ||
@@ -73,10 +73,11 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
     double seconds = granted_ms / 1000;
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
-    if (mover == claim_row && world->strolls && stroll_accepts(world, body, row->vector, seconds))
+    if (mover == claim_row && world->strolls && row->parent == body->frame->id &&
+        stroll_accepts(world, body, row->vector, seconds))
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
-        return walkway_row(world, body, row, seconds, mover);
+        return ride_row(world, body, row, seconds, mover);
     return mover(world, body, row, seconds);
 }
 

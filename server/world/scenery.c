@@ -4,6 +4,7 @@
 #include "world/state.h"
 
 #define TURN_WORK 3
+#define OUTSIDE_DEPTH 100.0
 
 /* One frame, as the scan's own frame sees it. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const Pose *pose; /* NULL for the scan's own */
     Box box;          /* in this frame */
     Cutout *cutout;
+    bool outside; /* it is not within the scan's own frame */
 } View;
 
 static bool scan_view(View *view);
@@ -42,8 +44,11 @@ static bool show_from_space(void *context, const Triangle *triangle)
         moved = turned(triangle, view->pose);
         triangle = &moved;
     }
-    bool is_cut = view->cutout->count > 0 && view->frame->kind == FRAME_GROUND &&
-                  (triangle->flags & (FACE_FLOOR | FACE_LANDSCAPE));
+    /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into. */
+    bool is_cut =
+        view->cutout->count > 0 &&
+        ((view->outside && view->scenery->frame->kind == FRAME_VEHICLE) ||
+         (view->frame->kind == FRAME_GROUND && (triangle->flags & (FACE_FLOOR | FACE_LANDSCAPE))));
     return is_cut ? cutout_show(view->cutout, triangle, show, view) : show(view, triangle);
 }
 
@@ -51,21 +56,51 @@ static bool show_child(void *context, uint32_t slot)
 {
     const View *view = context;
     const Frame *child = view->scenery->world->frames.items[slot];
-    if (!box_overlaps(&child->bounds, &view->box))
+    if (child == view->scenery->frame ||
+        (child->kind == FRAME_VEHICLE && view->scenery->skips_vehicles) ||
+        !box_overlaps(&child->bounds, &view->box))
         return true;
     Pose pose = view->pose ? pose_compose(view->pose, &child->local) : child->local,
          inverse = pose_inverse(&child->local);
-    View inner = {view->scenery, child, &pose, pose_box(&inverse, view->box), view->cutout};
-    return scan_view(&inner) && cutout_add(view->cutout, child->model, &pose);
+    View inner = {view->scenery, child,        &pose, pose_box(&inverse, view->box),
+                  view->cutout,  view->outside};
+    if (view->outside && child->kind == FRAME_BUILDING &&
+        view->scenery->frame->kind == FRAME_VEHICLE)
+        return scan_view(&inner);
+    return scan_view(&inner) &&
+           (child->kind != FRAME_BUILDING || cutout_add(view->cutout, child->model, &pose));
 }
 
 /* Children come first, since they say what is cut from their parent. */
 static bool scan_view(View *view)
 {
     const Scenery *scenery = view->scenery;
-    return nearby_scan(&scenery->world->near_frames, view->frame->number, &view->box, show_child,
+    return (!view->pose || !scenery->enter ||
+            scenery->enter(scenery->context, view->frame, view->pose, &view->box)) &&
+           nearby_scan(&scenery->world->near_frames, view->frame->number, &view->box, show_child,
                        view, scenery->work) &&
-           space_scan(view->frame->space, &view->box, show_from_space, view, scenery->work);
+           (!view->frame->space->grid ||
+            space_scan(view->frame->space, &view->box, show_from_space, view, scenery->work));
+}
+
+/* Whether a box in a frame that moves is where it meets what is outside. */
+static bool is_exposed(const Frame *frame, const Box *box)
+{
+    if (frame->kind == FRAME_ELEVATOR)
+        return frame->docked;
+    /* From a door, the dock may lie lower than the deck. */
+    Box tall = {box->min, vec3_raised(box->max, OUTSIDE_DEPTH)};
+    return frame->parent && frame_opens_near(frame, &tall, 0);
+}
+
+static bool scan_outside(const Scenery *scenery, Cutout *cutout)
+{
+    const Frame *frame = scenery->frame, *host = frame_host(frame->parent);
+    Pose inverse = pose_inverse(&frame->pose), pose = pose_compose(&inverse, &host->pose),
+         back = pose_inverse(&pose);
+    View view = {scenery, host, &pose, pose_box(&back, *scenery->box), cutout, true};
+    return (frame->kind != FRAME_VEHICLE || cutout_add(cutout, frame->model, &POSE_IDENTITY)) &&
+           scan_view(&view);
 }
 
 bool scenery_scan(const Scenery *scenery)
@@ -74,8 +109,15 @@ bool scenery_scan(const Scenery *scenery)
     cutout.box = *scenery->box;
     cutout.work = scenery->work;
     cutout.count = 0;
-    View view = {scenery, scenery->frame, NULL, *scenery->box, &cutout};
-    return scan_view(&view);
+    View view = {scenery, scenery->frame, NULL, *scenery->box, &cutout, false};
+    const Frame *frame = scenery->frame;
+    if (!scan_view(&view))
+        return false;
+    bool meets_outside =
+        frame->parent &&
+        (is_exposed(frame, scenery->box) ||
+         !frame_covers(frame, vec2_of(vec3_lerp(scenery->box->min, scenery->box->max, 0.5))));
+    return !meets_outside || scan_outside(scenery, &cutout);
 }
 
 typedef struct {
@@ -93,5 +135,8 @@ bool scenery_is_plain(const World *world, const Frame *frame, const Box *box)
 {
     Look look = {world, box};
     long work = ROW_WORK;
-    return nearby_scan(&world->near_frames, frame->number, box, is_away, &look, &work);
+    /* With only one frame beside the ground, a rider is in that one. */
+    return !(frame->parent && is_exposed(frame, box)) &&
+           ((frame->parent && world->near_frames.count == 1) ||
+            nearby_scan(&world->near_frames, frame->number, box, is_away, &look, &work));
 }

@@ -8,6 +8,9 @@
 /* `of` is the frame that the triangle belongs to. False ends the scan. */
 typedef bool SceneryVisitor(void *context, const Triangle *triangle, const Frame *of);
 
+/* Is shown each other frame that is near, with its pose and the box in its coordinates. */
+typedef bool FrameVisitor(void *context, const Frame *frame, const Pose *pose, const Box *box);
+
 typedef struct {
     const World *world;
     const Frame *frame; /* whose coordinates the box and the triangles are in */
@@ -15,6 +18,8 @@ typedef struct {
     SceneryVisitor *visit;
     void *context;
     long *work;
+    FrameVisitor *enter; /* or NULL */
+    bool skips_vehicles; /* for what meets only their envelopes */
 } Scenery;
 
 /* False if the visitor ended the scan or the work ran out. */

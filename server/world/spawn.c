@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "world/path.h"
+#include "world/ride.h"
 #include "world/state.h"
 #include "world/walker.h"
 
@@ -19,6 +20,7 @@ bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, Surface
 {
     double step = greater(figure->settings.step, figure->hover) + SKIN;
     Vec2 place = vec2_of(*feet);
+    around->feet = *feet;
     Figure fitted = *figure;
     figure = &fitted;
     Ground axis = probe_axis(around, place, feet->y - step, feet->y + step);
@@ -46,6 +48,9 @@ static void begin(const World *world, Body *body, Stance stance)
 {
     body->stance = stance;
     body->velocity = vec3(0, 0, 0);
+    body->carry = vec2(0, 0);
+    body->lag_ms = 0;
+    body->crushed_by = 0;
     body->peak = body->placed.y;
     body->air_clock = world->now_ms;
     body->lost = body->has_foothold = body->claimed = body->drifted = false;
@@ -69,7 +74,11 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     Surroundings around = body_surroundings(world, body);
     bool stands = spawn_stand(&around, body->figure, &body->feet, &body->surface);
     if (!stands) {
-        body->surface = probe_axis(&around, vec2_of(position), -ENDLESS, position.y).surface;
+        Ground below = probe_axis(&around, vec2_of(position), -ENDLESS, position.y);
+        if (below.centre_is_unseen)
+            return FAIL(error, ERROR_BLOCKED,
+                        "position is above a room's ceiling, where nobody can be");
+        body->surface = below.surface;
         around.site = frame_of_surface(world, body->surface);
     }
     if (!stands && !has_room(&around, body->figure, position))
@@ -78,6 +87,8 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     body->placed_ms = world->now_ms;
     begin(world, body, stands ? STANCE_GROUND : STANCE_AIR);
     body->coasting = body->dropped = !stands;
+    if (stands && world->near_frames.count > 0)
+        ride_follow(world, body);
     return true;
 }
 

@@ -8,9 +8,14 @@
 #define SCAN_WORK 6
 #define OVERLAP_WORK 100
 
+/* How far from a vehicle's way in a row may start and still pass its envelope, in metres. */
+#define GANGWAY 1.5
+
 typedef struct {
     Surroundings *around;
     FacetScan facets;
+    const Pose *pose; /* of the frame whose objects are shown, or NULL for the body's own */
+    const Box *box;   /* in that frame */
 } Look;
 
 static inline bool show_face(void *context, const Triangle *triangle, const Frame *of)
@@ -20,7 +25,8 @@ static inline bool show_face(void *context, const Triangle *triangle, const Fram
     const Level *level = around->world->level;
     if ((of->id != 0 && of->id == around->ignored) ||
         !face_stops(level, triangle->flags, &around->figure->settings) ||
-        ((triangle->flags & FACE_OUTER) && of == around->site))
+        ((triangle->flags & FACE_OUTER) &&
+         (of->kind != FRAME_BUILDING || of == around->site || of == around->frame->parent)))
         return true;
     const Prop *owner = level_owner(level, triangle->flags);
     around->shown =
@@ -34,16 +40,6 @@ static bool show_own_face(void *context, const Triangle *triangle)
     return show_face(context, triangle, ((const Look *)context)->around->frame);
 }
 
-static bool scan_faces(Look *look)
-{
-    Surroundings *around = look->around;
-    if (around->world->near_frames.count == 0)
-        return space_scan(around->frame->space, look->facets.box, show_own_face, look,
-                          &around->work);
-    return scenery_scan(
-        &(Scenery){around->world, around->frame, look->facets.box, show_face, look, &around->work});
-}
-
 static bool object_stops(const Surroundings *around, const Object *object, const Box *box)
 {
     const BodySettings *settings = &around->figure->settings;
@@ -52,19 +48,54 @@ static bool object_stops(const Surroundings *around, const Object *object, const
            groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask);
 }
 
-static bool show_object(void *context, uint32_t slot)
+static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose)
 {
-    const Look *look = context;
-    const Object *object = &look->around->world->objects.items[slot];
-    if (!object_stops(look->around, object, look->facets.box))
-        return true;
-    look->around->shown = (Obstacle){0, object->id, true};
-    for (size_t i = 0; i < object->spec.envelope.count; i++) {
-        Convex convex = shape_place(&object->spec.envelope.items[i], &object->pose);
+    for (size_t i = 0; i < envelope->count; i++) {
+        Convex convex = shape_place(&envelope->items[i], pose);
         if (!facets_of_convex(&look->facets, &convex))
             return false;
     }
     return true;
+}
+
+static bool show_object(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    const Object *object = &look->around->world->objects.items[slot];
+    if (!object_stops(look->around, object, look->box))
+        return true;
+    look->around->shown = (Obstacle){0, object->id, true};
+    Pose pose = look->pose ? pose_compose(look->pose, &object->pose) : object->pose;
+    return show_envelope(look, &object->spec.envelope, &pose);
+}
+
+static bool show_frame(void *context, const Frame *frame, const Pose *pose, const Box *box)
+{
+    const Look *look = context;
+    Surroundings *around = look->around;
+    const BodySettings *settings = &around->figure->settings;
+    if (around->baked_only || (frame->id != 0 && frame->id == around->ignored))
+        return true;
+    Look inside = {around, look->facets, pose, box};
+    if (!nearby_scan(&around->world->near_objects, frame->number, box, show_object, &inside,
+                     &around->work))
+        return false;
+    if (frame->kind != FRAME_VEHICLE || frame == around->frame->parent ||
+        !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+        frame_is_way_in(frame, pose_unapply(pose, around->feet), around->figure, GANGWAY))
+        return true;
+    around->shown = (Obstacle){0, frame->id, true};
+    return show_envelope(look, &frame->model->envelope, pose);
+}
+
+static bool scan_faces(Look *look)
+{
+    Surroundings *around = look->around;
+    if (around->world->near_frames.count == 0)
+        return space_scan(around->frame->space, look->facets.box, show_own_face, look,
+                          &around->work);
+    return scenery_scan(&(Scenery){around->world, around->frame, look->facets.box, show_face, look,
+                                   &around->work, show_frame, false});
 }
 
 static bool show_body(void *context, uint32_t slot)
@@ -87,7 +118,7 @@ bool surroundings_scan(Surroundings *around, const Box *box, SolidVisitor *visit
     const World *world = around->world;
     uint32_t frame = around->frame->number;
     long *work = &around->work;
-    Look look = {around, {box, around->figure->upright, visit, context, work}};
+    Look look = {around, {box, around->figure->upright, visit, context, work}, NULL, box};
     /* A visitor may start a scan of its own. */
     Obstacle outer = around->shown;
     bool whole =
@@ -115,6 +146,21 @@ static bool leaves_room(void *context, uint32_t slot)
     return !object_overlaps(object, &inside->core);
 }
 
+/* Over a vehicle's own floor there is room, unless it is the vehicle that is to be left. */
+static bool vehicle_leaves_room(void *context, uint32_t slot)
+{
+    const Inside *inside = context;
+    const Surroundings *around = inside->around;
+    const Frame *frame = around->world->frames.items[slot];
+    const BodySettings *settings = &around->figure->settings;
+    Vec3 local = pose_unapply(&frame->local, inside->core.pose.origin);
+    return frame->kind != FRAME_VEHICLE || !box_overlaps(&frame->bounds, &inside->box) ||
+           !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+           (frame->id != around->shunned && frame_covers(frame, vec2_of(local)) &&
+            local.y > frame->model->bounds.min.y) ||
+           !frame_envelope_overlaps(frame, &inside->core);
+}
+
 bool surroundings_engulf(Surroundings *around, Vec3 feet)
 {
     const Figure *figure = around->figure;
@@ -123,5 +169,7 @@ bool surroundings_engulf(Surroundings *around, Vec3 feet)
                                              figure->head - figure->knee)};
     inside.box = convex_bounds(&inside.core);
     return !nearby_scan(&around->world->near_objects, around->frame->number, &inside.box,
-                        leaves_room, &inside, &around->work);
+                        leaves_room, &inside, &around->work) ||
+           !nearby_scan(&around->world->near_frames, around->frame->number, &inside.box,
+                        vehicle_leaves_room, &inside, &around->work);
 }

@@ -23,9 +23,11 @@ typedef struct {
     const Frame *frame;
     const Figure *figure;
     Id self, ignored;  /* neither is ever met */
+    Id shunned;        /* a vehicle that has no room for it even aboard */
     bool bodies;       /* whether others are */
     bool baked_only;   /* then no object is either */
     const Frame *site; /* the building that it is in, whose outer walls it doesn't meet */
+    Vec3 feet;         /* where it starts, which says whether it is at a vehicle's way in */
     long work;
     Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Surroundings;

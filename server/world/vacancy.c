@@ -70,6 +70,7 @@ static void try_floor(Hunt *hunt, Vec3 feet)
     const FreeSearch *search = hunt->search;
     /* What a spawn may spend, so that one succeeds here. */
     Surroundings around = surroundings_of(hunt->world, hunt->frame, hunt->figure);
+    around.shunned = search->through;
     FreePlace place = {.found = true, .position = feet};
     bool stands = spawn_stand(&around, hunt->figure, &place.position, &place.surface);
     place.distance = vec3_distance(place.position, search->position);

@@ -89,6 +89,7 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
     if (seconds * 1000 < row->dt_ms - 1e-6)
         verdict = VERDICT_TOO_FAST;
     Impulse *impulse = impulse_for_row(body, row->seq);
+    velocity = vec3_add(velocity, vec2_at(body->carry, 0));
     Vec2 pace = vec2_of(impulse ? vec3_add(velocity, impulse->velocity) : velocity);
     bool pushes =
         world->near_objects.count > 0 && push_ahead(world, body, vec2_scale(pace, seconds));
@@ -156,6 +157,17 @@ static bool stays_in_sight(const World *world, const Body *body, Vec3 feet)
            (silent || !path_crosses(&around, body->figure, body->placed, feet));
 }
 
+/* What a body was thrown with takes it across only until it lands. */
+static void drift(Walker *walker, Vec2 carry, double seconds)
+{
+    while (vec2_length(carry) > 0 && seconds > 1e-9 && !walker->grounded &&
+           !surroundings_spent(walker->around)) {
+        walker_advance(walker, carry, lesser(seconds, PUSH_PIECE));
+        seconds -= PUSH_PIECE;
+    }
+    walker_advance(walker, vec2(0, 0), seconds);
+}
+
 /* It catches up with the clock at once, so that withholding rows buys no more than the bank. */
 static void coast(World *world, Body *body)
 {
@@ -166,7 +178,7 @@ static void coast(World *world, Body *body)
     double owed_ms = world->now_ms - body->air_clock;
     for (int tries = 0; tries < COAST_TRIES && !surroundings_spent(&around); tries++) {
         Walker walker = walk_begin(&around, body);
-        walker_advance(&walker, vec2(0, 0), owed_ms / 1000);
+        drift(&walker, body->carry, owed_ms / 1000);
         if (stays_in_sight(world, body, walker.feet)) {
             body->air_clock += owed_ms;
             walk_end(world, body, &walker, 0);

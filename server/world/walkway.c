@@ -84,7 +84,7 @@ Verdict walkway_row(World *world, Body *body, const Row *row, double seconds, Mo
     Search search = {.body = body};
     long work = SIGHT_WORK;
     if (body->frame->parent || !scenery_is_plain(world, body->frame, &box))
-        scenery_scan(&(Scenery){world, body->frame, &box, visit, &search, &work});
+        scenery_scan(&(Scenery){world, body->frame, &box, visit, &search, &work, NULL, false});
     if (body->stance == STANCE_WALKWAY && search.found.ref != body->surface)
         body->stance = STANCE_AIR;
     if (!search.found.surface || body->figure->settings.fly)

@@ -3,6 +3,7 @@
 #include "world/building.h"
 #include "world/motion.h"
 #include "world/props.h"
+#include "world/ride.h"
 #include "world/state.h"
 #include "world/walk.h"
 
@@ -52,7 +53,8 @@ void world_free(World *world)
         envelope_free(&world->objects.items[i].spec.envelope);
     free(world->objects.items);
     for (size_t i = 0; i < world->frames.count; i++)
-        free(world->frames.items[i]);
+        if (world->frames.items[i])
+            frame_remove(world, world->frames.items[i]);
     free(world->frames.items);
     nearby_free(&world->near_frames);
     nearby_free(&world->near_bodies);
@@ -108,8 +110,11 @@ void world_tick(World *world)
             continue;
         BodyMark before = body_mark(body);
         walk_overdue(world, body);
-        if (!vec3_equal(before.feet, body->feet))
-            body_moved(world, body, &before, true);
+        if (vec3_equal(before.feet, body->feet))
+            continue;
+        if (world->near_frames.count > 0)
+            ride_follow(world, body);
+        body_moved(world, body, &before, true);
     }
 }
 
@@ -128,7 +133,11 @@ void world_emit(World *world, const Frame *frame, Event event)
 
 Frame *world_frame(World *world, Id parent)
 {
-    return parent == 0 ? &world->ground : NULL;
+    Frame *frame = parent == 0 ? &world->ground : frame_find(world, parent);
+    return frame && frame->kind != FRAME_BUILDING &&
+                   (!frame->model || model_has_interior(frame->model))
+               ? frame
+               : NULL;
 }
 
 Figure *world_figure(World *world, const BodySettings *settings, Error *error)
@@ -174,12 +183,14 @@ static bool place_object(const World *world, size_t slot, Placement *placement)
     const Object *object = &world->objects.items[slot];
     if (object->id == 0)
         return false;
-    *placement = (Placement){.id = object->id,
-                             .parent = object->frame->id,
-                             .position = frame_to_world(object->frame, object->spec.position),
-                             .local = object->spec.position,
-                             .has_rotation = true,
-                             .rotation = object->spec.rotation};
+    *placement = (Placement){
+        .id = object->id,
+        .parent = object->frame->id,
+        .position = frame_to_world(object->frame, object->spec.position),
+        .local = object->spec.position,
+        .has_rotation = true,
+        .rotation = object->frame->parent ? quat_after(object->frame->turn, object->spec.rotation)
+                                          : object->spec.rotation};
     return true;
 }
 

@@ -54,6 +54,7 @@ SCENARIO(indoors, stops_a_tall_body_at_a_low_ceiling_and_lets_a_crouched_one_by)
     for (int i = 0; i < 20; i++)
         claim_at(player().x + 0.2, 0, 0);
     cr_assert_lt(player().x, 3.81);
+    cr_assert_not(body_teleport(stage.world, PLAYER, on_stage(2, 9, 0), 0, &(Error){0}));
     stage.settings.height = 1;
     spawn_at(2, 0, 0);
     walk_for(40, 5, 0, 0);

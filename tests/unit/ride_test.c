@@ -1,0 +1,177 @@
+/* Riders of a frame that moves: aboard, boarding and leaving, seen on time or late. */
+#include <stdlib.h>
+
+#include "tests/support/house.h"
+#include "world/state.h"
+
+static Frame *ship;
+static Vec3 ship_velocity;
+static double ship_spin; /* degrees a second */
+static double sailed;    /* seconds */
+
+/* A deck of 20 m by 8 at local height 1, with a door in its -z side and an open stern. */
+static void launch(double ground_y, double ground_to, Vec3 position)
+{
+    house_floor("room=deck", 1, -10, 10, -4, 4);
+    house_edge("door", vec3(-3, 1, -4), vec3(3, 1, -4));
+    house_edge("open", vec3(-10, 1, -4), vec3(-10, 1, 4));
+    house_open(false, ground_y, ground_to);
+    Error error;
+    ship = frame_add(stage.world, HOUSE, FRAME_VEHICLE, &world_level(stage.world)->models.items[0],
+                     &stage.world->ground, vec3_add(stage.origin, position), QUAT_IDENTITY, &error);
+    cr_assert(ship, "%s", error.message);
+}
+
+static void sail(void)
+{
+    wait_ms(ROW_MS);
+    sailed += ROW_MS / 1000;
+    frame_move(stage.world, ship,
+               vec3_add(ship->local.origin, vec3_scale(ship_velocity, ROW_MS / 1000)),
+               quat_from_yaw(ship_spin * sailed), false);
+}
+
+static void board_at(double x, double z)
+{
+    Error error;
+    body_remove(stage.world, PLAYER, &error);
+    cr_assert(body_spawn(stage.world, PLAYER, vec3(x, 1, z), HOUSE, &stage.settings, &error), "%s",
+              error.message);
+    stage.seq = stage.epoch = 0;
+}
+
+/* With no parent, a position is relative to the stage. */
+static Verdict send(bool claims, Vec3 vector, Id parent)
+{
+    Row row = {PLAYER,
+               ++stage.seq,
+               stage.epoch,
+               ROW_MS,
+               claims && !parent ? vec3_add(stage.origin, vector) : vector,
+               parent};
+    (claims ? world_move : world_walk)(stage.world, &row, 1, &stage.last);
+    stage.epoch = stage.last.epoch;
+    return stage.last.verdict;
+}
+
+SCENARIO(ride, accepts_a_late_passenger_of_a_fast_ship_in_either_frame)
+{
+    launch(-5, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(20, 0, 0);
+    for (int local = 0; local < 2; local++) {
+        for (int i = 0; i < 10; i++)
+            sail();
+        board_at(0, 0);
+        for (int i = 1; i <= 20; i++) {
+            sail();
+            double seen = ship->local.origin.x - stage.origin.x - 4;
+            assert_verdict(send(true, vec3(0.25 * i + (local ? 0 : seen), 1, 0), local ? HOUSE : 0),
+                           VERDICT_ACCEPTED);
+        }
+        cr_assert_eq(stage.last.parent, HOUSE);
+        assert_near(stage.last.local.x, 5, local ? 0 : 0.3);
+        assert_near(stage.last.position.x - ship->local.origin.x, stage.last.local.x, 1e-9);
+    }
+}
+
+SCENARIO(ride, keeps_its_place_and_its_walls_while_the_deck_turns)
+{
+    launch(1.5, 2000, vec3(0, 0, 0));
+    ship_spin = 30;
+    board_at(8, 0);
+    for (int i = 0; i < 2400; i++) {
+        sail();
+        if (i % 2)
+            assert_verdict(send(i % 4 == 1, i % 4 == 1 ? vec3(8, 1, 0) : vec3(0, 0, 0), HOUSE),
+                           VERDICT_ACCEPTED);
+    }
+    cr_assert(vec3_equal(player_view().local, vec3(8, 1, 0)));
+    for (int i = 0; i < 60; i++) {
+        sail();
+        send(false, vec3(5, 5, 0), HOUSE);
+    }
+    assert_near(player_view().local.x, 9.7, 0.01);
+}
+
+SCENARIO(ride, is_boarded_and_left_by_the_door_and_not_through_the_side)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    for (int way = 0; way < 3; way++) {
+        spawn_at(0, 1, -7);
+        for (int i = 1; i <= 48; i++) {
+            sail();
+            double z = -1 - 0.25 * abs(i - 24);
+            assert_verdict(way == 0 ? send(false, vec3(0, 0, i <= 24 ? 5 : -5), 0)
+                                    : send(true, vec3(0, 1, z), way == 2 && z > -4 ? HOUSE : 0),
+                           VERDICT_ACCEPTED);
+            cr_assert(fabs(z + 4) < 0.5 || stage.last.parent == (z > -4 ? HOUSE : 0),
+                      "way %d at %g", way, z);
+        }
+        assert_near(player().z, -7, 1e-6);
+        spawn_at(7, 1, -7);
+        for (int i = 0; i < 24; i++) {
+            sail();
+            send(way > 0, way == 0 ? vec3(0, 0, 5) : vec3(7, 1, player().z + 0.25),
+                 way == 2 ? HOUSE : 0);
+        }
+        assert_near(player().z, -4.3, 0.11);
+        cr_assert_eq(player_view().parent, 0);
+    }
+}
+
+SCENARIO(ride, is_boarded_where_the_player_saw_it_but_not_from_afar)
+{
+    launch(1, 2000, vec3(-20, 0, 0));
+    ship_velocity = vec3(20, 0, 0);
+    spawn_at(0, 1, -4.35);
+    for (int i = 0; i < 26; i++)
+        sail();
+    assert_verdict(send(true, vec3(0, 1, -4.1), HOUSE), VERDICT_ACCEPTED);
+    sail();
+    assert_verdict(send(true, vec3(0, 1, -3.85), HOUSE), VERDICT_ACCEPTED);
+    cr_assert_eq(stage.last.parent, HOUSE);
+
+    const Vec3 afar[] = {{5, 1, -9}, {-60, 1, -4.35}, {60, 1, -4.35}};
+    for (size_t i = 0; i < COUNT_OF(afar); i++) {
+        spawn_at(afar[i].x, 1, afar[i].z);
+        cr_assert_neq(send(true, vec3(0, 1, -3.9), HOUSE), VERDICT_ACCEPTED);
+        cr_assert(stage.last.parent == 0 && vec3_distance(player(), afar[i]) < 2);
+    }
+}
+
+SCENARIO(ride, leaves_with_the_ship_s_velocity_until_it_lands)
+{
+    launch(-4, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(0, 0, 8);
+    for (int way = 0; way < 3; way++) {
+        frame_move(stage.world, ship, stage.origin, QUAT_IDENTITY, true);
+        sail();
+        board_at(-9.9, 0);
+        double left_at = 0;
+        for (int i = 1; i <= 40; i++) {
+            sail();
+            double falling = clamp((i - 2) * 0.05, 0, 1), z = ship->local.origin.z - stage.origin.z;
+            left_at = i == 2 ? z : left_at;
+            Vec3 aboard = {-9.9 - 0.25 * i, 1 - 5 * falling * falling, 0};
+            Verdict verdict =
+                way == 0 ? send(false, vec3(-5, 0, 0), 0)
+                : way == 1 && i <= 8
+                    ? send(true, aboard, HOUSE)
+                    : send(true, vec3(aboard.x, aboard.y, i < 2 ? z : left_at + 8 * falling), 0);
+            assert_verdict(verdict, VERDICT_ACCEPTED);
+        }
+        cr_assert(player_view().parent == 0 && player_view().stance == STANCE_GROUND);
+        assert_near(player().z - left_at, 8, 0.5);
+    }
+}
+
+SCENARIO(ride, gains_no_height_by_changing_frames_in_the_air)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    spawn_at(-11, 1, 0);
+    for (int i = 0; i < 400; i++) {
+        sail();
+        send(true, vec3(-11, player().y + 0.1, 0), i % 2 ? HOUSE : 0);
+        cr_assert_lt(player().y, 2.9);
+    }
+}
