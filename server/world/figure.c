@@ -49,6 +49,7 @@ Figure *figure_create(const BodySettings *settings, const Level *level)
         .gravity = level->gravity,
         .grade = sqrt(1 - upright * upright) / upright,
         .upright = upright,
+        .girth = radius,
         .settings = *settings,
         .holders = 1,
     };
@@ -73,6 +74,14 @@ void figure_fit_grade(Figure *figure, double grade)
     /* Where the knee can't rise enough, the core narrows. */
     figure->core = clamp((figure->knee - 0.02) / grade, settings->radius / 4, figure->core);
     figure->piece_rise = piece_rise(figure);
+}
+
+void figure_narrow(Figure *figure, double radius)
+{
+    double share = clamp(radius / figure->settings.radius, 0.25, 1);
+    figure->settings.radius *= share;
+    figure->core *= share;
+    figure->foot *= share;
 }
 
 Figure *figure_hold(Figure *figure)

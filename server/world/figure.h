@@ -22,6 +22,7 @@ typedef struct {
     double gravity;    /* m/s² */
     double grade;      /* rise over run of the steepest floor */
     double upright;    /* the least upward part of a floor's normal */
+    double girth;      /* its radius, even in a copy that was narrowed */
     double foot;       /* radius of the disc by which `walk` stands */
     double air_step;   /* what `walk` steps onto in mid-air */
     BodySettings settings;
@@ -32,6 +33,8 @@ typedef struct {
 Figure *figure_create(const BodySettings *settings, const Level *level);
 /* Lets a copy of a figure walk floors as steep as `grade`, by raising its knee. */
 void figure_fit_grade(Figure *figure, double grade);
+/* Lets a copy of a figure through a gap, by making its radius no more than this. */
+void figure_narrow(Figure *figure, double radius);
 Figure *figure_hold(Figure *figure);
 void figure_release(Figure *figure);
 

@@ -34,11 +34,11 @@ static Vec2 offset_from(const Ladder *ladder, Vec3 feet)
 static bool is_in_reach(const Ladder *ladder, const Figure *figure, Vec3 feet)
 {
     Vec2 offset = offset_from(ladder, feet);
-    double arm = figure->settings.radius + ARM, knee = figure->knee;
+    double arm = figure->girth + ARM, knee = figure->knee;
     /* Only at the top can it be behind the ladder, on the floor that it leads to. */
     double behind = feet.y >= ladder->top.y - knee ? arm : 0;
     return offset.x <= arm && offset.x >= -behind &&
-           fabs(offset.z) <= ladder->half_width + figure->settings.radius &&
+           fabs(offset.z) <= ladder->half_width + figure->girth &&
            feet.y >= ladder->foot.y - figure->settings.height / 2 && feet.y <= ladder->top.y + knee;
 }
 
@@ -63,8 +63,7 @@ static bool wants_to_hold(const Body *body, const Ladder *ladder, Vec3 velocity)
         return true;
     /* At the top, it goes on until it stands wholly on the floor. After that, up is a jump. */
     double out = offset_from(ladder, body->feet).x;
-    bool steps_off =
-        out > -body->figure->settings.radius && vec2_length(vec2_of(velocity)) <= RESOLVE;
+    bool steps_off = out > -body->figure->girth && vec2_length(vec2_of(velocity)) <= RESOLVE;
     bool climbs = body->stance == STANCE_AIR ? velocity.y != 0 && out > 0
                                              : velocity.y > 0 && (!at_top || steps_off);
     return climbs && past <= greater(RESOLVE, -away);
@@ -74,7 +73,7 @@ static bool wants_to_hold(const Body *body, const Ladder *ladder, Vec3 velocity)
 static void climb(Walker *walker, const Ladder *ladder, Vec2 across, double rise, double seconds)
 {
     double room = ladder->top.y - walker->feet.y, out = offset_from(ladder, walker->feet).x;
-    double clear = walker->figure->settings.radius + 4 * SKIN - out;
+    double clear = walker->figure->girth + 4 * SKIN - out;
     Vec2 lean = vec2_scale(vec2_of(vec3_sub(ladder->top, ladder->foot)),
                            1 / (ladder->top.y - ladder->foot.y));
     if (rise > 0 && room <= 1e-9) {
@@ -158,19 +157,13 @@ static Verdict claim_on(World *world, Body *body, const Row *row, double seconds
     return verdict;
 }
 
-Verdict ladder_row(World *world, Body *body, const Row *row, double seconds, Mover *mover,
+static Verdict run(World *world, Body *body, const Row *row, double seconds, Mover *mover,
                    const Walkway *walkway)
 {
     const Ladder *ladder = &walkway->ladder;
     bool in_reach = is_in_reach(ladder, body->figure, body->feet);
-    if (mover == claim_row && (in_reach || is_in_reach(ladder, body->figure, row->vector))) {
-        Figure figure = *body->figure, *own = body->figure;
-        figure_fit_grade(&figure, walkway->grade);
-        body->figure = &figure;
-        Verdict verdict = claim_on(world, body, row, seconds, walkway);
-        body->figure = own;
-        return verdict;
-    }
+    if (mover == claim_row && (in_reach || is_in_reach(ladder, body->figure, row->vector)))
+        return claim_on(world, body, row, seconds, walkway);
     if (mover != claim_row && in_reach && !body->impulse &&
         wants_to_hold(body, ladder, row->vector))
         return walk_on(world, body, row, seconds, walkway);
@@ -180,4 +173,20 @@ Verdict ladder_row(World *world, Body *body, const Row *row, double seconds, Mov
         body->velocity.y = 0;
     }
     return stairs_row(world, body, row, seconds, mover, walkway);
+}
+
+Verdict ladder_row(World *world, Body *body, const Row *row, double seconds, Mover *mover,
+                   const Walkway *walkway)
+{
+    const Ladder *ladder = &walkway->ladder;
+    Figure figure = *body->figure, *own = body->figure;
+    figure_fit_grade(&figure, walkway->grade);
+    /* The wall at the top opens only as wide as the ladder, which is often narrower than a body. */
+    if (body->feet.y >= ladder->top.y - figure.settings.height / 2 &&
+        is_in_reach(ladder, own, body->feet))
+        figure_narrow(&figure, 0.9 * ladder->half_width);
+    body->figure = &figure;
+    Verdict verdict = run(world, body, row, seconds, mover, walkway);
+    body->figure = own;
+    return verdict;
 }

@@ -177,6 +177,23 @@ SCENARIO(ladder, is_taken_from_above_and_left_at_the_foot_or_by_letting_go)
     assert_in("loft");
 }
 
+SCENARIO(ladder, leads_up_and_down_though_it_is_narrower_than_the_body)
+{
+    draw_hall("room=hall");
+    house_quad("walkway=ladder", vec3(4, 0, -0.2), vec3(4, 0, 0.2), vec3(4, 4, 0.2),
+               vec3(4, 4, -0.2));
+    house_floor("room=loft", 4, 4, 8, -3, 3);
+    house_open(true, 0, 200);
+    spawn_at(3.699, 0, 0.05);
+    walk_for(40, 0, 2, 0);
+    walk_for(20, 2, 0, 0);
+    assert_in("loft");
+    cr_assert_gt(player().x, 5.5);
+    walk_for(13, -2, 0, 0);
+    walk_for(60, 0, -2, 0);
+    assert_in("hall");
+}
+
 SCENARIO(ladder, is_climbed_no_faster_than_its_speed_and_a_jump)
 {
     draw_hall("room=hall");
