@@ -42,8 +42,7 @@ bool handle_building_place(Call *call)
         return FAIL(call->error, ERROR_LIMIT,
                     "the world already has %zu buildings (limits.buildings_per_world)", count);
     Text name = call_text(call, "model");
-    const Model *model =
-        level_model(world_level(call->world), name.bytes, name.size, call->error);
+    const Model *model = level_model(world_level(call->world), name.bytes, name.size, call->error);
     Quat rotation = QUAT_IDENTITY;
     return model && read_rotation(call, &rotation) &&
            building_place(call->world, call_integer(call, "id", 0), model,

@@ -14,8 +14,8 @@
 typedef struct {
     ARRAY(Triangle) triangles;
     ARRAY(Field) fields; /* each is indexed before it is added */
-    Box bounds;      /* without the far ends of endless walls */
-    bool is_endless; /* it has such walls */
+    Box bounds;          /* without the far ends of endless walls */
+    bool is_endless;     /* it has such walls */
     Grid *grid;
     Plan plan;
 } Space;
