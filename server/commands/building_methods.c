@@ -37,7 +37,7 @@ bool handle_building_get(Call *call)
 
 bool handle_building_place(Call *call)
 {
-    size_t count = world_count(call->world, ENTITY_FRAME);
+    size_t count = frame_count(call->world, FRAME_BUILDING);
     if (count >= call->service->limits.buildings_per_world)
         return FAIL(call->error, ERROR_LIMIT,
                     "the world already has %zu buildings (limits.buildings_per_world)", count);
@@ -56,7 +56,7 @@ bool handle_building_remove(Call *call)
     return building_remove(call->world, call_integer(call, "id", 0), call->error);
 }
 
-bool handle_building_list(Call *call)
+bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe)
 {
     size_t limit;
     if (!read_object_limit(call, &limit))
@@ -66,21 +66,26 @@ bool handle_building_list(Call *call)
     if (!ARRAY_RESERVE(&ids, world_count(call->world, ENTITY_FRAME)))
         return FAIL_MEMORY(call->error);
     for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
-        const Frame *frame = building_in_slot(call->world, slot);
-        if (frame && frame->id > after)
+        const Frame *frame = frame_in_slot(call->world, slot);
+        if (frame && frame->kind == kind && frame->id > after)
             ids.items[ids.count++] = frame->id;
     }
     ids_sort(&ids);
     size_t count = ids.count < limit ? ids.count : limit;
-    Writer *buildings = map_key(&call->result, "buildings");
-    write_array(buildings, count);
+    Writer *list = map_key(&call->result, key);
+    write_array(list, count);
     for (size_t i = 0; i < count; i++) {
-        Map map = write_map(buildings, call->result.axes);
-        describe_building(&map, call->world, frame_find(call->world, ids.items[i]));
+        Map map = write_map(list, call->result.axes);
+        describe(&map, call->world, frame_find(call->world, ids.items[i]));
     }
     map_flag(&call->result, "more", count < ids.count);
     free(ids.items);
     return true;
+}
+
+bool handle_building_list(Call *call)
+{
+    return list_frames(call, FRAME_BUILDING, "buildings", describe_building);
 }
 
 /* The wire's two level coordinates, in their order. */

@@ -3,6 +3,7 @@
 #define FOOTING_COMMANDS_HANDLERS_H
 
 #include "commands/batch.h"
+#include "world/frame.h"
 
 /* world_methods.c */
 Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
@@ -25,6 +26,13 @@ bool read_object_limit(const Call *call, size_t *limit);
 /* building_methods.c */
 Handler handle_building_place, handle_building_get, handle_building_remove, handle_building_list,
     handle_zone_list;
+typedef void FrameDescriber(Map *map, const World *world, const Frame *frame);
+/* Answers with a page of the frames of one kind, under `key`. */
+bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe);
+
+/* vehicle_methods.c */
+Handler handle_vehicle_add, handle_vehicle_move, handle_vehicle_teleport, handle_vehicle_get,
+    handle_vehicle_list, handle_vehicle_remove;
 
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;

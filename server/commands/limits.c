@@ -17,6 +17,7 @@ const Limit LIMITS[] = {
     {FIELD(bodies_per_world), 1, 10000000, 1000000},
     {FIELD(objects_per_world), 1, 10000000, 1000000},
     {FIELD(buildings_per_world), 1, 1000000, 100000},
+    {FIELD(vehicles_per_world), 1, 1000000, 100000},
     {FIELD(subscriptions), 1, 1000000, 10000},
     {FIELD(events_per_tick), 1, 10000000, 250000},
     {FIELD(stream_backlog_bytes), KIB, 1024 * MIB, 8 * MIB},

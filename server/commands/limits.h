@@ -8,7 +8,7 @@ typedef struct {
     size_t message_bytes;
     size_t rows_per_call, ticks_per_step, bodies_per_list, objects_per_call;
     size_t connections, worlds, bodies_per_world, objects_per_world, subscriptions;
-    size_t buildings_per_world, events_per_tick;
+    size_t buildings_per_world, vehicles_per_world, events_per_tick;
     size_t stream_backlog_bytes; /* unsent to one peer, above which its ticks are skipped */
     size_t reply_backlog_bytes;  /* unsent to one peer, above which its calls wait */
     size_t recording_bytes;      /* of one file */

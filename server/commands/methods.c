@@ -10,6 +10,7 @@
 #define NEW_ID   {"id", KEY_ID, REQUIRED}
 #define PAGE     {"after", KEY_ANY_ID, OPTIONAL}, {"limit", KEY_ID, OPTIONAL}
 #define POSITION {"position", KEY_VECTOR, REQUIRED}
+#define GOAL     {"position", KEY_VECTOR, OPTIONAL}, ROTATION_KEYS
 #define PARENT   {"parent", KEY_ANY_ID, OPTIONAL}
 #define FROM_SEQ {"from_seq", KEY_COUNT, OPTIONAL}
 #define MASK     {"mask", KEY_COUNT, OPTIONAL}
@@ -62,6 +63,15 @@ const Method METHODS[] = {
     {"building.get",    handle_building_get,    .keys = {WORLD, ID}},
     {"building.remove", handle_building_remove, .keys = {WORLD, ID}},
     {"building.list",   handle_building_list,   .keys = {WORLD, PAGE}},
+    {"vehicle.move",     handle_vehicle_move,     .keys = {WORLD, ID, GOAL}},
+    {"vehicle.teleport", handle_vehicle_teleport, .keys = {WORLD, ID, GOAL}},
+    {"vehicle.add",      handle_vehicle_add,      .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
+                                                           {"model", KEY_TEXT, REQUIRED},
+                                                           {"group", KEY_BITS, OPTIONAL},
+                                                           {"mask", KEY_BITS, OPTIONAL}}},
+    {"vehicle.get",      handle_vehicle_get,      .keys = {WORLD, ID}},
+    {"vehicle.remove",   handle_vehicle_remove,   .keys = {WORLD, ID}},
+    {"vehicle.list",     handle_vehicle_list,     .keys = {WORLD, PAGE}},
     {"zone.list",       handle_zone_list,       .keys = {WORLD}},
     {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
                                                      {"radius", KEY_NUMBER, OPTIONAL}},

@@ -68,7 +68,8 @@ static void describe_world(Map *map, const Instance *instance)
     map_number(map, "time_ms", world_clock(world));
     map_integer(map, "bodies", (int64_t)world_count(world, ENTITY_BODY));
     map_integer(map, "objects", (int64_t)world_count(world, ENTITY_OBJECT));
-    map_integer(map, "buildings", (int64_t)world_count(world, ENTITY_FRAME));
+    map_integer(map, "buildings", (int64_t)frame_count(world, FRAME_BUILDING));
+    map_integer(map, "vehicles", (int64_t)frame_count(world, FRAME_VEHICLE));
     map_integer(map, "subscriptions", (int64_t)stream_subscriptions(instance));
     map_integer(map, "triangles", (int64_t)space_face_count(&level->ground));
     describe_bounds(map, level->ground.bounds);

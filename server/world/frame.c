@@ -99,6 +99,7 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
     if (moves)
         wake_add(wake, (WakePose){world->now_ms, position, rotation});
     world->frames.items[slot] = frame;
+    world->frame_counts[kind]++;
     world->frames.count = world_slot_count(world, ENTITY_FRAME);
     set_pose(world, frame, position, rotation);
     return frame;
@@ -108,6 +109,7 @@ void frame_remove(World *world, Frame *frame)
 {
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
+    world->frame_counts[frame->kind]--;
     roster_remove(&world->roster, frame->id);
     free(frame->wake);
     free(frame);
@@ -117,6 +119,16 @@ Frame *frame_find(const World *world, Id id)
 {
     const RosterEntry *entry = roster_find(&world->roster, id);
     return entry && entry->kind == ENTITY_FRAME ? world->frames.items[entry->slot] : NULL;
+}
+
+size_t frame_count(const World *world, FrameKind kind)
+{
+    return world->frame_counts[kind];
+}
+
+const Frame *frame_in_slot(const World *world, size_t slot)
+{
+    return world->frames.items[slot];
 }
 
 Frame *frame_of_surface(const World *world, SurfaceRef ref)

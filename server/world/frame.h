@@ -17,6 +17,7 @@ typedef enum {
     FRAME_BUILDING,
     FRAME_VEHICLE,
     FRAME_ELEVATOR,
+    FRAME_KIND_COUNT
 } FrameKind;
 
 typedef struct Frame {
@@ -62,6 +63,9 @@ void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool j
 void frame_remove(World *world, Frame *frame);
 /* NULL if there is none with that id. */
 Frame *frame_find(const World *world, Id id);
+size_t frame_count(const World *world, FrameKind kind);
+/* Of a slot of ENTITY_FRAME; NULL if it is free. */
+const Frame *frame_in_slot(const World *world, size_t slot);
 /* The frame that a surface is in, which for 0 is the ground, and the surface itself or NULL. */
 Frame *frame_of_surface(const World *world, SurfaceRef ref);
 const Surface *surface_find(const World *world, SurfaceRef ref);

@@ -24,6 +24,12 @@ Frame *vehicle_find(const World *world, Id id, Error *error)
     return NULL;
 }
 
+Id vehicle_rider_in_slot(const World *world, const Frame *vehicle, size_t slot)
+{
+    const Body *body = &world->bodies.items[slot];
+    return body->id && frame_is_within(body->frame, vehicle) ? body->id : 0;
+}
+
 static bool check_position(Vec3 position, Error *error)
 {
     return vec3_within(position, MAX_COORDINATE) ||

@@ -21,6 +21,8 @@ bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResul
                   Error *error);
 /* Its riders are set down on the nearest floor, and its objects stay where they are. */
 bool vehicle_remove(World *world, Id id, Error *error);
+/* The id of the body in a slot if it is aboard, in an elevator or not; else 0. */
+Id vehicle_rider_in_slot(const World *world, const Frame *vehicle, size_t slot);
 /* NULL, with an error, if there is none. */
 Frame *vehicle_find(const World *world, Id id, Error *error);
 
