@@ -90,7 +90,7 @@ static bool read_property(Ogex *ogex, const DdlItem *property, Tags *tags)
     const DdlValue *number = ddl_numbers(ddl, second);
     const char *value = ddl_string(ddl, second);
     char digits[32];
-    if (number && second->count == 1 && second->kind != DDL_BOOL) {
+    if (second && number && second->count == 1 && second->kind != DDL_BOOL) {
         snprintf(digits, sizeof digits, second->kind == DDL_REAL ? "%.7g" : "%.0f", number->number);
         value = digits;
     }

@@ -15,9 +15,9 @@ typedef struct {
 } Bench;
 
 /* False if the run doesn't count. */
-typedef bool Section(Bench *bench, Error *error);
+typedef bool Measurement(Bench *bench, Error *error);
 
-Section bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing;
+Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing;
 
 static inline double thread_ns(void)
 {

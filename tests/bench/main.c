@@ -7,7 +7,7 @@
 
 static const struct {
     const char *name;
-    Section *measure;
+    Measurement *measure;
 } SECTIONS[] = {{"moves", bench_moves},
                 {"crowd", bench_crowd},
                 {"dearest", bench_dearest},

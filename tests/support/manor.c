@@ -103,8 +103,9 @@ static bool is_wall(Vec3 a, Vec3 b)
 {
     int sides = 0;
     for (size_t i = 0; i < 4 * COUNT_OF(CELLS); i++)
-        sides += is_edge((Vec3[]){corner(&CELLS[i / 4], i % 4), corner(&CELLS[i / 4], (i + 1) % 4)},
-                         a, b);
+        sides += is_edge(
+            (Vec3[]){corner(&CELLS[i / 4], (int)i % 4), corner(&CELLS[i / 4], (int)(i + 1) % 4)}, a,
+            b);
     return is_edge(PARTITION, a, b) || (sides == 1 && !is_edge(DOOR, a, b));
 }
 
@@ -113,7 +114,7 @@ bool manor_crosses(Vec3 from, Vec3 to)
     Vec2 run = vec2_of(vec3_sub(to, from));
     for (size_t i = 0; i < 4 * COUNT_OF(CELLS); i++) {
         const Cell *cell = &CELLS[i / 4];
-        Vec3 a = corner(cell, i % 4), b = corner(cell, (i + 1) % 4);
+        Vec3 a = corner(cell, (int)i % 4), b = corner(cell, (int)(i + 1) % 4);
         Vec2 along = vec2_of(vec3_sub(b, a)), start = vec2_of(vec3_sub(a, from));
         double t = vec2_cross(start, along) / vec2_cross(run, along),
                u = vec2_cross(start, run) / vec2_cross(run, along);

@@ -5,7 +5,7 @@
 /* Metres of cheating in each row. */
 static const double DOSES[] = {0.001, 0.01, 0.05, 0.2, 0.6, 3};
 
-#define FOR_EACH_DOSE(dose) for (const double *dose = DOSES; dose < DOSES + COUNT_OF(DOSES); dose++)
+#define FOR_EACH_DOSE() for (const double *dose = DOSES; dose < DOSES + COUNT_OF(DOSES); dose++)
 
 static void use_defaults(void)
 {
@@ -39,7 +39,7 @@ SCENARIO(cheat, gets_through_no_wall)
     use_defaults();
     add_ground();
     add_wall(vec2(1, -5), vec2(1, 5), 0, 4);
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         spawn_at(0.5, 0, 0);
         creep(vec3(*dose, 0, 0), 600);
@@ -54,7 +54,7 @@ SCENARIO(cheat, squeezes_between_no_bars)
     add_ground();
     for (int i = -10; i <= 10; i++)
         add_wall(vec2(1, 0.6 * i + 0.29), vec2(1, 0.6 * i + 0.31), 0, 4);
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         spawn_at(0.5, 0, 0);
         creep(vec3(*dose, 0, 0), 600);
@@ -67,7 +67,7 @@ SCENARIO(cheat, sinks_through_no_floor)
     use_defaults();
     add_ground();
     add_floor(3, -5, 5, -5, 5);
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         spawn_at(0, 3, 0);
         for (int i = 0; i < 300; i++) {
@@ -112,7 +112,7 @@ SCENARIO(cheat, hovers_no_higher_than_the_tolerance)
 {
     use_defaults();
     add_ground();
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         spawn_at(0, 0, 0);
         cr_assert_leq(creep(vec3(0, *dose, 0), 400), 1.52);
@@ -195,7 +195,7 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
         add_box(vec3(0.4, 0.5 * i + 0.4, 8), vec3(0.43, 0.5 * i + 0.5, 12));
         add_box(vec3(0.4, 0.5 * i, 18), vec3(2, 0.5 * (i + 1), 22));
     }
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         for (int wall = 0; wall < 6; wall++) {
             spawn_at(-0.1, 0, 10.0 * (wall % 3));
@@ -217,7 +217,7 @@ SCENARIO(cheat, climbs_no_cliff)
                      vec3(run * (k + 1), 0.5 * (k + 1), z + 2),
                      vec3(run * (k + 1), 0.5 * (k + 1), z - 2));
     }
-    FOR_EACH_DOSE(dose)
+    FOR_EACH_DOSE()
     {
         for (int i = 0; i < 3; i++) {
             double across = cos_degrees(slopes[i]) / sin_degrees(slopes[i]);

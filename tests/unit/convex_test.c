@@ -64,7 +64,8 @@ static double deepest_in_both(const Convex *a, const Convex *b)
 {
     Vec3 best = a->pose.origin;
     double least = INFINITY;
-    for (double reach = 1.5; reach > 1e-3; reach *= 0.98) {
+    for (int i = 0; i < 362; i++) {
+        double reach = 1.5 * pow(0.98, i);
         Vec3 point = vec3_add(best, any_vector(reach));
         double value = greater(outside(a, point), outside(b, point));
         if (value < least) {
