@@ -22,8 +22,14 @@ echo "  Admin            http://${admin#admin=}/healthz"
 echo
 echo "200 bots will claim their moves for $seconds s. One in ten cheats: it runs at walls,"
 echo "sprints and flies. Only those should be corrected. Ctrl-C stops early."
+ferry=()
+if [[ $level -ef $(dirname "$0")/demo.json ]]; then
+    ferry=(--ferry ferry --passengers 12
+           --berth 0,0,25 --landing 0,0,18 --berth 0,0,37 --landing 0,0,44)
+    echo "12 more take the ferry between the quay and the jetty: they board, stroll and step off."
+fi
 echo
-"$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds" &
+"$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds" "${ferry[@]}" &
 bots=$!
 trap 'kill "$bots" 2>/dev/null || true; wait "$bots" || true; exit 0' INT TERM HUP
 wait "$bots"

@@ -28,11 +28,16 @@ static const struct {
     {"timeout", offsetof(Load, timeout), 0.01, 3600, 10, false, "seconds that the daemon may lag"},
     {"first-id", offsetof(Load, first_id), 1, 9e15, 0, true,
      "the first bot's id (a random high one)"},
+    {"passengers", offsetof(Load, passengers), 1, MAX_PASSENGERS, 12, true, "who take the ferry"},
+    {"ferry-yaw", offsetof(Load, ferry_yaw), -360, 360, 0, false, "the ferry's yaw, in degrees"},
 };
 
 enum {
     CONNECT = COUNT_OF(NUMBERS),
     WORLD,
+    FERRY,
+    BERTH,
+    LANDING,
     JSON,
     HELP,
     OPTION_COUNT
@@ -53,7 +58,10 @@ static void print_help(void)
             printf(" (%g)", NUMBERS[i].usual);
         putchar('\n');
     }
-    puts("  --json             print the report as JSON\n\n"
+    puts("  --ferry MODEL      also sail a vehicle of this model to and fro, with passengers\n"
+         "  --berth X,Y,Z      twice: where the ferry's origin lies at each end\n"
+         "  --landing X,Y,Z    twice: where its passengers wait at each end\n"
+         "  --json             print the report as JSON\n\n"
          "FOOTING_TOKEN gives the daemon's token.");
 }
 
@@ -75,11 +83,40 @@ static bool read_number(Load *load, size_t index, const char *text, Error *error
     return true;
 }
 
+static bool read_end(Ends *ends, const char *name, const char *text, Error *error)
+{
+    double v[3];
+    const char *next = text;
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        v[i] = strtod(next, &end);
+        if (end == next || *end != (i < 2 ? ',' : 0) || !isfinite(v[i]))
+            return FAIL(error, ERROR_INVALID, "--%s takes X,Y,Z, not \"%s\"", name, text);
+        next = end + 1;
+    }
+    if (ends->count == 2)
+        return FAIL(error, ERROR_INVALID, "--%s is given more than twice", name);
+    ends->at[ends->count++] = load_vector(v);
+    return true;
+}
+
+static bool check_ferry(const Load *load, Error *error)
+{
+    int ends = load->ferry ? 2 : 0;
+    if (load->berths.count != ends || load->landings.count != ends)
+        return FAIL(error, ERROR_INVALID, "a ferry takes --ferry, two --berth and two --landing");
+    return !load->ferry || vec3_distance(load->berths.at[0], load->berths.at[1]) > 0 ||
+           FAIL(error, ERROR_INVALID, "the two --berth are the same place");
+}
+
 static bool read_options(Load *load, int argc, char **argv, bool *help, Error *error)
 {
     struct option options[OPTION_COUNT + 1] = {
         [CONNECT] = {"connect", required_argument, NULL, CONNECT},
         [WORLD] = {"world", required_argument, NULL, WORLD},
+        [FERRY] = {"ferry", required_argument, NULL, FERRY},
+        [BERTH] = {"berth", required_argument, NULL, BERTH},
+        [LANDING] = {"landing", required_argument, NULL, LANDING},
         [JSON] = {"json", no_argument, NULL, JSON},
         [HELP] = {"help", no_argument, NULL, HELP},
     };
@@ -91,19 +128,29 @@ static bool read_options(Load *load, int argc, char **argv, bool *help, Error *e
         if (option == ':' || option == '?')
             return FAIL(error, ERROR_INVALID, "%s %s", argv[optind - 1],
                         option == ':' ? "needs a value" : "is not an option");
+        bool read = true;
         if (option == CONNECT)
             load->address = optarg;
         else if (option == WORLD)
             load->world = optarg;
+        else if (option == FERRY)
+            load->ferry = optarg;
+        else if (option == BERTH || option == LANDING)
+            read = read_end(option == BERTH ? &load->berths : &load->landings, options[option].name,
+                            optarg, error);
         else if (option == JSON)
             load->json = true;
         else if (option == HELP || option == 'h')
             *help = true;
-        else if (!read_number(load, (size_t)option, optarg, error))
+        else
+            read = read_number(load, (size_t)option, optarg, error);
+        if (!read)
             return false;
     }
     if (optind < argc)
         return FAIL(error, ERROR_INVALID, "unexpected argument \"%s\"", argv[optind]);
+    if (!check_ferry(load, error))
+        return false;
     return load->connections <= load->bodies ||
            FAIL(error, ERROR_INVALID, "--connections can't be more than --bodies");
 }

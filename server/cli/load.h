@@ -13,12 +13,22 @@
 #define BOT_SPEED 5.0
 /* Starts the name of the instance in which routes are found. */
 #define SCRATCH_PREFIX "footing-load-"
+#define MAX_PASSENGERS 1000
+
+/* One place at each end of a ferry's crossing. */
+typedef struct {
+    Vec3 at[2];
+    int count;
+} Ends;
 
 typedef struct {
     const char *address, *token, *world;
     /* Doubles all, so that one table reads them. Those that count things are whole. */
     double bodies, connections, batch, rate, seconds, cheats, seed, first_id, timeout;
     bool json;
+    const char *ferry; /* a model's name, or NULL */
+    Ends berths, landings;
+    double passengers, ferry_yaw;
 
     char only_world[256]; /* holds the name, if none was given */
     Random random;

@@ -71,11 +71,13 @@ bool crowd_open(Crowd *crowd, const Routes *routes)
             return false;
         squad->cursor = 0;
     }
-    return true;
+    return !load->ferry || !crowd->squad_count ||
+           ferry_open(&crowd->ferry, load, crowd->squads->client, crowd->tally, &crowd->failure);
 }
 
 bool crowd_close(Crowd *crowd)
 {
+    ferry_close(crowd->ferry);
     /* A daemon that has stopped answering is waited for once, not once for each connection. */
     bool answers = true;
     for (Squad *squad = crowd->squads; squad < crowd->squads + crowd->squad_count; squad++) {

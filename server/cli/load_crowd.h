@@ -3,7 +3,7 @@
 #define FOOTING_CLI_LOAD_CROWD_H
 
 #include "cli/load_bot.h"
-#include "cli/load_report.h"
+#include "cli/load_ferry.h"
 
 typedef struct Crowd Crowd;
 
@@ -24,6 +24,7 @@ struct Crowd {
     Bot *bots;
     Squad *squads;
     size_t squad_count;
+    Ferry *ferry; /* or NULL; it speaks on the first connection */
     double began_ms;
     bool driving;  /* answers that come after the run are not counted */
     Error failure; /* the first, which callbacks leave here */

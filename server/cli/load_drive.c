@@ -17,6 +17,7 @@ typedef struct {
     struct pollfd *watches;
     uint64_t beats;
     double ticks; /* given to a manual clock so far */
+    double ferry_ticks;
 } Drive;
 
 static double elapsed_ms(const Crowd *crowd)
@@ -100,6 +101,11 @@ static void send_beat(Drive *drive, Squad *squad)
                     "move");
     }
     squad->beats_sent++;
+    Crowd *crowd = drive->crowd;
+    if (crowd->ferry && squad == crowd->squads && !crowd->failure.code) {
+        ferry_beat(crowd->ferry, (int64_t)(drive->ticks - drive->ferry_ticks), &crowd->failure);
+        drive->ferry_ticks = drive->ticks;
+    }
 }
 
 static double next_send_ms(const Drive *drive, const Squad *squad)

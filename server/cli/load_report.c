@@ -61,6 +61,22 @@ static void print_text(const Tally *tally, const Load *load)
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         printf("%d %-10s %12" PRIu64 " %12" PRIu64 "\n", verdict, VERDICTS[verdict],
                tally->honest[verdict], tally->cheating[verdict]);
+    const FerryTally *ferry = &tally->ferry;
+    if (load->ferry)
+        printf("\nFerry: crossings %" PRIu64 ", boardings %" PRIu64 ", landings %" PRIu64
+               ", corrections %" PRIu64 " in %" PRIu64 " claims\n",
+               ferry->crossings, ferry->boardings, ferry->landings, ferry->corrections,
+               ferry->claims);
+}
+
+static void add_ferry(cJSON *parent, const FerryTally *ferry)
+{
+    cJSON *json = cJSON_AddObjectToObject(parent, "ferry");
+    cJSON_AddNumberToObject(json, "crossings", (double)ferry->crossings);
+    cJSON_AddNumberToObject(json, "boardings", (double)ferry->boardings);
+    cJSON_AddNumberToObject(json, "landings", (double)ferry->landings);
+    cJSON_AddNumberToObject(json, "claims", (double)ferry->claims);
+    cJSON_AddNumberToObject(json, "corrections", (double)ferry->corrections);
 }
 
 static void add_verdicts(cJSON *parent, const char *key, const uint64_t *counts)
@@ -90,6 +106,8 @@ static bool print_json(const Tally *tally, const Load *load, Error *error)
     cJSON *verdicts = cJSON_AddObjectToObject(json, "verdicts");
     add_verdicts(verdicts, "honest", tally->honest);
     add_verdicts(verdicts, "cheats", tally->cheating);
+    if (load->ferry)
+        add_ferry(json, &tally->ferry);
 
     char *text = cJSON_Print(json);
     cJSON_Delete(json);

@@ -9,6 +9,11 @@
 #define LATENCY_BUCKETS 2300
 
 typedef struct {
+    uint64_t crossings, boardings, landings, claims, corrections;
+} FerryTally;
+
+typedef struct {
+    FerryTally ferry;
     uint64_t honest[VERDICT_COUNT], cheating[VERDICT_COUNT];
     uint64_t calls, latencies[LATENCY_BUCKETS];
     double worst_ms, seconds;

@@ -61,6 +61,18 @@ Test(load, honest_bots_are_never_corrected_in_the_demo_town)
                 "{'moves': 10000, 'verdicts': {'honest': {'accepted': 10000}}}");
 }
 
+Test(load, passengers_board_ride_and_leave_the_ferry_uncorrected)
+{
+    SERVE("configs/demo.json", "--clock", "manual");
+    ASSERT_JSON(finish(START("--bodies", "5", "--seconds", "6.5", "--ferry", "ferry",
+                             "--passengers", "8", "--berth", "0,0,25", "--landing", "0,0,18",
+                             "--berth", "0,0,37", "--landing", "0,0,44")),
+                "{'ferry': {'crossings': 1, 'boardings': 8, 'landings': 4, 'claims': 1040,"
+                " 'corrections': 0}}");
+    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
+                "{'bodies': 0}");
+}
+
 Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)
 {
     SERVE("tests/fixtures/courtyard.obj", "--axes", "z,x,-y");
