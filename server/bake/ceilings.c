@@ -11,6 +11,12 @@
 /* The hole for a climber: how far out from the ladder, and beyond its sides, in metres. */
 #define HATCH_DEPTH 1.2
 #define HATCH_MARGIN 0.4
+/* The body that stairs must let by, in metres: a default one, with a little to spare. */
+#define USUAL_BODY_HEIGHT 1.8
+#define USUAL_BODY_WIDTH 0.82
+#define SPARE_HEAD_ROOM 0.02
+/* The steepest flight of steps that is allowed for, as rise over run. */
+#define STEEPEST_FLIGHT 1.6
 
 /* The points for which dot(normal, point) is at most `limit`. */
 typedef struct {
@@ -34,12 +40,51 @@ static double ground_over(const Layout *layout, double height)
     return (height < -HALF_STOREY ? lesser(layout->ground, 0) : layout->ground) - UNDER_FLOOR;
 }
 
+typedef struct {
+    double highest, limit;
+} Treads;
+
+static bool note_tread(void *context, const Triangle *other)
+{
+    Treads *treads = context;
+    Box box = triangle_bounds(other);
+    if (other->flags & FACE_FLOOR && box.max.y - box.min.y < BESIDE && box.max.y <= treads->limit)
+        treads->highest = greater(treads->highest, box.max.y);
+    return true;
+}
+
+/* How far above a stair the feet of a body may be, whose head is partly over it. */
+static double stair_rise(const Layout *layout, const Triangle *stair)
+{
+    Box box = triangle_bounds(stair);
+    if (box.max.y - box.min.y >= BESIDE)
+        return USUAL_BODY_WIDTH * vec2_length(vec2_of(stair->normal)) / stair->normal.y;
+    Treads treads = {box.max.y, box.max.y + USUAL_BODY_WIDTH * STEEPEST_FLIGHT};
+    Box near = box_grown(box, USUAL_BODY_WIDTH);
+    near.max.y = treads.limit;
+    space_scan(&layout->mesh, &near, note_tread, &treads, &(long){LONG_MAX});
+    return treads.highest - box.max.y;
+}
+
+/* A cylinder needs more head room on stairs than a person does. Where the tag gives enough for the
+ * person, the ceiling hangs high enough for the cylinder. */
+static double tagged_head_room(const Layout *layout, uint32_t face)
+{
+    const Surface *tags = &layout->faces.items[face].tags;
+    const Triangle *triangle = &layout->mesh.triangles.items[face];
+    if (tags->walkway != WALKWAY_STAIRS || tags->ceiling < USUAL_BODY_HEIGHT ||
+        triangle->normal.y < UPRIGHT)
+        return tags->ceiling;
+    return greater(tags->ceiling,
+                   USUAL_BODY_HEIGHT + SPARE_HEAD_ROOM + stair_rise(layout, triangle));
+}
+
 double layout_head_room(const Layout *layout, uint32_t face)
 {
     const Face *own = &layout->faces.items[face];
     double top = triangle_bounds(&layout->mesh.triangles.items[face]).max.y;
-    return own->is_cellar ? lesser(own->tags.ceiling, layout->ground - 2 * UNDER_FLOOR - top)
-                          : own->tags.ceiling;
+    double room = tagged_head_room(layout, face);
+    return own->is_cellar ? lesser(room, layout->ground - 2 * UNDER_FLOOR - top) : room;
 }
 
 double layout_lid(const Layout *layout, uint32_t face)

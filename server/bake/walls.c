@@ -10,11 +10,11 @@
 
 static bool needs_lintel(const Layout *layout, const Stretch *stretch)
 {
-    double ceiling = layout->faces.items[stretch->face].tags.ceiling;
+    double ceiling = layout_head_room(layout, stretch->face);
     if (ceiling == 0 || stretch->across == NO_FACE)
         return ceiling > 0;
     const Triangle *across = &layout->mesh.triangles.items[stretch->across];
-    double theirs = layout->faces.items[stretch->across].tags.ceiling;
+    double theirs = layout_head_room(layout, stretch->across);
     Vec3 middle = stretch_middle(stretch);
     return theirs == 0 || !(across->flags & FACE_FLOOR) ||
            plane_height(across, middle) + theirs > middle.y + ceiling + BESIDE;
@@ -37,7 +37,7 @@ static bool raise_stretch(Layout *layout, const Stretch *stretch)
         wall.clearance = lesser(ceiling, FURNITURE_HEIGHT);
         /* It is seen from a higher room, up to that room's ceiling. */
         if (stretch->across != NO_FACE)
-            wall.sight = layout->faces.items[stretch->across].tags.ceiling;
+            wall.sight = layout_head_room(layout, stretch->across);
     }
     return wall_add(&wall, &layout->mesh, &layout->model->space);
 }
