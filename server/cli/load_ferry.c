@@ -49,11 +49,18 @@ static bool place(Ferry *ferry, const char *method, const char *world, FootingKe
                   Error *error)
 {
     double at[3] = {ferry->position.x, ferry->position.y, ferry->position.z};
-    return call(ferry, method, world,
-                FOOTING_KEYS(footing_client_integer("id", ferry->id),
-                             footing_client_vector("position", at),
-                             footing_client_number("yaw", ferry->load->ferry_yaw), more),
-                error);
+    const FootingKey *keys =
+        FOOTING_KEYS(footing_client_integer("id", ferry->id), footing_client_vector("position", at),
+                     footing_client_number("yaw", ferry->load->ferry_yaw), more);
+    const msgpack_object *vehicle;
+    if (!load_check(ferry->client,
+                    footing_client_call(ferry->client, method, world, keys, &vehicle), method,
+                    error))
+        return false;
+    footing_client_read_vector(footing_client_find(vehicle, "position"), at);
+    return vec3_distance(load_vector(at), ferry->position) < ARRIVED ||
+           FAIL(error, ERROR_SYSTEM, "the ferry's way is blocked at %.2f,%.2f,%.2f", at[0], at[1],
+                at[2]);
 }
 
 static int64_t passenger_id(const Ferry *ferry, size_t index)
