@@ -3,7 +3,7 @@
 #include "geometry/convex.h"
 #include "geometry/span.h"
 #include "space/ray.h"
-#include "world/state.h"
+#include "world/neighbours.h"
 
 /* How far past a hit on landscape that is cut away the ray starts again, in metres. */
 #define PAST 1e-6
@@ -52,6 +52,21 @@ static bool cast_at_body(void *context, uint32_t slot)
     return true;
 }
 
+/* The nearest place at which the ray enters an envelope, or a fraction beyond 1. */
+static Impact entry_of(const Cast *cast, const Envelope *envelope, const Pose *pose)
+{
+    const Ray *ray = cast->ray;
+    Impact first = {.fraction = INFINITY}, impact;
+    for (size_t i = 0; i < envelope->count; i++) {
+        Convex convex = shape_place(&envelope->items[i], pose);
+        *cast->work -= convex_work(&convex);
+        if (convex_ray(&convex, ray->from, vec3_sub(ray->to, ray->from), &impact) &&
+            impact.fraction < first.fraction)
+            first = impact;
+    }
+    return first;
+}
+
 static bool cast_at_object(void *context, uint32_t slot)
 {
     Cast *cast = context;
@@ -63,19 +78,34 @@ static bool cast_at_object(void *context, uint32_t slot)
         !(object->spec.group & ray->filter.mask) ||
         !span_clip_box(&span, ray->from, delta, box_grown(object->bounds, TOUCH_DEPTH)))
         return true;
-    for (size_t i = 0; i < object->spec.envelope.count; i++) {
-        Convex convex = shape_place(&object->spec.envelope.items[i], &object->pose);
-        Impact impact;
-        *cast->work -= convex_work(&convex);
-        if (!convex_ray(&convex, ray->from, delta, &impact))
-            continue;
-        bool is_floor = object_blocks(object, FACE_BLOCKS_MOVE) &&
-                        impact.normal.y >= level_floor_normal(cast->world->level);
-        offer(
-            cast, impact.fraction,
-            (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
-    }
+    Impact impact = entry_of(cast, &object->spec.envelope, &object->pose);
+    bool is_floor = object_blocks(object, FACE_BLOCKS_MOVE) &&
+                    impact.normal.y >= level_floor_normal(cast->world->level);
+    offer(cast, impact.fraction,
+          (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
     return *cast->work >= 0;
+}
+
+/* A vehicle's envelope stops a ray from outside, unless it enters at a door or an open edge. */
+static void cast_at_hull(const Cast *cast)
+{
+    const Frame *vehicle = cast->frame;
+    const Ray *ray = cast->ray;
+    bool is_aboard = cast->from_inside && ray->from.y >= vehicle->model->bounds.min.y &&
+                     (ray->from.y <= vehicle->reach.max.y || cast->aim == CAST_FOR_GROUND);
+    if (is_aboard || !(vehicle->group & ray->filter.mask))
+        return;
+    Impact impact = entry_of(cast, &vehicle->model->envelope, &POSE_IDENTITY);
+    if (impact.fraction > 1)
+        return;
+    Vec3 at = vec3_lerp(ray->from, ray->to, impact.fraction);
+    if (fabs(impact.normal.y) < M_SQRT1_2 &&
+        frame_opens_near(vehicle, &(Box){at, at}, vehicle->overhang + SKIN))
+        return;
+    bool is_floor =
+        pose_turn(&vehicle->pose, impact.normal).y >= level_floor_normal(cast->world->level);
+    offer(cast, impact.fraction,
+          (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = vehicle->id});
 }
 
 static bool face_counts(const void *context, uint32_t flags)
@@ -84,15 +114,19 @@ static bool face_counts(const void *context, uint32_t flags)
     const Filter *filter = &cast->ray->filter;
     const Prop *owner = level_owner(cast->world->level, flags);
     return !((flags & FACE_UNSEEN) && cast->aim == CAST_FOR_GROUND) &&
-           !((flags & FACE_OUTER) && cast->from_inside) &&
+           !((flags & FACE_OUTER) && (cast->from_inside || cast->frame->kind == FRAME_VEHICLE)) &&
            (!owner || (owner->id != filter->ignore && (owner->group & filter->mask)));
 }
 
 static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
 {
+    Vec3 at = vec3_lerp(cast->ray->from, cast->ray->to, fraction);
+    /* The walls of an open deck hold its riders at any height, but hide nothing above the vehicle.
+     */
+    if (cast->frame->kind == FRAME_VEHICLE)
+        return (flags & FACE_UNSEEN) && at.y > cast->frame->reach.max.y;
     return cast->frame->kind == FRAME_GROUND && (flags & (FACE_FLOOR | FACE_LANDSCAPE)) &&
-           frame_covering(cast->world, cast->frame,
-                          vec3_lerp(cast->ray->from, cast->ray->to, fraction));
+           frame_covering(cast->world, cast->frame, at);
 }
 
 static void cast_at_faces(const Cast *cast)
@@ -128,9 +162,9 @@ static bool cast_in_child(void *context, uint32_t slot)
     const Frame *child = inner.frame = inner.world->frames.items[slot];
     Ray ray = *inner.ray;
     Span span = {0, inner.nearest->fraction};
-    if (child->id == ray.filter.ignore ||
-        !span_clip_box(&span, ray.from, vec3_sub(ray.to, ray.from),
-                       box_grown(child->bounds, TOUCH_DEPTH)))
+    if (!span_clip_box(
+            &span, ray.from, vec3_sub(ray.to, ray.from),
+            box_grown(child->bounds, child->wake ? neighbours_margin(inner.world) : TOUCH_DEPTH)))
         return true;
     ray.from = pose_unapply(&child->local, ray.from);
     ray.to = pose_unapply(&child->local, ray.to);
@@ -145,7 +179,12 @@ static void cast_in_frame(Cast *cast)
     const World *world = cast->world;
     const Ray *ray = cast->ray;
     uint32_t frame = cast->frame->number;
-    cast_at_faces(cast);
+    /* To ignore a frame is not to ignore what is in it. */
+    bool counts = !cast->frame->parent || cast->frame->id != ray->filter.ignore;
+    if (counts && (!cast->frame->model || model_has_interior(cast->frame->model)))
+        cast_at_faces(cast);
+    if (counts && cast->frame->kind == FRAME_VEHICLE)
+        cast_at_hull(cast);
     Box box = box_between(ray->from, vec3_lerp(ray->from, ray->to, cast->nearest->fraction));
     nearby_scan(&world->near_frames, frame, &box, cast_in_child, cast, cast->work);
     if (!ray->filter.mask)

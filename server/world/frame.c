@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "geometry/convex.h"
+#include "world/sensor.h"
 #include "world/state.h"
 
 /* From outside, the walls of what moves reach this far above its floors, in metres. */
@@ -45,7 +46,9 @@ void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool j
     if (jumps)
         frame->wake->count = 0;
     wake_add(frame->wake, (WakePose){world->now_ms, position, rotation});
+    Pose was = frame->local;
     set_pose(world, frame, position, rotation);
+    sensors_notice_frame(world, frame, &was, !jumps);
 }
 
 static void measure(Frame *frame)
@@ -220,7 +223,8 @@ bool frame_meets_disc(const Frame *frame, Vec2 centre, double radius)
     Disc disc = {vec2_at(vec2_of(pose_unapply(&frame->local, vec2_at(centre, 0))), 0), radius};
     Box box = box_grown((Box){disc.centre, disc.centre}, radius);
     long work = LONG_MAX;
-    return !space_scan(&frame->model->footprint, &box, is_off_disc, &disc, &work);
+    return frame->model->footprint.grid &&
+           !space_scan(&frame->model->footprint, &box, is_off_disc, &disc, &work);
 }
 
 typedef struct {

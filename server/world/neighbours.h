@@ -1,8 +1,22 @@
-/* Finds the bodies near a box. */
+/* Finds the bodies near a box of the world, whatever they ride. */
 #ifndef FOOTING_WORLD_NEIGHBOURS_H
 #define FOOTING_WORLD_NEIGHBOURS_H
 
+#include "geometry/convex.h"
 #include "world/state.h"
+
+/* How far outside a frame's bounds something that is in it may be, in metres. */
+static inline double neighbours_margin(const World *world)
+{
+    return greater(8, world->stray);
+}
+
+/* `box` is in the frame's coordinates. False ends the scan. */
+typedef bool FrameBoxVisitor(void *context, const Frame *frame, const Box *box);
+
+/* Visits the ground, and each vehicle and elevator that may hold something that touches `box`. */
+bool neighbours_frames(const World *world, const Box *box, FrameBoxVisitor *visit, void *context,
+                       long *work);
 
 /* `feet` is in the world's coordinates. False ends the scan. */
 typedef bool NeighbourVisitor(void *context, const Body *body, Vec3 feet);

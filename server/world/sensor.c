@@ -3,16 +3,18 @@
 #include <limits.h>
 
 #include "geometry/convex.h"
-#include "world/state.h"
+#include "world/neighbours.h"
 
 /* One change, and the place in which its counterparts are being sought. */
 typedef struct {
     World *world;
-    const Presence *before, *after; /* in one frame, and both sensors or neither */
+    const Presence *before, *after; /* both sensors or neither */
     const Presence *latest;
     bool swept;
-    Box box;
-    Box searched; /* what touches this has been dealt with */
+    const Frame *moved; /* the frame whose move is the change, or NULL */
+    const Pose *was;    /* its pose in its parent before */
+    Box box;            /* in the world */
+    Box searched;       /* what touches this has been dealt with */
 } Notice;
 
 Presence presence_of_object(const Object *object)
@@ -34,12 +36,15 @@ Presence presence_of_body(Id id, const BodyMark *mark, Shape *shape)
     return presence;
 }
 
+/* In the world. */
 static Box bounds_of(const Presence *presence)
 {
     Box bounds = box_empty();
     for (size_t i = 0; presence && i < presence->shape_count; i++) {
         Convex convex = shape_place(&presence->shapes[i], &presence->pose);
-        bounds = box_union(bounds, convex_bounds(&convex));
+        Box box = convex_bounds(&convex);
+        bounds = box_union(bounds,
+                           presence->frame->parent ? pose_box(&presence->frame->pose, box) : box);
     }
     return bounds;
 }
@@ -60,14 +65,36 @@ static bool shapes_meet(const Presence *visitor, Vec3 delta, const Presence *sen
     return false;
 }
 
-/* The sensor always comes second, so that the same two poses give the same answer to the last bit,
- * whichever of them changed. That is what makes enter and leave alternate. */
-static bool meets(const Presence *changed, Vec3 delta, const Presence *other)
+typedef struct {
+    Presence visitor, sensor;
+} Pair;
+
+/* Gives both the coordinates of the innermost frame that holds them, with `moved` where it `was`.
+ * So the same two poses give the same answer to the last bit, whichever of them changed, and
+ * however that frame moves. That is what makes enter and leave alternate. */
+static Pair pair_of(const Presence *a, const Presence *b, const Frame *moved, const Pose *was)
 {
-    if (!changed || !groups_meet(changed->group, changed->mask, other->group, other->mask))
-        return false;
-    return changed->is_sensor ? shapes_meet(other, vec3_scale(delta, -1), changed)
-                              : shapes_meet(changed, delta, other);
+    Pair pair = a->is_sensor ? (Pair){*b, *a} : (Pair){*a, *b};
+    while (pair.visitor.frame != pair.sensor.frame) {
+        Presence *inner =
+            frame_is_within(pair.sensor.frame, pair.visitor.frame) ? &pair.sensor : &pair.visitor;
+        inner->pose =
+            pose_compose(inner->frame == moved ? was : &inner->frame->local, &inner->pose);
+        inner->frame = inner->frame->parent;
+    }
+    return pair;
+}
+
+static bool meets(const Pair *pair, Vec3 delta)
+{
+    const Presence *visitor = &pair->visitor, *sensor = &pair->sensor;
+    return groups_meet(visitor->group, visitor->mask, sensor->group, sensor->mask) &&
+           shapes_meet(visitor, delta, sensor);
+}
+
+static Vec3 offset_of(const Pair *pair)
+{
+    return vec3_sub(pair->visitor.pose.origin, pair->sensor.pose.origin);
 }
 
 static void tell(const Notice *notice, const Presence *other, EventType type)
@@ -81,15 +108,23 @@ static void tell(const Notice *notice, const Presence *other, EventType type)
                        .other = sensor->id});
 }
 
-static void compare(const Notice *notice, const Presence *other, Box bounds)
+static void compare(const Notice *notice, const Presence *other)
 {
-    if (other->id == notice->latest->id || !box_overlaps(&bounds, &notice->box) ||
-        box_overlaps(&bounds, &notice->searched))
+    const Frame *moved = notice->moved;
+    if (other->id == notice->latest->id ||
+        (moved &&
+         frame_is_within(other->frame, moved) == frame_is_within(notice->latest->frame, moved)))
         return;
-    const Presence *before = notice->before, *after = notice->after;
-    bool was = meets(before, vec3(0, 0, 0), other), is = meets(after, vec3(0, 0, 0), other);
+    Box bounds = bounds_of(other);
+    if (!box_overlaps(&bounds, &notice->box) || box_overlaps(&bounds, &notice->searched))
+        return;
+    Pair before =
+             pair_of(notice->before ? notice->before : notice->latest, other, moved, notice->was),
+         after = pair_of(notice->latest, other, NULL, NULL);
+    bool was = notice->before && meets(&before, vec3(0, 0, 0)),
+         is = notice->after && meets(&after, vec3(0, 0, 0));
     bool through = !was && !is && notice->swept &&
-                   meets(before, vec3_sub(after->pose.origin, before->pose.origin), other);
+                   meets(&before, vec3_sub(offset_of(&after), offset_of(&before)));
     if (through || (is && !was))
         tell(notice, other, EVENT_SENSOR_ENTER);
     if (through || (was && !is))
@@ -101,7 +136,7 @@ static bool visit_object(void *context, uint32_t slot)
     const Notice *notice = context;
     const Object *object = &notice->world->objects.items[slot];
     Presence other = presence_of_object(object);
-    compare(notice, &other, object->bounds);
+    compare(notice, &other);
     return true;
 }
 
@@ -112,26 +147,35 @@ static bool visit_body(void *context, uint32_t slot)
     const Body *body = &notice->world->bodies.items[slot];
     BodyMark mark = body_mark(body);
     Presence other = presence_of_body(body->id, &mark, &shape);
-    compare(notice, &other, bounds_of(&other));
+    compare(notice, &other);
     return true;
 }
 
 /* The work has no budget, since an event that was left out could never be made up for. */
-static void search(Notice *notice, Box box)
+static bool search_frame(void *context, const Frame *frame, const Box *box)
 {
-    if (box_is_empty(box))
-        return;
+    Notice *notice = context;
     const World *world = notice->world;
-    uint32_t frame = notice->latest->frame->number;
     long work = LONG_MAX;
-    notice->box = box;
-    if (notice->latest->is_sensor) {
-        nearby_scan(&world->near_bodies, frame, &box, visit_body, notice, &work);
-        nearby_scan(&world->near_objects, frame, &box, visit_object, notice, &work);
-    } else {
-        nearby_scan(&world->near_sensors, frame, &box, visit_object, notice, &work);
+    if (!notice->latest->is_sensor)
+        return nearby_scan(&world->near_sensors, frame->number, box, visit_object, notice, &work);
+    return nearby_scan(&world->near_bodies, frame->number, box, visit_body, notice, &work) &&
+           nearby_scan(&world->near_objects, frame->number, box, visit_object, notice, &work);
+}
+
+/* Searches two places, and if the change was swept what lies between them. */
+static void search(Notice *notice, Box from, Box to, FrameBoxVisitor *visit)
+{
+    Box boxes[] = {notice->swept ? box_union(from, to) : from, notice->swept ? box_empty() : to};
+    notice->searched = box_empty();
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        if (box_is_empty(boxes[i]))
+            continue;
+        long work = LONG_MAX;
+        notice->box = boxes[i];
+        neighbours_frames(notice->world, &boxes[i], visit, notice, &work);
+        notice->searched = boxes[i];
     }
-    notice->searched = box;
 }
 
 static void notice_change(World *world, const Presence *before, const Presence *after, bool swept)
@@ -139,23 +183,65 @@ static void notice_change(World *world, const Presence *before, const Presence *
     const Presence *latest = after ? after : before;
     if (!latest || (!latest->is_sensor && world->near_sensors.count == 0))
         return;
-    Notice notice = {
-        world, before, after, latest, swept && before && after, .searched = box_empty()};
-    if (notice.swept) {
-        search(&notice, box_union(bounds_of(before), bounds_of(after)));
-    } else {
-        search(&notice, bounds_of(before));
-        search(&notice, bounds_of(after));
+    Notice notice = {world, before, after, latest,
+                     .swept = swept && before && after && before->frame == after->frame};
+    search(&notice, bounds_of(before), bounds_of(after), search_frame);
+}
+
+static void note_stray(World *world, const Presence *presence)
+{
+    const Box *reach = &presence->frame->reach;
+    for (size_t i = 0; i < presence->shape_count; i++) {
+        Convex convex = shape_place(&presence->shapes[i], &presence->pose);
+        Box box = convex_bounds(&convex);
+        Vec3 out = vec3_max(vec3_sub(box.max, reach->max), vec3_sub(reach->min, box.min));
+        world->stray = greater(world->stray, vec3_length(vec3_max(out, vec3(0, 0, 0))));
     }
 }
 
 void sensors_notice(World *world, const Presence *before, const Presence *after, bool swept)
 {
-    if (before && after &&
-        (before->frame != after->frame || before->is_sensor != after->is_sensor)) {
+    if (after && after->frame->parent)
+        note_stray(world, after);
+    if (before && after && before->is_sensor != after->is_sensor) {
         notice_change(world, before, NULL, false);
         notice_change(world, NULL, after, false);
     } else {
         notice_change(world, before, after, swept);
     }
+}
+
+/* A sensor near a frame that has moved: its counterparts are those on the frame's other side. */
+static bool review_sensor(void *context, uint32_t slot)
+{
+    Notice notice = *(const Notice *)context;
+    Presence sensor = presence_of_object(&notice.world->objects.items[slot]);
+    Box bounds = bounds_of(&sensor);
+    if (!box_overlaps(&bounds, &notice.box) || box_overlaps(&bounds, &notice.searched))
+        return true;
+    Pose then = pose_compose(&notice.moved->parent->pose, notice.was), now = notice.moved->pose;
+    bool is_aboard = frame_is_within(sensor.frame, notice.moved);
+    Pose inverse = pose_inverse(is_aboard ? &now : &then),
+         shift = pose_compose(is_aboard ? &then : &now, &inverse);
+    notice.before = notice.after = notice.latest = &sensor;
+    search(&notice, box_grown(pose_box(&shift, bounds), TOUCH_DEPTH), bounds, search_frame);
+    return true;
+}
+
+static bool review_frame(void *context, const Frame *frame, const Box *box)
+{
+    const Notice *notice = context;
+    long work = LONG_MAX;
+    return nearby_scan(&notice->world->near_sensors, frame->number, box, review_sensor, context,
+                       &work);
+}
+
+void sensors_notice_frame(World *world, const Frame *frame, const Pose *was, bool swept)
+{
+    if (world->near_sensors.count == 0)
+        return;
+    Pose then = pose_compose(&frame->parent->pose, was);
+    Box reach = box_grown(frame->reach, neighbours_margin(world));
+    Notice notice = {world, .swept = swept, .moved = frame, .was = was};
+    search(&notice, pose_box(&then, reach), pose_box(&frame->pose, reach), review_frame);
 }

@@ -22,6 +22,7 @@ struct World {
     double now_ms;
     uint64_t ticks;
     double abyss; /* the height below which a body has left the world */
+    double stray; /* the furthest that anything aboard has stood out from its frame's bounds */
     bool observe;
     bool strolls; /* off only in the test that holds stroll.h to the full rules */
     EventListener *listener;

@@ -65,6 +65,16 @@ static bool is_reachable(const Hunt *hunt, Surroundings *around, Vec3 feet)
            !path_crosses(around, hunt->figure, hunt->search->position, feet);
 }
 
+/* The top of a vehicle is no way out of it. */
+static bool rests_on_barred(const Hunt *hunt, Vec3 feet)
+{
+    const Figure *figure = hunt->figure;
+    Convex shins =
+        convex_standing(vec3_raised(feet, -figure->knee), figure->core, 2 * figure->knee);
+    return hunt->barred && hunt->barred->kind == FRAME_VEHICLE &&
+           frame_envelope_overlaps(hunt->barred, &shins);
+}
+
 static void try_floor(Hunt *hunt, Vec3 feet)
 {
     const FreeSearch *search = hunt->search;
@@ -77,6 +87,7 @@ static void try_floor(Hunt *hunt, Vec3 feet)
     bool is_better = stands && vec3_within(place.position, MAX_COORDINATE) &&
                      (hunt->best.found ? place.distance < hunt->best.distance
                                        : place.distance <= hunt->best.distance) &&
+                     !rests_on_barred(hunt, place.position) &&
                      fits_whole(&around, hunt->figure, place.position) &&
                      is_reachable(hunt, &around, place.position) && !surroundings_spent(&around);
     *hunt->work -= ROW_WORK - around.work;

@@ -17,7 +17,7 @@ typedef struct {
 /* False if the run doesn't count. */
 typedef bool Measurement(Bench *bench, Error *error);
 
-Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing;
+Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing, bench_riding;
 
 static inline double thread_ns(void)
 {

@@ -8,11 +8,8 @@
 static const struct {
     const char *name;
     Measurement *measure;
-} SECTIONS[] = {{"moves", bench_moves},
-                {"crowd", bench_crowd},
-                {"dearest", bench_dearest},
-                {"opengex", bench_opengex},
-                {"placing", bench_placing}};
+} SECTIONS[] = {{"moves", bench_moves},     {"crowd", bench_crowd},     {"dearest", bench_dearest},
+                {"opengex", bench_opengex}, {"placing", bench_placing}, {"riding", bench_riding}};
 
 /* One bit for each section that `only` names, between commas or spaces; all if it names none. */
 static bool pick_sections(char *only, unsigned *picked, Error *error)

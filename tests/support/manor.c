@@ -37,7 +37,7 @@ static Vec3 corner(const Cell *cell, int i)
                 (i + 1) & 2 ? cell->z1 : cell->z0);
 }
 
-void manor_open(bool fixed)
+static void draw_rooms(void)
 {
     for (const Cell *cell = CELLS; cell < CELLS + COUNT_OF(CELLS); cell++) {
         char tags[64];
@@ -45,8 +45,19 @@ void manor_open(bool fixed)
                  cell->ceiling);
         house_quad(tags, corner(cell, 0), corner(cell, 1), corner(cell, 2), corner(cell, 3));
     }
-    house_edge("door", DOOR[0], DOOR[1]);
     house_edge("wall", PARTITION[0], PARTITION[1]);
+}
+
+void manor_open_shut(void)
+{
+    draw_rooms();
+    house_open(false, 0, 200);
+}
+
+void manor_open(bool fixed)
+{
+    draw_rooms();
+    house_edge("door", DOOR[0], DOOR[1]);
     house_open(fixed, 0, 200);
     static const Vec2 outline[] = {{-100, -100}, {100, -100}, {100, 50},
                                    {50, 50},     {50, 100},   {-100, 100}};

@@ -7,6 +7,8 @@
 
 /* Opens a stage with the model, and an L-shaped zone: 100 m each way, less x > 50 and z > 50. */
 void manor_open(bool fixed);
+/* The same with no door and no zone. */
+void manor_open_shut(void);
 /* At a place on the stage. */
 bool manor_place(Id id, Vec3 position, double yaw, Error *error);
 

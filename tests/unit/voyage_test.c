@@ -1,0 +1,189 @@
+/* Life aboard a vehicle that moves, turns, pitches and rolls, honest and hostile. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "tests/support/manor.h"
+#include "world/vehicle.h"
+
+#define ROWS_PER_LIFE 40
+
+static Random dice;
+static const Frame *ship;
+
+static Vec3 scatter(double across, double low, double high)
+{
+    double x = random_between(&dice, -across, across), y = random_between(&dice, low, high);
+    return vec3(x, y, random_between(&dice, -across, across));
+}
+
+static void launch(void)
+{
+    Error error;
+    VehicleSpec spec = {world_level(stage.world)->models.items, on_stage(0, 40, 0), QUAT_IDENTITY,
+                        1, UINT16_MAX};
+    cr_assert(vehicle_add(stage.world, HOUSE, &spec, &error), "%s", error.message);
+    ship = frame_find(stage.world, HOUSE);
+}
+
+/* Up to a metre and 6 degrees a row, and always drawn back toward its mooring and an even keel. */
+static void toss(double ms)
+{
+    Error error;
+    MotionResult motion;
+    Vec3 turn = scatter(0.03, -0.03, 0.05);
+    Quat q = quat_after(ship->rotation, (Quat){turn.x, turn.y, turn.z, 1});
+    Vec3 to =
+        vec3_add(vec3_lerp(ship->local.origin, on_stage(0, 40, 0), 0.01), scatter(0.7, -0.2, 0.2));
+    world_set_clock(stage.world, world_clock(stage.world) + ms);
+    cr_assert(vehicle_move(stage.world, HOUSE, to,
+                           quat_normalized((Quat){q.x * 0.98, q.y, q.z * 0.98, q.w}), &motion,
+                           &error) &&
+              !motion.blocked);
+    world_tick(stage.world);
+}
+
+static Verdict send(bool walks, Vec3 vector, Id parent, double ms)
+{
+    Row row = {PLAYER, ++stage.seq, stage.epoch, ms, vector, parent};
+    (walks ? world_walk : world_move)(stage.world, &row, 1, &stage.last);
+    stage.epoch = stage.last.epoch;
+    return stage.last.verdict;
+}
+
+static bool board(Id id, Vec3 at)
+{
+    Error error;
+    body_remove(stage.world, id, &error);
+    stage.epoch = 0;
+    return body_spawn(stage.world, id, at, HOUSE, &stage.settings, &error);
+}
+
+/* Gives the greatest height on the way. */
+static double walk_aboard(int rows, double vx, double vy, double vz)
+{
+    double peak = -INFINITY;
+    for (int i = 0; i < rows; i++) {
+        toss(ROW_MS);
+        send(true, vec3(vx, vy, vz), HOUSE, ROW_MS);
+        peak = greater(peak, stage.last.local.y);
+    }
+    cr_assert_eq(stage.last.parent, HOUSE);
+    return peak;
+}
+
+SCENARIO(voyage, has_rooms_ceilings_stairs_cargo_and_company)
+{
+    manor_open(false);
+    launch();
+    stage.settings.mask = 1;
+    cr_assert(board(PLAYER, vec3(2, 0, -2)));
+    assert_near(walk_aboard(20, 0, 5, 0), 1, 0.1);
+    walk_aboard(100, 4, 0, 0);
+    assert_near(stage.last.local.x, 13.7, 0.01);
+    assert_near(stage.last.local.y, -3, 0.01);
+    cr_assert_str_eq(player_view().room, "cellar");
+
+    Error error;
+    ObjectSpec crate = object_defaults();
+    Shape box = {SHAPE_BOX, {0.5, 1, 0.5}, {0, 1, 0}, QUAT_IDENTITY, NULL};
+    crate.envelope = (Envelope){.items = &box, .count = 1};
+    crate.parent = HOUSE;
+    crate.position = vec3(6, 0, 2);
+    cr_assert(object_add(stage.world, 3, &crate, &error) && board(2, vec3(1, 0, 2)) &&
+              board(PLAYER, vec3(3, 0, 2)));
+    walk_aboard(30, 4, 0, 0);
+    assert_near(stage.last.local.x, 5.2, 0.01);
+    walk_aboard(30, -4, 0, 0);
+    assert_near(stage.last.local.x, 1.6, 0.01);
+}
+
+SCENARIO(voyage, has_ladders)
+{
+    house_floor("room=hold", 0, 0, 4, -3, 3);
+    house_quad("walkway=ladder,speed=2", vec3(4, 0, -0.5), vec3(4, 0, 0.5), vec3(4, 4, 0.5),
+               vec3(4, 4, -0.5));
+    house_floor("room=bridge", 4, 4, 8, -3, 3);
+    house_open(false, 0, 200);
+    launch();
+    cr_assert(board(PLAYER, vec3(3.699, 0, 0)));
+    walk_aboard(20, 0, 2, 0);
+    cr_assert_eq(player_view().stance, STANCE_WALKWAY);
+    assert_near(stage.last.local.y, 2, 0.11);
+    walk_aboard(20, 0, 2, 0);
+    walk_aboard(20, 2, 0, 0);
+    cr_assert_str_eq(player_view().room, "bridge");
+}
+
+/* A walk, a short claim or a leap; in the ship's coordinates, or in the world's as seen up to a
+ * second ago. */
+static Verdict attack(Vec3 heading)
+{
+    bool walks = random_below(&dice, 3) == 0, leaps = !walks && random_below(&dice, 4) == 0,
+         local = random_below(&dice, 2);
+    double ms = leaps ? 1000 : ROW_MS, jump = stage.settings.jump_speed;
+    Vec3 velocity = vec3_add(heading, scatter(1, 0, 0));
+    velocity.y = random_below(&dice, 3) ? 0 : random_between(&dice, walks ? 0 : -jump, jump);
+    Vec3 claim = vec3_add(player_view().local,
+                          vec3_scale(velocity, ms / 1000 * random_between(&dice, 0.3, 1)));
+    double lag = random_below(&dice, 2) ? 0 : random_between(&dice, 0, 1000);
+    Pose seen = frame_pose_at(ship, world_clock(stage.world) - lag);
+    if (local)
+        return send(walks, walks ? velocity : claim, HOUSE, ms);
+    return send(walks, walks ? pose_turn(&seen, velocity) : pose_apply(&seen, claim), 0, ms);
+}
+
+static Vec3 centre(void)
+{
+    return vec3_raised(pose_unapply(&ship->pose, player_view().position),
+                       stage.settings.height / 2);
+}
+
+static bool escapes(size_t *stopped)
+{
+    static const double jumps[] = {5, 5, 15, 60};
+    stage.settings.jump_speed = jumps[random_below(&dice, COUNT_OF(jumps))];
+    stage.settings.fly = random_below(&dice, 8) == 0;
+    stage.settings.radius = random_between(&dice, 0.25, 0.5);
+    stage.settings.height = random_between(&dice, 1, 2);
+    while (!board(PLAYER, vec3_add(manor_spot(random_bits(&dice)), scatter(0.6, 0, 0))))
+        continue;
+    Vec3 heading = {0};
+    for (int row = 0; row < ROWS_PER_LIFE; row++) {
+        if (row % 10 == 0) {
+            heading = scatter(1, 0, 0);
+            heading = vec3_scale(heading, 4 / vec3_length(heading));
+        }
+        toss(random_below(&dice, 4) ? ROW_MS : 1000);
+        Vec3 from = centre();
+        Verdict verdict = attack(heading);
+        *stopped += verdict == VERDICT_WALL;
+        Vec3 to = centre();
+        if (player_view().parent == HOUSE && !manor_crosses(from, to) && !manor_excludes(to))
+            continue;
+        cr_log_error(
+            "row %ld, verdict %d, parent %ld: from (%.4f, %.4f, %.4f) to (%.4f, %.4f, %.4f)",
+            (long)stage.seq, verdict, (long)player_view().parent, from.x, from.y, from.z, to.x,
+            to.y, to.z);
+        return true;
+    }
+    return false;
+}
+
+Test(hostile, nobody_leaves_a_closed_vehicle, .fini = stage_end)
+{
+    const char *asked = getenv("FOOTING_HOSTILE_ROWS"), *seed = getenv("FOOTING_HOSTILE_SEED");
+    size_t rows = asked ? strtoull(asked, NULL, 10) : 20000, crossings = 0, stopped = 0;
+    dice.state = seed ? strtoull(seed, NULL, 10) : 1;
+    stage_begin(vec3(3000, 40, -2000));
+    manor_open_shut();
+    launch();
+    while ((size_t)stage.seq < rows)
+        crossings += escapes(&stopped);
+    if (asked)
+        printf("%-34s %zu rows, %zu crossings; %zu stopped by a wall\n", "vehicles", rows,
+               crossings, stopped);
+    fflush(stdout);
+    cr_expect_eq(crossings, 0, "%zu rows crossed a wall", crossings);
+    cr_expect_geq(stopped * 10, rows, "only %zu rows were stopped by a wall", stopped);
+}
