@@ -33,7 +33,7 @@ static Level *make_level(Error *error)
     static const struct {
         const char *file, *name;
         int side;
-    } files[] = {{"world.json"},
+    } files[] = {{"world.json", NULL, 0},
                  {"quay.obj", "Quay", 10},
                  {"small.obj", "Deck[part=interior]", 10},
                  {"large.obj", "Deck[part=interior]", 100}};
