@@ -76,6 +76,10 @@ static bool run_round(World *world, const Model *model, double *claim_ns, double
     Id parent = model ? SHIP : 0;
     bool ok = !model || vehicle_add(world, SHIP,
                                     &(VehicleSpec){model, {200, 0, 0}, QUAT_IDENTITY, 1, 1}, error);
+    /* A second one lies far off, since a world with only one frame takes a short cut. */
+    ok = ok &&
+         (!model || vehicle_add(world, SHIP + 1,
+                                &(VehicleSpec){model, {-900, 0, 0}, QUAT_IDENTITY, 1, 1}, error));
     for (int i = 0; ok && i < BODIES; i++)
         ok = body_spawn(world, i + 1, place_at(i, 0), parent, &settings, error);
     double claims = 0, moves = 0;

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "tests/support/manor.h"
+#include "world/state.h"
 #include "world/vehicle.h"
 
 #define ROWS_PER_LIFE 40
@@ -186,4 +187,85 @@ Test(hostile, nobody_leaves_a_closed_vehicle, .fini = stage_end)
     fflush(stdout);
     cr_expect_eq(crossings, 0, "%zu rows crossed a wall", crossings);
     cr_expect_geq(stopped * 10, rows, "only %zu rows were stopped by a wall", stopped);
+}
+
+static int inside[8][8];
+
+static void tally_sensors(void *context, const Event *event)
+{
+    if (event->type != EVENT_SENSOR_ENTER && event->type != EVENT_SENSOR_LEAVE)
+        return;
+    int *depth = &inside[event->id][event->other];
+    *depth += event->type == EVENT_SENSOR_ENTER ? 1 : -1;
+    cr_assert(*depth == 0 || *depth == 1, "%ld is %d deep in %ld", (long)event->id, *depth,
+              (long)event->other);
+    ++*(int *)context;
+}
+
+SCENARIO(voyage, enters_and_leaves_sensors_in_turn_aboard_and_ashore)
+{
+    manor_open_shut();
+    launch();
+    int heard = 0;
+    world_listen(stage.world, tally_sensors, &heard);
+    cr_assert(board(PLAYER, vec3(2, 0, 0)));
+    Error error;
+    Shape ball = {SHAPE_SPHERE, {3, 3, 3}, {0, 0, 0}, QUAT_IDENTITY, NULL};
+    for (Id id = 2; id < 6; id++) {
+        ObjectSpec spec = object_defaults();
+        spec.envelope = (Envelope){.items = &ball, .count = 1};
+        spec.sensor = id < 4;
+        spec.solid = false;
+        spec.parent = id % 2 ? HOUSE : 0;
+        spec.position = id % 2 ? vec3(4, 0, 0) : on_stage(0, 40, 2);
+        cr_assert(object_add(stage.world, id, &spec, &error), "%s", error.message);
+    }
+    for (int i = 0; i < 1000; i++) {
+        Vec3 way = scatter(4, 0, 0);
+        walk_aboard(5, way.x, 0, way.z);
+        if (i % 10 == 0)
+            cr_assert(vehicle_teleport(stage.world, HOUSE,
+                                       vec3_add(on_stage(0, 40, 0), scatter(i % 30 ? 5 : 90, 0, 0)),
+                                       ship->rotation, &error));
+    }
+    cr_assert(vehicle_remove(stage.world, HOUSE, &error) && object_remove(stage.world, 2, &error) &&
+              object_remove(stage.world, 3, &error));
+    cr_assert_gt(heard, 200);
+    for (int i = 0; i < 64; i++)
+        cr_assert_eq(inside[i / 8][i % 8], 0);
+}
+
+SCENARIO(voyage, never_shoves_a_bystander_through_a_wall)
+{
+    Error error;
+    manor_open_shut();
+    const Model *model = world_level(stage.world)->models.items;
+    cr_assert(frame_add(stage.world, 7, FRAME_BUILDING, model, &stage.world->ground, stage.origin,
+                        QUAT_IDENTITY, &error));
+    cr_assert(vehicle_add(stage.world, HOUSE,
+                          &(VehicleSpec){model, on_stage(0, 90, 0), QUAT_IDENTITY, 1, 1}, &error));
+    stage.settings.mask = 1;
+    for (int trial = 0; trial < 60; trial++) {
+        Quat heading = quat_from_yaw(random_between(&dice, 0, 360));
+        Vec3 from = on_stage(random_between(&dice, -3, 15), 3, -25),
+             at = vec3(random_between(&dice, -1, 14), 0, random_between(&dice, -7, -4));
+        cr_assert(vehicle_teleport(stage.world, HOUSE, from, heading, &error));
+        body_remove(stage.world, PLAYER, &error);
+        cr_assert(body_spawn(stage.world, PLAYER, vec3_add(stage.origin, at), 0, &stage.settings,
+                             &error));
+        double pace = trial % 2 ? 1 : 30;
+        for (double gone = pace; gone <= 30; gone += pace) {
+            Vec3 before = vec3_raised(player(), 0.9);
+            MotionResult motion;
+            heading = quat_normalized(quat_after(heading, quat_from_yaw(trial % 3)));
+            cr_assert(vehicle_move(stage.world, HOUSE, vec3_add(from, vec3(0, 0, gone)), heading,
+                                   &motion, &error));
+            wait_ms(ROW_MS);
+            Vec3 after = vec3_raised(player(), 0.9);
+            cr_assert(!manor_crosses(before, after) && player_view().parent == 0, "trial %d",
+                      trial);
+            assert_near(player().y, 0, 0.01);
+        }
+    }
+    cr_assert_gt(stage.events[EVENT_DISPLACED], 20);
 }
