@@ -15,7 +15,7 @@ static void place_in_world(World *world, Frame *frame)
     frame->turn = quat_after(frame->parent->turn, frame->rotation);
     frame->pose = pose_compose(&frame->parent->pose, &frame->local);
     long work = LONG_MAX;
-    if (world->near_frames.count > 1)
+    if (frame->children > 0)
         nearby_scan(&world->near_frames, frame->number, &frame->reach, follow_parent, world, &work);
 }
 
@@ -103,6 +103,7 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
         wake_add(wake, (WakePose){world->now_ms, position, rotation});
     world->frames.items[slot] = frame;
     world->frame_counts[kind]++;
+    parent->children++;
     world->frames.count = world_slot_count(world, ENTITY_FRAME);
     set_pose(world, frame, position, rotation);
     return frame;
@@ -113,8 +114,15 @@ void frame_remove(World *world, Frame *frame)
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
     world->frame_counts[frame->kind]--;
+    frame->parent->children--;
     roster_remove(&world->roster, frame->id);
-    free(frame->wake);
+    frame_free(frame);
+}
+
+void frame_free(Frame *frame)
+{
+    if (frame)
+        free(frame->wake);
     free(frame);
 }
 

@@ -24,6 +24,7 @@ typedef struct Frame {
     Id id;           /* 0 for the ground */
     uint32_t number; /* 0 for the ground, and otherwise its slot counted from 1 */
     FrameKind kind;
+    uint32_t children; /* how many frames have it as their parent */
     const Space *space;
     const Model *model;   /* NULL for the ground */
     struct Frame *parent; /* likewise */
@@ -61,6 +62,8 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
 void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps);
 /* Nothing may be in it, or remember one of its surfaces. */
 void frame_remove(World *world, Frame *frame);
+/* Only its memory, for a world that ends. It may be NULL. */
+void frame_free(Frame *frame);
 /* NULL if there is none with that id. */
 Frame *frame_find(const World *world, Id id);
 size_t frame_count(const World *world, FrameKind kind);

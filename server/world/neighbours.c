@@ -27,7 +27,8 @@ static bool descend(Descent *descent, const Frame *frame)
     if (frame->kind != FRAME_BUILDING && !descent->visit(descent->context, frame, &box))
         return false;
     Box wide = box_grown(box, neighbours_margin(world));
-    return world->near_frames.count == world->frame_counts[FRAME_BUILDING] ||
+    return frame->children == 0 ||
+           world->near_frames.count == world->frame_counts[FRAME_BUILDING] ||
            nearby_scan(&world->near_frames, frame->number, &wide, descend_to_child, descent,
                        descent->work);
 }

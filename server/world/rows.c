@@ -20,7 +20,9 @@ static inline Verdict screen(World *world, const Body *body, const Row *row)
         return VERDICT_INVALID;
     if (row->epoch < body->epoch || (row->seq <= body->seq && !body->new_epoch))
         return VERDICT_STALE;
-    return row->parent == 0 || world_frame(world, row->parent) ? VERDICT_ACCEPTED : VERDICT_INVALID;
+    bool is_known =
+        row->parent == 0 || row->parent == body->frame->id || world_frame(world, row->parent);
+    return is_known ? VERDICT_ACCEPTED : VERDICT_INVALID;
 }
 
 /* A game that reads only results must not see the body cross a wall from one to the next, though
@@ -81,6 +83,13 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
     return mover(world, body, row, seconds);
 }
 
+/* A rider that still stands on the same part of the deck has nothing to tell of. */
+static inline bool is_uneventful_ride(const World *world, const Body *body, const BodyMark *before)
+{
+    return world->near_sensors.count == 0 && body->frame->parent && body->stance == STANCE_GROUND &&
+           body->surface == before->surface && body->surface >> 32 == body->frame->number;
+}
+
 static inline void prefetch(const World *world, const Row *soon, const Row *later)
 {
     const char *body = (const char *)world_body(world, soon->id);
@@ -110,7 +119,7 @@ run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover 
         if (sensed)
             before = body_mark(body);
         Verdict verdict = run_row(world, body, &rows[i], mover);
-        if (sensed)
+        if (sensed && !is_uneventful_ride(world, body, &before))
             body_moved(world, body, &before, true);
         else
             body_refile(world, body);

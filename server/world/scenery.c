@@ -135,8 +135,7 @@ bool scenery_is_plain(const World *world, const Frame *frame, const Box *box)
 {
     Look look = {world, box};
     long work = ROW_WORK;
-    /* With only one frame beside the ground, a rider is in that one. */
     return !(frame->parent && is_exposed(frame, box)) &&
-           ((frame->parent && world->near_frames.count == 1) ||
+           (frame->children == 0 ||
             nearby_scan(&world->near_frames, frame->number, box, is_away, &look, &work));
 }

@@ -53,8 +53,7 @@ void world_free(World *world)
         envelope_free(&world->objects.items[i].spec.envelope);
     free(world->objects.items);
     for (size_t i = 0; i < world->frames.count; i++)
-        if (world->frames.items[i])
-            frame_remove(world, world->frames.items[i]);
+        frame_free(world->frames.items[i]);
     free(world->frames.items);
     nearby_free(&world->near_frames);
     nearby_free(&world->near_bodies);

@@ -76,7 +76,7 @@ static bool run_round(World *world, const Model *model, double *claim_ns, double
     Id parent = model ? SHIP : 0;
     bool ok = !model || vehicle_add(world, SHIP,
                                     &(VehicleSpec){model, {200, 0, 0}, QUAT_IDENTITY, 1, 1}, error);
-    /* A second one lies far off, since a world with only one frame takes a short cut. */
+    /* A second one lies far off, as in a real world. */
     ok = ok &&
          (!model || vehicle_add(world, SHIP + 1,
                                 &(VehicleSpec){model, {-900, 0, 0}, QUAT_IDENTITY, 1, 1}, error));
