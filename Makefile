@@ -9,7 +9,7 @@ LEVEL    ?= configs/demo.json
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
-                  libmicrohttpd-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev
+                  libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev
 TEST_PACKAGES  := libcriterion-dev neovim
 BENCH_PACKAGES := g++ librecast-dev libbullet-dev
 LINT_PACKAGES  := clang-format clang-tidy
@@ -23,7 +23,7 @@ CHECKS   := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -f
 COMPILE   = $(CC) $(LANGUAGE) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
 LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
 # The shell expands this when it links, after the packages are in. msgpack-c was renamed in 6.0.
-LIBS      = $$(pkg-config --libs libuv libcjson assimp libmicrohttpd libpng zlib) \
+LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib) \
             $$(pkg-config --silence-errors --libs msgpack-c || pkg-config --libs msgpack) -lqhull_r -lgeos_c -lunistring -lm -lpthread
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))

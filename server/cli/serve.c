@@ -7,6 +7,7 @@
 #include "cli/complaint.h"
 #include "cli/config.h"
 #include "cli/level_flags.h"
+#include "commands/keeper.h"
 #include "commands/recorder.h"
 #include "net/log.h"
 
@@ -184,6 +185,28 @@ static bool start_recording(Service *service, const char *folder, Error *error)
     return service->recordings != NULL;
 }
 
+static void report_misfit(const char *world, Id id, const char *message)
+{
+    if (id == 0)
+        log_line(LOG_WARNING, "saved world \"%s\": %s", world, message);
+    else
+        log_line(LOG_WARNING, "saved id %lld of world \"%s\": %s", (long long)id, world, message);
+}
+
+static bool restore_state(Service *service, const char *folder, Error *error)
+{
+    service->state = state_file_open(folder, error);
+    return service->state && keeper_restore(service, report_misfit, error);
+}
+
+/* The poses of the last moments are saved only after a run that began well. */
+static bool close_state(Service *service, bool ok, Error *error)
+{
+    for (size_t i = 0; ok && i < service->instances.count; i++)
+        keeper_sweep(service, service->instances.items[i], 1);
+    return (!service->state || state_file_close(service->state, ok ? error : &(Error){0})) && ok;
+}
+
 static bool serve(const Config *config, Error *error)
 {
     if (getenv("FOOTING_TOKEN") || getenv("FOOTING_ADMIN_TOKEN"))
@@ -198,7 +221,9 @@ static bool serve(const Config *config, Error *error)
     for (size_t i = 0; ok && i < config->worlds.count; i++)
         ok = load_world(&service, &config->worlds.items[i], error);
     ok = ok && (!config->record_dir || start_recording(&service, config->record_dir, error)) &&
+         (!config->data_dir || restore_state(&service, config->data_dir, error)) &&
          server_run(&service, &config->endpoints, announce, error);
+    ok = close_state(&service, ok, error);
     service_free(&service);
     recording_folder_close(service.recordings);
     return ok;

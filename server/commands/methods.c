@@ -1,6 +1,7 @@
 #include "commands/methods.h"
 
 #include "commands/handlers.h"
+#include "commands/keeper.h"
 #include "commands/poses.h"
 #include "commands/recorder.h"
 
@@ -35,42 +36,59 @@ const Method METHODS[] = {
                                                      {"limit", KEY_ID, OPTIONAL}}},
     {"hello",         handle_hello,         .keys = {{"token", KEY_TEXT, OPTIONAL}}},
     {"world.create",  handle_world_create,  .keys = {{"name", KEY_TEXT, REQUIRED},
-                                                     {"from", KEY_TEXT, REQUIRED}}},
-    {"world.remove",  handle_world_remove,  .keys = {WORLD}, .unrecorded = true},
+                                                     {"from", KEY_TEXT, REQUIRED}},
+                                            .saved = true},
+    {"world.remove",  handle_world_remove,  .keys = {WORLD}, .unrecorded = true,
+                                            .saved = true},
     {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}},
                                             .unrecorded = true},
     {"world.get",     handle_world_get,     .keys = {WORLD}, .unrecorded = true},
-    {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}}},
+    {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}},
+                                            .saved = true},
+    {"world.restore", handle_world_restore, .keys = {WORLD, ID, {"record", KEY_TEXT, REQUIRED}},
+                                            .internal = true},
     {"world.list",    handle_world_list,    .keys = {{0}}},
     {"body.spawn",    handle_body_spawn,    .keys = {WORLD, NEW_ID, POSITION, PARENT},
-                                            .takes_settings = true},
+                                            .takes_settings = true,
+                                            .saved = true},
     {"body.get",      handle_body_get,      .keys = {WORLD, ID}},
-    {"body.set",      handle_body_set,      .keys = {WORLD, ID, FROM_SEQ}, .takes_settings = true},
-    {"body.teleport", handle_body_teleport, .keys = {WORLD, ID, POSITION, PARENT}},
+    {"body.set",      handle_body_set,      .keys = {WORLD, ID, FROM_SEQ}, .takes_settings = true,
+                                            .saved = true},
+    {"body.teleport", handle_body_teleport, .keys = {WORLD, ID, POSITION, PARENT},
+                                            .saved = true},
     {"body.impulse",  handle_body_impulse,  .keys = {WORLD, ID, {"velocity", KEY_VECTOR, REQUIRED},
                                                      FROM_SEQ,
                                                      {"duration_ms", KEY_NUMBER, OPTIONAL}}},
-    {"body.remove",   handle_body_remove,   .keys = {WORLD, ID}},
+    {"body.remove",   handle_body_remove,   .keys = {WORLD, ID},
+                                            .saved = true},
     {"body.list",     handle_body_list,     .keys = {WORLD, PAGE}},
     {"object.move",   .batch = &OBJECT_MOVE,   .keys = {WORLD}},
-    {"object.set",    .batch = &OBJECT_SET,    .keys = {WORLD}},
-    {"object.add",    .batch = &OBJECT_ADD,    .keys = {WORLD}},
+    {"object.set",    .batch = &OBJECT_SET,    .keys = {WORLD},
+                                               .saved = true},
+    {"object.add",    .batch = &OBJECT_ADD,    .keys = {WORLD},
+                                               .saved = true},
     {"object.get",    .batch = &OBJECT_GET,    .keys = {WORLD}},
-    {"object.remove", .batch = &OBJECT_REMOVE, .keys = {WORLD}},
+    {"object.remove", .batch = &OBJECT_REMOVE, .keys = {WORLD},
+                                               .saved = true},
     {"object.list",   handle_object_list,   .keys = {WORLD, PAGE, {"name", KEY_TEXT, OPTIONAL}}},
     {"building.place",  handle_building_place,  .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
-                                                         {"model", KEY_TEXT, REQUIRED}}},
+                                                         {"model", KEY_TEXT, REQUIRED}},
+                                                .saved = true},
     {"building.get",    handle_building_get,    .keys = {WORLD, ID}},
-    {"building.remove", handle_building_remove, .keys = {WORLD, ID}},
+    {"building.remove", handle_building_remove, .keys = {WORLD, ID},
+                                                .saved = true},
     {"building.list",   handle_building_list,   .keys = {WORLD, PAGE}},
     {"vehicle.move",     handle_vehicle_move,     .keys = {WORLD, ID, GOAL}},
-    {"vehicle.teleport", handle_vehicle_teleport, .keys = {WORLD, ID, GOAL}},
+    {"vehicle.teleport", handle_vehicle_teleport, .keys = {WORLD, ID, GOAL},
+                                                  .saved = true},
     {"vehicle.add",      handle_vehicle_add,      .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
                                                            {"model", KEY_TEXT, REQUIRED},
                                                            {"group", KEY_BITS, OPTIONAL},
-                                                           {"mask", KEY_BITS, OPTIONAL}}},
+                                                           {"mask", KEY_BITS, OPTIONAL}},
+                                                  .saved = true},
     {"vehicle.get",      handle_vehicle_get,      .keys = {WORLD, ID}},
-    {"vehicle.remove",   handle_vehicle_remove,   .keys = {WORLD, ID}},
+    {"vehicle.remove",   handle_vehicle_remove,   .keys = {WORLD, ID},
+                                                  .saved = true},
     {"vehicle.list",     handle_vehicle_list,     .keys = {WORLD, PAGE}},
     {"zone.list",       handle_zone_list,       .keys = {WORLD}},
     {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
@@ -109,12 +127,14 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
                  Error *error)
 {
     const Method *method = method_find(name);
-    if (!method)
+    service->unsaved = 0;
+    if (!method || (method->internal && !service->restoring))
         return FAIL(error, ERROR_UNKNOWN_METHOD, "unknown method \"%.*s\"", TEXT_SHOWN(name));
 
     Call call = {.service = service, .peer = peer, .error = error};
     declare_keys(method, &call.arguments);
-    if (!arguments_read(&call.arguments, keys, error))
+    if (!arguments_read(&call.arguments, keys, error) ||
+        (method->saved && !keeper_is_ready(service, error)))
         return false;
     if (call_has(&call, "world")) {
         call.instance = service_find(service, call_text(&call, "world"), error);
@@ -126,6 +146,10 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
     call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
     bool ok = method->batch ? batch_run(method->batch, &call) : method->handle(&call);
     ok = ok && (!result->failed || FAIL_MEMORY(error));
+    if (ok && method->saved)
+        keeper_note_call(&call);
+    if (!method->saved)
+        service->unsaved = 0;
     if (call.instance && !method->unrecorded)
         recorder_call(call.instance, method->name, keys, ok ? NULL : error, result);
     return ok;

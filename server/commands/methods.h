@@ -13,6 +13,9 @@ typedef struct {
     /* A call with the key `world` goes into that world's recording unless this is set: for one that
      * depends on connections, or whose whole effect is recorded as ticks or as the end. */
     bool unrecorded;
+    /* It changes what is saved, so its answer waits for `service->unsaved`. */
+    bool saved;
+    bool internal; /* no client can call it */
 } Method;
 
 /* Ends with a NULL name. */

@@ -9,13 +9,16 @@ typedef struct Peer Peer;
 struct Peer {
     Writer out;           /* whole messages that wait for the transport */
     size_t sending;       /* bytes that the transport took from `out` and has not yet sent */
+    size_t held;          /* bytes of responses that wait for their changes to be saved */
     size_t subscriptions; /* how many it holds, in all worlds */
+    /* Responds with the result once that commit is done. False without memory. */
+    bool (*hold)(Peer *, int64_t msgid, uint64_t ticket, const Writer *result);
     void (*wake)(Peer *); /* told when `out` has grown; it must not call back at once */
 };
 
 static inline size_t peer_backlog(const Peer *peer)
 {
-    return peer->out.bytes.count + peer->sending;
+    return peer->out.bytes.count + peer->sending + peer->held;
 }
 
 #endif

@@ -153,6 +153,7 @@ static bool run_call(Replay *replay, const Value *fields)
         return malformed(replay);
     replay->report->calls++;
     Error error;
+    replay->service.restoring = true;
     bool ok = method_call(&replay->service, NULL, name, keys, &replay->result, &error);
     if (check_error(replay, &fields[FIELD_ERROR], ok ? NULL : &error) &&
         (!ok || check_result(replay, &fields[FIELD_RESULT])) && check_digests(replay, fields))

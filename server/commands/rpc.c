@@ -8,8 +8,7 @@ enum {
     NOTIFICATION
 };
 
-/* Takes the error if there is one, or else the result. */
-static void respond(Peer *peer, int64_t msgid, const Error *error, const Writer *result)
+void rpc_respond(Peer *peer, int64_t msgid, const Error *error, Text result)
 {
     Writer *out = &peer->out;
     write_array(out, 4);
@@ -19,7 +18,7 @@ static void respond(Peer *peer, int64_t msgid, const Error *error, const Writer 
         write_error(out, error);
     write_nil(out);
     if (!error)
-        write_bytes(out, result->bytes.items, result->bytes.count);
+        write_bytes(out, result.bytes, result.size);
 }
 
 /* No parameters at all are taken as an empty map. */
@@ -63,7 +62,11 @@ RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Write
     bool ok = parts.size == 4
                   ? run(service, peer, parts.ptr + 2, scratch, error)
                   : FAIL(error, ERROR_BAD_MESSAGE, "a request must be [0, msgid, method, params]");
-    respond(peer, msgid, ok ? NULL : error, scratch);
+    if (ok && service->unsaved)
+        peer->out.failed |= !peer->hold(peer, msgid, service->unsaved, scratch);
+    else
+        rpc_respond(peer, msgid, ok ? NULL : error,
+                    (Text){scratch->bytes.items, scratch->bytes.count});
     return RPC_DONE;
 }
 
@@ -92,7 +95,7 @@ static int64_t msgid_in(const char *bytes, size_t size)
 
 void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error)
 {
-    respond(peer, msgid_in(bytes, size), error, &(Writer){0});
+    rpc_respond(peer, msgid_in(bytes, size), error, (Text){0});
 }
 
 Map rpc_notify(Peer *peer, const char *method, Axes axes)

@@ -16,6 +16,9 @@ typedef enum {
 RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Writer *scratch,
                        Error *error);
 
+/* Sends the error if there is one, or else the packed result. */
+void rpc_respond(Peer *peer, int64_t msgid, const Error *error, Text result);
+
 /* False if no message of MessagePack-RPC begins with that byte. */
 bool rpc_may_begin(char byte);
 /* Answers a message that can't be run, under its msgid if its first bytes show one, or else 0. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "commands/keeper.h"
 #include "commands/recorder.h"
 #include "commands/stream.h"
 
@@ -42,6 +43,9 @@ static void instance_free(Instance *instance)
     recorder_end(instance);
     if (instance->world)
         world_free(instance->world);
+    for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        free(instance->sweeping[kind].seen.items);
+    free(instance->origin);
     free(instance->name);
     free(instance);
 }
@@ -93,6 +97,20 @@ Instance *service_find(Service *service, Text name, Error *error)
     return instance;
 }
 
+Instance *service_branch(Service *service, Text name, Text from, Error *error)
+{
+    const Instance *source = service_find(service, from, error);
+    char *origin = source ? strdup(source->origin ? source->origin : source->name) : NULL;
+    if (!source || !(origin || FAIL_MEMORY(error)) ||
+        !service_add(service, name, world_level(source->world), error)) {
+        free(origin);
+        return NULL;
+    }
+    Instance *instance = service->instances.items[place_of(service, name)];
+    instance->origin = origin;
+    return instance;
+}
+
 void service_remove(Service *service, Instance *instance)
 {
     size_t place = place_of(service, text_of(instance->name));
@@ -111,6 +129,7 @@ void service_tick(Service *service, Instance *instance)
     world_tick(world);
     recorder_tick(instance);
     stream_publish(instance);
+    keeper_sweep(service, instance, 1 / (KEEPER_ROUND_SECONDS * greater(service->tick_hz, 1)));
 }
 
 void service_forget(Service *service, Peer *peer)

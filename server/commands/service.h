@@ -6,6 +6,7 @@
 #include "commands/limits.h"
 #include "commands/peer.h"
 #include "store/recording_folder.h"
+#include "store/state_file.h"
 #include "world/world.h"
 
 #define FOOTING_VERSION "0.1.0"
@@ -15,17 +16,25 @@
 typedef struct Stream Stream;
 typedef struct Recorder Recorder;
 
+/* How far the saving of one kind's poses has got. */
+typedef struct {
+    ARRAY(uint32_t) seen; /* by slot, a fingerprint of the pose that was last saved */
+    size_t next;
+} Sweeping;
+
 /* A world, with what the daemon adds to it. */
 typedef struct {
     char *name;
+    char *origin; /* the world from a file whose level it shares, or NULL for such a one */
     World *world;
     Axes axes;          /* of the wire */
     double born_ms;     /* on the service's clock */
     Stream *stream;     /* NULL while nobody subscribes */
     Recorder *recorder; /* NULL unless it is being recorded */
+    Sweeping sweeping[ENTITY_KIND_COUNT];
 } Instance;
 
-/* Its owner zeroes it and sets the first five fields. */
+/* Its owner zeroes it and sets the first six fields. */
 typedef struct {
     Limits limits;
     bool manual_clock;
@@ -33,7 +42,13 @@ typedef struct {
     int64_t boot;
     RecordingFolder *recordings; /* or NULL; its owner closes it after service_free */
 
-    double now_ms;               /* the real-time clock, which the owner keeps up */
+    StateFile *state; /* likewise */
+
+    /* The commit for which the last call's answer must wait, or 0. */
+    Ticket unsaved;
+    bool
+        restoring; /* saved state or a recording is being read, which may call what clients can't */
+    double now_ms; /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */
     size_t subscriptions;
     int64_t last_subscription;
@@ -43,6 +58,8 @@ void service_free(Service *service);
 
 /* The new world holds the level. */
 bool service_add(Service *service, Text name, Level *level, Error *error);
+/* A new, empty world on the level of another. NULL, with an error, if it fails. */
+Instance *service_branch(Service *service, Text name, Text from, Error *error);
 /* NULL, with an error, if there is none. On the real-time clock its time is brought up to now. */
 Instance *service_find(Service *service, Text name, Error *error);
 void service_remove(Service *service, Instance *instance);

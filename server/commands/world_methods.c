@@ -1,5 +1,6 @@
 #include "commands/handlers.h"
 
+#include "commands/keeper.h"
 #include "commands/stream.h"
 
 bool handle_hello(Call *call)
@@ -19,14 +20,22 @@ bool handle_hello(Call *call)
 
 bool handle_world_create(Call *call)
 {
-    const Instance *from = service_find(call->service, call_text(call, "from"), call->error);
-    return from && service_add(call->service, call_text(call, "name"), world_level(from->world),
-                               call->error);
+    const Instance *instance = service_branch(call->service, call_text(call, "name"),
+                                              call_text(call, "from"), call->error);
+    if (!instance)
+        return false;
+    /* Records of an earlier world of that name, which could not be restored, would mix with its
+     * own. */
+    keeper_forget_world(call->service, instance);
+    keeper_note_world(call->service, instance);
+    return true;
 }
 
 bool handle_world_remove(Call *call)
 {
+    keeper_forget_world(call->service, call->instance);
     service_remove(call->service, call->instance);
+    call->instance = NULL;
     return true;
 }
 
@@ -90,6 +99,7 @@ bool handle_world_set(Call *call)
     const Value *observe = arguments_find(&call->arguments, "observe");
     if (observe)
         world_set_observe(call->world, observe->via.boolean);
+    keeper_note_world(call->service, call->instance);
     return handle_world_get(call);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "commands/rpc.h"
+#include "net/held_reply.h"
 #include "net/inbox.h"
 #include "net/log.h"
 
@@ -30,6 +31,7 @@ struct Connection {
     Phase phase;
     bool is_due, heard_end, warned;
     Inbox inbox;
+    HeldReplies held;
     Writer sending; /* lent to libuv while peer.sending isn't 0 */
     Socket socket;
     uv_write_t write;
@@ -65,6 +67,13 @@ static void wake(Peer *peer)
     make_due((Connection *)peer);
 }
 
+static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
+{
+    Connection *connection = (Connection *)peer;
+    return held_reply_add(&connection->held, connection->owner->receipts, peer, msgid, ticket,
+                          result);
+}
+
 static void warn(const Connection *connection, const char *what, const char *why)
 {
     log_line(LOG_WARNING, "connection %" PRIu64 ": %s: %s", connection->number, what, why);
@@ -91,6 +100,7 @@ static void close_now(Connection *connection)
         return;
     connection->phase = PHASE_CLOSING;
     service_forget(connection->owner->service, &connection->peer);
+    held_replies_drop(&connection->held, connection->owner->receipts);
     leave_due(connection);
     LIST_REMOVE(connection, among_all);
     connection->owner->count--;
@@ -285,8 +295,9 @@ void connections_accept(Connections *connections, Socket *listener)
         log_line(LOG_WARNING, "out of memory for a connection");
         return;
     }
-    *connection =
-        (Connection){.peer.wake = wake, .owner = connections, .number = ++connections->last_number};
+    *connection = (Connection){.peer = {.hold = hold, .wake = wake},
+                               .owner = connections,
+                               .number = ++connections->last_number};
     const Limits *limits = &connections->service->limits;
     inbox_start(&connection->inbox, limits->message_bytes);
     Socket *socket = &connection->socket;

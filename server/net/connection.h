@@ -7,6 +7,7 @@
 #include <sys/queue.h>
 
 #include "net/clock.h"
+#include "net/receipts.h"
 
 typedef union {
     uv_handle_t handle;
@@ -20,6 +21,7 @@ typedef struct Connection Connection;
 typedef struct {
     Service *service;
     const Clock *clock;
+    Receipts *receipts; /* its owner sets it after the start */
     LIST_HEAD(, Connection) all;
     TAILQ_HEAD(, Connection) due; /* those with work to do, in turn */
     size_t count, due_count;

@@ -13,6 +13,7 @@ typedef struct {
     uv_loop_t loop;
     uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
     Clock clock;
+    Receipts receipts;
     Connections connections;
     Admin admin;
     Socket listeners[MAX_LISTENERS];
@@ -67,14 +68,17 @@ static void allow_many_files(void)
 static bool start(Server *server, Service *service, const Endpoints *endpoints, Error *error)
 {
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     allow_many_files();
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, STOP_SIGNALS[i]);
     }
     clock_start(&server->clock, &server->loop, service);
+    receipts_start(&server->receipts, &server->loop, service->state);
     if (!connections_start(&server->connections, &server->loop, &server->clock, error))
         return false;
+    server->connections.receipts = &server->receipts;
     for (size_t i = 0; i < endpoints->rpc_count; i++)
         if (!add_listener(server, endpoints->rpc[i], error))
             return false;
@@ -93,6 +97,7 @@ static void stop(Server *server)
         uv_close(&server->listeners[i].handle, NULL);
     }
     connections_stop(&server->connections);
+    receipts_stop(&server->receipts);
     clock_stop(&server->clock);
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);

@@ -60,7 +60,7 @@ static void code_shape(Codec *codec, Shape *shape)
         code_hull(codec, shape->hull);
 }
 
-static void code_envelope(Codec *codec, Envelope *envelope)
+void code_envelope(Codec *codec, Envelope *envelope)
 {
     CODEC_LENGTH(codec, envelope, 84);
     for (size_t i = 0; i < envelope->count && !codec->fault; i++)

@@ -10,4 +10,6 @@ void code_rotation(Codec *codec, Quat *q);
 void code_props(Codec *codec, Level *level);
 void code_models(Codec *codec, Level *level);
 
+void code_envelope(Codec *codec, Envelope *envelope);
+
 #endif

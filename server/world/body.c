@@ -175,6 +175,16 @@ void body_release(Body *body)
     *body = (Body){0};
 }
 
+bool body_resume(World *world, Id id, int64_t epoch, Error *error)
+{
+    Body *body = body_find(world, id, error);
+    if (body) {
+        body->epoch = epoch;
+        body->resumed = true;
+    }
+    return body;
+}
+
 bool body_remove(World *world, Id id, Error *error)
 {
     Body *body = body_find(world, id, error);

@@ -37,6 +37,7 @@ struct Body {
     bool dropped;      /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool has_foothold; /* a `walk` row left it where it is, as it is */
     bool stranded;     /* what it rode is being removed */
+    bool resumed;      /* it is back after a restart, and no row has counted yet */
     bool lost;         /* it fell out of the world */
     Figure *figure;
     Frame *frame;

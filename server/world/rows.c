@@ -16,7 +16,7 @@ static inline Verdict screen(World *world, const Body *body, const Row *row)
 {
     if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS) ||
         !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID ||
-        row->epoch < 0 || row->epoch > body->epoch)
+        row->epoch < 0 || (row->epoch > body->epoch && !(body->resumed && row->epoch < MAX_ID / 2)))
         return VERDICT_INVALID;
     if (row->epoch < body->epoch || (row->seq <= body->seq && !body->new_epoch))
         return VERDICT_STALE;
@@ -56,7 +56,8 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
     if (verdict != VERDICT_ACCEPTED)
         return verdict;
     body->seq = row->seq;
-    body->new_epoch = false;
+    body->epoch = row->epoch;
+    body->new_epoch = body->resumed = false;
     if (body->dropped)
         body_undo_drop(world, body);
     if (body->changes)

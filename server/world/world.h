@@ -81,6 +81,9 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error);
 /* A duration of 0 means until it lands. */
 bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double duration_ms,
                   Error *error);
+/* For a body that is back after a restart. Its client may have got further than what was saved, so
+ * its first row may have any epoch from this one on, and any `seq`. */
+bool body_resume(World *world, Id id, int64_t epoch, Error *error);
 bool body_remove(World *world, Id id, Error *error);
 
 typedef enum {

@@ -1,0 +1,31 @@
+/* Keeps a service's worlds in a state file. What a call adds, removes or sets is queued at once,
+ * and its answer waits for the commit; whatever moves is saved a share at each tick. */
+#ifndef FOOTING_COMMANDS_KEEPER_H
+#define FOOTING_COMMANDS_KEEPER_H
+
+#include "commands/call.h"
+
+/* Every pose is looked at once in this many seconds. */
+#define KEEPER_ROUND_SECONDS 2.0
+
+/* Is told of each record that no longer fits. */
+typedef void KeeperReport(const char *world, Id id, const char *message);
+
+/* Brings back the state in `service->state`, into the worlds that are served and new instances of
+ * them. Records that don't fit are reported, and stay in the file. */
+bool keeper_restore(Service *service, KeeperReport *report, Error *error);
+/* Restores one entity. It is a method so that a recording holds it, but no client can call it. */
+bool handle_world_restore(Call *call);
+
+/* Fails while the file can't be written, so that nothing changes that can't be kept. */
+bool keeper_is_ready(const Service *service, Error *error);
+/* Queues what a call that succeeded names, and sets `service->unsaved`. */
+void keeper_note_call(const Call *call);
+void keeper_note_world(Service *service, const Instance *instance);
+/* One that came from a file comes back empty at the next start, if it is still given. */
+void keeper_forget_world(Service *service, const Instance *instance);
+
+/* Queues what has moved, among that share of the world's entities which comes next. */
+void keeper_sweep(Service *service, Instance *instance, double share);
+
+#endif
