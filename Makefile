@@ -33,7 +33,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
+.PHONY: kills traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -97,6 +97,9 @@ PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
 
 traces: $(BUILD)/unit-tests ## Count false corrections on the sample traces, and on TRACE=file LEVEL=file
 	@FOOTING_TRACE_TABLE=1 FOOTING_TRACE="$(TRACE)" FOOTING_TRACE_LEVEL="$(LEVEL)" $< --filter 'trace/*' -j1
+
+kills: $(BUILD)/e2e-tests $(BUILD)/footing ## Kill a daemon 100 times, and check its saved state
+	@FOOTING_KILLS=100 $(MAKE) e2e ONLY='state/kills*'
 
 bench-packages: test-packages
 	@$(NEED) $(BENCH_PACKAGES)
