@@ -108,6 +108,14 @@ Box layout_extent(const Layout *layout)
         if (triangle->flags & FACE_FLOOR)
             box.max.y = greater(box.max.y, triangle_bounds(triangle).max.y + room);
     }
+    for (size_t i = 0; i < layout->model->elevators.count; i++) {
+        const Elevator *elevator = &layout->model->elevators.items[i];
+        for (size_t k = 0; k < elevator->stops.count; k++) {
+            Vec3 at = vec2_at(vec2_of(elevator->origin), elevator->stops.items[k].height);
+            box = box_with(box_with(box, vec3_add(at, elevator->car.bounds.min)),
+                           vec3_add(at, elevator->car.bounds.max));
+        }
+    }
     return box;
 }
 
@@ -210,6 +218,23 @@ static bool cut_hatch(Ceiling *ceiling, const Ladder *ladder)
     return ok;
 }
 
+/* A ceiling is open where a car's floor passes through it. */
+static bool cut_shaft(Ceiling *ceiling, const Elevator *elevator)
+{
+    double top = elevator->stops.items[elevator->stops.count - 1].height;
+    bool ok = true;
+    for (size_t i = 0; ok && i < elevator->car.footprint.triangles.count; i++) {
+        const Triangle *piece = &elevator->car.footprint.triangles.items[i];
+        HalfSpace hole[HOLE_SIDES] = {{{0, 1, 0}, top + UNDER_FLOOR},
+                                      {{0, -1, 0}, -elevator->stops.items[0].height}};
+        for (int k = 0; k < 3; k++)
+            hole[k + 2] = left_of(vec3_add(corner_of(piece, k), elevator->origin),
+                                  vec3_add(corner_of(piece, k + 1), elevator->origin));
+        ok = cut_hole(ceiling, hole, &(bool){false});
+    }
+    return ok;
+}
+
 static bool hang(Ceiling *ceiling)
 {
     Model *model = ceiling->layout->model;
@@ -224,6 +249,8 @@ static bool hang(Ceiling *ceiling)
               space_scan(&ceiling->layout->mesh, &box, cut_floor, ceiling, &(long){LONG_MAX});
     for (size_t i = 0; ok && i < model->ladders.count; i++)
         ok = cut_hatch(ceiling, &model->ladders.items[i]);
+    for (size_t i = 0; ok && i < model->elevators.count; i++)
+        ok = cut_shaft(ceiling, &model->elevators.items[i]);
     for (size_t i = 0; ok && i < ceiling->parts.count; i++) {
         const Vec3 *c = ceiling->parts.items[i].corners;
         Triangle triangle;

@@ -47,13 +47,19 @@ static bool finish(Layout *layout)
     return space_index(&model->space, layout->error);
 }
 
+bool layout_bake_car(Layout *layout)
+{
+    return stretches_find(layout) && rooms_number(layout) && footprint_find(layout) &&
+           chains_trace(layout) && add_faces(layout) && ceilings_hang(layout) && finish(layout);
+}
+
 bool interior_bake(const Siting *siting, bool is_building, double floor_normal, Model *model,
                    Box *extent, Error *error)
 {
-    static bool (*const STEPS[])(Layout *) = {check_floors,  stretches_find,    rooms_number,
+    static bool (*const STEPS[])(Layout *) = {check_floors,  stretches_find, elevators_fit,    rooms_number,
                                               ladders_find,  footprint_find,    openings_bridge,
                                               chains_trace,  rooms_check_reach, add_faces,
-                                              ceilings_hang, walls_raise,       finish};
+                                              ceilings_hang, walls_raise, elevators_index,       finish};
     bool whole = !has_tag(siting->scene, TAG_PART, NULL);
     if (!interior_is_tagged(siting->scene) && !(whole && is_building))
         return true;

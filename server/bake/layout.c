@@ -43,6 +43,15 @@ static double number_of(const Scene *scene, uint32_t tags, TagKey key)
     return tag ? tag->number : 0;
 }
 
+static bool add_car_face(Layout *layout, CarFace car)
+{
+    if (layout->cars.count == MAX_CAR_FACES)
+        return FAIL(layout->error, ERROR_LIMIT, "its elevators have more than %d triangles",
+                    MAX_CAR_FACES);
+    car.face.tags.walkway = WALKWAY_ELEVATOR;
+    return ARRAY_PUSH(&layout->cars, car) || FAIL_MEMORY(layout->error);
+}
+
 static bool read_face(Layout *layout, const Scene *scene, const SceneTriangle *drawn,
                       const Vec3 *corners)
 {
@@ -65,6 +74,8 @@ static bool read_face(Layout *layout, const Scene *scene, const SceneTriangle *d
     if (!triangle_make(&triangle, corners[0], corners[1], corners[2]))
         return layout_note(layout, DEFECT_DEGENERATE, corners[0]) || FAIL_MEMORY(layout->error);
     triangle.flags = tags_blocks(scene, tags);
+    if (tags_say(scene, tags, TAG_WALKWAY, "elevator"))
+        return add_car_face(layout, (CarFace){triangle, face, tags, drawn->node});
     return (ARRAY_PUSH(&layout->mesh.triangles, triangle) && ARRAY_PUSH(&layout->faces, face)) ||
            FAIL_MEMORY(layout->error);
 }
@@ -137,10 +148,10 @@ static uint32_t kind_flags(const Triangle *triangle, WalkwayKind walkway, double
 {
     double least = walkway == WALKWAY_STAIRS ? UPRIGHT : floor_normal;
     bool is_floor = walkway != WALKWAY_LADDER && triangle->normal.y >= least;
-    return (walkway ? FACE_WALKWAY : 0) | (is_floor ? FACE_FLOOR | FACE_BLOCKS_MOVE : 0);
+    return (walkway && walkway != WALKWAY_ELEVATOR ? FACE_WALKWAY : 0) | (is_floor ? FACE_FLOOR | FACE_BLOCKS_MOVE : 0);
 }
 
-static bool weld(Layout *layout, double floor_normal)
+bool layout_weld(Layout *layout, double floor_normal)
 {
     Space *mesh = &layout->mesh;
     if (!space_index(mesh, layout->error))
@@ -180,7 +191,7 @@ bool layout_read(Layout *layout, const Siting *siting, bool whole, double floor_
     for (size_t i = 0; i < scene->lines.count; i++)
         if (!read_line(layout, siting, &scene->lines.items[i]))
             return false;
-    return weld(layout, floor_normal);
+    return layout_weld(layout, floor_normal) && cars_bake(layout, scene, floor_normal);
 }
 
 void layout_free(Layout *layout)
@@ -191,4 +202,6 @@ void layout_free(Layout *layout)
     free(layout->stretches.items);
     free(layout->exterior.items);
     free(layout->gaps.items);
+    free(layout->cars.items);
+    free(layout->joins.items);
 }

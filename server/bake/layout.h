@@ -10,6 +10,7 @@
 
 #define MAX_INTERIOR_FACES 100000
 #define MAX_EDGE_LINES 20000
+#define MAX_CAR_FACES 4096
 #define NO_FACE UINT32_MAX
 
 /* A face whose normal rises less than this has no top, as a stair's riser. */
@@ -50,6 +51,7 @@ typedef struct {
     uint32_t face, across; /* the face that one goes on to, or NO_FACE */
     Mark mark;
     bool one_sided; /* the face across has no stretch that leads back */
+    Space *gate;    /* for an elevator's landing, where its wall goes */
 } Stretch;
 
 /* Where a door lets bodies through the footprint's outline. */
@@ -58,6 +60,18 @@ typedef struct {
     FloorSpan floor;
     double ceiling;
 } Gap;
+
+/* A face of an elevator, which is none of the mesh's. */
+typedef struct {
+    Triangle triangle;
+    Face face;
+    uint32_t tags, node;
+} CarFace;
+
+/* Two faces that an elevator connects. */
+typedef struct {
+    uint32_t face, other;
+} Join;
 
 typedef struct {
     Model *model;
@@ -68,12 +82,19 @@ typedef struct {
     ARRAY(Stretch) stretches;
     ARRAY(Vec3) exterior; /* three corners a face, or a line's ends with one repeated */
     ARRAY(Gap) gaps;
+    ARRAY(CarFace) cars;
+    ARRAY(Join) joins;
     size_t drawn_stretches; /* the rest are thresholds' */
     double ground;          /* the ground floor's height */
 } Layout;
 
 /* Reads and welds the faces tagged as interior, or with `whole` all of them. */
 bool layout_read(Layout *layout, const Siting *siting, bool whole, double floor_normal);
+bool layout_weld(Layout *layout, double floor_normal);
+/* Gives the model its elevators, but for their landings and walls. */
+bool cars_bake(Layout *layout, const Scene *scene, double floor_normal);
+/* The steps that a car's own layout needs. */
+bool layout_bake_car(Layout *layout);
 void layout_free(Layout *layout);
 /* Lists a defect, unless it has that one already. False without memory. */
 bool layout_note(Layout *layout, DefectKind kind, Vec3 place);
@@ -88,6 +109,7 @@ Box layout_extent(const Layout *layout);
 
 /* The steps, in order. Each sets the layout's error if it fails. */
 bool stretches_find(Layout *layout);
+bool elevators_fit(Layout *layout);
 bool rooms_number(Layout *layout);
 bool ladders_find(Layout *layout);
 bool footprint_find(Layout *layout);
@@ -96,6 +118,7 @@ bool chains_trace(Layout *layout);
 bool rooms_check_reach(Layout *layout);
 bool ceilings_hang(Layout *layout);
 bool walls_raise(Layout *layout);
+bool elevators_index(Layout *layout);
 
 static inline bool layout_is_ladder(const Layout *layout, uint32_t face)
 {

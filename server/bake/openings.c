@@ -73,9 +73,9 @@ static bool add_threshold(const Crossing *crossing, const Vec3 inner[2], const V
 {
     Layout *layout = crossing->layout;
     const Stretch *opening = &crossing->opening;
-    Stretch sides[] = {{outer[0], outer[1], opening->face, NO_FACE, opening->mark, false},
-                       {inner[0], outer[0], opening->face, NO_FACE, MARK_WALL, false},
-                       {outer[1], inner[1], opening->face, NO_FACE, MARK_WALL, false}};
+    Stretch sides[] = {{outer[0], outer[1], opening->face, NO_FACE, opening->mark, false, NULL},
+                       {inner[0], outer[0], opening->face, NO_FACE, MARK_WALL, false, NULL},
+                       {outer[1], inner[1], opening->face, NO_FACE, MARK_WALL, false, NULL}};
     return add_floor(layout, opening->face, inner[0], outer[0], outer[1]) &&
            add_floor(layout, opening->face, inner[0], outer[1], inner[1]) &&
            ARRAY_PUSH(&layout->stretches, sides[0]) &&

@@ -11,6 +11,12 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t face)
     return face;
 }
 
+static void join(uint32_t *leaders, uint32_t face, uint32_t other)
+{
+    uint32_t a = leader_of(leaders, face), b = leader_of(leaders, other);
+    leaders[a > b ? a : b] = a > b ? b : a;
+}
+
 /* For each face, the first that it is joined to. NULL without memory. */
 static uint32_t *group_faces(const Layout *layout, bool only_alike)
 {
@@ -23,9 +29,10 @@ static uint32_t *group_faces(const Layout *layout, bool only_alike)
         if (stretch->across == NO_FACE || stretch_is_wall(stretch) ||
             (only_alike && !faces_alike(&faces[stretch->face], &faces[stretch->across])))
             continue;
-        uint32_t a = leader_of(leaders, stretch->face), b = leader_of(leaders, stretch->across);
-        leaders[a > b ? a : b] = a > b ? b : a;
+        join(leaders, stretch->face, stretch->across);
     }
+    for (size_t i = 0; leaders && !only_alike && i < layout->joins.count; i++)
+        join(leaders, layout->joins.items[i].face, layout->joins.items[i].other);
     for (uint32_t face = 0; leaders && face < layout->faces.count; face++)
         leaders[face] = leader_of(leaders, face);
     return leaders;

@@ -30,7 +30,9 @@ static bool raise_stretch(Layout *layout, const Stretch *stretch)
         wall.footprint = &layout->model->footprint;
         wall.lid = layout_lid(layout, stretch->face);
     }
-    if (!stretch_is_wall(stretch)) {
+    if (stretch->gate && !wall_add(&wall, &layout->mesh, stretch->gate))
+        return false;
+    if (stretch->gate || !stretch_is_wall(stretch)) {
         if (!needs_lintel(layout, stretch))
             return true;
         wall.lift = ceiling;

@@ -36,6 +36,17 @@ static void print_surface(const Plan *plan, size_t index)
     putchar('\n');
 }
 
+static void print_elevator(const Elevator *elevator)
+{
+    const Running *running = &elevator->running;
+    printf("    elevator \"%s\": %s, %g m/s, wait %g s, crush %s, stops at", elevator->car.name,
+           ELEVATOR_MODES[running->mode], running->speed, running->wait, CRUSH_RULES[running->crush]);
+    for (size_t i = 0; i < elevator->stops.count; i++)
+        printf("%s %g%s", i ? "," : "", elevator->stops.items[i].height,
+               elevator->stops.items[i].gate.grid ? "" : " (no gate)");
+    putchar('\n');
+}
+
 void interior_report_text(const Level *level, const Model *model, size_t most)
 {
     const Plan *plan = &model->space.plan;
@@ -43,6 +54,8 @@ void interior_report_text(const Level *level, const Model *model, size_t most)
         print_surface(plan, i);
     if (plan->surfaces.count > most)
         printf("    and %zu more (--all lists them)\n", plan->surfaces.count - most);
+    for (size_t i = 0; i < model->elevators.count && i < most; i++)
+        print_elevator(&model->elevators.items[i]);
     for (size_t i = 0; i < model->ladders.count && i < most; i++) {
         Vec3 foot = axes_out(level->world_axes, model->ladders.items[i].foot);
         Vec3 top = axes_out(level->world_axes, model->ladders.items[i].top);
@@ -110,13 +123,33 @@ static bool add_ladder(cJSON *list, const Level *level, const Ladder *ladder)
            add_amount(item, "width", 2 * ladder->half_width);
 }
 
+static bool add_elevator(cJSON *list, const Level *level, const Elevator *elevator)
+{
+    const Running *running = &elevator->running;
+    cJSON *item = cJSON_CreateObject();
+    bool ok = cJSON_AddItemToArray(list, item) && add_text(item, "name", elevator->car.name) &&
+              report_add_point(item, "position", axes_out(level->world_axes, elevator->origin)) &&
+              add_text(item, "mode", ELEVATOR_MODES[running->mode]) &&
+              add_text(item, "crush", CRUSH_RULES[running->crush]) &&
+              add_amount(item, "speed", running->speed) &&
+              cJSON_AddNumberToObject(item, "wait", running->wait);
+    cJSON *stops = ok ? cJSON_AddArrayToObject(item, "stops") : NULL;
+    ok = stops != NULL;
+    for (size_t i = 0; ok && i < elevator->stops.count; i++)
+        ok = cJSON_AddItemToArray(stops, cJSON_CreateNumber(elevator->stops.items[i].height));
+    return ok;
+}
+
 bool interior_report_json(cJSON *item, const Level *level, const Model *model)
 {
     if (!model_has_interior(model))
         return true;
     cJSON *surfaces = cJSON_AddArrayToObject(item, "surfaces");
     cJSON *ladders = cJSON_AddArrayToObject(item, "ladders");
-    bool ok = surfaces && ladders;
+    cJSON *elevators = cJSON_AddArrayToObject(item, "elevators");
+    bool ok = surfaces && ladders && elevators;
+    for (size_t i = 0; ok && i < model->elevators.count; i++)
+        ok = add_elevator(elevators, level, &model->elevators.items[i]);
     for (size_t i = 0; ok && i < model->space.plan.surfaces.count; i++)
         ok = add_surface(surfaces, level, &model->space.plan, i);
     for (size_t i = 0; ok && i < model->ladders.count; i++)

@@ -15,6 +15,12 @@ static void describe_other(Map *map, const Event *event)
     map_integer(map, "other", event->other);
 }
 
+static void describe_stop(Map *map, const Event *event)
+{
+    map_integer(map, "other", event->other);
+    map_integer(map, "stop", (int64_t)event->amount);
+}
+
 static void describe_place(Map *map, const Event *event)
 {
     map_integer(map, "other", event->other);
@@ -62,6 +68,8 @@ static const struct {
     [EVENT_WALKWAY_ENTER] = {"walkway_enter", describe_place},
     [EVENT_WALKWAY_LEAVE] = {"walkway_leave", describe_place},
     [EVENT_CRUSH] = {"crush", describe_other},
+    [EVENT_ARRIVED] = {"arrived", describe_stop},
+    [EVENT_DEPARTED] = {"departed", describe_stop},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

@@ -34,6 +34,9 @@ bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *de
 Handler handle_vehicle_add, handle_vehicle_move, handle_vehicle_teleport, handle_vehicle_get,
     handle_vehicle_list, handle_vehicle_remove;
 
+/* elevator_methods.c */
+Handler handle_elevator_list, handle_elevator_get, handle_elevator_call, handle_elevator_set;
+
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;
 

@@ -7,6 +7,7 @@
 #include "scene/scene.h"
 
 #define BLANKS " \t"
+#define BETWEEN_HEIGHTS " \t/;"
 #define MAX_TAG_NUMBER 1e6
 
 /* A key with neither keywords nor a unit takes any text. */
@@ -24,6 +25,10 @@ static const struct {
     [TAG_WALKWAY] = {"walkway", .keywords = {"stairs", "ladder", "elevator"}},
     [TAG_SPEED] = {"speed", .unit = "metres a second"},
     [TAG_EDGE] = {"edge", .keywords = {"wall", "door", "open"}},
+    [TAG_STOPS] = {.name = "stops"},
+    [TAG_WAIT] = {"wait", .unit = "seconds"},
+    [TAG_MODE] = {"mode", .keywords = {"loop", "call"}},
+    [TAG_CRUSH] = {"crush", .keywords = {"stop", "reverse", "continue"}},
 };
 
 static char *trim(char *text)
@@ -46,28 +51,56 @@ static bool read_keyword(TagKey key, const char **value, Error *error)
 {
     const char *const *keywords = KEYS[key].keywords;
     for (size_t i = 0; i < COUNT_OF(KEYS[key].keywords); i++)
-        if (spells(*value, keywords[i])) {
+        if (keywords[i] && spells(*value, keywords[i])) {
             *value = keywords[i];
             return true;
         }
-    return FAIL(error, ERROR_INVALID, "tag \"%s\" must be %s, %s or %s, not \"%.100s\"",
-                KEYS[key].name, keywords[0], keywords[1], keywords[2], *value);
+    return FAIL(error, ERROR_INVALID, "tag \"%s\" must be %s%s%s or %s, not \"%.100s\"",
+                KEYS[key].name, keywords[0], keywords[2] ? ", " : "", keywords[2] ? keywords[1] : "",
+                keywords[keywords[2] ? 2 : 1], *value);
 }
 
 static bool read_number(TagKey key, const char *value, double *number, Error *error)
 {
     char *end;
     *number = strtod(value, &end);
-    return (spells(end, "") && *number > 0 && *number <= MAX_TAG_NUMBER) ||
+    bool is_enough = key == TAG_WAIT ? *number >= 0 && end > value : *number > 0;
+    return (spells(end, "") && is_enough && *number <= MAX_TAG_NUMBER) ||
            FAIL(error, ERROR_INVALID,
-                "tag \"%s\" must be a number of %s, above 0 and at most %.0f, not \"%.100s\"",
-                KEYS[key].name, KEYS[key].unit, MAX_TAG_NUMBER, value);
+                "tag \"%s\" must be a number of %s, %s 0 and at most %.0f, not \"%.100s\"",
+                KEYS[key].name, KEYS[key].unit, key == TAG_WAIT ? "at least" : "above", MAX_TAG_NUMBER, value);
+}
+
+bool tags_next_height(const char **rest, double *height)
+{
+    char *end;
+    *rest += strspn(*rest, BETWEEN_HEIGHTS);
+    *height = strtod(*rest, &end);
+    if (end == *rest || !strchr(BETWEEN_HEIGHTS, *end) || !(fabs(*height) <= MAX_TAG_NUMBER))
+        return false;
+    *rest = end;
+    return true;
+}
+
+/* In a name a comma ends the tag, which leaves one height. */
+static bool read_heights(const char *value, Error *error)
+{
+    const char *rest = value;
+    int count = 0;
+    for (double height; tags_next_height(&rest, &height);)
+        count++;
+    return (count >= 2 && !*rest) ||
+           FAIL(error, ERROR_INVALID,
+                "tag \"stops\" must be two or more heights in metres, as in 0/3/6, not \"%.100s\"",
+                value);
 }
 
 static bool read_value(TagKey key, const char **value, double *number, Error *error)
 {
     if (!*value)
         return FAIL(error, ERROR_INVALID, "tag \"%s\" must be text or a number", KEYS[key].name);
+    if (key == TAG_STOPS)
+        return read_heights(*value, error);
     return (!KEYS[key].keywords[0] || read_keyword(key, value, error)) &&
            (!KEYS[key].unit || read_number(key, *value, number, error));
 }

@@ -19,6 +19,10 @@ typedef enum {
     TAG_WALKWAY,
     TAG_SPEED,
     TAG_EDGE,
+    TAG_STOPS,
+    TAG_WAIT,
+    TAG_MODE,
+    TAG_CRUSH,
     TAG_KEY_COUNT
 } TagKey;
 
@@ -26,7 +30,7 @@ typedef struct {
     bool given;
     bool bad;      /* its value is none that the key takes */
     uint32_t text; /* a SceneName: the value, a keyword in lower case; if bad, the complaint */
-    double number; /* of `ceiling` and `speed` */
+    double number; /* of `ceiling`, `speed` and `wait` */
 } Tag;
 
 typedef struct {
@@ -47,5 +51,7 @@ bool tags_check(const Scene *scene, uint32_t number, TagKey key, Error *error);
 /* NULL unless the scene's tags with that number have the key, with a good value. */
 const Tag *tags_find(const Scene *scene, uint32_t number, TagKey key);
 bool tags_say(const Scene *scene, uint32_t number, TagKey key, const char *keyword);
+/* Takes the next height off the text of `stops`. False at its end, or at what is no height. */
+bool tags_next_height(const char **rest, double *height);
 
 #endif

@@ -93,6 +93,58 @@ static void code_interior(Codec *codec, Model *model)
     }
 }
 
+static void code_walls(Codec *codec, Space *walls)
+{
+    if (codec_below(codec, walls->triangles.count > 0, 2))
+        code_faces(codec, walls);
+}
+
+static void code_elevator(Codec *codec, Elevator *elevator)
+{
+    Running *running = &elevator->running;
+    code_tag(codec, &elevator->car.name);
+    code_interior(codec, &elevator->car);
+    codec_vec3(codec, &elevator->origin, MAX_COORDINATE);
+    code_walls(codec, &elevator->cage);
+    running->mode = codec_below(codec, running->mode, ELEVATOR_CALL + 1);
+    running->crush = codec_below(codec, running->crush, CRUSH_CONTINUE + 1);
+    codec_f64(codec, &running->speed, 0, MAX_RUNNING);
+    codec_f64(codec, &running->wait, 0, MAX_RUNNING);
+    CODEC_LENGTH(codec, &elevator->stops, 16);
+    codec_require(codec,
+                  elevator->car.name && elevator->car.space.plan.surfaces.count > 0 &&
+                      running->speed > 0 && elevator->stops.count > 0 &&
+                      elevator->stops.count <= MAX_STOPS,
+                  "an elevator is not valid");
+    for (size_t i = 0; i < elevator->stops.count && !codec->fault; i++) {
+        Landing *stop = &elevator->stops.items[i];
+        codec_f64(codec, &stop->height, i ? stop[-1].height : -MAX_COORDINATE, MAX_COORDINATE);
+        code_walls(codec, &stop->gate);
+        code_walls(codec, &stop->sides);
+    }
+}
+
+bool level_has_elevators(const Level *level)
+{
+    for (size_t i = 0; i < level->models.count; i++)
+        if (level->models.items[i].elevators.count > 0)
+            return true;
+    return false;
+}
+
+void code_elevators(Codec *codec, Level *level)
+{
+    for (size_t i = 0; i < level->models.count && !codec->fault; i++) {
+        Model *model = &level->models.items[i];
+        CODEC_LENGTH(codec, &model->elevators, 400);
+        codec_require(codec,
+                      model->elevators.count <= (model_has_interior(model) ? MAX_ELEVATORS : 0),
+                      "a model has too many elevators");
+        for (size_t k = 0; k < model->elevators.count && !codec->fault; k++)
+            code_elevator(codec, &model->elevators.items[k]);
+    }
+}
+
 bool level_has_interiors(const Level *level)
 {
     for (size_t i = 0; i < level->models.count; i++)

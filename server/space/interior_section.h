@@ -8,5 +8,7 @@
 bool level_has_interiors(const Level *level);
 /* It follows the models' own section. Reading builds their grids. */
 void code_interiors(Codec *codec, Level *level);
+bool level_has_elevators(const Level *level);
+void code_elevators(Codec *codec, Level *level);
 
 #endif

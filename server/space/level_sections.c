@@ -203,6 +203,7 @@ const Section LEVEL_SECTIONS[] = {
     {"PROP", code_props, has_props},
     {"MODL", code_models, has_models},
     {"INTR", code_interiors, level_has_interiors},
+    {"ELEV", code_elevators, level_has_elevators},
     {"PLAN", code_plan, NULL},
     {"FLDS", code_fields, has_fields},
     {"BLDG", code_buildings, has_buildings},

@@ -29,7 +29,45 @@ typedef struct {
     ARRAY(Segment) openings; /* its doors and open edges, where their floors end */
     ARRAY(Ladder) ladders;
     ARRAY(Defect) defects;
+    ARRAY(struct Elevator) elevators;
 } Model;
+
+#define MAX_ELEVATORS 64 /* in a model */
+#define MAX_STOPS 64
+#define MAX_RUNNING 1e6 /* of a speed and a wait */
+
+/* These values are in baked files. The lists of their names end with NULL. */
+typedef enum {
+    ELEVATOR_LOOP,
+    ELEVATOR_CALL
+} ElevatorMode;
+typedef enum {
+    CRUSH_STOP,
+    CRUSH_REVERSE,
+    CRUSH_CONTINUE
+} CrushRule;
+extern const char *const ELEVATOR_MODES[], *const CRUSH_RULES[];
+
+typedef struct {
+    ElevatorMode mode;
+    CrushRule crush;
+    double speed, wait; /* in m/s, and in seconds at each stop */
+} Running;
+
+/* Either space is empty, and without a grid, where there is no such wall. */
+typedef struct {
+    double height;
+    Space gate;  /* shuts the landing while the car is away; in the owner's coordinates */
+    Space sides; /* the car's walls while it is here; in its own */
+} Landing;
+
+typedef struct Elevator {
+    Model car;   /* its floor and its ceiling, about `origin` */
+    Vec3 origin; /* the middle of its floor, where it is drawn */
+    Space cage;  /* its walls between stops */
+    Running running;
+    ARRAY(Landing) stops; /* from the lowest up */
+} Elevator;
 
 #define MAX_BUILDING_ID ((1L << 53) - 1)
 #define MAX_FIXED_BUILDINGS 10000

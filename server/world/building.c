@@ -6,6 +6,7 @@
 #include "geometry/convex.h"
 #include "space/plot.h"
 #include "world/clearance.h"
+#include "world/elevator.h"
 #include "world/eviction.h"
 #include "world/state.h"
 
@@ -178,6 +179,7 @@ bool building_remove(World *world, Id id, Error *error)
     if (!frame)
         return false;
     bool was_deepest = world_abyss_under(frame) <= world->abyss;
+    elevators_remove(world, frame);
     /* The mover stops seeing it now, but its surfaces last until everyone has left them. */
     nearby_file(&world->near_frames, frame->number - 1, 0);
     clearance_empty(world, frame);

@@ -3,6 +3,7 @@
 #include "geometry/convex.h"
 #include "geometry/span.h"
 #include "space/ray.h"
+#include "world/elevator.h"
 #include "world/neighbours.h"
 
 /* How far past a hit on landscape that is cut away the ray starts again, in metres. */
@@ -129,14 +130,14 @@ static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
            frame_covering(cast->world, cast->frame, at);
 }
 
-static void cast_at_faces(const Cast *cast)
+static void cast_at_faces(const Cast *cast, const Space *space)
 {
     const Ray *ray = cast->ray;
     SpaceHit face;
     double start = 0, fraction;
     for (;;) {
         if (start > 1 ||
-            !space_ray_where(cast->frame->space, vec3_lerp(ray->from, ray->to, start), ray->to,
+            !space_ray_where(space, vec3_lerp(ray->from, ray->to, start), ray->to,
                              ray->faces, face_counts, cast, &face, cast->work))
             return;
         fraction = start + face.fraction * (1 - start);
@@ -160,6 +161,9 @@ static bool cast_in_child(void *context, uint32_t slot)
 {
     Cast inner = *(const Cast *)context;
     const Frame *child = inner.frame = inner.world->frames.items[slot];
+    for (size_t stop = 0; child->lift && stop < child->lift->plan->stops.count; stop++)
+        if (elevator_gate(child, stop))
+            cast_at_faces(context, elevator_gate(child, stop));
     Ray ray = *inner.ray;
     Span span = {0, inner.nearest->fraction};
     if (!span_clip_box(
@@ -182,7 +186,7 @@ static void cast_in_frame(Cast *cast)
     /* To ignore a frame is not to ignore what is in it. */
     bool counts = !cast->frame->parent || cast->frame->id != ray->filter.ignore;
     if (counts && (!cast->frame->model || model_has_interior(cast->frame->model)))
-        cast_at_faces(cast);
+        cast_at_faces(cast, cast->frame->space);
     if (counts && cast->frame->kind == FRAME_VEHICLE)
         cast_at_hull(cast);
     Box box = box_between(ray->from, vec3_lerp(ray->from, ray->to, cast->nearest->fraction));

@@ -33,6 +33,8 @@ typedef enum {
     EVENT_WALKWAY_ENTER,
     EVENT_WALKWAY_LEAVE,
     EVENT_CRUSH, /* `other` presses on it, and it has nowhere to go */
+    EVENT_ARRIVED, /* an elevator of `other`; amount: the stop */
+    EVENT_DEPARTED,
     EVENT_TYPE_COUNT
 } EventType;
 

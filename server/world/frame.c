@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "geometry/convex.h"
+#include "world/elevator.h"
 #include "world/sensor.h"
 #include "world/state.h"
 
@@ -31,8 +32,8 @@ static void set_pose(World *world, Frame *frame, Vec3 position, Quat rotation)
     frame->rotation = rotation;
     frame->local = pose_make(position, rotation);
     frame->bounds = pose_box(&frame->local, frame->reach);
-    if (frame->kind == FRAME_BUILDING) {
-        /* Its walls have no end. */
+    if (frame->kind == FRAME_BUILDING || frame->kind == FRAME_ELEVATOR) {
+        /* Its walls, or its shaft's, have no end. */
         frame->bounds.min.y = -ENDLESS;
         frame->bounds.max.y = ENDLESS;
     }
@@ -106,11 +107,24 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
     parent->children++;
     world->frames.count = world_slot_count(world, ENTITY_FRAME);
     set_pose(world, frame, position, rotation);
-    return frame;
+    if (elevators_add(world, frame, error))
+        return frame;
+    frame_remove(world, frame);
+    return NULL;
 }
 
 void frame_remove(World *world, Frame *frame)
 {
+    /* They are usually in the next slots. */
+    for (size_t i = 0, left = frame->model->elevators.count; left && i < world->frames.count; i++) {
+        Frame *car = world->frames.items[(frame->number + i) % world->frames.count];
+        if (car && car->parent == frame) {
+            frame_remove(world, car);
+            left--;
+        }
+    }
+    world->elevator_count -= frame->lift != NULL;
+    free(frame->lift);
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
     world->frame_counts[frame->kind]--;

@@ -41,6 +41,7 @@ typedef struct Frame {
     uint16_t group, mask; /* of the envelope */
     bool stopped;         /* its last move was, so that a contact is told of once */
     bool docked;          /* an elevator at a stop, whose riders meet what is outside it */
+    struct Lift *lift;    /* an elevator's */
 } Frame;
 
 static inline Vec3 frame_to_world(const Frame *frame, Vec3 local)
@@ -53,14 +54,14 @@ static inline SurfaceRef surface_ref(const Frame *frame, uint32_t surface)
     return surface ? (SurfaceRef)frame->number << 32 | surface : 0;
 }
 
-/* A new frame, which the mover sees at once. NULL, with an error, if its id is taken or memory
+/* A new frame with its elevators, which the mover sees at once. NULL, with an error, if its id is taken or memory
  * runs out. It tells nobody, and moves nothing out of its way. */
 Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame *parent,
                  Vec3 position, Quat rotation, Error *error);
 /* Moves a vehicle or an elevator, with all that is in it, whatever is in the way. After a jump it
  * has no velocity, and no claim is judged against where it was. */
 void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps);
-/* Nothing may be in it, or remember one of its surfaces. */
+/* Nothing may be in it, or remember one of its surfaces. Its elevators go too. */
 void frame_remove(World *world, Frame *frame);
 /* Only its memory, for a world that ends. It may be NULL. */
 void frame_free(Frame *frame);

@@ -1,6 +1,7 @@
 #include "world/scenery.h"
 
 #include "world/cutout.h"
+#include "world/elevator.h"
 #include "world/state.h"
 
 #define TURN_WORK 3
@@ -52,11 +53,26 @@ static bool show_from_space(void *context, const Triangle *triangle)
     return is_cut ? cutout_show(view->cutout, triangle, show, view) : show(view, triangle);
 }
 
+static bool show_space(const View *view, const Space *space)
+{
+    return !space || !space->grid ||
+           space_scan(space, &view->box, show_from_space, (View *)view, view->scenery->work);
+}
+
+static bool is_level_with(const Frame *car, const Box *box)
+{
+    return box->max.y >= car->local.origin.y + car->reach.min.y &&
+           box->min.y <= car->local.origin.y + car->reach.max.y;
+}
+
 static bool show_child(void *context, uint32_t slot)
 {
     const View *view = context;
     const Frame *child = view->scenery->world->frames.items[slot];
-    if (child == view->scenery->frame ||
+    for (size_t stop = 0; child->lift && stop < child->lift->plan->stops.count; stop++)
+        if (!show_space(view, elevator_gate(child, stop)))
+            return false;
+    if (child == view->scenery->frame || (child->lift && !is_level_with(child, &view->box)) ||
         (child->kind == FRAME_VEHICLE && view->scenery->skips_vehicles) ||
         !box_overlaps(&child->bounds, &view->box))
         return true;
@@ -79,8 +95,8 @@ static bool scan_view(View *view)
             scenery->enter(scenery->context, view->frame, view->pose, &view->box)) &&
            nearby_scan(&scenery->world->near_frames, view->frame->number, &view->box, show_child,
                        view, scenery->work) &&
-           (!view->frame->space->grid ||
-            space_scan(view->frame->space, &view->box, show_from_space, view, scenery->work));
+           show_space(view, view->frame->space) &&
+           (!view->frame->lift || show_space(view, elevator_walls(view->frame)));
 }
 
 /* Whether a box in a frame that moves is where it meets what is outside. */

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "world/building.h"
+#include "world/elevator.h"
 #include "world/motion.h"
 #include "world/props.h"
 #include "world/ride.h"
@@ -99,6 +100,7 @@ double world_clock(const World *world)
 void world_tick(World *world)
 {
     world->ticks++;
+    elevators_tick(world);
     motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
     world->ticked_ms = world->now_ms;
     for (size_t i = 0; i < world->bodies.count; i++) {
