@@ -58,7 +58,8 @@ static bool read_tags(const Scene *scene, const CarFace *face, Elevator *elevato
     size_t length = strcspn(name, "[");
     while (length > 0 && name[length - 1] == ' ')
         length--;
-    elevator->car.name = face->face.tags.room ? strdup(face->face.tags.room) : strndup(name, length);
+    elevator->car.name =
+        face->face.tags.room ? strdup(face->face.tags.room) : strndup(name, length);
     return elevator->car.name || FAIL_MEMORY(error);
 }
 

@@ -56,10 +56,11 @@ bool layout_bake_car(Layout *layout)
 bool interior_bake(const Siting *siting, bool is_building, double floor_normal, Model *model,
                    Box *extent, Error *error)
 {
-    static bool (*const STEPS[])(Layout *) = {check_floors,  stretches_find, elevators_fit,    rooms_number,
-                                              ladders_find,  footprint_find,    openings_bridge,
-                                              chains_trace,  rooms_check_reach, add_faces,
-                                              ceilings_hang, walls_raise, elevators_index,       finish};
+    static bool (*const STEPS[])(Layout *) = {check_floors,    stretches_find, elevators_fit,
+                                              rooms_number,    ladders_find,   footprint_find,
+                                              openings_bridge, chains_trace,   rooms_check_reach,
+                                              add_faces,       ceilings_hang,  walls_raise,
+                                              elevators_index, finish};
     bool whole = !has_tag(siting->scene, TAG_PART, NULL);
     if (!interior_is_tagged(siting->scene) && !(whole && is_building))
         return true;

@@ -148,7 +148,8 @@ static uint32_t kind_flags(const Triangle *triangle, WalkwayKind walkway, double
 {
     double least = walkway == WALKWAY_STAIRS ? UPRIGHT : floor_normal;
     bool is_floor = walkway != WALKWAY_LADDER && triangle->normal.y >= least;
-    return (walkway && walkway != WALKWAY_ELEVATOR ? FACE_WALKWAY : 0) | (is_floor ? FACE_FLOOR | FACE_BLOCKS_MOVE : 0);
+    return (walkway && walkway != WALKWAY_ELEVATOR ? FACE_WALKWAY : 0) |
+           (is_floor ? FACE_FLOOR | FACE_BLOCKS_MOVE : 0);
 }
 
 bool layout_weld(Layout *layout, double floor_normal)

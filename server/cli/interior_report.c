@@ -40,7 +40,8 @@ static void print_elevator(const Elevator *elevator)
 {
     const Running *running = &elevator->running;
     printf("    elevator \"%s\": %s, %g m/s, wait %g s, crush %s, stops at", elevator->car.name,
-           ELEVATOR_MODES[running->mode], running->speed, running->wait, CRUSH_RULES[running->crush]);
+           ELEVATOR_MODES[running->mode], running->speed, running->wait,
+           CRUSH_RULES[running->crush]);
     for (size_t i = 0; i < elevator->stops.count; i++)
         printf("%s %g%s", i ? "," : "", elevator->stops.items[i].height,
                elevator->stops.items[i].gate.grid ? "" : " (no gate)");

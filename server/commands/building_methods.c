@@ -56,6 +56,12 @@ bool handle_building_remove(Call *call)
     return building_remove(call->world, call_integer(call, "id", 0), call->error);
 }
 
+static bool matches(const Call *call, const Frame *frame)
+{
+    return frame->parent->id == call_integer(call, "owner", frame->parent->id) &&
+           (!call_has(call, "name") || text_is(call_text(call, "name"), frame->model->name));
+}
+
 bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe)
 {
     size_t limit;
@@ -67,7 +73,7 @@ bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *de
         return FAIL_MEMORY(call->error);
     for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
         const Frame *frame = frame_in_slot(call->world, slot);
-        if (frame && frame->kind == kind && frame->id > after)
+        if (frame && frame->kind == kind && frame->id > after && matches(call, frame))
             ids.items[ids.count++] = frame->id;
     }
     ids_sort(&ids);

@@ -1,15 +1,13 @@
 #include "commands/handlers.h"
 
-#include "commands/ids.h"
 #include "commands/poses.h"
 #include "world/elevator.h"
 
-static void describe_elevator(Map *map, const World *world, Id id)
+static void describe_elevator(Map *map, const World *world, const Frame *car)
 {
-    const Frame *car = frame_find(world, id);
     const Lift *lift = car->lift;
     Placement placement;
-    world_find(world, id, &placement);
+    world_find(world, car->id, &placement);
     describe_placement(map, &placement);
     map_integer(map, "owner", car->parent->id);
     map_text(map, "name", car->model->name);
@@ -33,7 +31,7 @@ bool handle_elevator_get(Call *call)
 {
     const Frame *car = elevator_find(call->world, call_integer(call, "id", 0), call->error);
     if (car)
-        describe_elevator(&call->result, call->world, car->id);
+        describe_elevator(&call->result, call->world, car);
     return car;
 }
 
@@ -73,33 +71,7 @@ bool handle_elevator_set(Call *call)
            handle_elevator_get(call);
 }
 
-static bool is_listed(const Call *call, const Frame *car)
-{
-    return car && car->id > call_integer(call, "after", INT64_MIN) &&
-           car->parent->id == call_integer(call, "owner", car->parent->id) &&
-           (!call_has(call, "name") || text_is(call_text(call, "name"), car->model->name));
-}
-
 bool handle_elevator_list(Call *call)
 {
-    size_t limit;
-    if (!read_object_limit(call, &limit))
-        return false;
-    Ids ids = {0};
-    if (!ARRAY_RESERVE(&ids, elevator_count(call->world)))
-        return FAIL_MEMORY(call->error);
-    for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++)
-        if (is_listed(call, elevator_in_slot(call->world, slot)))
-            ids.items[ids.count++] = elevator_in_slot(call->world, slot)->id;
-    ids_sort(&ids);
-    size_t count = ids.count < limit ? ids.count : limit;
-    Writer *elevators = map_key(&call->result, "elevators");
-    write_array(elevators, count);
-    for (size_t i = 0; i < count; i++) {
-        Map map = write_map(elevators, call->result.axes);
-        describe_elevator(&map, call->world, ids.items[i]);
-    }
-    map_flag(&call->result, "more", count < ids.count);
-    free(ids.items);
-    return true;
+    return list_frames(call, FRAME_ELEVATOR, "elevators", describe_elevator);
 }

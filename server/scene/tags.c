@@ -56,8 +56,8 @@ static bool read_keyword(TagKey key, const char **value, Error *error)
             return true;
         }
     return FAIL(error, ERROR_INVALID, "tag \"%s\" must be %s%s%s or %s, not \"%.100s\"",
-                KEYS[key].name, keywords[0], keywords[2] ? ", " : "", keywords[2] ? keywords[1] : "",
-                keywords[keywords[2] ? 2 : 1], *value);
+                KEYS[key].name, keywords[0], keywords[2] ? ", " : "",
+                keywords[2] ? keywords[1] : "", keywords[keywords[2] ? 2 : 1], *value);
 }
 
 static bool read_number(TagKey key, const char *value, double *number, Error *error)
@@ -68,7 +68,8 @@ static bool read_number(TagKey key, const char *value, double *number, Error *er
     return (spells(end, "") && is_enough && *number <= MAX_TAG_NUMBER) ||
            FAIL(error, ERROR_INVALID,
                 "tag \"%s\" must be a number of %s, %s 0 and at most %.0f, not \"%.100s\"",
-                KEYS[key].name, KEYS[key].unit, key == TAG_WAIT ? "at least" : "above", MAX_TAG_NUMBER, value);
+                KEYS[key].name, KEYS[key].unit, key == TAG_WAIT ? "at least" : "above",
+                MAX_TAG_NUMBER, value);
 }
 
 bool tags_next_height(const char **rest, double *height)

@@ -136,9 +136,8 @@ static void cast_at_faces(const Cast *cast, const Space *space)
     SpaceHit face;
     double start = 0, fraction;
     for (;;) {
-        if (start > 1 ||
-            !space_ray_where(space, vec3_lerp(ray->from, ray->to, start), ray->to,
-                             ray->faces, face_counts, cast, &face, cast->work))
+        if (start > 1 || !space_ray_where(space, vec3_lerp(ray->from, ray->to, start), ray->to,
+                                          ray->faces, face_counts, cast, &face, cast->work))
             return;
         fraction = start + face.fraction * (1 - start);
         if (!is_cut_away(cast, face.flags, fraction))

@@ -48,7 +48,6 @@ static bool add(World *world, Frame *owner, const Elevator *plan, Error *error)
     }
     car->lift = lift;
     car->docked = true;
-    world->elevator_count++;
     return true;
 }
 
@@ -64,11 +63,6 @@ const Frame *elevator_in_slot(const World *world, size_t slot)
 {
     const Frame *frame = world->frames.items[slot];
     return frame && frame->lift ? frame : NULL;
-}
-
-size_t elevator_count(const World *world)
-{
-    return world->elevator_count;
 }
 
 void elevators_remove(World *world, const Frame *owner)
@@ -168,7 +162,7 @@ static void run(World *world, Frame *car)
 
 void elevators_tick(World *world)
 {
-    for (size_t slot = 0; world->elevator_count > 0 && slot < world->frames.count; slot++)
+    for (size_t slot = 0; frame_count(world, FRAME_ELEVATOR) > 0 && slot < world->frames.count; slot++)
         if (elevator_in_slot(world, slot))
             run(world, world->frames.items[slot]);
 }

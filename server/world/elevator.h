@@ -27,7 +27,6 @@ void elevators_tick(World *world);
 
 /* The one in a slot of ENTITY_FRAME, or NULL. */
 const Frame *elevator_in_slot(const World *world, size_t slot);
-size_t elevator_count(const World *world);
 Frame *elevator_find(const World *world, Id id, Error *error);
 /* Stops count from 0, upwards. */
 bool elevator_call(World *world, Id id, int64_t stop, Error *error);

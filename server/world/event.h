@@ -32,7 +32,7 @@ typedef enum {
     EVENT_ROOM_LEAVE,
     EVENT_WALKWAY_ENTER,
     EVENT_WALKWAY_LEAVE,
-    EVENT_CRUSH, /* `other` presses on it, and it has nowhere to go */
+    EVENT_CRUSH,   /* `other` presses on it, and it has nowhere to go */
     EVENT_ARRIVED, /* an elevator of `other`; amount: the stop */
     EVENT_DEPARTED,
     EVENT_TYPE_COUNT

@@ -123,7 +123,6 @@ void frame_remove(World *world, Frame *frame)
             left--;
         }
     }
-    world->elevator_count -= frame->lift != NULL;
     free(frame->lift);
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;

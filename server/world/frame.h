@@ -54,8 +54,8 @@ static inline SurfaceRef surface_ref(const Frame *frame, uint32_t surface)
     return surface ? (SurfaceRef)frame->number << 32 | surface : 0;
 }
 
-/* A new frame with its elevators, which the mover sees at once. NULL, with an error, if its id is taken or memory
- * runs out. It tells nobody, and moves nothing out of its way. */
+/* A new frame with its elevators, which the mover sees at once. NULL, with an error, if its id is
+ * taken or memory runs out. It tells nobody, and moves nothing out of its way. */
 Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame *parent,
                  Vec3 position, Quat rotation, Error *error);
 /* Moves a vehicle or an elevator, with all that is in it, whatever is in the way. After a jump it

@@ -63,7 +63,8 @@ static bool push_clear(const Model *model, Vec2 *place, bool is_inside, double l
         double distance = vec2_length(apart);
         if (distance >= least)
             continue;
-        Vec2 away = distance > 1e-6 ? apart : vec2_scale(vec2(along.z, -along.x), is_inside ? 1 : -1);
+        Vec2 away =
+            distance > 1e-6 ? apart : vec2_scale(vec2(along.z, -along.x), is_inside ? 1 : -1);
         *place = vec2_add(*place, vec2_scale(away, (room - distance) / vec2_length(away)));
         moved = true;
     }
@@ -87,7 +88,8 @@ static void set_aside(World *world, const Frame *car, Body *body, Vec3 feet)
     if (!place.found && body->frame != car)
         place = vacancy_find(
             world, body->frame, body->figure,
-            &(FreeSearch){.position = feet, .within = SEARCH, .reachable = true, .ignore = body->id},
+            &(FreeSearch){
+                .position = feet, .within = SEARCH, .reachable = true, .ignore = body->id},
             &(long){SEARCH_WORK});
     body_displace(world, body, place.found ? place.position : feet, place.surface, car->id);
     if (!place.found)
@@ -98,7 +100,8 @@ static void clear_gate(World *world, Frame *car, Body *body)
 {
     const Figure *figure = body->figure;
     Vec3 feet = feet_in(car, body);
-    if (body->lost || feet.y < -figure->knee || (body->frame != car && feet.y > car->reach.max.y / 2))
+    if (body->lost || feet.y < -figure->knee ||
+        (body->frame != car && feet.y > car->reach.max.y / 2))
         return;
     Vec2 place = vec2_of(feet);
     bool is_inside = frame_covers(car, place);

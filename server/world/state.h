@@ -15,7 +15,6 @@ struct World {
     ARRAY(Object) objects;
     ARRAY(Frame *) frames; /* NULL in a free slot */
     size_t frame_counts[FRAME_KIND_COUNT];
-    size_t elevator_count; /* of those */
     Nearby near_bodies, near_frames;
     Nearby near_objects, near_sensors; /* an object is in one of these two */
     double ticked_ms;                  /* the clock at the last tick */

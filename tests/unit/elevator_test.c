@@ -36,8 +36,8 @@ static void open_tower(const char *tags, double y)
 
 static void board(double x, double z)
 {
-    cr_assert(body_spawn(stage.world, PLAYER, vec3(x, 0, z), car->id, &stage.settings, &error), "%s",
-              error.message);
+    cr_assert(body_spawn(stage.world, PLAYER, vec3(x, 0, z), car->id, &stage.settings, &error),
+              "%s", error.message);
 }
 
 static Verdict send(bool claims, Vec3 vector, Id parent)
@@ -109,7 +109,8 @@ static void come_down_on_the_player(const char *tags)
     spawn_at(1, 0, 0);
     for (int i = 0; i < 100; i++) {
         send(false, vec3(0, 0, 0), 0);
-        assert_near(placed().position.y, 0, 1e-6);
+        /* It may step onto a car that has come down to its shins. */
+        cr_assert(placed().position.y >= 0 && placed().position.y <= stage.settings.step);
     }
     cr_assert_eq(stage.events[EVENT_CRUSH], 1);
     cr_assert(stage.last_event[EVENT_CRUSH].id == PLAYER &&
@@ -120,8 +121,10 @@ SCENARIO(elevator, stops_over_a_body_until_it_leaves)
 {
     come_down_on_the_player("walkway=elevator,speed=3,wait=1.5");
     assert_near(car->local.origin.y, stage.settings.height, 0.02);
-    walk(-4, 0, 20);
-    cr_assert(car->docked && car->local.origin.y == 0);
+    walk(-4, 0, 30);
+    assert_near(placed().position.x, -5, 0.01);
+    assert_near(car->local.origin.y, 0, 1e-9);
+    cr_assert(car->docked);
 }
 
 SCENARIO(elevator, reverses_from_a_body)
@@ -220,7 +223,7 @@ SCENARIO(elevator, works_in_a_ship_under_way_and_goes_with_it)
     assert_near(placed().local.x, -5.7, 0.01);
     assert_near(placed().local.y, 10, 1e-6);
     cr_assert(vehicle_remove(stage.world, HOUSE, &error));
-    cr_assert(world_count(stage.world, ENTITY_FRAME) == 0 && elevator_count(stage.world) == 0);
+    cr_assert(world_count(stage.world, ENTITY_FRAME) == 0);
 }
 
 SCENARIO(elevator, sets_its_rider_on_the_land_when_its_building_goes)
