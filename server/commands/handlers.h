@@ -27,8 +27,8 @@ bool read_object_limit(const Call *call, size_t *limit);
 Handler handle_building_place, handle_building_get, handle_building_remove, handle_building_list,
     handle_zone_list;
 typedef void FrameDescriber(Map *map, const World *world, const Frame *frame);
-/* Answers with a page of the frames of one kind, under `key`; with the keys `owner` and `name`, only
- * of those that match. */
+/* Answers with a page of the frames of one kind, under `key`; with the keys `owner` and `name`,
+ * only of those that match. */
 bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe);
 
 /* vehicle_methods.c */

@@ -162,7 +162,8 @@ static void run(World *world, Frame *car)
 
 void elevators_tick(World *world)
 {
-    for (size_t slot = 0; frame_count(world, FRAME_ELEVATOR) > 0 && slot < world->frames.count; slot++)
+    for (size_t slot = 0; frame_count(world, FRAME_ELEVATOR) > 0 && slot < world->frames.count;
+         slot++)
         if (elevator_in_slot(world, slot))
             run(world, world->frames.items[slot]);
 }

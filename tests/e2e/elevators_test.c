@@ -43,10 +43,11 @@ Test(elevators, come_when_called_and_stream_a_silent_rider)
     ASSERT_JSON(CALL("body.get", "'id': 1}"), "{'position': [11, 4, 1], 'parent': %.0f}", id);
     const cJSON *row, *rows = json_at(wire_heard(wire, "positions"), "rows");
     int riders = 0;
-    cJSON_ArrayForEach(row, rows)
-        riders += json_number(row, "0") == 1 && json_number(row, "2") == 4;
+    cJSON_ArrayForEach(row, rows) riders +=
+        json_number(row, "0") == 1 && json_number(row, "2") == 4;
     cr_assert_eq(riders, 1);
-    ASSERT_JSON(CALL("raycast", "'from': [8, 1, 1], 'to': [11, 1, 1]}"), "{'position': [10, 1, 1]}");
+    ASSERT_JSON(CALL("raycast", "'from': [8, 1, 1], 'to': [11, 1, 1]}"),
+                "{'position': [10, 1, 1]}");
 }
 
 Test(elevators, a_refusal_says_why)

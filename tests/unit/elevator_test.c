@@ -1,6 +1,8 @@
 /* Elevators: their running, their riders, their landings, and what they come down on. */
 #include <stdlib.h>
 
+#include "bake/bake.h"
+#include "base/random.h"
 #include "space/level_file.h"
 #include "tests/support/house.h"
 #include "world/building.h"
@@ -106,7 +108,7 @@ static void come_down_on_the_player(const char *tags)
     house_floor(tags, 6, 0, 2, -1, 1);
     house_open(true, 0, 200);
     find_car();
-    spawn_at(1, 0, 0);
+    cr_assert(body_spawn(stage.world, PLAYER, on_stage(1, 0, 0), 0, &stage.settings, &error));
     for (int i = 0; i < 100; i++) {
         send(false, vec3(0, 0, 0), 0);
         /* It may step onto a car that has come down to its shins. */
@@ -251,4 +253,45 @@ SCENARIO(elevator, connects_rooms_and_keeps_its_id_through_a_baked_file)
     cr_assert(id < 0 && car->id == id && car->lift->running.speed == 4);
     cr_assert_str_eq(car->model->name, "lift");
     cr_assert(!elevator_gate(car, 0) && elevator_gate(car, 1));
+}
+
+SCENARIO(elevator, opens_from_a_baked_file_of_version_1)
+{
+    Level *level = level_load("tests/fixtures/tower.v1.footing", &(LevelOptions){0}, &error);
+    cr_assert(level, "%s", error.message);
+    stage_open_level(level);
+    find_car();
+    cr_assert(car->lift->running.crush == CRUSH_REVERSE && car->lift->running.wait == 0.5);
+    call_and_wait(1);
+    assert_near(car->local.origin.y, 4, 0);
+}
+
+SCENARIO(elevator, never_lets_random_rows_into_its_shaft)
+{
+    open_tower("walkway=elevator,speed=8,wait=0.7", 0);
+    spawn_at(-1, 0, 0);
+    Random random = {6};
+    Vec3 way = {0};
+    int rides = 0;
+    for (int i = 0; i < 20000; i++) {
+        uint64_t bits = random_bits(&random);
+        Vec3 at = placed().position;
+        if (i % 8 == 0)
+            way = vec3((double)(bits % 91) / 10 - 4, bits >> 20 & 3 ? 0 : 4,
+                       (double)((bits >> 8) % 41) / 10 - 2 - at.z);
+        if (i / 200 % 2)
+            send(true,
+                 vec3_add(on_stage(at.x, at.y, at.z), vec2_at(vec2_scale(vec2_of(way), 0.05), 0)),
+                 0);
+        else
+            send(false, way, 0);
+        at = placed().position;
+        rides += !car->docked && placed().parent == car->id;
+        bool in_car = at.x > 0 && at.x < 2 && fabs(at.z) < 1 && at.y > car->local.origin.y - 0.11,
+             on_landing =
+                 at.x <= 0 && at.x > -6 && fabs(at.z) < 3 && fabs(fmod(at.y + 1, 10) - 2) < 1.11;
+        cr_assert(in_car || on_landing, "row %d is at (%g, %g, %g), and the car at %g", i, at.x,
+                  at.y, at.z, car->local.origin.y);
+    }
+    cr_assert_gt(rides, 1000);
 }
