@@ -27,12 +27,16 @@ bool read_object_limit(const Call *call, size_t *limit);
 Handler handle_building_place, handle_building_get, handle_building_remove, handle_building_list,
     handle_zone_list;
 typedef void FrameDescriber(Map *map, const World *world, const Frame *frame);
-/* Answers with a page of the frames of one kind, under `key`. */
+/* Answers with a page of the frames of one kind, under `key`; with the keys `owner` and `name`,
+ * only of those that match. */
 bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe);
 
 /* vehicle_methods.c */
 Handler handle_vehicle_add, handle_vehicle_move, handle_vehicle_teleport, handle_vehicle_get,
     handle_vehicle_list, handle_vehicle_remove;
+
+/* elevator_methods.c */
+Handler handle_elevator_list, handle_elevator_get, handle_elevator_call, handle_elevator_set;
 
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;
