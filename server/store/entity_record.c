@@ -7,6 +7,7 @@
 
 #include "space/prop_sections.h"
 #include "world/building.h"
+#include "world/elevator.h"
 #include "world/query.h"
 #include "world/vehicle.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     ObjectSpec object;
     BodySettings settings;
     int64_t epoch;
+    LiftState lift;
 } Entity;
 
 static void code_flag(Codec *codec, bool *flag)
@@ -74,10 +76,26 @@ static void code_settings(Codec *codec, BodySettings *settings)
             code_setting(codec, settings, setting);
 }
 
+static void code_lift(Codec *codec, LiftState *lift)
+{
+    lift->running.mode = codec_below(codec, lift->running.mode, ELEVATOR_CALL + 1);
+    lift->running.crush = codec_below(codec, lift->running.crush, CRUSH_CONTINUE + 1);
+    codec_f64(codec, &lift->running.speed, 0, DBL_MAX);
+    codec_f64(codec, &lift->running.wait, 0, DBL_MAX);
+    codec_u32(codec, &lift->stop);
+    codec_u32(codec, &lift->last_stop);
+    codec_u64(codec, &lift->calls);
+    code_flag(codec, &lift->descends);
+    code_flag(codec, &lift->docked);
+    codec_f64(codec, &lift->height, -DBL_MAX, DBL_MAX);
+}
+
 static void code_entity(Codec *codec, Entity *entity)
 {
     entity->kind = codec_below(codec, entity->kind, RECORD_KIND_COUNT);
-    if (entity->kind == RECORD_GONE)
+    if (entity->kind == RECORD_ELEVATOR)
+        code_lift(codec, &entity->lift);
+    if (entity->kind == RECORD_GONE || entity->kind == RECORD_ELEVATOR)
         return;
     codec_u64(codec, (uint64_t *)&entity->at.parent);
     codec_vec3(codec, &entity->at.position, DBL_MAX);
@@ -118,6 +136,8 @@ static void look_at_frame(const Frame *frame, Entity *entity)
     entity->model = frame->model->name;
     entity->group = frame->group;
     entity->mask = frame->mask;
+    if (frame->kind == FRAME_ELEVATOR)
+        entity->lift = elevator_state(frame);
 }
 
 static Entity look_at(const World *world, Id id)
@@ -221,10 +241,12 @@ static bool restore_frame(World *world, Id id, Entity *entity, Error *error)
 static bool restore(World *world, Id id, Entity *entity, Error *error)
 {
     bool is_scenes = id < 0 && world_find(world, id, &(Placement){0});
+    /* An elevator goes with its owner, whose own record tells of that. */
+    if (entity->kind == RECORD_ELEVATOR)
+        return !is_scenes || elevator_resume(world, id, &entity->lift, error);
     if (id < 0 && !is_scenes && entity->kind != RECORD_GONE)
         return FAIL(error, ERROR_NOT_FOUND, "the level no longer has it");
-    if (entity->kind == RECORD_ELEVATOR)
-        return true;
+
     if (entity->kind != RECORD_OBJECT || !is_scenes)
         remove_any(world, id);
     if (entity->kind == RECORD_GONE)

@@ -210,3 +210,38 @@ bool elevator_set(World *world, Id id, Running running, Error *error)
     car->lift->running = running;
     return true;
 }
+
+LiftState elevator_state(const Frame *car)
+{
+    const Lift *lift = car->lift;
+    return (LiftState){lift->running,  lift->stop,  lift->last_stop,    lift->calls,
+                       lift->descends, car->docked, car->local.origin.y};
+}
+
+static bool fits(const Lift *lift, const LiftState *state)
+{
+    size_t stops = lift->plan->stops.count;
+    if (state->stop >= stops || state->last_stop >= stops || (stops < 64 && state->calls >> stops))
+        return false;
+    if (state->docked)
+        return state->height == height_of(lift, state->stop);
+    return state->height >= height_of(lift, 0) && state->height <= height_of(lift, stops - 1);
+}
+
+bool elevator_resume(World *world, Id id, const LiftState *state, Error *error)
+{
+    Frame *car = elevator_find(world, id, error);
+    if (!car || !elevator_set(world, id, state->running, error))
+        return false;
+    Lift *lift = car->lift;
+    if (!fits(lift, state))
+        return true;
+    lift->stop = state->stop;
+    lift->last_stop = state->last_stop;
+    lift->calls = state->calls;
+    lift->descends = state->descends;
+    car->docked = state->docked;
+    frame_move(world, car, vec2_at(vec2_of(car->local.origin), state->height), car->rotation, true);
+    set_out_afresh(world, car);
+    return true;
+}

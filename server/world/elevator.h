@@ -32,6 +32,19 @@ Frame *elevator_find(const World *world, Id id, Error *error);
 bool elevator_call(World *world, Id id, int64_t stop, Error *error);
 bool elevator_set(World *world, Id id, Running running, Error *error);
 
+/* Where a car is in its round, for saved state. */
+typedef struct {
+    Running running;
+    uint32_t stop, last_stop;
+    uint64_t calls;
+    bool descends, docked;
+    double height;
+} LiftState;
+
+LiftState elevator_state(const Frame *car);
+/* For a car that nobody rides yet. One whose stops have changed takes only the settings. */
+bool elevator_resume(World *world, Id id, const LiftState *state, Error *error);
+
 /* The car's own walls as they are now, in its coordinates. */
 static inline const Space *elevator_walls(const Frame *car)
 {

@@ -48,7 +48,7 @@ static void furnish(Wire *wire)
               "{" TOWN ", 'id': 2, 'model': 'hut', 'position': [0, 5, 40], 'yaw': 90}");
     wire_call(wire, "object.add",
               "{" TOWN ", 'objects': [{'id': 3, 'position': [9, 1, 0], 'mask': 5, 'shapes': "
-                       "[{'type': 'sphere', 'radius': 1}]}]}");
+              "[{'type': 'sphere', 'radius': 1}]}]}");
     wire_call(wire, "body.spawn", "{" TOWN ", 'id': 4, 'position': [30, 0, 30]}");
     wire_call(wire, "body.spawn", "{" TOWN ", 'id': 5, 'position': [1, 0, 0.5], 'parent': 2}");
     wire_call(wire, "body.spawn", "{" TOWN ", 'id': 6, 'position': [0, 0, 0]}");
@@ -153,6 +153,27 @@ Test(state, opens_on_a_changed_level_says_what_does_not_fit_and_keeps_it)
         fabs(json_number(wire_call(wire, "body.get", "{" TOWN ", 'id': 6}"), "position.0")), 0.39);
     daemon_signal(SIGTERM);
     assert_furnished(start(port(PLAIN, "hut"), "manual"));
+}
+
+Test(state, a_rider_of_an_elevator_is_back_on_it_between_two_stops)
+{
+    const char *world = port(PLAIN, "hut");
+    daemon_file(
+        "hut.obj",
+        "o Hall[part=interior]\nv -2 0 -2\nv -2 0 2\nv 0 0 2\nv 0 0 -2\nf 1 2 3 4\no "
+        "Car[part=interior,walkway=elevator,stops=0/10,wait=0]\nv 2 0 2\nv 2 0 -2\nf 4 3 5 6\n");
+    Wire *wire = start(world, "manual");
+    double car = json_number(wire_call(wire, "elevator.list", "{" TOWN "}"), "elevators.0.id");
+    wire_call(wire, "elevator.set", "{" TOWN ", 'id': %.0f, 'speed': 1}", car);
+    wire_call(wire, "body.spawn", "{" TOWN ", 'id': 1, 'position': [-49, 0, 0]}");
+    wire_call(wire, "world.step", "{" TOWN ", 'ticks': 100}");
+    double height = json_number(wire_call(wire, "body.get", "{" TOWN ", 'id': 1}"), "position.1");
+    cr_assert(height > 1 && height < 9);
+    cr_assert_eq(daemon_signal(SIGTERM), 0);
+    wire = start(world, "manual");
+    wire_call(wire, "world.step", "{" TOWN ", 'ticks': 20}");
+    ASSERT_JSON(wire_call(wire, "body.get", "{" TOWN ", 'id': 1}"),
+                "{'parent': %.0f, 'position': [-49, %f, 0]}", car, height + 1);
 }
 
 static void overwrite(const char *path, long offset, const char *text)
