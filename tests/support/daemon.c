@@ -87,13 +87,22 @@ bool daemon_logged(const char *text)
     return strstr(read_log(), text) != NULL;
 }
 
+static bool names_listeners(const char *config_path)
+{
+    char text[4096] = "";
+    FILE *file = fopen(config_path, "r");
+    cr_assert(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
+    return strstr(text, "\"listen\"") != NULL;
+}
+
 void daemon_serve(const char *const *arguments)
 {
     const char *all[MAX_ARGUMENTS] = {"serve", "--admin", "127.0.0.1:0"};
     size_t count = append(all, 3, arguments);
     bool has_listen = false;
     for (size_t i = 0; i < count; i++)
-        has_listen |= strcmp(all[i], "--listen") == 0 || strcmp(all[i], "--config") == 0;
+        has_listen |= strcmp(all[i], "--listen") == 0 ||
+                      (i > 0 && strcmp(all[i - 1], "--config") == 0 && names_listeners(all[i]));
     if (!has_listen)
         append(all, count, (const char *[]){"--listen", "127.0.0.1:0", NULL});
 
