@@ -90,6 +90,10 @@ Test(authoring, a_guest_climbs_from_the_street_to_the_loft_of_the_demos_inn)
 {
     SERVE("configs/demo.json", "--clock", "manual");
     Wire *wire = wire_open(served.rpc);
+    /* Parked, so that the landings at the heads of the stairs stay shut. */
+    const cJSON *lifts = wire_call(wire, "elevator.list", "{" DEMO ", 'owner': 9001}");
+    wire_call(wire, "elevator.set", "{" DEMO ", 'id': %.0f, 'mode': 'call'}",
+              json_number(lifts, "elevators.0.id"));
     wire_call(wire, "body.spawn", "{" DEMO ", 'id': 1, 'position': [18.5, 0, 6]}");
     ASSERT_JSON(walk(wire, DEMO, 6, "5, 0, 0"), "{'room': 'hall'}");
     for (int storey = 1; storey <= 2; storey++) {
