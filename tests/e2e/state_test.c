@@ -275,7 +275,9 @@ static void change_crowd(Wire *wire, Random *random, uint64_t answers)
 
 Test(state, kills_at_random_moments_lose_no_acknowledged_change)
 {
-    const char *world = port(PLAIN, "hut"), *count = getenv("FOOTING_KILLS");
+    char world[256];
+    snprintf(world, sizeof world, "%s", port(PLAIN, "hut"));
+    const char *count = getenv("FOOTING_KILLS");
     Random random = {1};
     for (long kills = count ? strtol(count, NULL, 10) : 5; kills > 0; kills--) {
         Wire *wire = start(world, "realtime");
