@@ -60,7 +60,7 @@ static BoundsStatus measure(const uint8_t *at, size_t available, Value *value)
 
 void bounds_start(Bounds *bounds, size_t limit)
 {
-    *bounds = (Bounds){.limit = limit, .values = 1, .owed = 1};
+    *bounds = (Bounds){.limit = limit, .depth_limit = BOUNDS_MAX_DEPTH, .values = 1, .owed = 1};
 }
 
 static BoundsStatus open_container(Bounds *bounds, uint64_t owed_outside, uint64_t children)
@@ -69,7 +69,7 @@ static BoundsStatus open_container(Bounds *bounds, uint64_t owed_outside, uint64
      * has kept `owed` at or above its mark, and opening a child is the only way that it rises. */
     while (bounds->depth && owed_outside < bounds->closes_at[bounds->depth - 1])
         bounds->depth--;
-    if (bounds->depth == BOUNDS_MAX_DEPTH)
+    if (bounds->depth == bounds->depth_limit)
         return BOUNDS_TOO_DEEP;
     bounds->closes_at[bounds->depth++] = owed_outside;
     bounds->values += children;

@@ -19,11 +19,11 @@ typedef enum {
 } BoundsStatus;
 
 typedef struct {
-    size_t limit;    /* the largest message, in bytes */
-    uint64_t length; /* where the next value starts */
-    uint64_t values; /* declared so far; unpacking takes one msgpack_object for each */
-    uint64_t owed;   /* values declared but not yet seen */
-    unsigned depth;
+    size_t limit;                /* the largest message, in bytes */
+    uint64_t length;             /* where the next value starts */
+    uint64_t values;             /* declared so far; unpacking takes one msgpack_object for each */
+    uint64_t owed;               /* values declared but not yet seen */
+    unsigned depth, depth_limit; /* the limit may be lowered after bounds_start */
     uint64_t closes_at[BOUNDS_MAX_DEPTH]; /* `owed` once each open container is complete */
 } Bounds;
 

@@ -12,6 +12,7 @@ const char *error_code_name(ErrorCode code)
         [ERROR_UNKNOWN_METHOD] = "unknown_method",
         [ERROR_BAD_MESSAGE] = "bad_message",
         [ERROR_SYSTEM] = "system",
+        [ERROR_UNAUTHORIZED] = "unauthorized",
     };
     return names[code];
 }

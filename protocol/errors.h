@@ -10,8 +10,9 @@ typedef enum {
     ERROR_BLOCKED,   /* something solid is in the way */
     ERROR_LIMIT,     /* beyond a stated limit */
     ERROR_UNKNOWN_METHOD,
-    ERROR_BAD_MESSAGE, /* not MessagePack-RPC */
-    ERROR_SYSTEM,      /* memory, a file or a socket failed */
+    ERROR_BAD_MESSAGE,  /* not MessagePack-RPC */
+    ERROR_SYSTEM,       /* memory, a file or a socket failed */
+    ERROR_UNAUTHORIZED, /* the token is missing or wrong */
     ERROR_CODE_COUNT
 } ErrorCode;
 

@@ -17,6 +17,7 @@ static const struct {
     {ERROR_UNKNOWN_METHOD, FOOTING_UNKNOWN_METHOD},
     {ERROR_BAD_MESSAGE, FOOTING_BAD_MESSAGE},
     {ERROR_SYSTEM, FOOTING_SYSTEM},
+    {ERROR_UNAUTHORIZED, FOOTING_UNAUTHORIZED},
 };
 
 FootingStatus client_fail(FootingClient *client, FootingStatus status, const char *format, ...)

@@ -37,6 +37,7 @@ typedef enum {
     FOOTING_UNKNOWN_METHOD = 106,
     FOOTING_BAD_MESSAGE = 107,
     FOOTING_SYSTEM = 108,
+    FOOTING_UNAUTHORIZED = 109,
 } FootingStatus;
 
 /* ---- The connection ---- */
@@ -113,7 +114,7 @@ typedef struct {
     size_t world_count;
 } FootingHello;
 
-/* `token` may be NULL. */
+/* A NULL `token` stands for the environment's FOOTING_TOKEN, if that is set. */
 FootingStatus footing_client_hello(FootingClient *client, const char *token, FootingHello *hello);
 FootingStatus footing_client_world_create(FootingClient *client, const char *name,
                                           const char *from);

@@ -29,6 +29,7 @@ static FootingStatus read_hello(FootingClient *client, const msgpack_object *map
 FootingStatus footing_client_hello(FootingClient *client, const char *token, FootingHello *hello)
 {
     const msgpack_object *result;
+    token = token ? token : getenv("FOOTING_TOKEN");
     FootingStatus status = footing_client_call(
         client, "hello", NULL, token ? FOOTING_KEYS(footing_client_text("token", token)) : NULL,
         &result);

@@ -9,6 +9,7 @@
 #include "cli/level_flags.h"
 #include "commands/keeper.h"
 #include "commands/recorder.h"
+#include "commands/token.h"
 #include "net/log.h"
 
 static const char HELP[] =
@@ -99,12 +100,20 @@ static bool take_arguments(Config *config, int argc, char **argv, Error *error)
     return true;
 }
 
-static bool check_endpoints(const Endpoints *endpoints, Error *error)
+static bool set_access(Service *service, const Endpoints *endpoints, Error *error)
 {
-    for (size_t i = 0; i < endpoints->rpc_count; i++)
-        if (!address_check_loopback(&endpoints->rpc[i], error))
+    const char *game = "FOOTING_TOKEN", *admin = "FOOTING_ADMIN_TOKEN";
+    if (!token_from_environment(game, &service->game_token, error) ||
+        !token_from_environment(admin, &service->admin_token, error))
+        return false;
+    for (size_t i = 0; !service->game_token && i < endpoints->rpc_count; i++)
+        if (!address_check_loopback(&endpoints->rpc[i], game, error))
             return false;
-    return address_check_loopback(&endpoints->admin, error);
+    if (service->game_token && !service->admin_token)
+        log_line(LOG_WARNING,
+                 "%s is not set, so any program on this machine can call through the admin port",
+                 admin);
+    return service->admin_token || address_check_loopback(&endpoints->admin, admin, error);
 }
 
 /* With any parents that it lacks. */
@@ -209,13 +218,11 @@ static bool close_state(Service *service, bool ok, Error *error)
 
 static bool serve(const Config *config, Error *error)
 {
-    if (getenv("FOOTING_TOKEN") || getenv("FOOTING_ADMIN_TOKEN"))
-        log_line(LOG_WARNING, "tokens are not checked: any program on this machine can call");
     if (!config->worlds.count)
         log_line(LOG_WARNING, "no level was given, so there is no world to serve");
     Service service = {
         .limits = config->limits, .manual_clock = config->manual_clock, .tick_hz = config->tick_hz};
-    bool ok = check_endpoints(&config->endpoints, error) && pick_boot(&service.boot, error) &&
+    bool ok = set_access(&service, &config->endpoints, error) && pick_boot(&service.boot, error) &&
               (!config->data_dir || make_folder(config->data_dir, error)) &&
               (!config->record_dir || make_folder(config->record_dir, error));
     for (size_t i = 0; ok && i < config->worlds.count; i++)

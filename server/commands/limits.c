@@ -2,12 +2,19 @@
 
 #include <string.h>
 
+#include "protocol/bounds.h"
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define FIELD(name) #name, offsetof(Limits, name)
 
 const Limit LIMITS[] = {
     {FIELD(message_bytes), KIB, 1024 * MIB, 8 * MIB},
+    {FIELD(message_depth), 8, BOUNDS_MAX_DEPTH, BOUNDS_MAX_DEPTH},
+    {FIELD(hello_bytes), 2 * KIB, MIB, 4 * KIB},
+    {FIELD(hello_ms), 1, 3600000, 5000},
+    {FIELD(hello_tries), 1, 1000000, 16},
+    {FIELD(admin_connections), 1, 100000, 256},
     {FIELD(rows_per_call), 1, 10000000, 100000},
     {FIELD(ticks_per_step), 1, 10000000, 100000},
     {FIELD(bodies_per_list), 1, 1000000, 100000},

@@ -5,7 +5,9 @@
 #include <stddef.h>
 
 typedef struct {
-    size_t message_bytes;
+    size_t message_bytes, message_depth;
+    size_t hello_bytes, hello_ms, hello_tries; /* for a connection that has yet to show the token */
+    size_t admin_connections;
     size_t rows_per_call, ticks_per_step, bodies_per_list, objects_per_call;
     size_t connections, worlds, bodies_per_world, objects_per_world, subscriptions;
     size_t buildings_per_world, vehicles_per_world, events_per_tick;

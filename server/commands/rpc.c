@@ -1,6 +1,7 @@
 #include "commands/rpc.h"
 
 #include "commands/methods.h"
+#include "commands/token.h"
 
 enum {
     REQUEST,
@@ -31,6 +32,20 @@ static bool read_keys(const Value *params, msgpack_object_map *keys)
            (list.size == 1 && (list.ptr->type == MSGPACK_OBJECT_NIL || value_map(list.ptr, keys)));
 }
 
+static bool admit(Peer *peer, const char *token, Text method, msgpack_object_map keys, Error *error)
+{
+    bool is_hello = text_is(method, "hello");
+    for (size_t i = 0; is_hello && i < keys.size; i++) {
+        Text key, given;
+        if (value_text(&keys.ptr[i].key, &key) && text_is(key, "token") &&
+            value_text(&keys.ptr[i].val, &given)) {
+            peer->is_stranger = !token_matches(token, given);
+            return !peer->is_stranger || FAIL(error, ERROR_UNAUTHORIZED, "the token is wrong");
+        }
+    }
+    return FAIL(error, ERROR_UNAUTHORIZED, "call hello with the key \"token\" first");
+}
+
 /* `parts` are the method and the parameters. */
 static bool run(Service *service, Peer *peer, const Value *parts, Writer *result, Error *error)
 {
@@ -40,6 +55,8 @@ static bool run(Service *service, Peer *peer, const Value *parts, Writer *result
         return FAIL(error, ERROR_BAD_MESSAGE, "the method must be a string");
     if (!read_keys(&parts[1], &keys))
         return FAIL(error, ERROR_INVALID, "params must be an array that holds one map");
+    if (peer->is_stranger && !admit(peer, service->game_token, method, keys, error))
+        return false;
     return method_call(service, peer, method, keys, result, error);
 }
 

@@ -34,13 +34,14 @@ typedef struct {
     Sweeping sweeping[ENTITY_KIND_COUNT];
 } Instance;
 
-/* Its owner zeroes it and sets the first six fields. */
+/* Its owner zeroes it and sets the fields up to `state`. */
 typedef struct {
     Limits limits;
     bool manual_clock;
     double tick_hz;
     int64_t boot;
-    RecordingFolder *recordings; /* or NULL; its owner closes it after service_free */
+    const char *game_token, *admin_token; /* or NULL */
+    RecordingFolder *recordings;          /* or NULL; its owner closes it after service_free */
 
     StateFile *state; /* likewise */
 

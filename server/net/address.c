@@ -77,15 +77,14 @@ static bool is_loopback(const Address *address)
     return address_is_unix(address) || IN6_IS_ADDR_LOOPBACK(&v6->sin6_addr);
 }
 
-bool address_check_loopback(const Address *address, Error *error)
+bool address_check_loopback(const Address *address, const char *variable, Error *error)
 {
     char text[ADDRESS_TEXT_SIZE];
     address_format(address, text);
     return is_loopback(address) ||
            FAIL(error, ERROR_INVALID,
-                "refusing to listen on %s: callers are not authenticated, so only loopback "
-                "addresses and Unix sockets are served",
-                text);
+                "refusing to listen on %s: other machines could reach it, and %s is not set", text,
+                variable);
 }
 
 /* A daemon that was killed leaves its socket file behind. No other kind of file is touched. */

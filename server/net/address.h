@@ -28,8 +28,9 @@ static inline bool address_is_unix(const Address *address)
     return address->any.sa_family == AF_UNIX;
 }
 
-/* Fails for an address that other machines could reach. */
-bool address_check_loopback(const Address *address, Error *error);
+/* Fails for an address that other machines could reach. The error names the `variable` that would
+ * allow it. */
+bool address_check_loopback(const Address *address, const char *variable, Error *error);
 
 /* A listening socket that doesn't block, for the caller to close, or -1. It fills in the port that
  * was picked for 0, and takes the place of a socket file that nobody listens on. */

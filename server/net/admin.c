@@ -1,8 +1,8 @@
 #include "net/admin.h"
 
+#include "net/access.h"
 #include "net/routes.h"
 
-#define MAX_CONNECTIONS 256U
 #define IDLE_SECONDS 30U
 
 static enum MHD_Result send_answer(struct MHD_Connection *connection, Answer answer)
@@ -30,6 +30,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 {
     (void)version, (void)upload;
     const Admin *admin = context;
+    enum MHD_Result queued;
+    if (!*request && access_refuses(admin->clock->service, connection, path, &queued))
+        return queued;
     if (!*request || *upload_size) {
         *request = connection;
         *upload_size = 0;
@@ -70,10 +73,10 @@ bool admin_start(Admin *admin, uv_loop_t *loop, const Clock *clock, const Addres
     int listener = address_listen(&admin->address, error);
     if (listener < 0)
         return false;
-    admin->http =
-        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, admin, MHD_OPTION_LISTEN_SOCKET,
-                         listener, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-                         MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+    admin->http = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, admin,
+                                   MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+                                   (unsigned)clock->service->limits.admin_connections,
+                                   MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
     if (!admin->http) {
         address_unlink(&admin->address);
         return FAIL(error, ERROR_SYSTEM, "can't start the admin server");

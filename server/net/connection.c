@@ -30,13 +30,14 @@ struct Connection {
     uint64_t number; /* names it in the log */
     Phase phase;
     bool is_due, heard_end, warned;
+    size_t tries; /* messages from it as a stranger */
     Inbox inbox;
     HeldReplies held;
     Writer sending; /* lent to libuv while peer.sending isn't 0 */
     Socket socket;
     uv_write_t write;
     uv_shutdown_t shutdown;
-    uv_timer_t linger;
+    uv_timer_t linger; /* and before that, the time left to show the token */
     LIST_ENTRY(Connection) among_all;
     TAILQ_ENTRY(Connection) among_due;
 };
@@ -102,6 +103,7 @@ static void close_now(Connection *connection)
     service_forget(connection->owner->service, &connection->peer);
     held_replies_drop(&connection->held, connection->owner->receipts);
     leave_due(connection);
+    uv_timer_stop(&connection->linger);
     LIST_REMOVE(connection, among_all);
     connection->owner->count--;
     uv_close(&connection->socket.handle, on_socket_closed);
@@ -194,6 +196,40 @@ static void end_at_last_byte(Connection *connection)
     end_with_error(connection, rest, &error);
 }
 
+static void turn_away(Connection *connection, const char *limit)
+{
+    Error error;
+    error_set(&error, ERROR_UNAUTHORIZED, "hello with the token must come first, within limits.%s",
+              limit);
+    end_with_error(connection, inbox_rest(&connection->inbox), &error);
+}
+
+static void on_lingered(uv_timer_t *timer)
+{
+    close_now(timer->data);
+}
+
+static void on_hello_overdue(uv_timer_t *timer)
+{
+    Connection *connection = timer->data;
+    if (connection->phase == PHASE_OPEN)
+        turn_away(connection, "hello_ms");
+    /* Also if it never reads the refusal. */
+    uv_timer_start(timer, on_lingered, LINGER_MS, 0);
+    make_due(connection);
+}
+
+static void count_try(Connection *connection)
+{
+    const Limits *limits = &connection->owner->service->limits;
+    if (!connection->peer.is_stranger) {
+        uv_timer_stop(&connection->linger);
+        inbox_start(&connection->inbox, limits->message_bytes, limits->message_depth);
+    } else if (++connection->tries == limits->hello_tries) {
+        turn_away(connection, "hello_tries");
+    }
+}
+
 /* False if there was no message to run. */
 static bool run_next_message(Connection *connection)
 {
@@ -201,7 +237,10 @@ static bool run_next_message(Connection *connection)
     Value message;
     Error error;
     InboxStatus status = inbox_take(&connection->inbox, &owner->zone, &message, &error);
-    if (status == INBOX_BROKEN)
+    bool was_stranger = connection->peer.is_stranger;
+    if (status == INBOX_BROKEN && was_stranger && error.code == ERROR_LIMIT)
+        turn_away(connection, "hello_bytes");
+    else if (status == INBOX_BROKEN)
         end_with_error(connection, inbox_rest(&connection->inbox), &error);
     if (status == INBOX_WAITING && connection->heard_end)
         end_at_last_byte(connection);
@@ -214,6 +253,8 @@ static bool run_next_message(Connection *connection)
             connection->warned = true;
             warn(connection, "a notification failed (only the first is logged)", error.message);
         }
+        if (was_stranger && connection->phase == PHASE_OPEN)
+            count_try(connection);
     }
     msgpack_zone_clear(&owner->zone);
     return status == INBOX_MESSAGE;
@@ -239,11 +280,6 @@ static bool run_calls(Connection *connection)
         clock_read(clock);
     }
     return false;
-}
-
-static void on_lingered(uv_timer_t *timer)
-{
-    close_now(timer->data);
 }
 
 static void finish(Connection *connection)
@@ -299,7 +335,9 @@ void connections_accept(Connections *connections, Socket *listener)
                                .owner = connections,
                                .number = ++connections->last_number};
     const Limits *limits = &connections->service->limits;
-    inbox_start(&connection->inbox, limits->message_bytes);
+    bool is_stranger = connection->peer.is_stranger = connections->service->game_token != NULL;
+    inbox_start(&connection->inbox, is_stranger ? limits->hello_bytes : limits->message_bytes,
+                limits->message_depth);
     Socket *socket = &connection->socket;
     uv_loop_t *loop = listener->handle.loop;
     if (listener->handle.type == UV_TCP) {
@@ -311,6 +349,8 @@ void connections_accept(Connections *connections, Socket *listener)
     }
     uv_timer_init(loop, &connection->linger);
     socket->handle.data = connection->linger.data = connection;
+    if (is_stranger)
+        uv_timer_start(&connection->linger, on_hello_overdue, limits->hello_ms, 0);
     LIST_INSERT_HEAD(&connections->all, connection, among_all);
     connections->count++;
 

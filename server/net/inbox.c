@@ -8,9 +8,10 @@
 #define READ_SIZE (64 << 10)
 #define KEPT_CAPACITY (1 << 20)
 
-void inbox_start(Inbox *inbox, size_t message_bytes)
+void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth)
 {
     bounds_start(&inbox->bounds, message_bytes);
+    inbox->bounds.depth_limit = (unsigned)message_depth;
 }
 
 void inbox_free(Inbox *inbox)
@@ -40,8 +41,8 @@ static void explain(const Inbox *inbox, BoundsStatus status, Error *error)
         error_set(error, ERROR_LIMIT, "%s: the most is %zu bytes (limits.message_bytes)",
                   bounds_reason(status), inbox->bounds.limit);
     else if (status == BOUNDS_TOO_DEEP)
-        error_set(error, ERROR_LIMIT, "%s: the most is %d levels", bounds_reason(status),
-                  BOUNDS_MAX_DEPTH);
+        error_set(error, ERROR_LIMIT, "%s: the most is %u levels (limits.message_depth)",
+                  bounds_reason(status), inbox->bounds.depth_limit);
     else
         error_set(error, ERROR_BAD_MESSAGE, "%s", bounds_reason(status));
 }
@@ -75,6 +76,6 @@ InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *
         return INBOX_BROKEN;
     }
     inbox->taken += length;
-    inbox_start(inbox, inbox->bounds.limit);
+    inbox_start(inbox, inbox->bounds.limit, inbox->bounds.depth_limit);
     return INBOX_MESSAGE;
 }

@@ -22,7 +22,8 @@ typedef enum {
     INBOX_BROKEN,  /* the stream can't be followed any further */
 } InboxStatus;
 
-void inbox_start(Inbox *inbox, size_t message_bytes);
+/* Sets the limits, at the start or between two messages. */
+void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth);
 void inbox_free(Inbox *inbox);
 
 /* Room to read into, empty without memory. Add what was read to `bytes.count`. */
