@@ -13,6 +13,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-de
 TEST_PACKAGES  := libcriterion-dev neovim
 BENCH_PACKAGES := g++ librecast-dev libbullet-dev
 LINT_PACKAGES  := clang-format clang-tidy
+IMAGE_PACKAGES := docker-compose python3 python3-setuptools
 NEED           := configs/install-packages.sh
 
 # Results must be the same bits on every machine, so multiplies and adds are never fused.
@@ -91,6 +92,15 @@ hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 
 run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file, and walk bots through it
 	@configs/run-demo.sh $< "$(LEVEL)"
+
+.PHONY: loadtest check-containers
+
+loadtest: ## Build the image and run the Compose load test; fails on a missed threshold
+	@configs/load-test.sh
+
+check-containers:
+	@$(NEED) $(IMAGE_PACKAGES)
+	@.ci/check-containers
 
 # Only the benchmark links the peers.
 PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))

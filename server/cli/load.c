@@ -6,6 +6,7 @@
 
 #include "cli/complaint.h"
 #include "cli/load_crowd.h"
+#include "cli/load_thresholds.h"
 
 #define USUAL_ADDRESS "127.0.0.1:7400"
 /* Bots' ids start somewhere in as many again above this, far from a game's and each other's. */
@@ -30,6 +31,12 @@ static const struct {
      "the first bot's id (a random high one)"},
     {"passengers", offsetof(Load, passengers), 1, MAX_PASSENGERS, 12, true, "who take the ferry"},
     {"ferry-yaw", offsetof(Load, ferry_yaw), -360, 360, 0, false, "the ferry's yaw, in degrees"},
+    {"max-p99-ms", offsetof(Load, max_p99_ms), 0, 1e7, NAN, false, "fail if p99 latency is higher"},
+    {"min-moves", offsetof(Load, min_moves), 0, 1e9, NAN, false, "fail with fewer rows a second"},
+    {"max-corrected", offsetof(Load, max_corrected), 0, 9e15, NAN, true,
+     "fail if more honest rows aren't accepted"},
+    {"min-caught", offsetof(Load, min_caught), 0, 1, NAN, false,
+     "fail if a smaller share of the cheats is corrected"},
 };
 
 enum {
@@ -151,6 +158,8 @@ static bool read_options(Load *load, int argc, char **argv, bool *help, Error *e
         return FAIL(error, ERROR_INVALID, "unexpected argument \"%s\"", argv[optind]);
     if (!check_ferry(load, error))
         return false;
+    if (load->min_caught > 0 && round(load->bodies * load->cheats) == 0)
+        return FAIL(error, ERROR_INVALID, "--min-caught needs a bot that cheats; raise --cheats");
     return load->connections <= load->bodies ||
            FAIL(error, ERROR_INVALID, "--connections can't be more than --bodies");
 }
@@ -171,7 +180,7 @@ static bool run_bots(Load *load, const Routes *routes, Error *error)
     if (!load->json)
         fprintf(stderr, "Walking %.0f bots along %zu routes in \"%s\"\n", load->bodies,
                 routes->count, load->world);
-    Tally tally = {.routes = routes->count};
+    Tally tally = {.routes = routes->count, .cheats = (size_t)round(load->bodies * load->cheats)};
     Crowd crowd = {.load = load, .tally = &tally};
     if (routes->count && crowd_open(&crowd, routes))
         crowd_drive(&crowd);
@@ -180,7 +189,7 @@ static bool run_bots(Load *load, const Routes *routes, Error *error)
     if ((ran || tally.calls) && !tally_print(&tally, load, error))
         return false;
     *error = crowd.failure;
-    return ran;
+    return ran && thresholds_check(&tally, load, error);
 }
 
 static bool run(Load *load, Error *error)

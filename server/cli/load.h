@@ -29,6 +29,7 @@ typedef struct {
     const char *ferry; /* a model's name, or NULL */
     Ends berths, landings;
     double passengers, ferry_yaw;
+    double max_p99_ms, min_moves, max_corrected, min_caught; /* each is NAN unless given */
 
     char only_world[256]; /* holds the name, if none was given */
     Random random;

@@ -59,6 +59,7 @@ bool bot_learn(Bot *bot, Load *load, const FootingResult *result)
         result->verdict > FOOTING_VERDICT_ACCEPTED && result->verdict < FOOTING_VERDICT_STALE;
     if (!corrected && !moved_by_others)
         return false;
+    bot->corrected |= corrected;
     bot->epoch = result->epoch;
     bot->feet = load_vector(result->position);
     pick_trick(bot, load);

@@ -8,6 +8,7 @@
 typedef struct {
     int64_t id, seq, epoch;
     bool cheats, spawned;
+    bool corrected; /* ever */
     const Route *route;
     size_t pace; /* along the route and back again */
     Vec3 feet;

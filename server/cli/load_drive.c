@@ -63,8 +63,10 @@ static void on_results(void *context, FootingStatus status, int64_t tick,
         Bot *bot = &squad->bots[squad->cursor++];
         if ((unsigned)result->verdict < VERDICT_COUNT)
             (bot->cheats ? crowd->tally->cheating : crowd->tally->honest)[result->verdict]++;
+        bool at_large = bot->cheats && !bot->corrected;
         if (bot_learn(bot, crowd->load, result))
             teleport(squad, bot);
+        crowd->tally->cheats_caught += at_large && bot->corrected;
     }
     if (squad->cursor == squad->count) {
         squad->cursor = 0;

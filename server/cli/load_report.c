@@ -34,7 +34,7 @@ uint64_t tally_moves(const Tally *tally)
     return moves;
 }
 
-static double percentile(const Tally *tally, double share)
+double tally_percentile(const Tally *tally, double share)
 {
     uint64_t calls = 0;
     for (int bucket = 0; bucket < LATENCY_BUCKETS; bucket++) {
@@ -45,7 +45,7 @@ static double percentile(const Tally *tally, double share)
     return tally->worst_ms;
 }
 
-static double moves_per_second(const Tally *tally)
+double tally_moves_per_second(const Tally *tally)
 {
     return tally->seconds > 0 ? (double)tally_moves(tally) / tally->seconds : 0;
 }
@@ -53,14 +53,17 @@ static double moves_per_second(const Tally *tally)
 static void print_text(const Tally *tally, const Load *load)
 {
     printf("%" PRIu64 " moves in %.2f s: %.0f moves per second, of %.0f offered\n",
-           tally_moves(tally), tally->seconds, moves_per_second(tally), load->bodies * load->rate);
+           tally_moves(tally), tally->seconds, tally_moves_per_second(tally),
+           load->bodies * load->rate);
     printf("Latency in ms, from when each batch was due:");
     for (size_t i = 0; i < COUNT_OF(PERCENTILES); i++)
-        printf("  %s %.2f", PERCENTILES[i].name, percentile(tally, PERCENTILES[i].share));
+        printf("  %s %.2f", PERCENTILES[i].name, tally_percentile(tally, PERCENTILES[i].share));
     printf("\n\n%-12s %12s %12s\n", "Verdict", "honest", "cheats");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         printf("%d %-10s %12" PRIu64 " %12" PRIu64 "\n", verdict, VERDICTS[verdict],
                tally->honest[verdict], tally->cheating[verdict]);
+    if (tally->cheats)
+        printf("\nCheats caught: %zu of %zu\n", tally->cheats_caught, tally->cheats);
     const FerryTally *ferry = &tally->ferry;
     if (load->ferry)
         printf("\nFerry: crossings %" PRIu64 ", boardings %" PRIu64 ", landings %" PRIu64
@@ -98,14 +101,16 @@ static bool print_json(const Tally *tally, const Load *load, Error *error)
     cJSON_AddNumberToObject(json, "seconds", tally->seconds);
     cJSON_AddNumberToObject(json, "calls", (double)tally->calls);
     cJSON_AddNumberToObject(json, "moves", (double)tally_moves(tally));
-    cJSON_AddNumberToObject(json, "moves_per_second", moves_per_second(tally));
+    cJSON_AddNumberToObject(json, "moves_per_second", tally_moves_per_second(tally));
     cJSON *latency = cJSON_AddObjectToObject(json, "latency_ms");
     for (size_t i = 0; i < COUNT_OF(PERCENTILES); i++)
         cJSON_AddNumberToObject(latency, PERCENTILES[i].name,
-                                percentile(tally, PERCENTILES[i].share));
+                                tally_percentile(tally, PERCENTILES[i].share));
     cJSON *verdicts = cJSON_AddObjectToObject(json, "verdicts");
     add_verdicts(verdicts, "honest", tally->honest);
     add_verdicts(verdicts, "cheats", tally->cheating);
+    cJSON_AddNumberToObject(json, "cheats", (double)tally->cheats);
+    cJSON_AddNumberToObject(json, "cheats_caught", (double)tally->cheats_caught);
     if (load->ferry)
         add_ferry(json, &tally->ferry);
 

@@ -18,10 +18,14 @@ typedef struct {
     uint64_t calls, latencies[LATENCY_BUCKETS];
     double worst_ms, seconds;
     size_t routes;
+    size_t cheats, cheats_caught; /* bots; one is caught once it has been corrected */
 } Tally;
 
 void tally_latency(Tally *tally, double ms);
 uint64_t tally_moves(const Tally *tally);
+double tally_moves_per_second(const Tally *tally);
+/* The latency, in ms, within which this share of the calls was answered. */
+double tally_percentile(const Tally *tally, double share);
 bool tally_print(const Tally *tally, const Load *load, Error *error);
 
 #endif

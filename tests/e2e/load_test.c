@@ -38,6 +38,14 @@ static const cJSON *finish(pid_t pid)
     return report;
 }
 
+static void await_first_tick(Wire *wire, pid_t pid)
+{
+    while (json_number(wire_call(wire, "world.get", "{" YARD "}"), "tick") == 0) {
+        cr_assert_eq(waitpid(pid, NULL, WNOHANG), 0);
+        usleep(10000);
+    }
+}
+
 /* Longer than a bank of time, so a clock that stood still would show. */
 Test(load, honest_bots_are_never_corrected_and_cheats_are)
 {
@@ -85,14 +93,49 @@ Test(load, an_interrupted_run_reports_and_removes_what_it_made)
     daemon_serve_yard();
     Wire *wire = wire_open(served.rpc);
     pid_t pid = START("--bodies", "10", "--seconds", "60");
-    while (json_number(wire_call(wire, "world.get", "{" YARD "}"), "tick") == 0) {
-        cr_assert_eq(waitpid(pid, NULL, WNOHANG), 0);
-        usleep(10000);
-    }
+    await_first_tick(wire, pid);
     kill(pid, SIGINT);
     ASSERT_JSON(finish(pid), "{'interrupted': true}");
     ASSERT_JSON(wire_call(wire, "world.get", "{" YARD "}"), "{'bodies': 0}");
     cr_expect_eq(cJSON_GetArraySize(json_at(wire_call(wire, "hello", "{}"), "worlds")), 1);
+}
+
+#define TRIAL(...)                                                                                 \
+    FOOTING("load", "--connect", served.rpc, "--timeout", "60", "--bodies", "20", __VA_ARGS__)
+
+Test(load, a_run_within_its_thresholds_succeeds)
+{
+    SERVE("tests/fixtures/courtyard.obj", "--clock", "manual");
+    const cJSON *report =
+        finish(START("--bodies", "20", "--cheats", "0.5", "--seconds", "2", "--max-p99-ms", "60000",
+                     "--min-moves", "1", "--max-corrected", "0", "--min-caught", "0.5"));
+    ASSERT_JSON(report, "{'cheats': 10}");
+    cr_expect_geq(json_number(report, "cheats_caught"), 5);
+    cr_expect_leq(json_number(report, "cheats_caught"), 10);
+}
+
+Test(load, each_missed_threshold_fails_the_run_and_is_named)
+{
+    SERVE("tests/fixtures/courtyard.obj", "--clock", "manual");
+    cr_expect_eq(TRIAL("--seconds", "0.05", "--max-p99-ms", "0", "--min-moves", "401"), 1);
+    cr_expect(daemon_logged("--max-p99-ms is 0"));
+    cr_expect(daemon_logged("--min-moves is 401"));
+    /* In one row, a cheat that runs straight on has yet to meet a wall. */
+    cr_expect_eq(TRIAL("--seconds", "0.05", "--cheats", "1", "--min-caught", "1"), 1);
+    cr_expect(daemon_logged("--min-caught is 1"));
+    cr_expect_eq(TRIAL("--min-caught", "1"), 2);
+}
+
+Test(load, an_honest_bot_that_is_corrected_misses_the_threshold)
+{
+    daemon_serve_yard();
+    Wire *wire = wire_open(served.rpc);
+    pid_t pid = START("--bodies", "1", "--first-id", "1", "--seconds", "3", "--max-corrected", "0");
+    await_first_tick(wire, pid);
+    wire_call(wire, "body.teleport", "{" YARD ", 'id': 1, 'position': [1, 0, 2]}");
+    int status;
+    cr_assert_eq(waitpid(pid, &status, 0), pid);
+    cr_expect(WIFEXITED(status) && WEXITSTATUS(status) == 1);
 }
 
 Test(load, a_body_that_has_a_bots_id_fails_the_run_and_is_left_alone)
