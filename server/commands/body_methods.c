@@ -8,6 +8,11 @@ static const char *const STANCES[] = {
     [STANCE_WALKWAY] = "walkway",
 };
 
+const char *stance_name(Stance stance)
+{
+    return STANCES[stance];
+}
+
 static Id id_of(const Call *call)
 {
     return call_integer(call, "id", 0);
@@ -40,7 +45,7 @@ static void describe_settings(Map *map, const BodySettings *settings)
     }
 }
 
-static bool describe_body(Map *map, const World *world, Id id, Error *error)
+bool describe_body(Map *map, const World *world, Id id, Error *error)
 {
     BodyView body;
     if (!body_get(world, id, &body, error))

@@ -15,7 +15,7 @@ static bool is_fixed(const Level *level, const Frame *frame)
     return false;
 }
 
-static void describe_building(Map *map, const World *world, const Frame *frame)
+void describe_building(Map *map, const World *world, const Frame *frame)
 {
     const Zone *zone = building_zone(world_level(world), frame->model, &frame->local);
     describe_placement(map, &(Placement){.id = frame->id,

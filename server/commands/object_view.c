@@ -17,8 +17,7 @@ uint32_t blocks_named(Text name)
     return 0;
 }
 
-/* Whether it is in the world, but not as an object. */
-static bool stands_in(const World *world, const Prop *prop)
+bool prop_stands_in(const World *world, const Prop *prop)
 {
     bool placed = world_find(world, prop->id, &(Placement){0});
     return prop->type == PROP_CHARACTER ? placed : !placed && prop->envelope.count == 0;
@@ -29,7 +28,7 @@ bool object_view_find(const World *world, Id id, ObjectView *view, Error *error)
     *view = (ObjectView){id, object_find(world, id, error), NULL};
     const Level *level = world_level(world);
     for (size_t i = 0; !view->object && !view->prop && id < 0 && i < level->props.count; i++)
-        if (level->props.items[i].id == id && stands_in(world, &level->props.items[i]))
+        if (level->props.items[i].id == id && prop_stands_in(world, &level->props.items[i]))
             view->prop = &level->props.items[i];
     return view->object || view->prop;
 }
@@ -54,7 +53,7 @@ bool object_views_list(const World *world, Id after, const Text *name, ObjectVie
     const Level *level = world_level(world);
     for (size_t i = 0; i < level->props.count; i++) {
         const Prop *prop = &level->props.items[i];
-        if (prop->id > after && has_name(prop->name, name) && stands_in(world, prop) &&
+        if (prop->id > after && has_name(prop->name, name) && prop_stands_in(world, prop) &&
             !ARRAY_PUSH(views, (ObjectView){prop->id, NULL, prop}))
             return FAIL_MEMORY(error);
     }

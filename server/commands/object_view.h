@@ -15,6 +15,8 @@ typedef struct {
 
 typedef ARRAY(ObjectView) ObjectViews;
 
+/* Whether it is in the world, but not as an object. */
+bool prop_stands_in(const World *world, const Prop *prop);
 bool object_view_find(const World *world, Id id, ObjectView *view, Error *error);
 /* Adds those with an id above `after` and, unless it is NULL, that name; in order of id. The caller
  * frees `items`. */

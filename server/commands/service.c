@@ -36,6 +36,7 @@ static void hear(void *instance, const Event *event)
 {
     recorder_hear(instance, event);
     stream_hear(instance, event);
+    corrections_hear(&((Instance *)instance)->corrections, ((Instance *)instance)->world, event);
 }
 
 static void instance_free(Instance *instance)
@@ -45,6 +46,7 @@ static void instance_free(Instance *instance)
         world_free(instance->world);
     for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         free(instance->sweeping[kind].seen.items);
+    free(instance->corrections.items);
     free(instance->origin);
     free(instance->name);
     free(instance);

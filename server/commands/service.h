@@ -3,6 +3,7 @@
 #ifndef FOOTING_COMMANDS_SERVICE_H
 #define FOOTING_COMMANDS_SERVICE_H
 
+#include "commands/corrections.h"
 #include "commands/limits.h"
 #include "commands/peer.h"
 #include "store/recording_folder.h"
@@ -32,6 +33,7 @@ typedef struct {
     Stream *stream;     /* NULL while nobody subscribes */
     Recorder *recorder; /* NULL unless it is being recorded */
     Sweeping sweeping[ENTITY_KIND_COUNT];
+    Corrections corrections;
 } Instance;
 
 /* Its owner zeroes it and sets the fields up to `state`. */

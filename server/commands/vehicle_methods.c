@@ -9,7 +9,7 @@ static Id id_of(const Call *call)
     return call_integer(call, "id", 0);
 }
 
-static void describe_vehicle(Map *map, const World *world, const Frame *vehicle)
+void describe_vehicle(Map *map, const World *world, const Frame *vehicle)
 {
     Placement placement;
     world_find(world, vehicle->id, &placement);

@@ -55,7 +55,7 @@ bool handle_world_step(Call *call)
     return true;
 }
 
-static void describe_bounds(Map *map, Box bounds)
+void describe_bounds(Map *map, Box bounds)
 {
     Writer *writer = map_key(map, "bounds");
     if (box_is_empty(bounds)) {

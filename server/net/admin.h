@@ -6,17 +6,18 @@
 #include <microhttpd.h>
 
 #include "net/address.h"
-#include "net/clock.h"
+#include "net/exchange.h"
 
 typedef struct {
     const Clock *clock;
     Address address;
     struct MHD_Daemon *http; /* NULL unless it has started */
+    Exchanges exchanges;
     uv_poll_t poll;
     uv_timer_t timer;
 } Admin;
 
-bool admin_start(Admin *admin, uv_loop_t *loop, const Clock *clock, const Address *address,
+bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const Address *address,
                  Error *error);
 void admin_stop(Admin *admin);
 

@@ -16,6 +16,7 @@
 /* Holds a call of 4,000 rows without another allocation, in bytes. */
 #define ZONE_SIZE (1 << 20)
 #define KEEPALIVE_SECONDS 60
+#define MAX_CONNECTIONS_SHOWN 2000
 
 typedef enum {
     PHASE_OPEN,
@@ -388,4 +389,27 @@ void connections_stop(Connections *connections)
     uv_close((uv_handle_t *)&connections->turns, NULL);
     msgpack_zone_destroy(&connections->zone);
     writer_free(&connections->result);
+}
+
+void connections_describe(const Connections *connections, uint64_t after, size_t limit, Map *page)
+{
+    /* The list has the newest first, so the page is the end of those that follow `after`. */
+    const Connection *shown[MAX_CONNECTIONS_SHOWN];
+    size_t later = 0;
+    limit = limit < COUNT_OF(shown) ? limit : COUNT_OF(shown);
+    for (const Connection *connection = LIST_FIRST(&connections->all);
+         connection && connection->number > after; connection = LIST_NEXT(connection, among_all))
+        shown[later++ % limit] = connection;
+    size_t count = later < limit ? later : limit;
+    write_array(map_key(page, "connections"), count);
+    for (size_t i = 1; i <= count; i++) {
+        const Connection *connection = shown[(later - i) % limit];
+        Map map = write_map(page->writer, AXES_IDENTITY);
+        map_integer(&map, "id", (int64_t)connection->number);
+        map_text(&map, "transport", connection->socket.handle.type == UV_TCP ? "tcp" : "unix");
+        map_flag(&map, "open", connection->phase == PHASE_OPEN);
+        map_integer(&map, "subscriptions", (int64_t)connection->peer.subscriptions);
+        map_integer(&map, "unsent_bytes", (int64_t)peer_backlog(&connection->peer));
+    }
+    map_flag(page, "more", count < later);
 }

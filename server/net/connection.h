@@ -36,5 +36,7 @@ bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *c
 void connections_stop(Connections *connections);
 
 void connections_accept(Connections *connections, Socket *listener);
+/* Adds the keys of one page of them, in the order in which they came. */
+void connections_describe(const Connections *connections, uint64_t after, size_t limit, Map *page);
 
 #endif

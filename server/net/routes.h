@@ -1,17 +1,21 @@
-/* What the admin port answers: one table of routes. The caller deletes an answer's body. */
+/* What the admin port answers: one table of routes, which also makes the OpenAPI document. */
 #ifndef FOOTING_NET_ROUTES_H
 #define FOOTING_NET_ROUTES_H
 
-#include <cjson/cJSON.h>
+#include "net/request.h"
 
-#include "commands/service.h"
+struct Route {
+    const char *verb, *path;
+    Responder *respond;
+    const char *summary;
+    const char *const *query; /* its parameters, ending with NULL; or NULL */
+    const char *method;       /* the one that it answers as, for a route that only calls one */
+};
 
-typedef struct {
-    unsigned status;
-    cJSON *body;       /* NULL without memory */
-    const char *allow; /* the verb that the path takes, if another was used */
-} Answer;
+/* Ends with a NULL verb. */
+extern const Route ROUTES[];
 
-Answer route_request(Service *service, const char *verb, const char *path);
+/* `path` is still percent-encoded. */
+void route_request(Request *request, const char *verb, const char *path);
 
 #endif

@@ -82,7 +82,7 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     for (size_t i = 0; i < endpoints->rpc_count; i++)
         if (!add_listener(server, endpoints->rpc[i], error))
             return false;
-    if (!admin_start(&server->admin, &server->loop, &server->clock, &endpoints->admin, error))
+    if (!admin_start(&server->admin, &server->loop, &server->connections, &endpoints->admin, error))
         return false;
     server->open.admin = server->admin.address;
     return true;
