@@ -12,7 +12,8 @@
 
 bool config_start(Config *config, Error *error)
 {
-    *config = (Config){.tick_hz = DEFAULT_TICK_HZ, .limits = limits_default()};
+    *config = (Config){
+        .tick_hz = DEFAULT_TICK_HZ, .limits = limits_default(), .log = {.least = LOG_INFO}};
     return config_add_listener(config, DEFAULT_LISTEN, error) &&
            address_parse(DEFAULT_ADMIN, &config->endpoints.admin, error);
 }
@@ -193,10 +194,20 @@ static bool read_endpoints(Config *config, const char *home, const cJSON *root, 
                    error));
 }
 
+static bool read_log(LogStyle *style, const cJSON *root, Error *error)
+{
+    const char *level = NULL, *format = NULL;
+    return json_get_string(root, "log_level", &level, error) &&
+           json_get_string(root, "log_format", &format, error) &&
+           (!level || in_key("log_level", log_parse_level(level, style, error), error)) &&
+           (!format || in_key("log_format", log_parse_format(format, style, error), error));
+}
+
 static bool read_root(Config *config, const char *home, const cJSON *root, Error *error)
 {
-    static const char *const keys[] = {"version",  "listen", "admin",  "clock",  "tick_hz",
-                                       "data_dir", "record", "worlds", "limits", NULL};
+    static const char *const keys[] = {"version", "listen",    "admin",      "clock",
+                                       "tick_hz", "data_dir",  "record",     "worlds",
+                                       "limits",  "log_level", "log_format", NULL};
     const char *clock = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
     return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
@@ -206,7 +217,7 @@ static bool read_root(Config *config, const char *home, const cJSON *root, Error
            json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
            read_folder(&config->data_dir, home, root, "data_dir", error) &&
            read_folder(&config->record_dir, home, root, "record", error) &&
-           json_get_array(root, "worlds", &worlds, error) &&
+           read_log(&config->log, root, error) && json_get_array(root, "worlds", &worlds, error) &&
            (!worlds || read_worlds(config, home, worlds, error)) &&
            json_get_object(root, "limits", &limits, error) &&
            (!limits || in_key("limits", read_limits(&config->limits, limits, error), error));

@@ -5,6 +5,7 @@
 
 #include "bake/bake.h"
 #include "commands/limits.h"
+#include "net/log.h"
 #include "net/server.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:7400"
@@ -25,6 +26,7 @@ typedef struct {
     char *record_dir; /* or NULL */
     ARRAY(WorldSource) worlds;
     Limits limits;
+    LogStyle log;
 } Config;
 
 bool config_start(Config *config, Error *error);

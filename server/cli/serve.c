@@ -22,6 +22,8 @@ static const char HELP[] =
     "  --admin ADDRESS      the same for HTTP (" DEFAULT_ADMIN ")\n"
     "  --clock KIND         realtime, or manual: time passes only through world.step\n"
     "  --tick-hz N          ticks a second (20)\n"
+    "  --log-level LEVEL    debug, info (the default), warning or error\n"
+    "  --log-format FORMAT  text (the default) or json\n"
     "  --record DIR         record each world's calls there, for `footing replay`\n"
     "  --data-dir DIR       the daemon's own folder, created if absent\n" LEVEL_FLAGS_HELP;
 
@@ -33,6 +35,8 @@ static const struct option FLAGS[] = {
     {"tick-hz", required_argument, NULL, 't'},
     {"data-dir", required_argument, NULL, 'd'},
     {"record", required_argument, NULL, 'r'},
+    {"log-level", required_argument, NULL, 'v'},
+    {"log-format", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
     LEVEL_FLAGS,
     {0},
@@ -60,6 +64,10 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
         return read_tick_hz(value, &config->tick_hz, error);
     case 'd':
         return config_set_folder(&config->data_dir, value, error);
+    case 'v':
+        return log_parse_level(value, &config->log, error);
+    case 'j':
+        return log_parse_format(value, &config->log, error);
     case 'r':
         return config_set_folder(&config->record_dir, value, error);
     default:
@@ -218,6 +226,7 @@ static bool close_state(Service *service, bool ok, Error *error)
 
 static bool serve(const Config *config, Error *error)
 {
+    log_set_style(config->log);
     if (!config->worlds.count)
         log_line(LOG_WARNING, "no level was given, so there is no world to serve");
     Service service = {
@@ -234,6 +243,15 @@ static bool serve(const Config *config, Error *error)
     service_free(&service);
     recording_folder_close(service.recordings);
     return ok;
+}
+
+static int report_failure(const Config *config, const Error *error)
+{
+    if (!config->log.as_json)
+        return complain_of_failure(error);
+    log_set_style(config->log);
+    log_line(LOG_ERROR, "%s", error->message);
+    return STATUS_FAILED;
 }
 
 int serve_main(int argc, char **argv)
@@ -257,7 +275,8 @@ int serve_main(int argc, char **argv)
     if (configured && !take_arguments(&config, argc, argv, &error))
         status = complain_of_usage("serve", error.message);
     else
-        status = configured && serve(&config, &error) ? STATUS_DONE : complain_of_failure(&error);
+        status =
+            configured && serve(&config, &error) ? STATUS_DONE : report_failure(&config, &error);
     config_free(&config);
     return status;
 }

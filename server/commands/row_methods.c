@@ -43,13 +43,19 @@ static void read_row(const Value *value, Axes axes, Row *row)
     value_number(&items[ROW_DT], &row->dt_ms);
 }
 
+static Verdict verdict_of(const Row *row, const RowResult *result)
+{
+    return result->verdict == VERDICT_NO_BODY && isnan(row->dt_ms) ? VERDICT_INVALID
+                                                                   : result->verdict;
+}
+
 static char *put_result(char *at, Axes axes, const Row *row, const RowResult *result)
 {
     at = put_short_array(at, RESULT_LENGTH);
     at = put_integer(at, row->id);
     at = put_integer(at, row->seq);
     if (result->verdict == VERDICT_NO_BODY) {
-        at = put_integer(at, isnan(row->dt_ms) ? VERDICT_INVALID : VERDICT_NO_BODY);
+        at = put_integer(at, verdict_of(row, result));
         at = put_nil(put_nil(put_nil(at)));
     } else {
         at = put_integer(at, result->verdict);
@@ -86,6 +92,8 @@ static bool handle_rows(Call *call, Mover *move)
         move(call->world, rows, count, results);
         for (size_t i = 0; i < count; i++)
             at = put_result(at, axes, &rows[i], &results[i]);
+        for (size_t i = 0; i < count; i++)
+            call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
     }
     writer_advance(writer, at);
     return true;

@@ -68,8 +68,12 @@ RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Write
     if (value_list(message, &parts) && parts.size >= 2)
         value_integer(&parts.ptr[0], &type);
 
-    if (type == NOTIFICATION && parts.size == 3)
-        return run(service, peer, parts.ptr + 1, scratch, error) ? RPC_DONE : RPC_UNHEARD;
+    if (type == NOTIFICATION && parts.size == 3) {
+        if (run(service, peer, parts.ptr + 1, scratch, error))
+            return RPC_DONE;
+        service->meters.errors[error->code]++;
+        return RPC_UNHEARD;
+    }
     if (type != REQUEST || !value_integer(&parts.ptr[1], &msgid)) {
         error_set(error, ERROR_BAD_MESSAGE,
                   "not MessagePack-RPC: expected [0, msgid, method, params] or "
@@ -79,6 +83,8 @@ RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Write
     bool ok = parts.size == 4
                   ? run(service, peer, parts.ptr + 2, scratch, error)
                   : FAIL(error, ERROR_BAD_MESSAGE, "a request must be [0, msgid, method, params]");
+    if (!ok)
+        service->meters.errors[error->code]++;
     if (ok && service->unsaved)
         peer->out.failed |= !peer->hold(peer, msgid, service->unsaved, scratch);
     else

@@ -5,7 +5,9 @@
 
 #include "commands/corrections.h"
 #include "commands/limits.h"
+#include "commands/meters.h"
 #include "commands/peer.h"
+#include "protocol/verdict.h"
 #include "store/recording_folder.h"
 #include "store/state_file.h"
 #include "world/world.h"
@@ -34,6 +36,7 @@ typedef struct {
     Recorder *recorder; /* NULL unless it is being recorded */
     Sweeping sweeping[ENTITY_KIND_COUNT];
     Corrections corrections;
+    uint64_t verdicts[VERDICT_COUNT]; /* rows so far */
 } Instance;
 
 /* Its owner zeroes it and sets the fields up to `state`. */
@@ -55,6 +58,7 @@ typedef struct {
     ARRAY(Instance *) instances; /* in order of name */
     size_t subscriptions;
     int64_t last_subscription;
+    Meters meters;
 } Service;
 
 void service_free(Service *service);

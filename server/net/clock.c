@@ -13,9 +13,14 @@ static void on_timer(uv_timer_t *timer)
     Service *service = clock->service;
     double period_ms = 1000 / service->tick_hz;
     if (clock_read(clock) >= clock->next_tick * period_ms) {
+        double began_ms = service->now_ms;
+        service->meters.late_ticks += began_ms > (clock->next_tick + 0.5) * period_ms;
         for (size_t i = 0; i < service->instances.count; i++)
             service_tick(service, service->instances.items[i]);
-        clock->next_tick = floor(clock_read(clock) / period_ms) + 1;
+        double passed = floor(clock_read(clock) / period_ms);
+        histogram_add(&service->meters.ticks, service->now_ms - began_ms);
+        service->meters.skipped_ticks += (uint64_t)greater(passed - clock->next_tick, 0);
+        clock->next_tick = passed + 1;
     }
     /* Never 0, or libuv runs the timer again without looking at the sockets. */
     double wait_ms = greater(ceil(clock->next_tick * period_ms - service->now_ms), 1);

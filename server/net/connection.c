@@ -17,6 +17,8 @@
 #define ZONE_SIZE (1 << 20)
 #define KEEPALIVE_SECONDS 60
 #define MAX_CONNECTIONS_SHOWN 2000
+/* So that a broken client that keeps reconnecting can't fill the disk through the log. */
+#define WARNINGS_PER_MINUTE 60
 
 typedef enum {
     PHASE_OPEN,
@@ -31,7 +33,8 @@ struct Connection {
     uint64_t number; /* names it in the log */
     Phase phase;
     bool is_due, heard_end, warned;
-    size_t tries; /* messages from it as a stranger */
+    size_t tries;   /* messages from it as a stranger */
+    size_t metered; /* its share of the meters' backlog */
     Inbox inbox;
     HeldReplies held;
     Writer sending; /* lent to libuv while peer.sending isn't 0 */
@@ -78,7 +81,22 @@ static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
 
 static void warn(const Connection *connection, const char *what, const char *why)
 {
-    log_line(LOG_WARNING, "connection %" PRIu64 ": %s: %s", connection->number, what, why);
+    Connections *owner = connection->owner;
+    if (owner->service->now_ms - owner->warnings_since_ms > 60000) {
+        owner->warnings_since_ms = owner->service->now_ms;
+        owner->warnings = 0;
+    }
+    log_line(++owner->warnings <= WARNINGS_PER_MINUTE ? LOG_WARNING : LOG_DEBUG,
+             "connection %" PRIu64 ": %s: %s", connection->number, what, why);
+    if (owner->warnings == WARNINGS_PER_MINUTE)
+        log_line(LOG_WARNING,
+                 "for up to a minute, further faults of connections are logged as debug");
+}
+
+static void meter_backlog(Connection *connection, size_t bytes)
+{
+    connection->owner->service->meters.backlog_bytes += bytes - connection->metered;
+    connection->metered = bytes;
 }
 
 static void on_timer_closed(uv_handle_t *handle)
@@ -106,7 +124,9 @@ static void close_now(Connection *connection)
     leave_due(connection);
     uv_timer_stop(&connection->linger);
     LIST_REMOVE(connection, among_all);
-    connection->owner->count--;
+    connection->owner->service->meters.connections = --connection->owner->count;
+    meter_backlog(connection, 0);
+    log_line(LOG_DEBUG, "connection %" PRIu64 ": closed", connection->number);
     uv_close(&connection->socket.handle, on_socket_closed);
 }
 
@@ -121,6 +141,7 @@ static void end_calls(Connection *connection)
 static void end_with_error(Connection *connection, Text message, const Error *error)
 {
     warn(connection, "closing", error->message);
+    connection->owner->service->meters.dropped++;
     rpc_refuse(&connection->peer, message.bytes, message.size, error);
     end_calls(connection);
 }
@@ -276,9 +297,10 @@ static bool run_calls(Connection *connection)
         bool must_yield = is_backed_up(connection) || clock->service->now_ms > deadline;
         if (must_yield && inbox_rest(&connection->inbox).size)
             return true;
+        double began_ms = clock->service->now_ms;
         if (!run_next_message(connection))
             break;
-        clock_read(clock);
+        histogram_add(&clock->service->meters.calls, clock_read(clock) - began_ms);
     }
     return false;
 }
@@ -301,6 +323,7 @@ static void take_turn(Connection *connection)
         close_now(connection);
         return;
     }
+    meter_backlog(connection, peer_backlog(&connection->peer));
     /* Reading only once the calls are run bounds the inbox, and pushes back on the client. */
     if (calls_wait || connection->heard_end)
         uv_read_stop(&connection->socket.stream);
@@ -353,7 +376,9 @@ void connections_accept(Connections *connections, Socket *listener)
     if (is_stranger)
         uv_timer_start(&connection->linger, on_hello_overdue, limits->hello_ms, 0);
     LIST_INSERT_HEAD(&connections->all, connection, among_all);
-    connections->count++;
+    connections->service->meters.connections = ++connections->count;
+    connections->service->meters.accepted++;
+    log_line(LOG_DEBUG, "connection %" PRIu64 ": opened", connection->number);
 
     if (uv_accept(&listener->stream, &socket->stream) != 0) {
         close_now(connection);

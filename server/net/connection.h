@@ -26,6 +26,8 @@ typedef struct {
     TAILQ_HEAD(, Connection) due; /* those with work to do, in turn */
     size_t count, due_count;
     uint64_t last_number;
+    double warnings_since_ms;
+    unsigned warnings; /* since then */
     uv_idle_t turns;   /* active while any is due */
     msgpack_zone zone; /* holds the message that is being run */
     Writer result;     /* and this its result */
