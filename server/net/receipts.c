@@ -6,7 +6,7 @@ static void log_change(Receipts *receipts, const StateProgress *progress)
 {
     bool failing = progress->failed > progress->committed;
     if (failing && !receipts->failing)
-        log_line(LOG_WARNING, "state can't be saved, so changes are refused: %s",
+        log_line(LOG_ERROR, "state can't be saved, so changes are refused: %s",
                  progress->error.message);
     if (!failing && receipts->failing)
         log_line(LOG_INFO, "state is being saved again");

@@ -2,6 +2,7 @@
 
 #include "commands/methods.h"
 #include "net/listings.h"
+#include "net/metrics.h"
 #include "net/surface_pages.h"
 
 static bool get_health(Request *request)
@@ -10,6 +11,13 @@ static bool get_health(Request *request)
     map_text(&map, "status", "ok");
     map_integer(&map, "worlds", (int64_t)request->service->instances.count);
     return true;
+}
+
+static bool get_metrics(Request *request)
+{
+    request->content = metrics_text(request->service);
+    request->content_type = METRICS_CONTENT_TYPE;
+    return request->content || FAIL_MEMORY(&request->error);
 }
 
 static bool get_connections(Request *request)
@@ -70,6 +78,7 @@ static bool post_call(Request *request)
 
 const Route ROUTES[] = {
     {"GET", "/healthz", get_health, .summary = "Whether the daemon answers"},
+    {"GET", "/metrics", get_metrics, .summary = "Figures for Prometheus"},
     {"GET", "/v1/connections", get_connections, "The game's connections", QUERY(PAGE)},
     {"GET", "/v1/worlds", call_method, "Every world", .method = "world.list"},
     {"GET", WORLD, call_method, "One world", .method = "world.get"},
