@@ -51,6 +51,8 @@ $(BUILD)/obj/%.o: %.c | build-packages
 
 $(call objects,tests/unit tests/e2e tests/support): | test-packages
 
+$(BUILD)/obj/server/net/page.o: $(wildcard server/net/map/*)
+
 $(ARCHIVE): $(call objects,$(PARTS))
 	@rm -f $@
 	@$(AR) rcsT $@ $^
@@ -86,6 +88,25 @@ e2e: $(BUILD)/e2e-tests $(BUILD)/footing
 test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
 	@$(MAKE) unit
 	@$(MAKE) e2e
+
+# Node.js and Chromium often come from elsewhere than apt, so a command that is there will do.
+need_command = command -v $(1) >/dev/null || $(NEED) $(2)
+MAP_TOOLS   := tests/map/node_modules/.package-lock.json
+CHROMIUM    ?= chromium
+
+$(MAP_TOOLS): tests/map/package-lock.json | test-packages
+	@$(call need_command,node,nodejs)
+	@$(call need_command,npm,npm)
+	@cd tests/map && npm ci --ignore-scripts --no-audit --no-fund
+
+.PHONY: map-test map-lint
+map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium, or in CHROMIUM=program
+	@$(call need_command,$(CHROMIUM),chromium)
+	@FOOTING_BINARY=$(abspath $<) CHROMIUM="$$(command -v $(CHROMIUM))" node --test tests/map/map.test.js
+
+map-lint: $(MAP_TOOLS)
+	@tests/map/node_modules/.bin/tsc -p tests/map
+	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/net/map tests/map/*.js
 
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
@@ -138,7 +159,7 @@ analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --q
     $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
 LINT_JOBS ?= $(shell nproc)
 
-lint: test-packages ## Check layout and run clang-tidy; FILES='a.c b.c' picks some
+lint: test-packages $(if $(filter file,$(origin FILES)),map-lint) ## Run clang-format, clang-tidy, tsc and eslint; FILES='a.c b.c' picks some
 	@$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
 	@status=0; \

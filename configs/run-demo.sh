@@ -4,7 +4,7 @@
 set -euo pipefail
 footing=$1
 level=$2
-seconds=${DEMO_SECONDS:-10}
+seconds=${DEMO_SECONDS:-60}
 
 # In a session of its own, so that after Ctrl-C it outlives the bots.
 exec 3< <(exec setsid "$footing" serve "$level" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
@@ -18,7 +18,7 @@ read -r _ rpc admin <&3
 rpc=${rpc#rpc=}
 echo "Serving $level"
 echo "  MessagePack-RPC  $rpc"
-echo "  Admin            http://${admin#admin=}/healthz"
+echo "  Live map         http://${admin#admin=}/"
 echo
 echo "200 bots will claim their moves for $seconds s. One in ten cheats: it runs at walls,"
 echo "sprints and flies. Only those should be corrected. Ctrl-C stops early."

@@ -4,23 +4,23 @@
 
 #include "base/array.h"
 
-#define FILES(X)                    \
-    X("/", index, html)             \
-    X("/map/style.css", style, css) \
-    X("/map/api.js", api, js)       \
-    X("/map/camera.js", camera, js) \
-    X("/map/floors.js", floors, js) \
-    X("/map/main.js", main, js)     \
-    X("/map/painter.js", painter, js) \
-    X("/map/palette.js", palette, js) \
-    X("/map/panel.js", panel, js) \
-    X("/map/plane.js", plane, js) \
+#define FILES(X)                                                                                   \
+    X("/", index, html)                                                                            \
+    X("/map/style.css", style, css)                                                                \
+    X("/map/api.js", api, js)                                                                      \
+    X("/map/camera.js", camera, js)                                                                \
+    X("/map/floors.js", floors, js)                                                                \
+    X("/map/main.js", main, js)                                                                    \
+    X("/map/painter.js", painter, js)                                                              \
+    X("/map/palette.js", palette, js)                                                              \
+    X("/map/panel.js", panel, js)                                                                  \
+    X("/map/plane.js", plane, js)                                                                  \
     X("/map/scene.js", scene, js)
 
 /* The assembler reads each file, from the repository's root, into a string. */
-#define EMBED(path, name, ending) \
-    __asm__(".pushsection .rodata\n.global page_text_" #name "\npage_text_" #name ":\n" \
-            ".incbin \"server/net/map/" #name "." #ending "\"\n.byte 0\n.popsection"); \
+#define EMBED(path, name, ending)                                                                  \
+    __asm__(".pushsection .rodata\n.global page_text_" #name "\npage_text_" #name ":\n"            \
+            ".incbin \"server/net/map/" #name "." #ending "\"\n.byte 0\n.popsection");             \
     extern const char page_text_##name[];
 FILES(EMBED)
 

@@ -1,4 +1,5 @@
-/* The live map's files, which are built into the binary. They hold no data, so they need no token. */
+/* The live map's files, which are built into the binary. They hold no data, so they need no token.
+ */
 #ifndef FOOTING_NET_PAGE_H
 #define FOOTING_NET_PAGE_H
 
