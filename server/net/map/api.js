@@ -41,6 +41,6 @@ export async function list(path, key, most = Infinity) {
     for (const item of page[key]) items.push(item);
     if (!page.more || items.length >= most) return items;
     const last = items.at(-1);
-    query = `${path.includes("?") ? "&" : "?"}after=${page.next ?? last.id ?? last.number ?? last[0]}`;
+    query = `${path.includes("?") ? "&" : "?"}after=${page.next ?? last.id ?? last[0]}`;
   }
 }

@@ -131,6 +131,10 @@ export class Painter {
         this.floor(trace(deck, plane, (point) => posed(point, at, vehicle.rotation)), COLOURS.vehicle);
       this.label(vehicle.model, plane.flat(at), COLOURS.zone, 6);
     }
+    for (const [, x, y, z, , , radius] of scene.elevators) {
+      this.stroke(disc(plane.flat([x, y, z]), radius), COLOURS.zone, 1.2);
+      this.label("elevator", plane.flat([x, y, z]), COLOURS.zone, 3 * radius);
+    }
     for (const thing of scene.objects) {
       const paths = this.silhouettes.get(thing) ?? thing.shapes.map((shape) => silhouette(thing, shape, plane));
       this.silhouettes.set(thing, paths);

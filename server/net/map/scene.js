@@ -15,6 +15,7 @@ export class Scene {
   plane = new Plane([0, 1, 0], []);
   /** @type {import("./floors.js").Floor[]} */ floors = [];
   /** @type {Zone[]} */ zones = [];
+  /** @type {Row[]} */ elevators = [];
   /** @type {Thing[]} */ objects = [];
   /** @type {Map<string, Surface[]>} by model */ decks = new Map();
   /** @type {Map<number, Placed & {from: Vec}>} */ vehicles = new Map();
@@ -73,11 +74,12 @@ export class Scene {
   async pollMovers() {
     /** @type {[Row[], Placed[]]} */
     const [rows, vehicles] = await Promise.all([
-      list(`${this.path}/positions`, "rows", MOST_BODIES),
+      list(`${this.path}/positions`, "positions", MOST_BODIES),
       list(`${this.path}/vehicles`, "vehicles", MOST_OBJECTS),
     ]);
     for (const { id, model } of vehicles)
       if (!this.decks.has(model)) this.decks.set(model, await this.floorsAt(`/surfaces?site=${id}`));
+    this.elevators = rows.filter((row) => row[4] === "elevator");
     const upper = this.floors.filter((floor) => floor.storey > Math.min(0, this.storey));
     this.bodies = new Map(rows.filter((row) => row[4] === "body").map(([id, x, y, z, , violation, radius]) => {
       const position = [x, y, z];

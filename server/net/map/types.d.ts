@@ -6,7 +6,7 @@ interface Segment { from: Vec; to: Vec; kind: "wall" | "ledge" | "portal" }
 interface Surface { site: number; room: string | null; walkway: string | null; area: number; bounds: Bounds; underside: boolean; chains: Segment[][] }
 interface Zone { name: string; outline: Vec[] }
 interface Placed { id: number; position: Vec; rotation: Vec; model: string }
-interface Shape { type: string; radius?: number; height?: number; half_extents?: Vec; bounds?: Bounds; offset?: Vec; rotation?: Vec }
+interface Shape { type: string; radius?: number; height?: number; half_extents?: Vec; offset?: Vec; rotation?: Vec }
 interface Thing extends Placed { shapes: Shape[]; solid: boolean; sensor: boolean }
 interface BodyState { position: Vec; velocity: Vec; state: string; room: string | null; surface: number; parent: number; epoch: number; violation: number }
 interface Correction { rule: string; excess: number; claimed: Vec; position: Vec; observed: boolean }
