@@ -1,6 +1,8 @@
 #include "net/admin.h"
 
 #include "net/access.h"
+#include "net/page.h"
+
 #define IDLE_SECONDS 30U
 
 /* Called for the headers, for each piece of the body, and at the end. Answering only then lets the
@@ -23,6 +25,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *upload_size = 0;
         return MHD_YES;
     }
+    const PageFile *file = page_find(verb, path);
+    if (file)
+        return page_send(connection, file);
     clock_read(admin->clock);
     return exchange_run(*exchange, verb, path);
 }
