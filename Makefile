@@ -34,7 +34,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: kills traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
+.PHONY: isolation kills traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -49,7 +49,7 @@ $(BUILD)/obj/%.o: %.c | build-packages
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(call objects,tests/unit tests/e2e tests/support): | test-packages
+$(call objects,tests/unit tests/e2e tests/isolation tests/support): | test-packages
 
 $(BUILD)/obj/server/net/page.o: $(wildcard server/net/map/*)
 
@@ -73,7 +73,8 @@ $(BUILD)/support.a: $(call objects,tests/support)
 
 $(BUILD)/unit-tests: $(call objects,tests/unit) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/e2e-tests: $(call objects,tests/e2e) $(BUILD)/support.a $(ARCHIVE)
-$(BUILD)/unit-tests $(BUILD)/e2e-tests:
+$(BUILD)/isolation: $(call objects,tests/isolation) $(BUILD)/support.a $(ARCHIVE)
+$(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/isolation:
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lcriterion $(LIBS) -o $@
 
@@ -110,6 +111,9 @@ map-lint: $(MAP_TOOLS)
 
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
+
+isolation: $(BUILD)/isolation $(BUILD)/footing ## Time 1,000 connections beside a stalled one and garbage
+	@$(RUN_TESTS)
 
 run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file, and walk bots through it
 	@configs/run-demo.sh $< "$(LEVEL)"

@@ -130,3 +130,12 @@ Test(access, a_token_with_a_line_ending_is_refused_and_not_shown)
     cr_assert(daemon_logged("FOOTING_TOKEN has a line ending"));
     cr_assert_not(daemon_logged("-secre"));
 }
+
+Test(access, the_depth_of_a_message_can_be_limited)
+{
+    daemon_serve_limited("'message_depth': 8");
+    Wire *wire = wire_open(served.rpc);
+    ASSERT_JSON(wire_fail(wire, "hello", "{'token': [[[[[1]]]]]}"), "{'code': 'invalid'}");
+    ASSERT_JSON(wire_fail(wire, "hello", "{'token': [[[[[[1]]]]]]}"),
+                "{'message': '8 levels (limits.message_depth)'}");
+}
