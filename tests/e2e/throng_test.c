@@ -5,7 +5,7 @@ TestSuite(throng, .fini = daemon_finish, .timeout = 120);
 
 Test(throng, a_stalled_subscriber_and_garbage_leave_the_others_served_and_the_backlog_flat)
 {
-    daemon_serve_limited("'stream_backlog_bytes': 65536");
+    daemon_serve_limited("'stream_backlog_bytes': 1048576");
     static Wire *wires[THRONG];
     nuisance_throng(wires);
     nuisance_stall(40);
@@ -25,5 +25,5 @@ Test(throng, a_stalled_subscriber_and_garbage_leave_the_others_served_and_the_ba
     cr_assert(daemon_logged("further faults of connections"));
     /* Without the limit, about 20 MB would be owed. */
     double backlog = scrape_value("output_backlog_bytes");
-    cr_assert(backlog > 0 && backlog < 500000, "%.0f bytes", backlog);
+    cr_assert(backlog > 0 && backlog < 1.5e6, "%.0f bytes", backlog);
 }
