@@ -26,6 +26,7 @@ void config_free(Config *config)
     }
     free(config->worlds.items);
     free(config->data_dir);
+    free(config->worlds_dir);
     free(config->record_dir);
 }
 
@@ -205,9 +206,9 @@ static bool read_log(LogStyle *style, const cJSON *root, Error *error)
 
 static bool read_root(Config *config, const char *home, const cJSON *root, Error *error)
 {
-    static const char *const keys[] = {"version", "listen",    "admin",      "clock",
-                                       "tick_hz", "data_dir",  "record",     "worlds",
-                                       "limits",  "log_level", "log_format", NULL};
+    static const char *const keys[] = {"version",   "listen",     "admin",  "clock",  "tick_hz",
+                                       "data_dir",  "worlds_dir", "record", "worlds", "limits",
+                                       "log_level", "log_format", NULL};
     const char *clock = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
     return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
@@ -216,6 +217,7 @@ static bool read_root(Config *config, const char *home, const cJSON *root, Error
            (!clock || in_key("clock", config_set_clock(config, clock, error), error)) &&
            json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
            read_folder(&config->data_dir, home, root, "data_dir", error) &&
+           read_folder(&config->worlds_dir, home, root, "worlds_dir", error) &&
            read_folder(&config->record_dir, home, root, "record", error) &&
            read_log(&config->log, root, error) && json_get_array(root, "worlds", &worlds, error) &&
            (!worlds || read_worlds(config, home, worlds, error)) &&

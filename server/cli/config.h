@@ -23,6 +23,7 @@ typedef struct {
     bool manual_clock;
     double tick_hz;
     char *data_dir;   /* or NULL */
+    char *worlds_dir; /* or NULL */
     char *record_dir; /* or NULL */
     ARRAY(WorldSource) worlds;
     Limits limits;

@@ -10,6 +10,7 @@
 #include "commands/keeper.h"
 #include "commands/recorder.h"
 #include "commands/token.h"
+#include "net/loading.h"
 #include "net/log.h"
 
 static const char HELP[] =
@@ -24,6 +25,7 @@ static const char HELP[] =
     "  --tick-hz N          ticks a second (20)\n"
     "  --log-level LEVEL    debug, info (the default), warning or error\n"
     "  --log-format FORMAT  text (the default) or json\n"
+    "  --worlds-dir DIR     the folder from which the admin port may load worlds\n"
     "  --record DIR         record each world's calls there, for `footing replay`\n"
     "  --data-dir DIR       the daemon's own folder, created if absent\n" LEVEL_FLAGS_HELP;
 
@@ -34,6 +36,7 @@ static const struct option FLAGS[] = {
     {"clock", required_argument, NULL, 'c'},
     {"tick-hz", required_argument, NULL, 't'},
     {"data-dir", required_argument, NULL, 'd'},
+    {"worlds-dir", required_argument, NULL, 'w'},
     {"record", required_argument, NULL, 'r'},
     {"log-level", required_argument, NULL, 'v'},
     {"log-format", required_argument, NULL, 'j'},
@@ -68,6 +71,8 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
         return log_parse_level(value, &config->log, error);
     case 'j':
         return log_parse_format(value, &config->log, error);
+    case 'w':
+        return config_set_folder(&config->worlds_dir, value, error);
     case 'r':
         return config_set_folder(&config->record_dir, value, error);
     default:
@@ -213,7 +218,7 @@ static void report_misfit(const char *world, Id id, const char *message)
 static bool restore_state(Service *service, const char *folder, Error *error)
 {
     service->state = state_file_open(folder, error);
-    return service->state && keeper_restore(service, report_misfit, error);
+    return service->state && keeper_restore(service, loading_reopen, report_misfit, error);
 }
 
 /* The poses of the last moments are saved only after a run that began well. */
@@ -229,8 +234,10 @@ static bool serve(const Config *config, Error *error)
     log_set_style(config->log);
     if (!config->worlds.count)
         log_line(LOG_WARNING, "no level was given, so there is no world to serve");
-    Service service = {
-        .limits = config->limits, .manual_clock = config->manual_clock, .tick_hz = config->tick_hz};
+    Service service = {.limits = config->limits,
+                       .worlds_dir = config->worlds_dir,
+                       .manual_clock = config->manual_clock,
+                       .tick_hz = config->tick_hz};
     bool ok = set_access(&service, &config->endpoints, error) && pick_boot(&service.boot, error) &&
               (!config->data_dir || make_folder(config->data_dir, error)) &&
               (!config->record_dir || make_folder(config->record_dir, error));

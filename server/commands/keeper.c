@@ -9,7 +9,7 @@
 /* Poses are skipped while this many commits wait, so that a slow disk can't grow the queue. */
 #define MOST_WAITING 200
 
-static void save_entity(Service *service, const Instance *instance, Id id)
+void keeper_save_entity(Service *service, const Instance *instance, Id id)
 {
     Codec codec = {0};
     RecordKind kind = RECORD_GONE;
@@ -29,13 +29,19 @@ static void submit(Service *service)
 }
 
 /* A world's name may hold any character, which code_text would refuse. */
-static void code_world(Codec *codec, Text *origin, bool *observe)
+static void code_world(Codec *codec, Text *origin, bool *observe, Text *source)
 {
     codec_below(codec, RECORD_WORLD, 1);
     *observe = codec_below(codec, *observe, 2);
     origin->size = codec_below(codec, (uint32_t)origin->size, MAX_NAME_SIZE + 1);
     const char *read = codec_block(codec, origin->bytes, origin->size);
     origin->bytes = codec->reading ? read : origin->bytes;
+    /* Only a world that an operator loaded has this last part. */
+    if (codec->reading ? codec->left == 0 : source->size == 0)
+        return;
+    source->size = codec_below(codec, (uint32_t)source->size, MAX_SOURCE_SIZE + 1);
+    read = codec_block(codec, source->bytes, source->size);
+    source->bytes = codec->reading ? read : source->bytes;
 }
 
 void keeper_note_world(Service *service, const Instance *instance)
@@ -45,10 +51,13 @@ void keeper_note_world(Service *service, const Instance *instance)
     Codec codec = {0};
     Text origin = text_of(instance->origin ? instance->origin : "");
     bool observe = world_observes(instance->world);
-    code_world(&codec, &origin, &observe);
+    Text source = text_of(instance->source ? instance->source : "");
+    code_world(&codec, &origin, &observe, &source);
+    /* A loaded world is read before those that were created from it. */
+    int rank = RECORD_WORLD - (instance->source != NULL);
     if (!codec.fault)
-        state_file_put(service->state, &(StateRecord){instance->name, 0, RECORD_WORLD,
-                                                      codec.written.items, codec.written.count});
+        state_file_put(service->state, &(StateRecord){instance->name, 0, rank, codec.written.items,
+                                                      codec.written.count});
     service->unsaved = codec.fault ? TICKET_LOST : service->unsaved;
     free(codec.written.items);
     submit(service);
@@ -67,7 +76,7 @@ static void save_named(const Call *call, const Value *value)
     const Value *inner = value ? value_at(value, text_of("id")) : NULL;
     int64_t id;
     if (value && value_integer(inner ? inner : value, &id) && id != 0)
-        save_entity(call->service, call->instance, id);
+        keeper_save_entity(call->service, call->instance, id);
 }
 
 void keeper_note_call(const Call *call)
@@ -119,7 +128,7 @@ static void sweep_kind(Service *service, Instance *instance, EntityKind kind, do
             continue;
         sweeping->seen.items[slot] = fingerprint(&at);
         if (saves)
-            save_entity(service, instance, at.id);
+            keeper_save_entity(service, instance, at.id);
     }
 }
 
@@ -153,7 +162,7 @@ bool handle_world_restore(Call *call)
 typedef struct {
     Service *service;
     KeeperReport *report;
-    Writer result;
+    KeeperOpener *open;
 } Restoring;
 
 static Value text_value(Text text)
@@ -166,24 +175,32 @@ static msgpack_object_kv pair(const char *key, Value value)
     return (msgpack_object_kv){text_value(text_of(key)), value};
 }
 
-static bool restore_world(Restoring *restoring, const StateRecord *record, Error *error)
+/* Through the methods, so that a recording holds it; nothing is saved. */
+static bool call_unsaved(Service *service, const char *method, msgpack_object_map keys,
+                         Error *error)
 {
-    Codec codec = {.reading = true, .next = record->bytes, .left = record->size};
-    Text name = text_of(record->world), origin = {0};
-    bool observe = false;
-    code_world(&codec, &origin, &observe);
-    if (codec.fault)
-        return FAIL(error, ERROR_INVALID, "its record is not valid: %s", codec.fault);
-    if (origin.size > 0 && !service_branch(restoring->service, name, origin, error))
-        return false;
-    msgpack_object_kv keys[] = {
-        pair("world", text_value(name)),
-        pair("observe", (Value){MSGPACK_OBJECT_BOOLEAN, .via.boolean = observe})};
-    return method_call(restoring->service, NULL, text_of("world.set"),
-                       (msgpack_object_map){COUNT_OF(keys), keys}, &restoring->result, error);
+    StateFile *state = service->state;
+    Ticket unsaved = service->unsaved;
+    Writer result = {0};
+    service->state = NULL;
+    service->restoring = true;
+    bool ok = method_call(service, NULL, text_of(method), keys, &result, error);
+    service->restoring = false;
+    service->state = state;
+    service->unsaved = unsaved;
+    writer_free(&result);
+    return ok;
 }
 
-static bool restore_entity(Restoring *restoring, const StateRecord *record, Error *error)
+bool keeper_put_back_observe(Service *service, const char *world, bool observe, Error *error)
+{
+    msgpack_object_kv keys[] = {
+        pair("world", text_value(text_of(world))),
+        pair("observe", (Value){MSGPACK_OBJECT_BOOLEAN, .via.boolean = observe})};
+    return call_unsaved(service, "world.set", (msgpack_object_map){COUNT_OF(keys), keys}, error);
+}
+
+bool keeper_put_back(Service *service, const StateRecord *record, Error *error)
 {
     msgpack_object_kv keys[] = {
         pair("world", text_value(text_of(record->world))),
@@ -192,15 +209,47 @@ static bool restore_entity(Restoring *restoring, const StateRecord *record, Erro
                            .via.i64 = record->id}),
         pair("record", text_value((Text){record->bytes, record->size})),
     };
-    return method_call(restoring->service, NULL, text_of("world.restore"),
-                       (msgpack_object_map){COUNT_OF(keys), keys}, &restoring->result, error);
+    return call_unsaved(service, "world.restore", (msgpack_object_map){COUNT_OF(keys), keys},
+                        error);
+}
+
+/* It takes the place of a world of that name that the daemon was started with. */
+static bool reopen(Restoring *restoring, Text name, Text source, Error *error)
+{
+    Service *service = restoring->service;
+    char *copy = strndup(source.bytes, source.size);
+    Level *level = copy || FAIL_MEMORY(error) ? restoring->open(service, copy, error) : NULL;
+    Instance *given = level ? service_find(service, name, &(Error){0}) : NULL;
+    if (given)
+        service_remove(service, given);
+    bool ok = level && service_add(service, name, level, error);
+    if (ok)
+        instance_set_source(service_find(service, name, error), copy);
+    else
+        free(copy);
+    level_release(level);
+    return ok;
+}
+
+static bool restore_world(Restoring *restoring, const StateRecord *record, Error *error)
+{
+    Codec codec = {.reading = true, .next = record->bytes, .left = record->size};
+    Text name = text_of(record->world), origin = {0}, source = {0};
+    bool observe = false;
+    code_world(&codec, &origin, &observe, &source);
+    if (codec.fault)
+        return FAIL(error, ERROR_INVALID, "its record is not valid: %s", codec.fault);
+    return (source.size == 0 || reopen(restoring, name, source, error)) &&
+           (origin.size == 0 || service_branch(restoring->service, name, origin, error)) &&
+           keeper_put_back_observe(restoring->service, record->world, observe, error);
 }
 
 static bool restore_record(void *context, const StateRecord *record, Error *error)
 {
     Restoring *restoring = context;
     Error note = {0};
-    if (!(record->id == 0 ? restore_world : restore_entity)(restoring, record, &note))
+    if (!(record->id == 0 ? restore_world(restoring, record, &note)
+                          : keeper_put_back(restoring->service, record, &note)))
         error_prefix(&note, "not restored");
     if (note.code == ERROR_SYSTEM) {
         *error = note;
@@ -211,17 +260,10 @@ static bool restore_record(void *context, const StateRecord *record, Error *erro
     return true;
 }
 
-bool keeper_restore(Service *service, KeeperReport *report, Error *error)
+bool keeper_restore(Service *service, KeeperOpener *open, KeeperReport *report, Error *error)
 {
-    Restoring restoring = {.service = service, .report = report};
-    /* Nothing that is restored needs saving. */
-    StateFile *state = service->state;
-    service->state = NULL;
-    service->restoring = true;
-    bool ok = state_file_read(state, restore_record, &restoring, error);
-    service->restoring = false;
-    service->state = state;
-    writer_free(&restoring.result);
+    Restoring restoring = {.service = service, .report = report, .open = open};
+    bool ok = state_file_read(service->state, restore_record, &restoring, error);
     for (size_t i = 0; i < service->instances.count; i++)
         for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
             sweep_kind(service, service->instances.items[i], kind, 1, false);

@@ -11,9 +11,16 @@
 /* Is told of each record that no longer fits. */
 typedef void KeeperReport(const char *world, Id id, const char *message);
 
+/* The level of a world that an operator loaded, for the caller to release, or NULL. */
+typedef Level *KeeperOpener(const Service *service, const char *source, Error *error);
+
 /* Brings back the state in `service->state`, into the worlds that are served and new instances of
  * them. Records that don't fit are reported, and stay in the file. */
-bool keeper_restore(Service *service, KeeperReport *report, Error *error);
+bool keeper_restore(Service *service, KeeperOpener *open, KeeperReport *report, Error *error);
+/* These bring back one entity, or one world's setting, and save nothing. The first may succeed and
+ * still leave a message. */
+bool keeper_put_back(Service *service, const StateRecord *record, Error *error);
+bool keeper_put_back_observe(Service *service, const char *world, bool observe, Error *error);
 /* Restores one entity. It is a method so that a recording holds it, but no client can call it. */
 bool handle_world_restore(Call *call);
 
@@ -21,6 +28,8 @@ bool handle_world_restore(Call *call);
 bool keeper_is_ready(const Service *service, Error *error);
 /* Queues what a call that succeeded names, and sets `service->unsaved`. */
 void keeper_note_call(const Call *call);
+/* Queues it for the next commit. There must be a state file. */
+void keeper_save_entity(Service *service, const Instance *instance, Id id);
 void keeper_note_world(Service *service, const Instance *instance);
 /* One that came from a file comes back empty at the next start, if it is still given. */
 void keeper_forget_world(Service *service, const Instance *instance);

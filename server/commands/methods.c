@@ -111,7 +111,7 @@ const Method METHODS[] = {
 };
 /* clang-format on */
 
-static void declare_keys(const Method *method, Arguments *arguments)
+void method_declare_keys(const Method *method, Arguments *arguments)
 {
     for (const Key *key = method->keys; key->name; key++)
         arguments_declare(arguments, *key);
@@ -142,7 +142,7 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
         return FAIL(error, ERROR_UNKNOWN_METHOD, "unknown method \"%.*s\"", TEXT_SHOWN(name));
 
     Call call = {.service = service, .peer = peer, .error = error};
-    declare_keys(method, &call.arguments);
+    method_declare_keys(method, &call.arguments);
     if (!arguments_read(&call.arguments, keys, error) ||
         (method->saved && !keeper_is_ready(service, error)))
         return false;

@@ -24,6 +24,9 @@ extern const Method METHODS[];
 /* NULL if there is none. */
 const Method *method_find(Text name);
 
+/* Every key that it takes. */
+void method_declare_keys(const Method *method, Arguments *arguments);
+
 /* Replaces what `result` holds with the packed result, a map. `peer` may be NULL. */
 bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
                  Error *error);

@@ -47,18 +47,26 @@ static void instance_free(Instance *instance)
     for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         free(instance->sweeping[kind].seen.items);
     free(instance->corrections.items);
+    free(instance->source);
     free(instance->origin);
     free(instance->name);
     free(instance);
 }
 
-bool service_add(Service *service, Text name, Level *level, Error *error)
+bool service_check_name(Text name, Error *error)
 {
     if (name.size < 1 || name.size > MAX_NAME_SIZE || text_valid_size(name) < name.size ||
         memchr(name.bytes, 0, name.size))
         return FAIL(error, ERROR_INVALID,
                     "a world's name must be 1 to %d bytes of UTF-8, none of them zero",
                     MAX_NAME_SIZE);
+    return true;
+}
+
+bool service_add(Service *service, Text name, Level *level, Error *error)
+{
+    if (!service_check_name(name, error))
+        return false;
     size_t place = place_of(service, name), count = service->instances.count;
     if (is_at(service, place, name))
         return FAIL(error, ERROR_EXISTS, "there is already a world named \"%.*s\"",
@@ -120,6 +128,27 @@ void service_remove(Service *service, Instance *instance)
     memmove(at, at + 1, (--service->instances.count - place) * sizeof(Instance *));
     stream_end(instance);
     instance_free(instance);
+}
+
+void service_replace(Service *service, Instance *instance, World *world)
+{
+    stream_end(instance);
+    recorder_end(instance);
+    world_free(instance->world);
+    instance->world = world;
+    instance->axes = world_level(world)->wire_axes;
+    instance->born_ms = service->now_ms;
+    instance->corrections.total = 0;
+    recorder_start(service, instance);
+    world_listen(world, hear, instance);
+}
+
+void instance_set_source(Instance *instance, char *source)
+{
+    free(instance->origin);
+    free(instance->source);
+    instance->origin = NULL;
+    instance->source = source;
 }
 
 void service_tick(Service *service, Instance *instance)

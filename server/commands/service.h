@@ -15,6 +15,7 @@
 #define FOOTING_VERSION "0.1.0"
 #define PROTOCOL_VERSION 1
 #define MAX_NAME_SIZE 255
+#define MAX_SOURCE_SIZE 4096
 
 typedef struct Stream Stream;
 typedef struct Recorder Recorder;
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     char *name;
     char *origin; /* the world from a file whose level it shares, or NULL for such a one */
+    char *source; /* how an operator loaded it from the worlds folder, or NULL */
     World *world;
     Axes axes;          /* of the wire */
     double born_ms;     /* on the service's clock */
@@ -46,6 +48,7 @@ typedef struct {
     double tick_hz;
     int64_t boot;
     const char *game_token, *admin_token; /* or NULL */
+    const char *worlds_dir;               /* or NULL */
     RecordingFolder *recordings;          /* or NULL; its owner closes it after service_free */
 
     StateFile *state; /* likewise */
@@ -63,6 +66,7 @@ typedef struct {
 
 void service_free(Service *service);
 
+bool service_check_name(Text name, Error *error);
 /* The new world holds the level. */
 bool service_add(Service *service, Text name, Level *level, Error *error);
 /* A new, empty world on the level of another. NULL, with an error, if it fails. */
@@ -70,6 +74,15 @@ Instance *service_branch(Service *service, Text name, Text from, Error *error);
 /* NULL, with an error, if there is none. On the real-time clock its time is brought up to now. */
 Instance *service_find(Service *service, Text name, Error *error);
 void service_remove(Service *service, Instance *instance);
+/* Takes a new world in place of the instance's. Its subscriptions and its recording end. */
+void service_replace(Service *service, Instance *instance, World *world);
+
+/* Takes `source`. The instance then has a level of its own. */
+void instance_set_source(Instance *instance, char *source);
+static inline bool instance_comes_from(const Instance *instance, const Instance *origin)
+{
+    return instance->origin && strcmp(instance->origin, origin->name) == 0;
+}
 
 /* One tick of one world, on either clock, with its notifications. */
 void service_tick(Service *service, Instance *instance);

@@ -82,6 +82,7 @@ bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const 
 {
     *admin = (Admin){
         .clock = connections->clock, .exchanges.connections = connections, .address = *address};
+    admin->exchanges.bakery = &admin->bakery;
     int listener = address_listen(&admin->address, error);
     if (listener < 0)
         return false;
@@ -111,6 +112,7 @@ void admin_stop(Admin *admin)
         return;
     uv_close((uv_handle_t *)&admin->poll, NULL);
     uv_close((uv_handle_t *)&admin->timer, NULL);
+    bakery_cancel(&admin->bakery, "the daemon is stopping");
     exchanges_abandon(&admin->exchanges);
     uv_close((uv_handle_t *)&admin->exchanges.resumed, NULL);
     MHD_stop_daemon(admin->http);

@@ -6,6 +6,7 @@
 #include <microhttpd.h>
 
 #include "net/address.h"
+#include "net/bakery.h"
 #include "net/exchange.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     Address address;
     struct MHD_Daemon *http; /* NULL unless it has started */
     Exchanges exchanges;
+    Bakery bakery;
     uv_poll_t poll;
     uv_timer_t timer;
 } Admin;

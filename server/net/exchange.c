@@ -108,7 +108,7 @@ Exchange *exchange_open(Exchanges *owner, struct MHD_Connection *http)
     if (exchange)
         *exchange = (Exchange){.request = {.service = owner->connections->service,
                                            .connections = owner->connections,
-                                           .loader = owner->loader,
+                                           .bakery = owner->bakery,
                                            .http = http,
                                            .content_type = "application/json",
                                            .finish = advance},

@@ -9,7 +9,7 @@ typedef struct Exchange Exchange;
 
 typedef struct {
     Connections *connections;
-    Loader *loader;
+    Bakery *bakery;
     uv_async_t resumed; /* its owner runs libmicrohttpd when this is sent */
     LIST_HEAD(, Exchange) suspended;
 } Exchanges;

@@ -7,14 +7,14 @@
 
 #include "net/connection.h"
 
-typedef struct Loader Loader;
+typedef struct Bakery Bakery;
 typedef struct Route Route;
 
 typedef struct Request Request;
 struct Request {
     Service *service;
     Connections *connections;
-    Loader *loader;
+    Bakery *bakery;
     struct MHD_Connection *http;
     const Route *route;
     Text name, id;      /* the path's first and second variable, decoded */

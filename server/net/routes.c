@@ -2,7 +2,9 @@
 
 #include "commands/methods.h"
 #include "net/listings.h"
+#include "net/loading.h"
 #include "net/metrics.h"
+#include "net/openapi.h"
 #include "net/surface_pages.h"
 
 static bool get_health(Request *request)
@@ -79,9 +81,12 @@ static bool post_call(Request *request)
 const Route ROUTES[] = {
     {"GET", "/healthz", get_health, .summary = "Whether the daemon answers"},
     {"GET", "/metrics", get_metrics, .summary = "Figures for Prometheus"},
+    {"GET", "/openapi.json", get_openapi, .summary = "This document"},
     {"GET", "/v1/connections", get_connections, "The game's connections", QUERY(PAGE)},
     {"GET", "/v1/worlds", call_method, "Every world", .method = "world.list"},
     {"GET", WORLD, call_method, "One world", .method = "world.get"},
+    {"PUT", WORLD, put_world, .summary = "Load or reload a world from the worlds folder"},
+    {"DELETE", WORLD, delete_world, .summary = "Unload a world, and forget its saved state"},
     {"GET", WORLD "/bodies", get_bodies, "A page of bodies",
      QUERY(PAGE, "parent", "box", "state", "room", "min_violation")},
     {"GET", WORLD "/bodies/{id}", call_method, "One body", .method = "body.get"},

@@ -1,0 +1,15 @@
+/* Worlds that an operator loads, reloads and unloads, from the folder `service->worlds_dir`. */
+#ifndef FOOTING_NET_LOADING_H
+#define FOOTING_NET_LOADING_H
+
+#include "commands/keeper.h"
+#include "net/request.h"
+
+/* Of the request that loads one. */
+extern const Key SOURCE_KEYS[4];
+
+Responder put_world, delete_world;
+/* For before the daemon's loop runs. It waits for the bake. */
+KeeperOpener loading_reopen;
+
+#endif
