@@ -234,7 +234,7 @@ static bool reopen(Restoring *restoring, Text name, Text source, Error *error)
 static bool restore_world(Restoring *restoring, const StateRecord *record, Error *error)
 {
     Codec codec = {.reading = true, .next = record->bytes, .left = record->size};
-    Text name = text_of(record->world), origin = {0}, source = {0};
+    Text name = text_of(record->world), origin = text_of(""), source = origin;
     bool observe = false;
     code_world(&codec, &origin, &observe, &source);
     if (codec.fault)

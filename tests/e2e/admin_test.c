@@ -123,7 +123,7 @@ Test(admin, corrections_come_newest_first)
     IN_TOWN("body.spawn", "'id': 1, 'position': [0, 0, 0]");
     IN_TOWN("body.spawn", "'id': 2, 'position': [0, 5, 0]");
     IN_TOWN("body.spawn", "'id': 3, 'position': [0, 9, 0]");
-    IN_TOWN("move", "'rows': [[1, 1, 1, 50, 30, 0, 0], [2, 1, 1, 50, 30, 5, 0]]");
+    IN_TOWN("move", "'rows': [[1, 1, 0, 50, 30, 0, 0], [2, 1, 0, 50, 30, 5, 0]]");
     ASSERT_JSON(ADMIN_GET(TOWN "/corrections"), "{'corrections': [{'id': 2}, {'id': 1}]}");
     ASSERT_JSON(ADMIN_GET(TOWN "/corrections?id=1"), "{'corrections': [{'claimed': [30, 0, 0]}]}");
     ASSERT_JSON(ADMIN_GET(TOWN "/bodies?min_violation=0.01"), "{'bodies': [{'id': 1}, {'id': 2}]}");
