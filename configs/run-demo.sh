@@ -24,7 +24,7 @@ echo "200 bots will claim their moves for $seconds s. One in ten cheats: it runs
 echo "sprints and flies. Only those should be corrected. Ctrl-C stops early."
 ferry=()
 if [[ $level -ef $(dirname "$0")/demo.json ]]; then
-    ferry=(--ferry ferry --passengers 12
+    ferry=(--ferry ferry --passengers 12 --first-id 1
            --berth 0,0,25 --landing 0,0,18 --berth 0,0,37 --landing 0,0,44)
     echo "12 more take the ferry between the quay and the jetty: they board, stroll and step off."
 fi

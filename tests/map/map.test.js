@@ -65,7 +65,9 @@ test("a body is drawn at the same place whatever the wire's axes", async (t) => 
   for (const [axes, position] of [["x,y,z", [4, 0, 16]], ["x,-z,y", [4, -16, 0]], ["-x,y,z", [-4, 0, 16]]]) {
     const { url, call } = await serve(t, [TOWN, "--axes", axes]);
     await call("body.spawn", { id: 7, position });
-    places.push(await seen(await open(t, url), BODY));
+    const page = await open(t, url);
+    places.push(await seen(page, BODY));
+    await page.close();
   }
   assert.deepEqual(places, [places[0], places[0], places[0]]);
 });

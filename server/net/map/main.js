@@ -55,8 +55,9 @@ async function pollWorlds() {
   element("counts").textContent =
     `Bodies ${world.bodies} · Objects ${world.objects} · Vehicles ${world.vehicles} · Tick ${world.tick}`;
   const first = !scene.layout;
-  if (await scene.pollLayout(world)) showStoreys();
-  if (first) fit();
+  const changed = await scene.pollLayout(world);
+  if (changed) showStoreys();
+  if (changed && first) fit();
   showSuspects(scene);
 }
 
@@ -105,7 +106,8 @@ element("world").onchange = () => {
   [scene, slowPollAt] = [new Scene(field("world").value), 0];
   history.replaceState(null, "", `?${new URLSearchParams({ world: scene.name })}`);
 };
-element("suspects").onclick = ({ target }) => {
+// Also at the press, since the list may be replaced before the release.
+element("suspects").onclick = element("suspects").onpointerdown = ({ target }) => {
   const body = scene.bodies.get(Number(/** @type {Element} */ (target).closest("button")?.dataset.id));
   if (!body) return;
   choose(body.id);

@@ -6,6 +6,8 @@ import { posed } from "./plane.js";
 /** @typedef {import("./scene.js").Scene} Scene */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
+/** Metres by which its top is below that of the largest floor. */
+const LOW_GROUND = 1;
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [1, 2, 4].map((bit) => (i & bit ? 1 : -1)));
 const RIM = Array.from({ length: 20 }, (_, i) => [Math.cos(i * Math.PI / 10), Math.sin(i * Math.PI / 10)]);
 
@@ -58,6 +60,7 @@ function silhouette(thing, shape, plane) {
 export class Painter {
   layer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
   layerShows = "";
+  screenShows = "";
   /** @type {WeakMap<Thing, Path2D[]>} */ silhouettes = new WeakMap();
 
   /** @param {import("./camera.js").Camera} camera */
@@ -107,7 +110,12 @@ export class Painter {
   /** @param {Scene} scene */
   level({ floors, storey, zones, plane }) {
     const shown = floors.filter((floor) => floor.storey <= storey && this.camera.sees(floor));
-    for (const floor of shown) this.floor(floor, floor.room || floor.site ? COLOURS.room : COLOURS.ground);
+    const largest = floors.reduce((a, b) => (b.area > a.area ? b : a), floors[0]);
+    for (const floor of shown) {
+      const low = floor.min[2] <= largest.min[2] && floor.max[2] < largest.max[2] - LOW_GROUND;
+      const outdoors = low ? COLOURS["low ground"] : COLOURS.ground;
+      this.floor(floor, floor.room || floor.site ? COLOURS.room : outdoors);
+    }
     for (const zone of zones) {
       const points = zone.outline.map((pair) => plane.flatPair(pair));
       const [xs, ys] = [0, 1].map((i) => points.map((point) => point[i]));
@@ -193,9 +201,13 @@ export class Painter {
   /** @param {Scene} scene */
   paint(scene) {
     const { camera, screen, layer } = this;
+    const { clientWidth, clientHeight } = camera.canvas;
+    const view = [camera.x, camera.y, camera.scale, clientWidth, clientHeight, devicePixelRatio];
+    const shows = [view, scene.storey, scene.name, scene.layout].join();
+    const frame = [shows, scene.polledAt, scene.moving && scene.progress()].join();
+    if (frame === this.screenShows) return;
+    this.screenShows = frame;
     camera.begin(screen);
-    const { width, height } = screen.canvas;
-    const shows = [camera.x, camera.y, camera.scale, width, height, scene.storey, scene.name, scene.layout].join();
     if (shows !== this.layerShows) {
       camera.begin((this.pen = layer));
       this.level(scene);
@@ -204,7 +216,7 @@ export class Painter {
     screen.save();
     screen.resetTransform();
     screen.fillStyle = BACKGROUND;
-    screen.fillRect(0, 0, width, height);
+    screen.fillRect(0, 0, screen.canvas.width, screen.canvas.height);
     screen.drawImage(layer.canvas, 0, 0);
     screen.restore();
     this.things(scene);

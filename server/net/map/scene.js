@@ -29,6 +29,7 @@ export class Scene {
   layout = "";
   polledAt = 0;
   period = 100;
+  moving = false;
 
   /** @param {string} name */
   constructor(name) {
@@ -39,7 +40,11 @@ export class Scene {
   /** Where something is drawn: on its way to the newest position, arriving with the next poll.
    * @param {{from: Vec, position: Vec}} mover */
   place({ from, position }) {
-    return mix(from, position, Math.min(1, (performance.now() - this.polledAt) / this.period));
+    return mix(from, position, this.progress());
+  }
+
+  progress() {
+    return Math.min(1, (performance.now() - this.polledAt) / this.period);
   }
 
   /** @param {{from: Vec, position: Vec} | undefined} before @param {Vec} position */
@@ -88,6 +93,8 @@ export class Scene {
     }));
     this.vehicles = new Map(vehicles.map((vehicle) =>
       [vehicle.id, { ...vehicle, from: this.start(this.vehicles.get(vehicle.id), vehicle.position) }]));
+    this.moving = [...this.bodies.values(), ...this.vehicles.values()]
+      .some(({ from, position }) => from.some((value, i) => Math.abs(value - position[i]) > 1e-3));
     const now = performance.now();
     this.period = Math.min(500, now - this.polledAt);
     this.polledAt = now;
