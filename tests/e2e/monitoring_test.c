@@ -30,7 +30,7 @@ Test(monitoring, rows_calls_and_what_is_held_are_counted)
     wire_call(wire, "subscribe", "{" YARD "}");
     wire_call(wire, "move",
               "{" YARD ", 'rows': [[1, 1, 0, 50, 0.1, 0, 0], [1, 2, 0, 50, 0.2, 0, 0], [9, 1, 0, "
-                       "50, 0, 0, 0], 'x']}");
+              "50, 0, 0, 0], 'x']}");
     wire_fail(wire, "body.get", "{" YARD ", 'id': 9}");
     cr_assert_eq(scrape_value("rows_total{world=\"yard\",verdict=\"accepted\"}"), 2);
     cr_assert_eq(scrape_value("rows_total{world=\"yard\",verdict=\"no_body\"}"), 1);
