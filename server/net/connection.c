@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 #include "commands/rpc.h"
-#include "net/held_reply.h"
-#include "net/inbox.h"
+#include "net/connection_state.h"
 #include "net/log.h"
 
 /* After this long, a connection's other calls wait for everyone else's turn and for the tick. */
@@ -16,35 +15,6 @@
 /* Holds a call of 4,000 rows without another allocation, in bytes. */
 #define ZONE_SIZE (1 << 20)
 #define KEEPALIVE_SECONDS 60
-#define MAX_CONNECTIONS_SHOWN 2000
-/* So that a broken client that keeps reconnecting can't fill the disk through the log. */
-#define WARNINGS_PER_MINUTE 60
-
-typedef enum {
-    PHASE_OPEN,
-    PHASE_ENDING,    /* no more calls are run, and the last replies are on their way */
-    PHASE_LINGERING, /* all is sent */
-    PHASE_CLOSING,
-} Phase;
-
-struct Connection {
-    Peer peer; /* first, so that its address is the connection's */
-    Connections *owner;
-    uint64_t number; /* names it in the log */
-    Phase phase;
-    bool is_due, heard_end, warned;
-    size_t tries;   /* messages from it as a stranger */
-    size_t metered; /* its share of the meters' backlog */
-    Inbox inbox;
-    HeldReplies held;
-    Writer sending; /* lent to libuv while peer.sending isn't 0 */
-    Socket socket;
-    uv_write_t write;
-    uv_shutdown_t shutdown;
-    uv_timer_t linger; /* and before that, the time left to show the token */
-    LIST_ENTRY(Connection) among_all;
-    TAILQ_ENTRY(Connection) among_due;
-};
 
 static void take_turns(uv_idle_t *turns);
 
@@ -77,20 +47,6 @@ static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
     Connection *connection = (Connection *)peer;
     return held_reply_add(&connection->held, connection->owner->receipts, peer, msgid, ticket,
                           result);
-}
-
-static void warn(const Connection *connection, const char *what, const char *why)
-{
-    Connections *owner = connection->owner;
-    if (owner->service->now_ms - owner->warnings_since_ms > 60000) {
-        owner->warnings_since_ms = owner->service->now_ms;
-        owner->warnings = 0;
-    }
-    log_line(++owner->warnings <= WARNINGS_PER_MINUTE ? LOG_WARNING : LOG_DEBUG,
-             "connection %" PRIu64 ": %s: %s", connection->number, what, why);
-    if (owner->warnings == WARNINGS_PER_MINUTE)
-        log_line(LOG_WARNING,
-                 "for up to a minute, further faults of connections are logged as debug");
 }
 
 static void meter_backlog(Connection *connection, size_t bytes)
@@ -140,7 +96,7 @@ static void end_calls(Connection *connection)
 /* `message` is what has arrived of the one that is refused. */
 static void end_with_error(Connection *connection, Text message, const Error *error)
 {
-    warn(connection, "closing", error->message);
+    connection_warn(connection, "closing", error->message);
     connection->owner->service->meters.dropped++;
     rpc_refuse(&connection->peer, message.bytes, message.size, error);
     end_calls(connection);
@@ -158,7 +114,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
     Connection *connection = stream->data;
     if (size < 0 && size != UV_EOF) {
         if (inbox_rest(&connection->inbox).size)
-            warn(connection, "a message was cut off", uv_strerror((int)size));
+            connection_warn(connection, "a message was cut off", uv_strerror((int)size));
         close_now(connection);
         return;
     }
@@ -184,7 +140,7 @@ static bool send_output(Connection *connection)
 {
     Writer *out = &connection->peer.out;
     if (out->failed) {
-        warn(connection, "closing", "out of memory");
+        connection_warn(connection, "closing", "out of memory");
         return false;
     }
     if (connection->peer.sending || !out->bytes.count)
@@ -273,7 +229,8 @@ static bool run_next_message(Connection *connection)
             end_with_error(connection, text_of(""), &error);
         if (outcome == RPC_UNHEARD && !connection->warned) {
             connection->warned = true;
-            warn(connection, "a notification failed (only the first is logged)", error.message);
+            connection_warn(connection, "a notification failed (only the first is logged)",
+                            error.message);
         }
         if (was_stranger && connection->phase == PHASE_OPEN)
             count_try(connection);
@@ -414,27 +371,4 @@ void connections_stop(Connections *connections)
     uv_close((uv_handle_t *)&connections->turns, NULL);
     msgpack_zone_destroy(&connections->zone);
     writer_free(&connections->result);
-}
-
-void connections_describe(const Connections *connections, uint64_t after, size_t limit, Map *page)
-{
-    /* The list has the newest first, so the page is the end of those that follow `after`. */
-    const Connection *shown[MAX_CONNECTIONS_SHOWN];
-    size_t later = 0;
-    limit = limit < COUNT_OF(shown) ? limit : COUNT_OF(shown);
-    for (const Connection *connection = LIST_FIRST(&connections->all);
-         connection && connection->number > after; connection = LIST_NEXT(connection, among_all))
-        shown[later++ % limit] = connection;
-    size_t count = later < limit ? later : limit;
-    write_array(map_key(page, "connections"), count);
-    for (size_t i = 1; i <= count; i++) {
-        const Connection *connection = shown[(later - i) % limit];
-        Map map = write_map(page->writer, AXES_IDENTITY);
-        map_integer(&map, "id", (int64_t)connection->number);
-        map_text(&map, "transport", connection->socket.handle.type == UV_TCP ? "tcp" : "unix");
-        map_flag(&map, "open", connection->phase == PHASE_OPEN);
-        map_integer(&map, "subscriptions", (int64_t)connection->peer.subscriptions);
-        map_integer(&map, "unsent_bytes", (int64_t)peer_backlog(&connection->peer));
-    }
-    map_flag(page, "more", count < later);
 }

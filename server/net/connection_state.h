@@ -1,0 +1,38 @@
+/* What a connection holds, for the files that work on one. It frees itself once it is closed. */
+#ifndef FOOTING_NET_CONNECTION_STATE_H
+#define FOOTING_NET_CONNECTION_STATE_H
+
+#include "net/connection.h"
+#include "net/held_reply.h"
+#include "net/inbox.h"
+
+typedef enum {
+    PHASE_OPEN,
+    PHASE_ENDING,    /* no more calls are run, and the last replies are on their way */
+    PHASE_LINGERING, /* all is sent */
+    PHASE_CLOSING,
+} Phase;
+
+struct Connection {
+    Peer peer; /* first, so that its address is the connection's */
+    Connections *owner;
+    uint64_t number; /* names it in the log */
+    Phase phase;
+    bool is_due, heard_end, warned;
+    size_t tries;   /* messages from it as a stranger */
+    size_t metered; /* its share of the meters' backlog */
+    Inbox inbox;
+    HeldReplies held;
+    Writer sending; /* lent to libuv while peer.sending isn't 0 */
+    Socket socket;
+    uv_write_t write;
+    uv_shutdown_t shutdown;
+    uv_timer_t linger; /* and before that, the time left to show the token */
+    LIST_ENTRY(Connection) among_all;
+    TAILQ_ENTRY(Connection) among_due;
+};
+
+/* Logs a fault, as a warning unless there have been many of late. */
+void connection_warn(const Connection *connection, const char *what, const char *why);
+
+#endif
