@@ -116,7 +116,7 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
         return false;
     double height;
     const Triangle *floor = face_under(space->triangles.items, &list, low, core.low, &height);
-    if (!floor || !(floor->flags & FACE_FLOOR) ||
+    if (!floor || (floor->flags & (FACE_FLOOR | FACE_WALKWAY)) != FACE_FLOOR ||
         !face_stops(world->level, floor->flags, &figure->settings) ||
         height > to.y + figure->sunk || !meets_nobody(world, body, &core))
         return false;

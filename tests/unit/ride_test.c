@@ -165,6 +165,21 @@ SCENARIO(ride, leaves_with_the_ship_s_velocity_until_it_lands)
     }
 }
 
+SCENARIO(ride, is_held_to_the_speed_of_stairs_aboard)
+{
+    house_quad("walkway=stairs,speed=1", vec3(10, 1, -4), vec3(10, 1, 4), vec3(40, 7, 4),
+               vec3(40, 7, -4));
+    launch(-5, 2000, vec3(0, 0, 0));
+    board_at(10, 0);
+    for (int i = 0; i < 100; i++) {
+        sail();
+        double x = player_view().local.x + 0.25;
+        send(true, vec3(x, 1 + (x - 10) / 5, 0), HOUSE);
+    }
+    cr_assert(player_view().local.x > 14 && player_view().local.x < 17, "at %f",
+              player_view().local.x);
+}
+
 SCENARIO(ride, gains_no_height_by_changing_frames_in_the_air)
 {
     launch(1, 2000, vec3(0, 0, 0));
