@@ -74,7 +74,7 @@ $(BUILD)/unit-tests $(BUILD)/e2e-tests:
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-RUN_TESTS = FOOTING_BINARY=$(abspath $(BUILD)/footing) $< $(if $(ONLY),--filter '$(ONLY)')
+RUN_TESTS = FOOTING_BINARY=$(abspath $(BUILD)/footing) tests/run.sh $< $(if $(ONLY),--filter '$(ONLY)')
 
 unit: $(BUILD)/unit-tests
 	@$(RUN_TESTS)

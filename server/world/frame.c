@@ -123,7 +123,6 @@ void frame_remove(World *world, Frame *frame)
             left--;
         }
     }
-    free(frame->lift);
     nearby_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
     world->frame_counts[frame->kind]--;
@@ -134,8 +133,10 @@ void frame_remove(World *world, Frame *frame)
 
 void frame_free(Frame *frame)
 {
-    if (frame)
-        free(frame->wake);
+    if (!frame)
+        return;
+    free(frame->lift);
+    free(frame->wake);
     free(frame);
 }
 
