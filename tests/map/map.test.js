@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { after, before, test } from "node:test";
 import { COLOURS } from "../../server/net/map/palette.js";
 import { launch, serve } from "./daemon.js";
@@ -47,6 +49,17 @@ test("the town draws, with its storeys, objects and vehicles", async (t) => {
   const ground = await page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
   await page.selectOption("#storey", "1");
   await page.waitForFunction((old) => document.querySelector("canvas").toDataURL() !== old, ground);
+});
+
+test("stairs in a plain mesh don't merge its storeys", async (t) => {
+  const slab = (x, width, y) => `v ${x} ${y} 0\nv ${x} ${y} 6\nv ${x + width} ${y} 6\nv ${x + width} ${y} 0\nf -4 -3 -2 -1\n`;
+  const treads = Array.from({ length: 9 }, (_, i) => slab(10 + i / 2, 0.5, 0.3 * (i + 1)));
+  const folder = mkdtempSync(`${tmpdir()}/footing-`);
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(`${folder}/house.obj`, [slab(0, 10, 0), ...treads, slab(0, 8, 3)].join(""));
+  const page = await open(t, (await serve(t, [`${folder}/house.obj`])).url);
+  await seen(page, COLOURS.ground);
+  assert.deepEqual(await page.locator("#storey option").allTextContents(), ["1 up", "Ground"]);
 });
 
 test("a click on a body shows its correction", async (t) => {

@@ -5,6 +5,8 @@
 
 /** A floor this many metres above the highest of a storey starts the next. */
 const STOREY_GAP = 1.5;
+/** Of the level's floors, only the largest count as lying under others. Treads and ledges don't. */
+const SUPPORTS = { most: 500, leastArea: 8 };
 
 /** @param {Surface} surface @param {Plane} plane @param {(point: Vec) => Vec} place */
 export function trace(surface, plane, place = (point) => point) {
@@ -23,22 +25,39 @@ export function trace(surface, plane, place = (point) => point) {
   return { site, room, walkway, area, fill, edges, storey: 0, ...plane.box(surface.bounds) };
 }
 
-/** Numbers one site's floors, lowest first, so that storey 0 is the largest or the one at `base`.
- * @param {Floor[]} floors @param {number | undefined} base */
-function numberStoreys(floors, base) {
-  /** @type {{top: number, area: number}[]} */
+/** @param {Floor} upper @param {Floor} lower */
+function covers(upper, lower) {
+  return upper.min[2] > lower.max[2] + STOREY_GAP && [0, 1].every((i) =>
+    2 * (Math.min(upper.max[i], lower.max[i]) - Math.max(upper.min[i], lower.min[i])) >
+    Math.min(upper.max[i] - upper.min[i], lower.max[i] - lower.min[i]));
+}
+
+/** A level's floors come at any height, so one is upstairs only if it covers another.
+ * @param {Floor[]} floors lowest first */
+function numberLevel(floors) {
+  const supports = floors.filter(({ area }) => area >= SUPPORTS.leastArea)
+    .sort((a, b) => b.area - a.area).slice(0, SUPPORTS.most);
+  for (const floor of floors)
+    for (const lower of supports)
+      if (covers(floor, lower)) floor.storey = Math.max(floor.storey, lower.storey + 1);
+  const ground = supports[0]?.storey ?? 0;
+  for (const floor of floors) floor.storey -= ground;
+}
+
+/** @param {Floor[]} floors lowest first @param {number} base the height of storey 0 */
+function numberBuilding(floors, base) {
+  /** @type {{top: number}[]} */
   const storeys = [];
   for (const floor of floors) {
     let storey = storeys.at(-1);
     const [low, high] = [floor.min[2], floor.max[2]];
     if (!storey || (!floor.walkway && low > storey.top + STOREY_GAP))
-      storeys.push((storey = { top: low, area: 0 }));
+      storeys.push((storey = { top: low }));
     if (!floor.walkway) storey.top = Math.max(storey.top, high);
-    storey.area += floor.area;
     floor.storey = storeys.length - 1;
   }
-  const merit = storeys.map(({ top, area }) => (base === undefined ? area : -Math.abs(top - base)));
-  const ground = merit.indexOf(Math.max(...merit));
+  const gaps = storeys.map(({ top }) => Math.abs(top - base));
+  const ground = gaps.indexOf(Math.min(...gaps));
   for (const floor of floors) floor.storey -= ground;
 }
 
@@ -54,7 +73,10 @@ export function stack(surfaces, buildings, plane) {
     site.push(floor);
     sites.set(floor.site, site);
   }
-  for (const [id, site] of sites) numberStoreys(site, bases.get(id));
+  for (const [id, site] of sites) {
+    if (id) numberBuilding(site, bases.get(id) ?? 0);
+    else numberLevel(site);
+  }
   /** @param {Floor} floor */
   const layer = (floor) => (floor.walkway ? 2 : floor.site ? 1 : 0);
   return floors.sort((a, b) => a.storey - b.storey || layer(a) - layer(b));
