@@ -31,8 +31,8 @@ FootingStatus footing_client_hello(FootingClient *client, const char *token, Foo
     const msgpack_object *result;
     token = token ? token : getenv("FOOTING_TOKEN");
     FootingStatus status = footing_client_call(
-        client, "hello", NULL, token ? FOOTING_KEYS(footing_client_text("token", token)) : NULL,
-        &result);
+        client, "hello", NULL,
+        token && *token ? FOOTING_KEYS(footing_client_text("token", token)) : NULL, &result);
     return status || !hello ? status : read_hello(client, result, hello);
 }
 

@@ -13,7 +13,7 @@
 #define CALLS_EACH 5 /* by one connection in one turn */
 #define CALLS (THRONG * CALLS_EACH)
 #define GAP_MS 0.1 /* between calls, so each connection makes 10 a second */
-#define CALLS_PER_GARBAGE 100
+#define GARBAGE_GAP_MS 10
 
 typedef struct {
     const char *name;
@@ -21,6 +21,7 @@ typedef struct {
     Daemon daemon;
     Wire *wires[THRONG];
     int poll;
+    Random random;
     double p50[TURNS], p99[TURNS], megabytes[TURNS];
 } Side;
 
@@ -75,8 +76,28 @@ static void take_answers(Wire *wire, int index, Turn *turn)
     msgpack_unpacked_destroy(&answer);
 }
 
-static void run_turn(Side *side, int number, Random *random)
+/* On a thread of its own, so that its sending isn't counted as the others' waiting. */
+static void send_garbage(void *context)
 {
+    Side *side = context;
+    for (int i = 0; side->is_troubled && i < CALLS * GAP_MS / GARBAGE_GAP_MS; i++) {
+        nuisance_garbage(side->daemon.rpc, &side->random);
+        uv_sleep(GARBAGE_GAP_MS);
+    }
+}
+
+static double cpu_seconds(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    cr_assert(clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+static void run_turn(Side *side, int number)
+{
+    uv_thread_t sender;
+    cr_assert_eq(uv_thread_create(&sender, send_garbage, side), 0);
     static Turn turn;
     turn = (Turn){.began_ms = now_ms()};
     for (int sent = 0; turn.answered < CALLS;) {
@@ -85,8 +106,6 @@ static void run_turn(Side *side, int number, Random *random)
             wire_send(side->wires[index],
                       "[0, 1, 'walk', [{" YARD ", 'rows': [[%d, %d, 0, 100, 0, 0, 1]]}]]",
                       index + 1, seq);
-            if (side->is_troubled && sent % CALLS_PER_GARBAGE == 0)
-                nuisance_garbage(side->daemon.rpc, random);
         }
         struct epoll_event ready[64];
         int count = epoll_wait(side->poll, ready, 64, 0);
@@ -95,6 +114,7 @@ static void run_turn(Side *side, int number, Random *random)
         if (count == 0)
             nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
     }
+    uv_thread_join(&sender);
     side->p50[number] = quantile(turn.latencies, CALLS, 0.5);
     side->p99[number] = quantile(turn.latencies, CALLS, 0.99);
     served = side->daemon;
@@ -104,23 +124,22 @@ static void run_turn(Side *side, int number, Random *random)
 Test(isolation, figures, .fini = daemon_finish, .timeout = 180)
 {
     static Side sides[2] = {{.name = "calm"}, {.name = "troubled", .is_troubled = true}};
-    Random random = {1};
     start(&sides[0]);
     start(&sides[1]);
     for (int turn = 0; turn < 2 * TURNS; turn++)
-        run_turn(&sides[turn % 2], turn / 2, &random);
+        run_turn(&sides[turn % 2], turn / 2);
 
     double p99[2];
-    puts("daemon    p50 ms  p99 ms  MB at first, halfway, at the end  backlog MB  dropped");
+    puts("daemon    p50 ms  p99 ms  MB at first, halfway, at the end  backlog MB  dropped  CPU s");
     for (int i = 0; i < 2; i++) {
         Side *side = &sides[i];
         served = side->daemon;
         p99[i] = quantile(side->p99, TURNS, 0.5);
-        printf("%-8s %7.3f %7.3f %12.1f %8.1f %11.1f %11.1f %8.0f\n", side->name,
+        printf("%-8s %7.3f %7.3f %12.1f %8.1f %11.1f %11.1f %8.0f %6.2f\n", side->name,
                quantile(side->p50, TURNS, 0.5), p99[i], side->megabytes[0],
                side->megabytes[TURNS / 2], side->megabytes[TURNS - 1],
                scrape_value("output_backlog_bytes") / 1e6,
-               scrape_value("connections_dropped_total"));
+               scrape_value("connections_dropped_total"), cpu_seconds(served.pid));
         cr_expect_eq(scrape_value("rows_total{world=\"yard\",verdict=\"accepted\"}"),
                      TURNS * CALLS);
     }
