@@ -79,7 +79,7 @@ static bool choose_stop(Lift *lift)
     for (int turn = 0; wanted && turn < 2; turn++, lift->descends = !lift->descends) {
         int step = lift->descends ? -1 : 1;
         for (int i = (int)lift->stop + step; i >= 0 && i < (int)lift->plan->stops.count; i += step)
-            if (wanted >> i & 1) {
+            if (i < 64 && wanted >> i & 1) {
                 lift->last_stop = lift->stop;
                 lift->stop = (uint32_t)i;
                 return true;

@@ -253,8 +253,8 @@ SCENARIO(voyage, never_shoves_a_bystander_through_a_wall)
         body_remove(stage.world, PLAYER, &error);
         cr_assert(body_spawn(stage.world, PLAYER, vec3_add(stage.origin, at), 0, &stage.settings,
                              &error));
-        double pace = trial % 2 ? 1 : 30;
-        for (double gone = pace; gone <= 30; gone += pace) {
+        int pace = trial % 2 ? 1 : 30;
+ for (int gone = pace; gone <= 30; gone += pace) {
             Vec3 before = vec3_raised(player(), 0.9);
             MotionResult motion;
             heading = quat_normalized(quat_after(heading, quat_from_yaw(trial % 3)));
