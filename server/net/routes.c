@@ -62,13 +62,49 @@ static bool call_method(Request *request)
     return call(request, text_of(request->route->method), (msgpack_object_map){count, keys});
 }
 
+static bool is_paged(const Method *method)
+{
+    const Key *key = method ? method->keys : NULL;
+    while (key && key->name && strcmp(key->name, "after") != 0)
+        key++;
+    return key && key->name;
+}
+
+/* Holds a list method to the pages of this port, so that an operator can't make the ticks late. */
+static bool limit_page(Request *request, msgpack_zone *zone, msgpack_object_map *keys)
+{
+    const Value *given = value_at(&(Value){MSGPACK_OBJECT_MAP, .via.map = *keys}, text_of("limit"));
+    const Limits *limits = &request->service->limits;
+    double limit;
+    if (!is_paged(method_find(request->name)))
+        return true;
+    if (given && given->type != MSGPACK_OBJECT_NIL)
+        return !value_number(given, &limit) || limit <= LARGEST_PAGE ||
+               FAIL(&request->error, ERROR_LIMIT, "key \"limit\" must be at most %d on this port",
+                    LARGEST_PAGE);
+    msgpack_object_kv *longer = msgpack_zone_malloc(zone, (keys->size + 1) * sizeof *longer);
+    if (!longer)
+        return FAIL_MEMORY(&request->error);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < keys->size; i++)
+        if (&keys->ptr[i].val != given)
+            longer[count++] = keys->ptr[i];
+    limit = lesser(LARGEST_PAGE,
+                   lesser((double)limits->bodies_per_list, (double)limits->objects_per_call));
+    longer[count++] = (msgpack_object_kv){text_value(text_of("limit")),
+                                          {MSGPACK_OBJECT_FLOAT64, .via.f64 = limit}};
+    *keys = (msgpack_object_map){count, longer};
+    return true;
+}
+
 static bool post_call(Request *request)
 {
     msgpack_zone zone;
     msgpack_object_map keys;
     if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE))
         return FAIL_MEMORY(&request->error);
-    bool ok = request_keys(request, &zone, &keys) && call(request, request->name, keys);
+    bool ok = request_keys(request, &zone, &keys) && limit_page(request, &zone, &keys) &&
+              call(request, request->name, keys);
     msgpack_zone_destroy(&zone);
     return ok;
 }

@@ -194,3 +194,17 @@ Test(admin, each_operation_of_the_openapi_document_is_routed)
         admin_json(405, request, "");
     }
 }
+
+Test(admin, holds_a_posted_list_to_one_page)
+{
+    Wire *wire = wire_open(served.rpc);
+    for (int id = 100; id <= 2100; id++)
+        wire_send(wire, "[2, 'body.spawn', [{'world': 'town', 'id': %d, 'position': [0, 0, 0]}]]",
+                  id);
+    ASSERT_JSON(wire_call(wire, "world.get", "{'world': 'town'}"), "{'bodies': 2001}");
+    const cJSON *page = ADMIN_CALL("body.list", "{'world': 'town'}");
+    cr_assert(cJSON_GetArraySize(json_at(page, "bodies")) == 2000 &&
+              cJSON_IsTrue(json_at(page, "more")));
+    ASSERT_JSON(IN_TOWN("body.list", "'after': 2099"), "{'bodies': [{'id': 2100}], 'more': false}");
+    REFUSED(400, "POST /v1/rpc/body.list", "{'world': 'town', 'limit': 2001}", "at most 2000");
+}
