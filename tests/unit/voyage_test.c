@@ -254,7 +254,7 @@ SCENARIO(voyage, never_shoves_a_bystander_through_a_wall)
         cr_assert(body_spawn(stage.world, PLAYER, vec3_add(stage.origin, at), 0, &stage.settings,
                              &error));
         int pace = trial % 2 ? 1 : 30;
- for (int gone = pace; gone <= 30; gone += pace) {
+        for (int gone = pace; gone <= 30; gone += pace) {
             Vec3 before = vec3_raised(player(), 0.9);
             MotionResult motion;
             heading = quat_normalized(quat_after(heading, quat_from_yaw(trial % 3)));
