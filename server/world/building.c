@@ -117,9 +117,8 @@ static bool check_plot(const World *world, const Model *model, Pose pose, Error 
 
 static bool check_pose(Vec3 position, Quat *rotation, Error *error)
 {
-    if (!vec3_within(position, MAX_COORDINATE))
-        return FAIL(error, ERROR_INVALID,
-                    "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
+    if (!position_check(position, "position", error))
+        return false;
     if (!(fabs(rotation->x) <= MAX_LEAN && fabs(rotation->z) <= MAX_LEAN))
         return FAIL(error, ERROR_INVALID,
                     "rotation tilts it, but a building may only turn about the up axis");

@@ -50,9 +50,8 @@ bool object_move(World *world, Id id, Vec3 position, MotionResult *result, Error
     Object *object = object_find(world, id, error);
     if (!object)
         return false;
-    if (!vec3_within(position, MAX_COORDINATE))
-        return FAIL(error, ERROR_INVALID,
-                    "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
+    if (!position_check(position, "position", error))
+        return false;
     long work = MOVE_WORK;
     Passage passage = {world, object, object->pose, &work, false};
     Blockage stop = {0};

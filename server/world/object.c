@@ -106,9 +106,8 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
                        .spec = *spec,
                        .frame = world_frame(world, spec->parent),
                        .awake = spec->mass > 0};
-    if (!vec3_within(spec->position, MAX_COORDINATE))
-        return FAIL(error, ERROR_INVALID,
-                    "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
+    if (!position_check(spec->position, "position", error))
+        return false;
     if (!(fabs(squared - 1) < 1e-6))
         return FAIL(error, ERROR_INVALID, "rotation must be a quaternion of length 1");
     if (!(spec->mass >= 0 && spec->mass <= MAX_MASS))

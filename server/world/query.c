@@ -10,13 +10,6 @@
 /* Feet may be this far into the floor that they stand on, in metres. */
 #define GROUND_LIFT 0.125
 
-static bool check_point(Vec3 point, const char *name, Error *error)
-{
-    return vec3_within(point, MAX_COORDINATE) ||
-           FAIL(error, ERROR_INVALID, "%s must be finite, and within %.0f m of the origin", name,
-                MAX_COORDINATE);
-}
-
 static bool check_length(double length, const char *name, double most, Error *error)
 {
     return (length >= 0 && length <= most) ||
@@ -31,7 +24,7 @@ static bool check_work(long work, Error *error)
 
 bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error)
 {
-    if (!check_point(ray->from, "from", error) || !check_point(ray->to, "to", error))
+    if (!position_check(ray->from, "from", error) || !position_check(ray->to, "to", error))
         return false;
     *hit = cast_ray(world, ray, CAST_AT_ALL, work);
     return check_work(*work, error);
@@ -39,7 +32,7 @@ bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Erro
 
 bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error)
 {
-    if (!check_point(position, "position", error))
+    if (!position_check(position, "position", error))
         return false;
     double bottom = lesser(world->abyss, position.y) - 1;
     Ray ray = {.from = vec3_raised(position, GROUND_LIFT),
@@ -79,7 +72,7 @@ static int by_distance(const void *first, const void *second)
 bool query_near(const World *world, Vec3 centre, double radius, Filter filter, NearBodies *found,
                 Error *error)
 {
-    if (!check_point(centre, "position", error) ||
+    if (!position_check(centre, "position", error) ||
         !check_length(radius, "radius", MAX_NEAR_RADIUS, error))
         return false;
     Gathering gathering = {centre, radius, filter, found};
@@ -95,7 +88,7 @@ bool query_near(const World *world, Vec3 centre, double radius, Filter filter, N
 bool query_free(World *world, const FreeSearch *search, const BodySettings *settings,
                 FreePlace *place, Error *error)
 {
-    if (!check_point(search->position, "position", error) ||
+    if (!position_check(search->position, "position", error) ||
         !check_length(search->within, "within", MAX_FREE_DISTANCE, error))
         return false;
     Figure *figure = world_figure(world, settings, error);

@@ -63,9 +63,8 @@ static void begin(const World *world, Body *body, Stance stance)
 /* Changes only `body`, which is the caller's draft. */
 static bool place(World *world, Body *body, Vec3 position, Id parent, Error *error)
 {
-    if (!vec3_within(position, MAX_COORDINATE))
-        return FAIL(error, ERROR_INVALID,
-                    "position must be finite, and within %.0f m of the origin", MAX_COORDINATE);
+    if (!position_check(position, "position", error))
+        return false;
     body->frame = world_frame(world, parent);
     if (!body->frame)
         return FAIL(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator", parent);

@@ -42,6 +42,14 @@ Frame *world_frame(World *world, Id parent);
 /* A figure with these settings, for the caller to release. NULL and an error if they are wrong. */
 Figure *world_figure(World *world, const BodySettings *settings, Error *error);
 
+/* Fails, naming it, unless it is a place that something can be at. */
+static inline bool position_check(Vec3 point, const char *name, Error *error)
+{
+    return vec3_within(point, MAX_COORDINATE) ||
+           FAIL(error, ERROR_INVALID, "%s must be finite, and within %.0f m of the origin", name,
+                MAX_COORDINATE);
+}
+
 static inline Body *world_body(const World *world, Id id)
 {
     const RosterEntry *entry = roster_find(&world->roster, id);

@@ -30,13 +30,6 @@ Id vehicle_rider_in_slot(const World *world, const Frame *vehicle, size_t slot)
     return body->id && frame_is_within(body->frame, vehicle) ? body->id : 0;
 }
 
-static bool check_position(Vec3 position, Error *error)
-{
-    return vec3_within(position, MAX_COORDINATE) ||
-           FAIL(error, ERROR_INVALID, "position must be finite, and within %.0f m of the origin",
-                MAX_COORDINATE);
-}
-
 static void tell(World *world, const Frame *vehicle, EventType type, Id other)
 {
     world_emit(world, vehicle, (Event){.type = type, .id = vehicle->id, .other = other});
@@ -44,7 +37,7 @@ static void tell(World *world, const Frame *vehicle, EventType type, Id other)
 
 bool vehicle_add(World *world, Id id, const VehicleSpec *spec, Error *error)
 {
-    Frame *vehicle = check_position(spec->position, error)
+    Frame *vehicle = position_check(spec->position, "position", error)
                          ? frame_add(world, id, FRAME_VEHICLE, spec->model, &world->ground,
                                      spec->position, spec->rotation, error)
                          : NULL;
@@ -60,7 +53,7 @@ bool vehicle_add(World *world, Id id, const VehicleSpec *spec, Error *error)
 bool vehicle_teleport(World *world, Id id, Vec3 position, Quat rotation, Error *error)
 {
     Frame *vehicle = vehicle_find(world, id, error);
-    if (!vehicle || !check_position(position, error))
+    if (!vehicle || !position_check(position, "position", error))
         return false;
     Box vacated = vehicle->bounds;
     frame_move(world, vehicle, position, rotation, true);
@@ -111,7 +104,7 @@ bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResul
                   Error *error)
 {
     Frame *vehicle = vehicle_find(world, id, error);
-    if (!vehicle || !check_position(position, error))
+    if (!vehicle || !position_check(position, "position", error))
         return false;
     Object hull = {.id = id,
                    .frame = vehicle->parent,
