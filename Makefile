@@ -86,10 +86,6 @@ unit: $(BUILD)/unit-tests
 e2e: $(BUILD)/e2e-tests $(BUILD)/footing
 	@$(RUN_TESTS)
 
-test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
-	@$(MAKE) unit
-	@$(MAKE) e2e
-
 # Node.js and Chromium often come from elsewhere than apt, so a command that is there will do.
 need_command = command -v $(1) >/dev/null || $(NEED) $(2)
 MAP_TOOLS   := tests/map/node_modules/.package-lock.json
@@ -108,6 +104,22 @@ map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium, or in 
 map-lint: $(MAP_TOOLS)
 	@tests/map/node_modules/.bin/tsc -p tests/map
 	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/net/map tests/map/*.js
+
+# Each client's rules.mk adds its own targets to these.
+CLIENT_TESTS :=
+SLOW_TESTS   := map-test
+LINTS        := map-lint
+include $(wildcard clients/*/rules.mk)
+
+# One after another, since each may install packages.
+in_turn = for target in $(1); do $(MAKE) $$target || exit; done
+
+.PHONY: slow-tests
+test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
+	@+$(call in_turn,unit e2e $(if $(ONLY),,$(CLIENT_TESTS)))
+
+slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs
+	@+$(call in_turn,$(SLOW_TESTS))
 
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
@@ -163,7 +175,8 @@ analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --q
     $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
 LINT_JOBS ?= $(shell nproc)
 
-lint: test-packages $(if $(filter file,$(origin FILES)),map-lint) ## Run clang-format, clang-tidy, tsc and eslint; FILES='a.c b.c' picks some
+lint: test-packages ## Run every linter and type checker; FILES='a.c b.c' picks some C files
+	@+$(call in_turn,$(if $(filter file,$(origin FILES)),$(LINTS)))
 	@$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
 	@status=0; \
@@ -181,6 +194,6 @@ clean: ## Remove what was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 12
+	@grep -hE '^[a-z-]+:.*## ' $(filter-out %.d,$(MAKEFILE_LIST)) | sed -E 's/:.*## /\t/' | expand -t 16
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
