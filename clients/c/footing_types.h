@@ -1,0 +1,1 @@
+../../protocol/footing_types.h
