@@ -20,7 +20,7 @@ COPY Makefile ./
 COPY protocol protocol
 COPY clients/c clients/c
 COPY server server
-RUN make install NEED=true CFLAGS=-O2 LDFLAGS=-s
+RUN make NEED=true CFLAGS=-O2 LDFLAGS=-s && install build/footing /usr/local/bin
 # The packages that hold the libraries which the program links.
 RUN objdump -p /usr/local/bin/footing | awk '$1 == "NEEDED" { print "*/" $2 }' >/libraries \
     && xargs dpkg-query --search </libraries >/owners \

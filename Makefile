@@ -17,15 +17,18 @@ IMAGE_PACKAGES := docker-compose python3 python3-setuptools
 NEED           := configs/install-packages.sh
 
 # Results must be the same bits on every machine, so multiplies and adds are never fused.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iserver -Iclients/c
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iserver -Iclients/c \
+            -Iserver/library
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             $(if $(WERROR),-Werror)
 CHECKS   := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-COMPILE   = $(CC) $(LANGUAGE) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
+# The daemon and the shared libraries are linked from the same objects.
+COMPILE   = $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
 LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
-# The shell expands this when it links, after the packages are in. msgpack-c was renamed in 6.0.
+# The shell expands these when it links, after the packages are in. msgpack-c was renamed in 6.0.
+MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib) \
-            $$(pkg-config --silence-errors --libs msgpack-c || pkg-config --libs msgpack) -lqhull_r -lgeos_c -lunistring -lm -lpthread
+            $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring -lm -lpthread
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
@@ -34,7 +37,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: isolation kills traces all client run bench hostile bench-packages test unit e2e lint format install clean help build-packages test-packages
+.PHONY: isolation kills traces all run bench hostile bench-packages test unit e2e lint format clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -60,12 +63,6 @@ $(ARCHIVE): $(call objects,$(PARTS))
 $(BUILD)/footing: $(call objects,server/cli) $(ARCHIVE)
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(LIBS) -o $@
-
-client: $(BUILD)/libfooting-client.a ## Build the C client's library
-
-$(BUILD)/libfooting-client.a: $(call objects,clients/c protocol)
-	@rm -f $@
-	@$(AR) rcs $@ $^
 
 $(BUILD)/support.a: $(call objects,tests/support)
 	@rm -f $@
@@ -105,11 +102,11 @@ map-lint: $(MAP_TOOLS)
 	@tests/map/node_modules/.bin/tsc -p tests/map
 	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/net/map tests/map/*.js
 
-# Each client's rules.mk adds its own targets to these.
+# Each rules.mk adds its own targets to these.
 CLIENT_TESTS :=
 SLOW_TESTS   := map-test
 LINTS        := map-lint
-include $(wildcard clients/*/rules.mk)
+include $(wildcard server/library/rules.mk clients/*/rules.mk)
 
 # One after another, since each may install packages.
 in_turn = for target in $(1); do $(MAKE) $$target || exit; done
@@ -186,9 +183,6 @@ lint: test-packages ## Run every linter and type checker; FILES='a.c b.c' picks 
 
 format: ## Lay the code out as lint wants it
 	@clang-format -i $(FILES)
-
-install: $(BUILD)/footing ## Install under PREFIX (/usr/local), staged in DESTDIR
-	install -D $(BUILD)/footing "$(DESTDIR)$(PREFIX)/bin/footing"
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)

@@ -2,17 +2,6 @@
 
 #include "commands/ids.h"
 
-static const char *const STANCES[] = {
-    [STANCE_GROUND] = "ground",
-    [STANCE_AIR] = "air",
-    [STANCE_WALKWAY] = "walkway",
-};
-
-const char *stance_name(Stance stance)
-{
-    return STANCES[stance];
-}
-
 static Id id_of(const Call *call)
 {
     return call_integer(call, "id", 0);
@@ -55,7 +44,7 @@ bool describe_body(Map *map, const World *world, Id id, Error *error)
     map_integer(map, "parent", body.parent);
     map_vector(map, "local", body.parent ? &body.local : NULL);
     map_vector(map, "velocity", &body.velocity);
-    map_text(map, "state", STANCES[body.stance]);
+    map_text(map, "state", stance_name(body.stance));
     map_integer(map, "surface", body.surface);
     map_integer(map, "site", body.site);
     map_text(map, "walkway", walkway_name(body.walkway));

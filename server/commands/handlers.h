@@ -13,7 +13,7 @@ void describe_bounds(Map *map, Box bounds);
 /* body_methods.c */
 Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_teleport,
     handle_body_impulse, handle_body_remove, handle_body_list;
-const char *stance_name(Stance stance);
+
 bool describe_body(Map *map, const World *world, Id id, Error *error);
 /* Changes those settings that the call gives. */
 bool read_settings(const Call *call, BodySettings *settings);

@@ -1,12 +1,5 @@
 #include "commands/poses.h"
 
-/* A yaw follows the right-hand rule in the wire's numbers, so that it equals the quaternion about
- * the wire's up. A mirror reverses it, in either direction. */
-static double yaw_across(Axes axes, double degrees)
-{
-    return axes_mirror(axes) ? -degrees : degrees;
-}
-
 bool read_rotation(const Call *call, Quat *rotation)
 {
     Axes axes = call->result.axes;
@@ -17,7 +10,7 @@ bool read_rotation(const Call *call, Quat *rotation)
     if (given && value_rotation(given, &outer))
         *rotation = axes_rotation_in(axes, outer);
     else if (call_has(call, "yaw"))
-        *rotation = quat_from_yaw(yaw_across(axes, fmod(call_number(call, "yaw", 0), 360)));
+        *rotation = axes_yaw_in(axes, call_number(call, "yaw", 0));
     return true;
 }
 
@@ -45,7 +38,7 @@ void map_rotation(Map *map, const char *key, Quat rotation)
  * libm's last bits differ between machines, and recordings are compared exactly. */
 static double yaw_of(Axes axes, Quat rotation)
 {
-    double degrees = yaw_across(axes, atan2(rotation.y, rotation.w) * 360 / M_PI);
+    double degrees = axes_yaw_across(axes, atan2(rotation.y, rotation.w) * 360 / M_PI);
     degrees = round(remainder(degrees, 360) * 1e6) / 1e6;
     return degrees == -180 ? 180 : degrees + 0.0;
 }

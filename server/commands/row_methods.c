@@ -1,8 +1,5 @@
 #include "commands/handlers.h"
 
-/* Rows that go to the world at once: few enough that they stay in the first-level cache. */
-#define CHUNK 64
-
 /* Where each value stands in a request's row. */
 enum {
     ROW_ID,
@@ -83,10 +80,10 @@ static bool handle_rows(Call *call, Mover *move)
         return FAIL_MEMORY(call->error);
 
     Axes axes = call->result.axes;
-    for (size_t first = 0; first < list.size; first += CHUNK) {
-        Row rows[CHUNK];
-        RowResult results[CHUNK];
-        size_t count = list.size - first < CHUNK ? list.size - first : CHUNK;
+    for (size_t first = 0; first < list.size; first += ROW_CHUNK) {
+        Row rows[ROW_CHUNK];
+        RowResult results[ROW_CHUNK];
+        size_t count = list.size - first < ROW_CHUNK ? list.size - first : ROW_CHUNK;
         for (size_t i = 0; i < count; i++)
             read_row(&list.ptr[first + i], axes, &rows[i]);
         move(call->world, rows, count, results);

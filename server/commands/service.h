@@ -8,12 +8,11 @@
 #include "commands/meters.h"
 #include "commands/peer.h"
 #include "protocol/verdict.h"
+#include "protocol/version.h"
 #include "store/recording_folder.h"
 #include "store/state_file.h"
 #include "world/world.h"
 
-#define FOOTING_VERSION "0.1.0"
-#define PROTOCOL_VERSION 1
 #define MAX_NAME_SIZE 255
 #define MAX_SOURCE_SIZE 4096
 

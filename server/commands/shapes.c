@@ -12,7 +12,6 @@ enum {
 /* In the order of those bits. */
 static const char *const SIZES[] = {"radius", "height", "half_extents", "scale"};
 
-/* A kind with a height stands on its offset. */
 static const struct {
     const char *name;
     unsigned sizes;
@@ -26,20 +25,6 @@ static const struct {
 
 static const Key SHAPE_KEYS[] = {
     {"type", KEY_TEXT, REQUIRED}, SIZE_KEYS, {"offset", KEY_VECTOR, OPTIONAL}, ROTATION_KEYS, {0}};
-
-/* Sizes change places with the axes, but have no direction. */
-static Axes without_signs(Axes axes)
-{
-    axes.sign[0] = axes.sign[1] = axes.sign[2] = 1;
-    return axes;
-}
-
-/* From the shape's offset to its centre. */
-static Vec3 rise(const Shape *shape)
-{
-    double height = KINDS[shape->kind].sizes & HEIGHT ? shape->half.y : 0;
-    return vec3_scale(pose_make(vec3(0, 0, 0), shape->rotation).y, height);
-}
 
 static unsigned sizes_given(const Call *call)
 {
@@ -56,7 +41,7 @@ static Vec3 size_at(const Call *call, const char *key)
     msgpack_object_array list = call_list(call, key);
     if (list.size == 3)
         value_coordinates(list.ptr, &outer);
-    return axes_in(without_signs(call->result.axes), outer);
+    return axes_in(axes_for_sizes(call->result.axes), outer);
 }
 
 /* Takes the sizes that the call gives, and keeps the shape's offset. */
@@ -66,7 +51,7 @@ static bool resize(const Call *call, Shape *shape)
     if (foreign)
         return FAIL(call->error, ERROR_INVALID, "a %s has no key \"%s\"", KINDS[shape->kind].name,
                     SIZES[__builtin_ctz(foreign)]);
-    Vec3 before = rise(shape);
+    Vec3 before = shape_rise(shape);
     if (given & RADIUS)
         shape->half.x = shape->half.z = call_number(call, "radius", 0);
     if (given & HEIGHT)
@@ -75,7 +60,7 @@ static bool resize(const Call *call, Shape *shape)
         shape->half = size_at(call, SIZES[__builtin_ctz(given)]);
     if (shape->kind == SHAPE_SPHERE)
         shape->half.y = shape->half.x;
-    shape->centre = vec3_add(shape->centre, vec3_sub(rise(shape), before));
+    shape->centre = vec3_add(shape->centre, vec3_sub(shape_rise(shape), before));
     return true;
 }
 
@@ -151,11 +136,11 @@ static void describe_shape(Map *map, const Shape *shape)
         map_number(map, "height", 2 * shape->half.y);
     if (sizes & (HALF_EXTENTS | SCALE)) {
         Axes axes = map->axes;
-        map->axes = without_signs(axes);
+        map->axes = axes_for_sizes(axes);
         map_vector(map, SIZES[__builtin_ctz(sizes)], &shape->half);
         map->axes = axes;
     }
-    Vec3 offset = vec3_sub(shape->centre, rise(shape));
+    Vec3 offset = vec3_sub(shape->centre, shape_rise(shape));
     map_vector(map, "offset", &offset);
     map_rotation(map, "rotation", shape->rotation);
 }

@@ -56,7 +56,8 @@ static inline bool value_rotation(const Value *value, Quat *rotation)
     double w;
     if (value->type != MSGPACK_OBJECT_ARRAY || value->via.array.size != 4 ||
         !value_coordinates(value->via.array.ptr, &axis) ||
-        !value_number(&value->via.array.ptr[3], &w) || !isnormal(vec3_dot(axis, axis) + w * w))
+        !value_number(&value->via.array.ptr[3], &w) ||
+        !quat_is_turn((Quat){axis.x, axis.y, axis.z, w}))
         return false;
     *rotation = quat_normalized((Quat){axis.x, axis.y, axis.z, w});
     return true;

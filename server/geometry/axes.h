@@ -32,6 +32,25 @@ Axes axes_after(Axes second, Axes first);
 Quat axes_rotation_out(Axes axes, Quat inner);
 Quat axes_rotation_in(Axes axes, Quat outer);
 
+/* A yaw follows the right-hand rule in the outer numbers, so that it equals the quaternion about
+ * the outer up. A mirror reverses it, in either direction. */
+static inline double axes_yaw_across(Axes axes, double degrees)
+{
+    return axes_mirror(axes) ? -degrees : degrees;
+}
+
+static inline Quat axes_yaw_in(Axes axes, double degrees)
+{
+    return quat_from_yaw(axes_yaw_across(axes, fmod(degrees, 360)));
+}
+
+/* Sizes change places with the axes, but have no direction. */
+static inline Axes axes_for_sizes(Axes axes)
+{
+    axes.sign[0] = axes.sign[1] = axes.sign[2] = 1;
+    return axes;
+}
+
 /* Adding 0 turns a negated zero back into 0, which is what users expect to read. */
 static inline Vec3 axes_out(Axes axes, Vec3 inner)
 {

@@ -29,6 +29,12 @@ Quat quat_after(Quat second, Quat first);
 Quat quat_blend(Quat a, Quat b, double t);
 Quat quat_normalized(Quat q);
 
+/* Whether it can be normalised. */
+static inline bool quat_is_turn(Quat q)
+{
+    return isnormal(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+}
+
 /* `rotation` has length 1. */
 Pose pose_make(Vec3 origin, Quat rotation);
 Pose pose_inverse(const Pose *pose);

@@ -83,6 +83,12 @@ Box envelope_bounds(const Envelope *envelope, const Pose *owner)
     return bounds;
 }
 
+Vec3 shape_rise(const Shape *shape)
+{
+    bool stands = shape->kind == SHAPE_CYLINDER || shape->kind == SHAPE_CAPSULE;
+    return vec3_scale(pose_make(vec3(0, 0, 0), shape->rotation).y, stands ? shape->half.y : 0);
+}
+
 Convex shape_place(const Shape *shape, const Pose *owner)
 {
     Pose own = pose_make(shape->centre, shape->rotation);

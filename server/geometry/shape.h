@@ -63,6 +63,8 @@ bool envelope_copy(Envelope *copy, const Envelope *envelope);
 void envelope_free(Envelope *envelope);
 Box envelope_bounds(const Envelope *envelope, const Pose *owner);
 
+/* From where a user puts a shape to its centre: a cylinder or a capsule stands there. */
+Vec3 shape_rise(const Shape *shape);
 Convex shape_place(const Shape *shape, const Pose *owner);
 /* An upright cylinder that stands on `feet`. */
 Convex convex_standing(Vec3 feet, double radius, double height);

@@ -9,6 +9,13 @@
 /* A drop shorter than this, in metres, is no landing worth telling of. */
 #define LEAST_FALL 0.1
 
+const char *stance_name(Stance stance)
+{
+    static const char *const names[] = {
+        [STANCE_GROUND] = "ground", [STANCE_AIR] = "air", [STANCE_WALKWAY] = "walkway"};
+    return names[stance];
+}
+
 Body *body_find(const World *world, Id id, Error *error)
 {
     Body *body = world_body(world, id);

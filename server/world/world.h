@@ -45,6 +45,9 @@ typedef struct {
     Vec3 position, local, velocity; /* `local` counts only with a parent */
 } RowResult;
 
+/* Rows to hand over at once where they are converted: few enough for the first-level cache. */
+#define ROW_CHUNK 64
+
 /* Each takes the rows in order, fills one result for each, and allocates nothing. */
 void world_move(World *world, const Row *rows, size_t count, RowResult *results);
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results);
@@ -69,6 +72,7 @@ typedef struct {
     BodySettings settings; /* the newest, even if they still wait for their row */
 } BodyView;
 
+const char *stance_name(Stance stance);
 /* NULL for WALKWAY_NONE. */
 const char *walkway_name(WalkwayKind kind);
 
@@ -84,6 +88,8 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
 /* For a body that is back after a restart. Its client may have got further than what was saved, so
  * its first row may have any epoch from this one on, and any `seq`. */
 bool body_resume(World *world, Id id, int64_t epoch, Error *error);
+/* For a client that predicts: makes the body what the daemon's result for the row `seq` says. */
+bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Error *error);
 bool body_remove(World *world, Id id, Error *error);
 
 typedef enum {

@@ -1,0 +1,137 @@
+/* libfooting: the daemon's own mover, for a game to link. Given the same baked file and the same
+ * calls, it gives the daemon's results bit for bit, so a client can predict.
+ *
+ * It has no globals, threads, sockets or clock, and prints nothing. A level and its worlds are for
+ * one thread at a time. Units, axes, ids, settings and rows are the protocol's. A call that fails
+ * changes nothing, and fills `error` unless that is NULL. */
+#ifndef FOOTING_H
+#define FOOTING_H
+
+#include <stddef.h>
+
+#include "footing_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct FootingLevel FootingLevel;
+typedef struct FootingWorld FootingWorld;
+
+typedef struct {
+    FootingStatus status;
+    char message[1024];
+} FootingError;
+
+/* Results match only a daemon whose `hello` gives the same version. */
+const char *footing_version(void);
+
+/* ---- Levels and worlds ---- */
+
+/* What `footing bake` wrote, from a file or from memory, which is copied. NULL on failure. */
+FootingLevel *footing_level_open(const char *path, FootingError *error);
+FootingLevel *footing_level_read(const void *bytes, size_t size, FootingError *error);
+/* Worlds that were made from it go on. NULL is fine, here and in footing_world_free. */
+void footing_level_close(FootingLevel *level);
+
+FootingWorld *footing_world_create(FootingLevel *level, FootingError *error);
+void footing_world_free(FootingWorld *world);
+/* One tick, at that time since the world began. It fills the bodies' banks of time, and moves
+ * elevators, loose objects and bodies whose rows are overdue. */
+void footing_world_tick(FootingWorld *world, double now_ms);
+
+/* ---- Bodies ---- */
+
+/* A list of settings ends with one that has no name. NULL is an empty list. A flag is 0 or 1. */
+typedef struct {
+    const char *name;
+    double value;
+} FootingSetting;
+
+FootingStatus footing_body_spawn(FootingWorld *world, int64_t id, const double position[3],
+                                 int64_t parent, const FootingSetting *settings,
+                                 FootingError *error);
+/* Its texts last as long as the world. */
+FootingStatus footing_body_get(const FootingWorld *world, int64_t id, FootingBody *body,
+                               FootingError *error);
+/* A `from_seq` of 0 means now, and a `duration_ms` of 0 until it lands. */
+FootingStatus footing_body_set(FootingWorld *world, int64_t id, const FootingSetting *settings,
+                               int64_t from_seq, FootingError *error);
+FootingStatus footing_body_impulse(FootingWorld *world, int64_t id, const double velocity[3],
+                                   int64_t from_seq, double duration_ms, FootingError *error);
+FootingStatus footing_body_teleport(FootingWorld *world, int64_t id, const double position[3],
+                                    int64_t parent, FootingError *error);
+/* Takes the daemon's word: puts the body as that result has it, with a full bank of time, so that
+ * the rows after the result's `seq` can run again. */
+FootingStatus footing_body_rewind(FootingWorld *world, const FootingResult *result,
+                                  FootingError *error);
+
+/* Each fills one result for each row, and allocates nothing. Any values are safe. */
+void footing_move(FootingWorld *world, const FootingRow *rows, size_t count,
+                  FootingResult *results);
+void footing_walk(FootingWorld *world, const FootingRow *rows, size_t count,
+                  FootingResult *results);
+
+/* ---- What the game places ---- */
+
+typedef struct {
+    double position[3];
+    double yaw;
+    double rotation[4]; /* xyzw; it stands in for `yaw` unless it is all zero */
+} FootingPose;
+
+typedef enum {
+    FOOTING_CYLINDER = 0,
+    FOOTING_SPHERE = 1,
+    FOOTING_BOX = 2,
+    FOOTING_CAPSULE = 3,
+} FootingShapeType;
+
+typedef struct {
+    FootingShapeType type;
+    double radius, height, half_extents[3]; /* those that the type has */
+    FootingPose offset;
+} FootingShape;
+
+/* A solid object that only footing_place moves, in group 1. It has the envelope of `model`, or,
+ * where that is NULL, the shapes. */
+FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *model,
+                                 const FootingShape *shapes, size_t shape_count,
+                                 const FootingPose *pose, int64_t parent, FootingError *error);
+FootingStatus footing_building_place(FootingWorld *world, int64_t id, const char *model,
+                                     const FootingPose *pose, FootingError *error);
+FootingStatus footing_vehicle_add(FootingWorld *world, int64_t id, const char *model,
+                                  const FootingPose *pose, FootingError *error);
+/* Sweeps it there, as `vehicle.move` does. */
+FootingStatus footing_vehicle_move(FootingWorld *world, int64_t id, const FootingPose *pose,
+                                   FootingError *error);
+/* Puts a vehicle or an object there without a sweep. An object's pose is local to its parent. */
+FootingStatus footing_place(FootingWorld *world, int64_t id, const FootingPose *pose,
+                            FootingError *error);
+/* Removes a body, an object, a building or a vehicle. */
+FootingStatus footing_remove(FootingWorld *world, int64_t id, FootingError *error);
+
+/* ---- Rays ---- */
+
+typedef struct {
+    double from[3], to[3];
+    bool movement;  /* it meets what blocks movement, and not what blocks sight */
+    uint16_t mask;  /* the groups of bodies and objects that it meets; 0 for the level alone */
+    int64_t ignore; /* an id, or 0 */
+} FootingRay;
+
+/* Without `hit`, the rest is zero. */
+typedef struct {
+    bool hit;
+    double position[3], normal[3], distance;
+    int64_t id; /* 0 for the level */
+} FootingHit;
+
+FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, FootingHit *hit,
+                              FootingError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
