@@ -19,6 +19,8 @@ typedef struct Subscription {
     struct Subscription *next;
     int64_t sub;
     FootingListener listener;
+    FootingOnLost *on_lost;
+    FootingOnEnd *on_end;
 } Subscription;
 
 /* The reply to the blocking call. */

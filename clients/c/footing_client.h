@@ -27,7 +27,9 @@ FootingClient *footing_client_create(void);
 void footing_client_close(FootingClient *client);
 /* How long connecting and each blocking call may take: 5000 at first, negative for no limit. */
 void footing_client_set_timeout(FootingClient *client, int timeout_ms);
-/* To "HOST:PORT", "[IPV6]:PORT" or "unix:PATH". It may be called again after a disconnection. */
+/* To "HOST:PORT", "[IPV6]:PORT", "unix:PATH" or a path with a slash. NULL stands for the
+ * environment's FOOTING_ADDRESS, or else 127.0.0.1:7400. It may be called again after a
+ * disconnection. */
 FootingStatus footing_client_connect(FootingClient *client, const char *address);
 /* Fails the calls that are still unanswered, and ends the subscriptions. */
 void footing_client_disconnect(FootingClient *client);
@@ -91,6 +93,8 @@ typedef struct {
     int64_t boot; /* differs after a restart */
     const char *const *worlds;
     size_t world_count;
+    const char *clock; /* "realtime" or "manual" */
+    double tick_hz;
 } FootingHello;
 
 /* A NULL `token` stands for the environment's FOOTING_TOKEN, if that is set. */
@@ -141,6 +145,8 @@ FootingStatus footing_client_send_walk(FootingClient *client, const char *world,
 typedef struct {
     int64_t id, parent;
     double position[3], local[3];
+    bool has_rotation;  /* a body has none */
+    double rotation[4]; /* xyzw */
 } FootingPlacement;
 
 typedef struct {
@@ -149,6 +155,8 @@ typedef struct {
     size_t count;
     const int64_t *gone;
     size_t gone_count;
+    const int64_t *entered; /* those of `rows` that came into range */
+    size_t entered_count;
 } FootingPositions;
 
 typedef struct {
@@ -156,6 +164,9 @@ typedef struct {
     const char *type;
     int64_t id;                   /* whom it happened to, or 0 */
     const msgpack_object *fields; /* the whole event, for footing_client_find */
+    double position[3];
+    int64_t other;  /* what it met, for the types that tell, or 0 */
+    int64_t number; /* from 1 in each subscription; it skips where events were lost */
 } FootingEvent;
 
 /* Either callback may be NULL. */
@@ -169,6 +180,17 @@ typedef struct {
 FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
                                        const FootingKey *keys, FootingListener listener,
                                        int64_t *sub);
+
+/* `count` events were left out before those of this tick, since the client or the world fell
+ * behind. */
+typedef void FootingOnLost(void *context, int64_t tick, int64_t count);
+/* The daemon ended the subscription, as for "around_removed" or "world_removed". */
+typedef void FootingOnEnd(void *context, int64_t tick, const char *reason);
+
+/* Gives a subscription these further callbacks, which get its listener's context. Either may be
+ * NULL. Call it before the next blocking call or poll, to miss nothing. */
+FootingStatus footing_client_watch(FootingClient *client, int64_t sub, FootingOnLost *on_lost,
+                                   FootingOnEnd *on_end);
 /* The listener is not called again, even if this fails. */
 FootingStatus footing_client_unsubscribe(FootingClient *client, const char *world, int64_t sub);
 

@@ -7,7 +7,9 @@ static FootingStatus read_hello(FootingClient *client, const msgpack_object *map
     const msgpack_object_array *worlds = client_array(footing_client_find(map, "worlds"), 0);
     *hello = (FootingHello){
         .version = footing_client_read_text(client, footing_client_find(map, "version")),
+        .clock = footing_client_read_text(client, footing_client_find(map, "clock")),
     };
+    footing_client_read_number(footing_client_find(map, "tick_hz"), &hello->tick_hz);
     if (!worlds || !hello->version ||
         !footing_client_read_integer(footing_client_find(map, "boot"), &hello->boot) ||
         !footing_client_read_integer(footing_client_find(map, "protocol"), &hello->protocol))

@@ -15,6 +15,7 @@
 #include "clients/c/client.h"
 
 #define UNIX_PREFIX "unix:"
+#define USUAL_ADDRESS "127.0.0.1:7400"
 #define READ_BYTES 65536
 
 double client_deadline(int timeout_ms)
@@ -101,12 +102,19 @@ static FootingStatus dial_tcp(FootingClient *client, const char *address, double
     return dial_outcome(client, address, failure);
 }
 
+static const char *default_address(void)
+{
+    const char *address = getenv("FOOTING_ADDRESS");
+    return address && *address ? address : USUAL_ADDRESS;
+}
+
 FootingStatus client_dial(FootingClient *client, const char *address)
 {
     double deadline = client_deadline(client->timeout_ms);
+    address = address ? address : default_address();
     if (strncmp(address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0)
         return dial_unix(client, address + strlen(UNIX_PREFIX), deadline);
-    return dial_tcp(client, address, deadline);
+    return (strchr(address, '/') ? dial_unix : dial_tcp)(client, address, deadline);
 }
 
 static bool reserve(Queue *queue, size_t more)

@@ -1,6 +1,8 @@
 /* Subscriptions, and the notifications that they bring. */
 #include "clients/c/client.h"
 
+#include <inttypes.h>
+
 enum {
     ID,
     X,
@@ -8,7 +10,7 @@ enum {
     Z,
     PARENT,
     LOCAL,
-    PLACEMENT_FIELDS
+    ROTATION /* which a body's row lacks */
 };
 
 /* The link to that subscription, or the list's last link. */
@@ -50,10 +52,22 @@ FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
         free(subscription);
         return status;
     }
-    *subscription = (Subscription){client->subscriptions, given, listener};
+    *subscription =
+        (Subscription){.next = client->subscriptions, .sub = given, .listener = listener};
     client->subscriptions = subscription;
     if (sub)
         *sub = given;
+    return FOOTING_OK;
+}
+
+FootingStatus footing_client_watch(FootingClient *client, int64_t sub, FootingOnLost *on_lost,
+                                   FootingOnEnd *on_end)
+{
+    Subscription *subscription = *find(client, sub);
+    if (!subscription)
+        return client_fail(client, FOOTING_MISUSE, "the client has no subscription %" PRId64, sub);
+    subscription->on_lost = on_lost;
+    subscription->on_end = on_end;
     return FOOTING_OK;
 }
 
@@ -64,38 +78,65 @@ FootingStatus footing_client_unsubscribe(FootingClient *client, const char *worl
                                FOOTING_KEYS(footing_client_integer("sub", sub)), NULL);
 }
 
+static bool read_rotation(const msgpack_object *value, double rotation[4])
+{
+    const msgpack_object_array *parts = client_array(value, 4);
+    return parts && client_read_triple(parts->ptr, rotation) &&
+           footing_client_read_number(&parts->ptr[3], &rotation[3]);
+}
+
 static bool read_placement(const msgpack_object *value, FootingPlacement *placement)
 {
-    const msgpack_object_array *row = client_array(value, PLACEMENT_FIELDS);
+    const msgpack_object_array *row = client_array(value, ROTATION);
     if (!row)
         return false;
     *placement = (FootingPlacement){0};
     footing_client_read_integer(&row->ptr[PARENT], &placement->parent);
     footing_client_read_vector(&row->ptr[LOCAL], placement->local);
+    placement->has_rotation =
+        row->size > ROTATION && read_rotation(&row->ptr[ROTATION], placement->rotation);
     return footing_client_read_integer(&row->ptr[ID], &placement->id) &&
            client_read_triple(&row->ptr[X], placement->position);
+}
+
+static FootingStatus read_ids(FootingClient *client, const msgpack_object *value,
+                              const int64_t **ids, size_t *count)
+{
+    const msgpack_object_array *list = client_array(value, 0);
+    if (!list)
+        return client_bad_reply(client, "list of positions");
+    int64_t *read = client_scratch(client, list->size, sizeof *read);
+    if (!read)
+        return client_no_memory(client);
+    for (size_t i = 0; i < list->size; i++)
+        if (!footing_client_read_integer(&list->ptr[i], &read[i]))
+            return client_bad_reply(client, "id");
+    *ids = read;
+    *count = list->size;
+    return FOOTING_OK;
 }
 
 static FootingStatus deliver_positions(FootingClient *client, FootingListener listener,
                                        int64_t tick, const msgpack_object *params)
 {
     const msgpack_object_array *rows = client_array(footing_client_find(params, "rows"), 0);
-    const msgpack_object_array *gone = client_array(footing_client_find(params, "gone"), 0);
-    if (!rows || !gone)
+    if (!rows)
         return client_bad_reply(client, "list of positions");
     FootingPlacement *placements = client_scratch(client, rows->size, sizeof *placements);
-    int64_t *ids = client_scratch(client, gone->size, sizeof *ids);
-    if (!placements || !ids)
+    if (!placements)
         return client_no_memory(client);
     for (size_t i = 0; i < rows->size; i++)
         if (!read_placement(&rows->ptr[i], &placements[i]))
             return client_bad_reply(client, "position");
-    for (size_t i = 0; i < gone->size; i++)
-        if (!footing_client_read_integer(&gone->ptr[i], &ids[i]))
-            return client_bad_reply(client, "id");
-    listener.on_positions(listener.context,
-                          &(FootingPositions){tick, placements, rows->size, ids, gone->size});
-    return FOOTING_OK;
+    FootingPositions all = {.tick = tick, .rows = placements, .count = rows->size};
+    const msgpack_object *entered = footing_client_find(params, "entered");
+    FootingStatus status =
+        read_ids(client, footing_client_find(params, "gone"), &all.gone, &all.gone_count);
+    if (!status && entered)
+        status = read_ids(client, entered, &all.entered, &all.entered_count);
+    if (!status)
+        listener.on_positions(listener.context, &all);
+    return status;
 }
 
 static FootingStatus deliver_events(FootingClient *client, FootingListener listener, int64_t tick,
@@ -110,8 +151,24 @@ static FootingStatus deliver_events(FootingClient *client, FootingListener liste
         if (!event.type)
             return client_bad_reply(client, "event");
         footing_client_read_integer(footing_client_find(event.fields, "id"), &event.id);
+        footing_client_read_vector(footing_client_find(event.fields, "position"), event.position);
+        footing_client_read_integer(footing_client_find(event.fields, "other"), &event.other);
+        footing_client_read_integer(footing_client_find(event.fields, "number"), &event.number);
         listener.on_event(listener.context, &event);
     }
+    return FOOTING_OK;
+}
+
+static FootingStatus deliver_end(FootingClient *client, Subscription ended, int64_t tick,
+                                 const msgpack_object *params)
+{
+    forget(find(client, ended.sub));
+    if (!ended.on_end)
+        return FOOTING_OK;
+    const char *reason = footing_client_read_text(client, footing_client_find(params, "reason"));
+    if (!reason)
+        return client_bad_reply(client, "end of a subscription");
+    ended.on_end(ended.listener.context, tick, reason);
     return FOOTING_OK;
 }
 
@@ -119,15 +176,21 @@ static FootingStatus deliver_events(FootingClient *client, FootingListener liste
 FootingStatus client_deliver_notification(FootingClient *client, const msgpack_object *method,
                                           const msgpack_object *params)
 {
-    int64_t sub, tick = 0;
+    int64_t sub, tick = 0, lost = 0;
     if (!footing_client_read_integer(footing_client_find(params, "sub"), &sub) ||
         !*find(client, sub))
         return FOOTING_OK;
-    FootingListener listener = (*find(client, sub))->listener;
+    Subscription subscription = **find(client, sub);
+    FootingListener listener = subscription.listener;
     footing_client_read_integer(footing_client_find(params, "tick"), &tick);
     if (listener.on_positions && client_text_is(method, "positions"))
         return deliver_positions(client, listener, tick, params);
-    if (listener.on_event && client_text_is(method, "events"))
-        return deliver_events(client, listener, tick, params);
-    return FOOTING_OK;
+    if (client_text_is(method, "unsubscribed"))
+        return deliver_end(client, subscription, tick, params);
+    if (!client_text_is(method, "events"))
+        return FOOTING_OK;
+    footing_client_read_integer(footing_client_find(params, "lost"), &lost);
+    if (lost && subscription.on_lost)
+        subscription.on_lost(listener.context, tick, lost);
+    return listener.on_event ? deliver_events(client, listener, tick, params) : FOOTING_OK;
 }
