@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
                   libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev
-TEST_PACKAGES  := libcriterion-dev neovim
+TEST_PACKAGES  := libcriterion-dev neovim python3-msgpack
 BENCH_PACKAGES := g++ librecast-dev libbullet-dev
 LINT_PACKAGES  := clang-format clang-tidy
 IMAGE_PACKAGES := docker-compose python3 python3-setuptools

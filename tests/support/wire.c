@@ -44,7 +44,7 @@ static void pack_string(msgpack_packer *packer, const char *string)
     msgpack_pack_str_body(packer, string, strlen(string));
 }
 
-static void pack(msgpack_packer *packer, const cJSON *value)
+void json_pack(msgpack_packer *packer, const cJSON *value)
 {
     double number = value->valuedouble;
     if (cJSON_IsNumber(value) && fabs(number) < 1e18 && number == floor(number))
@@ -64,7 +64,7 @@ static void pack(msgpack_packer *packer, const cJSON *value)
     for (const cJSON *item = value->child; item; item = item->next) {
         if (item->string)
             pack_string(packer, item->string);
-        pack(packer, item);
+        json_pack(packer, item);
     }
 }
 
@@ -136,7 +136,7 @@ static void send_value(Wire *wire, const char *method, const cJSON *value)
         pack_string(&packer, method);
         msgpack_pack_array(&packer, 1);
     }
-    pack(&packer, value);
+    json_pack(&packer, value);
     wire_send_bytes(wire, buffer.data, buffer.size);
     msgpack_sbuffer_destroy(&buffer);
 }

@@ -31,6 +31,8 @@ const cJSON *wire_fail(Wire *wire, const char *method, const char *format, ...) 
 /* The map of the oldest such notification that came during a call and wasn't taken, or NULL. */
 const cJSON *wire_heard(Wire *wire, const char *method);
 
+/* A whole number is packed as an integer. */
+void json_pack(msgpack_packer *packer, const cJSON *value);
 /* Follows a path of keys and indices, such as "rows.0.2". NULL if it leads nowhere. */
 const cJSON *json_at(const cJSON *root, const char *path);
 double json_number(const cJSON *root, const char *path);
