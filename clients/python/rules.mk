@@ -19,3 +19,25 @@ $(RUFF_HOME)/bin/ruff:
 	else \
 	    $(NEED) python3-venv && $(PYTHON) -m venv $(RUFF_HOME) && $(RUFF_HOME)/bin/pip install -q ruff; \
 	fi
+
+CLIENT_TESTS += python-test
+SLOW_TESTS   += python-package-test
+LINTS        += python-lint
+.PHONY: python-test python-package-test python-lint
+
+python-test: $(BUILD)/footing ## Test the Python client
+	@$(NEED) python3-msgpack python3-pytest
+	@FOOTING_BINARY=$(abspath $<) PYTHONPATH=$(CURDIR)/clients/python/src PYTHONDONTWRITEBYTECODE=1 \
+	    $(PYTHON) -m pytest -q -p no:cacheprovider clients/python/tests
+
+python-package-test: $(BUILD)/footing
+	@$(NEED) git python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
+	@FOOTING_BINARY=$(abspath $<) PYTHON=$(PYTHON) clients/python/tests/package.sh
+
+# mypy before 1.7 knows Unpack only behind this flag, and later ones still accept it.
+python-lint: python-tools
+	@$(NEED) mypy
+	@$(RUFF) check -q clients/python
+	@$(RUFF) format -q --diff clients/python
+	@cd clients/python && $(PYTHON) -m mypy --strict --enable-incomplete-feature=Unpack \
+	    --cache-dir $(abspath $(BUILD))/mypy src tests/typed_use.py
