@@ -10,8 +10,8 @@
 
 static bool check_result(int64_t seq, const RowResult *result, Vec3 feet, Error *error)
 {
-    if ((unsigned)result->verdict > VERDICT_TOO_HIGH)
-        return FAIL(error, ERROR_INVALID, "a result with verdict %d tells of no row that counted",
+    if ((unsigned)result->verdict > VERDICT_STALE)
+        return FAIL(error, ERROR_INVALID, "a result with verdict %d is none to rewind to",
                     (int)result->verdict);
     if (seq < 1 || seq > MAX_ID || result->epoch < 0 || result->epoch > MAX_ID)
         return FAIL(error, ERROR_INVALID, "seq or epoch is out of range");
