@@ -1,8 +1,10 @@
 // Times a tick of 10,000 claims, gathered and as raw rows, against $FOOTING_BINARY.
-import { test } from "node:test";
 import { clientOf, startDaemon } from "./support.mjs";
 
-test("the median of 50 ticks of 10,000 claims", async (t) => {
+// Not under node:test, whose hooks slow every promise.
+let cleanUp;
+const t = { after: (last) => (cleanUp = last) };
+try {
   const world = (await clientOf(t, await startDaemon(t))).world("demo");
   const bodies = Array.from({ length: 10_000 }, (_, i) => ({ id: i + 1, position: [10.5 + (i % 100), 0, 0.5 + Math.floor(i / 100)] }));
   await Promise.all(bodies.map((body) => world.body.spawn(body)));
@@ -19,6 +21,8 @@ test("the median of 50 ticks of 10,000 claims", async (t) => {
       await tick(++seq);
       times.push(performance.now() - start);
     }
-    t.diagnostic(`${name}: ${times.sort((a, b) => a - b)[25].toFixed(1)} ms`);
+    console.log(`${name}: ${times.sort((a, b) => a - b)[25].toFixed(1)} ms`);
   }
-});
+} finally {
+  await cleanUp?.();
+}
