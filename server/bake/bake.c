@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bake/colliders.h"
 #include "bake/interior.h"
 #include "bake/model.h"
 #include "bake/patches.h"
@@ -62,23 +63,38 @@ static bool survey_triangle(Survey *survey, const Vec3 *corners, Error *error)
            FAIL(error, ERROR_LIMIT, "the world has more than %d triangles", MAX_TRIANGLES);
 }
 
-static bool add_level(Assembly *assembly, const Siting *siting, Error *error)
+static bool survey_scene(Survey *survey, const Siting *siting, Error *error)
 {
     const Scene *scene = siting->scene;
     for (size_t i = 0; i < scene->triangles.count; i++) {
         const SceneTriangle *triangle = &scene->triangles.items[i];
         Vec3 c[3];
-        if (!siting_triangle(siting, triangle, c, error) ||
-            !survey_triangle(&assembly->level->survey, c, error))
+        if (!scene->nodes.items[triangle->node].is_unseen &&
+            !(siting_triangle(siting, triangle, c, error) && survey_triangle(survey, c, error)))
+            return false;
+    }
+    return scene_list_physics(scene, survey, error);
+}
+
+static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene, const Siting *siting, Error *error)
+{
+    Survey *survey = &assembly->level->survey;
+    bool only_physics = colliders_are_physics(scene, file);
+    if (!survey_scene(survey, siting, error) ||
+        !colliders_apply(scene, file, siting->scale, AS_GROUND, survey, error))
+        return false;
+    for (size_t i = 0; i < scene->triangles.count; i++) {
+        const SceneTriangle *triangle = &scene->triangles.items[i];
+        Vec3 c[3];
+        if (!siting_triangle(siting, triangle, c, error))
             return false;
         if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error))
             return fail_in_node(scene, triangle->node, error);
-        if (scene->physics.count == 0 && !soup_add(&assembly->ground, c[0], c[1], c[2],
+        if (!only_physics && !soup_add(&assembly->ground, c[0], c[1], c[2],
                                                    tags_blocks(scene, triangle->tags), error))
             return false;
     }
-    return scene_list_physics(scene, &assembly->level->survey, error) &&
-           physics_bake(siting, assembly->level, &assembly->ground, error);
+    return physics_bake(siting, assembly->level, &assembly->ground, error);
 }
 
 static bool is_building(const Manifest *manifest, size_t model)
@@ -89,14 +105,17 @@ static bool is_building(const Manifest *manifest, size_t model)
     return false;
 }
 
-static bool add_model(Assembly *assembly, const char *name, const Siting *siting, Error *error)
+static bool add_model(Assembly *assembly, const ManifestFile *file, Scene *scene, const Siting *siting, Error *error)
 {
     Level *level = assembly->level;
     bool is_placed = is_building(assembly->manifest, level->models.count);
+    ColliderUse use = is_placed || interior_is_tagged(scene) ? AS_INTERIOR : AS_ENVELOPE;
+    if (!colliders_apply(scene, file, siting->scale, use, &level->survey, error))
+        return false;
     if (!ARRAY_PUSH(&level->models, (Model){0}))
         return FAIL_MEMORY(error);
     Model *model = &level->models.items[level->models.count - 1];
-    model->name = strdup(name);
+    model->name = strdup(file->name);
     return model->name ? model_bake(siting, is_placed, level_floor_normal(level), model, error)
                        : FAIL_MEMORY(error);
 }
@@ -107,20 +126,25 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
     bool ok = scene_read(file->path, &assembly->options->progress, &scene, error);
     if (ok) {
         Siting siting = site(assembly, file, &scene);
-        ok = file->name ? add_model(assembly, file->name, &siting, error)
-                        : add_level(assembly, &siting, error);
-        if (ok && assembly->with_interior && interior_is_tagged(&scene))
-            ok = add_model(assembly, basename(file->path), &siting, error);
+        ok = (file->name ? add_model : add_level)(assembly, file, &scene, &siting, error);
         if (!ok)
             error_prefix(error, "%s", file->path);
     }
+    bool is_model_too = ok && !file->name && assembly->with_interior && interior_is_tagged(&scene);
     scene_free(&scene);
-    return ok;
+    if (!is_model_too)
+        return ok;
+    /* It is read again, since a level keeps only what is solid in a level. */
+    ManifestFile model = *file;
+    model.name = basename(file->path);
+    return add_file(assembly, &model, error);
 }
 
 static bool add_patch(Assembly *assembly, const ManifestFile *file, Error *error)
 {
     if (heightmap_is_named(file->path)) {
+        if (file->colliders != COLLIDERS_AUTO || file->exclude.count > 0)
+            return FAIL(error, ERROR_INVALID, "\"colliders\" and \"exclude\" are only for a mesh");
         const Scene nothing = {.up = 'y'};
         Siting siting = site(assembly, file, &nothing);
         return patches_add_heightmap(&assembly->patches, file, &siting.pose, siting.scale,

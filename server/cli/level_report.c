@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
+#include "cli/collider_report.h"
 #include "cli/landscape_report.h"
 #include "cli/prop_report.h"
 
@@ -112,6 +113,7 @@ void level_report_text(const Level *level, bool all)
                box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z,
                box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
     print_physics(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
+    collider_report_text(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
     printf("World\n  up          %s\n  axes        %s\n  gravity     %g m/s²\n  slope limit %g°\n",
            totals.up, totals.axes, level->gravity, level->slope_limit);
     printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space_face_count(space),
@@ -222,7 +224,7 @@ bool level_report_json(const Level *level, Error *error)
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
-              prop_report_json(root, level) && landscape_report_json(root, level) &&
+              collider_report_json(root, &level->survey) && prop_report_json(root, level) && landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
               add_defects(root, level);

@@ -61,11 +61,24 @@ static FILE *open_by_uri(const char *model, const char *path, size_t *size)
     return stream;
 }
 
+/* The file to import, and the bytes that stand in for it, if any. */
+typedef struct {
+    const char *path;
+    char *bytes;
+    size_t size;
+} Original;
+
 static struct aiFile *source_open(struct aiFileIO *io, const char *path, const char *mode)
 {
     Source *source = mode[0] == 'r' ? calloc(1, sizeof *source) : NULL;
-    if (source)
-        source->stream = open_by_uri(io->UserData, path, &source->size);
+    const Original *original = (const Original *)io->UserData;
+    bool is_original = strcmp(path, original->path) == 0;
+    if (source && is_original && original->bytes) {
+        source->size = original->size;
+        source->stream = fmemopen(original->bytes, original->size, "rb");
+    } else if (source) {
+        source->stream = open_by_uri(original->path, path, &source->size);
+    }
     if (!source || !source->stream) {
         free(source);
         return NULL;
@@ -75,7 +88,7 @@ static struct aiFile *source_open(struct aiFileIO *io, const char *path, const c
                                    .FileSizeProc = source_size,
                                    .SeekProc = source_seek};
     char mark[4] = "";
-    if (strcmp(path, io->UserData) == 0 && fread(mark, 1, 3, source->stream) == 3 &&
+    if (is_original && fread(mark, 1, 3, source->stream) == 3 &&
         strcmp(mark, BYTE_ORDER_MARK) == 0)
         source->start = 3;
     source_seek(&source->file, 0, aiOrigin_SET);
@@ -107,9 +120,9 @@ static void watch_for_dropped_faces(const char *message, char *dropped)
 /* Finds which axis is up in the file, and the root's transform into metres in the file's axes. */
 typedef Transform RootRule(const struct aiScene *imported, char *up);
 
-static bool import(const char *path, RootRule *root_rule, Scene *scene, Error *error)
+static bool import(Original original, RootRule *root_rule, Scene *scene, Error *error)
 {
-    struct aiFileIO io = {source_open, source_close, (char *)path};
+    struct aiFileIO io = {source_open, source_close, (char *)&original};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     /* Or a file without meshes gets stick figures drawn for its nodes. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -119,7 +132,7 @@ static bool import(const char *path, RootRule *root_rule, Scene *scene, Error *e
     char dropped = 0;
     struct aiLogStream log = {watch_for_dropped_faces, &dropped};
     aiAttachLogStream(&log);
-    const struct aiScene *imported = aiImportFileExWithProperties(path, 0, &io, settings);
+    const struct aiScene *imported = aiImportFileExWithProperties(original.path, 0, &io, settings);
     aiDetachLogStream(&log);
     aiReleasePropertyStore(settings);
     if (!imported)
@@ -182,7 +195,12 @@ static Transform collada_root(const struct aiScene *imported, char *up)
 
 bool read_plain(const char *path, Scene *scene, Error *error)
 {
-    return import(path, plain_root, scene, error);
+    return import((Original){.path = path}, plain_root, scene, error);
+}
+
+bool read_edited(const char *path, char *bytes, size_t size, Scene *scene, Error *error)
+{
+    return import((Original){path, bytes, size}, plain_root, scene, error);
 }
 
 bool read_unchecked(const char *path, Scene *scene, Error *error)
@@ -194,10 +212,10 @@ bool read_unchecked(const char *path, Scene *scene, Error *error)
 
 bool read_fbx(const char *path, Scene *scene, Error *error)
 {
-    return import(path, fbx_root, scene, error);
+    return import((Original){.path = path}, fbx_root, scene, error);
 }
 
 bool read_collada(const char *path, Scene *scene, Error *error)
 {
-    return import(path, collada_root, scene, error);
+    return import((Original){.path = path}, collada_root, scene, error);
 }

@@ -4,11 +4,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene/polygon.h"
 #include "scene/printable.h"
+#include "scene/readers.h"
 
-#define MAX_NODE_DEPTH 1000
 #define MAX_POLYGON_CORNERS 32768
 
 typedef struct {
@@ -128,6 +129,18 @@ static bool add_mesh(Flattener *f, unsigned index, const Transform *transform, u
     return true;
 }
 
+/* assimp splits a glTF mesh by material, and puts "-0" after the name of the first piece. */
+static bool name_mesh(Flattener *f, const struct aiNode *node, SceneName *name)
+{
+    if (node->mNumMeshes == 0 || node->mMeshes[0] >= f->imported->mNumMeshes)
+        return true;
+    struct aiString own = f->imported->mMeshes[node->mMeshes[0]]->mName;
+    char *number = strrchr(own.data, '-');
+    if (node->mNumMeshes > 1 && number && strcmp(number, "-0") == 0)
+        *number = '\0';
+    return scene_add_name(f->scene, own.data, name, f->error);
+}
+
 static bool add_node(Flattener *f, const struct aiNode *node, Transform transform, uint32_t parent,
                      int depth)
 {
@@ -139,7 +152,7 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
                        .tags = depth ? f->scene->nodes.items[parent].tags : 0,
                        .transform = transform};
     if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error) ||
-        !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
+        !name_mesh(f, node, &added.mesh) || !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
         return false;
     if (!ARRAY_PUSH(&f->scene->nodes, added))
         return FAIL_MEMORY(f->error);

@@ -11,13 +11,16 @@
 #include "space/level.h"
 
 #define MANIFEST_VERSION 1
+#define MAX_EXCLUSIONS 1000
 
 static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",      "gravity",
                                          "slope_limit", "level", "landscape", "models",
                                          "buildings",   "zones", NULL};
 static const char *const PATCH_KEYS[] = {"file",     "scale", "up",     "position", "yaw",
-                                         "rotation", "cell",  "height", NULL};
-static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", NULL};
+                                         "rotation", "cell", "height", "colliders", "exclude", NULL};
+static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", "colliders", "exclude", NULL};
+
+const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto", "all", "godot", "unreal", "omi"};
 
 static const Manifest DEFAULTS = {
     .axes = {{0, 1, 2}, {1, 1, 1}}, .gravity = DEFAULT_GRAVITY, .slope_limit = DEFAULT_SLOPE_LIMIT};
@@ -31,6 +34,36 @@ static bool get_up(const cJSON *object, char *up, Error *error)
         return FAIL(error, ERROR_INVALID, "\"up\" must be \"y\" or \"z\"");
     if (text)
         *up = (char)tolower(text[0]);
+    return true;
+}
+
+static bool get_rule(const cJSON *object, ColliderRule *rule, Error *error)
+{
+    const char *text = COLLIDER_RULE_NAMES[COLLIDERS_AUTO];
+    if (!json_get_string(object, "colliders", &text, error))
+        return false;
+    for (*rule = 0; *rule < COLLIDER_RULE_COUNT; ++*rule)
+        if (strcasecmp(text, COLLIDER_RULE_NAMES[*rule]) == 0)
+            return true;
+    return FAIL(error, ERROR_INVALID, "\"colliders\" must be auto, all, godot, unreal or omi");
+}
+
+static bool get_exclusions(const cJSON *object, ManifestFile *file, Error *error)
+{
+    const cJSON *list = NULL;
+    if (!json_get_array(object, "exclude", &list, error))
+        return false;
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        if (!cJSON_IsString(item))
+            return FAIL(error, ERROR_INVALID, "\"exclude\" must be an array of node names");
+        if (file->exclude.count == MAX_EXCLUSIONS)
+            return FAIL(error, ERROR_LIMIT, "\"exclude\" has more than %d names", MAX_EXCLUSIONS);
+        char *pattern = strdup(item->valuestring);
+        if (!pattern || !ARRAY_PUSH(&file->exclude, pattern)) {
+            free(pattern);
+            return FAIL_MEMORY(error);
+        }
+    }
     return true;
 }
 
@@ -50,7 +83,7 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
     const char *name = "";
     if (!json_check_keys(object, keys, error) || !json_get_string(object, "file", &name, error) ||
         !json_get_number(object, "scale", MIN_SCALE, MAX_SCALE, &file.scale, error) ||
-        !get_up(object, &file.up, error) ||
+        !get_up(object, &file.up, error) || !get_rule(object, &file.colliders, error) ||
         !manifest_get_placement(object, &file.placement, error) ||
         !json_get_number(object, "cell", MIN_SCALE, MAX_COORDINATE, &file.cell, error) ||
         !json_get_number(object, "height", MIN_SCALE, MAX_COORDINATE, &file.height, error))
@@ -62,7 +95,7 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
     for (char *c = file.path ? file.path + strlen(file.path) - strlen(name) : ""; *c; c++)
         if (*c == '\\')
             *c = '/';
-    return add_file(files, file, error);
+    return add_file(files, file, error) && get_exclusions(object, &files->items[files->count - 1], error);
 }
 
 static bool read_files(const char *path, const cJSON *root, const char *key,
@@ -71,9 +104,10 @@ static bool read_files(const char *path, const cJSON *root, const char *key,
     const cJSON *list = NULL;
     if (!json_get_array(root, key, &list, error))
         return false;
-    for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
+    size_t index = 0;
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next, index++)
         if (!read_file(path, item, keys, files, error)) {
-            error_prefix(error, "%s[%zu]", key, files->count);
+            error_prefix(error, "%s[%zu]", key, index);
             return false;
         }
     return true;
@@ -150,6 +184,9 @@ static void free_files(ManifestFiles *files)
     for (size_t i = 0; i < files->count; i++) {
         free(files->items[i].path);
         free(files->items[i].name);
+        for (size_t k = 0; k < files->items[i].exclude.count; k++)
+            free(files->items[i].exclude.items[k]);
+        free((void *)files->items[i].exclude.items);
     }
     free(files->items);
 }

@@ -13,6 +13,18 @@ typedef struct {
     double yaw;
 } ManifestPlacement;
 
+/* Whose way of declaring colliders counts in a file. */
+typedef enum {
+    COLLIDERS_AUTO, /* each that the file uses */
+    COLLIDERS_ALL,  /* none: all that it draws is solid */
+    COLLIDERS_GODOT,
+    COLLIDERS_UNREAL,
+    COLLIDERS_OMI,
+    COLLIDER_RULE_COUNT
+} ColliderRule;
+
+extern const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT];
+
 typedef struct {
     char *path;
     char *name;   /* a model's, or NULL */
@@ -20,6 +32,8 @@ typedef struct {
     char up;      /* 'y' or 'z', or 0 if not given */
     ManifestPlacement placement;
     double cell, height; /* a heightmap's, or 0 if not given */
+    ColliderRule colliders;
+    ARRAY(char *) exclude; /* patterns of node names */
 } ManifestFile;
 
 typedef ARRAY(ManifestFile) ManifestFiles;

@@ -8,15 +8,18 @@
 
 #include "scene/assimp_scene.h"
 #include "scene/file.h"
+#include "scene/printable.h"
 #include "scene/readers.h"
 
 #define MAX_OBJ_BYTES (2047U << 20)
+#define MAX_NAME_BYTES 1000
 #define BLANKS " \t"
 
 typedef struct {
     FILE *copy;
     ExactVertices vertices;
     const char *tagged_object; /* the name of the current object, if it has brackets */
+    ARRAY(char *) objects;     /* their names, in the file's text */
     size_t faces, strange_lines;
     long highest_index;
     size_t line, highest_index_line;
@@ -65,7 +68,7 @@ static bool take_element(Obj *obj, const char *keyword, char *rest, Error *error
 static bool take_name(Obj *obj, const char *keyword, char *rest, Error *error)
 {
     (void)error;
-    fprintf(obj->copy, "%s %.1000s\n", keyword, *rest ? rest : "unnamed");
+    fprintf(obj->copy, "%s %.*s\n", keyword, MAX_NAME_BYTES, *rest ? rest : "unnamed");
     return true;
 }
 
@@ -74,7 +77,9 @@ static bool take_object(Obj *obj, const char *keyword, char *rest, Error *error)
 {
     (void)keyword;
     obj->tagged_object = strchr(rest, '[') ? rest : NULL;
-    return take_name(obj, "g", rest, error);
+    rest += strspn(rest, BLANKS);
+    return (!*rest || ARRAY_PUSH(&obj->objects, rest) || FAIL_MEMORY(error)) &&
+           take_name(obj, "g", rest, error);
 }
 
 /* assimp puts groups beside their object, so they get its tags through their names. */
@@ -143,6 +148,34 @@ static bool take_text(Obj *obj, char *text, size_t size, Error *error)
     return true;
 }
 
+static bool is_named(const Scene *scene, uint32_t node, char *name)
+{
+    make_printable(name);
+    const char *own = scene_node_name(scene, node);
+    size_t length = strlen(own);
+    /* A name loses its trailing blanks, and is cut if it is very long. */
+    return strncmp(own, name, length) == 0 &&
+           (length >= MAX_NAME_BYTES || !name[length + strspn(name + length, BLANKS "?")]);
+}
+
+/* Objects and groups come from assimp side by side, in the file's order. */
+static void put_groups_in_objects(const Obj *obj, Scene *scene)
+{
+    size_t next = 0;
+    for (uint32_t node = 1, object = 0; node < scene->nodes.count; node++) {
+        scene->nodes.items[node].mesh = 0; /* assimp may name it after a material */
+        size_t first = next;
+        while (next < obj->objects.count && is_named(scene, node, obj->objects.items[next]))
+            next++;
+        if (next > first) {
+            object = node;
+        } else if (object) {
+            scene->nodes.items[node].parent = object;
+            scene->nodes.items[node].is_group = true;
+        }
+    }
+}
+
 static bool import_copy(const Obj *obj, const char *copy, size_t size, Scene *scene, Error *error)
 {
     if (size > UINT_MAX)
@@ -153,6 +186,7 @@ static bool import_copy(const Obj *obj, const char *copy, size_t size, Scene *sc
     bool ok = assimp_flatten(imported, transform_of(&imported->mRootNode->mTransformation),
                              &obj->vertices, scene, error);
     aiReleaseImport(imported);
+    put_groups_in_objects(obj, scene);
     return ok;
 }
 
@@ -166,9 +200,10 @@ bool read_obj(const char *path, Scene *scene, Error *error)
     bool ok = obj.copy ? take_text(&obj, text, size, error) : FAIL_MEMORY(error);
     if (obj.copy && (ferror(obj.copy) | fclose(obj.copy)))
         ok = FAIL_MEMORY(error);
-    free(text);
     ok = ok && (obj.faces == 0 || import_copy(&obj, copy, copy_size, scene, error));
+    free(text);
     free(copy);
+    free((void *)obj.objects.items);
     free(obj.vertices.items);
     return ok;
 }

@@ -27,6 +27,9 @@ typedef struct {
     uint32_t physics;
     /* From the space of its vertices, in the file's unit, to the scene's. */
     Transform transform;
+    SceneName mesh; /* its mesh's own name, or 0 if that isn't known */
+    bool is_group;  /* an OBJ group, which is a piece of its parent */
+    bool is_unseen; /* its triangles are a collider's, and the file doesn't draw them */
 } SceneNode;
 
 typedef struct {
@@ -83,6 +86,21 @@ typedef struct {
     uint32_t first_shape, shape_count; /* a run of the scene's `shapes`, with compounds flattened */
 } ScenePhysics;
 
+/* A shape that a file declares in another engine's way. Its sizes are in its node's own space. */
+typedef struct {
+    uint32_t node;
+    uint32_t body; /* the node that it moves or senses with */
+    PropType type;
+    double mass;
+    SceneShapeKind kind;
+    bool is_fitted; /* to the triangles of `source`, as each hull and mesh is */
+    uint32_t source;
+    Vec3 size;           /* a box's */
+    double height;       /* along Y, between the centres of a round shape's ends */
+    double radii[2];     /* at the bottom and at the top */
+    SceneName complaint; /* 0, or what is wrong with it, which matters only if it is used */
+} SceneCollider;
+
 struct Scene {
     ARRAY(char) text;
     ARRAY(SceneNode) nodes;
@@ -92,6 +110,7 @@ struct Scene {
     ARRAY(SceneShape) shapes;
     ARRAY(Vec3) shape_points;
     ARRAY(uint32_t) shape_corners;
+    ARRAY(SceneCollider) colliders;
     ARRAY(Tags) tags; /* number n is items[n - 1], and 0 stands for none */
     char up;          /* 'y' or 'z' */
 };
@@ -101,7 +120,7 @@ struct Scene {
     EACH(text)                                                                                     \
     EACH(nodes)                                                                                    \
     EACH(triangles)                                                                                \
-    EACH(lines) EACH(physics) EACH(shapes) EACH(shape_points) EACH(shape_corners) EACH(tags)
+    EACH(lines) EACH(physics) EACH(shapes) EACH(shape_points) EACH(shape_corners) EACH(colliders) EACH(tags)
 
 /* Both fail beyond MAX_TRIANGLES. */
 bool scene_add_triangle(Scene *scene, const SceneTriangle *triangle, Error *error);

@@ -43,6 +43,8 @@ void level_release(Level *level)
     free(level->zones.items);
     free(level->survey.defects.items);
     free(level->survey.physics.items);
+    free(level->survey.file_rulings.items);
+    free(level->survey.node_rulings.items);
     free(level->survey.text.items);
     free(level);
 }

@@ -81,6 +81,26 @@ static void code_run(Codec *codec, uint32_t *first, uint32_t *count, size_t tota
     *count = codec_below(codec, *count, total - *first + 1);
 }
 
+static void code_rulings(Codec *codec, Level *level)
+{
+    Survey *survey = &level->survey;
+    CODEC_LENGTH(codec, &survey->node_rulings, 20);
+    for (size_t i = 0; i < survey->node_rulings.count; i++) {
+        NodeRuling *node = &survey->node_rulings.items[i];
+        uint32_t *words[] = {&node->name, &node->rule, &node->shape, &node->type, &node->note};
+        for (size_t k = 0; k < COUNT_OF(words); k++)
+            *words[k] = codec_below(codec, *words[k], survey->text.count);
+    }
+    CODEC_LENGTH(codec, &survey->file_rulings, 24);
+    for (size_t i = 0; i < survey->file_rulings.count; i++) {
+        FileRuling *file = &survey->file_rulings.items[i];
+        uint32_t *words[] = {&file->file, &file->model, &file->rule, &file->chosen_by};
+        for (size_t k = 0; k < COUNT_OF(words); k++)
+            *words[k] = codec_below(codec, *words[k], survey->text.count);
+        code_run(codec, &file->first_node, &file->node_count, survey->node_rulings.count);
+    }
+}
+
 void code_outlines(Codec *codec, Plan *plan)
 {
     CODEC_LENGTH(codec, &plan->surfaces, 72);
@@ -171,6 +191,11 @@ static void code_grid(Codec *codec, Level *level)
     codec_require(codec, space->grid != NULL, "its grid can't be opened");
 }
 
+static bool has_rulings(const Level *level)
+{
+    return level->survey.file_rulings.count > 0;
+}
+
 static bool has_props(const Level *level)
 {
     return level->props.count > 0;
@@ -200,6 +225,7 @@ const Section LEVEL_SECTIONS[] = {
     {"WRLD", code_world, NULL},
     {"SRVY", code_survey, NULL},
     {"phys", code_physics_list, NULL},
+    {"rule", code_rulings, has_rulings},
     {"PROP", code_props, has_props},
     {"MODL", code_models, has_models},
     {"INTR", code_interiors, level_has_interiors},

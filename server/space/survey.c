@@ -1,5 +1,7 @@
 #include "space/survey.h"
 
+#include <string.h>
+
 const DefectWords DEFECT_WORDS[DEFECT_KIND_COUNT] = {
     [DEFECT_DEGENERATE] = {"degenerate", "a face with no area, left out"},
     [DEFECT_DUPLICATE] = {"duplicate", "an exact copy of another face, left out"},
@@ -26,4 +28,15 @@ bool survey_note(Survey *survey, DefectKind kind, Vec3 place)
 {
     return ++survey->defect_counts[kind] > MAX_LISTED_DEFECTS ||
            ARRAY_PUSH(&survey->defects, (Defect){kind, place});
+}
+
+bool survey_keep_text(Survey *survey, const char *text, uint32_t *at)
+{
+    size_t size = strlen(text) + 1, start = survey->text.count;
+    if (start + size > UINT32_MAX || !ARRAY_RESERVE(&survey->text, start + size))
+        return false;
+    memcpy(survey->text.items + start, text, size);
+    survey->text.count += size;
+    *at = (uint32_t)start;
+    return true;
 }

@@ -48,6 +48,17 @@ typedef struct {
     uint16_t group, mask;
 } PhysicsEntry;
 
+/* Which rule chose what is solid in a file, and what it made of a node. Names and words are places
+ * in the survey's `text`. */
+typedef struct {
+    uint32_t file, model, rule, chosen_by;
+    uint32_t first_node, node_count;
+} FileRuling;
+
+typedef struct {
+    uint32_t name, rule, shape, type, note;
+} NodeRuling;
+
 typedef struct {
     uint32_t triangles; /* as drawn, before any cleaning */
     Box bounds;         /* of those */
@@ -56,10 +67,13 @@ typedef struct {
     uint32_t defect_counts[DEFECT_KIND_COUNT];
     ARRAY(Defect) defects;
     ARRAY(PhysicsEntry) physics;
+    ARRAY(FileRuling) file_rulings;
+    ARRAY(NodeRuling) node_rulings;
     ARRAY(char) text;
 } Survey;
 
-/* False without memory. */
+/* Both are false without memory. */
 bool survey_note(Survey *survey, DefectKind kind, Vec3 place);
+bool survey_keep_text(Survey *survey, const char *text, uint32_t *at);
 
 #endif

@@ -101,3 +101,19 @@ Test(level_commands, help_describes_the_command_that_follows_it)
     cr_expect(strstr(printed, "Usage: footing bake"), "%s", printed);
     cr_expect_eq(RUN("help", "fry"), 2);
 }
+
+Test(level_commands, the_rule_that_chose_each_node_is_reported_also_from_a_baked_file)
+{
+    const char *baked = "tests/fixtures/suffixes.v1.footing";
+    const char *files[] = {"tests/fixtures/suffixes.obj", baked};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        cr_assert_eq(RUN("inspect", files[i]), 0, "%s", printed);
+        cr_expect(strstr(printed, "suffixes.obj: rule godot, chosen by the file\n    solid: 1\n"
+                                  "      -col         \"Floor-col\": mesh, STATIC\n"),
+                  "%s", printed);
+        cr_assert_eq(RUN("inspect", files[i], "--json"), 0);
+        cr_expect(strstr(printed, "{\"source\":{\"triangles\":2,") &&
+                      strstr(printed, "{\"name\":\"Grass\",\"rule\":\"unmarked\",\"solid\":false,"),
+                  "%s", printed);
+    }
+}
