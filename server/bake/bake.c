@@ -76,7 +76,8 @@ static bool survey_scene(Survey *survey, const Siting *siting, Error *error)
     return scene_list_physics(scene, survey, error);
 }
 
-static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene, const Siting *siting, Error *error)
+static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene,
+                      const Siting *siting, Error *error)
 {
     Survey *survey = &assembly->level->survey;
     bool only_physics = colliders_are_physics(scene, file);
@@ -91,7 +92,7 @@ static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene
         if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error))
             return fail_in_node(scene, triangle->node, error);
         if (!only_physics && !soup_add(&assembly->ground, c[0], c[1], c[2],
-                                                   tags_blocks(scene, triangle->tags), error))
+                                       tags_blocks(scene, triangle->tags), error))
             return false;
     }
     return physics_bake(siting, assembly->level, &assembly->ground, error);
@@ -105,7 +106,8 @@ static bool is_building(const Manifest *manifest, size_t model)
     return false;
 }
 
-static bool add_model(Assembly *assembly, const ManifestFile *file, Scene *scene, const Siting *siting, Error *error)
+static bool add_model(Assembly *assembly, const ManifestFile *file, Scene *scene,
+                      const Siting *siting, Error *error)
 {
     Level *level = assembly->level;
     bool is_placed = is_building(assembly->manifest, level->models.count);

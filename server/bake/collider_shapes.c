@@ -1,5 +1,5 @@
-/* Chosen colliders as a scene's own triangles and physics. What is static and has flat faces
- * becomes triangles, so that it is ground like any other and costs a world no object. */
+/* Chosen colliders as a scene's own triangles and physics. What is static becomes triangles, which
+ * stop every body whatever its mask, and cost a world no object. */
 #include <stdlib.h>
 
 #include "bake/choice.h"
@@ -43,8 +43,9 @@ static SceneShape fit_sphere(Box bounds)
     double radius = greater(size.x, greater(size.y, size.z)) / 2;
     return (SceneShape){.kind = SCENE_SPHERE,
                         .half = vec3(radius, radius, radius),
-                        .placement = transform_from_columns(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1),
-                                                            vec3_lerp(bounds.min, bounds.max, 0.5))};
+                        .placement =
+                            transform_from_columns(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1),
+                                                   vec3_lerp(bounds.min, bounds.max, 0.5))};
 }
 
 /* False where only a hull can say what it is. */
@@ -58,11 +59,24 @@ static bool find_exact(const Choice *choice, const SceneCollider *collider, Scen
     Vec3 scale;
     *shape = (SceneShape){.kind = collider->kind, .placement = transform_rigid(&frame, &scale)};
     shape->half = vec3_times(half_of(collider), scale);
-    bool is_round = collider->radii[0] == collider->radii[1] &&
-                    fabs(scale.x - scale.y) <= DISTORTION * scale.x &&
-                    (collider->kind == SCENE_CYLINDER ||
-                     fabs(scale.x - scale.z) <= DISTORTION * scale.x);
+    bool is_round =
+        collider->radii[0] == collider->radii[1] &&
+        fabs(scale.x - scale.y) <= DISTORTION * scale.x &&
+        (collider->kind == SCENE_CYLINDER || fabs(scale.x - scale.z) <= DISTORTION * scale.x);
     return is_square(&frame) && (collider->kind == SCENE_BOX || is_round);
+}
+
+static bool becomes_triangles(const Choice *choice, const SceneCollider *collider)
+{
+    return choice->use == AS_INTERIOR ||
+           (choice->use == AS_GROUND && collider->type == PROP_STATIC);
+}
+
+/* The scale at which a round shape is sampled. Triangles are not thinned afterwards, so they are
+ * sampled four times as coarsely, with gaps of 8 mm. */
+static double fineness(const Choice *choice, const SceneCollider *collider)
+{
+    return becomes_triangles(choice, collider) ? choice->scale / 4 : choice->scale;
 }
 
 /* A disc or a ball at one end of a round shape. `metres` is the most that a unit may come to. */
@@ -83,12 +97,13 @@ static bool outline(const Choice *choice, const SceneCollider *collider, Points 
     Transform frame = frame_of(choice, collider);
     Vec3 scale;
     transform_rigid(&frame, &scale);
-    double metres = choice->scale * greater(scale.x, greater(scale.y, scale.z));
+    double metres = fineness(choice, collider) * greater(scale.x, greater(scale.y, scale.z));
     bool ok = true;
     if (collider->kind == SCENE_BOX)
         for (int i = 0; ok && i < 8; i++)
-            ok = ARRAY_PUSH(points, vec3_times(half_of(collider),
-                                               vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1)));
+            ok = ARRAY_PUSH(points,
+                            vec3_times(half_of(collider),
+                                       vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1)));
     else
         ok = outline_end(collider, 0, metres, points) &&
              (collider->kind == SCENE_SPHERE || outline_end(collider, 1, metres, points));
@@ -97,20 +112,34 @@ static bool outline(const Choice *choice, const SceneCollider *collider, Points 
     return ok;
 }
 
-/* Points whose hull is the collider, in the scene's space. */
-static bool gather(const Choice *choice, const SceneCollider *collider, Points *points)
+static bool outline_fitted(const Choice *choice, const SceneCollider *collider, Points *points)
 {
     const NodeChoice *source = &choice->nodes[collider->source];
-    bool ok = collider->is_fitted || outline(choice, collider, points);
-    for (size_t i = source->first; ok && collider->is_fitted && i < source->end; i++) {
+    bool ok = true;
+    if (collider->kind == SCENE_SPHERE) {
+        SceneShape ball = fit_sphere(source->bounds);
+        ok = points_add_sphere(points, ball.half.x * fineness(choice, collider));
+        for (size_t i = 0; i < points->count; i++)
+            points->items[i] =
+                transform_apply(&ball.placement, vec3_times(points->items[i], ball.half));
+        return ok;
+    }
+    for (size_t i = source->first; ok && i < source->end; i++) {
         const SceneTriangle *triangle = &choice->scene->triangles.items[i];
         for (int k = 0; ok && k < 3 && triangle->node == collider->source; k++)
             ok = ARRAY_PUSH(points, triangle->corners[k]);
     }
+    return ok;
+}
+
+/* Points whose hull is the collider, in the scene's space. */
+static bool gather(const Choice *choice, const SceneCollider *collider, Points *points)
+{
+    bool ok = (collider->is_fitted ? outline_fitted : outline)(choice, collider, points);
     for (size_t i = 0; ok && i < points->count; i++)
         if (!vec3_within(vec3_scale(points->items[i], choice->scale), MAX_COORDINATE))
-            return FAIL(choice->error, ERROR_LIMIT, "its collider must lie within %g km of the origin",
-                        MAX_COORDINATE / 1000);
+            return FAIL(choice->error, ERROR_LIMIT,
+                        "its collider must lie within %g km of the origin", MAX_COORDINATE / 1000);
     return ok || FAIL_MEMORY(choice->error);
 }
 
@@ -128,7 +157,8 @@ static bool add_faces(Choice *choice, const SceneCollider *collider, const Hull 
     for (size_t i = 0; i < hull->points.count; i++)
         inside = vec3_lerp(inside, hull->points.items[i], 1 / (double)(i + 1));
     SceneTriangle face = {.node = collider->node, .tags = tags_of(choice, collider)};
-    for (const uint32_t *c = hull->corners.items; c < hull->corners.items + hull->corners.count; c += 3) {
+    for (const uint32_t *c = hull->corners.items; c < hull->corners.items + hull->corners.count;
+         c += 3) {
         const Vec3 *at = hull->points.items;
         if (!triangle_make(&(Triangle){0}, at[c[0]], at[c[1]], at[c[2]]))
             continue;
@@ -152,7 +182,7 @@ static bool add_triangles(Choice *choice, const SceneCollider *collider, Points 
         return false;
     for (size_t i = 0; i < points->count; i++)
         points->items[i] = vec3_scale(points->items[i], choice->scale);
-    Hull *hull = hull_wrap(points, 0, choice->error);
+    Hull *hull = hull_wrap_whole(points, choice->error);
     bool ok = hull && add_faces(choice, collider, hull);
     hull_release(hull);
     return ok;
@@ -179,8 +209,12 @@ static bool add_physics(Choice *choice, const SceneCollider *collider, const Sce
     Scene *scene = choice->scene;
     const ScenePhysics *last =
         scene->physics.count ? &scene->physics.items[scene->physics.count - 1] : NULL;
-    ScenePhysics next = {.node = collider->body, .type = collider->type, .mass = collider->mass,
-                         .group = 1, .mask = UINT16_MAX, .has_shape = true,
+    ScenePhysics next = {.node = collider->body,
+                         .type = collider->type,
+                         .mass = collider->mass,
+                         .group = 1,
+                         .mask = UINT16_MAX,
+                         .has_shape = true,
                          .first_shape = (uint32_t)scene->shapes.count};
     bool is_same = last && last->node == next.node && last->type == next.type;
     if (!(is_same || ARRAY_PUSH(&scene->physics, next)) || !ARRAY_PUSH(&scene->shapes, *shape))
@@ -191,15 +225,11 @@ static bool add_physics(Choice *choice, const SceneCollider *collider, const Sce
 
 static bool build(Choice *choice, const SceneCollider *collider, Points *points)
 {
-    SceneShape shape;
-    bool is_exact = find_exact(choice, collider, &shape);
-    /* Only triangles can stop bodies and not sight, or the other way round. */
-    bool is_prop = collider->type != PROP_STATIC ||
-                   (is_exact && shape.kind != SCENE_BOX &&
-                    tags_blocks(choice->scene, tags_of(choice, collider)) == FACE_SOLID);
-    if (choice->use == AS_INTERIOR || (choice->use == AS_GROUND && !is_prop))
+    if (becomes_triangles(choice, collider))
         return add_triangles(choice, collider, points);
-    return (is_exact || add_hull_shape(choice, collider, points, &shape)) &&
+    SceneShape shape;
+    return (find_exact(choice, collider, &shape) ||
+            add_hull_shape(choice, collider, points, &shape)) &&
            add_physics(choice, collider, &shape);
 }
 

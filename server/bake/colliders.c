@@ -22,8 +22,13 @@ bool choice_add(Choice *choice, uint32_t node, const NameMark *mark)
 {
     choice->nodes[node].rule = mark->text;
     choice->nodes[node].has_collider = true;
-    SceneCollider collider = {.node = node, .body = node, .type = mark->type, .mass = 1,
-                              .kind = mark->kind, .is_fitted = true, .source = node};
+    SceneCollider collider = {.node = node,
+                              .body = node,
+                              .type = mark->type,
+                              .mass = 1,
+                              .kind = mark->kind,
+                              .is_fitted = true,
+                              .source = node};
     return ARRAY_PUSH(&choice->scene->colliders, collider) || FAIL_MEMORY(choice->error);
 }
 
@@ -100,7 +105,8 @@ static bool choose_omi(Choice *choice)
         if (own->is_left_out)
             continue;
         if (collider.complaint)
-            return FAIL(choice->error, ERROR_INVALID, "%s", scene->text.items + collider.complaint) ||
+            return FAIL(choice->error, ERROR_INVALID, "%s",
+                        scene->text.items + collider.complaint) ||
                    fail_in_node(scene, collider.node, choice->error);
         if (collider.is_fitted && choice->nodes[collider.source].end == 0)
             return FAIL(choice->error, ERROR_INVALID, "its shape's \"mesh\" has no triangles") ||
@@ -159,8 +165,7 @@ static void pass_cover_down(Choice *choice, bool to_all)
 {
     for (uint32_t node = 0; node < choice->scene->nodes.count; node++) {
         const SceneNode *own = &choice->scene->nodes.items[node];
-        if (choice->nodes[own->parent].is_covered &&
-            (to_all || own->is_group))
+        if (choice->nodes[own->parent].is_covered && (to_all || own->is_group))
             choice->nodes[node].is_covered = true;
     }
 }

@@ -8,7 +8,7 @@
 #include "space/survey.h"
 
 typedef enum {
-    AS_GROUND,   /* triangles, and physics for what is round, moves or senses */
+    AS_GROUND,   /* triangles, and physics for what moves or senses */
     AS_INTERIOR, /* only triangles */
     AS_ENVELOPE, /* only physics */
 } ColliderUse;

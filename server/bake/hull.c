@@ -235,7 +235,7 @@ static bool grow(Polytope *hull, double margin, Points *kept)
 static bool fill(Hull *hull, const Polytope *from)
 {
     hull->bounds = box_empty();
-    bool ok = from->points.count <= MAX_HULL_POINTS;
+    bool ok = true;
     for (size_t i = 0; ok && i < from->points.count; i++) {
         hull->bounds = box_with(hull->bounds, from->points.items[i]);
         ok = ARRAY_PUSH(&hull->points, from->points.items[i]);
@@ -245,23 +245,37 @@ static bool fill(Hull *hull, const Polytope *from)
     return ok;
 }
 
-Hull *hull_wrap(const Points *points, double margin, Error *error)
+/* Frees the polytope, which is of use only if `ok`. */
+static Hull *finish(Polytope *polytope, bool ok, const Points *points, Error *error)
 {
-    Polytope polytope = {0};
-    Points kept = {0};
-    bool grows = margin > SAMPLING_LOSS;
     Hull *hull = hull_create();
-    bool ok = hull && wrap(points, &polytope) &&
-              thin(&polytope, &kept, grows ? FINE_THINNING_LOSS : THINNING_LOSS) &&
-              (!grows || grow(&polytope, margin, &kept)) && fill(hull, &polytope);
-    polytope_free(&polytope);
-    free(kept.items);
+    ok = ok && hull && fill(hull, polytope);
+    polytope_free(polytope);
     if (ok)
         return hull;
     hull_release(hull);
     error_set(error, ERROR_INVALID, "no convex hull could be made of its %zu points",
               points->count);
     return NULL;
+}
+
+Hull *hull_wrap(const Points *points, double margin, Error *error)
+{
+    Polytope polytope = {0};
+    Points kept = {0};
+    bool grows = margin > SAMPLING_LOSS;
+    bool ok = wrap(points, &polytope) &&
+              thin(&polytope, &kept, grows ? FINE_THINNING_LOSS : THINNING_LOSS) &&
+              (!grows || grow(&polytope, margin, &kept)) &&
+              polytope.points.count <= MAX_HULL_POINTS;
+    free(kept.items);
+    return finish(&polytope, ok, points, error);
+}
+
+Hull *hull_wrap_whole(const Points *points, Error *error)
+{
+    Polytope polytope = {0};
+    return finish(&polytope, wrap(points, &polytope), points, error);
 }
 
 /* A multiple of four, so that the ends of both axes are among them. */

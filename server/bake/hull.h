@@ -10,6 +10,10 @@ typedef ARRAY(Vec3) Points;
  * with a margin, unless that takes more than MAX_HULL_POINTS. Flat input is made 1 mm thick. */
 Hull *hull_wrap(const Points *points, double margin, Error *error);
 
+/* The same with every corner and no margin, which is far quicker. It may have too many for a shape.
+ */
+Hull *hull_wrap_whole(const Points *points, Error *error);
+
 /* Each adds points of the unit sphere, or of the unit circle at height `z`, that leave gaps of at
  * most 2 mm once they are scaled by `radius`. False without memory. */
 bool points_add_sphere(Points *points, double radius);

@@ -70,7 +70,8 @@ static size_t first_named(const Index *index, const Entry *key)
 
 /* Covers the meshes of that name that the collider touches, so that a copy elsewhere stays solid.
  * It goes out with them if they are all left out. False if there are none. */
-static bool cover(Choice *choice, const Index *index, uint32_t node, const char *name, size_t length)
+static bool cover(Choice *choice, const Index *index, uint32_t node, const char *name,
+                  size_t length)
 {
     NodeChoice *collider = &choice->nodes[node];
     Entry key = entry_of(name, length, node);

@@ -224,7 +224,8 @@ bool level_report_json(const Level *level, Error *error)
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
-              collider_report_json(root, &level->survey) && prop_report_json(root, level) && landscape_report_json(root, level) &&
+              collider_report_json(root, &level->survey) && prop_report_json(root, level) &&
+              landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
               add_defects(root, level);

@@ -88,8 +88,7 @@ static struct aiFile *source_open(struct aiFileIO *io, const char *path, const c
                                    .FileSizeProc = source_size,
                                    .SeekProc = source_seek};
     char mark[4] = "";
-    if (is_original && fread(mark, 1, 3, source->stream) == 3 &&
-        strcmp(mark, BYTE_ORDER_MARK) == 0)
+    if (is_original && fread(mark, 1, 3, source->stream) == 3 && strcmp(mark, BYTE_ORDER_MARK) == 0)
         source->start = 3;
     source_seek(&source->file, 0, aiOrigin_SET);
     return &source->file;

@@ -152,7 +152,8 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
                        .tags = depth ? f->scene->nodes.items[parent].tags : 0,
                        .transform = transform};
     if (!scene_add_name(f->scene, node->mName.data, &added.name, f->error) ||
-        !name_mesh(f, node, &added.mesh) || !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
+        !name_mesh(f, node, &added.mesh) ||
+        !add_tags(f, "node", added.name, node->mMetaData, &added.tags))
         return false;
     if (!ARRAY_PUSH(&f->scene->nodes, added))
         return FAIL_MEMORY(f->error);

@@ -4,7 +4,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { COLONLY, CONVCOLONLY, RIGID, COL, CONVCOL };
+enum {
+    COLONLY,
+    CONVCOLONLY,
+    RIGID,
+    COL,
+    CONVCOL
+};
 
 /* In the order in which Godot tries them. */
 static const NameMark SUFFIXES[] = {

@@ -13,7 +13,7 @@ static const struct {
     const char *extension;
     SceneReader *read;
 } FORMATS[] = {
-    {"obj", read_obj},       {"gltf", read_gltf},   {"glb", read_gltf},     {"fbx", read_fbx},
+    {"obj", read_obj},       {"gltf", read_gltf},    {"glb", read_gltf},      {"fbx", read_fbx},
     {"dae", read_collada},   {"ply", read_ply},      {"stl", read_stl},       {"3ds", read_plain},
     {"3mf", read_plain},     {"ac", read_plain},     {"ase", read_unchecked}, {"b3d", read_plain},
     {"blend", read_plain},   {"dxf", read_plain},    {"ifc", read_plain},     {"lwo", read_plain},

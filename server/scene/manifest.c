@@ -16,11 +16,14 @@
 static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",      "gravity",
                                          "slope_limit", "level", "landscape", "models",
                                          "buildings",   "zones", NULL};
-static const char *const PATCH_KEYS[] = {"file",     "scale", "up",     "position", "yaw",
-                                         "rotation", "cell", "height", "colliders", "exclude", NULL};
-static const char *const FILE_KEYS[] = {"file", "scale", "up", "position", "yaw", "rotation", "colliders", "exclude", NULL};
+static const char *const PATCH_KEYS[] = {"file",      "scale",    "up",   "position",
+                                         "yaw",       "rotation", "cell", "height",
+                                         "colliders", "exclude",  NULL};
+static const char *const FILE_KEYS[] = {"file",     "scale",     "up",      "position", "yaw",
+                                        "rotation", "colliders", "exclude", NULL};
 
-const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto", "all", "godot", "unreal", "omi"};
+const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto", "all", "godot", "unreal",
+                                                              "omi"};
 
 static const Manifest DEFAULTS = {
     .axes = {{0, 1, 2}, {1, 1, 1}}, .gravity = DEFAULT_GRAVITY, .slope_limit = DEFAULT_SLOPE_LIMIT};
@@ -95,7 +98,8 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
     for (char *c = file.path ? file.path + strlen(file.path) - strlen(name) : ""; *c; c++)
         if (*c == '\\')
             *c = '/';
-    return add_file(files, file, error) && get_exclusions(object, &files->items[files->count - 1], error);
+    return add_file(files, file, error) &&
+           get_exclusions(object, &files->items[files->count - 1], error);
 }
 
 static bool read_files(const char *path, const cJSON *root, const char *key,

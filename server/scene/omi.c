@@ -14,15 +14,17 @@ typedef struct {
 } Word;
 
 static const Word KINDS[] = {
-    {"box", SCENE_BOX},     {"sphere", SCENE_SPHERE}, {"capsule", SCENE_CAPSULE},
-    {"convex", SCENE_HULL}, {"hull", SCENE_HULL},     {"cylinder", SCENE_CYLINDER},
-    {"trimesh", SCENE_MESH}, {NULL, 0},
+    {"box", SCENE_BOX},         {"sphere", SCENE_SPHERE},
+    {"capsule", SCENE_CAPSULE}, {"convex", SCENE_HULL},
+    {"hull", SCENE_HULL},       {"cylinder", SCENE_CYLINDER},
+    {"trimesh", SCENE_MESH},    {NULL, 0},
 };
 
 /* Nothing here plays animations, so a kinematic body stays where the file puts it. */
 static const Word MOTIONS[] = {
-    {"static", PROP_STATIC},      {"kinematic", PROP_STATIC},    {"dynamic", PROP_RIGID_BODY},
-    {"rigid", PROP_RIGID_BODY},   {"vehicle", PROP_RIGID_BODY},  {"character", PROP_CHARACTER},
+    {"static", PROP_STATIC},      {"kinematic", PROP_STATIC},
+    {"dynamic", PROP_RIGID_BODY}, {"rigid", PROP_RIGID_BODY},
+    {"vehicle", PROP_RIGID_BODY}, {"character", PROP_CHARACTER},
     {"trigger", PROP_SENSOR},     {NULL, 0},
 };
 

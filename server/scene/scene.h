@@ -117,10 +117,16 @@ struct Scene {
 
 /* Does `EACH(member)` for each of a scene's arrays. */
 #define SCENE_ARRAYS(EACH)                                                                         \
-    EACH(text)                                                                                     \
-    EACH(nodes)                                                                                    \
-    EACH(triangles)                                                                                \
-    EACH(lines) EACH(physics) EACH(shapes) EACH(shape_points) EACH(shape_corners) EACH(colliders) EACH(tags)
+    EACH (text)                                                                                    \
+        EACH (nodes)                                                                               \
+            EACH (triangles)                                                                       \
+                EACH (lines)                                                                       \
+                    EACH (physics)                                                                 \
+                        EACH (shapes)                                                              \
+                            EACH (shape_points)                                                    \
+                                EACH (shape_corners)                                               \
+                                    EACH (colliders)                                               \
+                                        EACH (tags)
 
 /* Both fail beyond MAX_TRIANGLES. */
 bool scene_add_triangle(Scene *scene, const SceneTriangle *triangle, Error *error);

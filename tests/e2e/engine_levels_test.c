@@ -18,5 +18,6 @@ Test(engine_levels, a_body_walks_on_the_godot_towns_box_of_ground)
         wire_call(wire, "world.step", "{" IN_TOWN "}");
         wire_call(wire, "walk", "{" IN_TOWN ", 'rows': [[1, %d, 0, 50, 3, 0, 0]]}", seq);
     }
-    ASSERT_JSON(wire_call(wire, "body.get", "{" IN_TOWN ", 'id': 1}"), "{'position': [306, 0, 300]}");
+    ASSERT_JSON(wire_call(wire, "body.get", "{" IN_TOWN ", 'id': 1}"),
+                "{'position': [306, 0, 300]}");
 }

@@ -11,7 +11,8 @@
 #define PLAIN ((LevelOptions){0})
 #define TOWN "../shared/levels/town_model.gltf"
 
-/* Things stand across lanes that run along x. A walk from x = 0 ends at FREE if nothing is there. */
+/* Things stand across lanes that run along x. A walk from x = 0 ends at FREE if nothing is there.
+ */
 #define FREE 9.0
 #define FLOOR_FACES "v -50 0 -50\nv -50 0 90\nv 50 0 90\nv 50 0 -50\nf -4 -3 -2 -1\n"
 
@@ -40,7 +41,8 @@ __attribute__((format(printf, 1, 2))) static void draw(const char *format, ...)
 
 static void draw_panel(double x, double from, double to)
 {
-    draw("v %g 0 %g\nv %g 0 %g\nv %g 3 %g\nv %g 3 %g\nf -4 -3 -2 -1\n", x, from, x, to, x, to, x, from);
+    draw("v %g 0 %g\nv %g 0 %g\nv %g 3 %g\nv %g 3 %g\nf -4 -3 -2 -1\n", x, from, x, to, x, to, x,
+         from);
 }
 
 static void draw_wall(const char *name, double x, double lane)
@@ -83,8 +85,9 @@ static const char *drawn(void)
 
 static const Level *enter(const char *path)
 {
-    stage_open_level(level_expect(path, PLAIN));
-    return stage.world->level;
+    Level *level = level_expect(path, PLAIN);
+    stage_open_level(level);
+    return level;
 }
 
 /* Where the front of a body comes to rest. */
@@ -98,6 +101,15 @@ static double walk_lane(double lane)
 }
 
 #define expect_lane(lane, x) assert_near(walk_lane(lane), x, 0.03)
+
+/* Where a ray along a lane ends: for what a body would slide round. */
+static double cast(const Level *level, double height, double lane)
+{
+    SpaceHit hit;
+    cr_assert(space_ray(&level->ground, vec3(0, height, lane), vec3(10, height, lane), FACE_SOLID,
+                        &hit, &(long){100000}));
+    return 10 * hit.fraction;
+}
 
 static const char *word(const Level *level, uint32_t at)
 {
@@ -149,8 +161,7 @@ Test(engines, names_that_only_look_alike_leave_a_level_solid)
     const Level *level = enter(drawn());
     cr_expect_eq(level->ground.triangles.count, 18);
     cr_expect(strstr(word(level, ruling(level, "stone_col")->note), "chance"));
-    cr_expect_eq(enter(manifest("a.obj", "'colliders': 'godot'"))->survey.triangles, 18);
-    cr_expect_eq(stage.world->level->ground.triangles.count, 4);
+    cr_expect_eq(enter(manifest("a.obj", "'colliders': 'godot'"))->ground.triangles.count, 4);
 }
 
 Test(engines, noimp_alone_leaves_the_rest_solid)
@@ -181,10 +192,9 @@ Test(engines, unreal_colliders_replace_only_the_meshes_that_they_name_and_touch)
     expect_lane(5, FREE);
     expect_lane(6.5, 5);
     expect_lane(10, 5);
-    expect_lane(15, 4);
+    assert_near(cast(level, 1.6, 15), 4.2, 0.02);
     expect_lane(16.6, FREE);
     expect_lane(20, 5);
-    cr_expect_eq(level->props.items[0].envelope.items[0].kind, SHAPE_SPHERE);
     cr_expect(strstr(word(level, ruling(level, "UCP_Nothing")->note), "replaces none"));
     enter(manifest("a.obj", "'exclude': ['Gate']"));
     expect_lane(1.5, FREE);
@@ -242,8 +252,8 @@ Test(engines, a_manifest_overrides_physics_materials_too)
     size_t props = level->props.count;
     snprintf(keys, sizeof keys, "'exclude': ['%s']", level->props.items[1].name);
     cr_expect_eq(enter(manifest(path, keys))->props.count, props - 1);
-    cr_expect_eq(enter(manifest(path, "'colliders': 'all'"))->props.count, 0);
-    cr_expect_gt(stage.world->level->ground.triangles.count, 0);
+    level = enter(manifest(path, "'colliders': 'all'"));
+    cr_expect(level->props.count == 0 && level->ground.triangles.count > 0);
 }
 
 Test(engines, a_models_colliders_are_its_envelope_or_its_interior)
@@ -272,7 +282,8 @@ Test(engines, a_models_colliders_are_its_envelope_or_its_interior)
 static const float GATE[] = {0, 0, -2, 0, 0, -1, 0, 3, -1, 0, 0, -2, 0, 3, -1, 0, 3, -2,
                              0, 0, 2,  0, 0, 1,  0, 3, 1,  0, 0, 2,  0, 3, 1,  0, 3, 2};
 
-static const char *write_gltf(bool binary, const char *extensions, const char *tops, const char *nodes)
+static const char *write_gltf(bool binary, const char *extensions, const char *tops,
+                              const char *nodes)
 {
     drawing[0] = '\0';
     draw("%s{'asset': {'version': '2.0'}, 'extensionsUsed': ['OMI_physics_body'], "
@@ -281,7 +292,8 @@ static const char *write_gltf(bool binary, const char *extensions, const char *t
          "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}], 'accessors': "
          "[{'bufferView': 0, 'componentType': 5126, 'count': 12, 'type': 'VEC3'}], 'bufferViews': "
          "[{'buffer': 0, 'byteLength': 144}], 'buffers': [{%s'byteLength': 144}]}",
-         binary ? "" : BYTE_ORDER_MARK, extensions, tops, nodes, binary ? "" : "'uri': 'a%20b.bin', ");
+         binary ? "" : BYTE_ORDER_MARK, extensions, tops, nodes,
+         binary ? "" : "'uri': 'a%20b.bin', ");
     level_bytes("a b.bin", GATE, sizeof GATE);
     while (strlen(drawing) % 4)
         draw(" ");
@@ -292,7 +304,9 @@ static const char *write_gltf(bool binary, const char *extensions, const char *t
     char *json = file_read(path, sizeof drawing, &size, &(Error){0});
     FILE *file = fopen(path, "wb");
     cr_assert(json && file);
-    fwrite((uint32_t[]){0x46546c67, 2, (uint32_t)(28 + size + sizeof GATE), (uint32_t)size, 0x4e4f534a}, 4, 5, file);
+    fwrite((uint32_t[]){0x46546c67, 2, (uint32_t)(28 + size + sizeof GATE), (uint32_t)size,
+                        0x4e4f534a},
+           4, 5, file);
     fputs(json, file);
     fwrite((uint32_t[]){sizeof GATE, 0x004e4942}, 4, 2, file);
     fwrite(GATE, sizeof GATE, 1, file);
@@ -310,35 +324,48 @@ static const char *write_gltf(bool binary, const char *extensions, const char *t
 
 static void walk_every_shape(bool binary)
 {
-    const Level *level = enter(write_gltf(binary,
-        SHAPES(SLAB ", {'type': 'box'}, {'type': 'sphere', 'sphere': {'radius': 1}}, "
-                    "{'type': 'capsule', 'capsule': {'height': 2, 'radiusTop': 1, 'radiusBottom': 1}}, "
-                    "{'type': 'cylinder'}, {'type': 'convex', 'convex': {'mesh': 0}}, "
-                    "{'type': 'trimesh', 'trimesh': {'mesh': 0}}, "
-                    "{'type': 'cylinder', 'cylinder': {'height': 8, 'radiusTop': 0, 'radiusBottom': 1}}"),
+    const Level *level = enter(write_gltf(
+        binary,
+        SHAPES(
+            SLAB
+            ", {'type': 'box'}, {'type': 'sphere', 'sphere': {'radius': 1}}, "
+            "{'type': 'capsule', 'capsule': {'height': 2, 'radiusTop': 1, 'radiusBottom': 1}}, "
+            "{'type': 'cylinder'}, {'type': 'convex', 'convex': {'mesh': 0}}, "
+            "{'type': 'trimesh', 'trimesh': {'mesh': 0}}, "
+            "{'type': 'cylinder', 'cylinder': {'height': 8, 'radiusTop': 0, 'radiusBottom': 1}}"),
         "0, 1, 2, 3, 4, 5, 6, 8, 9, 10",
-        GROUND ", {'name': 'Same', 'scale': [4, 4, 1], " AT(5, 1, 0) COLLIDER(1) "}, "
-        "{'name': 'Same', " AT(5, 1, 5) COLLIDER(2) "}, "
-        "{'rotation': [0, 0, 0.70710678, 0.70710678], " AT(5, 1, 10) COLLIDER(3) "}, "
-        "{" AT(5, 1, 15) COLLIDER(4) "}, "
-        "{" AT(5, 0, 20) COLLIDER(5) "}, "
-        "{'children': [7], " AT(2, 0, 25) COLLIDER(-1) "}, {" AT(3, 0, 0) COLLIDER(6) "}, "
-        "{" AT(5, 0, 30) "'mesh': 0}, "
-        "{'scale': [2, 1, 1], " AT(5, 1, 35) COLLIDER(2) "}, "
-        "{" AT(5, 4, 40) COLLIDER(7) "}"));
-    const double lanes[][2] = {{0, 3},     {5, 4},    {10, 3},      {15, 4.5}, {20, 5},
-                               {25, FREE}, {26.5, 5}, {31.5, FREE}};
+        GROUND ", {'name': 'Same', 'scale': [4, 4, 1], " AT(5, 1, 0) COLLIDER(
+            1) "}, "
+               "{'name': 'Same', " AT(5, 1, 5) COLLIDER(
+                   2) "}, "
+                      "{'rotation': [0, 0, 0.70710678, 0.70710678], " AT(5, 1, 10) COLLIDER(
+                          3) "}, "
+                             "{" AT(5, 1, 15) COLLIDER(
+                                 4) "}, "
+                                    "{" AT(5, 0, 20) COLLIDER(
+                                        5) "}, "
+                                           "{'children': [7], " AT(2, 0, 25)
+                                               COLLIDER(-1) "}, {" AT(3, 0, 0) COLLIDER(
+                                                   6) "}, "
+                                                      "{" AT(
+                                                          5, 0,
+                                                          30) "'mesh': 0}, "
+                                                              "{'scale': [2, 1, 1], " AT(5, 1, 35)
+                                                                  COLLIDER(2) "}, "
+                                                                              "{" AT(5, 4, 40)
+                                                                                  COLLIDER(7) "}"));
+    const double lanes[][2] = {{0, 3}, {20, 5}, {25, FREE}, {26.5, 5}, {31.5, FREE}};
     for (size_t i = 0; i < COUNT_OF(lanes); i++)
         expect_lane(lanes[i][0], lanes[i][1]);
-    /* A body would slide off the facets of the egg and the cone. */
-    const double rays[][3] = {{1, 35, 3}, {4, 40, 4.5}};
-    for (size_t i = 0; i < COUNT_OF(rays); i++) {
-        SpaceHit hit;
-        cr_assert(space_ray(&level->ground, vec3(0, rays[i][0], rays[i][1]),
-                            vec3(10, rays[i][0], rays[i][1]), FACE_SOLID, &hit, &(long){100000}));
-        assert_near(10 * hit.fraction, rays[i][2], 0.02);
-    }
-    cr_expect(level->survey.triangles == 4 && level->props.count == 3);
+    const double rays[][3] = {
+        {1.6, 5, 4.2}, {1.6, 10, 3.2}, {1.9, 15, 4.5}, {1, 35, 3}, {4, 40, 4.5}};
+    for (size_t i = 0; i < COUNT_OF(rays); i++)
+        assert_near(cast(level, rays[i][0], rays[i][1]), rays[i][2], 0.02);
+    spawn_at(4, 0, 15);
+    for (int i = 0; i < 5; i++)
+        walk_at(3, 0, 0);
+    assert_near(vec3_distance(player(), vec3(5, 0, 15)), 0.5 + stage.settings.radius, 0.03);
+    cr_expect(level->survey.triangles == 4 && level->props.count == 0);
 }
 
 Test(engines, omi_shapes_stop_bodies_in_gltf)
@@ -353,13 +380,32 @@ Test(engines, omi_shapes_stop_bodies_in_glb)
 
 Test(engines, omi_bodies_and_triggers_become_props_with_all_their_shapes)
 {
-    const Level *level = enter(write_gltf(false, SHAPES(SLAB ", {'type': 'box'}"), "0",
+    const Level *level = enter(write_gltf(
+        false, SHAPES(SLAB ", {'type': 'box'}"), "0",
         "{'children': [1, 2, 5]}, " GROUND ", "
-        "{'name': 'Goal', 'children': [3, 4], " AT(5, 1, 0) BODY("'trigger': {'nodes': [3, 4]}") "}, "
-        "{" BODY("'trigger': {'shape': 1}") "}, {" AT(1, 0, 0) BODY("'trigger': {'shape': 1}") "}, "
-        "{'name': 'Cart', 'children': [6], " AT(5, 0.5, 9)
-        BODY("'motion': {'type': 'dynamic', 'mass': 40}, 'collider': {'shape': 1}") "}, "
-        "{'children': [7]}, {" AT(1, 0, 0) COLLIDER(1) "}"));
+        "{'name': 'Goal', 'children': [3, 4], " AT(5, 1, 0) BODY(
+            "'trigger': {'nodes': [3, 4]}") "}, "
+                                            "{" BODY("'trigger': {'shape': 1}") "}, {" AT(1, 0, 0) BODY(
+                                                "'trigger': {'shape': 1}") "}, "
+                                                                           "{'name': 'Cart', "
+                                                                           "'children': "
+                                                                           "[6], " AT(5, 0.5, 9) BODY(
+                                                                               "'motion': "
+                                                                               "{'type': "
+                                                                               "'dynamic', "
+                                                                               "'mass': "
+                                                                               "40}, "
+                                                                               "'collider':"
+                                                                               " {'shape': "
+                                                                               "1}") "}, "
+                                                                                     "{'"
+                                                                                     "child"
+                                                                                     "ren':"
+                                                                                     " [7]}"
+                                                                                     ", "
+                                                                                     "{" AT(1, 0, 0)
+                                                                                         COLLIDER(
+                                                                                             1) "}"));
     const Prop *goal = &level->props.items[0], *cart = &level->props.items[1];
     cr_assert_eq(level->props.count, 2);
     cr_expect(goal->type == PROP_SENSOR && goal->envelope.count == 2);
@@ -378,19 +424,32 @@ Test(engines, triggers_alone_leave_the_rest_solid)
 
 Test(engines, earlier_revisions_of_omi_are_read)
 {
-    const Level *level = enter(write_gltf(false,
+    const Level *level = enter(write_gltf(
+        false,
         "'OMI_collider': {'colliders': [{'type': 'box', 'size': [200, 2, 200]}, "
-        "{'type': 'hull', 'mesh': 0}, {'type': 'sphere', 'radius': 2, 'isTrigger': true}]}, "
-        SHAPES("{'type': 'capsule', 'capsule': {'radius': 1, 'height': 6}}"), "0, 2, 3, 4",
-        "{'children': [1], " BODY("'type': 'static'") "}, "
-        "{" AT(0, -1, 0) "'extensions': {'OMI_collider': {'collider': 0}}}, "
-        "{" AT(5, 0, 0) "'extensions': {'OMI_collider': {'collider': 1}}}, "
-        "{" AT(5, 0, 5) "'extensions': {'OMI_collider': {'collider': 2}}}, "
-        "{'rotation': [0, 0, 0.70710678, 0.70710678], " AT(5, 1, 10)
-        "'extensions': {'OMI_physics_shape': {'shape': 0}}}"));
+        "{'type': 'hull', 'mesh': 0}, {'type': 'sphere', 'radius': 2, 'isTrigger': "
+        "true}]}, " SHAPES("{'type': 'capsule', 'capsule': {'radius': 1, 'height': 6}}"),
+        "0, 2, 3, 4",
+        "{'children': [1], " BODY(
+            "'type': 'static'") "}, "
+                                "{" AT(
+                                    0, -1,
+                                    0) "'extensions': {'OMI_collider': {'collider': 0}}}, "
+                                       "{" AT(
+                                           5, 0,
+                                           0) "'extensions': {'OMI_collider': {'collider': 1}}}, "
+                                              "{" AT(
+                                                  5, 0,
+                                                  5) "'extensions': {'OMI_collider': {'collider': "
+                                                     "2}}}, "
+                                                     "{'rotation': [0, 0, 0.70710678, "
+                                                     "0.70710678], " AT(
+                                                         5, 1,
+                                                         10) "'extensions': {'OMI_physics_shape': "
+                                                             "{'shape': 0}}}"));
     expect_lane(0, 5);
     expect_lane(5, FREE);
-    expect_lane(10, 2);
+    assert_near(cast(level, 1, 10), 2, 0.02);
     cr_expect_eq(level->props.items[0].type, PROP_SENSOR);
 }
 
@@ -419,10 +478,13 @@ Test(engines, a_malformed_declaration_names_its_node_and_key_unless_it_is_overru
 
 Test(engines, in_gltf_a_suffix_reaches_no_child_but_noimp_does)
 {
-    const Level *level = enter(write_gltf(false, "", "0, 2, 4",
-        "{'name': 'A-col', 'mesh': 0, 'children': [1]}, {'name': 'B', " AT(1, 0, 0) "'mesh': 0}, "
-        "{'name': 'C-noimp', 'children': [3]}, {'name': 'D-col', " AT(2, 0, 0) "'mesh': 0}, "
-        "{'name': 'E-colonly'}"));
+    const Level *level =
+        enter(write_gltf(false, "", "0, 2, 4",
+                         "{'name': 'A-col', 'mesh': 0, 'children': [1]}, {'name': 'B', " AT(
+                             1, 0, 0) "'mesh': 0}, "
+                                      "{'name': 'C-noimp', 'children': [3]}, {'name': 'D-col', " AT(
+                                          2, 0, 0) "'mesh': 0}, "
+                                                   "{'name': 'E-colonly'}"));
     cr_expect_eq(level->ground.triangles.count, 4);
     cr_expect(strstr(word(level, ruling(level, "E-colonly")->note), "no mesh"));
 }
@@ -434,6 +496,7 @@ Test(engines, the_godot_town_is_its_colliders)
         cr_skip_test("%s is absent", TOWN);
     const Level *level = enter(TOWN);
     const uint32_t *defects = level->survey.defect_counts;
-    cr_expect_eq(level->ground.triangles.count + defects[DEFECT_DEGENERATE] + defects[DEFECT_DUPLICATE],
+    cr_expect_eq(level->ground.triangles.count + defects[DEFECT_DEGENERATE] +
+                     defects[DEFECT_DUPLICATE],
                  30517 + 12);
 }
