@@ -23,12 +23,17 @@ $(RUFF_HOME)/bin/ruff:
 CLIENT_TESTS += python-test
 SLOW_TESTS   += python-package-test
 LINTS        += python-lint
-.PHONY: python-test python-package-test python-lint
+.PHONY: python-test python-speed python-package-test python-lint
+
+RUN_PYTHON = FOOTING_BINARY=$(abspath $<) PYTHONPATH="$(CURDIR)/clients/python/src" $(PYTHON) -B
 
 python-test: $(BUILD)/footing ## Test the Python client
 	@$(NEED) python3-msgpack python3-pytest
-	@FOOTING_BINARY=$(abspath $<) PYTHONPATH=$(CURDIR)/clients/python/src PYTHONDONTWRITEBYTECODE=1 \
-	    $(PYTHON) -m pytest -q -p no:cacheprovider clients/python/tests
+	@$(RUN_PYTHON) -m pytest -q -p no:cacheprovider clients/python/tests
+
+python-speed: $(BUILD)/footing
+	@$(NEED) python3-msgpack
+	@$(RUN_PYTHON) clients/python/tests/speed.py
 
 python-package-test: $(BUILD)/footing
 	@$(NEED) git python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel

@@ -17,7 +17,7 @@ def run(python, code):
     try:
         with tempfile.TemporaryDirectory() as folder:
             return subprocess.check_output(
-                [python, "-W", "error", "-c", code],
+                [python, "-B", "-W", "error", "-c", code],
                 env=environment(FOOTING_ADDRESS=daemon.address),
                 cwd=folder,
                 text=True,

@@ -59,7 +59,7 @@ async def test_a_cancelled_reader_loses_no_update(daemon):
             with pytest.raises(asyncio.TimeoutError):
                 await asyncio.wait_for(anext(updates), 0.01)
             await world.step()
-        assert [update.tick async for update in updates][0] == 1
+        assert {update.tick async for update in updates} == {1}
 
 
 @in_a_loop

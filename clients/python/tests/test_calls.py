@@ -82,15 +82,15 @@ def test_a_full_daemon_says_so(serve, connect, tmp_path):
         connect(daemon.address)
 
 
-def test_another_kind_of_server_is_named(daemon, mock, connect):
+def test_another_kind_of_server_is_named(mock, connect):
     mock.handle = lambda _: mock.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
     with pytest.raises(footing.ProtocolError, match=mock.address):
         connect(mock.address)
 
 
 def test_queued_rows_keep_their_order_among_calls(mock, connect):
-    client = connect(mock.address, rows_per_call=2, timeout=0.05)
-    world = client.world("w")
+    client = connect(mock.address, rows_per_call=2)
+    world = client.world("w", timeout=0.05)
     for seq in (1, 2, 3):
         world.queue_move(7, seq, 0, 50, (0, 0, 0))
     world.queue_walk(7, 4, 0, 50, (0, 0, 0))

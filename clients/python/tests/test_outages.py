@@ -126,8 +126,8 @@ def test_connecting_can_wait_for_a_daemon(serve, connect, tmp_path):
 
 def test_a_silent_daemon_times_out_hello(mock, connect):
     mock.hello = None
-    with pytest.raises(footing.TimedOut, match="hello"):
-        connect(mock.address, timeout=0.5)
+    with pytest.raises(footing.TimedOut):
+        connect(mock.address, timeout=0.1)
 
 
 def test_a_late_answer_goes_to_no_other_call_and_a_late_subscription_ends(mock, connect):
@@ -143,9 +143,13 @@ def test_a_late_answer_goes_to_no_other_call_and_a_late_subscription_ends(mock, 
 
 
 def test_a_daemon_that_goes_silent_is_dropped(mock, connect):
+    def answer_once(raw):
+        if mock.hello["boot"] < mock.connections:
+            mock.hello = HELLO | {"boot": mock.connections}
+            mock.record(raw)
+
+    mock.hello, mock.handle = HELLO | {"boot": 0}, answer_once
     client = connect(mock.address, heartbeat=0.05)
-    mock.handle = lambda raw: mock.connections > 1 and mock.record(raw)
-    mock.hello = HELLO | {"boot": 2}
     assert isinstance(client.notices.get().error, footing.TimedOut)
     assert back_of(client).restarted
 

@@ -105,7 +105,9 @@ def test_typed_calls_send_the_bytes_and_read_the_meanings(mock, connect, convers
             while waiting and not step.get("overtaken"):
                 check_step(*waiting.pop(), subscriptions, conversation == "steps")
     assert requests == [step["request"] for step in steps]
-    assert [subscription.id for subscription in subscriptions.values()] == [None] * len(subscriptions)
+    assert [subscription.id for subscription in subscriptions.values()] == [None] * len(
+        subscriptions
+    )
 
 
 def check_step(step, answer, subscriptions, of_today):

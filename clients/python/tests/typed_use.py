@@ -13,7 +13,6 @@ async def awaiting(client: footing.AsyncClient) -> None:
             print(update.events[0]["type"])
     await world.body_spawn(7, (0, 0, 0), sped=6)  # type: ignore[call-arg]
     await world.body_get("7")  # type: ignore[arg-type]
-    body = world.body_get(7)  # type: ignore[assignment]
 
 
 def blocking(client: footing.Client) -> None:

@@ -71,7 +71,7 @@ class BaseClient:
         return self._session.hello()
 
     @remote
-    def world_create(self, name: str, from_: str) -> Request[maps.WorldInfo]:
+    def world_create(self, name: str, from_: str) -> Request[maps.Empty]:
         """Makes a world on another's geometry."""
         return Request("world.create", name=name, **{"from": from_})
 

@@ -118,7 +118,7 @@ class Session:
         def begin(result: Any) -> R:
             self._watches.begin(watch, result["sub"])
             reader = wrap()
-            weakref.finalize(reader, abandon, asyncio.get_running_loop()).atexit = False
+            weakref.finalize(reader, abandon, asyncio.get_running_loop())
             return reader
 
         def abandon(loop: asyncio.AbstractEventLoop) -> None:
