@@ -1,4 +1,4 @@
-"""Prints the median time of a 10,000-row tick, from the first row to the last result."""
+"""Prints the median CPU time that a client spends on a tick of 10,000 rows."""
 
 import asyncio
 import statistics
@@ -15,9 +15,9 @@ TICKS = 41
 async def measure(name, tick, first_seq):
     times = []
     for seq in range(first_seq, first_seq + TICKS):
-        start = time.perf_counter()
+        start = time.process_time()
         results = await tick(seq)
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
         assert {result.verdict for result in results} == {footing.Verdict.ACCEPTED}
     print(f"{name:24}{1000 * statistics.median(times):6.1f} ms")
 

@@ -9,8 +9,9 @@ from . import maps
 from .address import Address
 from .gathering import Gathered
 from .methods import WorldMethods
+from .packing import pack_row
 from .request import Request, remote
-from .results import Back, Row
+from .results import Back
 from .session import Options, Session
 
 Queued = TypeVar("Queued")
@@ -95,19 +96,17 @@ class BaseWorld(WorldMethods, Generic[Queued]):
         self, id: int, seq: int, epoch: int, dt_ms: float, position: maps.Vector, parent: int = 0
     ) -> Queued:
         """Adds a claim to the next call of `move`. With a parent, the position is local to it."""
-        x, y, z = position
-        row = (id, seq, epoch, dt_ms, x, y, z)
-        return self._queue("move", (*row, parent) if parent else row)
+        row = pack_row(id, seq, epoch, dt_ms, position, parent)
+        call, index = self._session.gatherer.add(self.name, "move", row, self._timeout)
+        return self._queued(call, index)
 
     def queue_walk(
         self, id: int, seq: int, epoch: int, dt_ms: float, velocity: maps.Vector
     ) -> Queued:
         """Adds a row to the next call of `walk`."""
-        x, y, z = velocity
-        return self._queue("walk", (id, seq, epoch, dt_ms, x, y, z))
-
-    def _queue(self, method: str, row: Row) -> Queued:
-        return self._queued(*self._session.gatherer.add(self.name, method, row, self._timeout))
+        row = pack_row(id, seq, epoch, dt_ms, velocity, 0)
+        call, index = self._session.gatherer.add(self.name, "walk", row, self._timeout)
+        return self._queued(call, index)
 
     def _queued(self, call: Gathered, index: int) -> Queued:
         raise NotImplementedError

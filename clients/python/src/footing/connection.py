@@ -1,19 +1,20 @@
 """One socket: MessagePack-RPC, with responses matched by msgid. It lives on one event loop."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import msgpack
 
 from .errors import Backlogged, Disconnected, FootingError, ProtocolError, TimedOut
+from .packing import pack_request
 from .request import Request
 from .results import read_error
 
 R = TypeVar("R")
 
-REQUEST, RESPONSE, NOTIFICATION = range(3)
+RESPONSE, NOTIFICATION = 1, 2
 LAST_MSGID = 2**32 - 1
 # Far above the longest list that a daemon sends at its default limits, about 50 MB.
 MAX_MESSAGE_BYTES = 2**30
@@ -25,17 +26,6 @@ MAX_UNSENT_BYTES = 64 * 2**20
 class _Pending:
     future: asyncio.Future[Any]
     read: Callable[[Any], object]
-
-
-def _plain(value: Any) -> object:
-    """Lets NumPy's values, and any sequence or mapping, stand for the built-in ones."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, Sequence):
-        return list(value)
-    raise TypeError(f"Footing can't be sent this {type(value).__name__}")
 
 
 def _fail(future: asyncio.Future[Any], error: FootingError) -> None:
@@ -76,7 +66,7 @@ class Connection(asyncio.Protocol):
         if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             return failed(Backlogged(f"{self._address} is not reading its calls"))
         msgid = self._msgid % LAST_MSGID + 1
-        message = msgpack.packb((REQUEST, msgid, request.method, (request.keys,)), default=_plain)
+        message = pack_request(msgid, request)
         self._msgid = msgid
         future: asyncio.Future[R] = self._loop.create_future()
         self._pending[msgid] = _Pending(future, request.read)

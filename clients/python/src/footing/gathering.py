@@ -2,18 +2,19 @@
 
 import asyncio
 import threading
-from array import array
 
 from .errors import Disconnected
+from .packing import PackedRows
 from .request import Request
-from .results import Moved, Row, RowResult, read_moved
+from .results import Moved, RowResult, read_moved
 
 
 class Gathered:
     """One call's rows, and later its outcome."""
 
     def __init__(self, world: str, method: str, timeout: float | None) -> None:
-        self.rows: list[Row] = []
+        self.method = method
+        self.rows = PackedRows()
         self.request: Request[Moved] = Request(method, world=world, rows=self.rows)
         self.request.read_by(read_moved)
         self.timeout = timeout
@@ -47,20 +48,20 @@ class Gatherer:
         # Worlds don't affect each other, so each has a call open.
         self._open: dict[str, Gathered] = {}
 
-    def add(self, world: str, method: str, row: Row, timeout: float | None) -> tuple[Gathered, int]:
-        # What a player sent in place of a number raises here, rather than failing everyone's call.
-        numbers = array("d", row).tolist()
+    def add(
+        self, world: str, method: str, row: bytes, timeout: float | None
+    ) -> tuple[Gathered, int]:
         with self._lock:
             call = self._open.get(world)
             if (
                 not call
-                or call.request.method != method
+                or call.method != method
                 or call.timeout != timeout
                 or len(call.rows) == self._rows_per_call
             ):
                 call = self._open[world] = Gathered(world, method, timeout)
                 self._calls.append(call)
-            call.rows.append(numbers)
+            call.rows.append(row)
             return call, len(call.rows) - 1
 
     def take(self) -> list[Gathered]:

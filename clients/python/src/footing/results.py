@@ -113,25 +113,26 @@ class Back:
 Update: TypeAlias = Positions | Events
 Notice: TypeAlias = Away | Back
 
-_VERDICTS = {verdict.value: verdict for verdict in Verdict}
+
+class _Verdicts(dict[int, Verdict]):
+    """Much faster than calling the enum."""
+
+    def __missing__(self, value: int) -> Verdict:
+        return Verdict(value)
+
+
+_VERDICTS = _Verdicts({verdict.value: verdict for verdict in Verdict})
 # Twice as fast as a named tuple's own constructor, which counts at 10,000 rows a tick.
 _new = tuple.__new__
 
 
 def read_moved(result: Any) -> Moved:
-    rows = [
-        _new(
-            RowResult,
-            (
-                row[0],
-                row[1],
-                _VERDICTS[row[2]] if row[2] in _VERDICTS else Verdict(row[2]),
-                None if row[3] is None else row[3:6],
-                *row[6:10],
-            ),
-        )
-        for row in result["rows"]
-    ]
+    rows = []
+    for row in result["rows"]:
+        id, seq, verdict, x, y, z, epoch, parent, local, velocity = row[:10]
+        position = None if x is None else (x, y, z)
+        fields = (id, seq, _VERDICTS[verdict], position, epoch, parent, local, velocity)
+        rows.append(_new(RowResult, fields))
     return Moved(result["tick"], rows)
 
 
