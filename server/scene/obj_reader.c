@@ -77,8 +77,10 @@ static bool take_object(Obj *obj, const char *keyword, char *rest, Error *error)
 {
     (void)keyword;
     obj->tagged_object = strchr(rest, '[') ? rest : NULL;
+    static char unnamed[] = "unnamed";
     rest += strspn(rest, BLANKS);
-    return (!*rest || ARRAY_PUSH(&obj->objects, rest) || FAIL_MEMORY(error)) &&
+    rest = *rest ? rest : unnamed;
+    return (ARRAY_PUSH(&obj->objects, rest) || FAIL_MEMORY(error)) &&
            take_name(obj, "g", rest, error);
 }
 
@@ -173,6 +175,11 @@ static void put_groups_in_objects(const Obj *obj, Scene *scene)
             scene->nodes.items[node].parent = object;
             scene->nodes.items[node].is_group = true;
         }
+    }
+    /* If assimp renamed an object, those after it were taken for groups. */
+    for (uint32_t node = 1; next < obj->objects.count && node < scene->nodes.count; node++) {
+        scene->nodes.items[node].parent = 0;
+        scene->nodes.items[node].is_group = false;
     }
 }
 

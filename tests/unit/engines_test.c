@@ -489,6 +489,28 @@ Test(engines, in_gltf_a_suffix_reaches_no_child_but_noimp_does)
     cr_expect(strstr(word(level, ruling(level, "E-colonly")->note), "no mesh"));
 }
 
+Test(engines, a_suffix_counts_on_a_gltf_meshs_name_and_hulls_follow_the_manifest)
+{
+    write_gltf(false, "", "0", "{'name': 'Gate', 'mesh': 0}");
+    char *before = strdup(drawing), *mesh = strstr(before, "'primitives'");
+    drawing[0] = '\0';
+    draw("%.*s'name': 'Cube-convcol', %s", (int)(mesh - before), before, mesh);
+    free(before);
+    write_json("a.gltf", drawing);
+    const Level *level = enter(manifest("a.gltf", "'scale': 2, 'position': [4, 0, 1]"));
+    assert_near(cast(level, 5.9, 1), 4, 0.002);
+}
+
+Test(engines, an_obj_object_takes_only_its_own_groups_with_it)
+{
+    const char *names[] = {"", "Caf\xe9 \t", "  two words # three"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        draw_gate(i % 2 ? "A-noimp" : "B-noimp ", 0);
+        draw_wall(names[i], (double)i, 0);
+    }
+    cr_expect_eq(enter(drawn())->ground.triangles.count, 2 * COUNT_OF(names));
+}
+
 /* The accessors of its 19 trimesh colliders index 30,517 triangles, and a box has 12. */
 Test(engines, the_godot_town_is_its_colliders)
 {
