@@ -54,6 +54,26 @@ class EdgePanel(Sidebar):
         self.layout.prop(context.scene.footing, "show_edges")
 
 
+class RoomList(bpy.types.UIList):
+    """An object's materials, each with its room."""
+
+    bl_idname = "FOOTING_UL_rooms"
+
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        data: bpy.types.Object,
+        item: bpy.types.MaterialSlot,
+        icon: int,
+        active_data: bpy.types.Object,
+        active_property: str,
+    ) -> None:
+        material = item.material
+        layout.label(text=material.name if material else "No material", translate=False)
+        layout.label(text=material.footing.room if material else "", translate=False)
+
+
 class MaterialPanel(Sidebar):
     bl_idname = "FOOTING_PT_material"
     bl_label = "Material"
@@ -66,7 +86,7 @@ class MaterialPanel(Sidebar):
         layout, obj = self.layout, context.object
         layout.operator(operators.AddRoom.bl_idname, icon="ADD")
         layout.template_list(
-            "MATERIAL_UL_matslots", "", obj, "material_slots", obj, "active_material_index", rows=2
+            RoomList.bl_idname, "", obj, "material_slots", obj, "active_material_index", rows=2
         )
         if obj.mode == "EDIT":
             row = layout.row(align=True)
@@ -108,7 +128,7 @@ def _add_entry(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
     )
 
 
-CLASSES: tuple[type, ...] = (ObjectPanel, EdgePanel, MaterialPanel, PhysicsPanel)
+CLASSES: tuple[type, ...] = (RoomList, ObjectPanel, EdgePanel, MaterialPanel, PhysicsPanel)
 
 
 def attach() -> None:
