@@ -21,9 +21,8 @@ $(RUFF_HOME)/bin/ruff:
 	fi
 
 CLIENT_TESTS += python-test
-SLOW_TESTS   += python-package-test
 LINTS        += python-lint
-.PHONY: python-test python-speed python-package-test python-lint
+.PHONY: python-test python-speed python-lint
 
 RUN_PYTHON = FOOTING_BINARY=$(abspath $<) PYTHONPATH="$(CURDIR)/clients/python/src" $(PYTHON) -B
 
@@ -34,10 +33,6 @@ python-test: $(BUILD)/footing ## Test the Python client
 python-speed: $(BUILD)/footing
 	@$(NEED) python3-msgpack
 	@$(RUN_PYTHON) clients/python/tests/speed.py
-
-python-package-test: $(BUILD)/footing
-	@$(NEED) git python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
-	@FOOTING_BINARY=$(abspath $<) PYTHON=$(PYTHON) clients/python/tests/package.sh
 
 # mypy before 1.7 knows Unpack only behind this flag, and later ones still accept it.
 python-lint: python-tools

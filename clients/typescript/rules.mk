@@ -23,7 +23,7 @@ $(COLYSEUS)/dist/main.js: $(wildcard $(COLYSEUS)/src/*) $(COLYSEUS)/tsconfig.jso
 	@echo "  TSC   $(COLYSEUS)"
 	@$(TS_BIN)/tsc -p $(COLYSEUS)
 
-.PHONY: npm-package colyseus typescript-test typescript-suite colyseus-test typescript-package-test typescript-lint
+.PHONY: npm-package colyseus typescript-test typescript-suite colyseus-test typescript-lint
 
 npm-package: $(TS)/dist/index.js ## Pack the Node.js client as build/footing-VERSION.tgz
 	@mkdir -p $(BUILD)
@@ -44,13 +44,10 @@ typescript-suite: $(BUILD)/footing $(TS)/dist/index.js
 colyseus-test: $(BUILD)/footing $(COLYSEUS)/dist/main.js
 	@FOOTING_BINARY=$(abspath $<) node --test $(wildcard $(COLYSEUS)/test/*.test.js)
 
-typescript-package-test: $(BUILD)/footing $(TS)/dist/index.js
-	@FOOTING_BINARY=$(abspath $<) $(TS)/test/package.sh
-
 # The builds are the strict type checks.
 typescript-lint: $(COLYSEUS)/dist/main.js
 	@cd $(TS) && node_modules/.bin/eslint .
 
 CLIENT_TESTS += typescript-test
-SLOW_TESTS   += colyseus-test typescript-package-test
+SLOW_TESTS   += colyseus-test
 LINTS        += typescript-lint

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Installs from a clone of a local git URL, deletes the clone, and uses only what was installed.
+# Installs from a clone of a local git URL, deletes the clone, and uses only what was installed:
+# from C, and from the Python and npm packages.
 set -euo pipefail
 source_tree=$PWD
 work=$(mktemp -d)
@@ -71,4 +72,9 @@ daemon=$!
 read -r -t 60 _ rpc _ <&3
 ./shared demo.footing demo "${rpc#rpc=}"
 ./static demo.footing demo "${rpc#rpc=}"
+
+cd "$source_tree"
+export FOOTING_BINARY=$prefix/bin/footing
+clients/python/tests/package.sh
+clients/typescript/test/package.sh
 echo "install test: passed"
