@@ -30,7 +30,8 @@ MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib) \
             $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring -lm -lpthread
 
-sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
+# A layer of the server may have folders of its own.
+sources = $(sort $(wildcard $(addsuffix /*.c,$(1) $(addsuffix /*,$(filter server/%,$(1))))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 # Everything but the command line, so that tests and benchmarks link what the daemon runs.

@@ -5,14 +5,14 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bake/colliders.h"
-#include "bake/interior.h"
+#include "bake/colliders/colliders.h"
+#include "bake/ground/ground.h"
+#include "bake/ground/patches.h"
+#include "bake/interior/interior.h"
 #include "bake/model.h"
-#include "bake/patches.h"
-#include "bake/physics.h"
+#include "bake/props/physics.h"
 #include "bake/sites.h"
-#include "bake/soup.h"
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/formats.h"
 #include "scene/heightmap.h"
 #include "scene/manifest.h"

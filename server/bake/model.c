@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bake/envelope.h"
-#include "bake/interior.h"
+#include "bake/interior/interior.h"
+#include "bake/props/envelope.h"
 
 /* What one node draws. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bake/landscape.h"
+#include "bake/ground/landscape.h"
 #include "bake/zoning.h"
 #include "space/plot.h"
 

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "bake/landscape.h"
+#include "bake/ground/landscape.h"
 
 /* Lines that come this near touch, in metres. */
 #define TOUCH 1e-6

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "cli/complaint.h"
 #include "cli/level_flags.h"
-#include "scene/file.h"
 #include "space/level_file.h"
 
 static const char HELP[] =

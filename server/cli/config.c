@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "cli/level_flags.h"
-#include "scene/file.h"
 #include "scene/json_file.h"
 
 #define CONFIG_VERSION 1

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bake/floor_plan.h"
+#include "base/file.h"
 #include "cli/complaint.h"
 #include "cli/level_flags.h"
-#include "cli/level_report.h"
-#include "scene/file.h"
+#include "cli/plan/floor_plan.h"
+#include "cli/report/level_report.h"
 
 static const char HELP[] =
     "Usage: footing inspect FILE [options]\n\n"

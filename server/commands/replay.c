@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "commands/difference.h"
 #include "commands/digest.h"
 #include "commands/methods.h"
 #include "commands/recorder.h"
 #include "protocol/bounds.h"
-#include "scene/file.h"
 #include "space/level_file.h"
 #include "store/recording_file.h"
 

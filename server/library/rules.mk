@@ -16,7 +16,7 @@ LIBRARIES     := $(foreach name,footing footing-client,$(BUILD)/lib$(name).a $(B
 library: $(BUILD)/libfooting.a $(BUILD)/libfooting.so ## Build libfooting
 client: $(BUILD)/libfooting-client.a $(BUILD)/libfooting-client.so ## Build the C client's library
 
-$(BUILD)/obj/footing.o: $(call objects,$(LIBRARY_PARTS)) $(BUILD)/obj/server/scene/file.o
+$(BUILD)/obj/footing.o: $(call objects,$(LIBRARY_PARTS))
 $(BUILD)/obj/footing-client.o: $(call objects,clients/c protocol)
 $(BUILD)/obj/footing.o $(BUILD)/obj/footing-client.o:
 	@$(LD) -r $^ -o $@

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "library/handles.h"
 #include "protocol/version.h"
-#include "scene/file.h"
 #include "space/level_file.h"
 #include "world/query.h"
 

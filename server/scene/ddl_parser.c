@@ -1,8 +1,8 @@
 /* OpenDDL's grammar: structures, their properties, and lists of values. */
 #include <string.h>
 
+#include "base/file.h"
 #include "scene/ddl_literals.h"
-#include "scene/file.h"
 
 static size_t offset(const DdlCursor *cursor)
 {

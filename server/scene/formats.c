@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/isolation.h"
 
 /* A reader's processor time: this much, and a second for each MiB of the file. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/omi.h"
 #include "scene/readers.h"
 

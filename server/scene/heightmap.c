@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 
 /* Every kind of pixel is read as red, green and blue of 16 bits each. */
 #define PIXEL_BYTES 6

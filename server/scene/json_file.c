@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 
 static bool fail_at(const char *text, const char *place, const char *problem, Error *error)
 {

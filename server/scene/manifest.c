@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/heightmap.h"
 #include "scene/manifest_sites.h"
 #include "space/level.h"

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "scene/assimp_scene.h"
-#include "scene/file.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
 

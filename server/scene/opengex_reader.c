@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/opengex.h"
 #include "scene/printable.h"
 #include "scene/readers.h"

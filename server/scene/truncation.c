@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "scene/readers.h"
 
 /* A text STL file ends each solid with a word. A binary one that was cut has no triangles. */

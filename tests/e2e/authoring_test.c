@@ -1,7 +1,7 @@
 /* Follows docs/authoring.md with the page's own files and commands, and visits the demo town. */
 #include <string.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "tests/support/wire.h"
 
 #define VILLAGE "'world': 'village'"

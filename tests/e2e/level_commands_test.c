@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "tests/support/level_files.h"
 
 #define PORCH "tests/fixtures/porch.obj"

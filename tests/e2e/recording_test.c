@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "store/recording_file.h"
 #include "tests/support/wire.h"
 

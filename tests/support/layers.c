@@ -36,6 +36,12 @@ static const struct {
     {"string.h", NULL},
     {"stdio.h", "server/base/error.c"},      /* vsnprintf */
     {"zlib.h", "server/space/level_file.c"}, /* crc32 */
+    /* Whole files, for the layers above; no move comes near them. */
+    {"stdio.h", "server/base/file.h"},
+    {"errno.h", "server/base/file.c"},
+    {"fcntl.h", "server/base/file.c"},
+    {"sys/stat.h", "server/base/file.c"},
+    {"unistd.h", "server/base/file.c"},
 };
 
 typedef struct {

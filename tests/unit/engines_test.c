@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "scene/file.h"
+#include "base/file.h"
 #include "space/ray.h"
 #include "tests/support/level_files.h"
 #include "tests/support/stage.h"

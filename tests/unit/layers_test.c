@@ -26,7 +26,7 @@ static void make_tree(void)
     };
     static const char *const headers[] = {
         "protocol/verdict.h",       "clients/c/footing_client.h", "tests/oracle.h",
-        "server/net/log.h",         "server/scene/file.h",        "server/world/world.h",
+        "server/net/log.h",         "server/scene/scene.h",       "server/world/world.h",
         "server/library/footing.h", "server/base/array.h",
     };
     for (size_t i = 0; i < COUNT_OF(folders); i++)
@@ -49,7 +49,8 @@ Test(layers, a_planted_include_is_found)
         {"server/world/a.c", "#include '../net/log.h'", "points up"},
         {"server/world/a.c", "#include 'base/../net/log.h'", "points up"},
         {"server/world/a.c", "  #  include'server/net/log.h' /* why not */", "points up"},
-        {"server/scene/a.c", "#include <footing.h>", "points up"},
+        {"server/world/a.c", "#include <footing.h>", "points up"},
+        {"server/library/a.c", "#include 'scene/scene.h'", "points up"},
         {"protocol/a.c", "#include 'base/array.h'", "points up"},
         {"server/world/a.c", "#include HEADER", "is a macro"},
         {"server/net/a.c", "#include 'tests/oracle.h'", "is in no layer"},
@@ -63,7 +64,7 @@ Test(layers, a_planted_include_is_found)
         {"server/world/a.c", "#include 'uv.h'", "is not allowed"},
         {"server/world/a.c", "#include <math.h>\n#include 'world.h'\n#include 'base/array.h'",
          NULL},
-        {"server/library/a.c", "#include 'scene/file.h'\n#include <stdio.h>", NULL},
+        {"server/library/a.c", "#include 'world/world.h'\n#include <stdio.h>", NULL},
         {"server/cli/a.c", "#include 'footing_client.h'\n#include 'net/log.h'", NULL},
         {"clients/c/a.c", "#include 'protocol/verdict.h'\n#include <sys/socket.h>", NULL},
     };

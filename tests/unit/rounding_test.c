@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "bake/margin.h"
-#include "bake/rim.h"
+#include "bake/props/margin.h"
+#include "bake/props/rim.h"
 #include "base/random.h"
 #include "geometry/triangle.h"
 

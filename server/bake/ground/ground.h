@@ -1,0 +1,13 @@
+/* A level's triangles as they were gathered, and how they become its ground. */
+#ifndef FOOTING_BAKE_GROUND_GROUND_H
+#define FOOTING_BAKE_GROUND_GROUND_H
+
+#include "base/progress.h"
+#include "space/level.h"
+
+/* Bakes three corners a triangle into an empty level whose slope limit is set. `flags`
+ * holds each triangle's FACE_BLOCKS flags and owner, or is NULL if all are solid. */
+bool soup_bake(const Vec3 *corners, const uint32_t *flags, size_t count, const Progress *progress,
+               Level *level, Error *error);
+
+#endif

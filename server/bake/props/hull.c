@@ -1,0 +1,314 @@
+#include "bake/props/hull.h"
+
+#include <libqhull_r/libqhull_r.h>
+#include <stdlib.h>
+
+#include "geometry/triangle.h"
+
+/* What each step may lose, in metres. A bare hull is sampled and thinned: under 1 cm. One with a
+ * margin is thinned finely, has a ball sampled round each corner, and is thinned again: under 2. */
+#define SAMPLING_LOSS 0.002
+#define THINNING_LOSS 0.0075
+#define FINE_THINNING_LOSS 0.005
+#define ROUNDING_LOSS 0.012
+
+#define FLAT_HALF_THICKNESS 0.0005
+/* A hull with no more corners than this keeps them all. */
+#define FEW_CORNERS 32
+#define MAX_CIRCLE_POINTS 1024
+#define MAX_SPHERE_RINGS 96
+
+typedef struct {
+    uint32_t corners[3];
+    Vec3 normal; /* outward */
+} Facet;
+
+typedef struct {
+    Points points;
+    ARRAY(Facet) facets;
+} Polytope;
+
+/* The point that a facet leaves furthest outside. */
+typedef struct {
+    Vec3 point;
+    double distance;
+} Outlier;
+
+static void polytope_free(Polytope *polytope)
+{
+    free(polytope->points.items);
+    free(polytope->facets.items);
+    *polytope = (Polytope){0};
+}
+
+static bool copy_result(qhT *qh, const Points *points, Polytope *out)
+{
+    uint32_t *numbers = calloc(points->count, sizeof *numbers);
+    bool ok = numbers != NULL;
+    for (vertexT *vertex = qh->vertex_list; ok && vertex->next; vertex = vertex->next) {
+        int source = qh_pointid(qh, vertex->point);
+        numbers[source] = (uint32_t)out->points.count;
+        ok = ARRAY_PUSH(&out->points, points->items[source]);
+    }
+    for (facetT *facet = qh->facet_list; ok && facet->next; facet = facet->next) {
+        Facet own = {.normal = {facet->normal[0], facet->normal[1], facet->normal[2]}};
+        for (int i = 0; i < 3; i++)
+            own.corners[i] = numbers[qh_pointid(qh, ((vertexT *)facet->vertices->e[i].p)->point)];
+        ok = ARRAY_PUSH(&out->facets, own);
+    }
+    free(numbers);
+    return ok;
+}
+
+/* Replaces `out`. False, too, for points that have no volume. */
+static bool run_qhull(const Points *points, Polytope *out)
+{
+    polytope_free(out);
+    char options[] = "qhull Qt Pp Q12", complaints[256];
+    FILE *unheard = points->count >= 4 ? fmemopen(complaints, sizeof complaints, "w") : NULL;
+    if (!unheard)
+        return false;
+    qhT qh;
+    qh_zero(&qh, unheard);
+    bool ok = qh_new_qhull(&qh, 3, (int)points->count, (coordT *)points->items, False, options,
+                           NULL, unheard) == 0 &&
+              copy_result(&qh, points, out);
+    qh_freeqhull(&qh, !qh_ALL);
+    qh_memfreeshort(&qh, &(int){0}, &(int){0});
+    fclose(unheard);
+    return ok;
+}
+
+static Vec3 axis_direction(int number)
+{
+    double sign = number % 2 ? -1 : 1;
+    return vec3(number / 2 == 0 ? sign : 0, number / 2 == 1 ? sign : 0, number / 2 == 2 ? sign : 0);
+}
+
+static bool wrap(const Points *points, Polytope *out)
+{
+    if (run_qhull(points, out))
+        return true;
+    Points thick = {0};
+    bool ok = ARRAY_RESERVE(&thick, 6 * points->count);
+    for (; ok && thick.count < 6 * points->count; thick.count++)
+        thick.items[thick.count] =
+            vec3_add(points->items[thick.count / 6],
+                     vec3_scale(axis_direction((int)(thick.count % 6)), FLAT_HALF_THICKNESS));
+    ok = ok && run_qhull(&thick, out);
+    free(thick.items);
+    return ok;
+}
+
+/* How far outside a point is, and which facet is nearest. It stops looking once within `enough`. */
+static double distance_outside(const Polytope *hull, Vec3 point, double enough, size_t *nearest)
+{
+    const Vec3 *at = hull->points.items;
+    double least = INFINITY;
+    for (size_t i = 0; i < hull->facets.count && least > enough; i++) {
+        const Facet *facet = &hull->facets.items[i];
+        const uint32_t *c = facet->corners;
+        Triangle triangle;
+        if (vec3_dot(facet->normal, vec3_sub(point, at[c[0]])) <= 0 ||
+            !triangle_make(&triangle, at[c[0]], at[c[1]], at[c[2]]))
+            continue;
+        double distance = vec3_distance(point, triangle_closest(&triangle, point));
+        if (distance < least) {
+            least = distance;
+            *nearest = i;
+        }
+    }
+    return isfinite(least) ? least : 0;
+}
+
+/* Keeps the worst outlier of each facet, and drops from `rest` what is near enough already. */
+static bool keep_outliers(const Polytope *hull, double loss, Points *rest, Points *kept)
+{
+    Outlier *outliers = calloc(hull->facets.count + 1, sizeof *outliers);
+    if (!outliers)
+        return false;
+    size_t left = 0, facet = 0;
+    for (size_t i = 0; i < rest->count; i++) {
+        Vec3 point = rest->items[i];
+        double distance = distance_outside(hull, point, loss, &facet);
+        if (distance <= loss)
+            continue;
+        rest->items[left++] = point;
+        if (distance > outliers[facet].distance)
+            outliers[facet] = (Outlier){point, distance};
+    }
+    rest->count = left;
+    double worst = 0;
+    for (size_t i = 0; i < hull->facets.count; i++)
+        worst = greater(worst, outliers[i].distance);
+    bool ok = true;
+    /* Lesser ones wait, since the worst may bring them in. */
+    for (size_t i = 0; ok && left > 0 && i < hull->facets.count; i++)
+        if (outliers[i].distance > 0.8 * worst && kept->count < MAX_HULL_POINTS)
+            ok = ARRAY_PUSH(kept, outliers[i].point);
+    free(outliers);
+    return ok;
+}
+
+static Vec3 furthest(const Points *points, Vec3 direction)
+{
+    Vec3 best = points->items[0];
+    for (size_t i = 1; i < points->count; i++)
+        if (vec3_dot(vec3_sub(points->items[i], best), direction) > 0)
+            best = points->items[i];
+    return best;
+}
+
+/* Builds the hull anew from `kept`, adding its old corners until none is more than `loss` away. */
+static bool thin(Polytope *hull, Points *kept, double loss)
+{
+    if (hull->points.count <= FEW_CORNERS)
+        return true;
+    Points rest = hull->points;
+    hull->points = (Points){0};
+    bool ok = true;
+    for (int i = 0, seeds = kept->count ? 0 : 6; ok && i < seeds; i++)
+        ok = ARRAY_PUSH(kept, furthest(&rest, axis_direction(i)));
+    for (size_t wrapped = 0; ok && wrapped < kept->count;) {
+        wrapped = kept->count;
+        ok = wrap(kept, hull) && keep_outliers(hull, loss, &rest, kept);
+    }
+    free(rest.items);
+    kept->count = 0;
+    return ok;
+}
+
+/* Each facet moved out whole, so that a plain hull's sides stay flat and exact. */
+static bool add_moved_facets(const Polytope *hull, double margin, Points *points)
+{
+    for (size_t i = 0; i < 3 * hull->facets.count; i++) {
+        const Facet *facet = &hull->facets.items[i / 3];
+        if (!ARRAY_PUSH(points, vec3_add(hull->points.items[facet->corners[i % 3]],
+                                         vec3_scale(facet->normal, margin))))
+            return false;
+    }
+    return true;
+}
+
+/* Marks the corners of a hull from which `direction` leads inward, or nearly along an edge. */
+static void mark_hidden(const Polytope *hull, Vec3 direction, double slack, bool *hidden)
+{
+    for (size_t i = 0; i < hull->points.count; i++)
+        hidden[i] = false;
+    for (size_t i = 0; i < 3 * hull->facets.count; i++) {
+        const uint32_t *c = hull->facets.items[i / 3].corners;
+        uint32_t from = c[i % 3], to = c[(i + 1) % 3];
+        Vec3 edge = vec3_sub(hull->points.items[to], hull->points.items[from]);
+        double along = vec3_dot(edge, direction);
+        if (along * along > slack * vec3_dot(edge, edge))
+            hidden[along > 0 ? from : to] = true;
+    }
+}
+
+/* The part of the ball round each corner that can show. */
+static bool add_balls(const Polytope *hull, double margin, Points *points)
+{
+    Points ball = {0};
+    bool *hidden = calloc(hull->points.count + 1, sizeof *hidden);
+    bool ok = hidden && points_add_sphere(&ball, margin);
+    for (size_t i = 0; ok && i < ball.count; i++) {
+        mark_hidden(hull, ball.items[i], 2 * SAMPLING_LOSS / margin, hidden);
+        Vec3 out = vec3_scale(ball.items[i], margin);
+        for (size_t k = 0; ok && k < hull->points.count; k++)
+            ok = hidden[k] || ARRAY_PUSH(points, vec3_add(hull->points.items[k], out));
+    }
+    free(ball.items);
+    free(hidden);
+    return ok;
+}
+
+static bool grow(Polytope *hull, double margin, Points *kept)
+{
+    Points grown = {0};
+    bool ok = (hull->points.count > FEW_CORNERS || add_moved_facets(hull, margin, kept)) &&
+              add_moved_facets(hull, margin, &grown) && add_balls(hull, margin, &grown) &&
+              wrap(&grown, hull) && thin(hull, kept, ROUNDING_LOSS);
+    free(grown.items);
+    return ok;
+}
+
+static bool fill(Hull *hull, const Polytope *from)
+{
+    hull->bounds = box_empty();
+    bool ok = true;
+    for (size_t i = 0; ok && i < from->points.count; i++) {
+        hull->bounds = box_with(hull->bounds, from->points.items[i]);
+        ok = ARRAY_PUSH(&hull->points, from->points.items[i]);
+    }
+    for (size_t i = 0; ok && i < 3 * from->facets.count; i++)
+        ok = ARRAY_PUSH(&hull->corners, from->facets.items[i / 3].corners[i % 3]);
+    return ok;
+}
+
+/* Frees the polytope, which is of use only if `ok`. */
+static Hull *finish(Polytope *polytope, bool ok, const Points *points, Error *error)
+{
+    Hull *hull = hull_create();
+    ok = ok && hull && fill(hull, polytope);
+    polytope_free(polytope);
+    if (ok)
+        return hull;
+    hull_release(hull);
+    error_set(error, ERROR_INVALID, "no convex hull could be made of its %zu points",
+              points->count);
+    return NULL;
+}
+
+Hull *hull_wrap(const Points *points, double margin, Error *error)
+{
+    Polytope polytope = {0};
+    Points kept = {0};
+    bool grows = margin > SAMPLING_LOSS;
+    bool ok = wrap(points, &polytope) &&
+              thin(&polytope, &kept, grows ? FINE_THINNING_LOSS : THINNING_LOSS) &&
+              (!grows || grow(&polytope, margin, &kept)) &&
+              polytope.points.count <= MAX_HULL_POINTS;
+    free(kept.items);
+    return finish(&polytope, ok, points, error);
+}
+
+Hull *hull_wrap_whole(const Points *points, Error *error)
+{
+    Polytope polytope = {0};
+    return finish(&polytope, wrap(points, &polytope), points, error);
+}
+
+/* A multiple of four, so that the ends of both axes are among them. */
+static int circle_steps(double radius)
+{
+    double quarter = ceil(M_PI / 4 * sqrt(radius / (2 * SAMPLING_LOSS)));
+    return 4 * (int)clamp(quarter, 1, MAX_CIRCLE_POINTS / 4.0);
+}
+
+static bool add_ring(Points *points, int steps, double size, double z)
+{
+    for (int i = 0; i < steps; i++) {
+        double angle = 360.0 * i / steps;
+        if (!ARRAY_PUSH(points, vec3(size * cos_degrees(angle), size * sin_degrees(angle), z)))
+            return false;
+    }
+    return true;
+}
+
+bool points_add_circle(Points *points, double radius, double z)
+{
+    return add_ring(points, circle_steps(radius), 1, z);
+}
+
+bool points_add_sphere(Points *points, double radius)
+{
+    /* A cell's diagonal sags twice as much as its side. */
+    int rings = (int)lesser(circle_steps(2 * radius) / 2.0, MAX_SPHERE_RINGS);
+    for (int i = 0; i <= rings; i++) {
+        double angle = 180.0 * i / rings, size = sin_degrees(angle);
+        int steps = size > 0 ? 4 * (int)ceil(rings * size / 2) : 1;
+        if (!add_ring(points, steps, size, cos_degrees(angle)))
+            return false;
+    }
+    return true;
+}

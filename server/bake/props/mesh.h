@@ -1,0 +1,34 @@
+/* A list of triangles with equal corners made one, and without copies or faces of no area. It owns
+ * its arrays; a zeroed one is empty. */
+#ifndef FOOTING_BAKE_PROPS_MESH_H
+#define FOOTING_BAKE_PROPS_MESH_H
+
+#include "bake/props/hull.h"
+
+typedef struct {
+    uint32_t corners[3]; /* in the order drawn */
+    uint32_t flags;
+    Vec3 normal; /* to either side */
+} MeshFace;
+
+typedef struct {
+    Points points;
+    ARRAY(MeshFace) faces;
+} Mesh;
+
+/* Three corners a triangle, and each one's flags. */
+typedef struct {
+    Points corners;
+    ARRAY(uint32_t) flags;
+} Soup;
+
+bool soup_add(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error);
+/* The same, but passes over a triangle that has no area. */
+bool soup_add_if_solid(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error);
+void soup_free(Soup *soup);
+
+/* The caller frees the mesh, even after a failure. */
+bool mesh_weld(const Soup *soup, Mesh *mesh, Error *error);
+void mesh_free(Mesh *mesh);
+
+#endif

@@ -1,0 +1,182 @@
+#include "cli/load/routes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SCOUTS 256
+/* Landing parties. A level that fills little of its bounds takes many. */
+#define MAX_PARTIES 40
+#define ENOUGH_ROUTES 256
+#define SHORTEST_ROUTE 8
+/* A fall and a route each fit in a scout's bank of time, so scouting needs no clock. */
+#define SCOUT_BANK_MS 10000.0
+#define FALL_ROWS 32
+#define FALL_ROW_MS 250.0
+/* A longer stride could round a corner that the claim would cut, so at low rates bots stroll. */
+#define LONGEST_STRIDE_MS 50.0
+/* Metres of height that a stride may gain or lose: the default step. */
+#define STEEPEST_STRIDE 0.4
+
+typedef struct {
+    bool active;
+    Vec3 feet, velocity;
+    Route route;
+} Scout;
+
+typedef struct {
+    Load *load;
+    FootingClient *client;
+    char world[64];
+    Scout scouts[SCOUTS];
+} Party;
+
+/* Learns from a result. False once the scout has nothing more to do. */
+typedef bool Lesson(Party *party, Scout *scout, const FootingResult *result);
+
+static void on_spawn(void *context, FootingStatus status, const msgpack_object *body)
+{
+    Scout *scout = context;
+    double feet[3];
+    scout->active =
+        !status && footing_client_read_vector(footing_client_find(body, "position"), feet);
+    if (scout->active)
+        scout->feet = load_vector(feet);
+}
+
+/* A route begins on a floor, not on whatever else may have broken a scout's fall. */
+static void on_spawn_at_rest(void *context, FootingStatus status, const msgpack_object *body)
+{
+    Scout *scout = context;
+    on_spawn(scout, status, body);
+    const msgpack_object *state = scout->active ? footing_client_find(body, "state") : NULL;
+    if (state && state->type == MSGPACK_OBJECT_STR && state->via.str.size == strlen("air") &&
+        memcmp(state->via.str.ptr, "air", strlen("air")) == 0)
+        scout->active = false;
+}
+
+/* Spawns each active scout afresh where it is. One that is inside something drops out. */
+static FootingStatus spawn_scouts(Party *party)
+{
+    FootingStatus status = FOOTING_OK;
+    for (int i = 0; i < SCOUTS && !status; i++) {
+        Scout *scout = &party->scouts[i];
+        if (!scout->active)
+            continue;
+        const FootingKey *id = FOOTING_KEYS(footing_client_integer("id", i + 1));
+        status = footing_client_send(party->client, "body.remove", party->world, id, NULL, NULL);
+        if (!status)
+            status = load_send_spawn(party->client, party->world, i + 1, scout->feet,
+                                     footing_client_number("bank_ms", SCOUT_BANK_MS),
+                                     scout->route.count ? on_spawn_at_rest : on_spawn, scout);
+    }
+    return status ? status : footing_client_drain(party->client);
+}
+
+static FootingStatus march(Party *party, int row_count, double dt_ms, Lesson *learn)
+{
+    FootingStatus status = spawn_scouts(party);
+    for (int seq = 1; seq <= row_count && !status && !*party->load->interrupted; seq++) {
+        FootingRow rows[SCOUTS];
+        FootingResult results[SCOUTS];
+        size_t count = 0;
+        for (int i = 0; i < SCOUTS; i++) {
+            Vec3 v = party->scouts[i].velocity;
+            if (party->scouts[i].active)
+                rows[count++] = (FootingRow){i + 1, seq, 0, dt_ms, {v.x, v.y, v.z}, 0};
+        }
+        if (!count)
+            break;
+        status = footing_client_walk(party->client, party->world, rows, count, results);
+        for (size_t i = 0; i < count && !status; i++) {
+            Scout *scout = &party->scouts[rows[i].id - 1];
+            scout->active =
+                results[i].verdict < FOOTING_VERDICT_STALE && learn(party, scout, &results[i]);
+            scout->feet = load_vector(results[i].position);
+        }
+    }
+    return status;
+}
+
+/* A scout that has come to rest within the level begins its route there. */
+static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
+{
+    Vec3 feet = load_vector(result->position);
+    Box place = box_between(feet, feet), level = box_grown(party->load->bounds, 0.5);
+    if (!vec3_equal(feet, scout->feet))
+        return true;
+    if (box_overlaps(&place, &level))
+        scout->route.points[scout->route.count++] = feet;
+    return false;
+}
+
+static bool learn_stride(Party *party, Scout *scout, const FootingResult *result)
+{
+    Load *load = party->load;
+    Vec3 feet = load_vector(result->position), moved = vec3_sub(feet, scout->feet);
+    bool falls = vec3_dot(load_vector(result->velocity), load->up) < 0;
+    if (falls || result->parent || fabs(vec3_dot(moved, load->up)) > STEEPEST_STRIDE)
+        return false;
+    scout->route.points[scout->route.count++] = feet;
+    if (random_below(&load->random, result->verdict ? 8 : 40) == 0)
+        scout->velocity = vec3_scale(load_any_heading(load), BOT_SPEED);
+    return true;
+}
+
+static FootingStatus explore(Party *party)
+{
+    Load *load = party->load;
+    /* An extra metre lets scouts start above the highest floor. */
+    Box sky = box_union(load->bounds, (Box){vec3_add(load->bounds.min, load->up),
+                                            vec3_add(load->bounds.max, load->up)});
+    for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++) {
+        *scout = (Scout){.active = true};
+        scout->feet.x = random_between(&load->random, sky.min.x, sky.max.x);
+        scout->feet.y = random_between(&load->random, sky.min.y, sky.max.y);
+        scout->feet.z = random_between(&load->random, sky.min.z, sky.max.z);
+    }
+    FootingStatus status = march(party, FALL_ROWS, FALL_ROW_MS, learn_fall);
+    for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++) {
+        scout->active = scout->route.count;
+        scout->velocity = vec3_scale(load_any_heading(load), BOT_SPEED);
+    }
+    double stride_ms = lesser(1000 / load->rate, LONGEST_STRIDE_MS);
+    return status ? status : march(party, ROUTE_POINTS - 1, stride_ms, learn_stride);
+}
+
+static bool gather(Party *party, Routes *routes, Error *error)
+{
+    Load *load = party->load;
+    size_t wanted = (size_t)lesser(load->bodies, ENOUGH_ROUTES);
+    for (int i = 0; i < MAX_PARTIES && routes->count < wanted && !*load->interrupted; i++) {
+        if (!load_check(party->client, explore(party), "finding routes", error))
+            return false;
+        for (const Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++)
+            if (scout->route.count >= SHORTEST_ROUTE && !ARRAY_PUSH(routes, scout->route))
+                return FAIL_MEMORY(error);
+    }
+    return routes->count || *load->interrupted ||
+           FAIL(error, ERROR_NOT_FOUND, "none of %d scouts found a floor to walk on in \"%s\"",
+                MAX_PARTIES * SCOUTS, load->world);
+}
+
+bool routes_find(Routes *routes, Load *load, FootingClient *client, Error *error)
+{
+    Party *party = calloc(1, sizeof *party);
+    if (!party)
+        return FAIL_MEMORY(error);
+    party->load = load;
+    party->client = client;
+    snprintf(party->world, sizeof party->world, SCRATCH_PREFIX "%.0f", load->first_id);
+    bool found = load_check(client, footing_client_world_create(client, party->world, load->world),
+                            "making a scratch world", error);
+    if (found) {
+        found = gather(party, routes, error);
+        FootingStatus status = footing_client_world_remove(client, party->world);
+        found = found && load_check(client, status, "removing the scratch world", error);
+    }
+    /* No reply may come to a scout that has been freed. */
+    if (footing_client_unanswered(client))
+        footing_client_disconnect(client);
+    free(party);
+    return found;
+}

@@ -1,0 +1,110 @@
+#include "cli/report/prop_report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/report/interior_report.h"
+
+static const char *const KIND_NAMES[SHAPE_KIND_COUNT] = {"cylinder", "sphere", "box", "capsule",
+                                                         "hull"};
+
+static void end_line(const Envelope *envelope)
+{
+    size_t counts[SHAPE_KIND_COUNT] = {0};
+    for (size_t i = 0; i < envelope->count; i++)
+        counts[envelope->items[i].kind]++;
+    for (int kind = 0; kind < SHAPE_KIND_COUNT; kind++)
+        if (counts[kind] > 1)
+            printf(", %s x %zu", KIND_NAMES[kind], counts[kind]);
+        else if (counts[kind])
+            printf(", %s", KIND_NAMES[kind]);
+    putchar('\n');
+}
+
+static void print_rest(size_t count, size_t most)
+{
+    if (count > most)
+        printf("  and %zu more (--all lists them)\n", count - most);
+}
+
+void prop_report_text(const Level *level, size_t most)
+{
+    if (level->props.count > 0)
+        puts("Props");
+    for (size_t i = 0; i < level->props.count && i < most; i++) {
+        const Prop *prop = &level->props.items[i];
+        printf("  %-11s id %" PRId64 "%s", prop->name, prop->id,
+               prop->envelope.count ? "" : ", ground");
+        end_line(&prop->envelope);
+    }
+    print_rest(level->props.count, most);
+    if (level->models.count > 0)
+        puts("Models");
+    for (size_t i = 0; i < level->models.count && i < most; i++) {
+        const Model *model = &level->models.items[i];
+        Box box =
+            axes_box_out(level->world_axes, envelope_bounds(&model->envelope, &POSE_IDENTITY));
+        Vec3 size = vec3_sub(box.max, box.min);
+        printf("  %-11s %.2f x %.2f x %.2f m", model->name, size.x, size.y, size.z);
+        end_line(&model->envelope);
+        interior_report_text(level, model, most);
+    }
+    print_rest(level->models.count, most);
+}
+
+bool report_add_point(cJSON *object, const char *key, Vec3 point)
+{
+    cJSON *array = cJSON_CreateDoubleArray((double[]){point.x, point.y, point.z}, 3);
+    return cJSON_AddItemToObjectCS(object, key, array);
+}
+
+bool report_add_bounds(cJSON *object, const Level *level, Box bounds)
+{
+    if (box_is_empty(bounds))
+        return cJSON_AddNullToObject(object, "bounds") != NULL;
+    Box box = axes_box_out(level->world_axes, bounds);
+    cJSON *both = cJSON_AddObjectToObject(object, "bounds");
+    return both && report_add_point(both, "min", box.min) && report_add_point(both, "max", box.max);
+}
+
+static bool add_envelope(cJSON *item, const Level *level, const Envelope *envelope, Pose pose)
+{
+    cJSON *kinds = cJSON_AddArrayToObject(item, "envelope");
+    bool ok = kinds != NULL;
+    for (size_t i = 0; ok && i < envelope->count; i++)
+        ok = cJSON_AddItemToArray(kinds, cJSON_CreateString(KIND_NAMES[envelope->items[i].kind]));
+    return ok && report_add_bounds(item, level, envelope_bounds(envelope, &pose));
+}
+
+static bool add_prop(cJSON *list, const Level *level, const Prop *prop)
+{
+    /* cJSON would round a number of 16 digits. */
+    char id[24];
+    snprintf(id, sizeof id, "%" PRId64, prop->id);
+    cJSON *item = cJSON_CreateObject();
+    return cJSON_AddItemToArray(list, item) && cJSON_AddStringToObject(item, "name", prop->name) &&
+           cJSON_AddStringToObject(item, "type", PHYSICS_TYPE_NAMES[prop->type]) &&
+           cJSON_AddRawToObject(item, "id", id) &&
+           report_add_point(item, "position", axes_out(level->world_axes, prop->position)) &&
+           add_envelope(item, level, &prop->envelope, pose_make(prop->position, prop->rotation));
+}
+
+static bool add_model(cJSON *list, const Level *level, const Model *model)
+{
+    cJSON *item = cJSON_CreateObject();
+    return cJSON_AddItemToArray(list, item) && cJSON_AddStringToObject(item, "name", model->name) &&
+           add_envelope(item, level, &model->envelope, POSE_IDENTITY) &&
+           interior_report_json(item, level, model);
+}
+
+bool prop_report_json(cJSON *root, const Level *level)
+{
+    cJSON *props = cJSON_AddArrayToObject(root, "props");
+    cJSON *models = cJSON_AddArrayToObject(root, "models");
+    bool ok = props && models;
+    for (size_t i = 0; ok && i < level->props.count; i++)
+        ok = add_prop(props, level, &level->props.items[i]);
+    for (size_t i = 0; ok && i < level->models.count; i++)
+        ok = add_model(models, level, &level->models.items[i]);
+    return ok;
+}
