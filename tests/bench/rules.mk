@@ -1,0 +1,26 @@
+# The benchmark.
+
+BENCH_PACKAGES := g++ librecast-dev libbullet-dev
+
+# Only the benchmark links the peers.
+PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
+
+.PHONY: bench bench-packages
+
+bench-packages: test-packages
+	@$(NEED) $(BENCH_PACKAGES)
+
+$(BUILD)/obj/%.o: %.cpp | bench-packages
+	@mkdir -p $(@D)
+	@echo "  CXX   $<"
+	@$(CXX) -std=c++17 -I. -Iserver $$(pkg-config --cflags bullet | sed 's/-I/-isystem /g') \
+	    -Wall -Wextra $(if $(WERROR),-Werror) $(CHECKS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
+                $(patsubst %,$(BUILD)/obj/tests/support/%.o,places cheater oracle) $(ARCHIVE)
+	@echo "  LINK  $@"
+	@$(LINK) $^ -lRecast -lDetour -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
+
+bench: LEVEL = tests/fixtures/courtyard.obj
+bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
+	@$< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"

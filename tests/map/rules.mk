@@ -1,0 +1,21 @@
+# The live map's tests and linters.
+
+MAP_TOOLS := tests/map/node_modules/.package-lock.json
+CHROMIUM  ?= chromium
+
+$(MAP_TOOLS): tests/map/package-lock.json | test-packages
+	@$(call need_command,node,nodejs)
+	@$(call need_command,npm,npm)
+	@cd tests/map && npm ci --ignore-scripts --no-audit --no-fund
+
+.PHONY: map-test map-lint
+map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium, or in CHROMIUM=program
+	@$(call need_command,$(CHROMIUM),chromium)
+	@FOOTING_BINARY=$(abspath $<) CHROMIUM="$$(command -v $(CHROMIUM))" node --test tests/map/map.test.js
+
+map-lint: $(MAP_TOOLS)
+	@tests/map/node_modules/.bin/tsc -p tests/map
+	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/net/map tests/map/*.js
+
+SLOW_TESTS += map-test
+LINTS      += map-lint

@@ -1,0 +1,37 @@
+# The longer runs of some tests, and the linters.
+
+.PHONY: hostile isolation traces kills lint format
+
+hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
+	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
+
+isolation: $(BUILD)/isolation $(BUILD)/footing ## Time 1,000 connections beside a stalled one and garbage
+	@$(RUN_TESTS)
+
+traces: $(BUILD)/unit-tests ## Count false corrections on the sample traces, and on TRACE=file LEVEL=file
+	@FOOTING_TRACE_TABLE=1 FOOTING_TRACE="$(TRACE)" FOOTING_TRACE_LEVEL="$(LEVEL)" $< --filter 'trace/*' -j1
+
+kills: $(BUILD)/e2e-tests $(BUILD)/footing ## Kill a daemon 100 times, and check its saved state
+	@FOOTING_KILLS=100 $(MAKE) e2e ONLY='state/kills*'
+
+FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
+                 \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+
+# The analyser gives up on a function after this many steps. At its default of 225,000, each test
+# takes seconds, because every one of Criterion's assertions multiplies the paths.
+analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --quiet "$$@" -- \
+    $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
+LINT_JOBS ?= $(shell nproc)
+
+lint: test-packages ## Run every linter and type checker; FILES='a.c b.c' picks some C files
+	@+$(call in_turn,$(if $(filter file,$(origin FILES)),$(LINTS)))
+	@$(NEED) clang-format clang-tidy
+	@clang-format --dry-run --Werror $(FILES)
+	@status=0; \
+	    $(call analyse,$(filter-out tests/%,$(filter %.c,$(FILES))),10000) || status=1; \
+	    $(call analyse,$(filter tests/%.c,$(FILES)),2000) || status=1; \
+	    exit $$status
+
+format: ## Lay the code out as lint wants it
+	@$(NEED) clang-format
+	@clang-format -i $(FILES)
