@@ -24,7 +24,7 @@ const char *admin_text(int status, const char *request, const char *body)
     for (ssize_t got; (got = recv(http->socket, answer + size, sizeof answer - 1 - size, 0)) > 0;)
         size += (size_t)got;
     answer[size] = '\0';
-    shutdown(http->socket, SHUT_RDWR);
+    wire_close(http);
     const char *end = strstr(answer, "\r\n\r\n");
     cr_assert(end && strtol(answer + strlen("HTTP/1.1"), NULL, 10) == status, "%s got %.900s",
               request, answer);

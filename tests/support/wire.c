@@ -11,13 +11,20 @@
 #define PATIENCE_SECONDS 60
 #define READ_SIZE 65536
 
-static ARRAY(void *) kept;
+static ARRAY(cJSON *) kept;
+static LIST_HEAD(, Wire) open_wires;
 
-static void *keep(void *memory)
+static cJSON *keep(cJSON *tree)
 {
-    if (!memory || !ARRAY_PUSH(&kept, memory))
+    if (!tree || !ARRAY_PUSH(&kept, tree))
         abort();
-    return memory;
+    return tree;
+}
+
+void wire_forget(void)
+{
+    while (kept.count)
+        cJSON_Delete(kept.items[--kept.count]);
 }
 
 __attribute__((format(printf, 1, 0))) static cJSON *parse(const char *format, va_list arguments)
@@ -108,7 +115,9 @@ Wire *wire_open(const char *address)
     Address parsed;
     Error error;
     cr_assert(address_parse(address, &parsed, &error), "%s", error.message);
-    Wire *wire = keep(calloc(1, sizeof *wire));
+    Wire *wire = calloc(1, sizeof *wire);
+    cr_assert(wire);
+    LIST_INSERT_HEAD(&open_wires, wire, among_open);
     wire->socket = socket(parsed.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
     setsockopt(wire->socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -117,6 +126,15 @@ Wire *wire_open(const char *address)
     cr_assert(msgpack_unpacker_init(&wire->unpacker, READ_SIZE));
     wire->heard = cJSON_CreateArray();
     return wire;
+}
+
+void wire_close(Wire *wire)
+{
+    LIST_REMOVE(wire, among_open);
+    close(wire->socket);
+    msgpack_unpacker_destroy(&wire->unpacker);
+    cJSON_Delete(wire->heard);
+    free(wire);
 }
 
 void wire_send_bytes(Wire *wire, const void *bytes, size_t size)
@@ -177,6 +195,12 @@ static const cJSON *exchange(Wire *wire, const char *method, const cJSON *keys)
         }
         cJSON_AddItemReferenceToArray(wire->heard, (cJSON *)message);
     }
+}
+
+const cJSON *wire_try(Wire *wire, const char *method, const char *format, ...)
+{
+    PARSE_FORMAT(keys);
+    return exchange(wire, method, keys);
 }
 
 const cJSON *wire_call(Wire *wire, const char *method, const char *format, ...)

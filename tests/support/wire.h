@@ -1,30 +1,37 @@
 /* A raw MessagePack-RPC client for tests. Messages are written as printf formats of JSON, in which
  * an apostrophe stands for a double quote, and come back as cJSON trees. Clients and trees are kept
- * until the test's process ends. */
+ * until the test's process ends, unless it closes or forgets them. */
 #ifndef FOOTING_TESTS_WIRE_H
 #define FOOTING_TESTS_WIRE_H
 
 #include <cjson/cJSON.h>
 #include <criterion/criterion.h>
 #include <msgpack.h>
+#include <sys/queue.h>
 
 #include "tests/support/daemon.h"
 
 #define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
-typedef struct {
+typedef struct Wire {
     int socket, msgid;
     msgpack_unpacker unpacker;
     cJSON *heard; /* notifications that came before a response */
+    LIST_ENTRY(Wire) among_open;
 } Wire;
 
 Wire *wire_open(const char *address);
+void wire_close(Wire *wire);
+/* Frees every tree so far. No client may have any left in `heard`. */
+void wire_forget(void);
 void wire_send_bytes(Wire *wire, const void *bytes, size_t size);
 /* Sends any value as it is. */
 void wire_send(Wire *wire, const char *format, ...) PRINTF(2);
 /* Waits for the next message. NULL once the daemon has closed the connection. */
 const cJSON *wire_receive(Wire *wire);
 
+/* The whole response, whether the call succeeds or fails. */
+const cJSON *wire_try(Wire *wire, const char *method, const char *format, ...) PRINTF(3);
 /* The result of a call that must succeed, and the error of one that must fail. */
 const cJSON *wire_call(Wire *wire, const char *method, const char *format, ...) PRINTF(3);
 const cJSON *wire_fail(Wire *wire, const char *method, const char *format, ...) PRINTF(3);
