@@ -76,10 +76,37 @@ static BoundsStatus open_container(Bounds *bounds, uint64_t owed_outside, uint64
     return BOUNDS_COMPLETE;
 }
 
+/* Passes the numbers that rows are made of. Branches beat the table here: the processor guesses
+ * them, and so needn't wait for one value's first byte to find the next. */
+static void pass_numbers(const uint8_t *bytes, size_t size, uint64_t *length, uint64_t *owed)
+{
+    for (; *owed && *length < size; --*owed) {
+        uint8_t first = bytes[*length];
+        if (first == 0xcb)
+            *length += 9;
+        else if (first < 0x80)
+            *length += 1;
+        else if (first == 0xcd)
+            *length += 3;
+        else if (first == 0xca || first == 0xce)
+            *length += 5;
+        else if (first == 0xcc)
+            *length += 2;
+        else
+            return;
+    }
+}
+
 BoundsStatus bounds_scan(Bounds *bounds, const void *bytes, size_t size)
 {
     uint64_t length = bounds->length, owed = bounds->owed;
-    while (owed && length < size) {
+    for (;;) {
+        pass_numbers(bytes, size, &length, &owed);
+        /* Every value still to come takes at least a byte. The sum never falls. */
+        if (length + owed > bounds->limit)
+            return BOUNDS_TOO_LARGE;
+        if (!owed || length >= size)
+            break;
         Value value;
         BoundsStatus status = measure((const uint8_t *)bytes + length, size - length, &value);
         if (status == BOUNDS_COMPLETE && value.container)
@@ -90,9 +117,6 @@ BoundsStatus bounds_scan(Bounds *bounds, const void *bytes, size_t size)
             return status;
         length += value.bytes;
         owed = owed - 1 + value.children;
-        /* Every value still to come takes at least a byte. */
-        if (length + owed > bounds->limit)
-            return BOUNDS_TOO_LARGE;
     }
     bounds->length = length;
     bounds->owed = owed;

@@ -4,6 +4,8 @@
 #include <float.h>
 #include <stdio.h>
 
+#include "commands/packed.h"
+
 static bool is_text(const Value *value)
 {
     return value_text(value, &(Text){0});
@@ -68,7 +70,7 @@ static bool is_rotation(const Value *value)
 
 static bool is_list(const Value *value)
 {
-    return value_list(value, &(msgpack_object_array){0});
+    return value->type == VALUE_PACKED_LIST || value_list(value, &(msgpack_object_array){0});
 }
 
 static const struct {

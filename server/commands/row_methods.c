@@ -1,4 +1,5 @@
 #include "commands/handlers.h"
+#include "commands/packed.h"
 
 /* Where each value stands in a request's row. */
 enum {
@@ -7,7 +8,8 @@ enum {
     ROW_EPOCH,
     ROW_DT,
     ROW_VECTOR,
-    ROW_PARENT = ROW_VECTOR + 3
+    ROW_PARENT = ROW_VECTOR + 3,
+    ROW_LENGTH
 };
 
 /* [id, seq, verdict, x, y, z, epoch, parent, local, velocity] */
@@ -18,14 +20,55 @@ enum {
 
 typedef void Mover(World *world, const Row *rows, size_t count, RowResult *results);
 
+/* A call's rows, to be taken in order. They come packed from a connection, and unpacked from the
+ * admin port or a recording. */
+typedef struct {
+    uint32_t count;
+    const char *packed;
+    const Value *unpacked;
+} RowList;
+
+static RowList open_rows(const Call *call)
+{
+    const Value *rows = arguments_find(&call->arguments, "rows");
+    if (rows->type != VALUE_PACKED_LIST) {
+        msgpack_object_array list = call_list(call, "rows");
+        return (RowList){.count = list.size, .unpacked = list.ptr};
+    }
+    Value head;
+    const char *first = packed_next(rows->via.bin.ptr, &head);
+    return (RowList){.count = head.via.array.size, .packed = first};
+}
+
+/* The next row's values, of which there are none unless it is an array. Those of a packed row are
+ * put in `room`, as far as they mean anything. */
+static msgpack_object_array take_row(RowList *list, Value room[ROW_LENGTH])
+{
+    msgpack_object_array none = {0};
+    if (!list->packed) {
+        const Value *row = list->unpacked++;
+        return row->type == MSGPACK_OBJECT_ARRAY ? row->via.array : none;
+    }
+    const char *at = packed_next(list->packed, room);
+    if (room->type != MSGPACK_OBJECT_ARRAY) {
+        list->packed = packed_skip(list->packed, 1);
+        return none;
+    }
+    uint32_t size = room->via.array.size, kept = size < ROW_LENGTH ? size : ROW_LENGTH;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < ROW_LENGTH; i++)
+        if (i < kept)
+            at = packed_take(at, &room[i]);
+    list->packed = size > kept ? packed_skip(at, size - kept) : at;
+    return (msgpack_object_array){kept, room};
+}
+
 /* A malformed row keeps whatever id and seq it has, and gets a time that the world refuses. */
-static void read_row(const Value *value, Axes axes, Row *row)
+static void read_row(msgpack_object_array values, Axes axes, Row *row)
 {
     *row = (Row){.dt_ms = NAN};
-    if (value->type != MSGPACK_OBJECT_ARRAY)
-        return;
-    const Value *items = value->via.array.ptr;
-    size_t size = value->via.array.size;
+    const Value *items = values.ptr;
+    size_t size = values.size;
     bool has_id = size > ROW_ID && value_integer(&items[ROW_ID], &row->id);
     bool has_seq = size > ROW_SEQ && value_integer(&items[ROW_SEQ], &row->seq);
     Vec3 outer;
@@ -66,26 +109,28 @@ static char *put_result(char *at, Axes axes, const Row *row, const RowResult *re
 
 static bool handle_rows(Call *call, Mover *move)
 {
-    msgpack_object_array list = call_list(call, "rows");
+    RowList list = open_rows(call);
     size_t most = call->service->limits.rows_per_call;
-    if (list.size > most)
+    if (list.count > most)
         return FAIL(call->error, ERROR_LIMIT,
-                    "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", list.size,
+                    "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", list.count,
                     most);
     map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
     Writer *writer = map_key(&call->result, "rows");
-    write_array(writer, list.size);
-    char *at = writer_room(writer, (size_t)list.size * RESULT_SIZE);
+    write_array(writer, list.count);
+    char *at = writer_room(writer, (size_t)list.count * RESULT_SIZE);
     if (!at)
         return FAIL_MEMORY(call->error);
 
     Axes axes = call->result.axes;
-    for (size_t first = 0; first < list.size; first += ROW_CHUNK) {
+    for (size_t first = 0; first < list.count; first += ROW_CHUNK) {
         Row rows[ROW_CHUNK];
         RowResult results[ROW_CHUNK];
-        size_t count = list.size - first < ROW_CHUNK ? list.size - first : ROW_CHUNK;
-        for (size_t i = 0; i < count; i++)
-            read_row(&list.ptr[first + i], axes, &rows[i]);
+        size_t count = list.count - first < ROW_CHUNK ? list.count - first : ROW_CHUNK;
+        for (size_t i = 0; i < count; i++) {
+            Value room[ROW_LENGTH];
+            read_row(take_row(&list, room), axes, &rows[i]);
+        }
         move(call->world, rows, count, results);
         for (size_t i = 0; i < count; i++)
             at = put_result(at, axes, &rows[i], &results[i]);

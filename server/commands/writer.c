@@ -1,7 +1,8 @@
 #include "commands/writer.h"
 
-#include <msgpack.h>
 #include <stdlib.h>
+
+#include "commands/packed.h"
 
 /* The most that an empty writer keeps, in bytes. */
 #define KEPT_CAPACITY (1 << 20)
@@ -70,9 +71,34 @@ void write_array(Writer *writer, size_t count)
     msgpack_pack_array(PACKER(writer), count);
 }
 
+/* Value by value, so that the bytes are those of the same list unpacked, however it was spelled. */
+static void write_packed(Writer *writer, msgpack_object_bin list)
+{
+    for (const char *at = list.ptr; at < list.ptr + list.size;) {
+        Value value;
+        at = packed_next(at, &value);
+        if (value.type == MSGPACK_OBJECT_ARRAY)
+            msgpack_pack_array(PACKER(writer), value.via.array.size);
+        else if (value.type == MSGPACK_OBJECT_MAP)
+            msgpack_pack_map(PACKER(writer), value.via.map.size);
+        else
+            msgpack_pack_object(PACKER(writer), value);
+    }
+}
+
 void write_value(Writer *writer, const msgpack_object *value)
 {
-    msgpack_pack_object(PACKER(writer), *value);
+    if (value->type == VALUE_PACKED_LIST) {
+        write_packed(writer, value->via.bin);
+    } else if (value->type == MSGPACK_OBJECT_MAP) {
+        msgpack_pack_map(PACKER(writer), value->via.map.size);
+        for (uint32_t i = 0; i < value->via.map.size; i++) {
+            write_value(writer, &value->via.map.ptr[i].key);
+            write_value(writer, &value->via.map.ptr[i].val);
+        }
+    } else {
+        msgpack_pack_object(PACKER(writer), *value);
+    }
 }
 
 void write_error(Writer *writer, const Error *error)

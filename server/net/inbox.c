@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "commands/message.h"
 #include "commands/rpc.h"
 
 /* In bytes: the least room offered to a read, and the most that an empty inbox keeps. */
@@ -69,12 +70,8 @@ InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *
         return INBOX_BROKEN;
     }
     size_t length = inbox->bounds.length;
-    msgpack_unpack_return unpacked = msgpack_unpack(rest.bytes, length, NULL, zone, message);
-    if (unpacked != MSGPACK_UNPACK_SUCCESS) {
-        error_set(error, unpacked == MSGPACK_UNPACK_NOMEM_ERROR ? ERROR_SYSTEM : ERROR_BAD_MESSAGE,
-                  "the message could not be unpacked");
+    if (!message_unpack((Text){rest.bytes, length}, zone, message, error))
         return INBOX_BROKEN;
-    }
     inbox->taken += length;
     inbox_start(inbox, inbox->bounds.limit, inbox->bounds.depth_limit);
     return INBOX_MESSAGE;
