@@ -1,9 +1,18 @@
-/* Numbered things that are joined into groups. `leaders` starts with each thing's own number, and a
- * group's leader is its lowest. */
+/* Numbered things that are joined into groups. A group's leader is its lowest number. */
 #ifndef FOOTING_BAKE_GROUPS_H
 #define FOOTING_BAKE_GROUPS_H
 
 #include <stdint.h>
+#include <stdlib.h>
+
+/* The `leaders` of so many things, each alone. The caller frees them. NULL without memory. */
+static inline uint32_t *groups_make(size_t count)
+{
+    uint32_t *leaders = calloc(count + 1, sizeof *leaders);
+    for (uint32_t item = 0; leaders && item < count; item++)
+        leaders[item] = item;
+    return leaders;
+}
 
 static inline uint32_t group_leader(uint32_t *leaders, uint32_t item)
 {

@@ -3,15 +3,16 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bake/ground/beyond.h"
 #include "bake/ground/landscape.h"
+#include "bake/limits.h"
 #include "bake/zoning.h"
 #include "space/plot.h"
 
 /* The most that a building's rotation may lean, as a part of its quaternion: a rounded one's. */
 #define MAX_TILT 1e-4
 
-/* In metres: the default body's step, and how far from a door it needs ground. */
-#define STEP 0.401
+/* How far from a door a body needs ground, in metres. */
 #define DOORSTEP 0.1
 
 static double reach_of(const Model *model)
@@ -54,7 +55,7 @@ static bool note_stranded_doors(const FixedBuilding *building, Level *level)
         double height;
         if (door->kind == SEGMENT_LEDGE ||
             (ground_nearest(&level->ground, place, FACE_FLOOR, &(Triangle){0}, &height) &&
-             fabs(height - place.y) <= STEP))
+             fabs(height - place.y) <= USUAL_STEP))
             continue;
         if (!survey_note(&level->survey, DEFECT_STRANDED_DOOR, pose_apply(&pose, middle)))
             return false;
@@ -78,8 +79,7 @@ static bool add_building(const ManifestBuilding *given, Level *level, Error *err
     FixedBuilding building = {given->id, given->model, axes_in(level->world_axes, at->position),
                               turn};
     if (!vec3_within(building.position, MAX_COORDINATE - reach_of(model)))
-        return FAIL(error, ERROR_LIMIT, "it reaches more than %g km from the origin",
-                    MAX_COORDINATE / 1000);
+        return FAIL_TOO_FAR(error);
     return check_clear(&building, level, error) &&
            ((note_stranded_doors(&building, level) && ARRAY_PUSH(&level->buildings, building)) ||
             FAIL_MEMORY(error));

@@ -52,9 +52,3 @@ uint32_t tags_blocks(const Scene *scene, uint32_t tags)
         return FACE_BLOCKS_MOVE;
     return tags_say(scene, tags, TAG_BLOCKS, "sight") ? FACE_BLOCKS_SIGHT : FACE_SOLID;
 }
-
-bool fail_in_node(const Scene *scene, uint32_t node, Error *error)
-{
-    error_prefix(error, "node \"%.200s\"", scene_node_name(scene, node));
-    return false;
-}

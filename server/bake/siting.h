@@ -28,7 +28,5 @@ bool siting_triangle(const Siting *siting, const SceneTriangle *triangle, Vec3 c
 
 /* The FACE_BLOCKS flags that these tags give. */
 uint32_t tags_blocks(const Scene *scene, uint32_t tags);
-/* Names the node in the error, and is false. */
-bool fail_in_node(const Scene *scene, uint32_t node, Error *error);
 
 #endif

@@ -7,8 +7,6 @@
 
 #include "base/error.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Opens a regular file that isn't empty, and gives its size. The caller closes it. */
 FILE *file_open(const char *path, size_t *size, Error *error);
 

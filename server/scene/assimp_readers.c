@@ -1,105 +1,15 @@
-#include <assimp/cfileio.h>
+/* The readers that leave all parsing to assimp, and what each format needs for its unit and its up
+ * axis. */
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "scene/assimp_files.h"
 #include "scene/assimp_scene.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
-
-/* A file as assimp sees it, which is without the byte order mark that its parsers trip over. */
-typedef struct {
-    struct aiFile file;
-    FILE *stream;
-    size_t start, size;
-} Source;
-
-static size_t source_read(struct aiFile *file, char *into, size_t size, size_t count)
-{
-    return fread(into, size, count, ((Source *)file)->stream);
-}
-
-static size_t source_tell(struct aiFile *file)
-{
-    return (size_t)ftell(((Source *)file)->stream) - ((Source *)file)->start;
-}
-
-static size_t source_size(struct aiFile *file)
-{
-    return ((Source *)file)->size - ((Source *)file)->start;
-}
-
-static enum aiReturn source_seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
-{
-    Source *source = (Source *)file;
-    int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
-    offset += whence == SEEK_SET ? source->start : 0;
-    return fseek(source->stream, (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
-}
-
-/* A model names its other files by URI, as in "my%20level.bin", and assimp puts the model's folder
- * before that without decoding it. */
-static FILE *open_by_uri(const char *model, const char *path, size_t *size)
-{
-    Error ignored;
-    FILE *stream = file_open(path, size, &ignored);
-    size_t folder = (size_t)(basename(model) - model);
-    char *decoded = stream || strncmp(path, model, folder) != 0 ? NULL : strdup(path);
-    if (!decoded)
-        return stream;
-    char *to = decoded + folder;
-    for (const char *from = path + folder; *from; to++) {
-        bool is_escape = *from == '%' && strspn(from + 1, "0123456789abcdefABCDEF") >= 2;
-        *to = (char)(is_escape ? strtol((char[]){from[1], from[2], 0}, NULL, 16) : *from);
-        from += is_escape ? 3 : 1;
-    }
-    *to = '\0';
-    stream = file_open(decoded, size, &ignored);
-    free(decoded);
-    return stream;
-}
-
-/* The file to import, and the bytes that stand in for it, if any. */
-typedef struct {
-    const char *path;
-    char *bytes;
-    size_t size;
-} Original;
-
-static struct aiFile *source_open(struct aiFileIO *io, const char *path, const char *mode)
-{
-    Source *source = mode[0] == 'r' ? calloc(1, sizeof *source) : NULL;
-    const Original *original = (const Original *)io->UserData;
-    bool is_original = strcmp(path, original->path) == 0;
-    if (source && is_original && original->bytes) {
-        source->size = original->size;
-        source->stream = fmemopen(original->bytes, original->size, "rb");
-    } else if (source) {
-        source->stream = open_by_uri(original->path, path, &source->size);
-    }
-    if (!source || !source->stream) {
-        free(source);
-        return NULL;
-    }
-    source->file = (struct aiFile){.ReadProc = source_read,
-                                   .TellProc = source_tell,
-                                   .FileSizeProc = source_size,
-                                   .SeekProc = source_seek};
-    char mark[4] = "";
-    if (is_original && fread(mark, 1, 3, source->stream) == 3 && strcmp(mark, BYTE_ORDER_MARK) == 0)
-        source->start = 3;
-    source_seek(&source->file, 0, aiOrigin_SET);
-    return &source->file;
-}
-
-static void source_close(struct aiFileIO *io, struct aiFile *file)
-{
-    (void)io;
-    fclose(((Source *)file)->stream);
-    free(file);
-}
 
 bool fail_import(Error *error)
 {
@@ -121,7 +31,7 @@ typedef Transform RootRule(const struct aiScene *imported, char *up);
 
 static bool import(Original original, RootRule *root_rule, Scene *scene, Error *error)
 {
-    struct aiFileIO io = {source_open, source_close, (char *)&original};
+    struct aiFileIO io = assimp_files(&original);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     /* Or a file without meshes gets stick figures drawn for its nodes. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -149,7 +59,7 @@ static Transform scaling(double unit)
     char digits[32];
     snprintf(digits, sizeof digits, "%.7g", unit);
     unit = strtod(digits, NULL);
-    return (Transform){{{unit, 0, 0, 0}, {0, unit, 0, 0}, {0, 0, unit, 0}}};
+    return transform_scaling(vec3(unit, unit, unit));
 }
 
 static double metadata_number(const struct aiMetadata *data, const char *key, double usual)

@@ -119,10 +119,8 @@ static bool add_mesh(Flattener *f, unsigned index, const Transform *transform, u
     SceneTriangle triangle = {.node = node,
                               .material = f->materials[material < none ? material : none],
                               .tags = f->scene->nodes.items[node].tags};
-    if (!add_tags(f, "material", triangle.material, NULL, &triangle.tags)) {
-        error_prefix(f->error, "node \"%.200s\"", scene_node_name(f->scene, node));
-        return false;
-    }
+    if (!add_tags(f, "material", triangle.material, NULL, &triangle.tags))
+        return fail_in_node(f->scene, node, f->error);
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
         if (!add_face(f, mesh, &mesh->mFaces[i], transform, triangle))
             return false;

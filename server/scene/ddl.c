@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
+#include "scene/source_text.h"
+
 void ddl_free(Ddl *ddl)
 {
     free(ddl->items.items);
@@ -15,14 +18,7 @@ void ddl_free(Ddl *ddl)
 
 void ddl_locate(const Ddl *ddl, size_t at)
 {
-    size_t line = 1, column = 1;
-    for (const char *c = ddl->source; c < ddl->source + at; c++) {
-        bool ends_line = *c == '\n' || (*c == '\r' && c[1] != '\n');
-        bool starts_character = (*c & 0xc0) != 0x80;
-        line += ends_line;
-        column = ends_line ? 1 : column + starts_character;
-    }
-    error_prefix(ddl->error, "line %zu, column %zu", line, column);
+    error_locate(ddl->error, ddl->source, ddl->source + at);
 }
 
 bool ddl_is(const Ddl *ddl, const DdlItem *item, const char *word)
@@ -112,9 +108,9 @@ static int compare_names(const void *left, const void *right)
 {
     const DdlName *a = left, *b = right;
     if (a->scope != b->scope)
-        return a->scope < b->scope ? -1 : 1;
+        return ORDER(a->scope, b->scope);
     if (a->length != b->length)
-        return a->length < b->length ? -1 : 1;
+        return ORDER(a->length, b->length);
     return memcmp(a->text, b->text, a->length);
 }
 

@@ -1,8 +1,8 @@
 /* OpenDDL's grammar: structures, their properties, and lists of values. */
 #include <string.h>
 
-#include "base/file.h"
 #include "scene/ddl_literals.h"
+#include "scene/source_text.h"
 
 static size_t offset(const DdlCursor *cursor)
 {
@@ -191,8 +191,7 @@ static bool take_structure(DdlCursor *cursor, uint32_t parent, int depth)
 
 bool ddl_parse(Ddl *ddl, const char *source, size_t size, Error *error)
 {
-    *ddl = (Ddl){.source = source + (strncmp(source, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0),
-                 .error = error};
+    *ddl = (Ddl){.source = source + byte_order_mark_size(source), .error = error};
     if (size > DDL_MAX_BYTES)
         return FAIL(error, ERROR_LIMIT, "is larger than the limit of %u MiB", DDL_MAX_BYTES >> 20);
     if (strlen(source) != size)

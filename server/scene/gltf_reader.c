@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "scene/omi.h"
 #include "scene/readers.h"
+#include "scene/source_text.h"
 
 /* A .glb file's header, and that of its first chunk, which is the JSON. */
 typedef struct {
@@ -48,7 +49,7 @@ static bool list_items(const cJSON *array, JsonItems *items)
 
 static bool mentions_physics(Gltf *gltf)
 {
-    size_t start = strncmp(gltf->bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    size_t start = byte_order_mark_size(gltf->bytes);
     gltf->is_binary = gltf->size >= sizeof gltf->header && memcmp(gltf->bytes, "glTF", 4) == 0;
     gltf->json_size = gltf->size - start;
     if (gltf->is_binary) {

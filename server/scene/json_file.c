@@ -5,15 +5,13 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "scene/source_text.h"
 
 static bool fail_at(const char *text, const char *place, const char *problem, Error *error)
 {
-    size_t line = 1, column = 1;
-    for (; text < place; text++) {
-        line += *text == '\n';
-        column = *text == '\n' ? 1 : column + ((*text & 0xc0) != 0x80);
-    }
-    return FAIL(error, ERROR_INVALID, "line %zu, column %zu: %s", line, column, problem);
+    error_set(error, ERROR_INVALID, "%s", problem);
+    error_locate(error, text, place);
+    return false;
 }
 
 static int by_text(const void *a, const void *b)
@@ -69,8 +67,7 @@ static bool parse(const char *text, size_t size, cJSON **root, Error *error)
 {
     if (strlen(text) != size)
         return FAIL(error, ERROR_INVALID, "is UTF-16 or not text; save it as UTF-8");
-    if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
-        text += 3;
+    text += byte_order_mark_size(text);
     const char *end = text;
     *root = cJSON_ParseWithOpts(text, &end, false);
     if (!*root)

@@ -1,7 +1,6 @@
 #include "scene/manifest_sites.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "scene/printable.h"

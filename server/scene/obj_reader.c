@@ -10,6 +10,7 @@
 #include "scene/assimp_scene.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
+#include "scene/source_text.h"
 
 #define MAX_OBJ_BYTES (2047U << 20)
 #define MAX_NAME_BYTES 1000
@@ -134,7 +135,7 @@ static bool take_text(Obj *obj, char *text, size_t size, Error *error)
 {
     if (strlen(text) != size)
         return FAIL(error, ERROR_INVALID, "is UTF-16 or not text; an OBJ file is UTF-8 text");
-    text += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    text += byte_order_mark_size(text);
     for (char *next; *text; text = next) {
         next = end_line(obj, text);
         if (!take_line(obj, text, error)) {

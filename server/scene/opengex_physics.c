@@ -180,7 +180,7 @@ static bool add_compound(Ogex *ogex, const DdlItem *item, const Mount *mount)
         const DdlItem *shape = find_shape(ddl, child);
         if (!shape)
             return DDL_FAIL(ddl, child, "this CompoundChild has no shape");
-        Transform offset = transform_scaling(vec3(1, 1, 1));
+        Transform offset = TRANSFORM_IDENTITY;
         if (ddl_data(child) && !ogex_read_matrix(ddl, child, &offset))
             return false;
         Mount inner = mount_within(mount, &offset);

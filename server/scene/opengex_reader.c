@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/order.h"
 #include "scene/opengex.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
@@ -145,7 +146,7 @@ static bool add_material(Ogex *ogex, const DdlItem *reference, uint32_t node_tag
 static int compare_materials(const void *left, const void *right)
 {
     const OgexMaterial *a = left, *b = right;
-    return (a->index > b->index) - (a->index < b->index);
+    return ORDER(a->index, b->index);
 }
 
 static bool draw_part(Ogex *ogex, const OgexGeometry *geometry, const OgexPart *part,

@@ -3,8 +3,6 @@
 
 #include "scene/opengex.h"
 
-#define IDENTITY transform_scaling(vec3(1, 1, 1))
-
 /* 0 to 2 for "x" to "z", or else -1. */
 static int axis_named(const char *kind)
 {
@@ -26,7 +24,7 @@ bool ogex_read_matrix(const Ddl *ddl, const DdlItem *item, Transform *transform)
         if (!ddl_read_numbers(ddl, item, data->count, numbers))
             return false;
         int rows = layouts[i].rows, columns = (int)data->count / rows;
-        *transform = IDENTITY;
+        *transform = TRANSFORM_IDENTITY;
         for (int column = 0; column < columns; column++)
             for (int row = 0; row < rows && row < 3; row++)
                 transform->m[row][layouts[i].moves && column == columns - 1 ? 3 : column] =
@@ -57,7 +55,7 @@ static bool read_translation(const Ogex *ogex, const DdlItem *item, Transform *t
 {
     double by[3] = {0, 0, 0};
     bool ok = read_components(&ogex->ddl, item, by);
-    *transform = IDENTITY;
+    *transform = TRANSFORM_IDENTITY;
     for (int row = 0; row < 3; row++)
         transform->m[row][3] = by[row];
     return ok;
@@ -113,7 +111,7 @@ static const struct {
 
 bool ogex_read_transforms(const Ogex *ogex, const DdlItem *node, OgexPlace *place)
 {
-    place->local = place->object = IDENTITY;
+    place->local = place->object = TRANSFORM_IDENTITY;
     DDL_EACH (child, node)
         for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
             Transform step;

@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-static Vec3 area_normal(Vec3 a, Vec3 b, Vec3 c)
-{
-    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-}
+#include "geometry/measures.h"
 
 static double turn(Vec3 a, Vec3 b, Vec3 c, Vec3 normal)
 {

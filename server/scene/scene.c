@@ -41,3 +41,9 @@ void scene_free(Scene *scene)
     SCENE_ARRAYS(FREE)
     *scene = (Scene){0};
 }
+
+bool fail_in_node(const Scene *scene, uint32_t node, Error *error)
+{
+    error_prefix(error, "node \"%.200s\"", scene_node_name(scene, node));
+    return false;
+}

@@ -116,23 +116,21 @@ struct Scene {
 };
 
 /* Does `EACH(member)` for each of a scene's arrays. */
-#define SCENE_ARRAYS(EACH)                                                                         \
-    EACH (text)                                                                                    \
-        EACH (nodes)                                                                               \
-            EACH (triangles)                                                                       \
-                EACH (lines)                                                                       \
-                    EACH (physics)                                                                 \
-                        EACH (shapes)                                                              \
-                            EACH (shape_points)                                                    \
-                                EACH (shape_corners)                                               \
-                                    EACH (colliders)                                               \
-                                        EACH (tags)
+/* clang-format off */
+#define SCENE_ARRAYS(EACH)                                                 \
+    EACH(text) EACH(nodes) EACH(triangles) EACH(lines) EACH(physics)       \
+    EACH(shapes) EACH(shape_points) EACH(shape_corners) EACH(colliders)    \
+    EACH(tags)
+/* clang-format on */
 
 /* Both fail beyond MAX_TRIANGLES. */
 bool scene_add_triangle(Scene *scene, const SceneTriangle *triangle, Error *error);
 bool scene_add_line(Scene *scene, const SceneLine *line, Error *error);
 bool scene_add_name(Scene *scene, const char *text, SceneName *name, Error *error);
 void scene_free(Scene *scene);
+
+/* Names the node in the error, and is false. */
+bool fail_in_node(const Scene *scene, uint32_t node, Error *error);
 
 static inline const char *scene_node_name(const Scene *scene, uint32_t node)
 {

@@ -9,6 +9,8 @@ typedef struct {
     double m[3][4];
 } Transform;
 
+#define TRANSFORM_IDENTITY ((Transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
 Transform transform_from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 origin);
 Transform transform_scaling(Vec3 scale);
 /* Applies `child` first. */

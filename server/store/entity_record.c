@@ -240,14 +240,14 @@ static bool restore_frame(World *world, Id id, Entity *entity, Error *error)
 
 static bool restore(World *world, Id id, Entity *entity, Error *error)
 {
-    bool is_scenes = id < 0 && world_find(world, id, &(Placement){0});
+    bool is_from_level = id < 0 && world_find(world, id, &(Placement){0});
     /* An elevator goes with its owner, whose own record tells of that. */
     if (entity->kind == RECORD_ELEVATOR)
-        return !is_scenes || elevator_resume(world, id, &entity->lift, error);
-    if (id < 0 && !is_scenes && entity->kind != RECORD_GONE)
+        return !is_from_level || elevator_resume(world, id, &entity->lift, error);
+    if (id < 0 && !is_from_level && entity->kind != RECORD_GONE)
         return FAIL(error, ERROR_NOT_FOUND, "the level no longer has it");
 
-    if (entity->kind != RECORD_OBJECT || !is_scenes)
+    if (entity->kind != RECORD_OBJECT || !is_from_level)
         remove_any(world, id);
     if (entity->kind == RECORD_GONE)
         return true;

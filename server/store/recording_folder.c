@@ -174,26 +174,30 @@ static int start_thread(RecordingFolder *folder)
     return status;
 }
 
+/* Gives 0, or the number of the error. */
+static int start(RecordingFolder *folder, const char *path, size_t most_bytes, RecordingNews *news)
+{
+    *folder = (RecordingFolder){.path = strdup(path),
+                                .most_bytes = most_bytes,
+                                .news = news,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .wake = PTHREAD_COND_INITIALIZER,
+                                .queue_end = &folder->queue};
+    if (!folder->path)
+        return ENOMEM;
+    return access(path, W_OK | X_OK) == 0 ? start_thread(folder) : errno;
+}
+
 RecordingFolder *recording_folder_open(const char *path, size_t most_bytes, RecordingNews *news,
                                        Error *error)
 {
-    int status = access(path, W_OK | X_OK) ? errno : ENOMEM;
-    RecordingFolder *folder = status == ENOMEM ? malloc(sizeof *folder) : NULL;
-    if (folder) {
-        *folder = (RecordingFolder){.path = strdup(path),
-                                    .most_bytes = most_bytes,
-                                    .news = news,
-                                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                                    .wake = PTHREAD_COND_INITIALIZER,
-                                    .queue_end = &folder->queue};
-        if (folder->path)
-            status = start_thread(folder);
-        if (status == 0)
-            return folder;
-        free(folder->path);
-        free(folder);
-    }
-    error_set(error, ERROR_SYSTEM, "can't record in %s: %s", path, strerror(status));
+    RecordingFolder *folder = malloc(sizeof *folder);
+    int cause = folder ? start(folder, path, most_bytes, news) : ENOMEM;
+    if (cause == 0)
+        return folder;
+    free(folder ? folder->path : NULL);
+    free(folder);
+    error_set(error, ERROR_SYSTEM, "can't record in %s: %s", path, strerror(cause));
     return NULL;
 }
 

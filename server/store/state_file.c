@@ -170,7 +170,7 @@ static bool commit(const StateFile *file, Changes *changes, Error *error)
     return ok;
 }
 
-static void write_on(void *context)
+static void keep_committing(void *context)
 {
     StateFile *file = context;
     StateProgress *progress = &file->progress;
@@ -222,8 +222,9 @@ StateFile *state_file_open(const char *folder, Error *error)
     STAILQ_INIT(&file->queue);
     uv_mutex_init(&file->lock);
     uv_cond_init(&file->signal);
-    if (open_database(file, error) && (uv_thread_create(&file->thread, write_on, file) == 0 ||
-                                       FAIL(error, ERROR_SYSTEM, "can't start a thread")))
+    if (open_database(file, error) &&
+        (uv_thread_create(&file->thread, keep_committing, file) == 0 ||
+         FAIL(error, ERROR_SYSTEM, "can't start a thread")))
         return file;
     release(file);
     return NULL;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "scene/source_text.h"
 #include "space/ray.h"
 #include "tests/support/level_files.h"
 #include "tests/support/stage.h"

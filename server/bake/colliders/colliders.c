@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "bake/colliders/choice.h"
-#include "bake/siting.h"
 
 static bool allows(const Choice *choice, ColliderRule rule)
 {

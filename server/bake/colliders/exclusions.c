@@ -1,3 +1,4 @@
+/* The nodes that a manifest's `exclude` leaves out. */
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>

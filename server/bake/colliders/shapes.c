@@ -4,7 +4,8 @@
 
 #include "bake/colliders/choice.h"
 #include "bake/props/hull.h"
-#include "bake/siting.h"
+#include "base/order.h"
+#include "geometry/measures.h"
 #include "space/space.h"
 
 /* By what part a node's scales may differ, or its axes lean, for a shape to stay exact. */
@@ -100,10 +101,7 @@ static bool outline(const Choice *choice, const SceneCollider *collider, Points 
     double metres = fineness(choice, collider) * greater(scale.x, greater(scale.y, scale.z));
     bool ok = true;
     if (collider->kind == SCENE_BOX)
-        for (int i = 0; ok && i < 8; i++)
-            ok = ARRAY_PUSH(points,
-                            vec3_times(half_of(collider),
-                                       vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1)));
+        ok = points_add_box(points, half_of(collider));
     else
         ok = outline_end(collider, 0, metres, points) &&
              (collider->kind == SCENE_SPHERE || outline_end(collider, 1, metres, points));
@@ -162,7 +160,7 @@ static bool add_faces(Choice *choice, const SceneCollider *collider, const Hull 
         const Vec3 *at = hull->points.items;
         if (!triangle_make(&(Triangle){0}, at[c[0]], at[c[1]], at[c[2]]))
             continue;
-        Vec3 front = vec3_cross(vec3_sub(at[c[1]], at[c[0]]), vec3_sub(at[c[2]], at[c[0]]));
+        Vec3 front = area_normal(at[c[0]], at[c[1]], at[c[2]]);
         bool faces_out = vec3_dot(front, vec3_sub(at[c[0]], inside)) > 0;
         for (int k = 0; k < 3; k++)
             face.corners[faces_out ? k : 2 - k] = vec3_scale(at[c[k]], 1 / choice->scale);
@@ -239,7 +237,7 @@ static int by_body(const void *first, const void *second)
     const uint32_t keys[][2] = {{a->body, b->body}, {a->type, b->type}, {a->node, b->node}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
+            return ORDER(keys[i][0], keys[i][1]);
     return 0;
 }
 

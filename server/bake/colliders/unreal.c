@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "bake/colliders/choice.h"
+#include "base/order.h"
 
 /* How far a collider may lie from the mesh that it names, in metres. */
 #define REACH 0.1
@@ -30,7 +31,7 @@ static int by_name(const void *first, const void *second)
 {
     const Entry *a = first, *b = second;
     if (a->length != b->length)
-        return a->length < b->length ? -1 : 1;
+        return ORDER(a->length, b->length);
     return strncasecmp(a->text, b->text, a->length);
 }
 

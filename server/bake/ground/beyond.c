@@ -1,10 +1,8 @@
 #include "bake/ground/beyond.h"
 
-#include <limits.h>
+#include "bake/draft.h"
 
-/* The default body's step, and a little for rounding. All of these are in metres. */
-#define STEP 0.401
-/* A wall this near a border, on either side, stands on it. */
+/* A wall this near a border, on either side, stands on it. All of these are in metres. */
 #define WALL_REACH 0.05
 /* Floors that differ by less than this are at the same height. */
 #define FLUSH 0.02
@@ -41,7 +39,8 @@ static void examine_spot(Probe *probe, size_t index, const Triangle *triangle)
     Spot *spot = &probe->spots[index];
     Vec3 place = vec3_add(probe->point, vec3_scale(probe->outward, REACHES[index]));
     double height;
-    if (!triangle_height_at(triangle, vec2_of(place), &height) || fabs(height - place.y) > STEP)
+    if (!triangle_height_at(triangle, vec2_of(place), &height) ||
+        fabs(height - place.y) > USUAL_STEP)
         return;
     spot->is_filled = true;
     if (!triangle->surface) {
@@ -59,7 +58,8 @@ static bool examine(void *context, const Triangle *triangle)
     Probe *probe = context;
     if (!(triangle->flags & FACE_BLOCKS_MOVE))
         return true;
-    Vec3 from = vec3_raised(vec3_sub(probe->point, vec3_scale(probe->outward, WALL_REACH)), STEP);
+    Vec3 from =
+        vec3_raised(vec3_sub(probe->point, vec3_scale(probe->outward, WALL_REACH)), USUAL_STEP);
     double length = WALL_REACH + REACHES[REACH_COUNT - 1], fraction, wall = INFINITY;
     if (triangle_ray(triangle, from, vec3_scale(probe->outward, length), &fraction))
         wall = fraction * length - WALL_REACH;
@@ -79,9 +79,8 @@ Beyond look_beyond(const Space *space, const Border *border, double part)
                    .outward = vec3(-along.z, 0, along.x)};
     Vec3 near = vec3_sub(probe.point, vec3_scale(probe.outward, WALL_REACH));
     Vec3 far = vec3_add(probe.point, vec3_scale(probe.outward, REACHES[REACH_COUNT - 1]));
-    Box box = box_between(vec3_raised(near, -STEP), vec3_raised(far, STEP));
-    long work = LONG_MAX;
-    space_scan(space, &box, examine, &probe, &work);
+    Box box = box_between(vec3_raised(near, -USUAL_STEP), vec3_raised(far, USUAL_STEP));
+    space_scan_all(space, &box, examine, &probe);
 
     bool from_below = space->plan.surfaces.items[border->surface - 1].underside;
     for (size_t i = 0; i < REACH_COUNT; i++) {

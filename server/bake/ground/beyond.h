@@ -4,6 +4,9 @@
 
 #include "bake/ground/seams.h"
 
+/* The default body's step, and a little for rounding, in metres. */
+#define USUAL_STEP 0.401
+
 typedef struct {
     SegmentKind kind;
     uint32_t neighbour;

@@ -45,13 +45,13 @@ static void join_rows(const Field *field, uint32_t row, uint32_t *leaders)
 static void number_groups(Field *field, uint32_t *leaders, uint32_t *surfaces)
 {
     FieldRun *runs = field->runs.items;
-    size_t groups = SIZE_MAX, most = field_face_count(field) / FACES_A_SURFACE;
+    size_t most = field_face_count(field) / FACES_A_SURFACE;
     for (uint32_t i = 0; i < field->runs.count; i++)
         if (leaders[i] != i)
             runs[group_leader(leaders, i)].surface += runs[i].surface;
     uint32_t too_small = 0;
     for (;; too_small = 2 * too_small + 1) {
-        groups = 0;
+        size_t groups = 0;
         for (uint32_t i = 0; i < field->runs.count; i++)
             groups += leaders[i] == i && runs[i].surface > too_small;
         if (groups <= most || groups <= FEW_SURFACES)
@@ -86,11 +86,9 @@ static void merge_runs(Field *field)
 
 bool field_number_floors(Field *field, uint32_t *surfaces)
 {
-    uint32_t *leaders = find_runs(field) ? calloc(field->runs.count + 1, sizeof *leaders) : NULL;
+    uint32_t *leaders = find_runs(field) ? groups_make(field->runs.count) : NULL;
     if (!leaders)
         return false;
-    for (uint32_t i = 0; i < field->runs.count; i++)
-        leaders[i] = i;
     for (uint32_t row = 1; row + 1 < field->rows; row++)
         join_rows(field, row, leaders);
     number_groups(field, leaders, surfaces);

@@ -1,7 +1,8 @@
 #include "bake/ground/ground.h"
 
 #include "bake/ground/surfaces.h"
-#include "bake/point_hash.h"
+#include "bake/hash_table.h"
+#include "geometry/measures.h"
 
 static bool has_corner(const Triangle *triangle, Vec3 point)
 {
@@ -11,10 +12,10 @@ static bool has_corner(const Triangle *triangle, Vec3 point)
 
 /* The slot of the triangle with these corners in any order and the same owner, or the free one
  * where it belongs. */
-static uint32_t *find_copy(const PointTable *table, const Space *space, const Vec3 *corners,
+static uint32_t *find_copy(const HashTable *table, const Space *space, const Vec3 *corners,
                            uint32_t flags)
 {
-    size_t slot = point_hash(corners[0]) + point_hash(corners[1]) + point_hash(corners[2]);
+    size_t slot = corners_hash(corners);
     for (;; slot++) {
         uint32_t *number = &table->slots[slot & table->mask];
         if (!*number)
@@ -27,11 +28,11 @@ static uint32_t *find_copy(const PointTable *table, const Space *space, const Ve
 }
 
 /* The level has room for the triangle. False without memory. */
-static bool keep_if_solid(const Vec3 *c, uint32_t flags, const PointTable *table, bool *faces_up,
+static bool keep_if_solid(const Vec3 *c, uint32_t flags, const HashTable *table, bool *faces_up,
                           Level *level)
 {
     Space *space = &level->ground;
-    Vec3 centre = vec3_scale(vec3_add(c[0], vec3_add(c[1], c[2])), 1.0 / 3);
+    Vec3 centre = centroid(c[0], c[1], c[2]);
     Triangle triangle;
     if (!triangle_make(&triangle, c[0], c[1], c[2]))
         return survey_note(&level->survey, DEFECT_DEGENERATE, centre);
@@ -42,14 +43,14 @@ static bool keep_if_solid(const Vec3 *c, uint32_t flags, const PointTable *table
         *number = (uint32_t)space->triangles.count;
     }
     space->triangles.items[*number - 1].flags |= flags;
-    faces_up[*number - 1] |= vec3_cross(vec3_sub(c[1], c[0]), vec3_sub(c[2], c[0])).y > 0;
+    faces_up[*number - 1] |= area_normal(c[0], c[1], c[2]).y > 0;
     return !is_copy || survey_note(&level->survey, DEFECT_DUPLICATE, centre);
 }
 
 static bool clean(const Vec3 *corners, const uint32_t *flags, size_t count,
                   const Progress *progress, bool *faces_up, Level *level)
 {
-    PointTable table = point_table(count);
+    HashTable table = hash_table(count);
     bool ok = table.slots && ARRAY_RESERVE(&level->ground.triangles, count);
     for (size_t i = 0; ok && i < count; i++) {
         progress_count(progress, "cleaning", i, count);
@@ -69,8 +70,8 @@ static void classify(Level *level)
     }
 }
 
-bool soup_bake(const Vec3 *corners, const uint32_t *flags, size_t count, const Progress *progress,
-               Level *level, Error *error)
+bool ground_bake(const Vec3 *corners, const uint32_t *flags, size_t count, const Progress *progress,
+                 Level *level, Error *error)
 {
     bool *faces_up = calloc(count + 1, sizeof *faces_up);
     bool ok =

@@ -1,14 +1,16 @@
 #include "bake/ground/landscape.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/ground/field_floors.h"
 #include "bake/groups.h"
 
 /* A mesh's border is joined to a field in pieces of about this length, in metres. */
 #define PIECE 0.25
 #define MAX_PIECES 16384
+/* Halving a piece this often finds where a join ends to within 4 micrometres. */
+#define HALVINGS 16
 
 typedef struct {
     Vec3 place;
@@ -34,7 +36,7 @@ bool ground_nearest(const Space *space, Vec3 place, uint32_t flags, Triangle *fa
 {
     Sounding sounding = {.place = place, .flags = flags, .height = INFINITY};
     Box box = {vec2_at(vec2_of(place), -MAX_COORDINATE), vec2_at(vec2_of(place), MAX_COORDINATE)};
-    space_scan(space, &box, sound, &sounding, &(long){LONG_MAX});
+    space_scan_all(space, &box, sound, &sounding);
     *face = sounding.face;
     *height = sounding.height;
     return sounding.height < INFINITY;
@@ -82,7 +84,7 @@ static bool join_border(Joiner *joiner, const Border *border)
         double low = (i - 0.5) / pieces, high = (i + 0.5) / pieces;
         if (join_at(joiner, border, high) == was_joined)
             continue;
-        for (int k = 0; k < 16; k++) {
+        for (int k = 0; k < HALVINGS; k++) {
             double middle = (low + high) / 2;
             *(join_at(joiner, border, middle) == was_joined ? &low : &high) = middle;
         }
@@ -114,13 +116,11 @@ static void renumber(Space *space, uint32_t *numbers, uint32_t surfaces, Borders
 
 static bool join_patches(Joiner *joiner, Space *space, uint32_t surfaces, Borders *borders)
 {
-    joiner->leaders = calloc(surfaces + 1, sizeof *joiner->leaders);
+    joiner->leaders = groups_make(surfaces + 1);
     bool *is_landscape = calloc(surfaces + 1, sizeof *is_landscape);
     bool ok = joiner->leaders && is_landscape;
-    for (uint32_t i = 0; ok && i <= surfaces; i++) {
-        joiner->leaders[i] = i;
+    for (uint32_t i = 0; ok && i <= surfaces; i++)
         is_landscape[i] = i > joiner->mesh_surfaces;
-    }
     for (size_t i = 0; ok && i < space->triangles.count; i++)
         if (space->triangles.items[i].flags & FACE_LANDSCAPE)
             is_landscape[space->triangles.items[i].surface] = true;

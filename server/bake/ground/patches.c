@@ -1,9 +1,11 @@
 #include "bake/ground/patches.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/ground/landscape.h"
+#include "bake/limits.h"
+#include "geometry/measures.h"
 #include "scene/heightmap.h"
 
 /* All of these are in metres. */
@@ -29,10 +31,7 @@ static bool site_field(Field *field, const ManifestFile *file, const Pose *pose,
         return FAIL(error, ERROR_LIMIT, "its cells are under %g m wide", MIN_FIELD_CELL);
     if (!field_index(field))
         return FAIL_MEMORY(error);
-    return (vec3_within(field->bounds.min, MAX_COORDINATE) &&
-            vec3_within(field->bounds.max, MAX_COORDINATE)) ||
-           FAIL(error, ERROR_LIMIT, "it reaches more than %g km from the origin",
-                MAX_COORDINATE / 1000);
+    return check_in_range(field->bounds, error);
 }
 
 static bool list_rim(const Field *field, Borders *rim)
@@ -81,7 +80,7 @@ bool patches_add_heightmap(Patches *patches, const ManifestFile *file, const Pos
 /* Returns whether it was drawn facing up. */
 static bool faces_up(const Vec3 *c, double *area)
 {
-    *area = vec3_cross(vec3_sub(c[1], c[0]), vec3_sub(c[2], c[0])).y;
+    *area = area_normal(c[0], c[1], c[2]).y;
     return *area > 0;
 }
 
@@ -126,11 +125,11 @@ static bool note_overlaps(const Space *space, bool *noted, Survey *survey)
         const Triangle *t = &space->triangles.items[i];
         if (!t->surface || noted[t->surface])
             continue;
-        Overhead overhead = {vec3_scale(vec3_add(t->a, vec3_add(t->b, t->c)), 1.0 / 3), 0};
+        Overhead overhead = {centroid(t->a, t->b, t->c), 0};
         Box column = {overhead.place, overhead.place};
         column.min.y = space->bounds.min.y;
         column.max.y = space->bounds.max.y;
-        if (space_scan(space, &column, is_not_overhead, &overhead, &(long){LONG_MAX}) ||
+        if (space_scan_all(space, &column, is_not_overhead, &overhead) ||
             overhead.surface == t->surface)
             continue;
         noted[t->surface] = noted[overhead.surface] = true;

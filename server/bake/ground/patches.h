@@ -4,7 +4,7 @@
 #define FOOTING_BAKE_GROUND_PATCHES_H
 
 #include "bake/ground/seams.h"
-#include "bake/props/mesh.h"
+#include "bake/soup.h"
 #include "scene/manifest.h"
 #include "space/level.h"
 

@@ -1,9 +1,10 @@
 #include "bake/ground/seams.h"
 
-#include <limits.h>
-
+#include "bake/draft.h"
 #include "bake/groups.h"
-#include "bake/point_hash.h"
+#include "bake/hash_table.h"
+#include "base/order.h"
+#include "geometry/measures.h"
 
 /* Edges are numbered three to a triangle. Seen from above they all run anticlockwise, so two faces
  * lie side by side, not one over the other, where their edges run opposite ways. */
@@ -33,12 +34,10 @@ typedef struct {
 /* `end` is 0 for an edge's start and 1 for its end. */
 static Vec3 edge_point(const Seams *seams, uint32_t edge, uint32_t end)
 {
-    const Triangle *triangle = &seams->space->triangles.items[edge / 3];
-    uint32_t corner = (edge + end) % 3;
-    return corner == 0 ? triangle->a : corner == 1 ? triangle->b : triangle->c;
+    return corner_of(&seams->space->triangles.items[edge / 3], (int)(edge + end));
 }
 
-static void close_or_enter(Seams *seams, const PointTable *table, uint32_t edge)
+static void close_or_enter(Seams *seams, const HashTable *table, uint32_t edge)
 {
     Vec3 from = edge_point(seams, edge, 0), to = edge_point(seams, edge, 1);
     size_t slot = point_hash(from) + point_hash(to);
@@ -59,7 +58,7 @@ static void close_or_enter(Seams *seams, const PointTable *table, uint32_t edge)
 /* Most edges have an exact twin, which is far cheaper to find than a lap. */
 static bool close_twins(Seams *seams, const Progress *progress)
 {
-    PointTable table = point_table(seams->edge_count);
+    HashTable table = hash_table(seams->edge_count);
     if (!table.slots)
         return false;
     for (uint32_t edge = 0; edge < seams->edge_count; edge++) {
@@ -124,9 +123,8 @@ static bool find_laps(Seams *seams, bool same_side, const Progress *progress)
             continue;
         Box box = box_between(edge_point(seams, edge, 0), edge_point(seams, edge, 1));
         box = box_grown(box, SEAM_WIDTH);
-        long work = LONG_MAX;
         seams->edge = edge;
-        if (!space_scan(seams->space, &box, add_laps_of, seams, &work))
+        if (!space_scan_all(seams->space, &box, add_laps_of, seams))
             return false;
     }
     return true;
@@ -147,8 +145,8 @@ static int by_edge_and_start(const void *left, const void *right)
 {
     const Lap *a = left, *b = right;
     if (a->edge != b->edge)
-        return a->edge < b->edge ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+        return ORDER(a->edge, b->edge);
+    return ORDER(a->start, b->start);
 }
 
 static bool add_border(const Seams *seams, Lap gap, double length, Borders *borders)
@@ -195,10 +193,9 @@ bool seams_join(Space *space, const bool *faces_up, const Progress *progress, Bo
                    .faces_up = faces_up,
                    .edge_count = (uint32_t)(3 * faces),
                    .states = calloc(faces + 1, 3),
-                   .leaders = calloc(faces + 1, sizeof(uint32_t))};
+                   .leaders = groups_make(faces)};
     bool ok = seams.states && seams.leaders;
-    for (uint32_t face = 0; ok && face < faces; face++)
-        seams.leaders[face] = face;
+
     /* Faces with the same side up come first, so that a floor joins a ramp and not its underside.
      */
     ok = ok && close_twins(&seams, progress) && find_laps(&seams, true, progress) &&

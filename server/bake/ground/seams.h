@@ -8,6 +8,8 @@
 
 /* Edges this near each other are one seam, in metres: a few steps of a float 10 km out. */
 #define SEAM_WIDTH 0.004
+/* Pieces of an outline whose ends are this near follow one another, in metres. */
+#define LINK_DISTANCE (4 * SEAM_WIDTH)
 
 /* A stretch of a floor face's edge that no other floor face continues. The face is on its left. */
 typedef struct {

@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/ground/beyond.h"
 #include "bake/ground/landscape.h"
+#include "base/order.h"
 
 /* A border is examined this often, in metres, and a change along it is then found by halving. */
 #define SAMPLE_SPACING 0.25
 #define MAX_SAMPLES 1024
 #define HALVINGS 6
-/* Borders whose ends are this near follow one another. */
-#define LINK_DISTANCE (4 * SEAM_WIDTH)
 /* Segments that bend by less than this, in metres, are one. */
 #define STRAIGHT 1e-4
 
@@ -34,10 +34,7 @@ static bool list_surfaces(Space *space, const bool *faces_up)
         if (!ok || !t->surface)
             continue;
         Surface *surface = &space->plan.surfaces.items[t->surface - 1];
-        double area = vec3_length(vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a))) / 2;
-        surface->face_count++;
-        surface->area += area;
-        surface->bounds = box_union(surface->bounds, triangle_bounds(t));
+        double area = draft_count_face(surface, t);
         up_areas.items[t->surface - 1] += faces_up[i] ? area : 0;
         surface->underside = up_areas.items[t->surface - 1] < surface->area / 4;
     }
@@ -53,7 +50,7 @@ static int by_surface_and_start(const void *left, const void *right)
                         {a->to.y, b->to.y}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
+            return ORDER(keys[i][0], keys[i][1]);
     return 0;
 }
 
@@ -173,7 +170,7 @@ static void close_chain(Tracer *tracer, Plan *plan)
 static bool follow_chain(Tracer *tracer, const Border *border)
 {
     Plan *plan = &tracer->level->ground.plan;
-    Surface *surface = &plan->surfaces.items[border->surface - 1];
+    uint32_t surface = border->surface;
     tracer->chain = (Chain){.first_segment = (uint32_t)plan->segments.count};
     tracer->in_crack = false;
     for (; border; border = next_border(tracer, border)) {
@@ -182,9 +179,7 @@ static bool follow_chain(Tracer *tracer, const Border *border)
             return false;
     }
     close_chain(tracer, plan);
-    if (surface->chain_count++ == 0)
-        surface->first_chain = (uint32_t)plan->chains.count;
-    return ARRAY_PUSH(&plan->chains, tracer->chain);
+    return draft_add_chain(plan, surface, tracer->chain);
 }
 
 bool surfaces_trace(Level *level, const bool *faces_up, const Progress *progress)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bake/interior/layout.h"
+#include "geometry/measures.h"
 
 #define USUAL_SPEED 2.0
 #define USUAL_WAIT 3.0
@@ -54,7 +55,7 @@ static bool read_tags(const Scene *scene, const CarFace *face, Elevator *elevato
          tags_next_height(&rest, &height);)
         if (!ARRAY_PUSH(&elevator->stops, (Landing){.height = height}))
             return FAIL_MEMORY(error);
-    const char *name = scene->text.items + scene->nodes.items[face->node].name;
+    const char *name = scene_node_name(scene, face->node);
     size_t length = strcspn(name, "[");
     while (length > 0 && name[length - 1] == ' ')
         length--;

@@ -1,10 +1,9 @@
 /* Strings the stretches that bound each surface of a collision mesh into chains. */
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/interior/layout.h"
-
-/* Segments whose ends are this near follow one another, in metres. */
-#define LINK_DISTANCE (4 * SEAM_WIDTH)
+#include "base/order.h"
 
 typedef struct {
     Segment segment;
@@ -43,8 +42,8 @@ static int by_surface(const void *left, const void *right)
 {
     const Piece *a = left, *b = right;
     if (a->surface != b->surface)
-        return a->surface < b->surface ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+        return ORDER(a->surface, b->surface);
+    return ORDER(a->order, b->order);
 }
 
 /* The unused piece that starts at `end`, or failing that a step above or below it. */
@@ -91,10 +90,7 @@ static bool follow_chain(Plan *plan, Piece *first, const Piece *limit)
         plan->segments.count--;
     }
     chain.segment_count = (uint32_t)plan->segments.count - chain.first_segment;
-    Surface *surface = &plan->surfaces.items[first->surface - 1];
-    if (surface->chain_count++ == 0)
-        surface->first_chain = (uint32_t)plan->chains.count;
-    return ARRAY_PUSH(&plan->chains, chain);
+    return draft_add_chain(plan, first->surface, chain);
 }
 
 bool chains_trace(Layout *layout)

@@ -4,6 +4,7 @@
 
 #include "bake/interior/layout.h"
 #include "bake/interior/panels.h"
+#include "base/order.h"
 
 /* A floor adjoins a car across a gap of this much, and at this much above or below, in metres. */
 #define SILL_GAP 0.1
@@ -92,7 +93,7 @@ static bool find_stops(Shaft *shaft, const FloorSpan *pit)
 static int by_height(const void *left, const void *right)
 {
     const Landing *a = left, *b = right;
-    return (a->height > b->height) - (a->height < b->height);
+    return ORDER(a->height, b->height);
 }
 
 static bool serve(Shaft *shaft, uint32_t face)

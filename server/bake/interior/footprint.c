@@ -4,6 +4,7 @@
 #include <geos_c.h>
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/interior/layout.h"
 
 /* Slits up to twice this wide are closed, in metres. */
@@ -148,12 +149,8 @@ static bool add_outline(Geos geos, const GEOSCoordSequence *ring, Model *model)
 
 static bool add_cover(Geos geos, const GEOSCoordSequence *ring, Model *model)
 {
-    Triangle triangle;
-    if (!triangle_make(&triangle, point_of(geos, ring, 0), point_of(geos, ring, 1),
-                       point_of(geos, ring, 2)))
-        return true;
-    triangle.flags = FACE_FLOOR | FACE_SOLID;
-    return ARRAY_PUSH(&model->footprint.triangles, triangle);
+    return draft_add_face(&model->footprint, point_of(geos, ring, 0), point_of(geos, ring, 1),
+                          point_of(geos, ring, 2), FACE_FLOOR | FACE_SOLID);
 }
 
 bool footprint_find(Layout *layout)

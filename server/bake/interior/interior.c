@@ -1,6 +1,7 @@
 #include "bake/interior/interior.h"
 
 #include "bake/interior/layout.h"
+#include "bake/limits.h"
 
 static bool has_tag(const Scene *scene, TagKey key, const char *keyword)
 {
@@ -40,11 +41,8 @@ static bool finish(Layout *layout)
 {
     Model *model = layout->model;
     model->bounds = box_union(layout_extent(layout), model->footprint.bounds);
-    if (!vec3_within(model->bounds.min, MAX_COORDINATE) ||
-        !vec3_within(model->bounds.max, MAX_COORDINATE))
-        return FAIL(layout->error, ERROR_LIMIT, "it reaches more than %g km from the origin",
-                    MAX_COORDINATE / 1000);
-    return space_index(&model->space, layout->error);
+    return check_in_range(model->bounds, layout->error) &&
+           space_index(&model->space, layout->error);
 }
 
 bool layout_bake_car(Layout *layout)

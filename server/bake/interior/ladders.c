@@ -1,5 +1,6 @@
 /* Measures each ladder of a collision mesh, and finds the side from which it is climbed. */
 #include "bake/interior/layout.h"
+#include "geometry/measures.h"
 
 /* Level, and square to the ladder's largest face. */
 static Vec2 facing(const Layout *layout, uint32_t surface)
@@ -7,7 +8,7 @@ static Vec2 facing(const Layout *layout, uint32_t surface)
     Vec2 best = {0, 0};
     for (size_t i = 0; i < layout->faces.count; i++) {
         const Triangle *t = &layout->mesh.triangles.items[i];
-        Vec2 area = vec2_of(vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)));
+        Vec2 area = vec2_of(area_normal(t->a, t->b, t->c));
         if (t->surface == surface && vec2_length(area) > vec2_length(best))
             best = area;
     }

@@ -147,10 +147,4 @@ static inline bool runs_straight(Vec3 from, Vec3 joint, Vec3 to)
     return vec3_dot(a, b) > 0 && vec3_length(vec3_cross(a, b)) <= 1e-4 * vec3_distance(from, to);
 }
 
-/* Corners are counted round and round. */
-static inline Vec3 corner_of(const Triangle *triangle, int corner)
-{
-    return corner % 3 == 0 ? triangle->a : corner % 3 == 1 ? triangle->b : triangle->c;
-}
-
 #endif

@@ -1,6 +1,7 @@
 /* Carries doors and open edges out to the footprint's outline, where the landscape begins. */
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/interior/layout.h"
 
 /* An opening this near the outline is on it, in metres. */
@@ -179,7 +180,5 @@ bool openings_bridge(Layout *layout)
     for (size_t i = 0; ok && i < layout->drawn_stretches; i++)
         ok = owners[i] || !is_opening(&layout->stretches.items[i]) || bridge(layout, i, owners);
     free(owners);
-    grid_free(layout->mesh.grid);
-    layout->mesh.grid = NULL;
-    return ok ? space_index(&layout->mesh, layout->error) : FAIL_MEMORY(layout->error);
+    return ok ? draft_reindex(&layout->mesh, layout->error) : FAIL_MEMORY(layout->error);
 }

@@ -2,19 +2,11 @@
 
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/interior/layout.h"
 
 /* Looking beside a wall misses this much of the floor above at a sharp corner, in metres. */
 #define CORNER_SLIVER (4 * BESIDE)
-
-static bool add_triangle(Space *walls, Vec3 a, Vec3 b, Vec3 c, uint32_t flags)
-{
-    Triangle triangle;
-    if (!triangle_make(&triangle, a, b, c))
-        return true;
-    triangle.flags = flags;
-    return ARRAY_PUSH(&walls->triangles, triangle);
-}
 
 bool wall_add_panel(Space *walls, Vec3 from, Vec3 to, Heights low, Heights high, uint32_t flags)
 {
@@ -29,8 +21,8 @@ bool wall_add_panel(Space *walls, Vec3 from, Vec3 to, Heights low, Heights high,
         feet[i].y = low.from + (low.to - low.from) * at;
         heads[i].y = high.from + (high.to - high.from) * at;
     }
-    return add_triangle(walls, feet[0], feet[1], heads[1], flags) &&
-           add_triangle(walls, feet[0], heads[1], heads[0], flags);
+    return draft_add_face(walls, feet[0], feet[1], heads[1], flags) &&
+           draft_add_face(walls, feet[0], heads[1], heads[0], flags);
 }
 
 typedef struct {

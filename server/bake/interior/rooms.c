@@ -2,39 +2,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/draft.h"
+#include "bake/groups.h"
 #include "bake/interior/layout.h"
-
-static uint32_t leader_of(uint32_t *leaders, uint32_t face)
-{
-    while (leaders[face] != face)
-        face = leaders[face] = leaders[leaders[face]];
-    return face;
-}
-
-static void join(uint32_t *leaders, uint32_t face, uint32_t other)
-{
-    uint32_t a = leader_of(leaders, face), b = leader_of(leaders, other);
-    leaders[a > b ? a : b] = a > b ? b : a;
-}
+#include "geometry/measures.h"
 
 /* For each face, the first that it is joined to. NULL without memory. */
 static uint32_t *group_faces(const Layout *layout, bool only_alike)
 {
     const Face *faces = layout->faces.items;
-    uint32_t *leaders = calloc(layout->faces.count + 1, sizeof *leaders);
-    for (uint32_t face = 0; leaders && face < layout->faces.count; face++)
-        leaders[face] = face;
+    uint32_t *leaders = groups_make(layout->faces.count);
     for (size_t i = 0; leaders && i < layout->drawn_stretches; i++) {
         const Stretch *stretch = &layout->stretches.items[i];
         if (stretch->across == NO_FACE || stretch_is_wall(stretch) ||
             (only_alike && !faces_alike(&faces[stretch->face], &faces[stretch->across])))
             continue;
-        join(leaders, stretch->face, stretch->across);
+        group_unite(leaders, stretch->face, stretch->across);
     }
     for (size_t i = 0; leaders && !only_alike && i < layout->joins.count; i++)
-        join(leaders, layout->joins.items[i].face, layout->joins.items[i].other);
+        group_unite(leaders, layout->joins.items[i].face, layout->joins.items[i].other);
     for (uint32_t face = 0; leaders && face < layout->faces.count; face++)
-        leaders[face] = leader_of(leaders, face);
+        leaders[face] = group_leader(leaders, face);
     return leaders;
 }
 
@@ -47,13 +35,6 @@ static bool add_surface(Plan *plan, const Surface *tags)
     surface->room = tags->room ? strdup(tags->room) : NULL;
     surface->user = tags->user ? strdup(tags->user) : NULL;
     return !surface->room == !tags->room && !surface->user == !tags->user;
-}
-
-static void count_face(Surface *surface, const Triangle *t)
-{
-    surface->face_count++;
-    surface->area += vec3_length(vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a))) / 2;
-    surface->bounds = box_union(surface->bounds, triangle_bounds(t));
 }
 
 bool rooms_number(Layout *layout)
@@ -76,7 +57,7 @@ bool rooms_number(Layout *layout)
         Triangle *triangle = &triangles[face];
         triangle->surface = triangles[leaders[is_riser ? own->tread : face]].surface;
         if (triangle->surface)
-            count_face(&plan->surfaces.items[triangle->surface - 1], triangle);
+            draft_count_face(&plan->surfaces.items[triangle->surface - 1], triangle);
     }
     /* The half of a riser that touches no tread's edge is only an obstacle. */
     for (uint32_t face = 0; face < layout->faces.count; face++)
@@ -147,8 +128,7 @@ bool rooms_check_reach(Layout *layout)
             continue;
         checked++;
         ok = reached[leaders[face]] ||
-             layout_note(layout, DEFECT_UNREACHABLE,
-                         vec3_scale(vec3_add(t->a, vec3_add(t->b, t->c)), 1.0 / 3));
+             layout_note(layout, DEFECT_UNREACHABLE, centroid(t->a, t->b, t->c));
     }
     free(leaders);
     free(reached);

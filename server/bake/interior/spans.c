@@ -1,7 +1,9 @@
 #include "bake/interior/spans.h"
 
-#include <limits.h>
 #include <stdlib.h>
+
+#include "bake/draft.h"
+#include "base/order.h"
 
 /* In metres: a line along a floor's edge is on that floor. */
 #define ON_EDGE 1e-6
@@ -50,9 +52,8 @@ bool spans_find(const Space *space, SpanQuery query, FloorSpans *spans)
     Box box = box_grown(box_between(query.from, query.to), fabs(query.aside) + ON_EDGE);
     box.min.y += query.low;
     box.max.y += query.high;
-    long work = LONG_MAX;
     return !space->grid ||
-           space_scan(space, &box, add_span, &(Search){space, query, shift, spans}, &work);
+           space_scan_all(space, &box, add_span, &(Search){space, query, shift, spans});
 }
 
 const FloorSpan *spans_lowest(const FloorSpans *spans, double at)
@@ -75,17 +76,11 @@ bool cuts_add(Cuts *cuts, const FloorSpans *spans)
     return true;
 }
 
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 bool cuts_settle(Cuts *cuts, double least)
 {
     if (!ARRAY_PUSH(cuts, 0))
         return false;
-    qsort(cuts->items, cuts->count, sizeof(double), by_value);
+    qsort(cuts->items, cuts->count, sizeof(double), order_doubles);
     size_t kept = 1;
     for (size_t i = 1; i < cuts->count; i++)
         if (cuts->items[i] >= cuts->items[kept - 1] + least && cuts->items[i] <= 1 - least)

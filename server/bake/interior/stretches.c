@@ -1,8 +1,9 @@
 /* Splits each edge of a collision mesh wherever what lies across it, or its line, changes. */
-#include <limits.h>
 #include <stdlib.h>
 
+#include "bake/draft.h"
 #include "bake/interior/layout.h"
+#include "geometry/measures.h"
 
 /* A gap between floors up to this wide is taken for a mistake, in metres. */
 #define CRACK_WIDTH 0.05
@@ -129,8 +130,7 @@ static bool find_links(Edge *edge)
     edge->cuts.count = edge->lines.count = 0;
     for (int kind = 0; kind < LINK_KIND_COUNT; kind++)
         edge->links[kind].count = 0;
-    bool ok =
-        space_scan(&layout->mesh, &box, link_face, edge, &(long){LONG_MAX}) && link_rests(edge);
+    bool ok = space_scan_all(&layout->mesh, &box, link_face, edge) && link_rests(edge);
     for (uint32_t i = 0; ok && i < layout->lines.count; i++) {
         const Line *line = &layout->lines.items[i];
         FloorSpan lap = {.face = i};

@@ -3,6 +3,7 @@
 
 #include "bake/interior/layout.h"
 #include "bake/interior/panels.h"
+#include "base/order.h"
 
 #define WALL_FLAGS (FACE_UNSEEN | FACE_BLOCKS_MOVE)
 /* A door's gap starts this far under its floor, in metres. */
@@ -88,8 +89,8 @@ static int by_height(const void *left, const void *right)
 {
     const FloorSpan *a = left, *b = right;
     if (a->base != b->base)
-        return a->base < b->base ? -1 : 1;
-    return (a->face > b->face) - (a->face < b->face);
+        return ORDER(a->base, b->base);
+    return ORDER(a->face, b->face);
 }
 
 static bool raise_side(Layout *layout, uint32_t segment, double top)

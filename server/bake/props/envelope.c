@@ -77,8 +77,7 @@ static bool outline(SceneShapeKind kind, Vec3 half, Points *points)
     double radius = greater(half.x, half.y);
     bool ok = true;
     if (kind == SCENE_BOX)
-        for (int i = 0; ok && i < 8; i++)
-            ok = ARRAY_PUSH(points, vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+        ok = points_add_box(points, vec3(1, 1, 1));
     else
         ok = points_add_circle(points, radius, -1) &&
              (kind == SCENE_CONE ? ARRAY_PUSH(points, vec3(0, 0, 1))

@@ -1,104 +1,24 @@
 #include "bake/props/hull.h"
 
-#include <libqhull_r/libqhull_r.h>
 #include <stdlib.h>
 
+#include "bake/props/polytope.h"
 #include "geometry/triangle.h"
 
 /* What each step may lose, in metres. A bare hull is sampled and thinned: under 1 cm. One with a
  * margin is thinned finely, has a ball sampled round each corner, and is thinned again: under 2. */
-#define SAMPLING_LOSS 0.002
 #define THINNING_LOSS 0.0075
 #define FINE_THINNING_LOSS 0.005
 #define ROUNDING_LOSS 0.012
 
-#define FLAT_HALF_THICKNESS 0.0005
 /* A hull with no more corners than this keeps them all. */
 #define FEW_CORNERS 32
-#define MAX_CIRCLE_POINTS 1024
-#define MAX_SPHERE_RINGS 96
-
-typedef struct {
-    uint32_t corners[3];
-    Vec3 normal; /* outward */
-} Facet;
-
-typedef struct {
-    Points points;
-    ARRAY(Facet) facets;
-} Polytope;
 
 /* The point that a facet leaves furthest outside. */
 typedef struct {
     Vec3 point;
     double distance;
 } Outlier;
-
-static void polytope_free(Polytope *polytope)
-{
-    free(polytope->points.items);
-    free(polytope->facets.items);
-    *polytope = (Polytope){0};
-}
-
-static bool copy_result(qhT *qh, const Points *points, Polytope *out)
-{
-    uint32_t *numbers = calloc(points->count, sizeof *numbers);
-    bool ok = numbers != NULL;
-    for (vertexT *vertex = qh->vertex_list; ok && vertex->next; vertex = vertex->next) {
-        int source = qh_pointid(qh, vertex->point);
-        numbers[source] = (uint32_t)out->points.count;
-        ok = ARRAY_PUSH(&out->points, points->items[source]);
-    }
-    for (facetT *facet = qh->facet_list; ok && facet->next; facet = facet->next) {
-        Facet own = {.normal = {facet->normal[0], facet->normal[1], facet->normal[2]}};
-        for (int i = 0; i < 3; i++)
-            own.corners[i] = numbers[qh_pointid(qh, ((vertexT *)facet->vertices->e[i].p)->point)];
-        ok = ARRAY_PUSH(&out->facets, own);
-    }
-    free(numbers);
-    return ok;
-}
-
-/* Replaces `out`. False, too, for points that have no volume. */
-static bool run_qhull(const Points *points, Polytope *out)
-{
-    polytope_free(out);
-    char options[] = "qhull Qt Pp Q12", complaints[256];
-    FILE *unheard = points->count >= 4 ? fmemopen(complaints, sizeof complaints, "w") : NULL;
-    if (!unheard)
-        return false;
-    qhT qh;
-    qh_zero(&qh, unheard);
-    bool ok = qh_new_qhull(&qh, 3, (int)points->count, (coordT *)points->items, False, options,
-                           NULL, unheard) == 0 &&
-              copy_result(&qh, points, out);
-    qh_freeqhull(&qh, !qh_ALL);
-    qh_memfreeshort(&qh, &(int){0}, &(int){0});
-    fclose(unheard);
-    return ok;
-}
-
-static Vec3 axis_direction(int number)
-{
-    double sign = number % 2 ? -1 : 1;
-    return vec3(number / 2 == 0 ? sign : 0, number / 2 == 1 ? sign : 0, number / 2 == 2 ? sign : 0);
-}
-
-static bool wrap(const Points *points, Polytope *out)
-{
-    if (run_qhull(points, out))
-        return true;
-    Points thick = {0};
-    bool ok = ARRAY_RESERVE(&thick, 6 * points->count);
-    for (; ok && thick.count < 6 * points->count; thick.count++)
-        thick.items[thick.count] =
-            vec3_add(points->items[thick.count / 6],
-                     vec3_scale(axis_direction((int)(thick.count % 6)), FLAT_HALF_THICKNESS));
-    ok = ok && run_qhull(&thick, out);
-    free(thick.items);
-    return ok;
-}
 
 /* How far outside a point is, and which facet is nearest. It stops looking once within `enough`. */
 static double distance_outside(const Polytope *hull, Vec3 point, double enough, size_t *nearest)
@@ -171,7 +91,7 @@ static bool thin(Polytope *hull, Points *kept, double loss)
         ok = ARRAY_PUSH(kept, furthest(&rest, axis_direction(i)));
     for (size_t wrapped = 0; ok && wrapped < kept->count;) {
         wrapped = kept->count;
-        ok = wrap(kept, hull) && keep_outliers(hull, loss, &rest, kept);
+        ok = polytope_wrap(kept, hull) && keep_outliers(hull, loss, &rest, kept);
     }
     free(rest.items);
     kept->count = 0;
@@ -227,7 +147,7 @@ static bool grow(Polytope *hull, double margin, Points *kept)
     Points grown = {0};
     bool ok = (hull->points.count > FEW_CORNERS || add_moved_facets(hull, margin, kept)) &&
               add_moved_facets(hull, margin, &grown) && add_balls(hull, margin, &grown) &&
-              wrap(&grown, hull) && thin(hull, kept, ROUNDING_LOSS);
+              polytope_wrap(&grown, hull) && thin(hull, kept, ROUNDING_LOSS);
     free(grown.items);
     return ok;
 }
@@ -264,7 +184,7 @@ Hull *hull_wrap(const Points *points, double margin, Error *error)
     Polytope polytope = {0};
     Points kept = {0};
     bool grows = margin > SAMPLING_LOSS;
-    bool ok = wrap(points, &polytope) &&
+    bool ok = polytope_wrap(points, &polytope) &&
               thin(&polytope, &kept, grows ? FINE_THINNING_LOSS : THINNING_LOSS) &&
               (!grows || grow(&polytope, margin, &kept)) &&
               polytope.points.count <= MAX_HULL_POINTS;
@@ -275,40 +195,5 @@ Hull *hull_wrap(const Points *points, double margin, Error *error)
 Hull *hull_wrap_whole(const Points *points, Error *error)
 {
     Polytope polytope = {0};
-    return finish(&polytope, wrap(points, &polytope), points, error);
-}
-
-/* A multiple of four, so that the ends of both axes are among them. */
-static int circle_steps(double radius)
-{
-    double quarter = ceil(M_PI / 4 * sqrt(radius / (2 * SAMPLING_LOSS)));
-    return 4 * (int)clamp(quarter, 1, MAX_CIRCLE_POINTS / 4.0);
-}
-
-static bool add_ring(Points *points, int steps, double size, double z)
-{
-    for (int i = 0; i < steps; i++) {
-        double angle = 360.0 * i / steps;
-        if (!ARRAY_PUSH(points, vec3(size * cos_degrees(angle), size * sin_degrees(angle), z)))
-            return false;
-    }
-    return true;
-}
-
-bool points_add_circle(Points *points, double radius, double z)
-{
-    return add_ring(points, circle_steps(radius), 1, z);
-}
-
-bool points_add_sphere(Points *points, double radius)
-{
-    /* A cell's diagonal sags twice as much as its side. */
-    int rings = (int)lesser(circle_steps(2 * radius) / 2.0, MAX_SPHERE_RINGS);
-    for (int i = 0; i <= rings; i++) {
-        double angle = 180.0 * i / rings, size = sin_degrees(angle);
-        int steps = size > 0 ? 4 * (int)ceil(rings * size / 2) : 1;
-        if (!add_ring(points, steps, size, cos_degrees(angle)))
-            return false;
-    }
-    return true;
+    return finish(&polytope, polytope_wrap(points, &polytope), points, error);
 }

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/order.h"
+#include "geometry/measures.h"
+
 /* In metres: a margin that isn't worth a triangle, how far a chord may sag below its arc, and what
  * a face may give up to share a corner with its neighbour, which saves the strip between them. */
 #define LEAST_MARGIN 0.01
@@ -70,7 +73,7 @@ static bool add(const Skin *skin, Vec3 a, Vec3 b, Vec3 c)
 /* Adds it facing outward, since that tells a top from an underside. */
 static bool add_facing(const Skin *skin, Vec3 a, Vec3 b, Vec3 c, Vec3 outward)
 {
-    bool agrees = vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), outward) > 0;
+    bool agrees = vec3_dot(area_normal(a, b, c), outward) > 0;
     return agrees ? add(skin, a, b, c) : add(skin, a, c, b);
 }
 
@@ -173,10 +176,10 @@ static int by_ends(const void *left, const void *right)
 {
     const Spoke *a = left, *b = right;
     if (a->from != b->from)
-        return a->from < b->from ? -1 : 1;
+        return ORDER(a->from, b->from);
     if (a->to != b->to)
-        return a->to < b->to ? -1 : 1;
-    return (a->face > b->face) - (a->face < b->face);
+        return ORDER(a->to, b->to);
+    return ORDER(a->face, b->face);
 }
 
 static bool add_skin(Skin *skin)

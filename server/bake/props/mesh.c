@@ -1,35 +1,10 @@
 #include "bake/props/mesh.h"
 
-#include "bake/point_hash.h"
-#include "space/space.h"
-
-bool soup_add(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error)
-{
-    if (soup->flags.count >= MAX_TRIANGLES)
-        return FAIL(error, ERROR_LIMIT, "the world has more than %d triangles", MAX_TRIANGLES);
-    if (!vec3_within(a, MAX_COORDINATE) || !vec3_within(b, MAX_COORDINATE) ||
-        !vec3_within(c, MAX_COORDINATE))
-        return FAIL(error, ERROR_LIMIT, "it reaches more than %g km from the origin",
-                    MAX_COORDINATE / 1000);
-    return (ARRAY_PUSH(&soup->corners, a) && ARRAY_PUSH(&soup->corners, b) &&
-            ARRAY_PUSH(&soup->corners, c) && ARRAY_PUSH(&soup->flags, flags)) ||
-           FAIL_MEMORY(error);
-}
-
-bool soup_add_if_solid(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error)
-{
-    return !triangle_make(&(Triangle){0}, a, b, c) || soup_add(soup, a, b, c, flags, error);
-}
-
-void soup_free(Soup *soup)
-{
-    free(soup->corners.items);
-    free(soup->flags.items);
-    *soup = (Soup){0};
-}
+#include "bake/hash_table.h"
+#include "geometry/triangle.h"
 
 /* The mesh has room for the point. */
-static uint32_t number_point(Mesh *mesh, const PointTable *table, Vec3 point)
+static uint32_t number_point(Mesh *mesh, const HashTable *table, Vec3 point)
 {
     for (size_t slot = point_hash(point);; slot++) {
         uint32_t *number = &table->slots[slot & table->mask];
@@ -50,7 +25,7 @@ static bool is_copy(const MeshFace *face, const MeshFace *other)
     return shared == 3;
 }
 
-static void add_face(Mesh *mesh, const PointTable *table, size_t slot, MeshFace face)
+static void add_face(Mesh *mesh, const HashTable *table, size_t slot, MeshFace face)
 {
     for (; table->slots[slot & table->mask]; slot++) {
         MeshFace *other = &mesh->faces.items[table->slots[slot & table->mask] - 1];
@@ -66,7 +41,7 @@ static void add_face(Mesh *mesh, const PointTable *table, size_t slot, MeshFace 
 bool mesh_weld(const Soup *soup, Mesh *mesh, Error *error)
 {
     *mesh = (Mesh){0};
-    PointTable points = point_table(soup->corners.count), faces = point_table(soup->flags.count);
+    HashTable points = hash_table(soup->corners.count), faces = hash_table(soup->flags.count);
     bool ok = points.slots && faces.slots && ARRAY_RESERVE(&mesh->points, soup->corners.count) &&
               ARRAY_RESERVE(&mesh->faces, soup->flags.count);
     for (size_t i = 0; ok && i < soup->flags.count; i++) {
@@ -77,7 +52,7 @@ bool mesh_weld(const Soup *soup, Mesh *mesh, Error *error)
         MeshFace face = {.flags = soup->flags.items[i], .normal = triangle.normal};
         for (int k = 0; k < 3; k++)
             face.corners[k] = number_point(mesh, &points, c[k]);
-        add_face(mesh, &faces, point_hash(c[0]) + point_hash(c[1]) + point_hash(c[2]), face);
+        add_face(mesh, &faces, corners_hash(c), face);
     }
     free(points.slots);
     free(faces.slots);

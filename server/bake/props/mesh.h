@@ -3,7 +3,8 @@
 #ifndef FOOTING_BAKE_PROPS_MESH_H
 #define FOOTING_BAKE_PROPS_MESH_H
 
-#include "bake/props/hull.h"
+#include "bake/props/points.h"
+#include "bake/soup.h"
 
 typedef struct {
     uint32_t corners[3]; /* in the order drawn */
@@ -15,17 +16,6 @@ typedef struct {
     Points points;
     ARRAY(MeshFace) faces;
 } Mesh;
-
-/* Three corners a triangle, and each one's flags. */
-typedef struct {
-    Points corners;
-    ARRAY(uint32_t) flags;
-} Soup;
-
-bool soup_add(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error);
-/* The same, but passes over a triangle that has no area. */
-bool soup_add_if_solid(Soup *soup, Vec3 a, Vec3 b, Vec3 c, uint32_t flags, Error *error);
-void soup_free(Soup *soup);
 
 /* The caller frees the mesh, even after a failure. */
 bool mesh_weld(const Soup *soup, Mesh *mesh, Error *error);

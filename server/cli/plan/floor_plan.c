@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "cli/plan/relief.h"
 #include "cli/plan/storey_plan.h"
 
@@ -163,11 +164,6 @@ static void write_defects(const Drawing *drawing)
     }
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The whole level, unless nearly all of it is a speck on a vast ground plane. */
 static Box frame_of(const Space *space)
 {
@@ -179,8 +175,8 @@ static Box frame_of(const Space *space)
         x[i] = corner.x;
         z[i] = corner.z;
     }
-    qsort(x, POLL_SIZE, sizeof *x, by_value);
-    qsort(z, POLL_SIZE, sizeof *z, by_value);
+    qsort(x, POLL_SIZE, sizeof *x, order_doubles);
+    qsort(z, POLL_SIZE, sizeof *z, order_doubles);
     size_t first = POLL_SIZE / 200, last = POLL_SIZE - 1 - first;
     Box whole = space->bounds;
     double span = greater(x[last] - x[first], z[last] - z[first]), margin = span / 10;

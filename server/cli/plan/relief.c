@@ -1,6 +1,6 @@
 #include "cli/plan/relief.h"
 
-#include <limits.h>
+#include "bake/draft.h"
 
 /* The side of one sample, in pixels. */
 #define DOT 3
@@ -46,8 +46,7 @@ static unsigned colour_at(const Sheet *sheet, int column, int row, double below)
                           vec2_scale(vec2(column + 0.5, row + 0.5), DOT / sheet->scale));
     Sample sample = {&sheet->level->ground, place, .height = -INFINITY};
     Box line = {vec2_at(place, bounds.min.y - 1), vec2_at(place, sample.space->bounds.max.y + 1)};
-    long work = LONG_MAX;
-    space_scan(sample.space, &line, take_face, &sample, &work);
+    space_scan_all(sample.space, &line, take_face, &sample);
     if (isinf(sample.height) || sample.height > below)
         return NO_GROUND;
     double share = (sample.height - bounds.min.y) / (bounds.max.y - bounds.min.y);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "geometry/measures.h"
+
 /* Floors less than this far above a storey's lowest belong to it, in metres. */
 #define STOREY_SPAN 1.5
 /* How far under a storey's floor something may end and still be on it, in metres. */
@@ -162,10 +164,10 @@ static Vec3 middle_of(const Space *space, uint32_t number)
         if (t->surface != number || t->flags & FACE_UNSEEN)
             continue;
         covered |= triangle_height_at(t, vec2_of(middle), &height);
-        double area = fabs(vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)).y);
+        double area = fabs(area_normal(t->a, t->b, t->c).y);
         if (area > largest) {
             largest = area;
-            best = vec3_scale(vec3_add(t->a, vec3_add(t->b, t->c)), 1 / 3.0);
+            best = centroid(t->a, t->b, t->c);
         }
     }
     return covered ? middle : best;
