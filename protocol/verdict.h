@@ -14,4 +14,13 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
+/* As reports and metrics spell it. */
+static inline const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {
+        "accepted", "wall", "envelope", "too_fast", "too_high", "stale", "invalid", "no_body",
+    };
+    return names[verdict];
+}
+
 #endif

@@ -93,12 +93,10 @@ static bool add_zone(const ManifestZone *given, Level *level, Error *error)
     zone->name = strdup(given->name);
     if (!zone->name || !ARRAY_RESERVE(&zone->outline, given->outline.count))
         return FAIL_MEMORY(error);
-    bool is_y_up = level->world_axes.from[1] == 1;
     Vec2 *corners = zone->outline.items;
     size_t count = 0;
     for (size_t i = 0; i < given->outline.count; i++) {
-        Vec2 corner = given->outline.items[i];
-        corner.z = is_y_up ? corner.z : 0 - corner.z;
+        Vec2 corner = level_plan_across(level, given->outline.items[i]);
         if (count == 0 || vec2_length(vec2_sub(corner, corners[count - 1])) > 0)
             corners[count++] = corner;
     }

@@ -15,8 +15,8 @@ typedef struct {
 
 static bool fail_at(const Level *level, const char *why, Vec2 place, Error *error)
 {
-    return FAIL(error, ERROR_INVALID, "%s at (%g, %g)", why, place.x + 0.0,
-                level->world_axes.from[1] == 1 ? place.z + 0.0 : 0 - place.z);
+    place = level_plan_across(level, place);
+    return FAIL(error, ERROR_INVALID, "%s at (%g, %g)", why, place.x + 0.0, place.z + 0.0);
 }
 
 static Vec2 corner(const Zone *zone, size_t index)

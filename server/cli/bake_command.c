@@ -1,8 +1,10 @@
+/* `footing bake`: writes a level as a baked file. */
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "cli/complaint.h"
 #include "cli/level_flags.h"
+#include "cli/progress_bar.h"
+#include "cli/usage.h"
 #include "space/level_file.h"
 
 static const char HELP[] =
@@ -53,7 +55,7 @@ int bake_main(int argc, char **argv)
     Error error;
     for (int flag; (flag = getopt_long(argc, argv, "o:h", FLAGS, NULL)) != -1;) {
         if (flag == 'h')
-            return fputs(HELP, stdout) < 0 ? STATUS_FAILED : STATUS_DONE;
+            return show_help(HELP);
         if (flag == '?')
             return complain_of_usage(argv[0], NULL);
         if (flag == 'o')

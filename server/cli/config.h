@@ -4,12 +4,11 @@
 #define FOOTING_CLI_CONFIG_H
 
 #include "bake/bake.h"
+#include "cli/commands.h"
 #include "commands/limits.h"
 #include "net/log.h"
 #include "net/server.h"
 
-#define DEFAULT_LISTEN "127.0.0.1:7400"
-#define DEFAULT_ADMIN "127.0.0.1:7401"
 #define MIN_TICK_HZ 1.0
 #define MAX_TICK_HZ 1000.0
 

@@ -1,12 +1,14 @@
+/* `footing inspect`: reports what a level holds, and draws its plan. */
 #include <errno.h>
-#include <stdlib.h>
+#include <float.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "cli/complaint.h"
 #include "cli/level_flags.h"
 #include "cli/plan/floor_plan.h"
+#include "cli/progress_bar.h"
 #include "cli/report/level_report.h"
+#include "cli/usage.h"
 
 static const char HELP[] =
     "Usage: footing inspect FILE [options]\n\n"
@@ -63,7 +65,6 @@ static bool inspect(Inspection *job, Error *error)
 
 static bool take_flag(Inspection *job, int flag, Error *error)
 {
-    char *end;
     switch (flag) {
     case 'j':
         job->json = true;
@@ -75,8 +76,7 @@ static bool take_flag(Inspection *job, int flag, Error *error)
         job->svg = optarg;
         return true;
     case 'b':
-        job->below = strtod(optarg, &end);
-        return (*optarg && !*end && isfinite(job->below)) ||
+        return parse_number(optarg, -DBL_MAX, DBL_MAX, &job->below) ||
                FAIL(error, ERROR_INVALID, "--below takes a height in metres, not \"%s\"", optarg);
     default:
         return level_flag_take(&job->options, flag, optarg, error);
@@ -89,7 +89,7 @@ int inspect_main(int argc, char **argv)
     Error error;
     for (int flag; (flag = getopt_long(argc, argv, "h", FLAGS, NULL)) != -1;) {
         if (flag == 'h')
-            return fputs(HELP, stdout) < 0 ? STATUS_FAILED : STATUS_DONE;
+            return show_help(HELP);
         if (flag == '?')
             return complain_of_usage(argv[0], NULL);
         if (!take_flag(&job, flag, &error))

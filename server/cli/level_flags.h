@@ -1,4 +1,4 @@
-/* The flags that say how to read a level, and loading one with progress on the terminal. */
+/* The flags that say how to read a level, which several commands take. */
 #ifndef FOOTING_CLI_LEVEL_FLAGS_H
 #define FOOTING_CLI_LEVEL_FLAGS_H
 
@@ -28,8 +28,5 @@ enum {
 
 /* Takes the value of one of the three flags. Failure is bad usage. */
 bool level_flag_take(LevelOptions *options, int flag, const char *value, Error *error);
-
-/* As level_load. Where standard error is a terminal, slow work shows its progress there. */
-Level *level_load_showing_progress(const char *path, const LevelOptions *options, Error *error);
 
 #endif

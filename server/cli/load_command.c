@@ -1,173 +1,22 @@
-#include <getopt.h>
+/* `footing load`: finds routes, runs bots along them, and reports. */
 #include <stdio.h>
-#include <uv.h>
 
-#include "cli/complaint.h"
+#include "cli/entropy.h"
 #include "cli/load/crowd.h"
+#include "cli/load/options.h"
 #include "cli/load/thresholds.h"
+#include "cli/usage.h"
 
-#define USUAL_ADDRESS "127.0.0.1:7400"
 /* Bots' ids start somewhere in as many again above this, far from a game's and each other's. */
 #define LEAST_FIRST_ID 0x1p50
 
-static const struct {
-    const char *name;
-    size_t offset;
-    double least, most, usual;
-    bool whole;
-    const char *help;
-} NUMBERS[] = {
-    {"bodies", offsetof(Load, bodies), 1, 1e6, 100, true, "bots in all"},
-    {"connections", offsetof(Load, connections), 1, 1e4, 1, true, "connections that share them"},
-    {"rate", offsetof(Load, rate), 1, 1000, 20, false, "rows a second from each bot"},
-    {"batch", offsetof(Load, batch), 1, 1e5, 1000, true, "most rows in one call"},
-    {"seconds", offsetof(Load, seconds), 0.001, 86400, 10, false, "how long the bots walk"},
-    {"cheats", offsetof(Load, cheats), 0, 1, 0, false, "share of bots that cheat, from 0 to 1"},
-    {"seed", offsetof(Load, seed), 0, 9e15, 1, true, "chooses the routes and the tricks"},
-    {"timeout", offsetof(Load, timeout), 0.01, 3600, 10, false, "seconds that the daemon may lag"},
-    {"first-id", offsetof(Load, first_id), 1, 9e15, 0, true,
-     "the first bot's id (a random high one)"},
-    {"passengers", offsetof(Load, passengers), 1, MAX_PASSENGERS, 12, true, "who take the ferry"},
-    {"ferry-yaw", offsetof(Load, ferry_yaw), -360, 360, 0, false, "the ferry's yaw, in degrees"},
-    {"max-p99-ms", offsetof(Load, max_p99_ms), 0, 1e7, NAN, false, "fail if p99 latency is higher"},
-    {"min-moves", offsetof(Load, min_moves), 0, 1e9, NAN, false, "fail with fewer rows a second"},
-    {"max-corrected", offsetof(Load, max_corrected), 0, 9e15, NAN, true,
-     "fail if more honest rows aren't accepted"},
-    {"min-caught", offsetof(Load, min_caught), 0, 1, NAN, false,
-     "fail if a smaller share of the cheats is corrected"},
-};
-
-enum {
-    CONNECT = COUNT_OF(NUMBERS),
-    WORLD,
-    FERRY,
-    BERTH,
-    LANDING,
-    JSON,
-    HELP,
-    OPTION_COUNT
-};
-
 static volatile sig_atomic_t interrupted;
-
-static void print_help(void)
-{
-    puts("Usage: footing load [OPTION...]\n\n"
-         "Runs bots against a daemon, and reports moves per second, latency and verdicts.\n\n"
-         "  --connect ADDRESS  HOST:PORT or unix:PATH (" USUAL_ADDRESS ")\n"
-         "  --world NAME       needed if the daemon serves more than one");
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
-        printf("  --%s N%*s%s", NUMBERS[i].name, 15 - (int)strlen(NUMBERS[i].name), "",
-               NUMBERS[i].help);
-        if (NUMBERS[i].usual >= NUMBERS[i].least)
-            printf(" (%g)", NUMBERS[i].usual);
-        putchar('\n');
-    }
-    puts("  --ferry MODEL      also sail a vehicle of this model to and fro, with passengers\n"
-         "  --berth X,Y,Z      twice: where the ferry's origin lies at each end\n"
-         "  --landing X,Y,Z    twice: where its passengers wait at each end\n"
-         "  --json             print the report as JSON\n\n"
-         "FOOTING_TOKEN gives the daemon's token.");
-}
-
-static double *number_in(Load *load, size_t index)
-{
-    return (double *)((char *)load + NUMBERS[index].offset);
-}
-
-static bool read_number(Load *load, size_t index, const char *text, Error *error)
-{
-    char *end;
-    double value = strtod(text, &end), least = NUMBERS[index].least, most = NUMBERS[index].most;
-    bool whole = NUMBERS[index].whole;
-    if (end == text || *end || !(value >= least && value <= most) ||
-        (whole && value != floor(value)))
-        return FAIL(error, ERROR_INVALID, "--%s takes a %snumber from %.16g to %.16g, not \"%s\"",
-                    NUMBERS[index].name, whole ? "whole " : "", least, most, text);
-    *number_in(load, index) = value;
-    return true;
-}
-
-static bool read_end(Ends *ends, const char *name, const char *text, Error *error)
-{
-    double v[3];
-    const char *next = text;
-    for (int i = 0; i < 3; i++) {
-        char *end;
-        v[i] = strtod(next, &end);
-        if (end == next || *end != (i < 2 ? ',' : 0) || !isfinite(v[i]))
-            return FAIL(error, ERROR_INVALID, "--%s takes X,Y,Z, not \"%s\"", name, text);
-        next = end + 1;
-    }
-    if (ends->count == 2)
-        return FAIL(error, ERROR_INVALID, "--%s is given more than twice", name);
-    ends->at[ends->count++] = load_vector(v);
-    return true;
-}
-
-static bool check_ferry(const Load *load, Error *error)
-{
-    int ends = load->ferry ? 2 : 0;
-    if (load->berths.count != ends || load->landings.count != ends)
-        return FAIL(error, ERROR_INVALID, "a ferry takes --ferry, two --berth and two --landing");
-    return !load->ferry || vec3_distance(load->berths.at[0], load->berths.at[1]) > 0 ||
-           FAIL(error, ERROR_INVALID, "the two --berth are the same place");
-}
-
-static bool read_options(Load *load, int argc, char **argv, bool *help, Error *error)
-{
-    struct option options[OPTION_COUNT + 1] = {
-        [CONNECT] = {"connect", required_argument, NULL, CONNECT},
-        [WORLD] = {"world", required_argument, NULL, WORLD},
-        [FERRY] = {"ferry", required_argument, NULL, FERRY},
-        [BERTH] = {"berth", required_argument, NULL, BERTH},
-        [LANDING] = {"landing", required_argument, NULL, LANDING},
-        [JSON] = {"json", no_argument, NULL, JSON},
-        [HELP] = {"help", no_argument, NULL, HELP},
-    };
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
-        options[i] = (struct option){NUMBERS[i].name, required_argument, NULL, (int)i};
-        *number_in(load, i) = NUMBERS[i].usual;
-    }
-    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        if (option == ':' || option == '?')
-            return FAIL(error, ERROR_INVALID, "%s %s", argv[optind - 1],
-                        option == ':' ? "needs a value" : "is not an option");
-        bool read = true;
-        if (option == CONNECT)
-            load->address = optarg;
-        else if (option == WORLD)
-            load->world = optarg;
-        else if (option == FERRY)
-            load->ferry = optarg;
-        else if (option == BERTH || option == LANDING)
-            read = read_end(option == BERTH ? &load->berths : &load->landings, options[option].name,
-                            optarg, error);
-        else if (option == JSON)
-            load->json = true;
-        else if (option == HELP || option == 'h')
-            *help = true;
-        else
-            read = read_number(load, (size_t)option, optarg, error);
-        if (!read)
-            return false;
-    }
-    if (optind < argc)
-        return FAIL(error, ERROR_INVALID, "unexpected argument \"%s\"", argv[optind]);
-    if (!check_ferry(load, error))
-        return false;
-    if (load->min_caught > 0 && round(load->bodies * load->cheats) == 0)
-        return FAIL(error, ERROR_INVALID, "--min-caught needs a bot that cheats; raise --cheats");
-    return load->connections <= load->bodies ||
-           FAIL(error, ERROR_INVALID, "--connections can't be more than --bodies");
-}
 
 static bool pick_first_id(Load *load, Error *error)
 {
     Random random;
-    int failure = uv_random(NULL, NULL, &random, sizeof random, 0, NULL);
-    if (failure)
-        return FAIL(error, ERROR_SYSTEM, "can't get a random number: %s", uv_strerror(failure));
+    if (!entropy_take(&random.state, error))
+        return false;
     if (load->first_id == 0)
         load->first_id = floor(random_between(&random, LEAST_FIRST_ID, 2 * LEAST_FIRST_ID));
     return true;
@@ -211,13 +60,13 @@ static void interrupt(int number)
 int load_main(int argc, char **argv)
 {
     const char *token = getenv("FOOTING_TOKEN");
-    Load load = {.address = USUAL_ADDRESS,
+    Load load = {.address = DEFAULT_LISTEN,
                  .token = token && *token ? token : NULL,
                  .interrupted = &interrupted};
     Error error;
-    bool help = false, done = read_options(&load, argc, argv, &help, &error);
+    bool help = false, done = options_read(&load, argc, argv, &help, &error);
     if (done && help) {
-        print_help();
+        options_print_help();
     } else if (done) {
         /* The first signal ends the run tidily, and a second ends it at once. */
         struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};

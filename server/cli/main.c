@@ -1,3 +1,4 @@
+/* Finds the command that the first argument names. */
 #include <stdio.h>
 
 #include "cli/commands.h"

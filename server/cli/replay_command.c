@@ -1,7 +1,8 @@
+/* `footing replay`: runs a recording again, and says whether it came out the same. */
 #include <getopt.h>
 #include <inttypes.h>
 
-#include "cli/complaint.h"
+#include "cli/usage.h"
 #include "commands/replay.h"
 #include "commands/service.h"
 #include "scene/printable.h"
@@ -37,10 +38,8 @@ int replay_main(int argc, char **argv)
 {
     static const struct option flags[] = {{"help", no_argument, NULL, 'h'}, {0}};
     int flag = getopt_long(argc, argv, "h", flags, NULL);
-    if (flag == 'h') {
-        fputs(HELP, stdout);
-        return STATUS_DONE;
-    }
+    if (flag == 'h')
+        return show_help(HELP);
     if (flag != -1)
         return complain_of_usage("replay", NULL);
     if (argc - optind != 1)

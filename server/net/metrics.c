@@ -9,13 +9,6 @@
 
 #define LABEL_SIZE (2 * MAX_NAME_SIZE + 1)
 
-static const char *const VERDICTS[VERDICT_COUNT] = {
-    [VERDICT_ACCEPTED] = "accepted", [VERDICT_WALL] = "wall",
-    [VERDICT_ENVELOPE] = "envelope", [VERDICT_TOO_FAST] = "too_fast",
-    [VERDICT_TOO_HIGH] = "too_high", [VERDICT_STALE] = "stale",
-    [VERDICT_INVALID] = "invalid",   [VERDICT_NO_BODY] = "no_body",
-};
-
 static size_t count_bodies(const Instance *instance)
 {
     return world_count(instance->world, ENTITY_BODY);
@@ -61,7 +54,7 @@ static void put_rows(FILE *out, const Instance *instance)
     escape(instance->name, label);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         fprintf(out, "footing_rows_total{world=\"%s\",verdict=\"%s\"} %" PRIu64 "\n", label,
-                VERDICTS[verdict], instance->verdicts[verdict]);
+                verdict_name(verdict), instance->verdicts[verdict]);
 }
 
 static void put_worlds(FILE *out, const Service *service)

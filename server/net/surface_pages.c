@@ -8,9 +8,6 @@
 /* A page ends with the surface that takes it past this many. */
 #define SEGMENTS_PER_PAGE 5000
 
-static const char *const SEGMENT_KINDS[] = {
-    [SEGMENT_WALL] = "wall", [SEGMENT_LEDGE] = "ledge", [SEGMENT_PORTAL] = "portal"};
-
 static void write_chain(const Map *outer, const Plan *plan, Chain chain, const Pose *pose)
 {
     write_array(outer->writer, chain.segment_count);
@@ -20,7 +17,7 @@ static void write_chain(const Map *outer, const Plan *plan, Chain chain, const P
         Map map = write_map(outer->writer, outer->axes);
         map_vector(&map, "from", &from);
         map_vector(&map, "to", &to);
-        map_text(&map, "kind", SEGMENT_KINDS[segment->kind]);
+        map_text(&map, "kind", SEGMENT_NAMES[segment->kind]);
         map_integer(&map, "neighbour", segment->neighbour);
     }
 }

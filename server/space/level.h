@@ -38,6 +38,17 @@ void level_release(Level *level);
 /* NULL, with an error, if there is none. */
 const Model *level_model(const Level *level, const char *name, size_t length, Error *error);
 
+static inline bool level_is_z_up(const Level *level)
+{
+    return level->world_axes.from[2] == 1;
+}
+
+/* Between Footing's x and z and the world's two level axes, in either direction. */
+static inline Vec2 level_plan_across(const Level *level, Vec2 place)
+{
+    return vec2(place.x, level_is_z_up(level) ? 0 - place.z : place.z);
+}
+
 /* The prop that a face is part of, or NULL. */
 static inline const Prop *level_owner(const Level *level, uint32_t flags)
 {

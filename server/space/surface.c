@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+const char *const SEGMENT_NAMES[] = {
+    [SEGMENT_WALL] = "wall", [SEGMENT_LEDGE] = "ledge", [SEGMENT_PORTAL] = "portal"};
+
 void plan_free(Plan *plan)
 {
     for (size_t i = 0; i < plan->surfaces.count; i++) {

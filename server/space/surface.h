@@ -13,6 +13,8 @@ typedef enum {
     SEGMENT_PORTAL,
 } SegmentKind;
 
+extern const char *const SEGMENT_NAMES[SEGMENT_PORTAL + 1];
+
 typedef struct {
     Vec3 from, to;
     SegmentKind kind;

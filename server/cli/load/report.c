@@ -9,10 +9,6 @@
 #define LEAST_MS 0.001
 #define BUCKET_GROWTH 1.01
 
-static const char *const VERDICTS[VERDICT_COUNT] = {
-    "accepted", "wall", "envelope", "too_fast", "too_high", "stale", "invalid", "no_body",
-};
-
 static const struct {
     const char *name;
     double share;
@@ -60,7 +56,7 @@ static void print_text(const Tally *tally, const Load *load)
         printf("  %s %.2f", PERCENTILES[i].name, tally_percentile(tally, PERCENTILES[i].share));
     printf("\n\n%-12s %12s %12s\n", "Verdict", "honest", "cheats");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        printf("%d %-10s %12" PRIu64 " %12" PRIu64 "\n", verdict, VERDICTS[verdict],
+        printf("%d %-10s %12" PRIu64 " %12" PRIu64 "\n", verdict, verdict_name(verdict),
                tally->honest[verdict], tally->cheating[verdict]);
     if (tally->cheats)
         printf("\nCheats caught: %zu of %zu\n", tally->cheats_caught, tally->cheats);
@@ -86,7 +82,7 @@ static void add_verdicts(cJSON *parent, const char *key, const uint64_t *counts)
 {
     cJSON *json = cJSON_AddObjectToObject(parent, key);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        cJSON_AddNumberToObject(json, VERDICTS[verdict], (double)counts[verdict]);
+        cJSON_AddNumberToObject(json, verdict_name(verdict), (double)counts[verdict]);
 }
 
 static bool print_json(const Tally *tally, const Load *load, Error *error)

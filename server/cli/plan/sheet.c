@@ -12,9 +12,7 @@
 #define RAMP_STEP 6.0
 #define BLEED 4.0
 
-const char *const SEGMENT_NAMES[] = {
-    [SEGMENT_WALL] = "wall", [SEGMENT_LEDGE] = "ledge", [SEGMENT_PORTAL] = "portal"};
-
+/* A segment's class is its name. */
 static const char STYLE[] =
     "text{font-family:sans-serif;font-size:13px;fill:#39424e}"
     ".title{font-size:22px;font-weight:bold;fill:#1b222c}"
@@ -89,7 +87,7 @@ static void begin_map(const Sheet *sheet)
     const Level *level = sheet->level;
     Vec3 size = vec3_sub(sheet->bounds.max, sheet->bounds.min);
     Box world = axes_box_out(level->world_axes, sheet->bounds);
-    bool z_up = level->world_axes.from[2] == 1;
+    bool z_up = level_is_z_up(level);
     fprintf(sheet->out,
             "<text x='%g' y='66'>x %.1f to %.1f m, left to right; %s %.1f to %.1f m, %s. "
             "%zu triangles, %zu surfaces.</text>\n",

@@ -22,9 +22,6 @@ typedef struct {
 /* Where the plans of storeys begin, in pixels: level with the map, and to the right of its key. */
 Vec2 sheet_aside(const Sheet *sheet);
 
-/* The style sheet's class for each SegmentKind, which is also its name in reports. */
-extern const char *const SEGMENT_NAMES[SEGMENT_PORTAL + 1];
-
 /* Lays out the page and writes all that comes before the drawing. `aside` is the room, in
  * pixels, for the plans of storeys. With empty bounds there is no map. */
 Sheet sheet_begin(FILE *out, const Level *level, Box bounds, const char *title, Vec2 aside);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/report/parts.h"
+
 static bool is_solid(const Survey *survey, const NodeRuling *node)
 {
     const char *text = survey->text.items;
@@ -34,8 +36,7 @@ static void print_nodes(const Survey *survey, const FileRuling *file, bool solid
             shown++;
         }
     }
-    if (shown < count)
-        printf("      and %zu more (--all lists them)\n", count - shown);
+    report_rest(6, count, shown);
 }
 
 void collider_report_text(const Survey *survey, size_t most)
@@ -53,32 +54,26 @@ void collider_report_text(const Survey *survey, size_t most)
     }
 }
 
-/* An empty text is null. */
-static bool add_word(cJSON *object, const char *key, const char *word)
-{
-    return *word ? cJSON_AddStringToObject(object, key, word) : cJSON_AddNullToObject(object, key);
-}
-
 static bool add_node(cJSON *list, const Survey *survey, const NodeRuling *node)
 {
     const char *text = survey->text.items;
-    cJSON *item = cJSON_CreateObject();
-    return cJSON_AddItemToArray(list, item) &&
-           cJSON_AddStringToObject(item, "name", text + node->name) &&
-           add_word(item, "rule", text + node->rule) &&
+    cJSON *item = report_add_item(list);
+    return cJSON_AddStringToObject(item, "name", text + node->name) &&
+           report_add_word(item, "rule", text + node->rule) &&
            cJSON_AddBoolToObject(item, "solid", is_solid(survey, node)) &&
-           add_word(item, "shape", text + node->shape) &&
-           add_word(item, "type", text + node->type) && add_word(item, "note", text + node->note);
+           report_add_word(item, "shape", text + node->shape) &&
+           report_add_word(item, "type", text + node->type) &&
+           report_add_word(item, "note", text + node->note);
 }
 
 static bool add_file(cJSON *list, const Survey *survey, const FileRuling *file)
 {
     const char *text = survey->text.items;
-    cJSON *item = cJSON_CreateObject();
-    bool ok = cJSON_AddItemToArray(list, item) && add_word(item, "file", text + file->file) &&
-              add_word(item, "model", text + file->model) &&
-              add_word(item, "rule", text + file->rule) &&
-              add_word(item, "chosen_by", text + file->chosen_by);
+    cJSON *item = report_add_item(list);
+    bool ok = report_add_word(item, "file", text + file->file) &&
+              report_add_word(item, "model", text + file->model) &&
+              report_add_word(item, "rule", text + file->rule) &&
+              report_add_word(item, "chosen_by", text + file->chosen_by);
     cJSON *nodes = ok ? cJSON_AddArrayToObject(item, "nodes") : NULL;
     ok = nodes != NULL;
     for (uint32_t i = 0; ok && i < file->node_count; i++)

@@ -2,10 +2,8 @@
 
 #include <stdio.h>
 
-#include "cli/report/prop_report.h"
-
-static const char *const WALKWAY_WORDS[WALKWAY_KIND_COUNT] = {NULL, "stairs", "ladder", "elevator"};
-static const char *const SEGMENT_WORDS[] = {"wall", "ledge", "portal"};
+#include "cli/report/parts.h"
+#include "world/world.h"
 
 static void print_portals(const Plan *plan, const Chain *chain)
 {
@@ -22,7 +20,7 @@ static void print_surface(const Plan *plan, size_t index)
 {
     const Surface *surface = &plan->surfaces.items[index];
     printf("    surface %zu: %s", index + 1,
-           surface->walkway ? WALKWAY_WORDS[surface->walkway] : "room");
+           surface->walkway ? walkway_name(surface->walkway) : "room");
     if (surface->room)
         printf(" \"%s\"", surface->room);
     printf(", %.1f m²", surface->area);
@@ -53,8 +51,7 @@ void interior_report_text(const Level *level, const Model *model, size_t most)
     const Plan *plan = &model->space.plan;
     for (size_t i = 0; i < plan->surfaces.count && i < most; i++)
         print_surface(plan, i);
-    if (plan->surfaces.count > most)
-        printf("    and %zu more (--all lists them)\n", plan->surfaces.count - most);
+    report_rest(4, plan->surfaces.count, most);
     for (size_t i = 0; i < model->elevators.count && i < most; i++)
         print_elevator(&model->elevators.items[i]);
     for (size_t i = 0; i < model->ladders.count && i < most; i++) {
@@ -63,11 +60,6 @@ void interior_report_text(const Level *level, const Model *model, size_t most)
         printf("    ladder from (%.3f, %.3f, %.3f) to (%.3f, %.3f, %.3f)\n", foot.x, foot.y, foot.z,
                top.x, top.y, top.z);
     }
-}
-
-static bool add_text(cJSON *item, const char *key, const char *text)
-{
-    return text ? cJSON_AddStringToObject(item, key, text) : cJSON_AddNullToObject(item, key);
 }
 
 /* 0 stands for none. */
@@ -81,11 +73,10 @@ static bool add_segments(cJSON *list, const Level *level, const Segment *segment
 {
     bool ok = list != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        cJSON *item = cJSON_CreateObject();
-        ok = cJSON_AddItemToArray(list, item) &&
-             add_text(item, "kind", SEGMENT_WORDS[segments[i].kind]) &&
-             report_add_point(item, "from", axes_out(level->world_axes, segments[i].from)) &&
-             report_add_point(item, "to", axes_out(level->world_axes, segments[i].to)) &&
+        cJSON *item = report_add_item(list);
+        ok = report_add_text(item, "kind", SEGMENT_NAMES[segments[i].kind]) &&
+             report_add_point(item, "from", level, segments[i].from) &&
+             report_add_point(item, "to", level, segments[i].to) &&
              add_amount(item, "neighbour", segments[i].neighbour);
     }
     return ok;
@@ -94,10 +85,11 @@ static bool add_segments(cJSON *list, const Level *level, const Segment *segment
 static bool add_surface(cJSON *list, const Level *level, const Plan *plan, size_t index)
 {
     const Surface *surface = &plan->surfaces.items[index];
-    cJSON *item = cJSON_CreateObject();
-    bool ok = cJSON_AddItemToArray(list, item) && add_amount(item, "surface", (double)index + 1) &&
-              add_text(item, "room", surface->room) && add_text(item, "user", surface->user) &&
-              add_text(item, "walkway", WALKWAY_WORDS[surface->walkway]) &&
+    cJSON *item = report_add_item(list);
+    bool ok = add_amount(item, "surface", (double)index + 1) &&
+              report_add_text(item, "room", surface->room) &&
+              report_add_text(item, "user", surface->user) &&
+              report_add_text(item, "walkway", walkway_name(surface->walkway)) &&
               add_amount(item, "ceiling", surface->ceiling) &&
               add_amount(item, "speed", surface->speed) &&
               add_amount(item, "area", surface->area) &&
@@ -116,22 +108,22 @@ static bool add_surface(cJSON *list, const Level *level, const Plan *plan, size_
 
 static bool add_ladder(cJSON *list, const Level *level, const Ladder *ladder)
 {
-    cJSON *item = cJSON_CreateObject();
-    return cJSON_AddItemToArray(list, item) && add_amount(item, "surface", ladder->surface) &&
-           report_add_point(item, "foot", axes_out(level->world_axes, ladder->foot)) &&
-           report_add_point(item, "top", axes_out(level->world_axes, ladder->top)) &&
-           report_add_point(item, "out", axes_out(level->world_axes, vec2_at(ladder->out, 0))) &&
+    cJSON *item = report_add_item(list);
+    return add_amount(item, "surface", ladder->surface) &&
+           report_add_point(item, "foot", level, ladder->foot) &&
+           report_add_point(item, "top", level, ladder->top) &&
+           report_add_point(item, "out", level, vec2_at(ladder->out, 0)) &&
            add_amount(item, "width", 2 * ladder->half_width);
 }
 
 static bool add_elevator(cJSON *list, const Level *level, const Elevator *elevator)
 {
     const Running *running = &elevator->running;
-    cJSON *item = cJSON_CreateObject();
-    bool ok = cJSON_AddItemToArray(list, item) && add_text(item, "name", elevator->car.name) &&
-              report_add_point(item, "position", axes_out(level->world_axes, elevator->origin)) &&
-              add_text(item, "mode", ELEVATOR_MODES[running->mode]) &&
-              add_text(item, "crush", CRUSH_RULES[running->crush]) &&
+    cJSON *item = report_add_item(list);
+    bool ok = report_add_text(item, "name", elevator->car.name) &&
+              report_add_point(item, "position", level, elevator->origin) &&
+              report_add_text(item, "mode", ELEVATOR_MODES[running->mode]) &&
+              report_add_text(item, "crush", CRUSH_RULES[running->crush]) &&
               add_amount(item, "speed", running->speed) &&
               cJSON_AddNumberToObject(item, "wait", running->wait);
     cJSON *stops = ok ? cJSON_AddArrayToObject(item, "stops") : NULL;

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/report/parts.h"
+
 static double yaw_of(const FixedBuilding *building)
 {
     return remainder(atan2(building->rotation.y, building->rotation.w) * 360 / M_PI, 360);
@@ -59,11 +61,9 @@ static bool describe_field(cJSON *item, const Level *level, size_t index)
 static bool describe_building(cJSON *item, const Level *level, size_t index)
 {
     const FixedBuilding *building = &level->buildings.items[index];
-    char id[24];
-    snprintf(id, sizeof id, "%" PRId64, building->id);
-    return cJSON_AddRawToObject(item, "id", id) &&
+    return report_add_id(item, building->id) &&
            cJSON_AddStringToObject(item, "model", level->models.items[building->model].name) &&
-           report_add_point(item, "position", axes_out(level->world_axes, building->position)) &&
+           report_add_point(item, "position", level, building->position) &&
            cJSON_AddNumberToObject(item, "yaw", yaw_of(building));
 }
 
@@ -75,8 +75,8 @@ static bool describe_zone(cJSON *item, const Level *level, size_t index)
               cJSON_AddNumberToObject(item, "area", area_of(zone));
     cJSON *outline = cJSON_AddArrayToObject(item, "outline");
     for (size_t i = 0; ok && i < zone->outline.count; i++) {
-        Vec2 at = zone->outline.items[i];
-        double pair[] = {at.x, level->world_axes.from[1] == 1 ? at.z : 0 - at.z};
+        Vec2 at = level_plan_across(level, zone->outline.items[i]);
+        double pair[] = {at.x, at.z};
         ok = cJSON_AddItemToArray(outline, cJSON_CreateDoubleArray(pair, 2));
     }
     return ok;
@@ -87,10 +87,8 @@ static bool add_list(cJSON *root, const char *key, const Level *level, size_t co
 {
     cJSON *list = cJSON_AddArrayToObject(root, key);
     bool ok = list != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        cJSON *item = cJSON_CreateObject();
-        ok = cJSON_AddItemToArray(list, item) && describe(item, level, i);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = describe(report_add_item(list), level, i);
     return ok;
 }
 

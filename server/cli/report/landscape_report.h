@@ -2,7 +2,9 @@
 #ifndef FOOTING_CLI_REPORT_LANDSCAPE_REPORT_H
 #define FOOTING_CLI_REPORT_LANDSCAPE_REPORT_H
 
-#include "cli/report/prop_report.h"
+#include <cjson/cJSON.h>
+
+#include "space/level.h"
 
 /* Prints at most `most` of each. */
 void landscape_report_text(const Level *level, size_t most);

@@ -4,11 +4,13 @@
 #include <stdio.h>
 
 #include "cli/report/collider_report.h"
+#include "cli/report/defect_report.h"
 #include "cli/report/landscape_report.h"
+#include "cli/report/parts.h"
 #include "cli/report/prop_report.h"
 
 #define SHOWN_DEFECTS 10
-#define SHOWN_PHYSICS 20
+#define SHOWN_ITEMS 20
 
 typedef struct {
     size_t floors, undersides, segments[SEGMENT_PORTAL + 1];
@@ -21,7 +23,7 @@ typedef struct {
 static Totals add_up(const Level *level)
 {
     const Plan *plan = &level->ground.plan;
-    Totals totals = {.up = level->world_axes.from[2] == 1 ? "z" : "y"};
+    Totals totals = {.up = level_is_z_up(level) ? "z" : "y"};
     for (size_t i = 0; i < plan->surfaces.count; i++) {
         const Surface *surface = &plan->surfaces.items[i];
         totals.floors += surface->face_count;
@@ -40,52 +42,6 @@ static Totals add_up(const Level *level)
     return totals;
 }
 
-/* The level's own defects, or those of a model, in its coordinates. */
-typedef struct {
-    const Defect *items;
-    size_t count;
-    const char *model;
-} DefectList;
-
-/* List 0 is the level's, and the models' follow. */
-static DefectList defect_list(const Level *level, size_t number)
-{
-    if (number == 0)
-        return (DefectList){level->survey.defects.items, level->survey.defects.count, NULL};
-    const Model *model = &level->models.items[number - 1];
-    return (DefectList){model->defects.items, model->defects.count, model->name};
-}
-
-static size_t count_defects(const Level *level, DefectKind kind)
-{
-    size_t count = level->survey.defect_counts[kind];
-    for (size_t i = 0; i < level->models.count; i++)
-        for (size_t k = 0; k < level->models.items[i].defects.count; k++)
-            count += level->models.items[i].defects.items[k].kind == kind;
-    return count;
-}
-
-static size_t print_defects(const Level *level, DefectKind kind, size_t most)
-{
-    size_t shown = 0, count = count_defects(level, kind);
-    if (count > 0)
-        printf("  %-11s %zu: %s\n", DEFECT_WORDS[kind].name, count, DEFECT_WORDS[kind].meaning);
-    for (size_t number = 0; number <= level->models.count; number++) {
-        DefectList list = defect_list(level, number);
-        for (size_t i = 0; i < list.count && shown < most; i++) {
-            if (list.items[i].kind != kind)
-                continue;
-            Vec3 place = axes_out(level->world_axes, list.items[i].place);
-            printf("    at (%.3f, %.3f, %.3f)%s%s\n", place.x, place.y, place.z,
-                   list.model ? " in model " : "", list.model ? list.model : "");
-            shown++;
-        }
-    }
-    if (shown < count)
-        printf("    and %zu more%s\n", count - shown, shown == most ? " (--all lists them)" : "");
-    return count;
-}
-
 static void print_physics(const Survey *survey, size_t most)
 {
     if (survey->physics.count > 0)
@@ -97,14 +53,14 @@ static void print_physics(const Survey *survey, size_t most)
                PHYSICS_TYPE_NAMES[entry->type], survey->text.items + entry->name,
                *shape ? shape : "no shape given", entry->mass, entry->group, entry->mask);
     }
-    if (survey->physics.count > most)
-        printf("  and %zu more (--all lists them)\n", survey->physics.count - most);
+    report_rest(2, survey->physics.count, most);
 }
 
 void level_report_text(const Level *level, bool all)
 {
     const Space *space = &level->ground;
     Totals totals = add_up(level);
+    size_t most = all ? SIZE_MAX : SHOWN_ITEMS;
     printf("Source\n  triangles   %u\n", level->survey.triangles);
     Box box = axes_box_out(level->world_axes, level->survey.bounds);
     if (level->survey.triangles > 0)
@@ -112,8 +68,8 @@ void level_report_text(const Level *level, bool all)
                "  size        %.1f x %.1f x %.1f m\n",
                box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z,
                box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
-    print_physics(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
-    collider_report_text(&level->survey, all ? SIZE_MAX : SHOWN_PHYSICS);
+    print_physics(&level->survey, most);
+    collider_report_text(&level->survey, most);
     printf("World\n  up          %s\n  axes        %s\n  gravity     %g m/s²\n  slope limit %g°\n",
            totals.up, totals.axes, level->gravity, level->slope_limit);
     printf("Built\n  triangles   %zu: %zu floors, %zu obstacles\n", space_face_count(space),
@@ -124,26 +80,16 @@ void level_report_text(const Level *level, bool all)
            totals.segments[SEGMENT_WALL], totals.segments[SEGMENT_LEDGE],
            totals.segments[SEGMENT_PORTAL]);
     printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
-    landscape_report_text(level, all ? SIZE_MAX : SHOWN_PHYSICS);
-    prop_report_text(level, all ? SIZE_MAX : SHOWN_PHYSICS);
-    puts("Defects");
-    size_t defects = 0;
-    for (int kind = 0; kind < DEFECT_KIND_COUNT; kind++)
-        defects += print_defects(level, kind, all ? SIZE_MAX : SHOWN_DEFECTS);
-    if (defects == 0)
-        puts("  none");
+    landscape_report_text(level, most);
+    prop_report_text(level, most);
+    defect_report_text(level, all ? SIZE_MAX : SHOWN_DEFECTS);
     if (totals.floors == 0 && level->props.count == 0)
         puts("There is no floor to stand on. If Z is up in the file, give --up z.");
 }
 
-static bool add_number(cJSON *object, const char *key, double value)
-{
-    return cJSON_AddNumberToObject(object, key, value) != NULL;
-}
-
 static bool add_source(cJSON *source, const Level *level)
 {
-    return add_number(source, "triangles", level->survey.triangles) &&
+    return cJSON_AddNumberToObject(source, "triangles", level->survey.triangles) &&
            report_add_bounds(source, level, level->survey.bounds);
 }
 
@@ -153,14 +99,13 @@ static bool add_physics(cJSON *list, const Survey *survey)
     for (size_t i = 0; ok && i < survey->physics.count; i++) {
         const PhysicsEntry *entry = &survey->physics.items[i];
         const char *shape = survey->text.items + entry->shape;
-        cJSON *item = cJSON_CreateObject();
-        ok = cJSON_AddItemToArray(list, item) &&
-             cJSON_AddStringToObject(item, "name", survey->text.items + entry->name) &&
+        cJSON *item = report_add_item(list);
+        ok = cJSON_AddStringToObject(item, "name", survey->text.items + entry->name) &&
              cJSON_AddStringToObject(item, "type", PHYSICS_TYPE_NAMES[entry->type]) &&
-             add_number(item, "mass", entry->mass) && add_number(item, "group", entry->group) &&
-             add_number(item, "mask", entry->mask) &&
-             (*shape ? cJSON_AddStringToObject(item, "shape", shape)
-                     : cJSON_AddNullToObject(item, "shape"));
+             cJSON_AddNumberToObject(item, "mass", entry->mass) &&
+             cJSON_AddNumberToObject(item, "group", entry->group) &&
+             cJSON_AddNumberToObject(item, "mask", entry->mask) &&
+             report_add_word(item, "shape", shape);
     }
     return ok;
 }
@@ -169,8 +114,8 @@ static bool add_world(cJSON *world, const Level *level, const Totals *totals)
 {
     return cJSON_AddStringToObject(world, "up", totals->up) &&
            cJSON_AddStringToObject(world, "axes", totals->axes) &&
-           add_number(world, "gravity", level->gravity) &&
-           add_number(world, "slope_limit", level->slope_limit);
+           cJSON_AddNumberToObject(world, "gravity", level->gravity) &&
+           cJSON_AddNumberToObject(world, "slope_limit", level->slope_limit);
 }
 
 static bool add_built(cJSON *built, const Space *space, const Totals *totals)
@@ -192,30 +137,9 @@ static bool add_built(cJSON *built, const Space *space, const Totals *totals)
         {"grid_bytes", totals->grid.bytes},
     };
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        if (!add_number(built, counts[i].key, (double)counts[i].count))
+        if (!cJSON_AddNumberToObject(built, counts[i].key, (double)counts[i].count))
             return false;
-    return add_number(built, "floor_area", totals->floor_area);
-}
-
-static bool add_defects(cJSON *root, const Level *level)
-{
-    cJSON *counts = cJSON_AddObjectToObject(root, "defect_counts");
-    cJSON *list = cJSON_AddArrayToObject(root, "defects");
-    bool ok = list != NULL;
-    for (int kind = 0; ok && kind < DEFECT_KIND_COUNT; kind++)
-        ok = add_number(counts, DEFECT_WORDS[kind].name, (double)count_defects(level, kind));
-    for (size_t number = 0; number <= level->models.count; number++) {
-        DefectList found = defect_list(level, number);
-        for (size_t i = 0; ok && i < found.count; i++) {
-            const Defect *defect = &found.items[i];
-            cJSON *item = cJSON_CreateObject();
-            ok = cJSON_AddItemToArray(list, item) &&
-                 cJSON_AddStringToObject(item, "kind", DEFECT_WORDS[defect->kind].name) &&
-                 report_add_point(item, "position", axes_out(level->world_axes, defect->place)) &&
-                 (!found.model || cJSON_AddStringToObject(item, "model", found.model));
-        }
-    }
-    return ok;
+    return cJSON_AddNumberToObject(built, "floor_area", totals->floor_area);
 }
 
 bool level_report_json(const Level *level, Error *error)
@@ -228,7 +152,7 @@ bool level_report_json(const Level *level, Error *error)
               landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
-              add_defects(root, level);
+              defect_report_json(root, level);
     char *text = ok ? cJSON_PrintUnformatted(root) : NULL;
     cJSON_Delete(root);
     if (!text)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/report/interior_report.h"
+#include "cli/report/parts.h"
 
 static const char *const KIND_NAMES[SHAPE_KIND_COUNT] = {"cylinder", "sphere", "box", "capsule",
                                                          "hull"};
@@ -21,12 +22,6 @@ static void end_line(const Envelope *envelope)
     putchar('\n');
 }
 
-static void print_rest(size_t count, size_t most)
-{
-    if (count > most)
-        printf("  and %zu more (--all lists them)\n", count - most);
-}
-
 void prop_report_text(const Level *level, size_t most)
 {
     if (level->props.count > 0)
@@ -37,7 +32,7 @@ void prop_report_text(const Level *level, size_t most)
                prop->envelope.count ? "" : ", ground");
         end_line(&prop->envelope);
     }
-    print_rest(level->props.count, most);
+    report_rest(2, level->props.count, most);
     if (level->models.count > 0)
         puts("Models");
     for (size_t i = 0; i < level->models.count && i < most; i++) {
@@ -49,22 +44,7 @@ void prop_report_text(const Level *level, size_t most)
         end_line(&model->envelope);
         interior_report_text(level, model, most);
     }
-    print_rest(level->models.count, most);
-}
-
-bool report_add_point(cJSON *object, const char *key, Vec3 point)
-{
-    cJSON *array = cJSON_CreateDoubleArray((double[]){point.x, point.y, point.z}, 3);
-    return cJSON_AddItemToObjectCS(object, key, array);
-}
-
-bool report_add_bounds(cJSON *object, const Level *level, Box bounds)
-{
-    if (box_is_empty(bounds))
-        return cJSON_AddNullToObject(object, "bounds") != NULL;
-    Box box = axes_box_out(level->world_axes, bounds);
-    cJSON *both = cJSON_AddObjectToObject(object, "bounds");
-    return both && report_add_point(both, "min", box.min) && report_add_point(both, "max", box.max);
+    report_rest(2, level->models.count, most);
 }
 
 static bool add_envelope(cJSON *item, const Level *level, const Envelope *envelope, Pose pose)
@@ -78,21 +58,18 @@ static bool add_envelope(cJSON *item, const Level *level, const Envelope *envelo
 
 static bool add_prop(cJSON *list, const Level *level, const Prop *prop)
 {
-    /* cJSON would round a number of 16 digits. */
-    char id[24];
-    snprintf(id, sizeof id, "%" PRId64, prop->id);
-    cJSON *item = cJSON_CreateObject();
-    return cJSON_AddItemToArray(list, item) && cJSON_AddStringToObject(item, "name", prop->name) &&
+    cJSON *item = report_add_item(list);
+    return cJSON_AddStringToObject(item, "name", prop->name) &&
            cJSON_AddStringToObject(item, "type", PHYSICS_TYPE_NAMES[prop->type]) &&
-           cJSON_AddRawToObject(item, "id", id) &&
-           report_add_point(item, "position", axes_out(level->world_axes, prop->position)) &&
+           report_add_id(item, prop->id) &&
+           report_add_point(item, "position", level, prop->position) &&
            add_envelope(item, level, &prop->envelope, pose_make(prop->position, prop->rotation));
 }
 
 static bool add_model(cJSON *list, const Level *level, const Model *model)
 {
-    cJSON *item = cJSON_CreateObject();
-    return cJSON_AddItemToArray(list, item) && cJSON_AddStringToObject(item, "name", model->name) &&
+    cJSON *item = report_add_item(list);
+    return cJSON_AddStringToObject(item, "name", model->name) &&
            add_envelope(item, level, &model->envelope, POSE_IDENTITY) &&
            interior_report_json(item, level, model);
 }

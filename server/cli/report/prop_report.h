@@ -11,8 +11,4 @@ void prop_report_text(const Level *level, size_t most);
 /* Adds `props` and `models`. False without memory. */
 bool prop_report_json(cJSON *root, const Level *level);
 
-bool report_add_point(cJSON *object, const char *key, Vec3 point);
-/* Adds `bounds` in the world's axes, or null for an empty box. */
-bool report_add_bounds(cJSON *object, const Level *level, Box bounds);
-
 #endif
