@@ -1,5 +1,6 @@
 #include "bake/assembly.h"
 
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -15,6 +16,7 @@
 #include "base/file.h"
 #include "scene/formats.h"
 #include "scene/heightmap.h"
+#include "scene/printable.h"
 
 /* A world's files, gathered into one list of corners in Footing's own coordinates. */
 typedef struct {
@@ -116,7 +118,8 @@ static bool add_file(Assembly *assembly, const ManifestFile *file, Error *error)
         return ok;
     /* It is read again, since a level keeps only what is solid in a level. */
     ManifestFile model = *file;
-    model.name = basename(file->path);
+    char name[NAME_MAX + 1];
+    model.name = printable_copy(name, sizeof name, basename(file->path));
     return add_file(assembly, &model, error);
 }
 

@@ -1,6 +1,7 @@
 /* `footing inspect`: reports what a level holds, and draws its plan. */
 #include <errno.h>
 #include <float.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -9,6 +10,7 @@
 #include "cli/progress_bar.h"
 #include "cli/report/level_report.h"
 #include "cli/usage.h"
+#include "scene/printable.h"
 
 static const char HELP[] =
     "Usage: footing inspect FILE [options]\n\n"
@@ -33,12 +35,15 @@ typedef struct {
     double below;
     LevelOptions options;
     Level *level;
+    World *world; /* a new one on it, which shows what it has no room for */
 } Inspection;
 
 static void write_plan(FILE *stream, const void *context)
 {
     const Inspection *job = context;
-    floor_plan_write(stream, job->level, basename(job->path), job->below);
+    char title[NAME_MAX + 1];
+    printable_copy(title, sizeof title, basename(job->path));
+    floor_plan_write(stream, job->level, title, job->below);
 }
 
 static bool report(const Inspection *job, Error *error)
@@ -46,8 +51,8 @@ static bool report(const Inspection *job, Error *error)
     if (job->svg && !file_replace(job->svg, write_plan, job, error))
         return false;
     if (!job->json)
-        level_report_text(job->level, job->all);
-    else if (!level_report_json(job->level, error))
+        level_report_text(job->world, job->all);
+    else if (!level_report_json(job->world, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            FAIL(error, ERROR_SYSTEM, "standard output: %s", strerror(errno));
@@ -58,7 +63,11 @@ static bool inspect(Inspection *job, Error *error)
     if (job->svg && !file_check_distinct(job->path, job->svg, error))
         return false;
     job->level = level_load_showing_progress(job->path, &job->options, error);
-    bool ok = job->level && report(job, error);
+    if (!job->level)
+        return false;
+    job->world = world_create(job->level);
+    bool ok = job->world ? report(job, error) : FAIL_MEMORY(error);
+    world_free(job->world);
     level_release(job->level);
     return ok;
 }

@@ -142,8 +142,11 @@ bool serve(const Config *config, Error *error)
     for (size_t i = 0; ok && i < config->worlds.count; i++)
         ok = load_world(&service, &config->worlds.items[i], error);
     ok = ok && (!config->record_dir || start_recording(&service, config->record_dir, error)) &&
-         (!config->data_dir || restore_state(&service, config->data_dir, error)) &&
-         server_run(&service, &config->endpoints, announce, error);
+         (!config->data_dir || restore_state(&service, config->data_dir, error));
+    for (size_t i = 0; ok && i < service.instances.count; i++)
+        if (!service.instances.items[i]->origin)
+            loading_log_faults(service.instances.items[i]);
+    ok = ok && server_run(&service, &config->endpoints, announce, error);
     ok = close_state(&service, ok, error);
     service_free(&service);
     recording_folder_close(service.recordings);

@@ -8,6 +8,8 @@
 #include "net/json.h"
 #include "net/log.h"
 
+#define MAX_LOGGED_FAULTS 20
+
 const Key SOURCE_KEYS[] = {{"file", KEY_TEXT, REQUIRED},
                            {"scale", KEY_NUMBER, OPTIONAL},
                            {"up", KEY_TEXT, OPTIONAL},
@@ -66,6 +68,21 @@ static bool read_source(const Service *service, const char *source, char path[PA
     return ok;
 }
 
+void loading_log_faults(const Instance *instance)
+{
+    const Level *level = world_level(instance->world);
+    size_t count = 0;
+    for (size_t i = 0; i < level->props.count; i++) {
+        const char *fault = world_prop_fault(instance->world, i);
+        if (fault && count++ < MAX_LOGGED_FAULTS)
+            log_line(LOG_WARNING, "world \"%s\": \"%s\" is left out: %s", instance->name,
+                     level->props.items[i].name, fault);
+    }
+    if (count > MAX_LOGGED_FAULTS)
+        log_line(LOG_WARNING, "world \"%s\": %zu more are left out, which `footing inspect` lists",
+                 instance->name, count - MAX_LOGGED_FAULTS);
+}
+
 /* The request's body holds the source and then the name, each with a NUL. */
 static void on_baked(void *context, Level *level, const Error *error)
 {
@@ -78,6 +95,7 @@ static void on_baked(void *context, Level *level, const Error *error)
     if (level && reload_world(request->service, name, level, source, &result, &request->error)) {
         request->unsaved = request->service->unsaved;
         log_line(LOG_INFO, "world \"%s\": loaded from %s", name, source);
+        loading_log_faults(service_find(request->service, text_of(name), &(Error){0}));
     } else {
         log_line(LOG_WARNING, "world \"%s\": not loaded: %s", name, request->error.message);
     }

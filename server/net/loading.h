@@ -12,4 +12,7 @@ Responder put_world, delete_world;
 /* For before the daemon's loop runs. It waits for the bake. */
 KeeperOpener loading_reopen;
 
+/* Warns of the props that a world had to start without. */
+void loading_log_faults(const Instance *instance);
+
 #endif

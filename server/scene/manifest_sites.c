@@ -1,6 +1,5 @@
 #include "scene/manifest_sites.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "scene/printable.h"
@@ -31,8 +30,7 @@ bool manifest_get_placement(const cJSON *object, ManifestPlacement *placement, E
 bool manifest_check_name(const char *name, const char *whose, Error *error)
 {
     char shown[MAX_NAME + 1];
-    snprintf(shown, sizeof shown, "%s", name);
-    make_printable(shown);
+    printable_copy(shown, sizeof shown, name);
     return (*name && strcmp(name, shown) == 0) ||
            FAIL(error, ERROR_INVALID, "%s name must be 1 to %d bytes of printable UTF-8", whose,
                 MAX_NAME);

@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* The length of the printable character at `text`, or 0. */
 static int character_length(const unsigned char *text)
@@ -28,4 +29,11 @@ void make_printable(char *text)
             *text++ = '?';
         text += length;
     }
+}
+
+char *printable_copy(char *copy, size_t size, const char *text)
+{
+    snprintf(copy, size, "%s", text);
+    make_printable(copy);
+    return copy;
 }

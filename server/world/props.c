@@ -1,5 +1,8 @@
 #include "world/props.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "world/query.h"
 #include "world/state.h"
 
@@ -59,9 +62,24 @@ static bool add_character(World *world, const Prop *prop, Error *error)
                              vec2_at(vec2_of(vec3_lerp(bounds.min, bounds.max, 0.5)), bounds.min.y),
                          .within = CHARACTER_SEARCH + settings.height};
     FreePlace place;
-    return body_spawn(world, prop->id, search.position, 0, &settings, error) ||
-           (query_free(world, &search, &settings, &place, error) && place.found &&
-            body_spawn(world, prop->id, place.position, 0, &settings, error));
+    if (body_spawn(world, prop->id, search.position, 0, &settings, error))
+        return true;
+    if (!query_free(world, &search, &settings, &place, error))
+        return false;
+    if (!place.found)
+        return FAIL(error, ERROR_BLOCKED, "there is no room for it within %.3g m", search.within);
+    return body_spawn(world, prop->id, place.position, 0, &settings, error);
+}
+
+/* False without memory. */
+static bool note_fault(World *world, size_t prop, const Error *error)
+{
+    if (!world->prop_faults)
+        world->prop_faults = calloc(world->level->props.count, sizeof *world->prop_faults);
+    if (!world->prop_faults)
+        return false;
+    world->prop_faults[prop] = strdup(error->message);
+    return world->prop_faults[prop] != NULL;
 }
 
 bool props_add(World *world)
@@ -74,8 +92,7 @@ bool props_add(World *world)
             return false;
     }
     world_find_abyss(world);
-    /* Characters come last, so that they stand on the rest. One with no room anywhere is left out.
-     */
+    /* Characters come last, so that they stand on the rest. */
     for (int characters = 0; characters < 2; characters++) {
         for (size_t i = 0; i < world->level->props.count; i++) {
             const Prop *prop = &world->level->props.items[i];
@@ -83,9 +100,21 @@ bool props_add(World *world)
             if (prop->envelope.count == 0 || (prop->type == PROP_CHARACTER) != characters)
                 continue;
             if (!(characters ? add_character : add_object)(world, prop, &error) &&
-                error.code == ERROR_SYSTEM)
+                (error.code == ERROR_SYSTEM || !note_fault(world, i, &error)))
                 return false;
         }
     }
     return true;
+}
+
+const char *world_prop_fault(const World *world, size_t prop)
+{
+    return world->prop_faults ? world->prop_faults[prop] : NULL;
+}
+
+void props_free(World *world)
+{
+    for (size_t i = 0; world->prop_faults && i < world->level->props.count; i++)
+        free(world->prop_faults[i]);
+    free((void *)world->prop_faults);
 }

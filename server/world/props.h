@@ -6,5 +6,6 @@
 
 /* False without memory. */
 bool props_add(World *world);
+void props_free(World *world);
 
 #endif

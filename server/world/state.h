@@ -9,6 +9,7 @@
 
 struct World {
     Level *level;
+    char **prop_faults; /* why each of its props was left out; NULL while none was */
     Frame ground;
     Roster roster;
     ARRAY(Body) bodies;

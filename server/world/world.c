@@ -62,6 +62,7 @@ void world_free(World *world)
     nearby_free(&world->near_sensors);
     roster_free(&world->roster);
     figure_release(world->last_figure);
+    props_free(world);
     level_release(world->level);
     free(world);
 }

@@ -15,6 +15,8 @@ typedef struct World World;
 World *world_create(Level *level);
 void world_free(World *world);
 Level *world_level(const World *world);
+/* Why the level's prop with this number could not be put in the world, or NULL if it could. */
+const char *world_prop_fault(const World *world, size_t prop);
 void world_listen(World *world, EventListener *listener, void *context);
 
 /* In observe mode every body's faults are reported, and none is corrected. */

@@ -117,3 +117,11 @@ Test(level_commands, the_rule_that_chose_each_node_is_reported_also_from_a_baked
                   "%s", printed);
     }
 }
+
+Test(level_commands, a_file_name_that_is_not_utf8_stays_out_of_the_json)
+{
+    const char *hut =
+        level_text("caf\xe9.obj", "o Hut[room=hall]\nv 0 0 0\nv 0 0 4\nv 4 0 0\nf 1 2 3\n");
+    cr_assert_eq(RUN("inspect", hut, "--json"), 0, "%s", printed);
+    cr_expect(strstr(printed, "\"models\":[{\"name\":\"caf?.obj\""), "%s", printed);
+}

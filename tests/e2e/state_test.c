@@ -83,12 +83,33 @@ Test(state, every_kind_of_change_survives_a_kill)
     ASSERT_JSON(wire_call(start(world, "manual"), "hello", "{}"), "{'worlds': ['port']}");
 }
 
-Test(state, the_first_version_of_the_file_still_opens)
+static void use_fixture(const char *name)
 {
     char command[512];
-    snprintf(command, sizeof command, "mkdir %s && cp tests/fixtures/state.v1.db %s/state.db",
-             daemon_file("data", NULL), daemon_file("data", NULL));
+    snprintf(command, sizeof command, "mkdir %s && cp tests/fixtures/%s %s/state.db",
+             daemon_file("data", NULL), name, daemon_file("data", NULL));
     cr_assert_eq(system(command), 0);
+}
+
+/* It has `port`, loaded through the admin port with a scale and axes, and an instance of that. */
+Test(state, the_first_version_of_a_loaded_world_still_opens)
+{
+    use_fixture("loaded_state.v1.db");
+    daemon_file("plain.obj", PLAIN);
+    SERVE("--clock", "manual", "--data-dir", daemon_file("data", NULL), "--worlds-dir",
+          daemon_file(".", NULL));
+    Wire *wire = wire_open(served.rpc);
+    ASSERT_JSON(wire_call(wire, "hello", "{}"), "{'worlds': ['copy', 'port']}");
+    ASSERT_JSON(wire_call(wire, "world.get", "{" TOWN "}"),
+                "{'observe': true, 'bounds': {'max': [198, 198, 0]}}");
+    ASSERT_JSON(wire_call(wire, "body.get", "{'world': 'copy', 'id': 4}"),
+                "{'position': [150, 7, 0]}");
+    cr_assert_not(daemon_logged("saved "));
+}
+
+Test(state, the_first_version_of_the_file_still_opens)
+{
+    use_fixture("state.v1.db");
     assert_furnished(start(port(PLAIN, "hut"), "manual"));
     cr_assert_not(daemon_logged("saved id"));
 }

@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "bake/props/hull.h"
 #include "bake/props/margin.h"
 #include "bake/props/rim.h"
 #include "base/random.h"

@@ -71,8 +71,7 @@ bool choice_record(const Choice *choice, Survey *survey)
         return true;
     if (!*rule)
         snprintf(rule, sizeof rule, colliders_are_physics(choice->scene, file) ? "physics" : "all");
-    snprintf(name, sizeof name, "%s", basename(file->path));
-    make_printable(name);
+    printable_copy(name, sizeof name, basename(file->path));
     FileRuling ruling = {.first_node = (uint32_t)survey->node_rulings.count};
     bool ok = survey_keep_text(survey, name, &ruling.file) &&
               survey_keep_text(survey, file->name ? file->name : "", &ruling.model) &&

@@ -53,8 +53,7 @@ Vec2 sheet_place(const Sheet *sheet, Vec3 point)
 void sheet_text(FILE *out, const char *text)
 {
     char shown[256];
-    snprintf(shown, sizeof shown, "%s", text);
-    make_printable(shown);
+    printable_copy(shown, sizeof shown, text);
     for (const char *c = shown; *c; c++)
         if (*c == '&' || *c == '<' || *c == '>')
             fprintf(out, "&#%d;", *c);

@@ -56,8 +56,9 @@ static void print_physics(const Survey *survey, size_t most)
     report_rest(2, survey->physics.count, most);
 }
 
-void level_report_text(const Level *level, bool all)
+void level_report_text(const World *world, bool all)
 {
+    const Level *level = world_level(world);
     const Space *space = &level->ground;
     Totals totals = add_up(level);
     size_t most = all ? SIZE_MAX : SHOWN_ITEMS;
@@ -81,7 +82,7 @@ void level_report_text(const Level *level, bool all)
            totals.segments[SEGMENT_PORTAL]);
     printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
     landscape_report_text(level, most);
-    prop_report_text(level, most);
+    prop_report_text(world, most);
     defect_report_text(level, all ? SIZE_MAX : SHOWN_DEFECTS);
     if (totals.floors == 0 && level->props.count == 0)
         puts("There is no floor to stand on. If Z is up in the file, give --up z.");
@@ -142,13 +143,14 @@ static bool add_built(cJSON *built, const Space *space, const Totals *totals)
     return cJSON_AddNumberToObject(built, "floor_area", totals->floor_area);
 }
 
-bool level_report_json(const Level *level, Error *error)
+bool level_report_json(const World *world, Error *error)
 {
+    const Level *level = world_level(world);
     Totals totals = add_up(level);
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
-              collider_report_json(root, &level->survey) && prop_report_json(root, level) &&
+              collider_report_json(root, &level->survey) && prop_report_json(root, world) &&
               landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&

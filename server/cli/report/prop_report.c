@@ -22,8 +22,19 @@ static void end_line(const Envelope *envelope)
     putchar('\n');
 }
 
-void prop_report_text(const Level *level, size_t most)
+/* All of them, since each is a fault of the level. */
+static void print_left_out(const World *world)
 {
+    const Level *level = world_level(world);
+    for (size_t i = 0; i < level->props.count; i++)
+        if (world_prop_fault(world, i))
+            printf("  \"%s\" is left out: %s\n", level->props.items[i].name,
+                   world_prop_fault(world, i));
+}
+
+void prop_report_text(const World *world, size_t most)
+{
+    const Level *level = world_level(world);
     if (level->props.count > 0)
         puts("Props");
     for (size_t i = 0; i < level->props.count && i < most; i++) {
@@ -33,6 +44,7 @@ void prop_report_text(const Level *level, size_t most)
         end_line(&prop->envelope);
     }
     report_rest(2, level->props.count, most);
+    print_left_out(world);
     if (level->models.count > 0)
         puts("Models");
     for (size_t i = 0; i < level->models.count && i < most; i++) {
@@ -56,12 +68,12 @@ static bool add_envelope(cJSON *item, const Level *level, const Envelope *envelo
     return ok && report_add_bounds(item, level, envelope_bounds(envelope, &pose));
 }
 
-static bool add_prop(cJSON *list, const Level *level, const Prop *prop)
+static bool add_prop(cJSON *list, const Level *level, const Prop *prop, const char *fault)
 {
     cJSON *item = report_add_item(list);
     return cJSON_AddStringToObject(item, "name", prop->name) &&
            cJSON_AddStringToObject(item, "type", PHYSICS_TYPE_NAMES[prop->type]) &&
-           report_add_id(item, prop->id) &&
+           report_add_id(item, prop->id) && (!fault || report_add_text(item, "left_out", fault)) &&
            report_add_point(item, "position", level, prop->position) &&
            add_envelope(item, level, &prop->envelope, pose_make(prop->position, prop->rotation));
 }
@@ -74,13 +86,14 @@ static bool add_model(cJSON *list, const Level *level, const Model *model)
            interior_report_json(item, level, model);
 }
 
-bool prop_report_json(cJSON *root, const Level *level)
+bool prop_report_json(cJSON *root, const World *world)
 {
+    const Level *level = world_level(world);
     cJSON *props = cJSON_AddArrayToObject(root, "props");
     cJSON *models = cJSON_AddArrayToObject(root, "models");
     bool ok = props && models;
     for (size_t i = 0; ok && i < level->props.count; i++)
-        ok = add_prop(props, level, &level->props.items[i]);
+        ok = add_prop(props, level, &level->props.items[i], world_prop_fault(world, i));
     for (size_t i = 0; ok && i < level->models.count; i++)
         ok = add_model(models, level, &level->models.items[i]);
     return ok;

@@ -4,11 +4,11 @@
 
 #include <cjson/cJSON.h>
 
-#include "space/level.h"
+#include "world/world.h"
 
 /* Prints at most `most` of each. */
-void prop_report_text(const Level *level, size_t most);
+void prop_report_text(const World *world, size_t most);
 /* Adds `props` and `models`. False without memory. */
-bool prop_report_json(cJSON *root, const Level *level);
+bool prop_report_json(cJSON *root, const World *world);
 
 #endif
