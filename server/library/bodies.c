@@ -26,7 +26,7 @@ FootingStatus footing_body_spawn(FootingWorld *world, int64_t id, const double p
     Error cause;
     BodySettings all = settings_default();
     bool ok =
-        change_settings(settings, &all, &cause) &&
+        check_new_id(id, &cause) && change_settings(settings, &all, &cause) &&
         body_spawn(world_of(world), id, vector_in(axes_of(world), position), parent, &all, &cause);
     return status_of(ok, &cause, error);
 }

@@ -31,5 +31,7 @@ static inline void vector_out(Axes axes, Vec3 inner, double outer[3])
 
 /* The status of a call that was `ok` or else failed with `cause`, which `error` then gets. */
 FootingStatus status_of(bool ok, const Error *cause, FootingError *error);
+/* A world takes negative ids too, but those are the level's, and the daemon refuses them. */
+bool check_new_id(Id id, Error *error);
 
 #endif

@@ -67,7 +67,8 @@ FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *mo
     Error cause;
     ObjectSpec spec = object_defaults();
     spec.parent = parent;
-    bool ok = read_pose(axes_of(world), pose, &spec.position, &spec.rotation, &cause) &&
+    bool ok = check_new_id(id, &cause) &&
+              read_pose(axes_of(world), pose, &spec.position, &spec.rotation, &cause) &&
               read_envelope(world, model, shapes, shape_count, &spec.envelope, &cause) &&
               object_add(world_of(world), id, &spec, &cause);
     envelope_free(&spec.envelope);
@@ -81,7 +82,7 @@ FootingStatus footing_building_place(FootingWorld *world, int64_t id, const char
     const Model *found;
     Vec3 position;
     Quat rotation;
-    bool ok = find_model(world, model, &found, &cause) &&
+    bool ok = check_new_id(id, &cause) && find_model(world, model, &found, &cause) &&
               read_pose(axes_of(world), pose, &position, &rotation, &cause) &&
               building_place(world_of(world), id, found, position, rotation, &cause);
     return status_of(ok, &cause, error);
@@ -92,7 +93,7 @@ FootingStatus footing_vehicle_add(FootingWorld *world, int64_t id, const char *m
 {
     Error cause;
     VehicleSpec spec = {.group = 1, .mask = UINT16_MAX};
-    bool ok = find_model(world, model, &spec.model, &cause) &&
+    bool ok = check_new_id(id, &cause) && find_model(world, model, &spec.model, &cause) &&
               read_pose(axes_of(world), pose, &spec.position, &spec.rotation, &cause) &&
               vehicle_add(world_of(world), id, &spec, &cause);
     return status_of(ok, &cause, error);

@@ -1,5 +1,4 @@
 /* The public calls that open levels and run worlds. */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -11,18 +10,6 @@
 const char *footing_version(void)
 {
     return FOOTING_VERSION;
-}
-
-FootingStatus status_of(bool ok, const Error *cause, FootingError *error)
-{
-    if (ok)
-        return FOOTING_OK;
-    FootingStatus status = (FootingStatus)(FOOTING_REFUSED + cause->code);
-    if (error) {
-        error->status = status;
-        snprintf(error->message, sizeof error->message, "%s", cause->message);
-    }
-    return status;
 }
 
 static Level *decode(const void *bytes, size_t size, Error *error)

@@ -270,3 +270,13 @@ Test(library, a_refusal_names_its_cause)
     LOCAL(footing_remove(world, 1, &error));
     cr_expect_eq(footing_remove(world, 1, NULL), FOOTING_NOT_FOUND);
 }
+
+Test(library, a_new_id_may_not_be_negative_as_on_the_wire)
+{
+    begin("x,y,z");
+    const FootingPose plot = {.position = {-31, 0, 6}};
+    cr_expect_eq(footing_body_spawn(world, -5, plot.position, 0, NULL, NULL), FOOTING_INVALID);
+    cr_expect_eq(footing_object_add(world, -5, "ferry", NULL, 0, &plot, 0, NULL), FOOTING_INVALID);
+    cr_expect_eq(footing_building_place(world, -5, "cottage", &plot, NULL), FOOTING_INVALID);
+    cr_expect_eq(footing_vehicle_add(world, -5, "ferry", &plot, NULL), FOOTING_INVALID);
+}
