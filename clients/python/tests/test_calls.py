@@ -123,6 +123,9 @@ def test_a_players_nonsense_fails_only_its_own_row(daemon, connect):
     for x in ("1", [[1]], None):
         with pytest.raises(TypeError):
             world.queue_move(8, 1, 0, 50, (x, 0, 0))
+    for position in ((0, 0), (0, 0, 0, 0), None):
+        with pytest.raises(TypeError):
+            world.queue_move(8, 1, 0, 50, position)
     client.flush()
     assert honest.result()[:4] == (2**53 - 1, 2**53 - 1, Verdict.ACCEPTED, (0.25, 0, 0))
     assert {row.result().verdict for row in odd} <= {Verdict.INVALID, Verdict.STALE}

@@ -25,16 +25,16 @@ def pack_row(
 ) -> bytes:
     """Packs it alone, so that what a player sent in place of a number fails nobody else's row.
     A float64 holds any id exactly."""
-    x, y, z = xyz
     f = FLOAT
     try:
+        x, y, z = xyz
         if parent:
             return _pack_eight(
                 ARRAY + 8, f, id, f, seq, f, epoch, f, dt_ms, f, x, f, y, f, z, f, parent
             )
         return _pack_seven(ARRAY + 7, f, id, f, seq, f, epoch, f, dt_ms, f, x, f, y, f, z)
-    except (struct.error, OverflowError):
-        raise TypeError("a row holds only numbers that fit a float") from None
+    except (struct.error, OverflowError, ValueError):
+        raise TypeError("a row holds only numbers that fit a float, three in its vector") from None
 
 
 def pack_request(msgid: int, request: Request[Any]) -> bytes:
