@@ -5,20 +5,8 @@
 #include "clients/c/client.h"
 #include "protocol/errors.h"
 
-static const struct {
-    ErrorCode code;
-    FootingStatus status;
-} REFUSALS[] = {
-    {ERROR_INVALID, FOOTING_INVALID},
-    {ERROR_NOT_FOUND, FOOTING_NOT_FOUND},
-    {ERROR_EXISTS, FOOTING_EXISTS},
-    {ERROR_BLOCKED, FOOTING_BLOCKED},
-    {ERROR_LIMIT, FOOTING_LIMIT},
-    {ERROR_UNKNOWN_METHOD, FOOTING_UNKNOWN_METHOD},
-    {ERROR_BAD_MESSAGE, FOOTING_BAD_MESSAGE},
-    {ERROR_SYSTEM, FOOTING_SYSTEM},
-    {ERROR_UNAUTHORIZED, FOOTING_UNAUTHORIZED},
-};
+_Static_assert(FOOTING_REFUSED + ERROR_CODE_COUNT - 1 == FOOTING_UNAUTHORIZED,
+               "each error code has a status, in the same order");
 
 FootingStatus client_fail(FootingClient *client, FootingStatus status, const char *format, ...)
 {
@@ -48,9 +36,9 @@ FootingStatus client_refusal(FootingClient *client, const msgpack_object *error)
         return client_bad_reply(client, "error");
     snprintf(client->error, sizeof client->error, "%s", message);
     snprintf(client->error_code, sizeof client->error_code, "%s", code);
-    for (size_t i = 0; i < sizeof REFUSALS / sizeof *REFUSALS; i++)
-        if (strcmp(code, error_code_name(REFUSALS[i].code)) == 0)
-            return REFUSALS[i].status;
+    for (ErrorCode known = ERROR_INVALID; known < ERROR_CODE_COUNT; known++)
+        if (strcmp(code, error_code_name(known)) == 0)
+            return (FootingStatus)(FOOTING_REFUSED + known);
     return FOOTING_REFUSED;
 }
 

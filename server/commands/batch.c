@@ -47,7 +47,7 @@ static bool run_item(const Batch *batch, const Call *call, const Value *value)
         return true;
     writer->bytes.count = start;
     Map failure = write_map(writer, call->result.axes);
-    map_integer(&failure, "id", call_integer(&item, "id", 0));
+    map_integer(&failure, "id", call_id(&item));
     write_error(map_key(&failure, "error"), call->error);
     return false;
 }

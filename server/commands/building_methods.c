@@ -1,35 +1,11 @@
 #include "commands/handlers.h"
 
-#include "commands/ids.h"
 #include "commands/poses.h"
 #include "world/building.h"
 
-static bool is_fixed(const Level *level, const Frame *frame)
-{
-    for (size_t i = 0; i < level->buildings.count; i++) {
-        const FixedBuilding *fixed = &level->buildings.items[i];
-        if (fixed->id == frame->id)
-            return frame->model == &level->models.items[fixed->model] &&
-                   vec3_equal(fixed->position, frame->local.origin);
-    }
-    return false;
-}
-
-void describe_building(Map *map, const World *world, const Frame *frame)
-{
-    const Zone *zone = building_zone(world_level(world), frame->model, &frame->local);
-    describe_placement(map, &(Placement){.id = frame->id,
-                                         .position = frame->pose.origin,
-                                         .has_rotation = true,
-                                         .rotation = frame->turn});
-    map_text(map, "model", frame->model->name);
-    map_text(map, "zone", zone ? zone->name : NULL);
-    map_flag(map, "fixed", is_fixed(world_level(world), frame));
-}
-
 bool handle_building_get(Call *call)
 {
-    const Frame *frame = building_find(call->world, call_integer(call, "id", 0), call->error);
+    const Frame *frame = building_find(call->world, call_id(call), call->error);
     if (frame)
         describe_building(&call->result, call->world, frame);
     return frame;
@@ -37,23 +13,21 @@ bool handle_building_get(Call *call)
 
 bool handle_building_place(Call *call)
 {
-    size_t count = frame_count(call->world, FRAME_BUILDING);
-    if (count >= call->service->limits.buildings_per_world)
-        return FAIL(call->error, ERROR_LIMIT,
-                    "the world already has %zu buildings (limits.buildings_per_world)", count);
-    Text name = call_text(call, "model");
-    const Model *model = level_model(world_level(call->world), name.bytes, name.size, call->error);
+    if (!call_may_add(call, "buildings", frame_count(call->world, FRAME_BUILDING),
+                      call->service->limits.buildings_per_world))
+        return false;
+    const Model *model = call_model(call);
     Quat rotation = QUAT_IDENTITY;
     return model && read_rotation(call, &rotation) &&
-           building_place(call->world, call_integer(call, "id", 0), model,
-                          call_vector(call, "position"), rotation, call->error) &&
+           building_place(call->world, call_id(call), model, call_vector(call, "position"),
+                          rotation, call->error) &&
            handle_building_get(call);
 }
 
 bool handle_building_remove(Call *call)
 {
-    map_integer(&call->result, "id", call_integer(call, "id", 0));
-    return building_remove(call->world, call_integer(call, "id", 0), call->error);
+    map_integer(&call->result, "id", call_id(call));
+    return building_remove(call->world, call_id(call), call->error);
 }
 
 static bool matches(const Call *call, const Frame *frame)
@@ -65,28 +39,15 @@ static bool matches(const Call *call, const Frame *frame)
 bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe)
 {
     size_t limit;
-    if (!read_object_limit(call, &limit))
+    if (!CALL_LIMIT(call, objects_per_call, &limit))
         return false;
-    Id after = call_integer(call, "after", INT64_MIN);
-    Ids ids = {0};
-    if (!ARRAY_RESERVE(&ids, world_count(call->world, ENTITY_FRAME)))
-        return FAIL_MEMORY(call->error);
+    IdPage page = id_page_after(call_integer(call, "after", INT64_MIN), limit);
     for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
         const Frame *frame = frame_in_slot(call->world, slot);
-        if (frame && frame->kind == kind && frame->id > after && matches(call, frame))
-            ids.items[ids.count++] = frame->id;
+        if (frame && frame->kind == kind && matches(call, frame))
+            id_page_offer(&page, frame->id);
     }
-    ids_sort(&ids);
-    size_t count = ids.count < limit ? ids.count : limit;
-    Writer *list = map_key(&call->result, key);
-    write_array(list, count);
-    for (size_t i = 0; i < count; i++) {
-        Map map = write_map(list, call->result.axes);
-        describe(&map, call->world, frame_find(call->world, ids.items[i]));
-    }
-    map_flag(&call->result, "more", count < ids.count);
-    free(ids.items);
-    return true;
+    return describe_frames(&call->result, key, call->world, &page, describe, call->error);
 }
 
 bool handle_building_list(Call *call)

@@ -58,3 +58,23 @@ Vec3 call_vector(const Call *call, const char *key)
         value_coordinates(list.ptr, &outer);
     return axes_in(call->result.axes, outer);
 }
+
+const Model *call_model(const Call *call)
+{
+    Text name = call_text(call, "model");
+    return level_model(world_level(call->world), name.bytes, name.size, call->error);
+}
+
+bool call_may_add(const Call *call, const char *things, size_t count, size_t most)
+{
+    return count < most ||
+           FAIL(call->error, ERROR_LIMIT, "the world already has %zu %s (limits.%s_per_world)",
+                count, things, things);
+}
+
+bool call_limit(const Call *call, size_t most, const char *most_name, size_t *limit)
+{
+    *limit = (size_t)call_integer(call, "limit", (int64_t)most);
+    return *limit <= most || FAIL(call->error, ERROR_LIMIT,
+                                  "key \"limit\" must be at most %zu (limits.%s)", most, most_name);
+}

@@ -37,4 +37,18 @@ Text call_text(const Call *call, const char *key);
 Vec3 call_vector(const Call *call, const char *key);
 msgpack_object_array call_list(const Call *call, const char *key);
 
+static inline Id call_id(const Call *call)
+{
+    return call_integer(call, "id", 0);
+}
+
+/* The one that the key `model` names. NULL, with an error, if the level has none. */
+const Model *call_model(const Call *call);
+/* Fails if the world's `count` of those things has reached `most`, which is
+ * limits.THINGS_per_world. */
+bool call_may_add(const Call *call, const char *things, size_t count, size_t most);
+/* The key `limit`, which may be at most `most`, and is that if it was left out. */
+bool call_limit(const Call *call, size_t most, const char *most_name, size_t *limit);
+#define CALL_LIMIT(call, name, limit) call_limit(call, (call)->service->limits.name, #name, limit)
+
 #endif

@@ -29,7 +29,7 @@ static void describe_elevator(Map *map, const World *world, const Frame *car)
 
 bool handle_elevator_get(Call *call)
 {
-    const Frame *car = elevator_find(call->world, call_integer(call, "id", 0), call->error);
+    const Frame *car = elevator_find(call->world, call_id(call), call->error);
     if (car)
         describe_elevator(&call->result, call->world, car);
     return car;
@@ -37,8 +37,7 @@ bool handle_elevator_get(Call *call)
 
 bool handle_elevator_call(Call *call)
 {
-    return elevator_call(call->world, call_integer(call, "id", 0), call_integer(call, "stop", 0),
-                         call->error) &&
+    return elevator_call(call->world, call_id(call), call_integer(call, "stop", 0), call->error) &&
            handle_elevator_get(call);
 }
 
@@ -57,7 +56,7 @@ static bool read_choice(const Call *call, const char *key, const char *const *wo
 
 bool handle_elevator_set(Call *call)
 {
-    const Frame *car = elevator_find(call->world, call_integer(call, "id", 0), call->error);
+    const Frame *car = elevator_find(call->world, call_id(call), call->error);
     if (!car)
         return false;
     Running old = car->lift->running;

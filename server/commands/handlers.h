@@ -3,34 +3,25 @@
 #define FOOTING_COMMANDS_HANDLERS_H
 
 #include "commands/batch.h"
-#include "world/frame.h"
+#include "commands/views.h"
 
 /* world_methods.c */
 Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
     handle_world_set, handle_world_list;
-void describe_bounds(Map *map, Box bounds);
 
 /* body_methods.c */
 Handler handle_body_spawn, handle_body_get, handle_body_set, handle_body_teleport,
     handle_body_impulse, handle_body_remove, handle_body_list;
-
-bool describe_body(Map *map, const World *world, Id id, Error *error);
 /* Changes those settings that the call gives. */
 bool read_settings(const Call *call, BodySettings *settings);
-/* How many bodies the call's list may hold. */
-bool read_list_limit(const Call *call, size_t *limit);
 
 /* object_methods.c */
 extern const Batch OBJECT_ADD, OBJECT_GET, OBJECT_SET, OBJECT_MOVE, OBJECT_REMOVE;
 Handler handle_object_list;
-/* How many objects or buildings the call's list may hold. */
-bool read_object_limit(const Call *call, size_t *limit);
 
 /* building_methods.c */
 Handler handle_building_place, handle_building_get, handle_building_remove, handle_building_list,
     handle_zone_list;
-typedef void FrameDescriber(Map *map, const World *world, const Frame *frame);
-FrameDescriber describe_building;
 /* Answers with a page of the frames of one kind, under `key`; with the keys `owner` and `name`,
  * only of those that match. */
 bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe);
@@ -41,10 +32,12 @@ Handler handle_vehicle_add, handle_vehicle_move, handle_vehicle_teleport, handle
 
 /* elevator_methods.c */
 Handler handle_elevator_list, handle_elevator_get, handle_elevator_call, handle_elevator_set;
-FrameDescriber describe_vehicle;
 
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;
+
+/* keeper_restore.c. It restores one entity, and is a method so that a recording holds it. */
+Handler handle_world_restore;
 
 /* row_methods.c */
 Handler handle_move, handle_walk;

@@ -21,8 +21,6 @@ bool keeper_restore(Service *service, KeeperOpener *open, KeeperReport *report, 
  * still leave a message. */
 bool keeper_put_back(Service *service, const StateRecord *record, Error *error);
 bool keeper_put_back_observe(Service *service, const char *world, bool observe, Error *error);
-/* Restores one entity. It is a method so that a recording holds it, but no client can call it. */
-bool handle_world_restore(Call *call);
 
 /* Fails while the file can't be written, so that nothing changes that can't be kept. */
 bool keeper_is_ready(const Service *service, Error *error);
@@ -36,5 +34,7 @@ void keeper_forget_world(Service *service, const Instance *instance);
 
 /* Queues what has moved, among that share of the world's entities which comes next. */
 void keeper_sweep(Service *service, Instance *instance, double share);
+/* Makes later sweeps pass over each entity until it moves from where it is now. */
+void keeper_count_as_saved(Service *service, Instance *instance);
 
 #endif

@@ -6,10 +6,11 @@
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
+#define GIB ((size_t)1 << 30)
 #define FIELD(name) #name, offsetof(Limits, name)
 
 const Limit LIMITS[] = {
-    {FIELD(message_bytes), KIB, 1024 * MIB, 8 * MIB},
+    {FIELD(message_bytes), KIB, GIB, 8 * MIB},
     {FIELD(message_depth), 8, BOUNDS_MAX_DEPTH, BOUNDS_MAX_DEPTH},
     {FIELD(hello_bytes), 2 * KIB, MIB, 4 * KIB},
     {FIELD(hello_ms), 1, 3600000, 5000},
@@ -27,9 +28,9 @@ const Limit LIMITS[] = {
     {FIELD(vehicles_per_world), 1, 1000000, 100000},
     {FIELD(subscriptions), 1, 1000000, 10000},
     {FIELD(events_per_tick), 1, 10000000, 250000},
-    {FIELD(stream_backlog_bytes), KIB, 1024 * MIB, 8 * MIB},
-    {FIELD(reply_backlog_bytes), KIB, 1024 * MIB, 16 * MIB},
-    {FIELD(recording_bytes), KIB, MIB *MIB, 4096 * MIB},
+    {FIELD(stream_backlog_bytes), KIB, GIB, 8 * MIB},
+    {FIELD(reply_backlog_bytes), KIB, GIB, 16 * MIB},
+    {FIELD(recording_bytes), KIB, 1024 * GIB, 4 * GIB},
     {0},
 };
 

@@ -5,7 +5,6 @@
 #include "commands/object_view.h"
 #include "commands/poses.h"
 #include "commands/shapes.h"
-#include "world/motion.h"
 
 #define MAX_MASS 1e9 /* kg */
 /* An answer that holds this many shapes, about 15 MB of them, takes no further object. */
@@ -26,11 +25,6 @@ static const Key SET_KEYS[]  = {ID, POSE_KEYS(OPTIONAL), ENVELOPE_KEYS, RESIZE_K
 static const Key MOVE_KEYS[] = {ID, {"position", KEY_VECTOR, REQUIRED}, {0}};
 static const Key ID_KEYS[]   = {ID, {0}};
 /* clang-format on */
-
-static Id id_of(const Call *call)
-{
-    return call_integer(call, "id", 0);
-}
 
 static bool read_nature(const Call *call, ObjectSpec *spec)
 {
@@ -85,7 +79,7 @@ static bool check_change(Call *call)
 static bool answer(Call *call, bool with_shapes)
 {
     ObjectView view;
-    if (!object_view_find(call->world, id_of(call), &view, call->error))
+    if (!object_view_find(call->world, call_id(call), &view, call->error))
         return false;
     describe_object(&call->result, call->world, &view);
     if (with_shapes)
@@ -97,7 +91,7 @@ static bool answer(Call *call, bool with_shapes)
 static const Object *find_changeable(const Call *call)
 {
     ObjectView view;
-    if (object_view_find(call->world, id_of(call), &view, call->error) && view.prop)
+    if (object_view_find(call->world, call_id(call), &view, call->error) && view.prop)
         error_set(call->error, ERROR_INVALID, "%" PRId64 " is %s", view.id,
                   view.prop->type == PROP_CHARACTER ? "a body: use the body methods"
                                                     : "part of the level, and can't be changed");
@@ -106,13 +100,12 @@ static const Object *find_changeable(const Call *call)
 
 static bool handle_add(Call *call)
 {
-    size_t count = world_count(call->world, ENTITY_OBJECT);
-    if (count >= call->service->limits.objects_per_world)
-        return FAIL(call->error, ERROR_LIMIT,
-                    "the world already has %zu objects (limits.objects_per_world)", count);
+    if (!call_may_add(call, "objects", world_count(call->world, ENTITY_OBJECT),
+                      call->service->limits.objects_per_world))
+        return false;
     ObjectSpec spec = object_defaults();
     bool ok =
-        read_spec(call, NULL, &spec) && object_add(call->world, id_of(call), &spec, call->error);
+        read_spec(call, NULL, &spec) && object_add(call->world, call_id(call), &spec, call->error);
     envelope_free(&spec.envelope);
     return ok && answer(call, !call->in_batch);
 }
@@ -146,18 +139,16 @@ static bool handle_sweep(Call *call)
         !object_move(call->world, object->id, call_vector(call, "position"), &motion, call->error))
         return false;
     world_find(call->world, object->id, &reached);
-    Vec3 normal = pose_turn(&object->frame->pose, motion.normal);
+    motion.normal = pose_turn(&object->frame->pose, motion.normal);
     describe_placement(&call->result, &reached);
-    map_flag(&call->result, "blocked", motion.blocked);
-    map_integer(&call->result, "other", motion.other);
-    map_vector(&call->result, "normal", motion.blocked ? &normal : NULL);
+    describe_motion(&call->result, &motion);
     return true;
 }
 
 static bool handle_remove(Call *call)
 {
-    map_integer(&call->result, "id", id_of(call));
-    return find_changeable(call) && object_remove(call->world, id_of(call), call->error);
+    map_integer(&call->result, "id", call_id(call));
+    return find_changeable(call) && object_remove(call->world, call_id(call), call->error);
 }
 
 const Batch OBJECT_ADD = {"objects", ADD_KEYS, check_add, handle_add};
@@ -181,19 +172,10 @@ static void describe_page(Call *call, const ObjectViews *views, size_t limit)
     map_flag(&call->result, "more", count < views->count);
 }
 
-bool read_object_limit(const Call *call, size_t *limit)
-{
-    size_t most = call->service->limits.objects_per_call;
-    *limit = (size_t)call_integer(call, "limit", (int64_t)most);
-    return *limit <= most ||
-           FAIL(call->error, ERROR_LIMIT,
-                "key \"limit\" must be at most %zu (limits.objects_per_call)", most);
-}
-
 bool handle_object_list(Call *call)
 {
     size_t limit;
-    if (!read_object_limit(call, &limit))
+    if (!CALL_LIMIT(call, objects_per_call, &limit))
         return false;
     Text name = call_text(call, "name");
     ObjectViews views = {0};

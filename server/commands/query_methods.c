@@ -24,14 +24,6 @@ static bool read_kind(const Call *call, uint32_t *faces)
                 TEXT_SHOWN(kind));
 }
 
-static void map_number_if(Map *map, const char *key, bool known, double value)
-{
-    if (known)
-        map_number(map, key, value);
-    else
-        write_nil(map_key(map, key));
-}
-
 static void describe_hit(Map *map, const RayHit *hit)
 {
     map_flag(map, "hit", hit->hit);
@@ -121,10 +113,9 @@ bool handle_ground(Call *call)
 
 bool handle_nearest_free(Call *call)
 {
-    const Value *reachable = arguments_find(&call->arguments, "reachable");
     FreeSearch search = {.position = call_vector(call, "position"),
                          .within = call_number(call, "within", DEFAULT_FREE_DISTANCE),
-                         .reachable = reachable && reachable->via.boolean,
+                         .reachable = call_flag(call, "reachable", false),
                          .ignore = call_integer(call, "ignore", 0)};
     BodySettings settings = settings_default();
     FreePlace place;
@@ -144,7 +135,7 @@ bool handle_body_near(Call *call)
     size_t limit;
     Filter filter;
     NearBodies found = {0};
-    bool ok = read_list_limit(call, &limit) && read_filter(call, &filter) &&
+    bool ok = CALL_LIMIT(call, bodies_per_list, &limit) && read_filter(call, &filter) &&
               query_near(call->world, call_vector(call, "position"), call_number(call, "radius", 0),
                          filter, &found, call->error);
     size_t count = !ok ? 0 : found.count < limit ? found.count : limit;

@@ -69,8 +69,7 @@ static bool prepare(Move *move, Level *level)
     for (size_t i = 0; ok && i < ids.count; i++)
         ok = (i > 0 && ids.items[i] == ids.items[i - 1]) || carry(move, untouched, ids.items[i]);
     free(ids.items);
-    if (untouched)
-        world_free(untouched);
+    world_free(untouched);
     return ok;
 }
 
@@ -128,8 +127,7 @@ static bool replace(Service *service, Instance *instance, Level *level, char *so
         Move *move = &moves.items[i];
         if (ok)
             make_move(service, move, report);
-        if (move->fresh)
-            world_free(move->fresh);
+        world_free(move->fresh);
         free(move->records.written.items);
         free(move->carried.items);
     }

@@ -265,8 +265,7 @@ bool replay_run(const char *path, ReplayReport *report, Error *error)
     service_free(&replay.service);
     writer_free(&replay.result);
     msgpack_zone_free(replay.zone);
-    if (replay.level)
-        level_release(replay.level);
+    level_release(replay.level);
     fclose(stream);
     return same;
 }

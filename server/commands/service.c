@@ -42,8 +42,7 @@ static void hear(void *instance, const Event *event)
 static void instance_free(Instance *instance)
 {
     recorder_end(instance);
-    if (instance->world)
-        world_free(instance->world);
+    world_free(instance->world);
     for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         free(instance->sweeping[kind].seen.items);
     free(instance->corrections.items);

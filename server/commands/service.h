@@ -49,14 +49,13 @@ typedef struct {
     const char *game_token, *admin_token; /* or NULL */
     const char *worlds_dir;               /* or NULL */
     RecordingFolder *recordings;          /* or NULL; its owner closes it after service_free */
-
-    StateFile *state; /* likewise */
+    StateFile *state;                     /* likewise */
 
     /* The commit for which the last call's answer must wait, or 0. */
     Ticket unsaved;
-    bool
-        restoring; /* saved state or a recording is being read, which may call what clients can't */
-    double now_ms; /* the real-time clock, which the owner keeps up */
+    /* Saved state or a recording is being read, which may call what clients can't. */
+    bool restoring;
+    double now_ms;               /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */
     size_t subscriptions;
     int64_t last_subscription;

@@ -108,8 +108,7 @@ bool read_envelope(const Call *call, Envelope *envelope)
         return FAIL(call->error, ERROR_INVALID, "give one of the keys \"shapes\" and \"model\"");
     if (call_has(call, "shapes"))
         return read_shapes(call, envelope);
-    Text name = call_text(call, "model");
-    const Model *model = level_model(world_level(call->world), name.bytes, name.size, call->error);
+    const Model *model = call_model(call);
     return model && (envelope_copy(envelope, &model->envelope) || FAIL_MEMORY(call->error));
 }
 

@@ -55,19 +55,6 @@ bool handle_world_step(Call *call)
     return true;
 }
 
-void describe_bounds(Map *map, Box bounds)
-{
-    Writer *writer = map_key(map, "bounds");
-    if (box_is_empty(bounds)) {
-        write_nil(writer);
-        return;
-    }
-    Box outer = axes_box_out(map->axes, bounds);
-    Map corners = write_map(writer, AXES_IDENTITY);
-    map_vector(&corners, "min", &outer.min);
-    map_vector(&corners, "max", &outer.max);
-}
-
 static void describe_world(Map *map, const Instance *instance)
 {
     const World *world = instance->world;
@@ -96,9 +83,7 @@ bool handle_world_get(Call *call)
 
 bool handle_world_set(Call *call)
 {
-    const Value *observe = arguments_find(&call->arguments, "observe");
-    if (observe)
-        world_set_observe(call->world, observe->via.boolean);
+    world_set_observe(call->world, call_flag(call, "observe", world_observes(call->world)));
     keeper_note_world(call->service, call->instance);
     return handle_world_get(call);
 }

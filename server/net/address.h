@@ -1,5 +1,4 @@
-/* Places to listen: HOST:PORT, [IPV6]:PORT, or a Unix socket as unix:PATH or a path with a slash.
- */
+/* Places to listen: HOST:PORT, [IPV6]:PORT, unix:PATH, or any path with a slash. */
 #ifndef FOOTING_NET_ADDRESS_H
 #define FOOTING_NET_ADDRESS_H
 

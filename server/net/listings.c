@@ -1,23 +1,23 @@
 #include "net/listings.h"
 
 #include "commands/events.h"
-#include "commands/handlers.h"
-#include "commands/ids.h"
 #include "commands/object_view.h"
 #include "commands/shapes.h"
+#include "commands/views.h"
 
 #define ANY_PARENT INT64_MIN
 #define SHAPES_PER_PAGE 4000
 
+/* A page, and the filters that the request gives for it. */
 typedef struct {
     const World *world;
     Map result;
-    int64_t after, limit, parent;
+    IdPage page;
+    int64_t parent;
     Box box;
     bool by_state, by_room;
     char state[QUERY_SIZE], room[QUERY_SIZE];
     double min_violation;
-    Ids ids; /* the least limit + 1 so far, as a heap with the greatest on top */
 } Listing;
 
 static bool is_state(const char *name)
@@ -32,47 +32,24 @@ static bool start(Listing *listing, Request *request, int64_t usual, int64_t mos
 {
     *listing = (Listing){.world = request->instance->world,
                          .result = write_map(&request->result, request->instance->axes),
-                         .after = INT64_MIN,
-                         .limit = usual,
                          .parent = ANY_PARENT};
+    int64_t after = INT64_MIN, limit = usual;
     double box[6] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
     listing->by_state = request_text(request, "state", listing->state);
     listing->by_room = request_text(request, "room", listing->room);
     if (listing->by_state && !is_state(listing->state))
         return FAIL(&request->error, ERROR_INVALID,
                     "parameter \"state\" must be ground, air or walkway");
-    if (!request_integer(request, "after", -MAX_ID, MAX_ID, &listing->after) ||
-        !request_integer(request, "limit", 1, most, &listing->limit) ||
+    if (!request_integer(request, "after", -MAX_ID, MAX_ID, &after) ||
+        !request_integer(request, "limit", 1, most, &limit) ||
         !request_integer(request, "parent", -MAX_ID, MAX_ID, &listing->parent) ||
         !request_numbers(request, "min_violation", &listing->min_violation, 1) ||
         !request_numbers(request, "box", box, 6))
         return false;
     listing->box = box_between(axes_in(listing->result.axes, vec3(box[0], box[1], box[2])),
                                axes_in(listing->result.axes, vec3(box[3], box[4], box[5])));
-    return ARRAY_RESERVE(&listing->ids, (size_t)listing->limit + 1) || FAIL_MEMORY(&request->error);
-}
-
-static bool is_full(const Listing *listing)
-{
-    return listing->ids.count > (size_t)listing->limit;
-}
-
-static void keep(Listing *listing, Id id)
-{
-    Id *heap = listing->ids.items;
-    size_t at = 0, count = listing->ids.count;
-    if (is_full(listing)) {
-        for (size_t child; (child = 2 * at + 1) < count; at = child) {
-            child += child + 1 < count && heap[child + 1] > heap[child];
-            if (heap[child] < id)
-                break;
-            heap[at] = heap[child];
-        }
-    } else {
-        for (at = listing->ids.count++; at > 0 && heap[(at - 1) / 2] < id; at = (at - 1) / 2)
-            heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = id;
+    listing->page = id_page_after(after, (size_t)limit);
+    return true;
 }
 
 static bool body_passes(const Listing *listing, Id id)
@@ -89,10 +66,10 @@ static bool body_passes(const Listing *listing, Id id)
 
 static void offer(Listing *listing, Id id, Id parent, Vec3 position)
 {
-    if (id > listing->after && (!is_full(listing) || id < listing->ids.items[0]) &&
+    if (id_page_wants(&listing->page, id) &&
         (listing->parent == ANY_PARENT || listing->parent == parent) &&
         box_overlaps(&listing->box, &(Box){position, position}) && body_passes(listing, id))
-        keep(listing, id);
+        id_page_offer(&listing->page, id);
 }
 
 static void offer_kind(Listing *listing, EntityKind kind)
@@ -103,46 +80,35 @@ static void offer_kind(Listing *listing, EntityKind kind)
             offer(listing, at.id, at.parent, at.position);
 }
 
-/* Puts the ids in order, and says how many of them the page may show. */
-static size_t settle(Listing *listing)
-{
-    ids_sort(&listing->ids);
-    return listing->ids.count - is_full(listing);
-}
-
-static Map next_item(const Listing *listing)
-{
-    return write_map(listing->result.writer, listing->result.axes);
-}
-
-static bool end(Listing *listing, size_t shown)
-{
-    map_flag(&listing->result, "more", shown < listing->ids.count);
-    free(listing->ids.items);
-    return true;
-}
-
 bool get_bodies(Request *request)
 {
     Listing listing;
     if (!start(&listing, request, USUAL_PAGE, LARGEST_PAGE))
         return false;
     offer_kind(&listing, ENTITY_BODY);
-    size_t count = settle(&listing);
-    write_array(map_key(&listing.result, "bodies"), count);
-    for (size_t i = 0; i < count; i++) {
-        Map map = next_item(&listing);
-        describe_body(&map, listing.world, listing.ids.items[i], &request->error);
-    }
-    return end(&listing, count);
+    return describe_bodies(&listing.result, listing.world, &listing.page, &request->error);
 }
 
 static ObjectView object_at(const Listing *listing, size_t index)
 {
     ObjectView view;
     Error error;
-    object_view_find(listing->world, listing->ids.items[index], &view, &error);
+    object_view_find(listing->world, listing->page.ids.items[index], &view, &error);
     return view;
+}
+
+/* Those that the object methods tell of, though they are no objects. */
+static void offer_props(Listing *listing)
+{
+    const Level *level = world_level(listing->world);
+    for (size_t i = 0; i < level->props.count; i++) {
+        const Prop *prop = &level->props.items[i];
+        Placement at;
+        if (!world_find(listing->world, prop->id, &at))
+            at = (Placement){.position = prop->position};
+        if (prop_stands_in(listing->world, prop))
+            offer(listing, prop->id, at.parent, at.position);
+    }
 }
 
 bool get_objects(Request *request)
@@ -151,16 +117,8 @@ bool get_objects(Request *request)
     if (!start(&listing, request, USUAL_PAGE, LARGEST_PAGE))
         return false;
     offer_kind(&listing, ENTITY_OBJECT);
-    const Level *level = world_level(listing.world);
-    for (size_t i = 0; i < level->props.count; i++) {
-        const Prop *prop = &level->props.items[i];
-        Placement at;
-        if (!world_find(listing.world, prop->id, &at))
-            at = (Placement){.position = prop->position};
-        if (prop_stands_in(listing.world, prop))
-            offer(&listing, prop->id, at.parent, at.position);
-    }
-    size_t most = settle(&listing), count = 0;
+    offer_props(&listing);
+    size_t most = id_page_settle(&listing.page), count = 0;
     for (size_t shapes = 0; count < most && shapes < SHAPES_PER_PAGE; count++) {
         ObjectView view = object_at(&listing, count);
         shapes += object_view_envelope(&view)->count;
@@ -168,11 +126,11 @@ bool get_objects(Request *request)
     write_array(map_key(&listing.result, "objects"), count);
     for (size_t i = 0; i < count; i++) {
         ObjectView view = object_at(&listing, i);
-        Map map = next_item(&listing);
+        Map map = write_map(listing.result.writer, listing.result.axes);
         describe_object(&map, listing.world, &view);
         describe_envelope(&map, object_view_envelope(&view));
     }
-    return end(&listing, count);
+    return id_page_end(&listing.page, count, &listing.result, &request->error);
 }
 
 static bool get_frames(Request *request, FrameKind kind, const char *key, FrameDescriber *describe)
@@ -185,13 +143,8 @@ static bool get_frames(Request *request, FrameKind kind, const char *key, FrameD
         if (frame && frame->kind == kind)
             offer(&listing, frame->id, 0, frame->pose.origin);
     }
-    size_t count = settle(&listing);
-    write_array(map_key(&listing.result, key), count);
-    for (size_t i = 0; i < count; i++) {
-        Map map = next_item(&listing);
-        describe(&map, listing.world, frame_find(listing.world, listing.ids.items[i]));
-    }
-    return end(&listing, count);
+    return describe_frames(&listing.result, key, listing.world, &listing.page, describe,
+                           &request->error);
 }
 
 bool get_buildings(Request *request)
@@ -245,12 +198,12 @@ bool get_positions(Request *request)
         return false;
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         offer_kind(&listing, kind);
-    size_t count = settle(&listing);
+    size_t count = id_page_settle(&listing.page);
     map_integer(&listing.result, "tick", (int64_t)world_ticks(listing.world));
     write_array(map_key(&listing.result, "positions"), count);
     for (size_t i = 0; i < count; i++)
-        write_position(&request->result, &listing, listing.ids.items[i]);
-    return end(&listing, count);
+        write_position(&request->result, &listing, listing.page.ids.items[i]);
+    return id_page_end(&listing.page, count, &listing.result, &request->error);
 }
 
 bool get_corrections(Request *request)

@@ -52,7 +52,7 @@ static void put_rows(FILE *out, const Instance *instance)
         return;
     char label[LABEL_SIZE];
     escape(instance->name, label);
-    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         fprintf(out, "footing_rows_total{world=\"%s\",verdict=\"%s\"} %" PRIu64 "\n", label,
                 verdict_name(verdict), instance->verdicts[verdict]);
 }

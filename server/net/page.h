@@ -1,5 +1,4 @@
-/* The live map's files, which are built into the binary. They hold no data, so they need no token.
- */
+/* The live map's files, which are built into the binary. */
 #ifndef FOOTING_NET_PAGE_H
 #define FOOTING_NET_PAGE_H
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "commands/handlers.h"
+#include "commands/views.h"
 #include "net/listings.h"
 
 /* A page ends with the surface that takes it past this many. */
@@ -33,10 +33,7 @@ static size_t describe_surface(Map *map, const Frame *frame, uint32_t number)
     map_text(map, "room", surface->room);
     map_text(map, "user", surface->user);
     map_text(map, "walkway", walkway_name(surface->walkway));
-    if (surface->ceiling > 0)
-        map_number(map, "ceiling", surface->ceiling);
-    else
-        write_nil(map_key(map, "ceiling"));
+    map_number_if(map, "ceiling", surface->ceiling > 0, surface->ceiling);
     map_number(map, "area", surface->area);
     describe_bounds(map, pose_box(&pose, surface->bounds));
     map_flag(map, "underside", surface->underside);
