@@ -9,22 +9,6 @@
 #define REFUSED(status, request, body, says)                                                       \
     ASSERT_JSON(admin_json(status, request, body), "{'message': '" says "'}")
 
-/* Z is up, and the hut is 8 m along x and 2 m across. */
-static void write_town(int hut_x, const char *hut)
-{
-    char manifest[512];
-    daemon_file("land.obj", "v -99 -99 0\nv 99 -99 0\nv 99 99 0\nv -99 99 0\nf 1 2 3 4\n");
-    daemon_file("hut.obj", "o Hut[part=interior,room=hut,ceiling=3]\nv 0 -1 0\nv 8 -1 0\nv 8 1 0\n"
-                           "v 0 1 0\nf 1 2 3 4\no Door[part=interior,edge=door]\nl 1 4\n");
-    snprintf(manifest, sizeof manifest,
-             "{'up': 'z', 'landscape': [{'file': 'land.obj', 'up': 'z'}], 'models': {'%s': "
-             "{'file': 'hut.obj', 'up': 'z'}}, "
-             "'buildings': [{'id': 9, 'model': '%s', 'position': [%d, 0, 0]}], "
-             "'zones': [{'name': 'plots', 'outline': [[0, 10], [40, 10], [40, 30], [0, 30]]}]}",
-             hut, hut, hut_x);
-    daemon_file("town.json", manifest);
-}
-
 static void serve_folder(void)
 {
     SERVE("--clock", "manual", "--config",
@@ -33,7 +17,7 @@ static void serve_folder(void)
 
 static void start(void)
 {
-    write_town(-50, "hut");
+    daemon_town(-50, "hut");
     serve_folder();
     ASSERT_JSON(admin_json(200, "PUT " TOWN, "{'file': 'town.json'}"), "{'reloaded': false}");
 }
@@ -146,7 +130,7 @@ Test(admin, a_reload_keeps_what_the_game_added_and_reports_the_rest)
     IN_TOWN("body.spawn", "'id': 1, 'position': [3, 4, 0], 'radius': 0.25");
     IN_TOWN("building.place", "'id': 2, 'model': 'hut', 'position': [5, 15, 0]");
     ADMIN_CALL("world.create", "{'name': 'copy', 'from': 'town'}");
-    write_town(-70, "shed");
+    daemon_town(-70, "shed");
     ASSERT_JSON(admin_json(200, "PUT " TOWN, ""),
                 "{'reloaded': true, 'kept': 1, 'misfits': [{'id': 2, 'kept': false}]}");
     for (int run = 0; run < 2; run++, restart()) {

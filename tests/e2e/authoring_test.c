@@ -1,25 +1,13 @@
 /* Follows docs/authoring.md with the page's own files and commands, and visits the demo town. */
+#include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "tests/support/wire.h"
 
 #define VILLAGE "'world': 'village'"
 #define DEMO "'world': 'demo'"
 
 TestSuite(authoring, .fini = daemon_finish);
-
-/* Kept until the next call. */
-static char *text_of(const char *path)
-{
-    static char *text;
-    Error error;
-    size_t size;
-    free(text);
-    text = file_read(path, 1 << 22, &size, &error);
-    cr_assert(text, "%s", error.message);
-    return text;
-}
 
 static void run_script(const char *script)
 {
@@ -35,7 +23,7 @@ static void run_script(const char *script)
 /* Saves each block that names a file, and runs each shell block but the one that serves. */
 static void follow_the_page(void)
 {
-    for (char *fence = text_of("docs/authoring.md"); (fence = strstr(fence, "\n```"));) {
+    for (char *fence = file_text("docs/authoring.md"); (fence = strstr(fence, "\n```"));) {
         char *info = fence + 4, *body = strchr(info, '\n') + 1, *end = strstr(body, "```\n");
         body[-1] = *end = '\0';
         if (strchr(info, ' '))
@@ -60,9 +48,9 @@ static const cJSON *walk(Wire *wire, const char *world, int tenths, const char *
 Test(authoring, the_page_leads_to_a_served_house_and_a_placed_one)
 {
     follow_the_page();
-    cr_expect(strstr(text_of(daemon_file("log", NULL)), "junction"));
-    cr_expect(strstr(text_of(daemon_file("house.svg", NULL)), ">bedroom</text>"));
-    const char *map = text_of(daemon_file("village.svg", NULL));
+    cr_expect(strstr(daemon_log(), "junction"));
+    cr_expect(strstr(file_text(daemon_file("house.svg", NULL)), ">bedroom</text>"));
+    const char *map = file_text(daemon_file("village.svg", NULL));
     cr_expect(strstr(map, ">plot</text>") && strstr(map, ">house 100</text>") &&
               strstr(map, ">2.2 m</text>"));
 
@@ -82,7 +70,7 @@ Test(authoring, the_demo_town_has_no_defect)
 {
     const char *plan = daemon_file("town.svg", NULL);
     cr_assert_eq(FOOTING("inspect", "configs/demo.json", "--svg", plan), 0);
-    const char *drawn = text_of(plan);
+    const char *drawn = file_text(plan);
     cr_expect(strstr(drawn, ">sail loft</text>") && !strstr(drawn, "6'><title>"));
 }
 

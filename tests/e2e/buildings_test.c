@@ -5,17 +5,9 @@
 
 static Wire *wire;
 
-/* Z is up, and the hut is 8 m along x and 2 m across. */
 static void start(void)
 {
-    daemon_file("land.obj", "v -99 -99 0\nv 99 -99 0\nv 99 99 0\nv -99 99 0\nf 1 2 3 4\n");
-    daemon_file("hut.obj", "o Hut[part=interior,room=hut,ceiling=3]\nv 0 -1 0\nv 8 -1 0\nv 8 1 0\n"
-                           "v 0 1 0\nf 1 2 3 4\no Door[part=interior,edge=door]\nl 1 4\n");
-    daemon_file("town.json",
-                "{'up': 'z', 'landscape': [{'file': 'land.obj', 'up': 'z'}], 'models': {'hut': "
-                "{'file': 'hut.obj', 'up': 'z'}}, "
-                "'buildings': [{'id': 9, 'model': 'hut', 'position': [-50, 0, 0]}], "
-                "'zones': [{'name': 'plots', 'outline': [[0, 10], [40, 10], [40, 30], [0, 30]]}]}");
+    daemon_town(-50, "hut");
     SERVE("--clock", "manual", "--config",
           daemon_file("footing.json",
                       "{'worlds': [{'file': 'town.json'}], 'limits': {'buildings_per_world': 3}}"));

@@ -29,12 +29,8 @@ static const cJSON *finish(pid_t pid)
 {
     int status;
     cr_assert(waitpid(pid, &status, 0) == pid && status == 0);
-    static char text[4096];
     static cJSON *report;
-    FILE *file = fopen(daemon_file("report.json", NULL), "r");
-    cr_assert_not_null(file);
-    report = cJSON_ParseWithLength(text, fread(text, 1, sizeof text, file));
-    fclose(file);
+    report = cJSON_Parse(file_text(daemon_file("report.json", NULL)));
     return report;
 }
 

@@ -12,7 +12,7 @@ static const char *page;
 
 static void begin(void)
 {
-    page = page_text("docs/protocol.md");
+    page = file_text("docs/protocol.md");
 }
 
 TestSuite(protocol_page, .init = begin, .fini = daemon_finish);

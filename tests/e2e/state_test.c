@@ -114,6 +114,20 @@ Test(state, the_first_version_of_the_file_still_opens)
     cr_assert_not(daemon_logged("saved id"));
 }
 
+Test(state, the_first_version_of_an_elevator_and_its_rider_still_opens)
+{
+    use_fixture("elevator_state.v1.db");
+    SERVE("--worlds-dir", "tests/fixtures", "--clock", "manual", "--data-dir",
+          daemon_file("data", NULL));
+    Wire *wire = wire_open(served.rpc);
+    ASSERT_JSON(wire_call(wire, "hello", "{}"), "{'worlds': ['annex', 'tower']}");
+    ASSERT_JSON(wire_call(wire, "elevator.list", "{'world': 'annex'}"),
+                "{'elevators': [{'mode': 'call', 'crush': 'reverse', 'speed': 3.5, 'wait': 7, "
+                "'height': 4}]}");
+    ASSERT_JSON(wire_call(wire, "body.get", "{'world': 'annex', 'id': 1}"),
+                "{'position': [1, 4, 1], 'walkway': 'elevator'}");
+}
+
 Test(state, positions_are_seconds_old_at_most_and_a_later_epoch_stays_usable)
 {
     const char *world = port(PLAIN, "hut");

@@ -7,12 +7,8 @@
 Wire *admin_send(const char *request, const char *body)
 {
     Wire *http = wire_open(served.admin);
-    char *quoted = strdup(body);
-    for (char *at = quoted; (at = strchr(at, '\''));)
-        *at = '"';
     dprintf(http->socket, "%s HTTP/1.0\r\nContent-Length: %zu\r\n\r\n%s", request, strlen(body),
-            quoted);
-    free(quoted);
+            requoted(body));
     return http;
 }
 

@@ -2,7 +2,6 @@
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,31 +9,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/array.h"
+#include "tests/support/level_files.h"
 
 #define MAX_ARGUMENTS 32
 
 Daemon served;
-static char folder[] = "/tmp/footing-test-XXXXXX";
-static bool has_folder;
 
 const char *daemon_file(const char *name, const char *text)
 {
-    static char paths[32][256];
-    static size_t next;
-    if (!has_folder)
-        cr_assert(mkdtemp(folder));
-    has_folder = true;
-    char *path = paths[next++ % COUNT_OF(paths)];
-    snprintf(path, sizeof *paths, "%s/%s", folder, name);
-    if (text) {
-        FILE *file = fopen(path, "w");
-        cr_assert(file);
-        for (; *text; text++)
-            fputc(*text == '\'' ? '"' : *text, file);
-        fclose(file);
-    }
-    return path;
+    return text ? level_json(name, text) : level_path(name);
 }
 
 const char *daemon_yard(void)
@@ -42,6 +25,21 @@ const char *daemon_yard(void)
     return daemon_file("yard.obj", "v -200 0 -200\nv -200 0 200\nv 200 0 200\nv 200 0 -200\n"
                                    "v 5 0 -10\nv 5 0 10\nv 5 4 10\nv 5 4 -10\n"
                                    "f 1 2 3 4\nf 5 6 7 8\n");
+}
+
+const char *daemon_town(int hut_x, const char *hut)
+{
+    char manifest[512];
+    daemon_file("land.obj", "v -99 -99 0\nv 99 -99 0\nv 99 99 0\nv -99 99 0\nf 1 2 3 4\n");
+    daemon_file("hut.obj", "o Hut[part=interior,room=hut,ceiling=3]\nv 0 -1 0\nv 8 -1 0\nv 8 1 0\n"
+                           "v 0 1 0\nf 1 2 3 4\no Door[part=interior,edge=door]\nl 1 4\n");
+    snprintf(manifest, sizeof manifest,
+             "{'up': 'z', 'landscape': [{'file': 'land.obj', 'up': 'z'}], 'models': {'%s': "
+             "{'file': 'hut.obj', 'up': 'z'}}, "
+             "'buildings': [{'id': 9, 'model': '%s', 'position': [%d, 0, 0]}], "
+             "'zones': [{'name': 'plots', 'outline': [[0, 10], [40, 10], [40, 30], [0, 30]]}]}",
+             hut, hut, hut_x);
+    return daemon_file("town.json", manifest);
 }
 
 static size_t append(const char **all, size_t count, const char *const *more)
@@ -72,27 +70,19 @@ static pid_t spawn(const char *const *arguments, int output)
     return pid;
 }
 
-static const char *read_log(void)
+const char *daemon_log(void)
 {
-    static char text[1 << 16];
-    FILE *file = fopen(daemon_file("log", NULL), "r");
-    cr_assert(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
-    return text;
+    return file_text(level_path("log"));
 }
 
 bool daemon_logged(const char *text)
 {
-    return strstr(read_log(), text) != NULL;
+    return strstr(daemon_log(), text) != NULL;
 }
 
 static bool names_listeners(const char *config_path)
 {
-    char text[4096] = "";
-    FILE *file = fopen(config_path, "r");
-    cr_assert(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
-    return strstr(text, "\"listen\"") != NULL;
+    return strstr(file_text(config_path), "\"listen\"") != NULL;
 }
 
 void daemon_serve(const char *const *arguments)
@@ -115,7 +105,7 @@ void daemon_serve(const char *const *arguments)
     bool listens = fgets(line, sizeof line, output) &&
                    sscanf(line, "listening rpc=%127s admin=%127s", served.rpc, served.admin) == 2;
     fclose(output);
-    cr_assert(listens, "the daemon didn't start: %s%s", line, read_log());
+    cr_assert(listens, "the daemon didn't start: %s%s", line, daemon_log());
 }
 
 void daemon_serve_yard(void)
@@ -151,16 +141,9 @@ int daemon_signal(int signal)
     return wait_for(pid);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 void daemon_finish(void)
 {
     if (served.pid)
-        cr_expect_eq(daemon_signal(SIGTERM), 0, "the daemon didn't stop cleanly: %s", read_log());
-    if (has_folder)
-        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        cr_expect_eq(daemon_signal(SIGTERM), 0, "the daemon didn't stop cleanly: %s", daemon_log());
+    level_files_remove();
 }

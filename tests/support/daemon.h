@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "tests/support/texts.h"
+
 typedef struct {
     pid_t pid;
     char rpc[128], admin[128]; /* from its `listening` line */
@@ -16,9 +18,11 @@ extern Daemon served;
 /* The path of a file in the test's scratch folder. With a text, it writes the file too; an
  * apostrophe in the text stands for a double quote. */
 const char *daemon_file(const char *name, const char *text);
-/* yard.obj: a floor at y = 0 that reaches 200 m each way, with a wall at x = 5 from z = -10 to 10.
- */
+/* yard.obj: a floor at y = 0, 200 m each way, with a wall at x = 5 from z = -10 to 10. */
 const char *daemon_yard(void);
+/* town.json, with Z up: land, a zone, and building 9 at that x. Its model, a hut of that name, is
+ * 8 m along x and 2 m across. */
+const char *daemon_town(int hut_x, const char *hut);
 
 /* Runs `footing serve` with these arguments, and waits until it listens. Addresses that they don't
  * give are free ports. */
@@ -35,7 +39,8 @@ int daemon_run(const char *const *arguments);
 
 /* Sends the signal and gives the exit status, or -1 if the signal ended it. */
 int daemon_signal(int signal);
-/* Whether anything that the test ran has written this to standard error. */
+/* What all that the test ran has written, but for a served daemon's standard output. */
+const char *daemon_log(void);
 bool daemon_logged(const char *text);
 
 /* For a suite's .fini: the daemon must stop cleanly, and the scratch folder goes. */

@@ -1,12 +1,12 @@
 #include "tests/support/level_files.h"
 
 #include <criterion/criterion.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static char folder[] = "/tmp/footing-levels-XXXXXX";
+static char folder[] = "/tmp/footing-test-XXXXXX";
 static ARRAY(char *) paths;
 
 const char *level_path(const char *name)
@@ -30,11 +30,21 @@ const char *level_text(const char *name, const char *text)
     return level_bytes(name, text, strlen(text));
 }
 
+const char *level_json(const char *name, const char *text)
+{
+    return level_text(name, requoted(text));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
 void level_files_remove(void)
 {
-    for (size_t i = 0; i < paths.count; i++)
-        remove(paths.items[i]);
-    rmdir(folder);
+    if (paths.count > 0)
+        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 Level *level_expect(const char *path, LevelOptions options)

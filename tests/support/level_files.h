@@ -3,12 +3,15 @@
 #define FOOTING_TESTS_LEVEL_FILES_H
 
 #include "bake/bake.h"
+#include "tests/support/texts.h"
 
 /* Where a file of that name would be. The path lasts until the test ends. */
 const char *level_path(const char *name);
 /* Each writes the file and returns its path. */
 const char *level_bytes(const char *name, const void *bytes, size_t size);
 const char *level_text(const char *name, const char *text);
+/* An apostrophe in the text stands for a double quote. */
+const char *level_json(const char *name, const char *text);
 /* For a suite's `.fini`. */
 void level_files_remove(void);
 

@@ -127,13 +127,18 @@ void wait_ms(double ms)
     world_set_clock(stage.world, (double)world_ticks(stage.world) * ROW_MS + unticked_ms);
 }
 
+Verdict send_row(RowMethod *method, Vec3 vector, Id parent, double dt_ms)
+{
+    Row row = {PLAYER, ++stage.seq, stage.epoch, dt_ms, vector, parent};
+    method(stage.world, &row, 1, &stage.last);
+    stage.epoch = stage.last.epoch;
+    return stage.last.verdict;
+}
+
 Verdict send_claim(Vec3 position, double dt_ms)
 {
-    Row row = {PLAYER, ++stage.seq, stage.epoch, dt_ms, vec3_add(stage.origin, position), 0};
-    world_move(stage.world, &row, 1, &stage.last);
-    stage.epoch = stage.last.epoch;
     shadowed = false;
-    return stage.last.verdict;
+    return send_row(world_move, vec3_add(stage.origin, position), 0, dt_ms);
 }
 
 Verdict claim_at(double x, double y, double z)
@@ -154,6 +159,12 @@ Verdict walk_at(double vx, double vy, double vz)
         assert_verdict(result.verdict, VERDICT_ACCEPTED);
     }
     return stage.last.verdict;
+}
+
+void walk_for(int rows, double vx, double vy, double vz)
+{
+    for (int i = 0; i < rows; i++)
+        walk_at(vx, vy, vz);
 }
 
 void stage_unshadow(void)

@@ -74,12 +74,16 @@ Vec3 on_stage(double x, double y, double z);
 
 /* Lets time pass, a tick every 50 ms. */
 void wait_ms(double ms);
-/* A row at once; the client takes the epoch of each result. */
+/* A row at once; the client takes the epoch of each result. The first takes `world_move` or
+ * `world_walk`, and a vector that is not relative to the stage. */
+typedef void RowMethod(World *world, const Row *rows, size_t count, RowResult *results);
+Verdict send_row(RowMethod *method, Vec3 vector, Id parent, double dt_ms);
 Verdict send_claim(Vec3 position, double dt_ms);
 /* These first wait for the row's 50 ms. A second body claims each position that `walk` gives, and
  * the test fails unless that is accepted. */
 Verdict claim_at(double x, double y, double z);
 Verdict walk_at(double vx, double vy, double vz);
+void walk_for(int rows, double vx, double vy, double vz);
 
 /* For walks that the second body isn't meant to be able to follow. */
 void stage_unshadow(void);

@@ -14,25 +14,10 @@ const cJSON *vectors_at(const char *path)
 {
     static cJSON *root;
     if (!root)
-        root = cJSON_Parse(page_text("protocol/vectors.json"));
+        root = cJSON_Parse(file_text("protocol/vectors.json"));
     const cJSON *value = json_at(root, path);
     cr_assert(value, "protocol/vectors.json has no %s", path);
     return value;
-}
-
-const char *page_text(const char *path)
-{
-    FILE *file = fopen(path, "r");
-    char *text = NULL;
-    cr_assert(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "can't read %s", path);
-    fclose(file);
-    msgpack_zone_push_finalizer(zone(), free, text);
-    return text;
-}
-
-const char *json_text(const cJSON *root, const char *path)
-{
-    return cJSON_GetStringValue(json_at(root, path));
 }
 
 Text vectors_bytes(const cJSON *step, const char *key)

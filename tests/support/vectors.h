@@ -10,10 +10,6 @@
 const cJSON *vectors_at(const char *path);
 #define EACH(item, list) for (const cJSON *(item) = (list)->child; (item); (item) = (item)->next)
 
-/* The whole text of a file. */
-const char *page_text(const char *path);
-/* The string at a path, or NULL. */
-const char *json_text(const cJSON *root, const char *path);
 /* The bytes that the hex under that key stands for. */
 Text vectors_bytes(const cJSON *step, const char *key);
 const char *vectors_hex(Text bytes);

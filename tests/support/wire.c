@@ -31,9 +31,7 @@ __attribute__((format(printf, 1, 0))) static cJSON *parse(const char *format, va
 {
     char *text;
     cr_assert_geq(vasprintf(&text, format, arguments), 0);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    cJSON *value = cJSON_Parse(text);
+    cJSON *value = cJSON_Parse(requoted(text));
     cr_assert(value, "not JSON: %s", text);
     free(text);
     return keep(value);
@@ -246,6 +244,11 @@ double json_number(const cJSON *root, const char *path)
     const cJSON *value = json_at(root, path);
     cr_assert(cJSON_IsNumber(value), "%s is not a number", path);
     return value->valuedouble;
+}
+
+const char *json_text(const cJSON *root, const char *path)
+{
+    return cJSON_GetStringValue(json_at(root, path));
 }
 
 static bool matches(const cJSON *value, const cJSON *pattern)

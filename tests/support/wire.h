@@ -43,6 +43,8 @@ void json_pack(msgpack_packer *packer, const cJSON *value);
 /* Follows a path of keys and indices, such as "rows.0.2". NULL if it leads nowhere. */
 const cJSON *json_at(const cJSON *root, const char *path);
 double json_number(const cJSON *root, const char *path);
+/* The string at a path, or NULL. */
+const char *json_text(const cJSON *root, const char *path);
 /* Whether all that the pattern says is so: maps may have more keys, numbers may be 5 mm off, a
  * string need only be contained, and '*' is anything. */
 bool json_matches(const cJSON *value, const char *format, ...) PRINTF(2);

@@ -45,10 +45,7 @@ static void board(double x, double z)
 static Verdict send(bool claims, Vec3 vector, Id parent)
 {
     wait_ms(ROW_MS);
-    Row row = {PLAYER, ++stage.seq, stage.epoch, ROW_MS, vector, parent};
-    (claims ? world_move : world_walk)(stage.world, &row, 1, &stage.last);
-    stage.epoch = stage.last.epoch;
-    return stage.last.verdict;
+    return send_row(claims ? world_move : world_walk, vector, parent, ROW_MS);
 }
 
 static void walk(double vx, double vz, int rows)

@@ -3,12 +3,6 @@
 
 #include "tests/support/house.h"
 
-static void walk_for(int rows, double vx, double vy, double vz)
-{
-    for (int i = 0; i < rows; i++)
-        walk_at(vx, vy, vz);
-}
-
 static void assert_in(const char *room)
 {
     const char *now = player_view().room;

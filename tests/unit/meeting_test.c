@@ -31,8 +31,7 @@ static void begin_on_a_plain(void)
 
 static double walk_east(int rows)
 {
-    for (int i = 0; i < rows; i++)
-        walk_at(5, 0, 0);
+    walk_for(rows, 5, 0, 0);
     return player().x;
 }
 

@@ -28,21 +28,10 @@ static void release(void)
 
 TestSuite(opengex, .fini = release);
 
-static char *quoted(const char *text)
-{
-    char *copy = strdup(text);
-    for (char *quote = copy; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    return copy;
-}
-
 static bool reads(const char *text)
 {
-    char *copy = quoted(text);
     scene_free(&scene);
-    bool ok = opengex_parse(copy, strlen(copy), &scene, &error);
-    free(copy);
-    return ok;
+    return opengex_parse(requoted(text), strlen(text), &scene, &error);
 }
 
 static void load(const char *text)
@@ -233,15 +222,13 @@ Test(opengex, too_many_instances_are_refused_before_any_is_made)
         fputs("GeometryNode {ObjectRef {ref {$g}}}", stream);
     fclose(stream);
     cr_expect(!reads(text) && error.code == ERROR_LIMIT && scene.triangles.count == 0);
-    free(text);
 }
 
 Test(opengex, physics_are_listed_through_a_manifest_and_a_baked_file)
 {
-    char *text = quoted("\xef\xbb\xbf// saved on Windows\r\n" NODE(
+    const char *text = requoted("\xef\xbb\xbf// saved on Windows\r\n" NODE(
         "Name {s {'Crate'}}\r\n" SHAPE("BoxShape", "f[3] {{1,1,1}}")) TRIANGLE);
     level_text("my yard.OGEX", text);
-    free(text);
     Level *level = level_expect(
         level_text("world.json", "{\"level\": [{\"file\": \"my yard.OGEX\"}]}"), (LevelOptions){0});
     size_t size;

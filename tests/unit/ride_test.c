@@ -43,15 +43,8 @@ static void board_at(double x, double z)
 /* With no parent, a position is relative to the stage. */
 static Verdict send(bool claims, Vec3 vector, Id parent)
 {
-    Row row = {PLAYER,
-               ++stage.seq,
-               stage.epoch,
-               ROW_MS,
-               claims && !parent ? vec3_add(stage.origin, vector) : vector,
-               parent};
-    (claims ? world_move : world_walk)(stage.world, &row, 1, &stage.last);
-    stage.epoch = stage.last.epoch;
-    return stage.last.verdict;
+    return send_row(claims ? world_move : world_walk,
+                    claims && !parent ? vec3_add(stage.origin, vector) : vector, parent, ROW_MS);
 }
 
 SCENARIO(ride, accepts_a_late_passenger_of_a_fast_ship_in_either_frame)

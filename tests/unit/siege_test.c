@@ -2,8 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "tests/support/manor.h"
+#include "tests/support/siege.h"
 #include "world/building.h"
 
 #define ROWS_PER_LIFE 40
@@ -11,46 +10,34 @@
 
 static Random dice;
 
-static Vec3 scatter(double across, double low, double high)
-{
-    double x = random_between(&dice, -across, across), y = random_between(&dice, low, high);
-    return vec3(x, y, random_between(&dice, -across, across));
-}
-
 static void begin_life(const Pose *pose)
 {
-    static const double jumps[] = {5, 5, 15, 60};
     Error error;
-    stage.settings.jump_speed = jumps[random_below(&dice, COUNT_OF(jumps))];
-    stage.settings.fly = random_below(&dice, 8) == 0;
-    stage.settings.radius = random_between(&dice, 0.25, 0.5);
-    stage.settings.height = random_between(&dice, 1, 2);
+    siege_choose_body(&dice);
     body_remove(stage.world, PLAYER, &error);
     Vec3 at;
     do {
         at = manor_spot(random_bits(&dice));
-        at = random_below(&dice, 2) ? vec3_add(at, scatter(0.6, 0, 0))
-                                    : vec3_add(vec2_at(vec2_of(at), 0), scatter(5, 0, 0));
+        at = random_below(&dice, 2)
+                 ? vec3_add(at, siege_scatter(&dice, 0.6, 0, 0))
+                 : vec3_add(vec2_at(vec2_of(at), 0), siege_scatter(&dice, 5, 0, 0));
     } while (manor_excludes(vec3_raised(at, 0.1)) ||
              !body_spawn(stage.world, PLAYER, pose_apply(pose, at), 0, &stage.settings, &error));
     stage.epoch = 0;
 }
 
 /* Half are walks, and the rest claims: short ones that press on, and some that leap. */
-static Verdict send_row(Vec3 heading)
+static Verdict attack(Vec3 heading)
 {
     BodyView view = player_view();
     bool walks = random_below(&dice, 2), leaps = !walks && random_below(&dice, 4) == 0;
     double ms = leaps ? 1000 : ROW_MS, jump = stage.settings.jump_speed;
-    Vec3 velocity = vec3_add(heading, scatter(1, 0, 0));
+    Vec3 velocity = vec3_add(heading, siege_scatter(&dice, 1, 0, 0));
     velocity.y = random_below(&dice, 3) ? 0 : random_between(&dice, walks ? 0 : -jump, jump);
     Vec3 claim =
         vec3_add(view.position, vec3_scale(velocity, ms / 1000 * random_between(&dice, 0.3, 1)));
-    Row row = {PLAYER, ++stage.seq, stage.epoch, ms, walks ? velocity : claim, 0};
     world_set_clock(stage.world, world_clock(stage.world) + ms);
-    (walks ? world_walk : world_move)(stage.world, &row, 1, &stage.last);
-    stage.epoch = stage.last.epoch;
-    return stage.last.verdict;
+    return send_row(walks ? world_walk : world_move, walks ? velocity : claim, 0, ms);
 }
 
 static Vec3 centre_in(const Pose *pose)
@@ -66,11 +53,12 @@ static size_t live(const Pose *pose, size_t *stopped)
         Vec3 from = centre_in(pose);
         if (row % 10 == 0) {
             heading = vec2_at(
-                vec2_of(vec3_sub(vec3_add(manor_spot(random_bits(&dice)), scatter(3, 0, 0)), from)),
+                vec2_of(vec3_sub(
+                    vec3_add(manor_spot(random_bits(&dice)), siege_scatter(&dice, 3, 0, 0)), from)),
                 0);
             heading = pose_turn(pose, vec3_scale(heading, 4 / vec3_length(heading)));
         }
-        Verdict verdict = send_row(heading);
+        Verdict verdict = attack(heading);
         *stopped += verdict == VERDICT_WALL;
         Vec3 to = centre_in(pose);
         if (!manor_crosses(from, to) && !manor_excludes(to))
@@ -94,7 +82,7 @@ Test(hostile, nobody_lands_on_a_building_or_clears_its_walls, .fini = stage_end)
     manor_open(false);
     while ((size_t)stage.seq < rows) {
         Error error;
-        Vec3 position = scatter(20, 0, 0);
+        Vec3 position = siege_scatter(&dice, 20, 0, 0);
         double yaw = random_between(&dice, 0, 360);
         cr_assert(manor_place(HOUSE, position, yaw, &error), "%s", error.message);
         Pose pose = pose_make(vec3_add(stage.origin, position), quat_from_yaw(yaw));

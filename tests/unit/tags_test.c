@@ -29,10 +29,8 @@ static const char *gltf_with(const char *parent, const char *child)
              "'bufferViews': [{'buffer': 0, 'byteLength': 36}],"
              "'buffers': [{'uri': 'corners.bin', 'byteLength': 36}]}",
              parent, child);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
     level_bytes("corners.bin", (float[]){0, 0, 0, 0, 0, 1, 1, 0, 0}, 36);
-    return level_text("tagged.gltf", text);
+    return level_json("tagged.gltf", text);
 }
 
 static uint32_t flags_in(const char *path)

@@ -2,8 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "tests/support/manor.h"
+#include "tests/support/siege.h"
 #include "world/state.h"
 #include "world/vehicle.h"
 
@@ -11,12 +10,6 @@
 
 static Random dice;
 static const Frame *ship;
-
-static Vec3 scatter(double across, double low, double high)
-{
-    double x = random_between(&dice, -across, across), y = random_between(&dice, low, high);
-    return vec3(x, y, random_between(&dice, -across, across));
-}
 
 static void launch(void)
 {
@@ -32,10 +25,10 @@ static void toss(double ms)
 {
     Error error;
     MotionResult motion;
-    Vec3 turn = scatter(0.03, -0.03, 0.05);
+    Vec3 turn = siege_scatter(&dice, 0.03, -0.03, 0.05);
     Quat q = quat_after(ship->rotation, (Quat){turn.x, turn.y, turn.z, 1});
-    Vec3 to =
-        vec3_add(vec3_lerp(ship->local.origin, on_stage(0, 40, 0), 0.01), scatter(0.7, -0.2, 0.2));
+    Vec3 to = vec3_add(vec3_lerp(ship->local.origin, on_stage(0, 40, 0), 0.01),
+                       siege_scatter(&dice, 0.7, -0.2, 0.2));
     world_set_clock(stage.world, world_clock(stage.world) + ms);
     cr_assert(vehicle_move(stage.world, HOUSE, to,
                            quat_normalized((Quat){q.x * 0.98, q.y, q.z * 0.98, q.w}), &motion,
@@ -46,10 +39,7 @@ static void toss(double ms)
 
 static Verdict send(bool walks, Vec3 vector, Id parent, double ms)
 {
-    Row row = {PLAYER, ++stage.seq, stage.epoch, ms, vector, parent};
-    (walks ? world_walk : world_move)(stage.world, &row, 1, &stage.last);
-    stage.epoch = stage.last.epoch;
-    return stage.last.verdict;
+    return send_row(walks ? world_walk : world_move, vector, parent, ms);
 }
 
 static bool board(Id id, Vec3 at)
@@ -123,7 +113,7 @@ static Verdict attack(Vec3 heading)
     bool walks = random_below(&dice, 3) == 0, leaps = !walks && random_below(&dice, 4) == 0,
          local = random_below(&dice, 2);
     double ms = leaps ? 1000 : ROW_MS, jump = stage.settings.jump_speed;
-    Vec3 velocity = vec3_add(heading, scatter(1, 0, 0));
+    Vec3 velocity = vec3_add(heading, siege_scatter(&dice, 1, 0, 0));
     velocity.y = random_below(&dice, 3) ? 0 : random_between(&dice, walks ? 0 : -jump, jump);
     Vec3 claim = vec3_add(player_view().local,
                           vec3_scale(velocity, ms / 1000 * random_between(&dice, 0.3, 1)));
@@ -142,17 +132,14 @@ static Vec3 centre(void)
 
 static bool escapes(size_t *stopped)
 {
-    static const double jumps[] = {5, 5, 15, 60};
-    stage.settings.jump_speed = jumps[random_below(&dice, COUNT_OF(jumps))];
-    stage.settings.fly = random_below(&dice, 8) == 0;
-    stage.settings.radius = random_between(&dice, 0.25, 0.5);
-    stage.settings.height = random_between(&dice, 1, 2);
-    while (!board(PLAYER, vec3_add(manor_spot(random_bits(&dice)), scatter(0.6, 0, 0))))
+    siege_choose_body(&dice);
+    while (
+        !board(PLAYER, vec3_add(manor_spot(random_bits(&dice)), siege_scatter(&dice, 0.6, 0, 0))))
         continue;
     Vec3 heading = {0};
     for (int row = 0; row < ROWS_PER_LIFE; row++) {
         if (row % 10 == 0) {
-            heading = scatter(1, 0, 0);
+            heading = siege_scatter(&dice, 1, 0, 0);
             heading = vec3_scale(heading, 4 / vec3_length(heading));
         }
         toss(random_below(&dice, 4) ? ROW_MS : 1000);
@@ -221,12 +208,13 @@ SCENARIO(voyage, enters_and_leaves_sensors_in_turn_aboard_and_ashore)
         cr_assert(object_add(stage.world, id, &spec, &error), "%s", error.message);
     }
     for (int i = 0; i < 1000; i++) {
-        Vec3 way = scatter(4, 0, 0);
+        Vec3 way = siege_scatter(&dice, 4, 0, 0);
         walk_aboard(5, way.x, 0, way.z);
         if (i % 10 == 0)
-            cr_assert(vehicle_teleport(stage.world, HOUSE,
-                                       vec3_add(on_stage(0, 40, 0), scatter(i % 30 ? 5 : 90, 0, 0)),
-                                       ship->rotation, &error));
+            cr_assert(vehicle_teleport(
+                stage.world, HOUSE,
+                vec3_add(on_stage(0, 40, 0), siege_scatter(&dice, i % 30 ? 5 : 90, 0, 0)),
+                ship->rotation, &error));
     }
     cr_assert(vehicle_remove(stage.world, HOUSE, &error) && object_remove(stage.world, 2, &error) &&
               object_remove(stage.world, 3, &error));

@@ -4,12 +4,6 @@
 
 #include "tests/support/stage.h"
 
-static void walk_for(int rows, double vx, double vz)
-{
-    for (int i = 0; i < rows; i++)
-        walk_at(vx, 0, vz);
-}
-
 static void add_wedge(void)
 {
     add_ground();
@@ -22,7 +16,7 @@ SCENARIO(walk, rests_without_shaking_in_a_sharp_corner)
     add_wedge();
     for (int offset = 0; offset < 3; offset++) {
         spawn_at(5, 0, offset * 0.2);
-        walk_for(100, -5, 0);
+        walk_for(100, -5, 0, 0);
         Vec3 rest = player();
         assert_near(rest.x, 1.728, 0.01);
         for (int i = 0; i < 100; i++) {
@@ -96,7 +90,7 @@ SCENARIO(walk, climbs_and_descends_stairs_beside_a_wall_at_any_pace)
         double along = speeds[i] * cos_degrees(30), into = -speeds[i] * sin_degrees(30);
         int rows = (int)(4.5 / (along * 0.05));
         spawn_at(-1, 0, 0.4);
-        walk_for(rows, along, into);
+        walk_for(rows, along, 0, into);
         assert_near(player().x, -1 + rows * along * 0.05, 0.01);
         assert_near(player().y, 1.8, 1e-6);
         for (int row = 0; row < rows; row++) {
@@ -113,11 +107,11 @@ SCENARIO(walk, steps_onto_a_kerb_only_below_its_step)
     add_box(vec3(2, 0, -3), vec3(6, 0.34, -1));
     add_box(vec3(2, 0, 1), vec3(6, 0.36, 3));
     spawn_at(0, 0, -2);
-    walk_for(16, 5, 0);
+    walk_for(16, 5, 0, 0);
     assert_near(player().x, 4, 1e-6);
     assert_near(player().y, 0.34, 1e-6);
     spawn_at(0, 0, 2);
-    walk_for(16, 5, 0);
+    walk_for(16, 5, 0, 0);
     assert_near(player().x, 1.7, 0.01);
     assert_near(player().y, 0, 1e-6);
     for (int i = 0; i < 10; i++)
@@ -171,9 +165,9 @@ SCENARIO(walk, stops_at_a_thin_wall_at_any_speed)
 static void run_and_jump(double z, double from_x)
 {
     spawn_at(from_x - 1, 5, z);
-    walk_for(4, 5, 0);
+    walk_for(4, 5, 0, 0);
     walk_at(5, 5, 0);
-    walk_for(30, 5, 0);
+    walk_for(30, 5, 0, 0);
 }
 
 SCENARIO(walk, jumps_a_gap_and_onto_a_low_roof_but_not_a_high_one)
@@ -223,7 +217,7 @@ SCENARIO(walk, falls_off_a_balcony_and_lands_once)
     add_ground();
     add_box(vec3(-5, 4.8, -5), vec3(0, 5, 5));
     spawn_at(-1, 5, 0);
-    walk_for(40, 5, 0);
+    walk_for(40, 5, 0, 0);
     assert_near(player().y, 0, 1e-6);
     cr_assert_eq(stage.events[EVENT_LANDED], 1);
     assert_near(stage.last_event[EVENT_LANDED].amount, 10, 0.01);
@@ -248,7 +242,7 @@ SCENARIO(walk, follows_a_slope_up_to_the_limit_and_no_steeper)
     add_ramp(45, 0);
     add_ramp(47, 5);
     spawn_at(-1, 0, 0);
-    walk_for(24, 5, 0);
+    walk_for(24, 5, 0, 0);
     assert_near(player().x, 5, 1e-6);
     assert_near(player().y, 5, 1e-6);
     for (int i = 0; i < 24; i++) {
@@ -267,7 +261,7 @@ SCENARIO(walk, slides_down_a_steep_face)
     add_ground();
     add_ramp(60, 0);
     spawn_at(5, 10, 0);
-    walk_for(60, 0, 0);
+    walk_for(60, 0, 0, 0);
     assert_near(player().y, 0, 1e-6);
     cr_assert_lt(player().x, 0.1);
 }
@@ -277,12 +271,12 @@ SCENARIO(walk, jumps_out_of_a_crevice)
     add_quad(vec3(0, 0, -5), vec3(0, 0, 5), vec3(2, 4, 5), vec3(2, 4, -5));
     add_quad(vec3(0, 0, -5), vec3(0, 0, 5), vec3(-2, 4, 5), vec3(-2, 4, -5));
     spawn_at(0.5, 3, 0);
-    walk_for(60, 0, 0);
+    walk_for(60, 0, 0, 0);
     Vec3 rest = player();
     cr_assert_eq(player_view().stance, STANCE_GROUND);
     walk_at(0, 5, 0);
     assert_near(player().y - rest.y, 0.2375, 1e-6);
-    walk_for(40, 0, 0);
+    walk_for(40, 0, 0, 0);
     assert_near(player().y, rest.y, 0.02);
 }
 
@@ -294,7 +288,7 @@ SCENARIO(walk, bumps_its_head)
     walk_at(0, 5, 0);
     assert_verdict(walk_at(0, 0, 0), VERDICT_WALL);
     assert_near(player().y, 0.4, 0.01);
-    walk_for(7, 0, 0);
+    walk_for(7, 0, 0, 0);
     assert_near(player().y, 0, 1e-6);
 }
 
@@ -304,7 +298,7 @@ SCENARIO(walk, stops_where_a_ramp_meets_a_ceiling)
     add_ramp(20, 0);
     add_floor(2.8, -5, 10, -5, 5);
     spawn_at(-1, 0, 0);
-    walk_for(60, 5, 0);
+    walk_for(60, 5, 0, 0);
     cr_assert(player().y > 0.85 && player().y <= 1, "at %f", player().y);
     assert_verdict(walk_at(-5, 0, 0), VERDICT_ACCEPTED);
 }
@@ -316,7 +310,7 @@ SCENARIO(walk, carries_on_from_an_overlap_that_a_claim_was_allowed)
     add_floor(1.7, -10, 10, 0, 2);
     spawn_at(0, 0, 0.3);
     assert_verdict(claim_at(0, 0, 0.21), VERDICT_ACCEPTED);
-    walk_for(20, 3, -4);
+    walk_for(20, 3, 0, -4);
     assert_near(player().x, 3, 1e-6);
     assert_near(player().z, 0.21, 1e-4);
     assert_verdict(walk_at(0, 0, 5), VERDICT_ACCEPTED);
@@ -340,10 +334,10 @@ SCENARIO(walk, stops_after_falling_out_of_the_world)
 {
     add_floor(0, -2, 2, -2, 2);
     spawn_at(0, 0, 0);
-    walk_for(100, 5, 0);
+    walk_for(100, 5, 0, 0);
     Vec3 rest = player();
     cr_assert_eq(stage.events[EVENT_FELL_OUT], 1);
-    walk_for(10, 5, 0);
+    walk_for(10, 5, 0, 0);
     wait_ms(5000);
     cr_assert(vec3_equal(player(), rest));
     cr_assert_eq(stage.events[EVENT_FELL_OUT], 1);
