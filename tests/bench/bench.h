@@ -18,12 +18,23 @@ typedef struct {
 typedef bool Measurement(Bench *bench, Error *error);
 
 Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing, bench_riding;
+Measurement bench_wire, bench_scaling, bench_memory, bench_stream_memory, bench_capacity;
+
+/* Prints it, and adds it to the report. */
+void bench_figure(cJSON *json, const char *key, double figure);
 
 static inline double thread_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static inline double wall_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 #endif

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "geometry/pose.h"
 #include "tests/bench/ours.h"
 #include "tests/support/places.h"
@@ -9,6 +11,21 @@ typedef struct {
     Random random;
     size_t rows, touches; /* of the walks kept so far */
 } Planner;
+
+Venue venue_of(const Level *level)
+{
+    BodySettings body = walker_settings();
+    return (Venue){
+        .triangles = level->ground.triangles.items,
+        .triangle_count = level->ground.triangles.count,
+        .bounds = level->ground.bounds,
+        .radius = body.radius,
+        .height = body.height,
+        .step = body.step,
+        .slope_limit = level->slope_limit,
+        .gravity = level->gravity,
+    };
+}
 
 Vec2 any_velocity(Random *random)
 {
@@ -72,4 +89,18 @@ bool course_plan(Course *course, Level *level, const Mover *detour, Error *error
     return planned == COURSE_WALKERS ||
            FAIL(error, ERROR_INVALID, "only %zu of %d walkers found a walk that stays on the level",
                 planned, COURSE_WALKERS);
+}
+
+Course *course_on(Level *level, Error *error)
+{
+    Venue venue = venue_of(level);
+    Mover detour = detour_mover(&venue);
+    Course *course = malloc(sizeof *course);
+    bool planned = (detour.self || FAIL(error, ERROR_INVALID, "Detour can't take this level")) &&
+                   (course || FAIL_MEMORY(error)) && course_plan(course, level, &detour, error);
+    detour.destroy(detour.self);
+    if (planned)
+        return course;
+    free(course);
+    return NULL;
 }

@@ -62,12 +62,6 @@ static bool plan(Course *course, const Mover *walk, double radius)
     return true;
 }
 
-static void report_figure(cJSON *json, const char *key, double figure)
-{
-    cJSON_AddNumberToObject(json, key, figure);
-    printf("  %-18s %8.2f\n", key, figure);
-}
-
 static bool report(Bench *bench, const Mover *movers, const Timing *timings, Error *error)
 {
     cJSON *json = cJSON_AddObjectToObject(bench->report, "crowd");
@@ -82,12 +76,12 @@ static bool report(Bench *bench, const Mover *movers, const Timing *timings, Err
     }
     const Timing *small = timings, *large = timings + KINDS;
     printf("\nOur moves a second over the peer's, in the larger crowd\n");
-    report_figure(bench->ratios, "detour_crowd", race_ratio(&large[CLAIM], &large[DETOUR]));
-    report_figure(bench->ratios, "detour_crowd_walk", race_ratio(&large[WALK], &large[DETOUR]));
+    bench_figure(bench->ratios, "detour_crowd", race_ratio(&large[CLAIM], &large[DETOUR]));
+    bench_figure(bench->ratios, "detour_crowd_walk", race_ratio(&large[WALK], &large[DETOUR]));
     printf("\nA body's cost in the larger crowd over that in the smaller\n");
     cJSON *growth = cJSON_AddObjectToObject(json, "growth");
     for (size_t kind = 0; kind < KINDS; kind++)
-        report_figure(growth, movers[kind].key, race_ratio(&small[kind], &large[kind]));
+        bench_figure(growth, movers[kind].key, race_ratio(&small[kind], &large[kind]));
     return true;
 }
 

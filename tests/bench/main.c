@@ -8,13 +8,25 @@
 static const struct {
     const char *name;
     Measurement *measure;
-} SECTIONS[] = {{"moves", bench_moves},     {"crowd", bench_crowd},     {"dearest", bench_dearest},
-                {"opengex", bench_opengex}, {"placing", bench_placing}, {"riding", bench_riding}};
+    bool on_request; /* it is left out unless it is named */
+} SECTIONS[] = {
+    {"moves", bench_moves, false},      {"crowd", bench_crowd, false},
+    {"wire", bench_wire, false},        {"dearest", bench_dearest, false},
+    {"opengex", bench_opengex, false},  {"placing", bench_placing, false},
+    {"riding", bench_riding, false},    {"scaling", bench_scaling, false},
+    {"memory", bench_memory, false},    {"stream_memory", bench_stream_memory, true},
+    {"capacity", bench_capacity, true},
+};
 
-/* One bit for each section that `only` names, between commas or spaces; all if it names none. */
+void bench_figure(cJSON *json, const char *key, double figure)
+{
+    cJSON_AddNumberToObject(json, key, figure);
+    printf("  %-18s %8.2f\n", key, figure);
+}
+
+/* One bit for each section that `only` names, between commas or spaces. */
 static bool pick_sections(char *only, unsigned *picked, Error *error)
 {
-    *picked = 0;
     for (char *name = strtok(only, ", "); name; name = strtok(NULL, ", ")) {
         size_t i = 0;
         while (i < COUNT_OF(SECTIONS) && strcmp(name, SECTIONS[i].name) != 0)
@@ -23,8 +35,6 @@ static bool pick_sections(char *only, unsigned *picked, Error *error)
             return FAIL(error, ERROR_INVALID, "there is no section \"%s\"", name);
         *picked |= 1U << i;
     }
-    if (!*picked)
-        *picked = ~0U;
     return true;
 }
 
@@ -64,7 +74,8 @@ static bool run(Bench *bench, const char *level_path, unsigned picked, Error *er
     cJSON_AddBoolToObject(bench->report, "portable", portable);
     bench->ratios = cJSON_AddObjectToObject(bench->report, "ratios");
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
-        if ((picked >> i & 1) && !SECTIONS[i].measure(bench, error))
+        if ((picked ? picked >> i & 1 : !SECTIONS[i].on_request) &&
+            !SECTIONS[i].measure(bench, error))
             return false;
     return true;
 }
@@ -72,7 +83,7 @@ static bool run(Bench *bench, const char *level_path, unsigned picked, Error *er
 int main(int argc, char **argv)
 {
     Error error;
-    unsigned picked = ~0U;
+    unsigned picked = 0;
     if (argc != 3 && argc != 4)
         return usage();
     if (argc == 4 && !pick_sections(argv[3], &picked, &error)) {

@@ -47,16 +47,7 @@ bool bench_moves(Bench *bench, Error *error)
 {
     Level *level = bench->level;
     BodySettings body = walker_settings();
-    Venue venue = {
-        .triangles = level->ground.triangles.items,
-        .triangle_count = level->ground.triangles.count,
-        .bounds = level->ground.bounds,
-        .radius = body.radius,
-        .height = body.height,
-        .step = body.step,
-        .slope_limit = level->slope_limit,
-        .gravity = level->gravity,
-    };
+    Venue venue = venue_of(level);
     if (!venue.triangle_count)
         return FAIL(error, ERROR_INVALID, "the level has no triangles");
     Mover movers[MOVER_COUNT] = {

@@ -3,9 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Below this, the time is that of corrections rather than of honest play. */
-#define LEAST_ACCEPTED 0.999
-
 typedef struct {
     Level *level;
     World *world;
@@ -100,7 +97,11 @@ Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers)
 bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error)
 {
     const Ours *ours = mover->self;
-    double accepted = (double)ours->accepted / (double)ours->sent;
+    return claims_were_accepted((double)ours->accepted / (double)ours->sent, json, error);
+}
+
+bool claims_were_accepted(double accepted, cJSON *json, Error *error)
+{
     cJSON_AddNumberToObject(json, "accepted", accepted);
     printf("Claims accepted: %.4f%%\n", accepted * 100);
     return accepted >= LEAST_ACCEPTED ||

@@ -8,6 +8,9 @@
 #include "tests/bench/mover.h"
 #include "world/world.h"
 
+/* Below this, the time is that of corrections rather than of honest play. */
+#define LEAST_ACCEPTED 0.999
+
 /* The default body, passing through other bodies as the peers' walkers do. */
 static inline BodySettings walker_settings(void)
 {
@@ -20,10 +23,15 @@ Mover claim_mover(Level *level, const BodySettings *settings, size_t walkers);
 Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers);
 /* Reports the share of its rows so far that were accepted, and fails if that is too low. */
 bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error);
+bool claims_were_accepted(double accepted, cJSON *json, Error *error);
 
+/* The level and the walkers' body. It borrows the triangles. */
+Venue venue_of(const Level *level);
 /* Full speed, on any heading. */
 Vec2 any_velocity(Random *random);
 /* Lays out walks that start on Detour's navmesh too, and stay in the world. */
 bool course_plan(Course *course, Level *level, const Mover *detour, Error *error);
+/* The same course, for the caller to free; or NULL. */
+Course *course_on(Level *level, Error *error);
 
 #endif

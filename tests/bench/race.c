@@ -53,17 +53,17 @@ bool race_run(const Course *const *courses, const Mover *movers, size_t count, T
     return true;
 }
 
-static int compare(const void *a, const void *b)
+int race_compare(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
 }
 
-static double median(const double rounds[RACE_ROUNDS])
+double race_median(const double rounds[RACE_ROUNDS])
 {
     double sorted[RACE_ROUNDS];
     memcpy(sorted, rounds, sizeof sorted);
-    qsort(sorted, RACE_ROUNDS, sizeof *sorted, compare);
+    qsort(sorted, RACE_ROUNDS, sizeof *sorted, race_compare);
     return sorted[RACE_ROUNDS / 2];
 }
 
@@ -72,7 +72,7 @@ double race_ratio(const Timing *ours, const Timing *peer)
     double ratios[RACE_ROUNDS];
     for (size_t round = 0; round < RACE_ROUNDS; round++)
         ratios[round] = peer->ns[round] / ours->ns[round];
-    return median(ratios);
+    return race_median(ratios);
 }
 
 void race_report(const Mover *movers, size_t count, const Timing *timings, cJSON *json)
@@ -80,7 +80,7 @@ void race_report(const Mover *movers, size_t count, const Timing *timings, cJSON
     printf("\n%-30s %10s %12s %9s %9s\n", "", "ns a move", "moves/s", "touching", "m a move");
     for (size_t i = 0; i < count; i++) {
         const Timing *timing = &timings[i];
-        double ns = median(timing->ns);
+        double ns = race_median(timing->ns);
         double touching = timing->touches / timing->moves, metres = timing->metres / timing->moves;
         printf("%-30s %10.0f %12.0f %8.0f%% %9.3f\n", movers[i].title, ns, 1e9 / ns, touching * 100,
                metres);

@@ -18,6 +18,9 @@ typedef struct {
 /* Takes each mover through its course, and fills one timing for each. */
 bool race_run(const Course *const *courses, const Mover *movers, size_t count, Timing *timings,
               Error *error);
+double race_median(const double rounds[RACE_ROUNDS]);
+/* Orders doubles, for qsort. */
+int race_compare(const void *a, const void *b);
 /* Our moves a second over the peer's: the median of the rounds' ratios. */
 double race_ratio(const Timing *ours, const Timing *peer);
 /* Prints a table, and adds each mover's figures to `json` under its key. */

@@ -22,5 +22,5 @@ $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
 	@$(LINK) $^ -lRecast -lDetour -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
 bench: LEVEL = tests/fixtures/courtyard.obj
-bench: $(BUILD)/bench ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
-	@$< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
+bench: $(BUILD)/bench $(BUILD)/footing ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
+	@FOOTING_BINARY=$(abspath $(BUILD)/footing) $< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"

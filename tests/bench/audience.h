@@ -1,0 +1,27 @@
+/* Subscribers, each on its own connection, whose streams a thread counts and throws away. The
+ * owner of a zeroed or opened one calls audience_close. */
+#ifndef FOOTING_BENCH_AUDIENCE_H
+#define FOOTING_BENCH_AUDIENCE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "tests/bench/served.h"
+
+#define MOST_SUBSCRIBERS 1001
+#define AUDIENCE_RADIUS 50.0
+
+typedef struct {
+    FootingClient *clients[MOST_SUBSCRIBERS];
+    size_t count;
+    int poller;
+    pthread_t thread;
+    atomic_bool is_reading, lost_one;
+    atomic_size_t bytes;
+} Audience;
+
+/* One subscriber to the whole world, and one to the radius round each of the first bodies. */
+bool audience_open(Audience *audience, const Served *served, size_t radii, Error *error);
+void audience_close(Audience *audience);
+
+#endif

@@ -1,0 +1,194 @@
+#include "tests/bench/served.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "space/level_file.h"
+#include "tests/bench/line.h"
+
+#define SPAWNS_AT_ONCE 500
+#define TIMEOUT_MS 30000
+
+pid_t process_fork(void)
+{
+    fflush(stdout);
+    pid_t pid = fork();
+    if (pid == 0)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return pid;
+}
+
+void process_end(pid_t pid)
+{
+    if (pid > 0 && kill(pid, SIGTERM) == 0)
+        waitpid(pid, NULL, 0);
+}
+
+double process_ns(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return NAN;
+    return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
+}
+
+/* Adds up the number after the last blank of each line that holds `text`, less its `unit`. */
+static double sum_lines(FILE *file, const char *text, const char *unit)
+{
+    if (!file)
+        return NAN;
+    double sum = 0;
+    char line[1024];
+    while (fgets(line, sizeof line, file)) {
+        char *end = strstr(line, unit);
+        if (!end || line[0] == '#' || !strstr(line, text))
+            continue;
+        while (end > line && end[-1] != ' ' && end[-1] != '\t')
+            end--;
+        sum += strtod(end, NULL);
+    }
+    fclose(file);
+    return sum;
+}
+
+double process_bytes(pid_t pid, const char *field)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)pid);
+    return 1024 * sum_lines(fopen(path, "r"), field, " kB");
+}
+
+double served_metric(const Served *served, const char *text)
+{
+    int socket = loopback_connect(served->admin_port);
+    if (socket < 0)
+        return NAN;
+    dprintf(socket, "GET /metrics HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n\r\n", served->admin_port);
+    return sum_lines(fdopen(socket, "r"), text, "\n");
+}
+
+double served_accepted(const Served *served)
+{
+    return served_metric(served, "verdict=\"accepted\"") / served_metric(served, "rows_total");
+}
+
+bool client_succeeded(const FootingClient *client, FootingStatus status, Error *error)
+{
+    return status == FOOTING_OK || FAIL(error, ERROR_SYSTEM, "%s", footing_client_error(client));
+}
+
+FootingClient *served_connect(const Served *served, Error *error)
+{
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%d", served->rpc_port);
+    FootingClient *client = footing_client_create();
+    if (client || FAIL_MEMORY(error)) {
+        footing_client_set_timeout(client, TIMEOUT_MS);
+        if (client_succeeded(client, footing_client_connect(client, address), error))
+            return client;
+    }
+    footing_client_close(client);
+    return NULL;
+}
+
+static bool save_level(const Level *level, const char *path, Error *error)
+{
+    size_t size;
+    void *bytes = level_encode(level, &size, error);
+    if (!bytes)
+        return false;
+    FILE *file = fopen(path, "w");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (file && fclose(file))
+        written = false;
+    free(bytes);
+    return written || FAIL(error, ERROR_SYSTEM, "can't write %s", path);
+}
+
+static int port_after(const char *line, const char *words)
+{
+    const char *at = strstr(line, words);
+    return at ? (int)strtol(at + strlen(words), NULL, 10) : 0;
+}
+
+static bool launch(Served *served, const char *path, const char *clock, Error *error)
+{
+    const char *binary = getenv("FOOTING_BINARY");
+    int ends[2];
+    if (!binary || pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(error, ERROR_INVALID, "FOOTING_BINARY must name the daemon");
+    served->pid = process_fork();
+    if (served->pid == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        execl(binary, binary, "serve", path, "--clock", clock, "--listen", "127.0.0.1:0", "--admin",
+              "127.0.0.1:0", "--log-level", "warning", (char *)NULL);
+        _exit(127);
+    }
+    close(ends[1]);
+    char line[256] = "";
+    FILE *output = fdopen(ends[0], "r");
+    if (output && fgets(line, sizeof line, output)) {
+        served->rpc_port = port_after(line, "rpc=127.0.0.1:");
+        served->admin_port = port_after(line, "admin=127.0.0.1:");
+    }
+    if (output)
+        fclose(output);
+    return served->rpc_port || FAIL(error, ERROR_SYSTEM, "%s didn't start", binary);
+}
+
+bool served_start(Served *served, const Level *level, const char *clock, Error *error)
+{
+    *served = (Served){.axes = level->wire_axes};
+    char folder[] = "/tmp/footing-bench-XXXXXX", path[64];
+    if (!mkdtemp(folder))
+        return FAIL(error, ERROR_SYSTEM, "can't make a folder in /tmp");
+    snprintf(path, sizeof path, "%s/" SERVED_WORLD ".baked", folder);
+    if (save_level(level, path, error) && launch(served, path, clock, error))
+        served->client = served_connect(served, error);
+    remove(path);
+    remove(folder);
+    return served->client != NULL;
+}
+
+void served_stop(Served *served)
+{
+    footing_client_close(served->client);
+    process_end(served->pid);
+}
+
+static void count_failure(void *failures, FootingStatus status, const msgpack_object *result)
+{
+    (void)result;
+    *(size_t *)failures += status != FOOTING_OK;
+}
+
+bool served_spawn(const Served *served, const char *world, Id first, const Vec3 *feet, size_t count,
+                  uint16_t mask, Error *error)
+{
+    FootingClient *client = served->client;
+    size_t failures = 0;
+    for (size_t i = 0; i < count && !failures; i++) {
+        Vec3 at = axes_out(served->axes, feet[i]);
+        const FootingKey *keys =
+            FOOTING_KEYS(footing_client_integer("id", first + (Id)i),
+                         footing_client_vector("position", (double[]){at.x, at.y, at.z}),
+                         footing_client_integer("mask", mask));
+        bool must_wait = (i + 1) % SPAWNS_AT_ONCE == 0 || i + 1 == count;
+        if (footing_client_send(client, "body.spawn", world, keys, count_failure, &failures) ||
+            (must_wait && footing_client_drain(client)))
+            failures++;
+    }
+    if (!failures)
+        return true;
+    error_set(error, ERROR_BLOCKED, "body.spawn: %s", footing_client_error(client));
+    /* No reply may come to `failures` once it is gone. */
+    footing_client_disconnect(client);
+    return false;
+}
