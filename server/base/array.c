@@ -3,11 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* From this size an array grows in small steps, since its spare room would count. The allocator
+ * moves such blocks by their pages, without copying. */
+#define LARGE_BYTES (1 << 20)
+
 bool array_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {
     if (wanted <= *capacity)
         return true;
-    size_t grown = *capacity + *capacity / 2 + 4;
+    size_t grown = *capacity + *capacity / (*capacity * item_size < LARGE_BYTES ? 2 : 16) + 4;
     if (grown < wanted)
         grown = wanted;
     void *memory;

@@ -11,24 +11,32 @@
 enum {
     POSITION_LENGTH = 6,
     POSITION_SIZE = 1 + 5 * NUMBER_SIZE + VECTOR_SIZE + ROTATION_SIZE,
-    USUAL_POSITION_SIZE = 48 /* enough for a body on the ground */
+    SHORT_POSITION_SIZE = 1 + 4 * NUMBER_SIZE + 2 /* with neither a parent nor a rotation */
 };
 
-/* What one of the world's slots holds. */
+/* An entry's number is made of its slot and its kind. A power of two takes them apart quickly. */
+#define NUMBERS_PER_SLOT 4
+_Static_assert(ENTITY_KIND_COUNT <= NUMBERS_PER_SLOT, "each kind needs a number");
+
+/* What one of the world's slots holds. There is one for each body, so it is kept small. */
 typedef struct {
-    Id id;            /* 0 for a free slot */
-    uint64_t changed; /* the tick at which the row last did */
-    uint64_t mark;    /* scratch for whoever compares sets of entries */
-    uint8_t row_size;
-    char row[POSITION_SIZE];
+    Id id;                 /* 0 for a free slot */
+    uint64_t changed : 63; /* the tick at which the row last did */
+    uint64_t marked : 1;   /* scratch for whoever compares sets of entries, who clears it again */
+    union {
+        struct {
+            char short_row[SHORT_POSITION_SIZE];
+            uint8_t row_size;
+        };
+        char *long_row; /* POSITION_SIZE bytes, if the row is too long for the other */
+    };
 } Entry;
 
 typedef struct {
     ARRAY(Entry) entries[ENTITY_KIND_COUNT];
-    ARRAY(Placement) placements[ENTITY_KIND_COUNT]; /* apart, since only snapshot_take needs them */
-    Numbers everything;                             /* the number of each entry in use */
-    Spots spots;                                    /* the same, by place */
-    uint64_t changed;                               /* the last tick at which anything did */
+    Numbers everything; /* the number of each entry in use */
+    Spots spots;        /* the same, by place */
+    uint64_t changed;   /* the last tick at which anything did */
 } Snapshot;
 
 void snapshot_free(Snapshot *snapshot);
@@ -37,7 +45,21 @@ bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_pl
 
 static inline Entry *snapshot_entry(const Snapshot *snapshot, uint32_t number)
 {
-    return &snapshot->entries[number % ENTITY_KIND_COUNT].items[number / ENTITY_KIND_COUNT];
+    return &snapshot->entries[number % NUMBERS_PER_SLOT].items[number / NUMBERS_PER_SLOT];
+}
+
+static inline bool entry_is_long(const Entry *entry)
+{
+    return entry->row_size > SHORT_POSITION_SIZE;
+}
+
+/* It may write over SHORT_POSITION_SIZE bytes beyond the row, since a fixed size copies faster. */
+static inline char *put_entry(char *at, const Entry *entry)
+{
+    if (entry_is_long(entry))
+        return mempcpy(at, entry->long_row, entry->row_size);
+    memcpy(at, entry->short_row, SHORT_POSITION_SIZE);
+    return at + entry->row_size;
 }
 
 #endif

@@ -55,43 +55,71 @@ static void keep_those_that_returned(Bulletin *bulletin)
     bulletin->gone.count = count;
 }
 
+static void mark_members(const Subscription *subscription, const Snapshot *snapshot)
+{
+    const Member *members = subscription->members.items;
+    for (size_t i = 0, count = subscription->members.count; i < count; i++) {
+        Entry *entry = snapshot_entry(snapshot, members[i].entry);
+        entry->marked = entry->id == members[i].id;
+    }
+}
+
+/* Fills `rows` and `entered`, and takes the mark from each member that is still in range. */
+static bool find_news(const Numbers *now, uint64_t told, Bulletin *bulletin)
+{
+    uint32_t *rows = bulletin->rows.items;
+    size_t count = 0, size = 0;
+    for (const uint32_t *number = now->items; number < now->items + now->count; number++) {
+        Entry *entry = snapshot_entry(&bulletin->snapshot, *number);
+        if (!entry->marked && !ARRAY_PUSH(&bulletin->entered, entry->id))
+            return false;
+        if (!entry->marked || entry->changed > told) {
+            rows[count++] = *number;
+            size += entry->row_size;
+        }
+        entry->marked = false;
+    }
+    bulletin->rows.count = count;
+    bulletin->rows_size = size;
+    return true;
+}
+
+/* Fills `gone`, and leaves no mark, also when memory runs out. */
+static bool find_gone(const Subscription *subscription, Bulletin *bulletin)
+{
+    bool ok = true;
+    const Member *members = subscription->members.items;
+    for (size_t i = 0, count = subscription->members.count; i < count; i++) {
+        Entry *entry = snapshot_entry(&bulletin->snapshot, members[i].entry);
+        if (entry->marked || entry->id != members[i].id) {
+            entry->marked = false;
+            ok = ok && ARRAY_PUSH(&bulletin->gone, members[i].id);
+        }
+    }
+    return ok;
+}
+
 /* Fills the bulletin's `rows`, `entered` and `gone`, and makes those in range the members. It
  * compares with what the peer was last told, so skipped ticks need no other care. */
 static bool compare_members(Subscription *subscription, Bulletin *bulletin)
 {
-    const Snapshot *snapshot = &bulletin->snapshot;
     const Numbers *now = find_in_range(subscription, bulletin);
     if (!now || !ARRAY_RESERVE(&bulletin->rows, now->count) ||
-        !ARRAY_RESERVE(&bulletin->entered, now->count) ||
-        !ARRAY_RESERVE(&bulletin->gone, subscription->members.count) ||
         !ARRAY_RESERVE(&subscription->members, now->count))
         return false;
-    uint64_t was_in = ++bulletin->last_mark, is_in = ++bulletin->last_mark;
-    Member *members = subscription->members.items;
-
-    for (size_t i = 0; i < subscription->members.count; i++) {
-        Entry *entry = snapshot_entry(snapshot, members[i].entry);
-        if (entry->id == members[i].id)
-            entry->mark = was_in;
-    }
-    for (size_t i = 0; i < now->count; i++) {
-        Entry *entry = snapshot_entry(snapshot, now->items[i]);
-        if (entry->mark != was_in)
-            bulletin->entered.items[bulletin->entered.count++] = entry->id;
-        if (entry->mark != was_in || entry->changed > subscription->told)
-            bulletin->rows.items[bulletin->rows.count++] = now->items[i];
-        entry->mark = is_in;
-    }
-    for (size_t i = 0; i < subscription->members.count; i++) {
-        const Entry *entry = snapshot_entry(snapshot, members[i].entry);
-        if (entry->id != members[i].id || entry->mark != is_in)
-            bulletin->gone.items[bulletin->gone.count++] = members[i].id;
-    }
+    mark_members(subscription, &bulletin->snapshot);
+    bool ok = !now->count || find_news(now, subscription->told, bulletin);
+    if (ok && !bulletin->entered.count && now->count == subscription->members.count)
+        return true;
+    if (!find_gone(subscription, bulletin) || !ok)
+        return false;
     if (bulletin->gone.count)
         keep_those_that_returned(bulletin);
 
+    Member *members = subscription->members.items;
     for (size_t i = 0; i < now->count; i++)
-        members[i] = (Member){snapshot_entry(snapshot, now->items[i])->id, now->items[i]};
+        members[i] =
+            (Member){snapshot_entry(&bulletin->snapshot, now->items[i])->id, now->items[i]};
     subscription->members.count = now->count;
     return true;
 }
@@ -106,18 +134,12 @@ static void write_ids(Writer *writer, const Ids *ids)
 static void write_rows(Writer *writer, const Bulletin *bulletin)
 {
     write_array(writer, bulletin->rows.count);
-    char *at = writer_room(writer, bulletin->rows.count * POSITION_SIZE);
+    char *at = writer_room(writer, bulletin->rows_size + SHORT_POSITION_SIZE);
     if (!at)
         return;
-    for (size_t i = 0; i < bulletin->rows.count; i++) {
-        const Entry *entry = snapshot_entry(&bulletin->snapshot, bulletin->rows.items[i]);
-        /* A fixed size copies faster. */
-        if (entry->row_size <= USUAL_POSITION_SIZE)
-            memcpy(at, entry->row, USUAL_POSITION_SIZE);
-        else
-            memcpy(at, entry->row, POSITION_SIZE);
-        at += entry->row_size;
-    }
+    const uint32_t *rows = bulletin->rows.items;
+    for (size_t i = 0, count = bulletin->rows.count; i < count; i++)
+        at = put_entry(at, snapshot_entry(&bulletin->snapshot, rows[i]));
     writer_advance(writer, at);
 }
 
@@ -217,7 +239,7 @@ static void send_events(Subscription *subscription, const Bulletin *bulletin)
 
 static void clear_scratch(Bulletin *bulletin)
 {
-    bulletin->rows.count = bulletin->events.count = 0;
+    bulletin->rows.count = bulletin->rows_size = bulletin->events.count = 0;
     bulletin->entered.count = bulletin->gone.count = 0;
 }
 

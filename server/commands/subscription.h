@@ -39,7 +39,7 @@ typedef struct {
     EventLog log;
     Numbers near, rows, events;
     Ids entered, gone;
-    uint64_t last_mark;
+    size_t rows_size; /* of those that `rows` names, in bytes */
 } Bulletin;
 
 void bulletin_free(Bulletin *bulletin);
