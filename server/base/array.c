@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From this size an array grows in small steps, since its spare room would count. The allocator
- * moves such blocks by their pages, without copying. */
+/* From this size an array grows in small steps, since a world's memory is mostly a few such. */
 #define LARGE_BYTES (1 << 20)
 
 bool array_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size)

@@ -68,8 +68,11 @@ static bool update(Snapshot *snapshot, Entry *entry, const Placement *now, Axes 
 {
     char bytes[POSITION_SIZE];
     Text row = {bytes, now->id ? (size_t)(put_placement(bytes, now, axes) - bytes) : 0};
+    snapshot->rows_size += row.size;
     if (has_row(entry, row, now))
         return true;
+    if (entry->id && entry->id != now->id)
+        snapshot->vacated = tick;
     entry->id = now->id;
     entry->changed = snapshot->changed = tick;
     return keep_row(entry, row);
@@ -79,6 +82,8 @@ static bool add_free_slots(Snapshot *snapshot, EntityKind kind, size_t slots)
 {
     if (!ARRAY_RESERVE(&snapshot->entries[kind], slots))
         return false;
+    if (snapshot->number_limit < slots * NUMBERS_PER_SLOT)
+        snapshot->number_limit = slots * NUMBERS_PER_SLOT;
     while (snapshot->entries[kind].count < slots)
         snapshot->entries[kind].items[snapshot->entries[kind].count++] = (Entry){0};
     return true;
@@ -87,7 +92,7 @@ static bool add_free_slots(Snapshot *snapshot, EntityKind kind, size_t slots)
 bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_place)
 {
     uint64_t tick = world_ticks(world);
-    snapshot->everything.count = 0;
+    snapshot->everything.count = snapshot->rows_size = 0;
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
         size_t slots = world_slot_count(world, kind);
         if (!add_free_slots(snapshot, kind, slots))

@@ -20,9 +20,8 @@ _Static_assert(ENTITY_KIND_COUNT <= NUMBERS_PER_SLOT, "each kind needs a number"
 
 /* What one of the world's slots holds. There is one for each body, so it is kept small. */
 typedef struct {
-    Id id;                 /* 0 for a free slot */
-    uint64_t changed : 63; /* the tick at which the row last did */
-    uint64_t marked : 1;   /* scratch for whoever compares sets of entries, who clears it again */
+    Id id;            /* 0 for a free slot */
+    uint64_t changed; /* the tick at which the row last did */
     union {
         struct {
             char short_row[SHORT_POSITION_SIZE];
@@ -34,9 +33,12 @@ typedef struct {
 
 typedef struct {
     ARRAY(Entry) entries[ENTITY_KIND_COUNT];
-    Numbers everything; /* the number of each entry in use */
-    Spots spots;        /* the same, by place */
-    uint64_t changed;   /* the last tick at which anything did */
+    Numbers everything;  /* the number of each entry in use */
+    Spots spots;         /* the same, by place */
+    uint64_t changed;    /* the last tick at which anything did */
+    uint64_t vacated;    /* the last at which something left its slot */
+    size_t rows_size;    /* of them all, in bytes */
+    size_t number_limit; /* above every entry's */
 } Snapshot;
 
 void snapshot_free(Snapshot *snapshot);

@@ -1,8 +1,18 @@
 #include "commands/stream.h"
 
+/* In metres: about the radius at which games show players to each other. */
+#define STRIP_WIDTH 64.0
+
+/* A subscription's place in the order of one tick. */
+typedef struct {
+    double strip, along;
+    size_t index;
+} Turn;
+
 struct Stream {
     Service *service;
     ARRAY(Subscription) subscriptions;
+    ARRAY(Turn) turns;
     bool any_skipped; /* in the last tick */
     Bulletin bulletin;
 };
@@ -39,6 +49,7 @@ static void sweep(Instance *instance)
         return;
     bulletin_free(&stream->bulletin);
     free(stream->subscriptions.items);
+    free(stream->turns.items);
     free(stream);
     instance->stream = NULL;
 }
@@ -123,6 +134,38 @@ static int compare_waits(const void *first, const void *second)
                               : ids_compare(&a->id, &b->id);
 }
 
+static int compare_turns(const void *first, const void *second)
+{
+    const Turn *a = first, *b = second;
+    if (a->strip != b->strip)
+        return a->strip > b->strip ? 1 : -1;
+    if (a->along != b->along)
+        return a->along > b->along ? 1 : -1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Neighbours want the same rows, so they are served one after another, while those are in the
+ * cache. Subscriptions that share a connection keep their order, since its reader would notice. */
+static bool plan_turns(Stream *stream)
+{
+    Subscription *subscriptions = stream->subscriptions.items;
+    size_t count = stream->subscriptions.count;
+    if (!ARRAY_RESERVE(&stream->turns, count))
+        return false;
+    /* Those that have waited longest go first, so that none starves where a connection fills up
+     * within a tick. */
+    if (stream->any_skipped)
+        qsort(subscriptions, count, sizeof *subscriptions, compare_waits);
+    stream->any_skipped = false;
+    for (size_t i = 0; i < count; i++) {
+        bool is_alone = subscriptions[i].peer->subscriptions == 1;
+        Vec3 centre = is_alone ? subscriptions[i].range.centre : vec3(0, 0, 0);
+        stream->turns.items[i] = (Turn){floor(centre.z / STRIP_WIDTH), centre.x, i};
+    }
+    qsort(stream->turns.items, count, sizeof(Turn), compare_turns);
+    return true;
+}
+
 static void serve(Stream *stream, Subscription *subscription)
 {
     if (peer_backlog(subscription->peer) >= stream->service->limits.stream_backlog_bytes) {
@@ -145,18 +188,12 @@ void stream_publish(Instance *instance)
     Bulletin *bulletin = &stream->bulletin;
     bool by_place = follow_centres(stream, instance->world);
     if (!snapshot_take(&bulletin->snapshot, instance->world, instance->axes, by_place) ||
-        (by_place && !event_log_index(&bulletin->log))) {
+        (by_place && !event_log_index(&bulletin->log)) || !plan_turns(stream)) {
         end_all(instance, "out_of_memory");
         return;
     }
-    /* Those that have waited longest go first, so that none starves where a connection fills up
-     * within a tick. */
-    if (stream->any_skipped)
-        qsort(stream->subscriptions.items, stream->subscriptions.count, sizeof(Subscription),
-              compare_waits);
-    stream->any_skipped = false;
     for (size_t i = 0; i < stream->subscriptions.count; i++)
-        serve(stream, &stream->subscriptions.items[i]);
+        serve(stream, &stream->subscriptions.items[stream->turns.items[i].index]);
     bulletin->log.events.count = bulletin->log.dropped = 0;
     sweep(instance);
 }

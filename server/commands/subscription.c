@@ -7,10 +7,8 @@ void bulletin_free(Bulletin *bulletin)
     snapshot_free(&bulletin->snapshot);
     event_log_free(&bulletin->log);
     free(bulletin->near.items);
-    free(bulletin->rows.items);
     free(bulletin->events.items);
-    free(bulletin->entered.items);
-    free(bulletin->gone.items);
+    news_free(&bulletin->news);
 }
 
 /* A peer whose stream has a hole can't be served any longer, so its transport drops it. */
@@ -44,86 +42,6 @@ static const Numbers *find_in_range(const Subscription *subscription, Bulletin *
     return &bulletin->near;
 }
 
-/* An id that was removed and spawned again may have changed slots, and then it isn't gone. */
-static void keep_those_that_returned(Bulletin *bulletin)
-{
-    ids_sort(&bulletin->entered);
-    size_t count = 0;
-    for (size_t i = 0; i < bulletin->gone.count; i++)
-        if (!ids_contain(&bulletin->entered, bulletin->gone.items[i]))
-            bulletin->gone.items[count++] = bulletin->gone.items[i];
-    bulletin->gone.count = count;
-}
-
-static void mark_members(const Subscription *subscription, const Snapshot *snapshot)
-{
-    const Member *members = subscription->members.items;
-    for (size_t i = 0, count = subscription->members.count; i < count; i++) {
-        Entry *entry = snapshot_entry(snapshot, members[i].entry);
-        entry->marked = entry->id == members[i].id;
-    }
-}
-
-/* Fills `rows` and `entered`, and takes the mark from each member that is still in range. */
-static bool find_news(const Numbers *now, uint64_t told, Bulletin *bulletin)
-{
-    uint32_t *rows = bulletin->rows.items;
-    size_t count = 0, size = 0;
-    for (const uint32_t *number = now->items; number < now->items + now->count; number++) {
-        Entry *entry = snapshot_entry(&bulletin->snapshot, *number);
-        if (!entry->marked && !ARRAY_PUSH(&bulletin->entered, entry->id))
-            return false;
-        if (!entry->marked || entry->changed > told) {
-            rows[count++] = *number;
-            size += entry->row_size;
-        }
-        entry->marked = false;
-    }
-    bulletin->rows.count = count;
-    bulletin->rows_size = size;
-    return true;
-}
-
-/* Fills `gone`, and leaves no mark, also when memory runs out. */
-static bool find_gone(const Subscription *subscription, Bulletin *bulletin)
-{
-    bool ok = true;
-    const Member *members = subscription->members.items;
-    for (size_t i = 0, count = subscription->members.count; i < count; i++) {
-        Entry *entry = snapshot_entry(&bulletin->snapshot, members[i].entry);
-        if (entry->marked || entry->id != members[i].id) {
-            entry->marked = false;
-            ok = ok && ARRAY_PUSH(&bulletin->gone, members[i].id);
-        }
-    }
-    return ok;
-}
-
-/* Fills the bulletin's `rows`, `entered` and `gone`, and makes those in range the members. It
- * compares with what the peer was last told, so skipped ticks need no other care. */
-static bool compare_members(Subscription *subscription, Bulletin *bulletin)
-{
-    const Numbers *now = find_in_range(subscription, bulletin);
-    if (!now || !ARRAY_RESERVE(&bulletin->rows, now->count) ||
-        !ARRAY_RESERVE(&subscription->members, now->count))
-        return false;
-    mark_members(subscription, &bulletin->snapshot);
-    bool ok = !now->count || find_news(now, subscription->told, bulletin);
-    if (ok && !bulletin->entered.count && now->count == subscription->members.count)
-        return true;
-    if (!find_gone(subscription, bulletin) || !ok)
-        return false;
-    if (bulletin->gone.count)
-        keep_those_that_returned(bulletin);
-
-    Member *members = subscription->members.items;
-    for (size_t i = 0; i < now->count; i++)
-        members[i] =
-            (Member){snapshot_entry(&bulletin->snapshot, now->items[i])->id, now->items[i]};
-    subscription->members.count = now->count;
-    return true;
-}
-
 static void write_ids(Writer *writer, const Ids *ids)
 {
     write_array(writer, ids->count);
@@ -131,31 +49,23 @@ static void write_ids(Writer *writer, const Ids *ids)
         write_integer(writer, ids->items[i]);
 }
 
-static void write_rows(Writer *writer, const Bulletin *bulletin)
-{
-    write_array(writer, bulletin->rows.count);
-    char *at = writer_room(writer, bulletin->rows_size + SHORT_POSITION_SIZE);
-    if (!at)
-        return;
-    const uint32_t *rows = bulletin->rows.items;
-    for (size_t i = 0, count = bulletin->rows.count; i < count; i++)
-        at = put_entry(at, snapshot_entry(&bulletin->snapshot, rows[i]));
-    writer_advance(writer, at);
-}
-
 static bool send_positions(Subscription *subscription, Bulletin *bulletin)
 {
     bool first = !subscription->told;
     if (!first && bulletin->snapshot.changed <= subscription->told)
         return true;
-    if (!compare_members(subscription, bulletin))
+    const Numbers *in_range = find_in_range(subscription, bulletin);
+    News *news = &bulletin->news;
+    if (!in_range || !news_gather(news, &bulletin->snapshot, in_range, subscription->told,
+                                  &subscription->members))
         return false;
     subscription->told = world_ticks(bulletin->instance->world);
-    if (first || bulletin->rows.count || bulletin->gone.count) {
+    if (first || news->row_count || news->gone.count) {
         Map map = begin_notification(subscription, bulletin, "positions");
-        write_rows(map_key(&map, "rows"), bulletin);
-        write_ids(map_key(&map, "gone"), &bulletin->gone);
-        write_ids(map_key(&map, "entered"), &bulletin->entered);
+        write_array(map_key(&map, "rows"), news->row_count);
+        write_bytes(map.writer, news->rows.items, news->rows.count);
+        write_ids(map_key(&map, "gone"), &news->gone);
+        write_ids(map_key(&map, "entered"), &news->entered);
     }
     return true;
 }
@@ -174,10 +84,10 @@ static bool gather_near_events(const Range *range, Bulletin *bulletin)
     Numbers *found = &bulletin->events;
     bool ok = spots_within(&log->spots, range->centre, range->radius, found) &&
               event_log_about(log, range->around, found);
-    for (size_t i = 0; ok && i < bulletin->entered.count; i++)
-        ok = event_log_about(log, bulletin->entered.items[i], found);
-    for (size_t i = 0; ok && i < bulletin->gone.count; i++)
-        ok = event_log_about(log, bulletin->gone.items[i], found);
+    for (size_t i = 0; ok && i < bulletin->news.entered.count; i++)
+        ok = event_log_about(log, bulletin->news.entered.items[i], found);
+    for (size_t i = 0; ok && i < bulletin->news.gone.count; i++)
+        ok = event_log_about(log, bulletin->news.gone.items[i], found);
     return ok;
 }
 
@@ -239,8 +149,8 @@ static void send_events(Subscription *subscription, const Bulletin *bulletin)
 
 static void clear_scratch(Bulletin *bulletin)
 {
-    bulletin->rows.count = bulletin->rows_size = bulletin->events.count = 0;
-    bulletin->entered.count = bulletin->gone.count = 0;
+    bulletin->events.count = 0;
+    news_clear(&bulletin->news);
 }
 
 void subscription_update(Subscription *subscription, Bulletin *bulletin)

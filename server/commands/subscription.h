@@ -4,9 +4,8 @@
 #define FOOTING_COMMANDS_SUBSCRIPTION_H
 
 #include "commands/events.h"
-#include "commands/ids.h"
+#include "commands/news.h"
 #include "commands/service.h"
-#include "commands/snapshot.h"
 
 typedef struct {
     Id around; /* 0 for the whole world */
@@ -15,20 +14,15 @@ typedef struct {
 } Range;
 
 typedef struct {
-    Id id;
-    uint32_t entry; /* its number in the snapshot */
-} Member;
-
-typedef struct {
     int64_t id;
     Peer *peer;
     Range range;
-    bool orphaned;         /* `around` is no more, so nothing is in range */
-    ARRAY(Member) members; /* what the peer takes to be in range */
-    uint64_t told;         /* the tick up to which it knows positions, or 0 */
-    size_t events_before;  /* how many of this tick's came before it began */
-    int64_t last_event;    /* the last number used */
-    int64_t lost_events;   /* not yet owned up to */
+    bool orphaned;        /* `around` is no more, so nothing is in range */
+    Members members;      /* what the peer takes to be in range */
+    uint64_t told;        /* the tick up to which it knows positions, or 0 */
+    size_t events_before; /* how many of this tick's came before it began */
+    int64_t last_event;   /* the last number used */
+    int64_t lost_events;  /* not yet owned up to */
 } Subscription;
 
 /* What a tick brought, and scratch that its subscriptions use in turn. A zeroed one with an
@@ -37,9 +31,8 @@ typedef struct {
     const Instance *instance;
     Snapshot snapshot;
     EventLog log;
-    Numbers near, rows, events;
-    Ids entered, gone;
-    size_t rows_size; /* of those that `rows` names, in bytes */
+    Numbers near, events;
+    News news;
 } Bulletin;
 
 void bulletin_free(Bulletin *bulletin);
