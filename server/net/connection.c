@@ -3,12 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "commands/rpc.h"
 #include "net/connection_state.h"
 #include "net/log.h"
 
-/* After this long, a connection's other calls wait for everyone else's turn and for the tick. */
-#define TURN_MS 1.0
 /* Closing a socket that still receives resets it, which can destroy the last replies. So what
  * arrives after the end is dropped, until the client closes too or this long has passed. */
 #define LINGER_MS 5000
@@ -86,22 +83,6 @@ static void close_now(Connection *connection)
     uv_close(&connection->socket.handle, on_socket_closed);
 }
 
-static void end_calls(Connection *connection)
-{
-    connection->phase = PHASE_ENDING;
-    service_forget(connection->owner->service, &connection->peer);
-    inbox_free(&connection->inbox);
-}
-
-/* `message` is what has arrived of the one that is refused. */
-static void end_with_error(Connection *connection, Text message, const Error *error)
-{
-    connection_warn(connection, "closing", error->message);
-    connection->owner->service->meters.dropped++;
-    rpc_refuse(&connection->peer, message.bytes, message.size, error);
-    end_calls(connection);
-}
-
 static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
     (void)suggested;
@@ -162,26 +143,6 @@ static bool send_output(Connection *connection)
     return uv_write(&connection->write, &connection->socket.stream, &rest, 1, on_written) == 0;
 }
 
-static void end_at_last_byte(Connection *connection)
-{
-    Text rest = inbox_rest(&connection->inbox);
-    if (!rest.size) {
-        end_calls(connection);
-        return;
-    }
-    Error error;
-    error_set(&error, ERROR_BAD_MESSAGE, "the message was cut off after %zu bytes", rest.size);
-    end_with_error(connection, rest, &error);
-}
-
-static void turn_away(Connection *connection, const char *limit)
-{
-    Error error;
-    error_set(&error, ERROR_UNAUTHORIZED, "hello with the token must come first, within limits.%s",
-              limit);
-    end_with_error(connection, inbox_rest(&connection->inbox), &error);
-}
-
 static void on_lingered(uv_timer_t *timer)
 {
     close_now(timer->data);
@@ -191,75 +152,10 @@ static void on_hello_overdue(uv_timer_t *timer)
 {
     Connection *connection = timer->data;
     if (connection->phase == PHASE_OPEN)
-        turn_away(connection, "hello_ms");
+        connection_turn_away(connection, "hello_ms");
     /* Also if it never reads the refusal. */
     uv_timer_start(timer, on_lingered, LINGER_MS, 0);
     make_due(connection);
-}
-
-static void count_try(Connection *connection)
-{
-    const Limits *limits = &connection->owner->service->limits;
-    if (!connection->peer.is_stranger) {
-        uv_timer_stop(&connection->linger);
-        inbox_start(&connection->inbox, limits->message_bytes, limits->message_depth);
-    } else if (++connection->tries == limits->hello_tries) {
-        turn_away(connection, "hello_tries");
-    }
-}
-
-/* False if there was no message to run. */
-static bool run_next_message(Connection *connection)
-{
-    Connections *owner = connection->owner;
-    Value message;
-    Error error;
-    InboxStatus status = inbox_take(&connection->inbox, &owner->zone, &message, &error);
-    bool was_stranger = connection->peer.is_stranger;
-    if (status == INBOX_BROKEN && was_stranger && error.code == ERROR_LIMIT)
-        turn_away(connection, "hello_bytes");
-    else if (status == INBOX_BROKEN)
-        end_with_error(connection, inbox_rest(&connection->inbox), &error);
-    if (status == INBOX_WAITING && connection->heard_end)
-        end_at_last_byte(connection);
-    if (status == INBOX_MESSAGE) {
-        RpcOutcome outcome =
-            rpc_receive(owner->service, &connection->peer, &message, &owner->result, &error);
-        if (outcome == RPC_NOT_RPC)
-            end_with_error(connection, text_of(""), &error);
-        if (outcome == RPC_UNHEARD && !connection->warned) {
-            connection->warned = true;
-            connection_warn(connection, "a notification failed (only the first is logged)",
-                            error.message);
-        }
-        if (was_stranger && connection->phase == PHASE_OPEN)
-            count_try(connection);
-    }
-    msgpack_zone_clear(&owner->zone);
-    return status == INBOX_MESSAGE;
-}
-
-static bool is_backed_up(const Connection *connection)
-{
-    return peer_backlog(&connection->peer) >=
-           connection->owner->service->limits.reply_backlog_bytes;
-}
-
-/* True if it stopped with calls that may still be waiting. */
-static bool run_calls(Connection *connection)
-{
-    const Clock *clock = connection->owner->clock;
-    double deadline = clock_read(clock) + TURN_MS;
-    while (connection->phase == PHASE_OPEN) {
-        bool must_yield = is_backed_up(connection) || clock->service->now_ms > deadline;
-        if (must_yield && inbox_rest(&connection->inbox).size)
-            return true;
-        double began_ms = clock->service->now_ms;
-        if (!run_next_message(connection))
-            break;
-        histogram_add(&clock->service->meters.calls, clock_read(clock) - began_ms);
-    }
-    return false;
 }
 
 static void finish(Connection *connection)
@@ -275,7 +171,7 @@ static void finish(Connection *connection)
 
 static void take_turn(Connection *connection)
 {
-    bool calls_wait = run_calls(connection);
+    bool calls_wait = connection_run_calls(connection);
     if (!send_output(connection)) {
         close_now(connection);
         return;
@@ -286,7 +182,7 @@ static void take_turn(Connection *connection)
         uv_read_stop(&connection->socket.stream);
     else
         uv_read_start(&connection->socket.stream, on_room_wanted, on_read);
-    if (calls_wait && !is_backed_up(connection))
+    if (calls_wait && !connection_is_backed_up(connection))
         make_due(connection);
     if (connection->phase != PHASE_OPEN && !peer_backlog(&connection->peer))
         finish(connection);
@@ -343,7 +239,7 @@ void connections_accept(Connections *connections, Socket *listener)
         Error error;
         error_set(&error, ERROR_LIMIT, "there are already %zu connections (limits.connections)",
                   limits->connections);
-        end_with_error(connection, text_of(""), &error);
+        connection_refuse(connection, text_of(""), &error);
     }
     make_due(connection);
 }

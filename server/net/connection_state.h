@@ -32,6 +32,15 @@ struct Connection {
     TAILQ_ENTRY(Connection) among_due;
 };
 
+/* True if it stopped with calls that may still be waiting. */
+bool connection_run_calls(Connection *connection);
+/* So much waits to be sent that its calls wait too. */
+bool connection_is_backed_up(const Connection *connection);
+/* Sends the error, and runs no more calls. `message` is what has arrived of the refused one. */
+void connection_refuse(Connection *connection, Text message, const Error *error);
+/* The same, for a stranger that has reached the limit of that name. */
+void connection_turn_away(Connection *connection, const char *limit);
+
 /* Logs a fault, as a warning unless there have been many of late. */
 void connection_warn(const Connection *connection, const char *what, const char *why);
 

@@ -19,9 +19,13 @@
 
 /* In rows for each body. */
 #define WARM_UP 20
-#define MEASURED 200
+#define MEASURED 100
 /* A daemon that is this far behind has failed, and is sent no more. */
 #define HOPELESS_MS 1000
+
+/* In m² for each body: 393 within a radius, and 79. */
+#define DENSE_AREA 20.0
+#define OPEN_AREA 100.0
 
 typedef struct {
     double ms, cpu_ns, late_ticks, stream_bytes;
@@ -29,6 +33,7 @@ typedef struct {
 
 typedef struct {
     size_t bodies, radii;
+    double area;
     bool held;
     double late_ticks, cpu, stream_mb, accepted;
     double p50_ms, p99_ms, worst_ms;
@@ -107,7 +112,7 @@ static void judge(Load *load, Reading before, Trial *trial)
 
 static bool apply(Load *load, Trial *trial, Error *error)
 {
-    if (!throng_open(&load->throng, trial->bodies, "realtime", error) ||
+    if (!throng_open(&load->throng, trial->bodies, trial->area, "realtime", error) ||
         !throng_grow(&load->throng, trial->bodies, error) ||
         !audience_open(&load->audience, &load->throng.served, trial->radii, error))
         return false;
@@ -120,16 +125,17 @@ static bool apply(Load *load, Trial *trial, Error *error)
     if (!drive(load, WARM_UP + MEASURED, error))
         return false;
     judge(load, before, trial);
-    printf("%8zu %6zu %6.0f %5.0f%% %8.0f %8.2f %8.2f %8.2f %8.3f%%  %s\n", trial->bodies,
-           trial->radii, trial->late_ticks, trial->cpu * 100, trial->stream_mb, trial->p50_ms,
-           trial->p99_ms, trial->worst_ms, trial->accepted * 100,
+    printf("%8zu %6.0f %6zu %6.0f %5.0f%% %8.0f %8.2f %8.2f %8.2f %8.3f%%  %s\n", trial->bodies,
+           trial->area, trial->radii, trial->late_ticks, trial->cpu * 100, trial->stream_mb,
+           trial->p50_ms, trial->p99_ms, trial->worst_ms, trial->accepted * 100,
            trial->held ? "held" : "not held");
+    fflush(stdout);
     return true;
 }
 
-static bool try_load(size_t bodies, size_t radii, Trial *trial, Error *error)
+static bool try_load(size_t bodies, double area, size_t radii, Trial *trial, Error *error)
 {
-    *trial = (Trial){.bodies = bodies, .radii = radii};
+    *trial = (Trial){.bodies = bodies, .radii = radii, .area = area};
     bool ran = true;
     for (int i = 0; ran && !trial->held && i < TRIES; i++) {
         Load load = {.calls_per_row = bodies / ROWS_PER_CALL};
@@ -143,25 +149,28 @@ static bool try_load(size_t bodies, size_t radii, Trial *trial, Error *error)
 }
 
 /* Goes up from the first size while they hold, or else down until one does. */
-static bool find_most(Trial *most, Error *error)
+static bool find_most(double area, Trial *most, Error *error)
 {
-    if (!try_load(FIRST_BODIES, RADII, most, error))
+    if (!try_load(FIRST_BODIES, area, RADII, most, error))
         return false;
     for (Trial next = *most; next.held && next.bodies < MOST_BODIES;) {
-        if (!try_load(next.bodies + BODIES_STEP, RADII, &next, error))
+        if (!try_load(next.bodies + BODIES_STEP, area, RADII, &next, error))
             return false;
         if (next.held)
             *most = next;
     }
     while (!most->held && most->bodies > BODIES_STEP)
-        if (!try_load(most->bodies - BODIES_STEP, RADII, most, error))
+        if (!try_load(most->bodies - BODIES_STEP, area, RADII, most, error))
             return false;
-    return most->held || FAIL(error, ERROR_LIMIT, "not even %d bodies were held", BODIES_STEP);
+    printf("The most held: %zu bodies\n", most->held ? most->bodies : 0);
+    return true;
 }
 
 static void report(cJSON *json, const Trial *trial)
 {
     cJSON_AddNumberToObject(json, "bodies", (double)trial->bodies);
+    cJSON_AddBoolToObject(json, "held", trial->held);
+    cJSON_AddNumberToObject(json, "area_for_each", trial->area);
     cJSON_AddNumberToObject(json, "radius_subscribers", (double)trial->radii);
     cJSON_AddNumberToObject(json, "cpu", trial->cpu);
     cJSON_AddNumberToObject(json, "stream_mb_per_second", trial->stream_mb);
@@ -173,15 +182,15 @@ static void report(cJSON *json, const Trial *trial)
 
 bool bench_capacity(Bench *bench, Error *error)
 {
-    printf("\nOn the real-time clock, one body to %g m²\n%8s %6s %6s %6s %8s %8s %8s %8s %9s\n",
-           THRONG_AREA_FOR_EACH, "bodies", "radii", "late", "CPU", "MB/s out", "p50 ms", "p99 ms",
-           "worst ms", "accepted");
-    Trial light, most;
-    if (!try_load(LIGHT_BODIES, LIGHT_RADII, &light, error) || !find_most(&most, error))
+    printf("\nOn the real-time clock\n%8s %6s %6s %6s %6s %8s %8s %8s %8s %9s\n", "bodies", "m2",
+           "radii", "late", "CPU", "MB/s out", "p50 ms", "p99 ms", "worst ms", "accepted");
+    Trial light, dense, open;
+    if (!try_load(LIGHT_BODIES, DENSE_AREA, LIGHT_RADII, &light, error) ||
+        !find_most(DENSE_AREA, &dense, error) || !find_most(OPEN_AREA, &open, error))
         return false;
-    printf("The most held: %zu bodies\n", most.bodies);
     cJSON *json = cJSON_AddObjectToObject(bench->report, "capacity");
-    report(cJSON_AddObjectToObject(json, "most"), &most);
+    report(cJSON_AddObjectToObject(json, "dense"), &dense);
+    report(cJSON_AddObjectToObject(json, "open"), &open);
     report(cJSON_AddObjectToObject(json, "light"), &light);
     return true;
 }

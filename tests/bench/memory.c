@@ -14,6 +14,7 @@
 #define LEAST_BODIES 31000
 #define MOST_BODIES 101000
 #define BODIES_STEP 5000
+#define AREA_FOR_EACH 20.0 /* m² */
 
 typedef struct {
     double allocated; /* with the room that arrays have yet to use */
@@ -52,7 +53,7 @@ static bool weigh_bodies(bool streamed, Usage *worst, Error *error)
 {
     Throng throng;
     Audience audience = {0};
-    bool ok = throng_open(&throng, MOST_BODIES, "manual", error) &&
+    bool ok = throng_open(&throng, MOST_BODIES, AREA_FOR_EACH, "manual", error) &&
               grow(&throng, FIRST_BODIES, error) &&
               (!streamed || audience_open(&audience, &throng.served, 1, error));
     Usage before = usage_of(&throng.served);

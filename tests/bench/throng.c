@@ -8,10 +8,9 @@
 #define LAP_RADIUS 10.0 /* metres, which makes 4.9 m/s */
 
 /* One in each square of a grid, in an order that has nothing to do with their ids. */
-static void scatter(Vec3 *starts, size_t count, size_t side)
+static void scatter(Vec3 *starts, size_t count, size_t side, double square)
 {
     Random random = {1};
-    double square = sqrt(THRONG_AREA_FOR_EACH);
     for (size_t i = 0; i < count; i++) {
         size_t column = i % side, row = i / side, other = random_below(&random, i + 1);
         starts[i] = starts[other];
@@ -20,20 +19,20 @@ static void scatter(Vec3 *starts, size_t count, size_t side)
     }
 }
 
-bool throng_open(Throng *throng, size_t most, const char *clock, Error *error)
+bool throng_open(Throng *throng, size_t most, double area, const char *clock, Error *error)
 {
     *throng = (Throng){.starts = calloc(most, sizeof(Vec3))};
     if (!throng->starts)
         return FAIL_MEMORY(error);
     double side = ceil(sqrt((double)most));
-    scatter(throng->starts, most, (size_t)side);
+    scatter(throng->starts, most, (size_t)side, sqrt(area));
     for (int i = 0; i < THRONG_LAP_ROWS; i++) {
         double degrees = 360.0 * i / THRONG_LAP_ROWS;
         throng->lap[i] =
             vec3_scale(vec3(cos_degrees(degrees), 0, sin_degrees(degrees)), LAP_RADIUS);
     }
 
-    const double a = -3 * LAP_RADIUS, b = side * sqrt(THRONG_AREA_FOR_EACH) - a;
+    const double a = -3 * LAP_RADIUS, b = side * sqrt(area) - a;
     const Vec3 corners[] = {{a, 0, a}, {a, 0, b}, {b, 0, b}, {a, 0, a}, {b, 0, b}, {b, 0, a}};
     Level *plane = level_bake_triangles(corners, 2, DEFAULT_GRAVITY, DEFAULT_SLOPE_LIMIT, error);
     if (!plane)

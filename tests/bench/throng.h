@@ -1,4 +1,4 @@
-/* Many bodies that walk in circles on a plane, one to 20 m², in a daemon of their own. Its owner
+/* Many bodies that walk in circles on a plane, in a daemon of their own. Its owner
  * calls throng_close, whether or not it opened. */
 #ifndef FOOTING_BENCH_THRONG_H
 #define FOOTING_BENCH_THRONG_H
@@ -6,7 +6,6 @@
 #include "tests/bench/line.h"
 #include "tests/bench/served.h"
 
-#define THRONG_AREA_FOR_EACH 20.0 /* m² */
 #define THRONG_ROW_MS 50.0
 #define THRONG_LAP_ROWS 256
 
@@ -18,8 +17,9 @@ typedef struct {
     Vec3 lap[THRONG_LAP_ROWS];
 } Throng;
 
-/* Lays out places for `most` bodies, and spawns none. Counts are multiples of ROWS_PER_CALL. */
-bool throng_open(Throng *throng, size_t most, const char *clock, Error *error);
+/* Lays out places for `most` bodies with `area` m² each, and spawns none. Counts are multiples of
+ * ROWS_PER_CALL. */
+bool throng_open(Throng *throng, size_t most, double area, const char *clock, Error *error);
 void throng_close(Throng *throng);
 /* Spawns bodies until there are that many. */
 bool throng_grow(Throng *throng, size_t count, Error *error);

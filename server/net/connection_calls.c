@@ -1,0 +1,105 @@
+/* Runs the messages that a connection has received, and ends its calls when one is refused. */
+#include "commands/rpc.h"
+#include "net/connection_state.h"
+
+/* After this long, a connection's other calls wait for everyone else's turn and for the tick. */
+#define TURN_MS 1.0
+
+static void end_calls(Connection *connection)
+{
+    connection->phase = PHASE_ENDING;
+    service_forget(connection->owner->service, &connection->peer);
+    inbox_free(&connection->inbox);
+}
+
+void connection_refuse(Connection *connection, Text message, const Error *error)
+{
+    connection_warn(connection, "closing", error->message);
+    connection->owner->service->meters.dropped++;
+    rpc_refuse(&connection->peer, message.bytes, message.size, error);
+    end_calls(connection);
+}
+
+static void end_at_last_byte(Connection *connection)
+{
+    Text rest = inbox_rest(&connection->inbox);
+    if (!rest.size) {
+        end_calls(connection);
+        return;
+    }
+    Error error;
+    error_set(&error, ERROR_BAD_MESSAGE, "the message was cut off after %zu bytes", rest.size);
+    connection_refuse(connection, rest, &error);
+}
+
+void connection_turn_away(Connection *connection, const char *limit)
+{
+    Error error;
+    error_set(&error, ERROR_UNAUTHORIZED, "hello with the token must come first, within limits.%s",
+              limit);
+    connection_refuse(connection, inbox_rest(&connection->inbox), &error);
+}
+
+static void count_try(Connection *connection)
+{
+    const Limits *limits = &connection->owner->service->limits;
+    if (!connection->peer.is_stranger) {
+        uv_timer_stop(&connection->linger);
+        inbox_start(&connection->inbox, limits->message_bytes, limits->message_depth);
+    } else if (++connection->tries == limits->hello_tries) {
+        connection_turn_away(connection, "hello_tries");
+    }
+}
+
+/* False if there was no message to run. */
+static bool run_next_message(Connection *connection)
+{
+    Connections *owner = connection->owner;
+    Value message;
+    Error error;
+    InboxStatus status = inbox_take(&connection->inbox, &owner->zone, &message, &error);
+    bool was_stranger = connection->peer.is_stranger;
+    if (status == INBOX_BROKEN && was_stranger && error.code == ERROR_LIMIT)
+        connection_turn_away(connection, "hello_bytes");
+    else if (status == INBOX_BROKEN)
+        connection_refuse(connection, inbox_rest(&connection->inbox), &error);
+    if (status == INBOX_WAITING && connection->heard_end)
+        end_at_last_byte(connection);
+    if (status == INBOX_MESSAGE) {
+        RpcOutcome outcome =
+            rpc_receive(owner->service, &connection->peer, &message, &owner->result, &error);
+        if (outcome == RPC_NOT_RPC)
+            connection_refuse(connection, text_of(""), &error);
+        if (outcome == RPC_UNHEARD && !connection->warned) {
+            connection->warned = true;
+            connection_warn(connection, "a notification failed (only the first is logged)",
+                            error.message);
+        }
+        if (was_stranger && connection->phase == PHASE_OPEN)
+            count_try(connection);
+    }
+    msgpack_zone_clear(&owner->zone);
+    return status == INBOX_MESSAGE;
+}
+
+bool connection_is_backed_up(const Connection *connection)
+{
+    return peer_backlog(&connection->peer) >=
+           connection->owner->service->limits.reply_backlog_bytes;
+}
+
+bool connection_run_calls(Connection *connection)
+{
+    const Clock *clock = connection->owner->clock;
+    double deadline = clock_read(clock) + TURN_MS;
+    while (connection->phase == PHASE_OPEN) {
+        bool must_yield = connection_is_backed_up(connection) || clock->service->now_ms > deadline;
+        if (must_yield && inbox_rest(&connection->inbox).size)
+            return true;
+        double began_ms = clock->service->now_ms;
+        if (!run_next_message(connection))
+            break;
+        histogram_add(&clock->service->meters.calls, clock_read(clock) - began_ms);
+    }
+    return false;
+}
