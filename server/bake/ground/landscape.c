@@ -116,8 +116,8 @@ static void renumber(Space *space, uint32_t *numbers, uint32_t surfaces, Borders
 
 static bool join_patches(Joiner *joiner, Space *space, uint32_t surfaces, Borders *borders)
 {
-    joiner->leaders = groups_make(surfaces + 1);
-    bool *is_landscape = calloc(surfaces + 1, sizeof *is_landscape);
+    joiner->leaders = groups_make((size_t)surfaces + 1);
+    bool *is_landscape = calloc((size_t)surfaces + 1, sizeof *is_landscape);
     bool ok = joiner->leaders && is_landscape;
     for (uint32_t i = 0; ok && i <= surfaces; i++)
         is_landscape[i] = i > joiner->mesh_surfaces;

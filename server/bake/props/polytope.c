@@ -2,6 +2,7 @@
 
 #include <libqhull_r/libqhull_r.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* In metres. */
 #define FLAT_HALF_THICKNESS 0.0005
@@ -10,7 +11,7 @@ void polytope_free(Polytope *polytope)
 {
     free(polytope->points.items);
     free(polytope->facets.items);
-    *polytope = (Polytope){0};
+    memset(polytope, 0, sizeof *polytope);
 }
 
 static bool copy_result(qhT *qh, const Points *points, Polytope *out)
