@@ -7,7 +7,7 @@
 #include "tests/bench/served.h"
 
 /* In bytes. Each holds a whole call, so that nothing is allocated after the first. */
-#define INPUT_SIZE (1 << 20)
+#define INPUT_SIZE (128 << 10)
 #define ZONE_SIZE (1 << 20)
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     msgpack_zone zone;
     msgpack_sbuffer output;
     size_t received;
+    size_t call_size; /* of the last, which spares it from unpacking any that is incomplete */
     char input[INPUT_SIZE];
 } Echo;
 
@@ -29,19 +30,31 @@ static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *room
 static void answer(Echo *echo, const msgpack_object *request)
 {
     msgpack_packer packer = {&echo->output, msgpack_sbuffer_write};
-    msgpack_sbuffer_clear(&echo->output);
     msgpack_pack_array(&packer, 4);
     msgpack_pack_int(&packer, 1);
     msgpack_pack_object(&packer, request[1]);
     msgpack_pack_nil(&packer);
     msgpack_pack_object(&packer, request[3].via.array.ptr[0]);
+}
 
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room);
+
+static void on_written(uv_write_t *write, int status)
+{
+    (void)status;
+    uv_read_start(write->handle, on_room_wanted, on_read);
+}
+
+static void send_output(Echo *echo)
+{
     uv_stream_t *stream = (uv_stream_t *)&echo->socket;
     uv_buf_t all = {.base = echo->output.data, .len = echo->output.size};
-    int tried = uv_try_write(stream, &all, 1);
+    int tried = all.len ? uv_try_write(stream, &all, 1) : 0;
     size_t sent = tried > 0 ? (size_t)tried : 0;
-    if (sent < all.len)
-        uv_write(&echo->write, stream, &(uv_buf_t){all.base + sent, all.len - sent}, 1, NULL);
+    if (sent == all.len)
+        return;
+    uv_read_stop(stream);
+    uv_write(&echo->write, stream, &(uv_buf_t){all.base + sent, all.len - sent}, 1, on_written);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
@@ -51,13 +64,21 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
         _exit(0);
     Echo *echo = stream->data;
     echo->received += (size_t)size;
-    msgpack_object request;
-    if (msgpack_unpack(echo->input, echo->received, NULL, &echo->zone, &request) ==
-        MSGPACK_UNPACK_SUCCESS) {
+    msgpack_sbuffer_clear(&echo->output);
+    size_t taken = 0;
+    while (echo->received - taken >= echo->call_size) {
+        msgpack_object request;
+        size_t end = taken;
+        msgpack_zone_clear(&echo->zone);
+        if (msgpack_unpack(echo->input, echo->received, &end, &echo->zone, &request) <= 0)
+            break;
         answer(echo, request.via.array.ptr);
-        echo->received = 0;
+        echo->call_size = end - taken;
+        taken = end;
     }
-    msgpack_zone_clear(&echo->zone);
+    echo->received -= taken;
+    memmove(echo->input, echo->input + taken, echo->received);
+    send_output(echo);
 }
 
 static void on_connection(uv_stream_t *listener, int status)

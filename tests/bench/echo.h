@@ -5,7 +5,8 @@
 
 #include <sys/types.h>
 
-/* A child that serves one connection, with one call at a time; or -1. The caller ends it. */
+/* A child that serves one connection, whose calls are all of one size; or -1. The caller ends it.
+ */
 pid_t echo_start(int *port);
 
 #endif

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands/packed.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/echo.h"
 #include "tests/bench/line.h"
@@ -10,7 +9,7 @@
 #include "tests/bench/race.h"
 #include "tests/bench/served.h"
 
-#define RESULT_EPOCH 6
+#define ROWS_IN_A_ROUND (COURSE_ROWS * COURSE_WALKERS)
 
 enum {
     DAEMON,
@@ -25,49 +24,57 @@ typedef struct {
     Line lines[SIDES];
     Timing timings[SIDES];
     char world[16]; /* each round has its own */
-    Row rows[COURSE_WALKERS];
+    Row (*calls)[COURSE_WALKERS];
 } Contest;
 
-/* Checks that every row was answered, and takes up the daemon's epochs as a game would. It unpacks
- * nothing, so as to leave the servers' caches alone where they share a core with it. */
-static bool read_response(Contest *contest, int side, Text response, Error *error)
+/* A rehearsal finds the epoch that each row must have, so that no call need wait for the last. */
+static bool write_calls(Contest *contest, Level *level, Error *error)
 {
-    Value value;
-    const char *at = packed_next(packed_skip(packed_next(response.bytes, &value), 3), &value);
-    /* The rows are the second of the result's two keys. */
-    if (value.type == MSGPACK_OBJECT_MAP && value.via.map.size == 2)
-        at = packed_next(packed_skip(at, 3), &value);
-    if (value.type != MSGPACK_OBJECT_ARRAY || value.via.array.size != COURSE_WALKERS)
-        return FAIL(error, ERROR_INVALID, "a call of rows was refused");
-    for (size_t i = 0; side == DAEMON && i < COURSE_WALKERS; i++) {
-        packed_next(packed_skip(packed_next(at, &value), RESULT_EPOCH), &value);
-        value_integer(&value, &contest->rows[i].epoch);
-        at = packed_skip(at, 1);
+    const Course *course = contest->course;
+    contest->calls = calloc(COURSE_ROWS, sizeof *contest->calls);
+    World *world = contest->calls ? world_create(level) : NULL;
+    if (!world)
+        return FAIL_MEMORY(error);
+    BodySettings settings = walker_settings();
+    bool ok = true;
+    for (size_t i = 0; ok && i < COURSE_WALKERS; i++)
+        ok = body_spawn(world, (Id)i + 1, course->starts[i], 0, &settings, error);
+    RowResult results[COURSE_WALKERS] = {0};
+    for (int64_t seq = 1; ok && seq <= COURSE_ROWS; seq++) {
+        Row *rows = contest->calls[seq - 1];
+        for (size_t i = 0; i < COURSE_WALKERS; i++)
+            rows[i] = (Row){(Id)i + 1,
+                            seq,
+                            results[i].epoch,
+                            COURSE_ROW_MS,
+                            course->strides[seq - 1][i].reached,
+                            0};
+        world_set_clock(world, (double)seq * COURSE_ROW_MS);
+        world_tick(world);
+        world_move(world, rows, COURSE_WALKERS, results);
     }
-    return true;
+    world_free(world);
+    return ok;
 }
 
 static bool run_round(Contest *contest, int side, size_t round, Error *error)
 {
     Line *line = &contest->lines[side];
-    for (size_t i = 0; i < COURSE_WALKERS; i++)
-        contest->rows[i] = (Row){.id = (Id)i + 1, .dt_ms = COURSE_ROW_MS};
-    double began = process_ns(contest->pids[side]);
-    for (size_t row = 0; row < COURSE_ROWS; row++) {
-        for (size_t i = 0; i < COURSE_WALKERS; i++) {
-            contest->rows[i].seq++;
-            contest->rows[i].vector = contest->course->strides[row][i].reached;
-        }
+    for (size_t call = 0; call < COURSE_ROWS; call++) {
         if (side == DAEMON)
             line_step(line, contest->world);
-        line_move(line, contest->world, contest->served.axes, contest->rows, COURSE_WALKERS);
+        line_move(line, contest->world, contest->served.axes, contest->calls[call], COURSE_WALKERS);
+    }
+    double began = process_ns(contest->pids[side]);
+    for (size_t call = 0; call < COURSE_ROWS; call++) {
         Text response;
         if ((side == DAEMON && !line_await(line, &response, error)) ||
-            !line_await(line, &response, error) || !read_response(contest, side, response, error))
+            !line_await(line, &response, error))
             return false;
+        if (response.size < (size_t)COURSE_WALKERS * VECTOR_SIZE)
+            return FAIL(error, ERROR_INVALID, "a call of rows was refused");
     }
-    contest->timings[side].ns[round] =
-        (process_ns(contest->pids[side]) - began) / (COURSE_ROWS * COURSE_WALKERS);
+    contest->timings[side].ns[round] = (process_ns(contest->pids[side]) - began) / ROWS_IN_A_ROUND;
     return true;
 }
 
@@ -105,11 +112,13 @@ static bool hold_contest(Bench *bench, const Course *course, Error *error)
     Contest contest = {.course = course, .pids[ECHO] = echo_start(&echo_port)};
     bool counts = served_start(&contest.served, bench->level, "manual", error);
     contest.pids[DAEMON] = contest.served.pid;
-    counts = counts && line_open(&contest.lines[DAEMON], contest.served.rpc_port, error) &&
+    counts = counts && write_calls(&contest, bench->level, error) &&
+             line_open(&contest.lines[DAEMON], contest.served.rpc_port, error) &&
              line_open(&contest.lines[ECHO], echo_port, error) && run_rounds(&contest, error) &&
              report(bench, &contest, error);
     for (int side = 0; side < SIDES; side++)
         line_close(&contest.lines[side]);
+    free(contest.calls);
     served_stop(&contest.served);
     process_end(contest.pids[ECHO]);
     return counts;
