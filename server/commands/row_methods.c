@@ -24,6 +24,7 @@ typedef void Mover(World *world, const Row *rows, size_t count, RowResult *resul
  * admin port or a recording. */
 typedef struct {
     uint32_t count;
+    bool is_packed;
     const char *packed;
     const Value *unpacked;
 } RowList;
@@ -37,7 +38,7 @@ static RowList open_rows(const Call *call)
     }
     Value head;
     const char *first = packed_next(rows->via.bin.ptr, &head);
-    return (RowList){.count = head.via.array.size, .packed = first};
+    return (RowList){.count = head.via.array.size, .is_packed = true, .packed = first};
 }
 
 /* The next row's values, of which there are none unless it is an array. Those of a packed row are
@@ -45,7 +46,7 @@ static RowList open_rows(const Call *call)
 static msgpack_object_array take_row(RowList *list, Value room[ROW_LENGTH])
 {
     msgpack_object_array none = {0};
-    if (!list->packed) {
+    if (!list->is_packed) {
         const Value *row = list->unpacked++;
         return row->type == MSGPACK_OBJECT_ARRAY ? row->via.array : none;
     }
