@@ -8,6 +8,7 @@
 #include "bake/ground/ground.h"
 #include "bake/surveying.h"
 #include "base/file.h"
+#include "scene/mishap.h"
 #include "space/level_file.h"
 
 static bool check_baked_with(const Survey *baked, const LevelOptions *options, Error *error)
@@ -30,8 +31,10 @@ static bool open_baked(const char *path, const LevelOptions *options, Level *lev
         return false;
     bool ok =
         level_decode(bytes, size, level, error) && check_baked_with(&level->survey, options, error);
-    if (!ok)
+    if (!ok) {
+        mishap_explain(path, error);
         error_prefix(error, "%s", path);
+    }
     free(bytes);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "cli/level_flags.h"
 #include "scene/json_file.h"
+#include "scene/named_file.h"
 
 #define CONFIG_VERSION 1
 #define DEFAULT_TICK_HZ 20
@@ -101,8 +102,8 @@ static bool read_folder(char **folder, const char *home, const cJSON *root, cons
         return false;
     if (!text)
         return true;
-    char *path = file_beside(home, text);
-    bool ok = path ? config_set_folder(folder, path, error) : FAIL_MEMORY(error);
+    char *path = named_file_place(home, text, error);
+    bool ok = path && config_set_folder(folder, path, error);
     free(path);
     return in_key(key, ok, error);
 }
@@ -148,8 +149,16 @@ static bool read_world(Config *config, const char *home, const cJSON *world, Err
         return false;
     if (!file)
         return FAIL(error, ERROR_INVALID, "\"file\" is missing");
-    char *path = file_beside(home, file);
-    bool ok = path ? config_add_world(config, path, name, &options, error) : FAIL_MEMORY(error);
+    /* The world is named as the file is written here, whatever its letter case on the disk. */
+    char *written = named_file_place(home, file, error);
+    char *path = written ? named_file_find(home, file, error) : NULL;
+    if (path && !name) {
+        char *stem = basename(written);
+        stem[strcspn(stem, ".")] = '\0';
+        name = stem;
+    }
+    bool ok = path && config_add_world(config, path, name, &options, error);
+    free(written);
     free(path);
     return ok;
 }

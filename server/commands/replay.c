@@ -9,6 +9,7 @@
 #include "commands/methods.h"
 #include "commands/recorder.h"
 #include "protocol/bounds.h"
+#include "scene/mishap.h"
 #include "space/level_file.h"
 #include "store/recording_file.h"
 
@@ -259,8 +260,10 @@ bool replay_run(const char *path, ReplayReport *report, Error *error)
     bool same = replay.level && replay.zone
                     ? run_file(&replay, &(RecordingFile){.stream = stream, .size = size}, &chunk)
                     : FAIL_MEMORY(error);
-    if (!same && !report->different)
+    if (!same && !report->different) {
+        mishap_explain(path, error);
         error_prefix(error, "%s", path);
+    }
     free(chunk.items);
     service_free(&replay.service);
     writer_free(&replay.result);

@@ -7,6 +7,7 @@
 #include "net/bakery.h"
 #include "net/json.h"
 #include "net/log.h"
+#include "scene/named_file.h"
 
 #define MAX_LOGGED_FAULTS 20
 
@@ -23,12 +24,20 @@ static bool find_file(const char *folder, const char *file, char path[PATH_MAX],
         return FAIL(error, ERROR_INVALID,
                     "loading a world needs a folder: serve with --worlds-dir");
     snprintf(joined, sizeof joined, "/%s/", file);
-    if (*file == '/' || strstr(joined, "/../"))
+    for (char *at = joined; (at = strchr(at, '\\'));)
+        *at = '/';
+    if ((*file && joined[1] == '/') || strstr(joined, "/../"))
         return FAIL(error, ERROR_INVALID, "key \"file\" must be a path within the worlds folder");
-    snprintf(joined, sizeof joined, "%s/%s", folder, file);
-    if (!realpath(folder, root) || !realpath(joined, path))
-        return FAIL(error, ERROR_NOT_FOUND, "can't open \"%.255s\" in the worlds folder: %s", file,
-                    strerror(errno));
+    snprintf(joined, sizeof joined, "%s/", folder);
+    char *found = named_file_find(joined, file, error);
+    if (!found)
+        return false;
+    bool exists = (realpath(folder, root) && realpath(found, path)) ||
+                  FAIL(error, ERROR_NOT_FOUND, "can't open \"%.255s\" in the worlds folder: %s",
+                       file, strerror(errno));
+    free(found);
+    if (!exists)
+        return false;
     size_t size = root[1] ? strlen(root) : 0;
     return (strncmp(path, root, size) == 0 && path[size] == '/') ||
            FAIL(error, ERROR_INVALID, "key \"file\" must lead to a file within the worlds folder");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "scene/named_file.h"
 #include "scene/source_text.h"
 
 /* A file as assimp sees it, which is without the byte order mark that its parsers trip over. */
@@ -53,7 +54,9 @@ static FILE *open_by_uri(const char *model, const char *path, size_t *size)
         from += is_escape ? 3 : 1;
     }
     *to = '\0';
-    stream = file_open(decoded, size, &ignored);
+    char *found = named_file_find(model, decoded + folder, &ignored);
+    stream = found ? file_open(found, size, &ignored) : NULL;
+    free(found);
     free(decoded);
     return stream;
 }

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "scene/isolation.h"
+#include "scene/mishap.h"
 
 /* A reader's processor time: this much, and a second for each MiB of the file. */
 #define BASE_SECONDS 20
@@ -45,6 +46,7 @@ bool scene_read(const char *path, const Progress *progress, Scene *scene, Error 
         unsigned seconds = BASE_SECONDS + (unsigned)(size >> 20);
         if (read_isolated(FORMATS[i].read, path, seconds, progress, scene, error))
             return true;
+        mishap_explain(path, error);
         error_prefix(error, "%s", path);
         return false;
     }

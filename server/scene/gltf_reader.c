@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "scene/json_file.h"
 #include "scene/omi.h"
 #include "scene/readers.h"
 #include "scene/source_text.h"
@@ -202,6 +203,17 @@ static bool read_with_physics(Gltf *gltf, const char *path)
     return find_colliders(gltf) && import_copy(gltf, path) && keep_colliders(gltf);
 }
 
+/* Of a .gltf file that isn't JSON, assimp says only that it has no reader for it. */
+static void explain_syntax(const char *path, Error *error)
+{
+    size_t size;
+    bool is_text = strcasecmp(file_extension(path), "gltf") == 0;
+    char *text = is_text ? file_read(path, SIZE_MAX - 1, &size, &(Error){0}) : NULL;
+    if (text && strlen(text) == size)
+        json_check_syntax(text, size, error);
+    free(text);
+}
+
 bool read_gltf(const char *path, Scene *scene, Error *error)
 {
     Gltf gltf = {.scene = scene, .error = error};
@@ -217,5 +229,8 @@ bool read_gltf(const char *path, Scene *scene, Error *error)
     free((void *)gltf.physics.old_shapes.items);
     free(gltf.is_reached);
     free(gltf.colliders.items);
-    return has_physics ? ok : read_plain(path, scene, error);
+    if (has_physics ? ok : read_plain(path, scene, error))
+        return true;
+    explain_syntax(path, error);
+    return false;
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "scene/mishap.h"
 
 /* Every kind of pixel is read as red, green and blue of 16 bits each. */
 #define PIXEL_BYTES 6
@@ -94,7 +95,9 @@ bool heightmap_read(const char *path, Field *field, Error *error)
     bool ok = info ? read_guarded(png, info, stream, field, error) : FAIL_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
     fclose(stream);
-    if (!ok)
+    if (!ok) {
+        mishap_explain(path, error);
         error_prefix(error, "%s", path);
+    }
     return ok;
 }

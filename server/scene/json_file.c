@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "scene/mishap.h"
 #include "scene/source_text.h"
 
 static bool fail_at(const char *text, const char *place, const char *problem, Error *error)
@@ -54,6 +55,10 @@ static const char *syntax_problem(const char *text, const char *place)
     const char *before = place > text ? place - 1 : place;
     if (*place == '/' || *place == '#' || *before == '/' || *before == '#')
         return "not valid JSON, which has no comments";
+    if (*place == '\\')
+        return "not valid JSON, in which a backslash is written \\\\";
+    if (strncmp(place, "“", strlen("“")) == 0 || strncmp(before, "“", strlen("“")) == 0)
+        return "not valid JSON, whose quotation marks are straight";
     const char *closer = *place == ']' || *place == '}' ? place : before;
     const char *comma = closer;
     while (comma > text && strchr(" \t\r\n", comma[-1]))
@@ -73,11 +78,22 @@ static bool parse(const char *text, size_t size, cJSON **root, Error *error)
     if (!*root)
         return fail_at(text, end, syntax_problem(text, end), error);
     end += strspn(end, " \t\r\n");
-    if (*end)
-        return fail_at(text, end, "text follows the end of the JSON", error);
-    if (!cJSON_IsObject(*root))
+    return !*end || fail_at(text, end, "text follows the end of the JSON", error);
+}
+
+static bool check_root(const cJSON *root, Error *error)
+{
+    if (!cJSON_IsObject(root))
         return FAIL(error, ERROR_INVALID, "must hold a JSON object");
-    return check_tree(*root, 1, error);
+    return check_tree(root, 1, error);
+}
+
+bool json_check_syntax(const char *text, size_t size, Error *error)
+{
+    cJSON *root = NULL;
+    bool ok = parse(text, size, &root, error);
+    cJSON_Delete(root);
+    return ok;
 }
 
 cJSON *json_file_read(const char *path, Error *error)
@@ -85,7 +101,8 @@ cJSON *json_file_read(const char *path, Error *error)
     size_t size;
     char *text = file_read(path, JSON_FILE_MAX_BYTES, &size, error);
     cJSON *root = NULL;
-    if (text && !parse(text, size, &root, error)) {
+    if (text && !(parse(text, size, &root, error) && check_root(root, error))) {
+        mishap_explain(path, error);
         error_prefix(error, "%s", path);
         cJSON_Delete(root);
         root = NULL;

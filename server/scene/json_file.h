@@ -13,6 +13,8 @@
 
 /* Reads a file that holds one object, with no key twice. Errors name the file. */
 cJSON *json_file_read(const char *path, Error *error);
+/* Says where a text, with a NUL after it, stops being JSON. */
+bool json_check_syntax(const char *text, size_t size, Error *error);
 
 /* From here on errors name only the key: add the file with error_prefix. */
 

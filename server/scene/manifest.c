@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "scene/heightmap.h"
 #include "scene/manifest_sites.h"
+#include "scene/named_file.h"
 #include "space/level.h"
 
 #define MANIFEST_VERSION 1
@@ -93,12 +94,8 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
         return false;
     if (!*name)
         return FAIL(error, ERROR_INVALID, "\"file\" must name a mesh file");
-    file.path = file_beside(path, name);
-    /* A manifest that was written on Windows. */
-    for (char *c = file.path ? file.path + strlen(file.path) - strlen(name) : ""; *c; c++)
-        if (*c == '\\')
-            *c = '/';
-    return add_file(files, file, error) &&
+    file.path = named_file_find(path, name, error);
+    return file.path && add_file(files, file, error) &&
            get_exclusions(object, &files->items[files->count - 1], error);
 }
 
