@@ -1,6 +1,7 @@
 #include "world/path.h"
 
 #include "base/array.h"
+#include "world/state.h"
 
 static bool core_touches(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to, double low,
                          double high, Obstacle *obstacle)
@@ -85,6 +86,25 @@ static bool has_bent_way(Surroundings *around, const Figure *figure, Vec3 from, 
     return false;
 }
 
+static bool is_vehicle(const Frame *frame)
+{
+    return frame && frame->kind == FRAME_VEHICLE;
+}
+
+/* Nobody is pushed at a vehicle's door. So since the last row, a doorpost may have run into the
+ * place that the body has left, or the vehicle have carried that place into something outside. The
+ * way is then judged from a radius on. */
+static bool leaves_an_overlap(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to)
+{
+    Obstacle obstacle = {0};
+    if (around->world->frame_counts[FRAME_VEHICLE] == 0 ||
+        path_has_room(around, figure, from, &obstacle) ||
+        !(is_vehicle(around->frame) || is_vehicle(frame_find(around->world, obstacle.id))))
+        return false;
+    double share = figure->settings.radius / greater(vec3_distance(from, to), SKIN);
+    return leg_is_clear(around, figure, vec3_lerp(from, to, lesser(share, 1)), to, &obstacle);
+}
+
 bool path_is_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to, double longest,
                    Obstacle *obstacle)
 {
@@ -98,5 +118,6 @@ bool path_is_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 t
         return path_has_room(around, figure, to, obstacle);
     Obstacle ignored;
     return path_has_room(around, figure, to, &ignored) && !path_crosses(around, figure, from, to) &&
-           has_bent_way(around, figure, from, to, longest);
+           (has_bent_way(around, figure, from, to, longest) ||
+            leaves_an_overlap(around, figure, from, to));
 }

@@ -183,3 +183,41 @@ SCENARIO(ride, gains_no_height_by_changing_frames_in_the_air)
         cr_assert_lt(player().y, 2.9);
     }
 }
+
+/* The player stands on the quay, half in the door, as the ship sails its doorpost into that place.
+ */
+static Verdict step_from_the_doorpost(Vec3 to)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    spawn_at(2.7, 1, -4.15);
+    ship_velocity = vec3(-4, 0, 0);
+    sail();
+    return send(true, to, 0);
+}
+
+SCENARIO(ride, accepts_a_step_away_from_a_doorpost_that_came_after)
+{
+    assert_verdict(step_from_the_doorpost(vec3(2.5, 1, -4.25)), VERDICT_ACCEPTED);
+}
+
+SCENARIO(ride, a_doorpost_that_came_after_opens_no_way_through_its_wall)
+{
+    assert_verdict(step_from_the_doorpost(vec3(3.05, 1, -3.78)), VERDICT_WALL);
+}
+
+SCENARIO(ride, accepts_a_step_back_from_what_the_ship_carried_its_rider_into)
+{
+    launch(-5, 2000, vec3(0, 0, 0));
+    stage.settings.mask = 1;
+    Error error;
+    Shape post = {.kind = SHAPE_CYLINDER, .half = {0.5, 5, 0.5}, .rotation = QUAT_IDENTITY};
+    ObjectSpec spec = object_defaults();
+    spec.position = on_stage(0, 0, -4.8);
+    spec.envelope = (Envelope){&post, 1, 1};
+    cr_assert(object_add(stage.world, 50, &spec, &error), "%s", error.message);
+    board_at(0, -3.95);
+    ship_velocity = vec3(0, 0, -4);
+    sail();
+    assert_verdict(send(true, vec3(0, 1, -3.7), HOUSE), VERDICT_ACCEPTED);
+    assert_verdict(send(true, vec3(0, 1, -3.95), HOUSE), VERDICT_ENVELOPE);
+}
