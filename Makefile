@@ -57,7 +57,7 @@ $(BUILD)/obj/%.o: %.c | build-packages
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(call objects,tests/unit tests/e2e tests/isolation tests/support): | test-packages
+$(call objects,tests/unit tests/e2e tests/soak tests/isolation tests/support): | test-packages
 
 $(BUILD)/obj/server/net/page.o: $(wildcard server/net/map/*)
 
@@ -74,7 +74,7 @@ $(BUILD)/support.a: $(call objects,tests/support)
 	@$(AR) rcsT $@ $^
 
 $(BUILD)/unit-tests: $(call objects,tests/unit) $(BUILD)/support.a $(ARCHIVE)
-$(BUILD)/e2e-tests: $(call objects,tests/e2e) $(BUILD)/support.a $(ARCHIVE)
+$(BUILD)/e2e-tests: $(call objects,tests/e2e tests/soak) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/isolation: $(call objects,tests/isolation) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/isolation:
 	@echo "  LINK  $@"
