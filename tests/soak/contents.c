@@ -20,13 +20,15 @@ static bool is_near_a_shaft(Vec3 position, const cJSON *elevators)
     return false;
 }
 
-/* Whether it stays where it is without rows. An impulse may be waiting for all but the honest. */
-static bool is_at_rest(const Thing *thing, const cJSON *item, const cJSON *elevators)
+/* Whether it stays where it is without rows. An impulse may be waiting for all but the honest, and
+ * a body with no room is moved as it is restored. */
+static bool is_at_rest(Realm *realm, const Thing *thing, const cJSON *item, const cJSON *elevators)
 {
     if (thing_kind(thing) != KIND_BODY)
         return thing->role != ROLE_CRATE;
     return thing->partner && json_matches(item, "{'state': 'ground'}") &&
-           !is_near_a_shaft(json_position(item), elevators);
+           !is_near_a_shaft(json_position(item), elevators) &&
+           things_core_fits(realm, thing->local, thing->parent);
 }
 
 static void add_realm(cJSON *contents, Realm *realm, Wire *wire, bool only_lasting)
@@ -45,7 +47,7 @@ static void add_realm(cJSON *contents, Realm *realm, Wire *wire, bool only_lasti
             cr_assert(cJSON_AddItemToObject(contents, name, copy));
             for (size_t i = 0; i < COUNT_OF(PASSING_KEYS); i++)
                 cJSON_DeleteItemFromObject(copy, PASSING_KEYS[i]);
-            if (only_lasting && !is_at_rest(thing, item, elevators))
+            if (only_lasting && !is_at_rest(realm, thing, item, elevators))
                 for (size_t i = 0; i < COUNT_OF(PLACE_KEYS); i++)
                     cJSON_DeleteItemFromObject(copy, PLACE_KEYS[i]);
         }
@@ -68,12 +70,23 @@ cJSON *contents_take(void)
     return take(true);
 }
 
+/* A body is restored as it is spawned: on the floor that is within a step. */
+static void settle(const cJSON *was, const cJSON *now, const char *height)
+{
+    cJSON *then = (cJSON *)json_at(was, height);
+    if (then && json_at(was, "step") && json_at(now, height) &&
+        fabs(json_number(now, height) - then->valuedouble) <= json_number(was, "step"))
+        cJSON_SetNumberHelper(then, json_number(now, height));
+}
+
 void contents_expect(const cJSON *before)
 {
     cJSON *after = take(false);
     cr_assert_eq(cJSON_GetArraySize(after), cJSON_GetArraySize(before));
     for (const cJSON *was = before->child; was; was = was->next) {
         const cJSON *now = json_at(after, was->string);
+        settle(was, now, "position.1");
+        settle(was, now, "local.1");
         char *pattern = cJSON_PrintUnformatted(was);
         cr_expect(json_matches(now, "%s", pattern), "the restart made %s\nof %s",
                   cJSON_PrintUnformatted(now), pattern);

@@ -3,6 +3,7 @@
 
 #define WALKING_SPEED 4.8
 #define JUMPING_SPEED 5.0
+#define FERRY_REST_SECONDS 0.15
 #define SAME_PLACE 1e-9
 #define ABYSS (-53.0)   /* below it a body has fallen out, and waits to be teleported */
 #define FERRY_REACH 8.0 /* from its origin */
@@ -108,13 +109,22 @@ static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
     soak.tally.claims_aboard += row->parent != 0;
 }
 
+/* Whoever leaves a ferry keeps its velocity, but the daemon takes one that has not moved for a
+ * while to be at rest. In a late round, that can happen between a guide's row and its player's. */
+static bool left_a_late_ferry(Realm *realm, const Thing *before, const Thing *after)
+{
+    const Thing *ferry = before->parent > 0 ? things_find(realm, before->parent) : NULL;
+    return ferry && after->parent != ferry->id &&
+           soak_seconds() - ferry->heard_at > FERRY_REST_SECONDS;
+}
+
 /* Takes every result before any other call, whose notifications would be newer. */
 static void judge_claims(Realm *realm, const Batch *claims)
 {
     const cJSON *results = send_rows(realm, "move", claims), *result = results;
-    Vec3 from[MAX_THINGS];
+    Thing before[MAX_THINGS];
     for (size_t i = 0; i < claims->count; i++, result = result->next) {
-        from[i] = claims->bodies[i]->position;
+        before[i] = *claims->bodies[i];
         take_result(claims->bodies[i], &claims->rows[i], result);
     }
     result = results;
@@ -130,8 +140,8 @@ static void judge_claims(Realm *realm, const Batch *claims)
             soak.tally.claims_in_ferry_walls++;
             things_remove(realm, body);
         } else {
-            expect_accepted(&claims->rows[i], from[i], result);
-            body->is_stray = body->position.y < ABYSS;
+            expect_accepted(&claims->rows[i], before[i].position, result);
+            body->is_stray = body->position.y < ABYSS || left_a_late_ferry(realm, &before[i], body);
             if (is_fault)
                 things_remove(realm, body);
         }

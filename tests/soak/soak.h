@@ -57,7 +57,7 @@ typedef struct {
     /* For a body. */
     double height;
     int64_t seq, epoch;
-    double heard_at; /* when `position` was last confirmed by a row; 0 while it may jump */
+    double heard_at; /* when it last had a row, or a ferry a move; 0 while it may jump */
     bool is_stray;   /* pushed from its partner, or fallen out of the world */
     Cheater cheater;
 } Thing;
@@ -159,7 +159,7 @@ void things_stir(Realm *realm);
 void things_relocate(Realm *realm, Thing *body);
 /* With its partner. */
 void things_remove(Realm *realm, Thing *thing);
-/* Whether an honest player, less its tolerance, could be spawned there. */
+/* Whether an honest player could be spawned there, which takes room for its core. */
 bool things_core_fits(Realm *realm, Vec3 position, Id parent);
 void things_remove_all(Realm *realm);
 

@@ -115,8 +115,7 @@ void things_remove(Realm *realm, Thing *thing)
 
 bool things_core_fits(Realm *realm, Vec3 position, Id parent)
 {
-    Thing *core =
-        spawn(realm, ROLE_WALKER, (Spot){position, parent}, "'radius': 0.3, " HONEST_KEYS);
+    Thing *core = spawn(realm, ROLE_WALKER, (Spot){position, parent}, HONEST_KEYS);
     if (core)
         remove_one(realm, core);
     return core != NULL;
@@ -242,6 +241,7 @@ static void change_ferry(Realm *realm, Thing *ferry)
 
 static void sail(Realm *realm, Thing *ferry)
 {
+    ferry->heard_at = soak_seconds();
     Vec3 way = vec3(cos(ferry->heading), 0, sin(ferry->heading));
     Vec3 goal = vec3_add(ferry->position, vec3_scale(way, FERRY_METRES_A_ROUND));
     const cJSON *answer =

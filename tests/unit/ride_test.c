@@ -214,7 +214,7 @@ SCENARIO(ride, accepts_a_step_back_from_what_the_ship_carried_its_rider_into)
     ObjectSpec spec = object_defaults();
     spec.position = on_stage(0, 0, -4.8);
     spec.envelope = (Envelope){&post, 1, 1};
-    cr_assert(object_add(stage.world, 50, &spec, &error), "%s", error.message);
+    cr_assert(object_add(stage.world, HOUSE + 1, &spec, &error), "%s", error.message);
     board_at(0, -3.95);
     ship_velocity = vec3(0, 0, -4);
     sail();
