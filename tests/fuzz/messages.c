@@ -1,0 +1,97 @@
+/* The bytes of a game's connection. The first says how many arrive at a time (0 is all), and its top
+ * bit asks for a token. A twin gets each message as msgpack-c unpacks it, and must answer alike. */
+#include <sanitizer/asan_interface.h>
+
+#include "commands/rpc.h"
+#include "net/inbox.h"
+#include "tests/fuzz/session.h"
+
+#define NEEDS_TOKEN 0x80
+
+typedef struct {
+    Session ours, twin;
+    Inbox inbox;
+    msgpack_zone zone;
+} Line;
+
+static void open_session(Session *session, bool needs_token)
+{
+    session_open(session, "yard", session_yard());
+    session->service.game_token = needs_token ? "sésame" : NULL;
+    session->peer.is_stranger = needs_token;
+}
+
+static bool run_message(Line *line, const Value *message, Text bytes)
+{
+    Value unpacked;
+    REQUIRE(msgpack_unpack(bytes.bytes, bytes.size, NULL, &line->zone, &unpacked) ==
+                MSGPACK_UNPACK_SUCCESS,
+            "what we took for one message is not one for msgpack-c");
+    bool is_rpc = session_receive(&line->twin, &unpacked);
+    RpcOutcome outcome = rpc_receive(&line->ours.service, &line->ours.peer, message,
+                                     &line->ours.result, &(Error){0});
+    Writer *sent = &line->ours.peer.out, *expected = &line->twin.peer.out;
+    REQUIRE(is_rpc == (outcome != RPC_NOT_RPC) && sent->bytes.count == expected->bytes.count &&
+                (sent->bytes.count == 0 ||
+                 memcmp(sent->bytes.items, expected->bytes.items, sent->bytes.count) == 0),
+            "a message is answered differently once it is unpacked");
+    require_well_formed(sent);
+    writer_clear(sent);
+    writer_clear(expected);
+    msgpack_zone_clear(&line->zone);
+    return is_rpc;
+}
+
+/* False once the connection would end. */
+static bool run_messages(Line *line)
+{
+    for (;;) {
+        Text rest = inbox_rest(&line->inbox);
+        Value message;
+        Error error = {0};
+        InboxStatus status = inbox_take(&line->inbox, &line->zone, &message, &error);
+        if (status == INBOX_BROKEN) {
+            require_explained(&error);
+            rpc_refuse(&line->ours.peer, rest.bytes, rest.size, &error);
+            require_well_formed(&line->ours.peer.out);
+        }
+        if (status != INBOX_MESSAGE)
+            return status == INBOX_WAITING;
+        rest.size -= inbox_rest(&line->inbox).size;
+        if (!run_message(line, &message, rest))
+            return false;
+    }
+}
+
+static bool arrive(Line *line, const uint8_t *bytes, size_t size)
+{
+    uv_buf_t room = inbox_room(&line->inbox);
+    memcpy(room.base, bytes, size);
+    line->inbox.bytes.count += size;
+    /* Or a read past what has arrived would go unseen. */
+    ASAN_POISON_MEMORY_REGION(room.base + size, room.len - size);
+    bool goes_on = run_messages(line);
+    ASAN_UNPOISON_MEMORY_REGION(line->inbox.bytes.items, line->inbox.bytes.capacity);
+    return goes_on;
+}
+
+void fuzz_messages(const uint8_t *bytes, size_t size)
+{
+    if (size == 0)
+        return;
+    Line line = {0};
+    open_session(&line.ours, bytes[0] & NEEDS_TOKEN);
+    open_session(&line.twin, bytes[0] & NEEDS_TOKEN);
+    const Limits *limits = &line.ours.service.limits;
+    inbox_start(&line.inbox, limits->message_bytes, limits->message_depth);
+    msgpack_zone_init(&line.zone, MSGPACK_ZONE_CHUNK_SIZE);
+    size_t piece = bytes[0] % NEEDS_TOKEN ? bytes[0] % NEEDS_TOKEN : 1 << 16;
+    for (size_t at = 1; at < size && arrive(&line, bytes + at, piece < size - at ? piece : size - at);)
+        at += piece;
+    REQUIRE(session_fingerprint(&line.ours) == session_fingerprint(&line.twin),
+            "messages have another effect once they are unpacked");
+    msgpack_zone_destroy(&line.zone);
+    inbox_free(&line.inbox);
+    session_close(&line.ours);
+    session_close(&line.twin);
+}

@@ -1,0 +1,194 @@
+#include "tests/fuzz/session.h"
+
+#include <inttypes.h>
+#include <zlib.h>
+
+#include "commands/rpc.h"
+#include "net/log.h"
+#include "store/entity_record.h"
+#include "tests/fuzz/sandbox.h"
+
+Level *session_yard(void)
+{
+    static Level *yard;
+    return yard ? yard : (yard = sandbox_level("protocol/vectors/yard.json"));
+}
+
+static void stay_asleep(Peer *peer)
+{
+    (void)peer;
+}
+
+void session_open(Session *session, const char *world, Level *level)
+{
+    *session = (Session){.service = {.limits = limits_default(), .manual_clock = true, .tick_hz = 20},
+                         .peer.wake = stay_asleep};
+    Limits *limits = &session->service.limits;
+    limits->ticks_per_step = 100;
+    limits->worlds = limits->subscriptions = 4;
+    limits->bodies_per_world = limits->objects_per_world = limits->events_per_tick = 24;
+    limits->buildings_per_world = limits->vehicles_per_world = 8;
+    log_set_style((LogStyle){.least = LOG_ERROR});
+    Error error;
+    REQUIRE(service_add(&session->service, text_of(world), level, &error), "%s", error.message);
+}
+
+typedef void EntityVisitor(void *context, const World *world, const Placement *placement,
+                           const Codec *record);
+
+static void visit_records(const World *world, EntityVisitor *visit, void *context)
+{
+    Codec record = {0};
+    for (EntityKind kind = ENTITY_KIND_COUNT; kind-- > 0;)
+        for (size_t slot = 0; slot < world_slot_count(world, kind); slot++) {
+            Placement at;
+            if (!world_placement(world, kind, slot, &at))
+                continue;
+            REQUIRE(vec3_within(at.position, 1e9) && vec3_within(at.local, 1e9),
+                    "%" PRId64 " is at (%g, %g, %g)", at.id, at.position.x, at.position.y,
+                    at.position.z);
+            record.written.count = 0;
+            entity_record_write(&record, world, at.id, &(RecordKind){0});
+            REQUIRE(!record.fault, "%" PRId64 " can't be saved: %s", at.id, record.fault);
+            visit(context, world, &at, &record);
+        }
+    free(record.written.items);
+}
+
+static void add_bytes(uint32_t *sum, const void *bytes, size_t size)
+{
+    *sum = (uint32_t)crc32_z(*sum, bytes, size);
+}
+
+static void add_entity(void *sum, const World *world, const Placement *at, const Codec *record)
+{
+    add_bytes(sum, &at->id, sizeof at->id);
+    add_bytes(sum, record->written.items, record->written.count);
+    BodyView body;
+    if (at->has_rotation || !body_get(world, at->id, &body, &(Error){0}))
+        return;
+    double fields[] = {body.velocity.x, body.velocity.y,  body.velocity.z, body.stance,
+                       body.surface,    (double)body.seq, body.violation};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        REQUIRE(isfinite(fields[i]), "field %zu of body %" PRId64 " is %g", i, at->id, fields[i]);
+    add_bytes(sum, fields, sizeof fields);
+}
+
+uint32_t session_fingerprint(const Session *session)
+{
+    const Service *service = &session->service;
+    uint32_t sum = (uint32_t)service->subscriptions;
+    for (size_t i = 0; i < service->instances.count; i++) {
+        const World *world = service->instances.items[i]->world;
+        uint64_t fields[] = {world_ticks(world), world_observes(world),
+                             world_count(world, ENTITY_FRAME)};
+        add_bytes(&sum, fields, sizeof fields);
+        visit_records(world, add_entity, &sum);
+    }
+    return sum;
+}
+
+static uint64_t failures(const Service *service)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(service->meters.errors); i++)
+        count += service->meters.errors[i];
+    return count;
+}
+
+/* Rows that are still packed are left to whoever compares them with unpacked ones. */
+static void require_row_results(const Value *message, const Writer *result)
+{
+    msgpack_object_array params = {0}, rows, results = {0};
+    value_list(&message->via.array.ptr[message->via.array.size - 1], &params);
+    const Value *sent = params.size ? value_at(params.ptr, text_of("rows")) : NULL;
+    if (!sent || !value_list(sent, &rows))
+        return;
+    msgpack_unpacked answer;
+    msgpack_unpacked_init(&answer);
+    msgpack_unpack_next(&answer, result->bytes.items, result->bytes.count, NULL);
+    const Value *got = value_at(&answer.data, text_of("rows"));
+    REQUIRE(got && value_list(got, &results) && results.size == rows.size,
+            "%u rows got %u results", rows.size, results.size);
+    for (size_t i = 0; i < rows.size; i++) {
+        msgpack_object_array row;
+        int64_t id, answered;
+        if (value_list(&rows.ptr[i], &row) && row.size > 0 && value_integer(row.ptr, &id))
+            REQUIRE(value_integer(results.ptr[i].via.array.ptr, &answered) && answered == id,
+                    "row %zu got another's result", i);
+    }
+    msgpack_unpacked_destroy(&answer);
+}
+
+bool session_receive(Session *session, const Value *message)
+{
+    uint32_t before = session_fingerprint(session);
+    uint64_t failed = failures(&session->service);
+    Error error = {0};
+    if (rpc_receive(&session->service, &session->peer, message, &session->result, &error) ==
+        RPC_NOT_RPC)
+        return false;
+    if (failures(&session->service) == failed) {
+        require_row_results(message, &session->result);
+        return true;
+    }
+    require_explained(&error);
+    REQUIRE(session_fingerprint(session) == before, "a call failed, and changed something: %s",
+            error.message);
+    return true;
+}
+
+/* Its place may be taken in the new world, or what it rode may be missing. */
+static void restore_entity(void *anew, const World *world, const Placement *at, const Codec *record)
+{
+    (void)world;
+    Error error;
+    REQUIRE(entity_record_restore(anew, at->id, record->written.items, record->written.count,
+                                  &error) ||
+                error.code != ERROR_INVALID,
+            "%" PRId64 " would be lost in a restart: %s", at->id, error.message);
+}
+
+void session_close(Session *session)
+{
+    Service *service = &session->service;
+    for (size_t i = 0; i < service->instances.count; i++) {
+        const World *world = service->instances.items[i]->world;
+        World *anew = world_create(world_level(world));
+        visit_records(world, restore_entity, anew);
+        world_free(anew);
+    }
+    service_forget(service, &session->peer);
+    REQUIRE(service->subscriptions == 0 && session->peer.subscriptions == 0,
+            "a subscription outlasts its peer");
+    service_free(service);
+    writer_free(&session->peer.out);
+    writer_free(&session->result);
+}
+
+static void require_plain(const Value *value)
+{
+    Text text;
+    if (value->type == MSGPACK_OBJECT_FLOAT64)
+        REQUIRE(isfinite(value->via.f64), "%g was sent", value->via.f64);
+    if (value_text(value, &text))
+        REQUIRE(text_valid_size(text) == text.size, "text that isn't UTF-8 was sent");
+    for (size_t i = 0; value->type == MSGPACK_OBJECT_ARRAY && i < value->via.array.size; i++)
+        require_plain(&value->via.array.ptr[i]);
+    for (size_t i = 0; value->type == MSGPACK_OBJECT_MAP && i < value->via.map.size; i++)
+        require_plain(&value->via.map.ptr[i].val);
+}
+
+void require_well_formed(const Writer *written)
+{
+    REQUIRE(!written->failed, "an answer could not be written");
+    msgpack_unpacked message;
+    msgpack_unpacked_init(&message);
+    for (size_t at = 0; at < written->bytes.count;) {
+        REQUIRE(msgpack_unpack_next(&message, written->bytes.items, written->bytes.count, &at) ==
+                    MSGPACK_UNPACK_SUCCESS,
+                "what was sent isn't MessagePack");
+        require_plain(&message.data);
+    }
+    msgpack_unpacked_destroy(&message);
+}
