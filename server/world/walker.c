@@ -302,9 +302,8 @@ void walker_advance(Walker *walker, Vec2 velocity, double seconds)
     double speed = vec2_length(velocity),
            stride = speed > 0 ? walker->figure->core / speed : INFINITY;
     while (seconds > 0) {
-        double piece =
-            seconds / ceil(seconds / lesser(stride, walker->grounded ? seconds : AIR_PIECE) - TINY);
-        piece = lesser(piece, seconds);
+        double longest = lesser(stride, walker->grounded ? seconds : AIR_PIECE);
+        double piece = seconds / greater(ceil(seconds / longest - TINY), 1);
         Vec3 before = walker->feet;
         bool was_grounded = walker->grounded;
         slide(walker, vec2_scale(velocity, piece));

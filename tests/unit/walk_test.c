@@ -346,3 +346,16 @@ SCENARIO(walk, stops_after_falling_out_of_the_world)
     stage.epoch = 1;
     assert_verdict(walk_at(5, 0, 0), VERDICT_ACCEPTED);
 }
+
+SCENARIO(walk, a_row_of_next_to_no_time_leaves_a_body_in_the_air_where_it_is)
+{
+    add_ground();
+    spawn_at(0, 5, 0);
+    const double times_ms[] = {1e-7, 1e-9, 1e-30, 1e-300};
+    for (size_t i = 0; i < COUNT_OF(times_ms); i++) {
+        Row row = {PLAYER, ++stage.seq, stage.epoch, times_ms[i], vec3(1, 0, 0), 0};
+        RowResult result;
+        world_walk(stage.world, &row, 1, &result);
+        assert_near(vec3_distance(result.position, on_stage(0, 5, 0)), 0, 1e-6);
+    }
+}
