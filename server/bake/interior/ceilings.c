@@ -18,6 +18,7 @@ typedef struct {
 } HalfSpace;
 
 #define HOLE_SIDES 5
+#define MANY_PARTS 256
 
 typedef ARRAY(Polygon) Polygons;
 
@@ -48,13 +49,17 @@ static void split(const Polygon *whole, HalfSpace side, Polygon *inside, Polygon
     }
 }
 
-/* Parts are kept as triangles, so that they never run out of corners. */
+/* Parts are kept as triangles, so that they never run out of corners. One with no area falls on
+ * both sides of a cut along it, so among many they are dropped before they can keep doubling. */
 static bool keep(Polygons *parts, const Polygon *part)
 {
-    for (int i = 2; i < part->count; i++)
-        if (!ARRAY_PUSH(parts,
-                        (Polygon){3, {part->corners[0], part->corners[i - 1], part->corners[i]}}))
+    const Vec3 *c = part->corners;
+    for (int i = 2; i < part->count; i++) {
+        if (parts->count >= MANY_PARTS && !triangle_make(&(Triangle){0}, c[0], c[i - 1], c[i]))
+            continue;
+        if (!ARRAY_PUSH(parts, (Polygon){3, {c[0], c[i - 1], c[i]}}))
             return false;
+    }
     return true;
 }
 
