@@ -102,7 +102,6 @@ WORDS = {
     "manifest": ("server/scene/manifest*.c", "server/scene/tags.c", "server/cli/config.c"),
     "levels": ("server/scene/[egot]*.c",),
     "baked": ("server/space/*.c",),
-    "state": ("server/world/settings.c",),
     "admin": ("server/net/*.c", "server/commands/*.[ch]", "server/world/settings.c"),
 }
 COMMANDS = ("server/commands/*.[ch]", "server/world/settings.c")

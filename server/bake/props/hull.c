@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bake/props/polytope.h"
-#include "geometry/triangle.h"
+#include "bake/props/gaps.h"
 
 /* What each step may lose, in metres. A bare hull is sampled and thinned: under 1 cm. One with a
  * margin is thinned finely, has a ball sampled round each corner, and is thinned again: under 2. */
@@ -20,43 +19,25 @@ typedef struct {
     double distance;
 } Outlier;
 
-/* How far outside a point is, and which facet is nearest. It stops looking once within `enough`. */
-static double distance_outside(const Polytope *hull, Vec3 point, double enough, size_t *nearest)
-{
-    const Vec3 *at = hull->points.items;
-    double least = INFINITY;
-    for (size_t i = 0; i < hull->facets.count && least > enough; i++) {
-        const Facet *facet = &hull->facets.items[i];
-        const uint32_t *c = facet->corners;
-        Triangle triangle;
-        if (vec3_dot(facet->normal, vec3_sub(point, at[c[0]])) <= 0 ||
-            !triangle_make(&triangle, at[c[0]], at[c[1]], at[c[2]]))
-            continue;
-        double distance = vec3_distance(point, triangle_closest(&triangle, point));
-        if (distance < least) {
-            least = distance;
-            *nearest = i;
-        }
-    }
-    return isfinite(least) ? least : 0;
-}
-
 /* Keeps the worst outlier of each facet, and drops from `rest` what is near enough already. */
 static bool keep_outliers(const Polytope *hull, double loss, Points *rest, Points *kept)
 {
     Outlier *outliers = calloc(hull->facets.count + 1, sizeof *outliers);
-    if (!outliers)
+    Gap *gaps = outliers ? gaps_measure(hull, rest, loss) : NULL;
+    if (!gaps) {
+        free(outliers);
         return false;
-    size_t left = 0, facet = 0;
+    }
+    size_t left = 0;
     for (size_t i = 0; i < rest->count; i++) {
         Vec3 point = rest->items[i];
-        double distance = distance_outside(hull, point, loss, &facet);
-        if (distance <= loss)
+        if (gaps[i].distance <= loss)
             continue;
         rest->items[left++] = point;
-        if (distance > outliers[facet].distance)
-            outliers[facet] = (Outlier){point, distance};
+        if (gaps[i].distance > outliers[gaps[i].facet].distance)
+            outliers[gaps[i].facet] = (Outlier){point, gaps[i].distance};
     }
+    free(gaps);
     rest->count = left;
     double worst = 0;
     for (size_t i = 0; i < hull->facets.count; i++)
