@@ -89,7 +89,7 @@ e2e: $(BUILD)/e2e-tests $(BUILD)/footing ## Run only the tests against the daemo
 	@$(RUN_TESTS)
 
 test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
-	@+$(call in_turn,unit e2e $(if $(ONLY),,$(CLIENT_TESTS)))
+	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test $(CLIENT_TESTS)))
 
 slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs
 	@+$(call in_turn,$(SLOW_TESTS))

@@ -1,5 +1,5 @@
-/* A sequence of calls on the demo world. Methods and their keys come from the daemon's own table, so
- * a new one is fuzzed too. */
+/* A sequence of calls on the demo world. Methods and their keys come from the daemon's own table,
+ * so a new one is fuzzed too. */
 #include "commands/methods.h"
 #include "tests/fuzz/choices.h"
 #include "tests/fuzz/sandbox.h"
@@ -83,7 +83,8 @@ static void finish_call(Game *game)
 {
     Value message;
     msgpack_zone_clear(&game->zone);
-    msgpack_unpack(game->request.bytes.items, game->request.bytes.count, NULL, &game->zone, &message);
+    msgpack_unpack(game->request.bytes.items, game->request.bytes.count, NULL, &game->zone,
+                   &message);
     REQUIRE(session_receive(&game->session, &message), "a call isn't MessagePack-RPC");
     require_well_formed(&game->session.peer.out);
     writer_clear(&game->session.peer.out);
@@ -136,7 +137,8 @@ static void journey(Game *game, const char *method)
     for (size_t legs = 1 + choose(choices, LONGEST_JOURNEY); legs > 0; legs--) {
         body_get(choices->world, id, &body, &(Error){0});
         Id parent = in_world ? 0 : body.parent;
-        Vec3 goal = vec3_add(parent ? body.local : body.position, vec3_scale(velocity, dt_ms / 1000));
+        Vec3 goal =
+            vec3_add(parent ? body.local : body.position, vec3_scale(velocity, dt_ms / 1000));
         Map keys = begin_call(game, method);
         map_text(&keys, "world", WORLD);
         Writer *row = map_key(&keys, "rows");
@@ -150,7 +152,8 @@ static void journey(Game *game, const char *method)
         write_integer(row, parent);
         finish_call(game);
         for (double ms = 0; ticks && ms < lesser(dt_ms, 250); ms += 50)
-            service_tick(&game->session.service, service_find(&game->session.service, text_of(WORLD), &(Error){0}));
+            service_tick(&game->session.service,
+                         service_find(&game->session.service, text_of(WORLD), &(Error){0}));
     }
 }
 
@@ -177,7 +180,7 @@ static void write_key(Game *game, const Key *key, const char *kind, Id parent, W
         write_integer(writer, choose_id(choices, key->type == KEY_USED_ID ? kind : "any"));
         break;
     case KEY_VECTOR:
-        write_vector(writer, is_place                              ? choose_place(choices, parent)
+        write_vector(writer, is_place                             ? choose_place(choices, parent)
                              : strcmp(key->name, "velocity") == 0 ? choose_offset(choices, 12)
                                                                   : choose_sizes(choices));
         break;
@@ -191,7 +194,8 @@ static void write_key(Game *game, const Key *key, const char *kind, Id parent, W
         write_shapes(choices, writer);
         break;
     default:
-        write_integer(writer, (int64_t)choose(choices, choose(choices, 2) ? 100 : 4) + (key->type == KEY_ID));
+        write_integer(writer, (int64_t)choose(choices, choose(choices, 2) ? 100 : 4) +
+                                  (key->type == KEY_ID));
     }
 }
 

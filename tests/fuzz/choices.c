@@ -21,7 +21,7 @@ bool choose_rarely(Choices *choices, size_t times)
 
 double choose_size(Choices *choices, double usual)
 {
-    static const double EDGES[] = {0,   5e-324, 1e-12, 1e-6, 1e-3,  0.01,  10,       100,
+    static const double EDGES[] = {0,   5e-324, 1e-12, 1e-6, 1e-3, 0.01,  10,       100,
                                    1e3, 1e4,    1e6,   1e9,  1e15, 1e308, INFINITY, NAN};
     size_t byte = choose(choices, 256), ordinary = 256 - COUNT_OF(EDGES);
     return byte < ordinary ? usual * (double)(byte + 1) / (double)ordinary : EDGES[byte - ordinary];

@@ -35,7 +35,8 @@ void fuzz_manifest(const uint8_t *bytes, size_t size)
     const uint8_t *end = bytes + size, *divider = memmem(bytes, size, DIVIDER, strlen(DIVIDER));
     const uint8_t *mesh = divider ? divider + strlen(DIVIDER) : end;
     sandbox_write("own.obj", mesh, (size_t)(end - mesh));
-    const char *path = sandbox_write("input.json", bytes, (size_t)((divider ? divider : end) - bytes));
+    const char *path =
+        sandbox_write("input.json", bytes, (size_t)((divider ? divider : end) - bytes));
     read_as_configuration(path);
     tour_source(path, &(LevelOptions){0});
 }

@@ -1,5 +1,6 @@
-/* The bytes of a game's connection. The first says how many arrive at a time (0 is all), and its top
- * bit asks for a token. A twin gets each message as msgpack-c unpacks it, and must answer alike. */
+/* The bytes of a game's connection. The first says how many arrive at a time (0 is all), and its
+ * top bit asks for a token. A twin gets each message as msgpack-c unpacks it, and must answer
+ * alike. */
 #include <sanitizer/asan_interface.h>
 
 #include "commands/rpc.h"
@@ -86,7 +87,8 @@ void fuzz_messages(const uint8_t *bytes, size_t size)
     inbox_start(&line.inbox, limits->message_bytes, limits->message_depth);
     msgpack_zone_init(&line.zone, MSGPACK_ZONE_CHUNK_SIZE);
     size_t piece = bytes[0] % NEEDS_TOKEN ? bytes[0] % NEEDS_TOKEN : 1 << 16;
-    for (size_t at = 1; at < size && arrive(&line, bytes + at, piece < size - at ? piece : size - at);)
+    for (size_t at = 1;
+         at < size && arrive(&line, bytes + at, piece < size - at ? piece : size - at);)
         at += piece;
     REQUIRE(session_fingerprint(&line.ours) == session_fingerprint(&line.twin),
             "messages have another effect once they are unpacked");

@@ -1,5 +1,6 @@
 /* A recording through replay: as it is, and again with every checksum put right. If its first chunk
- * is empty, the level is the yard's, and the replay goes on past results and digests that differ. */
+ * is empty, the level is the yard's, and the replay goes on past results and digests that differ.
+ */
 #include <endian.h>
 #include <stdlib.h>
 

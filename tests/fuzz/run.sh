@@ -15,7 +15,7 @@ export UBSAN_OPTIONS=print_stacktrace=1
 TIMEFORMAT='%0R s, of which %0U s user and %0S s system'
 
 echo "Fuzzing $target for $seconds s; the log is $log"
-if ! { time "$work/libfuzzer" -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 \
+if ! { time "$work/libfuzzer" -max_total_time="$seconds" -timeout=60 -entropic=0 -rss_limit_mb=2048 \
     -dict="$folder/seeds/$target.dict" -artifact_prefix="$work/" -print_final_stats=1 \
     "$work/corpus" "$folder/seeds/$target"; } >"$log" 2>&1; then
     grep -vE '^#[0-9]+\s' "$log" | tail -n 60

@@ -84,7 +84,8 @@ Level *sandbox_level(const char *source)
 static bool is_inside(const char *path, Error *error)
 {
     size_t length = strlen(sandbox_folder());
-    return is_lifted || (strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]) &&
+    return is_lifted ||
+           (strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]) &&
             !strstr(path + length, "..")) ||
            FAIL(error, ERROR_NOT_FOUND, "%s: is outside the scratch folder", path);
 }

@@ -21,8 +21,9 @@ static void stay_asleep(Peer *peer)
 
 void session_open(Session *session, const char *world, Level *level)
 {
-    *session = (Session){.service = {.limits = limits_default(), .manual_clock = true, .tick_hz = 20},
-                         .peer.wake = stay_asleep};
+    *session =
+        (Session){.service = {.limits = limits_default(), .manual_clock = true, .tick_hz = 20},
+                  .peer.wake = stay_asleep};
     Limits *limits = &session->service.limits;
     limits->ticks_per_step = 100;
     limits->worlds = limits->subscriptions = 4;
@@ -108,8 +109,8 @@ static void require_row_results(const Value *message, const Writer *result)
     msgpack_unpacked_init(&answer);
     msgpack_unpack_next(&answer, result->bytes.items, result->bytes.count, NULL);
     const Value *got = value_at(&answer.data, text_of("rows"));
-    REQUIRE(got && value_list(got, &results) && results.size == rows.size,
-            "%u rows got %u results", rows.size, results.size);
+    REQUIRE(got && value_list(got, &results) && results.size == rows.size, "%u rows got %u results",
+            rows.size, results.size);
     for (size_t i = 0; i < rows.size; i++) {
         msgpack_object_array row;
         int64_t id, answered;
@@ -143,10 +144,10 @@ static void restore_entity(void *anew, const World *world, const Placement *at, 
 {
     (void)world;
     Error error;
-    REQUIRE(entity_record_restore(anew, at->id, record->written.items, record->written.count,
-                                  &error) ||
-                error.code != ERROR_INVALID,
-            "%" PRId64 " would be lost in a restart: %s", at->id, error.message);
+    REQUIRE(
+        entity_record_restore(anew, at->id, record->written.items, record->written.count, &error) ||
+            error.code != ERROR_INVALID,
+        "%" PRId64 " would be lost in a restart: %s", at->id, error.message);
 }
 
 void session_close(Session *session)

@@ -40,7 +40,8 @@ static void wander(World *world, Random *random)
         REQUIRE(body_get(world, VISITOR, &body, &error), "%s", error.message);
         bool walks = seq % 2;
         Vec3 claim = vec3_add(body.parent ? body.local : body.position, scatter(random, 1));
-        Row row = {VISITOR, seq, body.epoch, ROW_MS, walks ? scatter(random, 5) : claim, body.parent};
+        Row row = {VISITOR,    seq, body.epoch, ROW_MS, walks ? scatter(random, 5) : claim,
+                   body.parent};
         RowResult result;
         pass_time(world);
         (walks ? world_walk : world_move)(world, &row, 1, &result);

@@ -9,7 +9,8 @@ typedef struct {
     size_t facet;    /* the nearest */
 } Gap;
 
-/* One for each point, or NULL without memory. A gap within `enough` may be overstated up to that. */
+/* One for each point, or NULL without memory. A gap within `enough` may be overstated up to that.
+ */
 Gap *gaps_measure(const Polytope *hull, const Points *points, double enough);
 
 #endif

@@ -38,8 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
 static double vary(double number, Random *random)
 {
-    static const double EDGES[] = {0,    1,   2,   3,    0.5, 1e-3,  1e-6,  1e-9,   1e-30, 5e-324,
-                                   1000, 1e5, 1e6, 1e10, 1e30, 1e308, 65536, 0x1p32, 0x1p53, 0x1p63};
+    static const double EDGES[] = {0,    1,     2,      3,      0.5,    1e-3,  1e-6,
+                                   1e-9, 1e-30, 5e-324, 1000,   1e5,    1e6,   1e10,
+                                   1e30, 1e308, 65536,  0x1p32, 0x1p53, 0x1p63};
     double sign = random_below(random, 4) ? 1 : -1;
     double edge = sign * EDGES[random_below(random, COUNT_OF(EDGES))];
     double choices[] = {edge, number + edge, number * edge, number + sign,
