@@ -65,18 +65,42 @@ double process_bytes(pid_t pid, const char *field)
     return 1024 * sum_lines(fopen(path, "r"), field, " kB");
 }
 
-double served_metric(const Served *served, const char *text)
+/* The whole of /metrics, for the caller to free; or NULL. */
+static char *scrape(const Served *served)
 {
     int socket = loopback_connect(served->admin_port);
-    if (socket < 0)
-        return NAN;
+    FILE *reply = socket < 0 ? NULL : fdopen(socket, "r");
+    if (!reply)
+        return NULL;
     dprintf(socket, "GET /metrics HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n\r\n", served->admin_port);
-    return sum_lines(fdopen(socket, "r"), text, "\n");
+    char *page = NULL;
+    if (getdelim(&page, &(size_t){0}, '\0', reply) < 0) {
+        free(page);
+        page = NULL;
+    }
+    fclose(reply);
+    return page;
+}
+
+static double sum_series(char *page, const char *text)
+{
+    return page ? sum_lines(fmemopen(page, strlen(page), "r"), text, "\n") : NAN;
+}
+
+double served_metric(const Served *served, const char *text)
+{
+    char *page = scrape(served);
+    double sum = sum_series(page, text);
+    free(page);
+    return sum;
 }
 
 double served_accepted(const Served *served)
 {
-    return served_metric(served, "verdict=\"accepted\"") / served_metric(served, "rows_total");
+    char *page = scrape(served);
+    double share = sum_series(page, "verdict=\"accepted\"") / sum_series(page, "rows_total");
+    free(page);
+    return share;
 }
 
 bool client_succeeded(const FootingClient *client, FootingStatus status, Error *error)
