@@ -18,8 +18,16 @@ typedef struct {
 
 typedef struct {
     int count;
-    Vec2 corners[POLYGON_CORNERS];
+    Vec2 corners[POLYGON_CORNERS]; /* nine at most, and then the first three again */
 } Section;
+
+/* Call it once the corners are in, so that they can be read four at a time. */
+static inline void section_close(Section *section)
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        section->corners[section->count + i] = section->corners[i];
+}
 
 typedef struct {
     double distance;
@@ -57,8 +65,8 @@ bool section_touches(const Section *section, const Sweep *sweep);
  * touches may move along or away, never deeper. */
 bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Gap *contact);
 
-/* The lowest and highest points of a triangle above a disc. False if it misses the disc. */
-bool triangle_heights_in_disc(const Triangle *triangle, Vec2 centre, double radius, double *lowest,
-                              double *highest);
+/* The same without AVX2, for the test that holds the two to the same bits. */
+bool section_of_triangle_portably(Section *section, const Triangle *triangle, const Sweep *sweep);
+Gap section_gap_portably(const Section *section, Vec2 point);
 
 #endif

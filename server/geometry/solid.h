@@ -3,6 +3,7 @@
 #ifndef FOOTING_GEOMETRY_SOLID_H
 #define FOOTING_GEOMETRY_SOLID_H
 
+#include "geometry/disc.h"
 #include "geometry/section.h"
 
 /* All within `radius` of an upright spine: a cylinder, or with round ends a capsule or a sphere. */
@@ -38,6 +39,7 @@ static inline bool solid_section(Solid solid, const Sweep *sweep, Section *secti
     against->radius += radius;
     section->count = 1;
     section->corners[0] = vec2_sub(solid.round->place, sweep->from);
+    section_close(section);
     return radius >= 0;
 }
 

@@ -44,19 +44,35 @@ static inline Box triangle_bounds(const Triangle *triangle)
     return box_with(box_between(triangle->a, triangle->b), triangle->c);
 }
 
-/* The triangle's height above a place in the plan. False if it isn't there, or is upright. */
-static inline bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
+/* Twice the areas, seen from above, that a place makes with the edges opposite a, b and c. */
+static inline Vec3 triangle_shares(const Triangle *triangle, Vec2 place)
 {
     Vec2 a = vec2_sub(vec2_of(triangle->a), place), b = vec2_sub(vec2_of(triangle->b), place),
          c = vec2_sub(vec2_of(triangle->c), place);
-    double at_a = vec2_cross(c, b), at_b = vec2_cross(a, c), at_c = vec2_cross(b, a);
-    double whole = at_a + at_b + at_c;
-    if (lesser(lesser(at_a, at_b), at_c) < -SEAM * whole || whole <= 0 ||
-        triangle->normal.y < LEAST_UPWARD)
+    return vec3(vec2_cross(c, b), vec2_cross(a, c), vec2_cross(b, a));
+}
+
+static inline bool triangle_is_over(const Triangle *triangle, Vec2 place)
+{
+    Vec3 at = triangle_shares(triangle, place);
+    return lesser(lesser(at.x, at.y), at.z) >= -SEAM * (at.x + at.y + at.z);
+}
+
+/* The height of its plane above a place in the plan. False if it is upright. */
+static inline bool triangle_plane_height(const Triangle *triangle, Vec2 place, double *height)
+{
+    Vec3 at = triangle_shares(triangle, place);
+    double whole = at.x + at.y + at.z, base = triangle->a.y;
+    if (whole <= 0 || triangle->normal.y < LEAST_UPWARD)
         return false;
-    double base = triangle->a.y;
-    *height = base + (at_b * (triangle->b.y - base) + at_c * (triangle->c.y - base)) / whole;
+    *height = base + (at.y * (triangle->b.y - base) + at.z * (triangle->c.y - base)) / whole;
     return true;
+}
+
+/* False, too, if the triangle isn't there. */
+static inline bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
+{
+    return triangle_is_over(triangle, place) && triangle_plane_height(triangle, place, height);
 }
 
 /* Where the line from `from` to `from + delta` meets the triangle, from 0 to 1. */

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/simd.h"
 #include "space/grid_layout.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a grid is stored as it lies in memory");
@@ -40,12 +41,7 @@ void grid_free(Grid *grid)
 
 void grid_use_vectors(Grid *grid, bool wanted)
 {
-#ifdef __x86_64__
-    grid->vectors = wanted && __builtin_cpu_supports("avx2");
-#else
-    (void)wanted;
-    grid->vectors = false;
-#endif
+    grid->vectors = wanted && simd_is_available();
 }
 
 GridSize grid_size(const Grid *grid)

@@ -33,17 +33,4 @@ Triangle space_face(const Space *space, size_t index);
  * visitor ended the scan, or the work ran out (it is then negative). */
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work);
 
-#define SHORTLIST_SIZE 128
-
-/* The triangles that may touch a box, and those that may cross an upright line within its plan. */
-typedef struct {
-    int box_count, line_count;
-    uint32_t box[SHORTLIST_SIZE], line[SHORTLIST_SIZE];
-} Shortlist;
-
-/* What two scans would visit, in one pass. False if that takes more than one cell, or too many, or
- * a field is near. */
-bool space_shortlist(const Space *space, const Box *box, Vec3 line_foot, double line_top,
-                     Shortlist *list);
-
 #endif

@@ -37,7 +37,7 @@ static inline double nearby_reach(int level)
 
 static inline uint64_t nearby_cell(double coordinate, int level)
 {
-    return (uint64_t)(clamp(coordinate, -2e6, 2e6) + 0x1p21) >> (2 + 2 * level);
+    return (uint64_t)(int64_t)(clamp(coordinate, -2e6, 2e6) + 0x1p21) >> (2 + 2 * level);
 }
 
 static inline NearbyKey nearby_key_of(uint32_t frame, int level, uint64_t column, uint64_t row)

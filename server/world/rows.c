@@ -1,5 +1,7 @@
 /* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
+#include "geometry/simd.h"
 #include "world/claim.h"
+#include "world/lookahead.h"
 #include "world/path.h"
 #include "world/ride.h"
 #include "world/state.h"
@@ -8,9 +10,6 @@
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
-
-/* Bodies are fetched from memory this many rows before they are needed. */
-#define LOOK_AHEAD ((size_t)3)
 
 static inline Verdict screen(World *world, const Body *body, const Row *row)
 {
@@ -49,8 +48,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
     return VERDICT_WALL;
 }
 
-static inline __attribute__((always_inline)) Verdict run_row(World *world, Body *body,
-                                                             const Row *row, Mover *mover)
+INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pace, Mover *mover)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
@@ -77,7 +75,7 @@ static inline __attribute__((always_inline)) Verdict run_row(World *world, Body 
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
     if (mover == claim_row && world->strolls && row->parent == body->frame->id &&
-        stroll_accepts(world, body, row->vector, seconds))
+        stroll_accepts(world, body, row->vector, seconds, pace))
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
         return ride_row(world, body, row, seconds, mover);
@@ -91,48 +89,40 @@ static inline bool is_uneventful_ride(const World *world, const Body *body, cons
            body->surface == before->surface && body->surface >> 32 == body->frame->number;
 }
 
-static inline void prefetch(const World *world, const Row *soon, const Row *later)
+INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, RowResult *result,
+                    Mover *mover)
 {
-    const char *body = (const char *)world_body(world, soon->id);
-    if (!body)
-        return;
-#pragma GCC unroll 8
-    for (size_t offset = 0; offset < offsetof(Body, placed) + 48; offset += 64)
-        __builtin_prefetch(body + offset);
-    __builtin_prefetch(&world->roster.table[roster_home(&world->roster, later->id)]);
+    BodyMark before;
+    bool sensed = world->near_sensors.count > 0 || world->near_frames.count > 0;
+    if (sensed)
+        before = body_mark(body);
+    Verdict verdict = run_row(world, body, row, pace, mover);
+    if (sensed && !is_uneventful_ride(world, body, &before))
+        body_moved(world, body, &before, true);
+    else
+        body_refile(world, body);
+    *result = (RowResult){
+        .verdict = verdict,
+        .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
+        .epoch = body->epoch,
+        .parent = body->frame->id,
+        .position = frame_to_world(body->frame, body->feet),
+        .local = body->feet,
+        .velocity = body->velocity,
+    };
 }
 
-static inline __attribute__((always_inline)) void
-run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
+INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
 {
+    Lookahead ahead;
+    lookahead_begin(&ahead, world, rows, count, mover == claim_row);
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * LOOK_AHEAD < count)
-            prefetch(world, &rows[i + LOOK_AHEAD], &rows[i + 2 * LOOK_AHEAD]);
-        Body *body = world_body(world, rows[i].id);
-        if (mover == claim_row && body && body->figure->settings.claims_hit_bodies && i + 1 < count)
-            nearby_prefetch(&world->near_bodies, body->frame->number, vec2_of(rows[i + 1].vector));
-        if (!body) {
-            results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
-            continue;
-        }
-        BodyMark before;
-        bool sensed = world->near_sensors.count > 0 || world->near_frames.count > 0;
-        if (sensed)
-            before = body_mark(body);
-        Verdict verdict = run_row(world, body, &rows[i], mover);
-        if (sensed && !is_uneventful_ride(world, body, &before))
-            body_moved(world, body, &before, true);
+        lookahead_advance(&ahead, i);
+        Body *body = ahead.bodies[i % LOOKAHEAD_RING];
+        if (body)
+            run_one(world, body, &rows[i], &ahead.paces[i % LOOKAHEAD_RING], &results[i], mover);
         else
-            body_refile(world, body);
-        results[i] = (RowResult){
-            .verdict = verdict,
-            .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
-            .epoch = body->epoch,
-            .parent = body->frame->id,
-            .position = frame_to_world(body->frame, body->feet),
-            .local = body->feet,
-            .velocity = body->velocity,
-        };
+            results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }
 }
 

@@ -3,36 +3,6 @@
 #include "world/scenery.h"
 #include "world/state.h"
 
-static bool core_is_clear(const Triangle *triangles, const Shortlist *list, const Sweep *core)
-{
-    for (int i = 0; i < list->box_count; i++) {
-        const Triangle *triangle = &triangles[list->box[i]];
-        Section section;
-        if (!sweep_misses_plane(core, triangle) && (triangle->flags & FACE_BLOCKS_MOVE) &&
-            section_of_triangle(&section, triangle, core) && section_touches(&section, core))
-            return false;
-    }
-    return true;
-}
-
-/* The highest face on the axis between two heights, or NULL. */
-static const Triangle *face_under(const Triangle *triangles, const Shortlist *list, Vec3 low,
-                                  double high, double *best)
-{
-    const Triangle *face = NULL;
-    *best = -INFINITY;
-    for (int i = 0; i < list->line_count; i++) {
-        const Triangle *triangle = &triangles[list->line[i]];
-        double height;
-        if (triangle_height_at(triangle, vec2_of(low), &height) && height > *best &&
-            height >= low.y && height <= high && (triangle->flags & FACE_BLOCKS_MOVE)) {
-            *best = height;
-            face = triangle;
-        }
-    }
-    return face;
-}
-
 typedef struct {
     const World *world;
     const Body *body;
@@ -75,9 +45,10 @@ static bool meets_nobody(const World *world, const Body *body, const Sweep *core
                                                         &box, passes_body, &passing, &work));
 }
 
-static bool is_far_from_walkways_and_frames(const World *world, const Body *body, const Box *box)
+static bool is_far_from_walkways_and_frames(const World *world, const Body *body, Vec3 to)
 {
-    Box wide = box_grown(*box, body->figure->settings.height);
+    Sweep core = stroll_core(body->figure, vec2_of(body->feet), to);
+    Box wide = box_grown(sweep_bounds(&core), body->figure->settings.height);
     return body->surface >> 32 == body->frame->number &&
            scenery_is_plain(world, body->frame, &wide);
 }
@@ -94,31 +65,27 @@ static bool is_modest(const Body *body, Vec3 step, double run, double distance, 
            body->feet.y + step.y < body->arc.base + figure->landing && seconds < LAUNCH_DOUBT;
 }
 
-bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
+bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds, const Pace *pace)
 {
     const Figure *figure = body->figure;
     Vec3 step = vec3_sub(to, body->feet);
     double run = vec2_length(vec2_of(step)),
            distance = budget_distance(&body->budget, figure, seconds);
-    if (!is_modest(body, step, run, distance, seconds))
+    if (!is_modest(body, step, run, distance, seconds) ||
+        (world->near_frames.count > 0 && !is_far_from_walkways_and_frames(world, body, to)))
         return false;
-
-    const Space *space = body->frame->space;
-    Sweep core = {vec2_of(body->feet), vec2_of(step), figure->core, to.y + figure->knee,
-                  to.y + figure->head};
-    Box box = sweep_bounds(&core);
-    Vec3 low = vec3_raised(to, -figure->hover);
-    Shortlist list;
-    if (world->near_frames.count > 0 && !is_far_from_walkways_and_frames(world, body, &box))
-        return false;
-    if (!space_shortlist(space, &box, low, core.low, &list) ||
-        !core_is_clear(space->triangles.items, &list, &core))
-        return false;
-    double height;
-    const Triangle *floor = face_under(space->triangles.items, &list, low, core.low, &height);
-    if (!floor || (floor->flags & (FACE_FLOOR | FACE_WALKWAY)) != FACE_FLOOR ||
-        !face_stops(world->level, floor->flags, &figure->settings) ||
-        height > to.y + figure->sunk || !meets_nobody(world, body, &core))
+    Pace own;
+    if (pace->space != body->frame->space || !vec2_equal(pace->sweep.from, vec2_of(body->feet))) {
+        stroll_ask(&own, body, vec2_of(body->feet), to);
+        pace_fetch(&own);
+        paces_judge(&own, 1);
+        pace = &own;
+    }
+    double height = pace->height;
+    if (pace->blocked || height == -INFINITY || height > to.y + figure->sunk ||
+        (pace->flags & (FACE_FLOOR | FACE_WALKWAY)) != FACE_FLOOR ||
+        !face_stops(world->level, pace->flags, &figure->settings) ||
+        !meets_nobody(world, body, &pace->sweep))
         return false;
 
     budget_spend(&body->budget, distance, run);
@@ -131,7 +98,7 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds)
     body->claimed = true;
     body->has_foothold = false;
     body->touching = 0;
-    if (floor->surface != 0)
-        body->surface = surface_ref(body->frame, floor->surface);
+    if (pace->surface != 0)
+        body->surface = surface_ref(body->frame, pace->surface);
     return true;
 }

@@ -4,9 +4,26 @@
 #ifndef FOOTING_WORLD_STROLL_H
 #define FOOTING_WORLD_STROLL_H
 
+#include "space/pace.h"
 #include "world/body.h"
 
-/* False, with nothing changed, if the full rules must decide. */
-bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds);
+static inline Sweep stroll_core(const Figure *figure, Vec2 from, Vec3 to)
+{
+    return (Sweep){from, vec2_sub(vec2_of(to), from), figure->core, to.y + figure->knee,
+                   to.y + figure->head};
+}
+
+/* Fills in the questions that such a claim puts to the level. */
+static inline void stroll_ask(Pace *pace, const Body *body, Vec2 from, Vec3 to)
+{
+    pace->space = body->frame->space;
+    pace->sweep = stroll_core(body->figure, from, to);
+    pace->foot = vec3_raised(to, -body->figure->hover);
+    pace_locate(pace);
+}
+
+/* Accepts the claim, or changes nothing and leaves it to the full rules. `pace` was judged
+ * beforehand for this claim and figure, and counts if it is about where the body now is. */
+bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds, const Pace *pace);
 
 #endif

@@ -35,9 +35,20 @@ static inline bool show_face(void *context, const Triangle *triangle, const Fram
     return look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
 }
 
-static bool show_own_face(void *context, const Triangle *triangle)
+static __attribute__((noinline)) bool show_special_face(void *context, const Triangle *triangle)
 {
     return show_face(context, triangle, ((const Look *)context)->around->frame);
+}
+
+/* With no frames, the body is on the ground, and nearly every face is plain. */
+static bool show_ground_face(void *context, const Triangle *triangle)
+{
+    const Look *look = context;
+    if ((triangle->flags & (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)) !=
+        FACE_BLOCKS_MOVE)
+        return show_special_face(context, triangle);
+    look->around->shown = (Obstacle){.surface = triangle->surface};
+    return look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
 }
 
 static bool object_stops(const Surroundings *around, const Object *object, const Box *box)
@@ -92,7 +103,7 @@ static bool scan_faces(Look *look)
 {
     Surroundings *around = look->around;
     if (around->world->near_frames.count == 0)
-        return space_scan(around->frame->space, look->facets.box, show_own_face, look,
+        return space_scan(around->frame->space, look->facets.box, show_ground_face, look,
                           &around->work);
     return scenery_scan(&(Scenery){around->world, around->frame, look->facets.box, show_face, look,
                                    &around->work, show_frame, false});

@@ -1,0 +1,28 @@
+/* For code that has a form for AVX2 beside its portable one. The two give the same bits, so AVX2
+ * never brings fused multiplies with it. */
+#ifndef FOOTING_GEOMETRY_SIMD_H
+#define FOOTING_GEOMETRY_SIMD_H
+
+#include <stdbool.h>
+
+/* Such a function is compiled again within each caller, for that caller's instructions. */
+#define INLINE static inline __attribute__((always_inline))
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define HAS_AVX2
+#define AVX2 __attribute__((target("avx2")))
+
+static inline bool simd_is_available(void)
+{
+    return __builtin_cpu_supports("avx2");
+}
+#else
+static inline bool simd_is_available(void)
+{
+    return false;
+}
+#endif
+
+#endif

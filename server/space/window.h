@@ -1,0 +1,75 @@
+/* A box in one cell's units, and its test against the 16 boxes of a block. It compares whole
+ * numbers, so the vector and the portable test can't differ. */
+#ifndef FOOTING_SPACE_WINDOW_H
+#define FOOTING_SPACE_WINDOW_H
+
+#include "geometry/simd.h"
+#include "space/grid_layout.h"
+
+typedef struct {
+    int16_t min_x, max_x, min_y, max_y, min_z, max_z;
+} Window;
+
+/* This many blocks share one mask, since a loop over each block's own is mispredicted too often. */
+#define MASK_BLOCKS 4
+#define MASK_LANES (MASK_BLOCKS * BLOCK_LANES)
+
+/* Gives a bit for each lane whose box overlaps the window. */
+typedef uint32_t BlockTest(const Block *block, const Window *window);
+
+INLINE int16_t window_units(double value)
+{
+    return (int16_t)clamp(value, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+}
+
+INLINE int16_t window_height(const Cell *cell, double height)
+{
+    return window_units((height - cell->base) * cell->per_metre);
+}
+
+/* The triangle in a lane of a mask that starts at `blocks`. */
+INLINE uint32_t lane_triangle(const Block *blocks, size_t lane)
+{
+    size_t stride = sizeof(Block) / sizeof(uint32_t) / BLOCK_LANES;
+    const uint32_t *words = (const uint32_t *)((const char *)blocks + offsetof(Block, triangle));
+    return words[lane + (lane & ~(size_t)(BLOCK_LANES - 1)) * (stride - 1)];
+}
+
+INLINE uint32_t window_test_portably(const Block *block, const Window *window)
+{
+    uint32_t mask = 0;
+    for (int i = 0; i < BLOCK_LANES; i++) {
+        uint32_t apart = (block->min_y[i] > window->max_y) | (window->min_y > block->max_y[i]) |
+                         (block->min_x[i] > window->max_x) | (window->min_x > block->max_x[i]) |
+                         (block->min_z[i] > window->max_z) | (window->min_z > block->max_z[i]);
+        mask |= (apart ^ 1U) << i;
+    }
+    return mask;
+}
+
+#ifdef HAS_AVX2
+/* NOLINTBEGIN(portability-simd-intrinsics): window_test_portably is the portable form. */
+AVX2 INLINE __m256i lanes_apart(const int16_t *mins, const int16_t *maxes, int16_t low,
+                                int16_t high)
+{
+    __m256i above =
+        _mm256_cmpgt_epi16(_mm256_load_si256((const __m256i *)mins), _mm256_set1_epi16(high));
+    __m256i below =
+        _mm256_cmpgt_epi16(_mm256_set1_epi16(low), _mm256_load_si256((const __m256i *)maxes));
+    return _mm256_or_si256(above, below);
+}
+
+AVX2 INLINE uint32_t window_test_with_avx2(const Block *block, const Window *window)
+{
+    __m256i y = lanes_apart(block->min_y, block->max_y, window->min_y, window->max_y);
+    __m256i x = lanes_apart(block->min_x, block->max_x, window->min_x, window->max_x);
+    __m256i z = lanes_apart(block->min_z, block->max_z, window->min_z, window->max_z);
+    __m256i apart = _mm256_or_si256(y, _mm256_or_si256(x, z));
+    __m128i bytes =
+        _mm_packs_epi16(_mm256_castsi256_si128(apart), _mm256_extracti128_si256(apart, 1));
+    return (uint32_t)_mm_movemask_epi8(bytes) ^ 0xffffU;
+}
+/* NOLINTEND(portability-simd-intrinsics) */
+#endif
+
+#endif
