@@ -50,6 +50,7 @@ typedef enum {
 
 typedef struct {
     Role role;
+    bool is_stray; /* pushed from its partner, or fallen out of the world */
     Id id, parent, partner;
     Vec3 position, local;
     double heading; /* in radians */
@@ -58,7 +59,6 @@ typedef struct {
     double height;
     int64_t seq, epoch;
     double heard_at; /* when it last had a row, or a ferry a move; 0 while it may jump */
-    bool is_stray;   /* pushed from its partner, or fallen out of the world */
     Cheater cheater;
 } Thing;
 

@@ -190,9 +190,9 @@ static void add_ferry(Realm *realm, Role role)
 
 void things_relocate(Realm *realm, Thing *body)
 {
-    Thing *both[] = {body, body->partner ? things_find(realm, body->partner) : NULL};
+    Thing *both[] = {body, body->partner ? things_find(realm, body->partner) : NULL, NULL};
     Spot spot = any_spot(realm);
-    for (size_t i = 0; i < COUNT_OF(both) && both[i]; i++) {
+    for (size_t i = 0; both[i]; i++) {
         both[i]->heard_at = 0;
         both[i]->is_stray = false;
         const cJSON *answer = REALM_CALL(

@@ -131,7 +131,8 @@ static void stir(Watcher *watcher)
     } else if (soak.round >= watcher->asleep_until && one_in(4)) {
         watcher_call(watcher, "world.get", NO_KEYS);
         if (one_in(50))
-            watcher->asleep_until = soak.round + (long)between(0, LONGEST_NAP_ROUNDS);
+            watcher->asleep_until =
+                soak.round + (long)random_below(&soak.random, LONGEST_NAP_ROUNDS);
     }
 }
 
