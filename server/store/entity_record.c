@@ -140,6 +140,15 @@ static void look_at_frame(const Frame *frame, Entity *entity)
         entity->lift = elevator_state(frame);
 }
 
+/* A body may walk or be carried beyond the range in which one can be spawned. */
+static Vec3 within_range(Vec3 point)
+{
+    Vec3 most = {MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE};
+    return vec3_within(point, MAX_COORDINATE)
+               ? point
+               : vec3_max(vec3_min(point, most), vec3_scale(most, -1));
+}
+
 static Entity look_at(const World *world, Id id)
 {
     Entity entity = {.kind = RECORD_GONE};
@@ -160,6 +169,8 @@ static Entity look_at(const World *world, Id id)
         entity.group = entity.object.group;
         entity.mask = entity.object.mask;
     }
+    entity.at.position = within_range(entity.at.position);
+    entity.at.local = within_range(entity.at.local);
     if (entity.kind != RECORD_GONE && entity.kind != RECORD_BODY) {
         entity.rotation = quat_normalized(entity.rotation);
         entity.at.rotation = quat_normalized(entity.at.rotation);

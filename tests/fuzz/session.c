@@ -123,6 +123,10 @@ static void require_row_results(const Value *message, const Writer *result)
 
 bool session_receive(Session *session, const Value *message)
 {
+    if (getenv("FOOTING_FUZZ_SHOW")) {
+        msgpack_object_print(stderr, *message);
+        fputc('\n', stderr);
+    }
     uint32_t before = session_fingerprint(session);
     uint64_t failed = failures(&session->service);
     Error error = {0};
