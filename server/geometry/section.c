@@ -169,6 +169,17 @@ INLINE bool approach(const Section *section, Vec2 delta, double goal, double tri
     return true;
 }
 
+/* Whether the rest of the way comes clearly within `range` of the nearest point that the gap shows.
+ * Then an approach is sure to get there, and its steps can be spared. */
+INLINE bool passes_within(Gap gap, Vec2 rest, double range)
+{
+    double closing = -vec2_dot(gap.away, rest) * gap.distance, length = vec2_dot(rest, rest);
+    double gain = closing < length ? closing * closing : (2 * closing - length) * length;
+    range = greater(range - ARRIVED, 0);
+    return closing > 0 && range > 0 &&
+           gain > (gap.distance * gap.distance - range * range) * length;
+}
+
 bool section_touches(const Section *section, const Sweep *sweep)
 {
     double t = 0;
@@ -185,5 +196,6 @@ bool section_stops(const Section *section, const Sweep *sweep, double *fraction,
         return false;
     *fraction = t;
     *contact = gap;
-    return approach(section, sweep->delta, trigger, trigger, &t, &gap);
+    return passes_within(gap, vec2_scale(sweep->delta, 1 - t), trigger) ||
+           approach(section, sweep->delta, trigger, trigger, &t, &gap);
 }

@@ -118,7 +118,7 @@ void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impa
     bool was_out = body->claimed && body_is_observed(world, body) &&
                    frame_to_world(body->frame, body->feet).y < world->abyss;
     body->feet = feet;
-    body->has_foothold = false;
+    body->known = KNOWN_NOTHING;
     body->stance = grounded ? STANCE_GROUND : STANCE_AIR;
     body->peak = grounded ? feet.y : greater(body->peak, feet.y);
     if (grounded) {

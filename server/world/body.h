@@ -24,25 +24,39 @@ typedef struct Change {
     struct Change *next;
 } Change;
 
+/* What its last row found out about where it stands, which spares the next one from looking. */
+typedef enum {
+    KNOWN_NOTHING,
+    KNOWN_IDLE,     /* a claim to stay there is clear, and its floor is at the arc's base */
+    KNOWN_FOOTHOLD, /* a walk left it there, on `foothold` */
+    KNOWN_STALL,    /* and that walk, which `stall` holds, had begun there too */
+} Known;
+
+/* A walk that got nowhere. While nothing that moves is near, it gets nowhere again. */
+typedef struct {
+    Vec2 velocity;
+    double seconds; /* negated if something was in the way */
+} Stall;
+
 /* In order of use, since a crowd doesn't fit in the cache: a tick reads only up to `figure`, and
  * the usual row only up to `placed`. */
 struct Body {
     Id id; /* 0 in a free slot */
     Impulse *impulse;
     Stance stance;
-    bool new_epoch;    /* no row has counted in this epoch, so any `seq` will do */
-    bool claimed;      /* its position came from a claim, so it may overlap by the tolerance */
-    bool coasting;     /* its rows are overdue, and the ticks move it */
-    bool drifted;      /* the ticks have moved it from `placed` */
-    bool dropped;      /* it has fallen from `placed` by the ticks alone, and no row has come yet */
-    bool has_foothold; /* a `walk` row left it where it is, as it is */
-    bool stranded;     /* what it rode is being removed */
-    bool resumed;      /* it is back after a restart, and no row has counted yet */
-    bool lost;         /* it fell out of the world */
+    uint8_t known;  /* a Known */
+    bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
+    bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
+    bool coasting;  /* its rows are overdue, and the ticks move it */
+    bool drifted;   /* the ticks have moved it from `placed` */
+    bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
+    bool stranded;  /* what it rode is being removed */
+    bool resumed;   /* it is back after a restart, and no row has counted yet */
+    bool lost;      /* it fell out of the world */
     Figure *figure;
     Frame *frame;
     Vec3 feet, velocity; /* in the frame */
-    NearbyKey cell;      /* under which the broad phase has it */
+
     int64_t epoch, seq;
     Budget budget;
     Arc arc;
@@ -54,6 +68,7 @@ struct Body {
     SurfaceRef surface;
 
     Foothold foothold;
+    Stall stall;
     Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
     double placed_ms; /* when the game put it there */
     Violation violation;

@@ -48,7 +48,7 @@ static void adopt(const World *world, Body *body, Figure *next)
     body->budget.reserve =
         lesser(body->budget.reserve, old->reserve) + greater(next->reserve - old->reserve, 0);
     body->figure = next;
-    body->has_foothold = false;
+    body->known = KNOWN_NOTHING;
     if (old->settings.fly && !next->settings.fly)
         body->air_clock = world->now_ms;
     if (body->stance != STANCE_AIR)

@@ -49,6 +49,8 @@ INLINE void lookahead_locate(Lookahead *ahead, size_t i)
     Vec3 to = ahead->claims ? ahead->rows[i].vector : body->feet;
     Vec2 step = vec2_sub(vec2_of(to), from);
     double stride = 2 * body->figure->core;
+    if (body->known == KNOWN_IDLE && ahead->claims && vec3_equal(to, body->feet))
+        return;
     if (vec2_dot(step, step) < stride * stride && fabs(to.y) <= MAX_COORDINATE)
         stroll_ask(pace, body, from, to);
 }

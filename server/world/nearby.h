@@ -47,7 +47,9 @@ static inline NearbyKey nearby_key_of(uint32_t frame, int level, uint64_t column
 
 static inline NearbyKey nearby_key(uint32_t frame, Vec2 centre, double reach)
 {
-    int level = 0;
+    if (reach <= nearby_reach(0))
+        return nearby_key_of(frame, 0, nearby_cell(centre.x, 0), nearby_cell(centre.z, 0));
+    int level = 1;
     while (level < NEARBY_LEVELS - 1 && reach > nearby_reach(level))
         level++;
     return nearby_key_of(frame, level, nearby_cell(centre.x, level), nearby_cell(centre.z, level));

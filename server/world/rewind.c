@@ -56,7 +56,8 @@ bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Erro
     body->budget = budget_full(body->figure, world->now_ms);
     body->air_clock = world->now_ms;
     body->peak = feet.y;
-    body->new_epoch = body->claimed = body->has_foothold = body->lost = false;
+    body->known = KNOWN_NOTHING;
+    body->new_epoch = body->claimed = body->lost = false;
     body->coasting = body->drifted = body->dropped = false;
     find_stance(world, body);
     if (body->stance != STANCE_AIR || frame != before.frame)

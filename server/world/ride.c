@@ -44,6 +44,7 @@ static void transfer_at(Body *body, Frame *to, double ms)
         body->impulse->velocity = pose_unturn(&target, pose_turn(&source, body->impulse->velocity));
     body->feet = body->placed = feet;
     body->frame = to;
+    body->known = KNOWN_NOTHING;
     body->drifted = body->dropped = false;
 }
 

@@ -38,7 +38,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
         path_crosses(&around, body->figure, before.placed, before.feet))
         return verdict;
     body->feet = before.feet;
-    body->has_foothold = false;
+    body->known = KNOWN_NOTHING;
     body->velocity = before.velocity;
     body->stance = before.stance;
     body->arc = before.arc;

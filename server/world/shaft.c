@@ -76,7 +76,7 @@ static void change_frame(World *world, Body *body, Frame *to, SurfaceRef surface
     BodyMark before = body_mark(body);
     ride_transfer(world, body, to);
     body->surface = surface;
-    body->has_foothold = false;
+    body->known = KNOWN_NOTHING;
     body_moved(world, body, &before, false);
 }
 

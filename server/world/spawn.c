@@ -53,7 +53,8 @@ static void begin(const World *world, Body *body, Stance stance)
     body->crushed_by = 0;
     body->peak = body->placed.y;
     body->air_clock = world->now_ms;
-    body->lost = body->has_foothold = body->claimed = body->drifted = false;
+    body->lost = body->claimed = body->drifted = false;
+    body->known = KNOWN_NOTHING;
     body_restart_flight(body);
     /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
     body->arc =

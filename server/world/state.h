@@ -63,15 +63,14 @@ static inline Object *world_object(const World *world, Id id)
     return entry && entry->kind == ENTITY_OBJECT ? &world->objects.items[entry->slot] : NULL;
 }
 
-static inline void body_refile(World *world, Body *body)
+static inline void body_refile(World *world, const Body *body)
 {
-    NearbyKey cell =
-        nearby_key(body->frame->number, vec2_of(body->feet), body->figure->settings.radius);
+    double radius = body->figure->settings.radius;
+    NearbyKey cell = nearby_key(body->frame->number, vec2_of(body->feet), radius);
     uint32_t slot = (uint32_t)(body - world->bodies.items);
-    if (cell != body->cell)
+    if (cell != world->near_bodies.links.items[slot].key)
         nearby_file(&world->near_bodies, slot, cell);
-    nearby_pin(&world->near_bodies, slot, vec2_of(body->feet), body->figure->settings.radius);
-    body->cell = cell;
+    nearby_pin(&world->near_bodies, slot, vec2_of(body->feet), radius);
 }
 
 #endif

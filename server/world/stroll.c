@@ -74,19 +74,27 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds, con
     if (!is_modest(body, step, run, distance, seconds) ||
         (world->near_frames.count > 0 && !is_far_from_walkways_and_frames(world, body, to)))
         return false;
+    bool stays = vec3_equal(to, body->feet);
     Pace own;
-    if (pace->space != body->frame->space || !vec2_equal(pace->sweep.from, vec2_of(body->feet))) {
-        stroll_ask(&own, body, vec2_of(body->feet), to);
-        pace_fetch(&own);
-        paces_judge(&own, 1);
+    if (stays && body->known == KNOWN_IDLE) {
+        own = (Pace){.sweep = stroll_core(figure, vec2_of(to), to), .height = body->arc.base};
         pace = &own;
+    } else {
+        if (pace->space != body->frame->space ||
+            !vec2_equal(pace->sweep.from, vec2_of(body->feet))) {
+            stroll_ask(&own, body, vec2_of(body->feet), to);
+            pace_fetch(&own);
+            paces_judge(&own, 1);
+            pace = &own;
+        }
+        if (pace->blocked || pace->height == -INFINITY || pace->height > to.y + figure->sunk ||
+            (pace->flags & (FACE_FLOOR | FACE_WALKWAY)) != FACE_FLOOR ||
+            !face_stops(world->level, pace->flags, &figure->settings))
+            return false;
     }
-    double height = pace->height;
-    if (pace->blocked || height == -INFINITY || height > to.y + figure->sunk ||
-        (pace->flags & (FACE_FLOOR | FACE_WALKWAY)) != FACE_FLOOR ||
-        !face_stops(world->level, pace->flags, &figure->settings) ||
-        !meets_nobody(world, body, &pace->sweep))
+    if (!meets_nobody(world, body, &pace->sweep))
         return false;
+    double height = pace->height;
 
     budget_spend(&body->budget, distance, run);
     plunge_spend(&body->plunge, figure, seconds, -step.y, true);
@@ -96,7 +104,7 @@ bool stroll_accepts(const World *world, Body *body, Vec3 to, double seconds, con
     body->peak = to.y;
     body->air_clock = world->now_ms;
     body->claimed = true;
-    body->has_foothold = false;
+    body->known = stays ? KNOWN_IDLE : KNOWN_NOTHING;
     body->touching = 0;
     if (pace->surface != 0)
         body->surface = surface_ref(body->frame, pace->surface);
