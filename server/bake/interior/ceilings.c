@@ -18,7 +18,9 @@ typedef struct {
 } HalfSpace;
 
 #define HOLE_SIDES 5
+/* Of the ceiling over one triangle. Among many, no cut may double a part. */
 #define MANY_PARTS 256
+#define MAX_PARTS 200000
 
 typedef ARRAY(Polygon) Polygons;
 
@@ -29,15 +31,18 @@ typedef struct {
     Polygons parts, spare;
 } Ceiling;
 
+static double beyond(HalfSpace side, Vec3 point)
+{
+    double distance = vec3_dot(side.normal, point) - side.limit;
+    return fabs(distance) < 1e-7 ? 0 : distance;
+}
+
 static void split(const Polygon *whole, HalfSpace side, Polygon *inside, Polygon *outside)
 {
     inside->count = outside->count = 0;
     for (int i = 0; i < whole->count; i++) {
         Vec3 from = whole->corners[i], to = whole->corners[(i + 1) % whole->count];
-        double a = vec3_dot(side.normal, from) - side.limit;
-        double b = vec3_dot(side.normal, to) - side.limit;
-        a = fabs(a) < 1e-7 ? 0 : a;
-        b = fabs(b) < 1e-7 ? 0 : b;
+        double a = beyond(side, from), b = beyond(side, to);
         if (a <= 0)
             polygon_add(inside, from);
         if (a >= 0)
@@ -49,17 +54,22 @@ static void split(const Polygon *whole, HalfSpace side, Polygon *inside, Polygon
     }
 }
 
-/* Parts are kept as triangles, so that they never run out of corners. One with no area falls on
- * both sides of a cut along it, so among many they are dropped before they can keep doubling. */
+/* Parts are kept as triangles, so that they never run out of corners. */
 static bool keep(Polygons *parts, const Polygon *part)
 {
-    const Vec3 *c = part->corners;
-    for (int i = 2; i < part->count; i++) {
-        if (parts->count >= MANY_PARTS && !triangle_make(&(Triangle){0}, c[0], c[i - 1], c[i]))
-            continue;
-        if (!ARRAY_PUSH(parts, (Polygon){3, {c[0], c[i - 1], c[i]}}))
+    for (int i = 2; i < part->count; i++)
+        if (!ARRAY_PUSH(parts,
+                        (Polygon){3, {part->corners[0], part->corners[i - 1], part->corners[i]}}))
             return false;
-    }
+    return true;
+}
+
+/* Such a part falls on both sides of the cut, so with every cut there could be twice as many. */
+static bool lies_in(const Polygon *part, HalfSpace side)
+{
+    for (int i = 0; i < part->count; i++)
+        if (beyond(side, part->corners[i]) != 0)
+            return false;
     return true;
 }
 
@@ -70,6 +80,8 @@ static bool cut_hole(Ceiling *ceiling, const HalfSpace hole[HOLE_SIDES], bool *w
         Polygon rest = ceiling->parts.items[i], inside, outside[HOLE_SIDES];
         for (int k = 0; k < HOLE_SIDES; k++) {
             split(&rest, hole[k], &inside, &outside[k]);
+            if (ceiling->parts.count >= MANY_PARTS && lies_in(&rest, hole[k]))
+                inside.count = 0;
             rest = inside;
         }
         *was_cut |= rest.count >= 3;
@@ -82,7 +94,7 @@ static bool cut_hole(Ceiling *ceiling, const HalfSpace hole[HOLE_SIDES], bool *w
     Polygons parts = ceiling->parts;
     ceiling->parts = ceiling->spare;
     ceiling->spare = parts;
-    return true;
+    return ceiling->parts.count <= MAX_PARTS;
 }
 
 static HalfSpace left_of(Vec3 from, Vec3 to)
@@ -185,5 +197,9 @@ bool ceilings_hang(Layout *layout)
     }
     free(ceiling.parts.items);
     free(ceiling.spare.items);
+    if (ceiling.parts.count > MAX_PARTS)
+        return FAIL(layout->error, ERROR_LIMIT,
+                    "the floors that pass through one ceiling cut it into more than %d pieces",
+                    MAX_PARTS);
     return ok || FAIL_MEMORY(layout->error);
 }
