@@ -52,27 +52,17 @@ static inline Vec3 triangle_shares(const Triangle *triangle, Vec2 place)
     return vec3(vec2_cross(c, b), vec2_cross(a, c), vec2_cross(b, a));
 }
 
-static inline bool triangle_is_over(const Triangle *triangle, Vec2 place)
-{
-    Vec3 at = triangle_shares(triangle, place);
-    return lesser(lesser(at.x, at.y), at.z) >= -SEAM * (at.x + at.y + at.z);
-}
-
-/* The height of its plane above a place in the plan. False if it is upright. */
-static inline bool triangle_plane_height(const Triangle *triangle, Vec2 place, double *height)
+/* The triangle's height above a place in the plan. False if it isn't there, or is upright. */
+static inline __attribute__((always_inline)) bool triangle_height_at(const Triangle *triangle,
+                                                                     Vec2 place, double *height)
 {
     Vec3 at = triangle_shares(triangle, place);
     double whole = at.x + at.y + at.z, base = triangle->a.y;
-    if (whole <= 0 || triangle->normal.y < LEAST_UPWARD)
+    if (lesser(lesser(at.x, at.y), at.z) < -SEAM * whole || whole <= 0 ||
+        triangle->normal.y < LEAST_UPWARD)
         return false;
     *height = base + (at.y * (triangle->b.y - base) + at.z * (triangle->c.y - base)) / whole;
     return true;
-}
-
-/* False, too, if the triangle isn't there. */
-static inline bool triangle_height_at(const Triangle *triangle, Vec2 place, double *height)
-{
-    return triangle_is_over(triangle, place) && triangle_plane_height(triangle, place, height);
 }
 
 /* Where the line from `from` to `from + delta` meets the triangle, from 0 to 1. */

@@ -3,6 +3,7 @@
 #ifndef FOOTING_SPACE_SPACE_H
 #define FOOTING_SPACE_SPACE_H
 
+#include "space/decks.h"
 #include "space/field.h"
 #include "space/grid.h"
 #include "space/surface.h"
@@ -17,6 +18,7 @@ typedef struct {
     Box bounds;          /* without the far ends of endless walls */
     bool is_endless;     /* it has such walls */
     Grid *grid;
+    Decks decks;
     Plan plan;
 } Space;
 

@@ -219,6 +219,26 @@ static Event explain(const World *world, const Body *body, const Claim *claim, c
     return event;
 }
 
+bool claim_accepts_clear_way(World *world, Body *body, Vec3 to, double seconds, const Ground *axis)
+{
+    Claim claim = {.around = body_surroundings(world, body),
+                   .goal = to,
+                   .seconds = seconds,
+                   .on_floor = axis->centre_is_floor};
+    claim.around.bodies = body->figure->settings.claims_hit_bodies;
+    /* claim_row has the way to pay for too, so a row that comes near the cap is left to it. */
+    claim.around.work /= 2;
+    limit(&claim, body);
+    if (claim.verdict != VERDICT_ACCEPTED)
+        return false;
+    claim.flight = flight_judge(&claim.around, body, to, seconds, axis, 0);
+    if (claim.flight.excess > 0 || surroundings_spent(&claim.around))
+        return false;
+    push_note_contact(world, body, 0);
+    accept(world, body, &claim);
+    return true;
+}
+
 Verdict claim_row(World *world, Body *body, const Row *row, double seconds)
 {
     Claim claim = {.around = body_surroundings(world, body),

@@ -8,4 +8,8 @@
 /* `seconds` is what the bank granted of the row's time. */
 Verdict claim_row(World *world, Body *body, const Row *row, double seconds);
 
+/* For a claim with no impulse, whose way is clear in one piece and over `axis`. It accepts it as
+ * claim_row would, or changes nothing. */
+bool claim_accepts_clear_way(World *world, Body *body, Vec3 to, double seconds, const Ground *axis);
+
 #endif

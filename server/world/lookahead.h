@@ -1,93 +1,53 @@
-/* Gets later rows ready while earlier ones run. A row reads its roster entry, then its body, then
- * a cell and then that cell's blocks, and in a crowd each is a cache miss. So each is asked for a
- * group of rows before it is needed. It lives on the stack for one call, and changes no result. */
+/* Gets a group of rows ready before they run: finds their bodies, and asks the level what their
+ * claims will need to know. In a crowd each of those is a cache miss, and together the waits
+ * overlap. It lives on the stack for one call, and changes no result. */
 #ifndef FOOTING_WORLD_LOOKAHEAD_H
 #define FOOTING_WORLD_LOOKAHEAD_H
 
+#include "geometry/simd.h"
 #include "world/state.h"
 #include "world/stroll.h"
 
-#define LOOKAHEAD_GROUP ((size_t)8)
-#define LOOKAHEAD_RING (4 * LOOKAHEAD_GROUP)
+#define GROUP_ROWS ((size_t)MAX_PACES)
 
+/* By row; NULL where there is none. */
 typedef struct {
-    const World *world;
-    const Row *rows;
-    size_t count;
-    bool claims;
-    Body *bodies[LOOKAHEAD_RING]; /* by row, NULL where there is none */
-    Pace paces[LOOKAHEAD_RING];
+    Body *bodies[GROUP_ROWS];
+    const Pace *pace_of[GROUP_ROWS];
+    Pace paces[GROUP_ROWS];
 } Lookahead;
 
-INLINE void lookahead_find(Lookahead *ahead, size_t i)
+/* Finds a row's body for the next group, and starts to load it. */
+INLINE void lookahead_find(Lookahead *ahead, const World *world, const Row *row, size_t place)
 {
-    const Roster *roster = &ahead->world->roster;
-    Body *body = ahead->bodies[i % LOOKAHEAD_RING] = world_body(ahead->world, ahead->rows[i].id);
+    Body *body = ahead->bodies[place] = world_body(world, row->id);
     if (!body)
         return;
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < offsetof(Body, foothold) + 56; offset += 64)
         __builtin_prefetch((const char *)body + offset);
-    __builtin_prefetch(&ahead->world->near_bodies.links.items[body - ahead->world->bodies.items]);
-    if (i + LOOKAHEAD_GROUP < ahead->count)
-        __builtin_prefetch(
-            &roster->table[roster_home(roster, ahead->rows[i + LOOKAHEAD_GROUP].id)]);
+    __builtin_prefetch(&world->near_bodies.links.items[body - world->bodies.items]);
 }
 
-/* A walk's pace is never judged: it only brings in the cell that the walk starts in. */
-INLINE void lookahead_locate(Lookahead *ahead, size_t i)
+INLINE void lookahead_judge(Lookahead *ahead, const Row *rows, size_t count)
 {
-    const Body *body = ahead->bodies[i % LOOKAHEAD_RING];
-    Pace *pace = &ahead->paces[i % LOOKAHEAD_RING];
-    pace->space = NULL;
-    pace->cell = NULL;
-    if (!body || body->changes || (ahead->claims && body->stance != STANCE_GROUND))
-        return;
-    /* In a burst, each claim most likely starts where the last one ended. */
-    bool follows = ahead->claims && i > 0 && ahead->rows[i - 1].id == ahead->rows[i].id;
-    Vec2 from = vec2_of(follows ? ahead->rows[i - 1].vector : body->feet);
-    Vec3 to = ahead->claims ? ahead->rows[i].vector : body->feet;
-    Vec2 step = vec2_sub(vec2_of(to), from);
-    double stride = 2 * body->figure->core;
-    if (body->known == KNOWN_IDLE && ahead->claims && vec3_equal(to, body->feet))
-        return;
-    if (vec2_dot(step, step) < stride * stride && fabs(to.y) <= MAX_COORDINATE)
+    Pace *pace = ahead->paces;
+    for (size_t i = 0; i < count; i++) {
+        const Body *body = ahead->bodies[i];
+        Vec3 to = rows[i].vector;
+        ahead->pace_of[i] = NULL;
+        if (!body || body->changes || (body->known == KNOWN_IDLE && vec3_equal(to, body->feet)))
+            continue;
+        /* In a burst, each claim most likely starts where the last one ended. */
+        Vec2 from =
+            vec2_of(i > 0 && ahead->bodies[i - 1] == body ? rows[i - 1].vector : body->feet);
         stroll_ask(pace, body, from, to);
-}
-
-INLINE void lookahead_fetch(Lookahead *ahead, size_t i)
-{
-    pace_fetch(&ahead->paces[i % LOOKAHEAD_RING]);
-}
-
-INLINE void lookahead_begin(Lookahead *ahead, const World *world, const Row *rows, size_t count,
-                            bool claims)
-{
-    ahead->world = world;
-    ahead->rows = rows;
-    ahead->count = count;
-    ahead->claims = claims;
-    for (size_t i = 0; i < count && i < 3 * LOOKAHEAD_GROUP; i++)
-        lookahead_find(ahead, i);
-    for (size_t i = 0; i < count && i < 2 * LOOKAHEAD_GROUP; i++)
-        lookahead_locate(ahead, i);
-    for (size_t i = 0; i < count && i < LOOKAHEAD_GROUP; i++)
-        lookahead_fetch(ahead, i);
-}
-
-/* Call it just before each row runs. That row's body and pace are then ready. */
-INLINE void lookahead_advance(Lookahead *ahead, size_t i)
-{
-    size_t left = ahead->count - i;
-    if (ahead->claims && i % LOOKAHEAD_GROUP == 0)
-        paces_judge(&ahead->paces[i % LOOKAHEAD_RING],
-                    left < LOOKAHEAD_GROUP ? left : LOOKAHEAD_GROUP);
-    if (left > LOOKAHEAD_GROUP)
-        lookahead_fetch(ahead, i + LOOKAHEAD_GROUP);
-    if (left > 2 * LOOKAHEAD_GROUP)
-        lookahead_locate(ahead, i + 2 * LOOKAHEAD_GROUP);
-    if (left > 3 * LOOKAHEAD_GROUP)
-        lookahead_find(ahead, i + 3 * LOOKAHEAD_GROUP);
+        double stride = 2 * body->figure->core;
+        if (vec2_dot(pace->sweep.delta, pace->sweep.delta) < stride * stride &&
+            fabs(to.y) <= MAX_COORDINATE)
+            ahead->pace_of[i] = pace++;
+    }
+    paces_judge(ahead->paces, (size_t)(pace - ahead->paces));
 }
 
 #endif

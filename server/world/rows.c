@@ -75,7 +75,7 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pac
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
     if (mover == claim_row && world->strolls && row->parent == body->frame->id &&
-        stroll_accepts(world, body, row->vector, seconds, pace))
+        stroll_accepts(world, body, row, seconds, pace))
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
         return ride_row(world, body, row, seconds, mover);
@@ -115,12 +115,21 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, 
 INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
 {
     Lookahead ahead;
-    lookahead_begin(&ahead, world, rows, count, mover == claim_row);
+    for (size_t i = 0; i < count && i < GROUP_ROWS; i++)
+        lookahead_find(&ahead, world, &rows[i], i);
     for (size_t i = 0; i < count; i++) {
-        lookahead_advance(&ahead, i);
-        Body *body = ahead.bodies[i % LOOKAHEAD_RING];
+        size_t place = i % GROUP_ROWS, left = count - i;
+        if (mover == claim_row && place == 0)
+            lookahead_judge(&ahead, &rows[i], left < GROUP_ROWS ? left : GROUP_ROWS);
+        Body *body = ahead.bodies[place];
+        if (left > GROUP_ROWS)
+            lookahead_find(&ahead, world, &rows[i + GROUP_ROWS], place);
+        if (left > 2 * GROUP_ROWS && body)
+            __builtin_prefetch(
+                &world->roster.table[roster_home(&world->roster, rows[i + 2 * GROUP_ROWS].id)]);
         if (body)
-            run_one(world, body, &rows[i], &ahead.paces[i % LOOKAHEAD_RING], &results[i], mover);
+            run_one(world, body, &rows[i], mover == claim_row ? ahead.pace_of[place] : NULL,
+                    &results[i], mover);
         else
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }

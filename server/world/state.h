@@ -63,7 +63,7 @@ static inline Object *world_object(const World *world, Id id)
     return entry && entry->kind == ENTITY_OBJECT ? &world->objects.items[entry->slot] : NULL;
 }
 
-static inline void body_refile(World *world, const Body *body)
+static inline __attribute__((always_inline)) void body_refile(World *world, const Body *body)
 {
     double radius = body->figure->settings.radius;
     NearbyKey cell = nearby_key(body->frame->number, vec2_of(body->feet), radius);

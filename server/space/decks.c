@@ -1,0 +1,249 @@
+#include "space/decks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Floors share a deck unless this far apart in height, or together taller than this, in metres. */
+#define DECK_GAP 0.5
+#define TALLEST_DECK 3.0
+/* What a deck holds under its lowest floor and over its highest, in metres: enough for bodies from
+ * a crouch to 2.4 m. */
+#define BELOW 0.4
+#define LOWEST_KNEE 0.15
+#define HIGHEST_KNEE 0.9
+#define HIGHEST_HEAD 2.4
+
+#define MOST_BLOCKS 32
+#define MOST_PARTS (MOST_BLOCKS * BLOCK_LANES)
+#define MOST_BYTES ((size_t)256 << 20)
+/* Decks take no more than this many times the grid's memory. */
+#define GRID_SHARE 5
+
+/* The part of a triangle that a cell lists: heights in metres, and sides in the cell's units. */
+typedef struct {
+    const Triangle *triangle;
+    uint32_t index;
+    double low, high;
+    int16_t min_x, max_x, min_z, max_z;
+} Part;
+
+typedef struct {
+    Vec2 corner;
+    double scale; /* units in a metre */
+    size_t count;
+    Part parts[MOST_PARTS];
+} Site;
+
+typedef struct {
+    char *bytes;
+    size_t used, size;
+} Arena;
+
+/* A height that was cut off at the limit may be anywhere beyond it. */
+static double height_of(const Cell *cell, int units, int rounding)
+{
+    return units * rounding >= HEIGHT_LIMIT
+               ? rounding * (double)INFINITY
+               : cell->base + (units + 2 * rounding) / (double)cell->per_metre;
+}
+
+static void list_parts(Site *site, const Grid *grid, const Cell *cell, const Triangle *triangles)
+{
+    site->count = 0;
+    for (size_t i = 0; i < (size_t)cell->count * BLOCK_LANES; i++) {
+        const Block *block = &grid->blocks[cell->first + i / BLOCK_LANES];
+        size_t lane = i % BLOCK_LANES;
+        if (block->min_y[lane] != INT16_MAX)
+            site->parts[site->count++] = (Part){&triangles[block->triangle[lane]],
+                                                block->triangle[lane],
+                                                height_of(cell, block->min_y[lane], -1),
+                                                height_of(cell, block->max_y[lane], 1),
+                                                block->min_x[lane],
+                                                block->max_x[lane],
+                                                block->min_z[lane],
+                                                block->max_z[lane]};
+    }
+}
+
+static bool crosses_cell(const Part *part)
+{
+    return part->triangle->normal.y >= LEAST_UPWARD && part->max_x >= 0 &&
+           part->min_x <= CELL_UNITS && part->max_z >= 0 && part->min_z <= CELL_UNITS;
+}
+
+/* Marks the squares whose middle is no further outside any edge than their corners can reach. */
+static void mark_squares(Deck *deck, const Site *site, const Part *part, unsigned bit)
+{
+    const Triangle *face = part->triangle;
+    double side = CELL_UNITS / site->scale / DECK_SQUARES;
+    Vec3 first = triangle_shares(face, vec2_add(site->corner, vec2(side / 2, side / 2)));
+    Vec3 along = vec3(face->c.z - face->b.z, face->a.z - face->c.z, face->b.z - face->a.z),
+         across = vec3(face->b.x - face->c.x, face->c.x - face->a.x, face->a.x - face->b.x);
+    Vec3 reach = vec3(fabs(along.x) + fabs(across.x), fabs(along.y) + fabs(across.y),
+                      fabs(along.z) + fabs(across.z));
+    double seam = 2 * SEAM * fabs(first.x + first.y + first.z);
+    first = vec3_add(first, vec3_scale(reach, 0.51 * side));
+    for (int row = 0; row < DECK_SQUARES; row++) {
+        Vec3 at = vec3_add(first, vec3_scale(across, row * side));
+        for (int column = 0; column < DECK_SQUARES; column++) {
+            deck->squares[row * DECK_SQUARES + column] |=
+                (uint32_t)(lesser(lesser(at.x, at.y), at.z) >= -seam) << bit;
+            at = vec3_add(at, vec3_scale(along, side));
+        }
+    }
+}
+
+static bool add_faces(Deck *deck, const Site *site)
+{
+    unsigned count = 0;
+    for (const Part *part = site->parts; part < site->parts + site->count; part++) {
+        if (part->high < deck->low || part->low > deck->knee_top || !crosses_cell(part))
+            continue;
+        if (count == DECK_FACES)
+            return false;
+        deck->faces[count] = part->index;
+        mark_squares(deck, site, part, count++);
+    }
+    return true;
+}
+
+static int16_t narrowed(double value)
+{
+    return (int16_t)clamp(value, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+}
+
+static void put_obstacle(Obstacles *block, size_t lane, const Part *part, const Site *site,
+                         double base)
+{
+    Vec3 normal = part->triangle->normal;
+    double offset =
+        vec3_dot(normal, vec3_sub(part->triangle->a, vec2_at(site->corner, base))) * site->scale;
+    /* With no plane, only the box can rule it out. */
+    if (!(fabs(offset) < HEIGHT_LIMIT) || !vec3_within(normal, 1)) {
+        normal = vec3(0, 0, 0);
+        offset = 0;
+    }
+    block->min_y[lane] = narrowed((part->low - base) * site->scale - DECK_SLACK);
+    block->max_y[lane] = narrowed((part->high - base) * site->scale + DECK_SLACK);
+    block->min_x[lane] = narrowed(part->min_x - DECK_SLACK);
+    block->max_x[lane] = narrowed(part->max_x + DECK_SLACK);
+    block->min_z[lane] = narrowed(part->min_z - DECK_SLACK);
+    block->max_z[lane] = narrowed(part->max_z + DECK_SLACK);
+    block->normal_x[lane] = (int16_t)(normal.x * INT16_MAX);
+    block->normal_y[lane] = (int16_t)(normal.y * INT16_MAX);
+    block->normal_z[lane] = (int16_t)(normal.z * INT16_MAX);
+    block->offset[lane] = (int16_t)offset;
+    block->triangle[lane] = part->index;
+}
+
+static void add_obstacles(Deck *deck, const Site *site)
+{
+    size_t count = 0;
+    for (const Part *part = site->parts; part < site->parts + site->count; part++)
+        if (part->high >= deck->knee_low && part->low <= deck->top) {
+            put_obstacle(&deck->obstacles[count / BLOCK_LANES], count % BLOCK_LANES, part, site,
+                         deck->low);
+            count++;
+        }
+    for (; count % BLOCK_LANES != 0; count++)
+        deck->obstacles[count / BLOCK_LANES].min_y[count % BLOCK_LANES] = INT16_MAX;
+    deck->obstacle_count = (uint32_t)(count / BLOCK_LANES);
+}
+
+/* Gives its place, or 0 if it doesn't fit. */
+static uint32_t add_deck(Arena *arena, const Site *site, double low, double high)
+{
+    if (arena->size - arena->used < sizeof(Deck) + MOST_BLOCKS * sizeof(Obstacles))
+        return 0;
+    size_t at = arena->used;
+    Deck *deck = (Deck *)(arena->bytes + at);
+    *deck = (Deck){.low = low - BELOW,
+                   .knee_low = low + LOWEST_KNEE,
+                   .knee_top = high + HIGHEST_KNEE,
+                   .top = high + HIGHEST_HEAD};
+    if (!add_faces(deck, site))
+        return 0;
+    add_obstacles(deck, site);
+    arena->used += sizeof(Deck) + deck->obstacle_count * sizeof(Obstacles);
+    return (uint32_t)(at / DECK_ALIGNMENT);
+}
+
+static bool is_floor(const Part *part)
+{
+    return (part->triangle->flags & FACE_FLOOR) && crosses_cell(part) &&
+           part->high - part->low <= TALLEST_DECK;
+}
+
+/* Parts come lowest first. */
+static void stack_decks(DeckStack *stack, Arena *arena, const Site *site)
+{
+    const Part *part = site->parts, *end = part + site->count;
+    for (int i = 0; i < DECKS_PER_CELL; i++) {
+        while (part < end && !is_floor(part))
+            part++;
+        stack->lows[(i + DECKS_PER_CELL - 1) % DECKS_PER_CELL] =
+            i > 0 && part < end ? (float)(part->low - BELOW + 0.01) : INFINITY;
+        if (part == end)
+            continue;
+        double low = part->low, high = part->high;
+        for (; part < end; part++) {
+            if (!is_floor(part))
+                continue;
+            if (part->low > high + DECK_GAP || part->high > low + TALLEST_DECK + 1e-6)
+                break;
+            high = greater(high, part->high);
+        }
+        stack->places[i] = add_deck(arena, site, low, high);
+    }
+}
+
+static void add_tile(Decks *decks, Arena *arena, const Grid *grid, const Tile *tile,
+                     const Triangle *triangles)
+{
+    Site site = {.scale = tile->per_metre * CELL_UNITS};
+    for (uint32_t i = 0; i < tile->columns * tile->rows; i++) {
+        const Cell *cell = &grid->cells[tile->first_cell + i];
+        uint32_t column = i % tile->columns, row = i / tile->columns;
+        if (cell->count == 0 || cell->count > MOST_BLOCKS || !(cell->per_metre > 0))
+            continue;
+        site.corner = vec2(tile->x + column / tile->per_metre, tile->z + row / tile->per_metre);
+        list_parts(&site, grid, cell, triangles);
+        stack_decks(&decks->stacks[tile->first_cell + i], arena, &site);
+    }
+}
+
+static void *aligned(void *bytes)
+{
+    return (char *)bytes + (-(uintptr_t)bytes & (DECK_ALIGNMENT - 1));
+}
+
+/* Both parts come from calloc, whose pages cost nothing until they are written. */
+Decks decks_build(const Grid *grid, const Triangle *triangles)
+{
+    size_t stack_bytes = grid->header->cells * sizeof(DeckStack);
+    Arena arena = {.used = sizeof(Deck),
+                   .size = GRID_SHARE * grid_size(grid).bytes + 2 * sizeof(Deck) +
+                           MOST_BLOCKS * sizeof(Obstacles)};
+    if (arena.size > MOST_BYTES)
+        arena.size = MOST_BYTES;
+    Decks decks = {0};
+    if (!grid->vectors || stack_bytes > MOST_BYTES)
+        return decks;
+    decks.allocated[0] = calloc(1, stack_bytes + DECK_ALIGNMENT);
+    decks.allocated[1] = calloc(1, arena.size + DECK_ALIGNMENT);
+    if (!decks.allocated[0] || !decks.allocated[1])
+        return decks;
+    decks.stacks = aligned(decks.allocated[0]);
+    decks.bytes = arena.bytes = aligned(decks.allocated[1]);
+    *(Deck *)decks.bytes = (Deck){.low = INFINITY};
+    for (uint32_t i = 0; i < grid->header->tiles; i++)
+        add_tile(&decks, &arena, grid, &grid->tiles[i], triangles);
+    return decks;
+}
+
+void decks_free(Decks *decks)
+{
+    free(decks->allocated[0]);
+    free(decks->allocated[1]);
+    *decks = (Decks){0};
+}

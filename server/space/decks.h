@@ -1,0 +1,56 @@
+/* What a grid's cell holds round each of its floors, in a form that settles an ordinary step with
+ * no search. A deck only narrows down which triangles get the exact tests, so it changes no result.
+ * Decks are worked out from the grid and never stored. Their space owns them. */
+#ifndef FOOTING_SPACE_DECKS_H
+#define FOOTING_SPACE_DECKS_H
+
+#include "space/grid_layout.h"
+
+#define DECKS_PER_CELL 8
+#define DECK_FACES 32
+/* A deck's plan is cut into this many squares each way. */
+#define DECK_SQUARES 8
+
+/* The boxes and planes of 16 triangles. Lengths are in the cell's units on all three axes, from the
+ * cell's corner and the deck's `low`. A spare lane has a box that nothing overlaps. */
+typedef struct {
+    int16_t min_y[BLOCK_LANES], max_y[BLOCK_LANES];
+    int16_t min_x[BLOCK_LANES], max_x[BLOCK_LANES];
+    int16_t min_z[BLOCK_LANES], max_z[BLOCK_LANES];
+    int16_t normal_x[BLOCK_LANES], normal_y[BLOCK_LANES], normal_z[BLOCK_LANES]; /* of 32767 */
+    int16_t offset[BLOCK_LANES];
+    uint32_t triangle[BLOCK_LANES];
+} Obstacles;
+
+/* Rounding moves a plane or a box by less than this many units. */
+#define DECK_SLACK 12
+
+typedef struct {
+    /* `faces` are all that cross the cell from `low` to `knee_top`, and `obstacles` all that are
+     * within its margin from `knee_low` to `top`. */
+    double low, knee_low, knee_top, top;
+    uint32_t obstacle_count;
+    _Alignas(64) uint32_t faces[DECK_FACES];       /* in the order of a scan */
+    uint32_t squares[DECK_SQUARES * DECK_SQUARES]; /* a bit for each face that may be over it */
+    Obstacles obstacles[];
+} Deck;
+
+/* A cell's decks, lowest first. A zeroed one leads to a deck that holds no heights. */
+typedef struct {
+    float lows[DECKS_PER_CELL];      /* the last is never reached; each is that of the next deck */
+    uint32_t places[DECKS_PER_CELL]; /* in units of DECK_ALIGNMENT */
+} DeckStack;
+
+#define DECK_ALIGNMENT 64
+
+typedef struct {
+    DeckStack *stacks; /* by cell; NULL if there are no decks */
+    char *bytes;
+    void *allocated[2];
+} Decks;
+
+/* Leaves out what is too crowded, too large or beyond memory; a step there takes two scans. */
+Decks decks_build(const Grid *grid, const Triangle *triangles);
+void decks_free(Decks *decks);
+
+#endif
