@@ -24,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
             $(if $(WERROR),-Werror)
 CHECKS   := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 # The daemon and the shared libraries are linked from the same objects.
-COMPILE   = $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
+COMPILE   = $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition $(TUNING) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)
 LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
 # The shell expands these when it links, after the packages are in. msgpack-c was renamed in 6.0.
 MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
@@ -51,6 +51,9 @@ build-packages:
 
 test-packages: build-packages
 	@$(NEED) $(TEST_PACKAGES)
+
+# Pairing doubles into vectors costs the mover a few percent, in loads that wait for two stores.
+$(call objects,server/geometry server/space server/world): TUNING := -fno-tree-slp-vectorize
 
 $(BUILD)/obj/%.o: %.c | build-packages
 	@mkdir -p $(@D)

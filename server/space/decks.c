@@ -15,6 +15,7 @@
 
 #define MOST_BLOCKS 32
 #define MOST_PARTS (MOST_BLOCKS * BLOCK_LANES)
+#define CELL_BYTES (DECKS_PER_CELL * (sizeof(Deck) + MOST_BLOCKS * sizeof(Obstacles)) + DECK_LINE)
 #define MOST_BYTES ((size_t)256 << 20)
 /* Decks take no more than this many times the grid's memory. */
 #define GRID_SHARE 5
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     char *bytes;
     size_t used, size;
+    uint32_t last_decks[DECKS_PER_CELL], last_stack; /* places */
 } Arena;
 
 /* A height that was cut off at the limit may be anywhere beyond it. */
@@ -150,22 +152,29 @@ static void add_obstacles(Deck *deck, const Site *site)
     deck->obstacle_count = (uint32_t)(count / BLOCK_LANES);
 }
 
-/* Gives its place, or 0 if it doesn't fit. */
-static uint32_t add_deck(Arena *arena, const Site *site, double low, double high)
+/* Keeps what was written after the used bytes, and gives its place. Across a plain floor it is the
+ * same as the last, which then serves for both. */
+static uint32_t keep(Arena *arena, size_t size, uint32_t *last)
 {
-    if (arena->size - arena->used < sizeof(Deck) + MOST_BLOCKS * sizeof(Obstacles))
-        return 0;
-    size_t at = arena->used;
-    Deck *deck = (Deck *)(arena->bytes + at);
-    *deck = (Deck){.low = low - BELOW,
-                   .knee_low = low + LOWEST_KNEE,
-                   .knee_top = high + HIGHEST_KNEE,
-                   .top = high + HIGHEST_HEAD};
+    if (memcmp(arena->bytes + arena->used, arena->bytes + (size_t)*last * DECK_LINE, size) != 0) {
+        *last = (uint32_t)(arena->used / DECK_LINE);
+        arena->used += size;
+    }
+    return *last;
+}
+
+/* Gives its place, or 0 if it has too many faces. */
+static uint32_t add_deck(Arena *arena, const Site *site, double low, double high, uint32_t *last)
+{
+    Deck *deck = memset(arena->bytes + arena->used, 0, sizeof *deck);
+    deck->low = low - BELOW;
+    deck->knee_low = low + LOWEST_KNEE;
+    deck->knee_top = high + HIGHEST_KNEE;
+    deck->top = high + HIGHEST_HEAD;
     if (!add_faces(deck, site))
         return 0;
     add_obstacles(deck, site);
-    arena->used += sizeof(Deck) + deck->obstacle_count * sizeof(Obstacles);
-    return (uint32_t)(at / DECK_ALIGNMENT);
+    return keep(arena, sizeof *deck + deck->obstacle_count * sizeof(Obstacles), last);
 }
 
 static bool is_floor(const Part *part)
@@ -175,13 +184,14 @@ static bool is_floor(const Part *part)
 }
 
 /* Parts come lowest first. */
-static void stack_decks(DeckStack *stack, Arena *arena, const Site *site)
+static uint32_t add_stack(Arena *arena, const Site *site)
 {
+    DeckStack stack = {0};
     const Part *part = site->parts, *end = part + site->count;
     for (int i = 0; i < DECKS_PER_CELL; i++) {
         while (part < end && !is_floor(part))
             part++;
-        stack->lows[(i + DECKS_PER_CELL - 1) % DECKS_PER_CELL] =
+        stack.lows[(i + DECKS_PER_CELL - 1) % DECKS_PER_CELL] =
             i > 0 && part < end ? (float)(part->low - BELOW + 0.01) : INFINITY;
         if (part == end)
             continue;
@@ -193,49 +203,44 @@ static void stack_decks(DeckStack *stack, Arena *arena, const Site *site)
                 break;
             high = greater(high, part->high);
         }
-        stack->places[i] = add_deck(arena, site, low, high);
+        stack.places[i] = add_deck(arena, site, low, high, &arena->last_decks[i]);
     }
+    memcpy(arena->bytes + arena->used, &stack, sizeof stack);
+    return keep(arena, sizeof stack, &arena->last_stack);
 }
 
 static void add_tile(Decks *decks, Arena *arena, const Grid *grid, const Tile *tile,
                      const Triangle *triangles)
 {
     Site site = {.scale = tile->per_metre * CELL_UNITS};
-    for (uint32_t i = 0; i < tile->columns * tile->rows; i++) {
+    for (uint32_t i = 0; i < tile->columns * tile->rows && arena->size - arena->used >= CELL_BYTES;
+         i++) {
         const Cell *cell = &grid->cells[tile->first_cell + i];
         uint32_t column = i % tile->columns, row = i / tile->columns;
         if (cell->count == 0 || cell->count > MOST_BLOCKS || !(cell->per_metre > 0))
             continue;
         site.corner = vec2(tile->x + column / tile->per_metre, tile->z + row / tile->per_metre);
         list_parts(&site, grid, cell, triangles);
-        stack_decks(&decks->stacks[tile->first_cell + i], arena, &site);
+        decks->stacks[tile->first_cell + i] = add_stack(arena, &site);
     }
 }
 
-static void *aligned(void *bytes)
-{
-    return (char *)bytes + (-(uintptr_t)bytes & (DECK_ALIGNMENT - 1));
-}
-
-/* Both parts come from calloc, whose pages cost nothing until they are written. */
+/* The first bytes stay zero: as a stack they lead to themselves, and as a deck they hold nothing.
+ * calloc's pages cost nothing until they are written. */
 Decks decks_build(const Grid *grid, const Triangle *triangles)
 {
-    size_t stack_bytes = grid->header->cells * sizeof(DeckStack);
-    Arena arena = {.used = sizeof(Deck),
-                   .size = GRID_SHARE * grid_size(grid).bytes + 2 * sizeof(Deck) +
-                           MOST_BLOCKS * sizeof(Obstacles)};
-    if (arena.size > MOST_BYTES)
-        arena.size = MOST_BYTES;
+    size_t share = GRID_SHARE * grid_size(grid).bytes + sizeof(Deck) + CELL_BYTES;
+    Arena arena = {.used = sizeof(Deck), .size = share < MOST_BYTES ? share : MOST_BYTES};
     Decks decks = {0};
-    if (!grid->vectors || stack_bytes > MOST_BYTES)
+    if (!grid->vectors)
         return decks;
-    decks.allocated[0] = calloc(1, stack_bytes + DECK_ALIGNMENT);
-    decks.allocated[1] = calloc(1, arena.size + DECK_ALIGNMENT);
-    if (!decks.allocated[0] || !decks.allocated[1])
+    decks.stacks = calloc(grid->header->cells, sizeof *decks.stacks);
+    decks.allocation = calloc(1, arena.size + DECK_LINE);
+    if (!decks.stacks || !decks.allocation) {
+        decks_free(&decks);
         return decks;
-    decks.stacks = aligned(decks.allocated[0]);
-    decks.bytes = arena.bytes = aligned(decks.allocated[1]);
-    *(Deck *)decks.bytes = (Deck){.low = INFINITY};
+    }
+    decks.bytes = arena.bytes = (char *)decks.allocation + -(uintptr_t)decks.allocation % DECK_LINE;
     for (uint32_t i = 0; i < grid->header->tiles; i++)
         add_tile(&decks, &arena, grid, &grid->tiles[i], triangles);
     return decks;
@@ -243,7 +248,7 @@ Decks decks_build(const Grid *grid, const Triangle *triangles)
 
 void decks_free(Decks *decks)
 {
-    free(decks->allocated[0]);
-    free(decks->allocated[1]);
+    free(decks->stacks);
+    free(decks->allocation);
     *decks = (Decks){0};
 }

@@ -37,17 +37,23 @@ typedef struct {
 
 /* A cell's decks, lowest first. A zeroed one leads to a deck that holds no heights. */
 typedef struct {
-    float lows[DECKS_PER_CELL];      /* the last is never reached; each is that of the next deck */
-    uint32_t places[DECKS_PER_CELL]; /* in units of DECK_ALIGNMENT */
+    float lows[DECKS_PER_CELL]; /* each is that of the next deck, so the last is never reached */
+    uint32_t places[DECKS_PER_CELL];
 } DeckStack;
 
-#define DECK_ALIGNMENT 64
+/* A place is a count of these bytes. */
+#define DECK_LINE 64
 
 typedef struct {
-    DeckStack *stacks; /* by cell; NULL if there are no decks */
+    uint32_t *stacks; /* the place of each cell's; NULL if there are no decks */
     char *bytes;
-    void *allocated[2];
+    void *allocation;
 } Decks;
+
+static inline const void *decks_at(const Decks *decks, uint32_t place)
+{
+    return decks->bytes + (size_t)place * DECK_LINE;
+}
 
 /* Leaves out what is too crowded, too large or beyond memory; a step there takes two scans. */
 Decks decks_build(const Grid *grid, const Triangle *triangles);

@@ -103,10 +103,9 @@ AVX2 INLINE const DeckStack *find_stack(const Pace *pace, Spot *spot)
         uint64_t both = (uint64_t)_mm_cvtsi128_si64(index);
         size_t cell = tile->first_cell + (both >> 32) * tile->columns + (uint32_t)both;
         if (grid->header->tiles == 1 || grid->cells[cell].count != CELL_IS_TILE) {
-            __builtin_prefetch(&space->decks.stacks[cell]);
-            return fits_cell(pace, tile, place - _mm_cvtepi32_pd(index), spot)
-                       ? &space->decks.stacks[cell]
-                       : NULL;
+            const DeckStack *stack = decks_at(&space->decks, space->decks.stacks[cell]);
+            __builtin_prefetch(stack);
+            return fits_cell(pace, tile, place - _mm_cvtepi32_pd(index), spot) ? stack : NULL;
         }
         tile = &grid->tiles[grid->cells[cell].first];
     }
@@ -116,9 +115,9 @@ AVX2 INLINE const Deck *find_deck(const Pace *pace, const Spot *spot)
 {
     __m256 passed = _mm256_cmp_ps(_mm256_load_ps(spot->stack->lows),
                                   _mm256_set1_ps((float)pace->lowest), _CMP_LE_OQ);
-    size_t place =
+    uint32_t place =
         spot->stack->places[__builtin_ctz(~(unsigned)_mm256_movemask_ps(passed)) % DECKS_PER_CELL];
-    const Deck *deck = (const Deck *)(pace->space->decks.bytes + place * DECK_ALIGNMENT);
+    const Deck *deck = decks_at(&pace->space->decks, place);
     __builtin_prefetch(deck);
     __builtin_prefetch(deck->faces);
     __builtin_prefetch(&deck->squares[spot->square]);
@@ -131,7 +130,7 @@ AVX2 INLINE const Deck *find_deck(const Pace *pace, const Spot *spot)
 AVX2 INLINE bool deck_holds(const Deck *deck, const Pace *pace)
 {
     return pace->lowest >= deck->low && pace->sweep.low >= deck->knee_low &&
-           pace->sweep.low <= deck->knee_top && pace->sweep.high <= deck->top;
+           pace->sweep.low <= deck->knee_top && pace->sweep.high < deck->top;
 }
 
 AVX2 INLINE __m256i lanes(const int16_t *values)

@@ -92,11 +92,15 @@ typedef struct {
     void *context;
 } Patch;
 
+static inline double distance_outside(const NearbyLink *link, const Box *box)
+{
+    return greater(greater(box->min.x - link->x, link->x - box->max.x),
+                   greater(box->min.z - link->z, link->z - box->max.z));
+}
+
 static bool is_near(const NearbyLink *link, NearbyKey key, const Box *box)
 {
-    double outside = greater(greater(box->min.x - link->x, link->x - box->max.x),
-                             greater(box->min.z - link->z, link->z - box->max.z));
-    return (link->key == key) & (outside <= link->reach);
+    return (link->key == key) & (distance_outside(link, box) <= link->reach);
 }
 
 static bool scan_cells(const Patch *patch, long *work)
@@ -151,11 +155,33 @@ bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVis
     return true;
 }
 
-void nearby_prefetch(const Nearby *nearby, uint32_t frame, Vec2 place)
+/* The four cells' chains go through one queue, which leaves a single branch to mispredict. */
+bool nearby_list(const Nearby *nearby, uint32_t frame, const Box *box, uint32_t except,
+                 NearbyList *list)
 {
-    uint64_t column = nearby_cell(place.x - 2, 0), row = nearby_cell(place.z - 2, 0);
+    double reach = nearby_reach(0);
+    uint64_t left = nearby_cell(box->min.x - reach, 0), right = nearby_cell(box->max.x + reach, 0);
+    uint64_t near = nearby_cell(box->min.z - reach, 0), far = nearby_cell(box->max.z + reach, 0);
+    if (nearby->levels != 1 || right - left > 1 || far - near > 1)
+        return false;
+    uint32_t queue[NEARBY_LIST_SIZE + 5];
+    size_t queued = 0, count = 0;
+#pragma GCC unroll 4
     for (uint64_t i = 0; i < 4; i++) {
-        uint32_t slot = *bucket_of(nearby, nearby_key_of(frame, 0, column + i / 2, row + i % 2));
-        __builtin_prefetch(&nearby->links.items[slot - (slot > 0)]);
+        uint64_t column = left + i / 2, row = near + i % 2;
+        queue[queued] = *bucket_of(nearby, nearby_key_of(frame, 0, column, row));
+        queued += (queue[queued] != 0) & (column <= right) & (row <= far);
     }
+    for (size_t i = 0; i < queued; i++) {
+        if (i == NEARBY_LIST_SIZE)
+            return false;
+        uint32_t slot = queue[i] - 1;
+        const NearbyLink *link = &nearby->links.items[slot];
+        queue[queued] = link->next;
+        queued += link->next != 0;
+        list->slots[count] = slot;
+        count += (distance_outside(link, box) <= link->reach) & (slot != except);
+    }
+    list->count = count;
+    return true;
 }

@@ -83,7 +83,16 @@ typedef bool NearbyVisitor(void *context, uint32_t slot);
 bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVisitor *visit,
                  void *context, long *work);
 
-/* Hints that a scan for small things near `place` is coming. It holds something. */
-void nearby_prefetch(const Nearby *nearby, uint32_t frame, Vec2 place);
+#define NEARBY_LIST_SIZE 48
+
+typedef struct {
+    size_t count;
+    uint32_t slots[NEARBY_LIST_SIZE];
+} NearbyList;
+
+/* A quicker way to all that a scan would show but one slot, and perhaps more, in no order. False
+ * unless the box and all that is filed are small, and few are near. */
+bool nearby_list(const Nearby *nearby, uint32_t frame, const Box *box, uint32_t except,
+                 NearbyList *list);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "geometry/simd.h"
 #include "world/claim.h"
+#include "world/path.h"
 #include "world/scenery.h"
 #include "world/state.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     const World *world;
     const Body *body;
     const Sweep *core;
-    Box box;
+    Box box; /* in which an object is near */
 } Passing;
 
 static bool passes_object(void *context, uint32_t slot)
@@ -29,21 +30,38 @@ static bool passes_body(void *context, uint32_t slot)
     return vec2_dot(apart, apart) >= reach * reach || other == passing->body;
 }
 
+static bool passes_objects(Passing *passing, Box box)
+{
+    const BodySettings *settings = &passing->body->figure->settings;
+    Vec3 margin = {settings->radius, settings->height, settings->radius};
+    passing->box = (Box){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
+    return nearby_scan(&passing->world->near_objects, passing->body->frame->number, &passing->box,
+                       passes_object, passing, &(long){SIGHT_WORK});
+}
+
+static bool passes_bodies(Passing *passing, const Box *box)
+{
+    const World *world = passing->world;
+    uint32_t frame = passing->body->frame->number;
+    NearbyList list;
+    if (!nearby_list(&world->near_bodies, frame, box,
+                     (uint32_t)(passing->body - world->bodies.items), &list))
+        return nearby_scan(&world->near_bodies, frame, box, passes_body, passing,
+                           &(long){SIGHT_WORK});
+    for (size_t i = 0; i < list.count; i++)
+        if (!passes_body(passing, list.slots[i]))
+            return false;
+    return true;
+}
+
 /* Whether no object is even near, and no body that would count is in the way. */
 static __attribute__((noinline)) bool meets_nobody(const World *world, const Body *body,
                                                    const Sweep *core)
 {
-    const BodySettings *settings = &body->figure->settings;
     Box box = sweep_bounds(core);
-    Passing passing = {world, body, core, box_grown(box, settings->height)};
-    passing.box =
-        (Box){{box.min.x - settings->radius, passing.box.min.y, box.min.z - settings->radius},
-              {box.max.x + settings->radius, passing.box.max.y, box.max.z + settings->radius}};
-    long work = ROW_WORK / 8;
-    return nearby_scan(&world->near_objects, body->frame->number, &passing.box, passes_object,
-                       &passing, &work) &&
-           (!settings->claims_hit_bodies || nearby_scan(&world->near_bodies, body->frame->number,
-                                                        &box, passes_body, &passing, &work));
+    Passing passing = {.world = world, .body = body, .core = core};
+    return (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
+           (!body->figure->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }
 
 static __attribute__((noinline)) bool is_far_from_walkways_and_frames(const World *world,
