@@ -18,8 +18,8 @@ typedef struct {
 } HalfSpace;
 
 #define HOLE_SIDES 5
-/* Of the ceiling over one triangle. Among many, no cut may double a part. */
-#define MANY_PARTS 256
+/* Of the ceiling over one triangle. Among many, no cut is made twice or doubles a part. */
+#define MANY_PARTS 1024
 #define MAX_PARTS 200000
 
 typedef ARRAY(Polygon) Polygons;
@@ -29,6 +29,7 @@ typedef struct {
     const Triangle *floor;
     double height;
     Polygons parts, spare;
+    const Triangle **last_cut; /* for each face, the floor whose ceiling it last cut */
 } Ceiling;
 
 static double beyond(HalfSpace side, Vec3 point)
@@ -109,6 +110,11 @@ static bool cut_floor(void *context, const Triangle *other)
     Ceiling *ceiling = context;
     if (!(other->flags & FACE_FLOOR) || other == ceiling->floor)
         return true;
+    /* A scan meets a long face in each of its cells. */
+    const Triangle **last = &ceiling->last_cut[other - ceiling->layout->mesh.triangles.items];
+    if (*last == ceiling->floor && ceiling->parts.count >= MANY_PARTS)
+        return true;
+    *last = ceiling->floor;
     double least =
         other->flags & FACE_WALKWAY ? BESIDE : lesser(FURNITURE_HEIGHT, ceiling->height / 2);
     Vec3 up = vec3_scale(other->normal, 1 / other->normal.y);
@@ -186,8 +192,9 @@ static bool hang(Ceiling *ceiling)
 
 bool ceilings_hang(Layout *layout)
 {
-    Ceiling ceiling = {.layout = layout};
-    bool ok = true;
+    Ceiling ceiling = {.layout = layout,
+                       .last_cut = calloc(layout->mesh.triangles.count + 1, sizeof(Triangle *))};
+    bool ok = ceiling.last_cut != NULL;
     for (uint32_t face = 0; ok && face < layout->faces.count; face++) {
         ceiling.floor = &layout->mesh.triangles.items[face];
         ceiling.height = layout_head_room(layout, face);
@@ -197,6 +204,7 @@ bool ceilings_hang(Layout *layout)
     }
     free(ceiling.parts.items);
     free(ceiling.spare.items);
+    free((void *)ceiling.last_cut);
     if (ceiling.parts.count > MAX_PARTS)
         return FAIL(layout->error, ERROR_LIMIT,
                     "the floors that pass through one ceiling cut it into more than %d pieces",

@@ -25,6 +25,7 @@ typedef struct {
     Vec3 from, to;
     double length;
     FloorSpans links[LINK_KIND_COUNT], lines; /* a line's span has its number for a face */
+    FloorSpans risers;                        /* the laps whose steps are linked */
     Cuts cuts;
 } Edge;
 
@@ -50,6 +51,14 @@ static bool find_lap(const Edge *edge, Vec3 from, Vec3 to, double width, FloorSp
 /* An upright face leads to whatever floor is beyond the edge within its height. */
 static bool link_steps(Edge *edge, const Triangle *riser, FloorSpan lap)
 {
+    /* A scan meets a long face in each of its cells, and the search below is as long again. */
+    for (size_t i = 0; i < edge->risers.count; i++) {
+        const FloorSpan *done = &edge->risers.items[i];
+        if (done->face == lap.face && done->start == lap.start && done->end == lap.end)
+            return true;
+    }
+    if (!ARRAY_PUSH(&edge->risers, lap))
+        return false;
     Box box = triangle_bounds(riser);
     FloorSpans *steps = &edge->links[LINK_STEP];
     size_t first = steps->count;
@@ -127,7 +136,7 @@ static bool find_links(Edge *edge)
 {
     Layout *layout = edge->layout;
     Box box = box_grown(box_between(edge->from, edge->to), BESIDE);
-    edge->cuts.count = edge->lines.count = 0;
+    edge->cuts.count = edge->risers.count = edge->lines.count = 0;
     for (int kind = 0; kind < LINK_KIND_COUNT; kind++)
         edge->links[kind].count = 0;
     bool ok = space_scan_all(&layout->mesh, &box, link_face, edge) && link_rests(edge);
@@ -242,6 +251,7 @@ bool stretches_find(Layout *layout)
     for (int kind = 0; kind < LINK_KIND_COUNT; kind++)
         free(edge.links[kind].items);
     free(edge.lines.items);
+    free(edge.risers.items);
     free(edge.cuts.items);
     return ok || FAIL_MEMORY(layout->error);
 }
