@@ -7,6 +7,7 @@ import sqlite3
 import struct
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,14 @@ Seeds = Iterator[bytes]
 VECTORS = json.loads(Path("protocol/vectors.json").read_text(encoding="utf-8"))
 STEPS = [step for step in VECTORS["steps"] if step["method"] != "hello"]
 # A short input runs fast and mutates well, so each step is also tried without the rest.
-BUILDERS = ("world.create", "body.spawn", "object.add", "building.place", "vehicle.add", "subscribe")
+BUILDERS = (
+    "world.create",
+    "body.spawn",
+    "object.add",
+    "building.place",
+    "vehicle.add",
+    "subscribe",
+)
 
 
 def files(*patterns: str) -> Seeds:
@@ -24,8 +32,8 @@ def files(*patterns: str) -> Seeds:
 
 
 def meshes(*patterns: str) -> Seeds:
-    """Each as a level, as a model and as landscape."""
-    return (use + mesh for mesh in files(*patterns) for use in (b"", b" ", b"\t"))
+    """Each as a model and as landscape."""
+    return (use + mesh for mesh in files(*patterns) for use in (b" ", b"\t"))
 
 
 def scripts() -> Iterator[list[Any]]:
@@ -86,9 +94,9 @@ def calls() -> Seeds:
 
 OBJ = ("tests/fixtures/[hps]*.obj", "protocol/vectors/*.obj", "configs/town/[cfhis]*.obj")
 SEEDS = {
-    "opengex": meshes("tests/fixtures/*.ogex", "tests/fuzz/seeds/opengex/*"),
+    "opengex": chain(files("tests/fixtures/*.ogex"), meshes("tests/fuzz/seeds/opengex/*")),
     "manifest": files("protocol/vectors/*.json", "configs/*.json"),
-    "levels": meshes(*OBJ, "tests/fuzz/seeds/levels/*"),
+    "levels": chain(files(*OBJ), meshes("tests/fuzz/seeds/levels/*")),
     "baked": files("tests/fixtures/*.footing"),
     "recording": recording(),
     "state": state(),
@@ -112,7 +120,9 @@ def dictionary(target: str) -> str:
     words = set(re.findall(rb'(?<!#include )"([\w/.$-]{2,31})"', code))
     if target in ("messages", "recording"):
         words = {msgpack.packb(word.decode()) for word in words}
-    return "".join('"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in sorted(words))
+    return "".join(
+        '"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in sorted(words)
+    )
 
 
 def main(folder: Path) -> None:

@@ -9,7 +9,11 @@
 #include "tests/fuzz/targets.h"
 
 /* Of processor time for each file, so that a loaded machine doesn't matter. */
-#define MOST_SECONDS 10
+#ifdef __SANITIZE_ADDRESS__
+#define MOST_SECONDS 30
+#else
+#define MOST_SECONDS 3
+#endif
 
 static const char *volatile running = "";
 
