@@ -1,5 +1,7 @@
 /* A sequence of calls on the demo world. Methods and their keys come from the daemon's own table,
  * so a new one is fuzzed too. */
+#include <time.h>
+
 #include "commands/methods.h"
 #include "tests/fuzz/choices.h"
 #include "tests/fuzz/sandbox.h"
@@ -8,6 +10,10 @@
 #define WORLD "demo"
 #define MOST_CALLS 200
 #define LONGEST_JOURNEY 24
+#define MOST_TICKS 20
+/* A tick may use its whole budget of work, and hundreds of those would pass for one call that never
+ * ends. So an input makes no further call after this much processor time. */
+#define PATIENCE (CLOCKS_PER_SEC / 2)
 
 typedef struct {
     Session session;
@@ -15,6 +21,7 @@ typedef struct {
     Writer request;
     msgpack_zone zone;
     int calls;
+    clock_t began;
 } Game;
 
 /* Words for the keys that take text, and the usual sizes of those that take a number. */
@@ -48,6 +55,11 @@ static size_t hint_for(const char *key)
     while (HINTS[i].key && strcmp(HINTS[i].key, key) != 0)
         i++;
     return i;
+}
+
+static bool has_time(const Game *game)
+{
+    return clock() - game->began < PATIENCE;
 }
 
 static void write_number(Writer *writer, double number)
@@ -134,7 +146,7 @@ static void journey(Game *game, const char *method)
     double dt_ms = choose_size(choices, 240);
     bool in_world = choose_rarely(choices, 8), ticks = !choose_rarely(choices, 4);
     BodyView body = {0};
-    for (size_t legs = 1 + choose(choices, LONGEST_JOURNEY); legs > 0; legs--) {
+    for (size_t legs = 1 + choose(choices, LONGEST_JOURNEY); legs > 0 && has_time(game); legs--) {
         body_get(choices->world, id, &body, &(Error){0});
         Id parent = in_world ? 0 : body.parent;
         Vec3 goal =
@@ -251,11 +263,12 @@ void fuzz_calls(const uint8_t *bytes, size_t size)
     static Level *demo;
     if (!demo)
         demo = sandbox_level("configs/demo.json");
-    Game game = {0};
+    Game game = {.began = clock()};
     session_open(&game.session, WORLD, demo);
+    game.session.service.limits.ticks_per_step = MOST_TICKS;
     game.choices = (Choices){bytes, bytes + size, game.session.service.instances.items[0]->world};
     msgpack_zone_init(&game.zone, MSGPACK_ZONE_CHUNK_SIZE);
-    while (game.choices.next < game.choices.end && game.calls < MOST_CALLS) {
+    while (game.choices.next < game.choices.end && game.calls < MOST_CALLS && has_time(&game)) {
         const Method *method = choose_method(&game.choices);
         if (strcmp(method->name, "move") == 0 || strcmp(method->name, "walk") == 0)
             journey(&game, method->name);
