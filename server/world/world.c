@@ -112,7 +112,8 @@ void world_tick(World *world)
             continue;
         BodyMark before = body_mark(body);
         walk_overdue(world, body);
-        if (vec3_equal(before.feet, body->feet))
+        /* It may land without moving, on a deck that has come under it. */
+        if (vec3_equal(before.feet, body->feet) && before.surface == body->surface)
             continue;
         if (world->near_frames.count > 0)
             ride_follow(world, body);
