@@ -93,7 +93,8 @@ static bool is_vehicle(const Frame *frame)
 
 /* Nobody is pushed at a vehicle's door. So since the last row, a doorpost may have run into the
  * place that the body has left, or the vehicle have carried that place into something outside. The
- * way is then judged from a radius on. */
+ * way is then judged from a radius on, or from less for a thin core, which would otherwise hop a
+ * rail that it had not even touched. */
 static bool leaves_an_overlap(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to)
 {
     Obstacle obstacle = {0};
@@ -101,7 +102,8 @@ static bool leaves_an_overlap(Surroundings *around, const Figure *figure, Vec3 f
         path_has_room(around, figure, from, &obstacle) ||
         !(is_vehicle(around->frame) || is_vehicle(frame_find(around->world, obstacle.id))))
         return false;
-    double share = figure->settings.radius / greater(vec3_distance(from, to), SKIN);
+    double unjudged = lesser(figure->settings.radius, 1.5 * figure->core);
+    double share = unjudged / greater(vec3_distance(from, to), SKIN);
     return leg_is_clear(around, figure, vec3_lerp(from, to, lesser(share, 1)), to, &obstacle);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/support/siege.h"
+#include "world/path.h"
 #include "world/state.h"
 #include "world/vehicle.h"
 
@@ -174,6 +175,36 @@ Test(hostile, nobody_leaves_a_closed_vehicle, .fini = stage_end)
     fflush(stdout);
     cr_expect_eq(crossings, 0, "%zu rows crossed a wall", crossings);
     cr_expect_geq(stopped * 10, rows, "only %zu rows were stopped by a wall", stopped);
+}
+
+static void add_aboard(Id id, Vec3 at, Vec3 half)
+{
+    ObjectSpec spec = object_defaults();
+    Shape box = {SHAPE_BOX, half, {0, half.y, 0}, QUAT_IDENTITY, NULL};
+    spec.envelope = (Envelope){.items = &box, .count = 1};
+    spec.parent = HOUSE;
+    spec.position = at;
+    cr_assert(object_add(stage.world, id, &spec, &(Error){0}));
+}
+
+SCENARIO(voyage, a_step_out_of_an_overlap_hops_no_rail)
+{
+    house_floor("room=deck", 0, -3, 3, -3, 3);
+    house_open(false, 0, 200);
+    launch();
+    stage.settings.mask = 1;
+    stage.settings.tolerance = 0.2;
+    cr_assert(board(PLAYER, vec3(-2, 0, 0)));
+    add_aboard(2, vec3(0, 0, 0), vec3(0.01, 0.35, 3));
+    add_aboard(3, vec3(-0.25, 0, 0), vec3(0.05, 1, 0.02));
+    const Body *body = body_find(stage.world, PLAYER, &(Error){0});
+    Surroundings around = body_surroundings(stage.world, body);
+    Vec3 from = vec3(-0.12, 0, 0);
+    Obstacle met;
+    cr_assert_not(path_has_room(&around, body->figure, from, &met));
+    cr_assert(path_is_clear(&around, body->figure, from, vec3(-0.12, 0, 0.5), 0.5, &met));
+    cr_assert_not(path_is_clear(&around, body->figure, from, vec3(0.38, 0, 0), 0.5, &met));
+    cr_assert_not(surroundings_spent(&around));
 }
 
 static int inside[8][8];
