@@ -1,5 +1,7 @@
 #include "commands/handlers.h"
 
+#include <stdlib.h>
+
 #include "commands/keeper.h"
 #include "commands/stream.h"
 
@@ -31,8 +33,34 @@ bool handle_world_create(Call *call)
     return true;
 }
 
+/* Only a loaded world's record says where its level comes from. So the first of those that were
+ * created from it takes over its source, and the rest then come from that one. */
+static bool hand_down_source(Service *service, const Instance *leaving, Error *error)
+{
+    Instance *heir = NULL;
+    for (size_t i = 0; leaving->source && i < service->instances.count; i++) {
+        Instance *other = service->instances.items[i];
+        if (!instance_comes_from(other, leaving))
+            continue;
+        char *copy = strdup(heir ? heir->name : leaving->source);
+        if (!copy)
+            return FAIL_MEMORY(error);
+        if (heir) {
+            free(other->origin);
+            other->origin = copy;
+        } else {
+            instance_set_source(other, copy);
+            heir = other;
+        }
+        keeper_note_world(service, other);
+    }
+    return true;
+}
+
 bool handle_world_remove(Call *call)
 {
+    if (!hand_down_source(call->service, call->instance, call->error))
+        return false;
     keeper_forget_world(call->service, call->instance);
     service_remove(call->service, call->instance);
     call->instance = NULL;

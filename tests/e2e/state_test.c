@@ -91,20 +91,41 @@ static void use_fixture(const char *name)
     cr_assert_eq(system(command), 0);
 }
 
+static Wire *start_without_worlds(void)
+{
+    SERVE("--clock", "manual", "--data-dir", daemon_file("data", NULL), "--worlds-dir",
+          daemon_file(".", NULL));
+    return wire_open(served.rpc);
+}
+
 /* It has `port`, loaded through the admin port with a scale and axes, and an instance of that. */
 Test(state, the_first_version_of_a_loaded_world_still_opens)
 {
     use_fixture("loaded_state.v1.db");
     daemon_file("plain.obj", PLAIN);
-    SERVE("--clock", "manual", "--data-dir", daemon_file("data", NULL), "--worlds-dir",
-          daemon_file(".", NULL));
-    Wire *wire = wire_open(served.rpc);
+    Wire *wire = start_without_worlds();
     ASSERT_JSON(wire_call(wire, "hello", "{}"), "{'worlds': ['copy', 'port']}");
     ASSERT_JSON(wire_call(wire, "world.get", "{" TOWN "}"),
                 "{'observe': true, 'bounds': {'max': [198, 198, 0]}}");
     ASSERT_JSON(wire_call(wire, "body.get", "{'world': 'copy', 'id': 4}"),
                 "{'position': [150, 7, 0]}");
     cr_assert_not(daemon_logged("saved "));
+}
+
+Test(state, instances_of_a_loaded_world_outlast_its_removal)
+{
+    use_fixture("loaded_state.v1.db");
+    daemon_file("plain.obj", PLAIN);
+    Wire *wire = start_without_worlds();
+    wire_call(wire, "world.create", "{'name': 'another', 'from': 'port'}");
+    wire_call(wire, "world.remove", "{" TOWN "}");
+    daemon_signal(SIGKILL);
+    wire = start_without_worlds();
+    ASSERT_JSON(wire_call(wire, "hello", "{}"), "{'worlds': ['another', 'copy']}");
+    wire_call(wire, "world.remove", "{'world': 'another'}");
+    daemon_signal(SIGKILL);
+    ASSERT_JSON(wire_call(start_without_worlds(), "body.get", "{'world': 'copy', 'id': 4}"),
+                "{'position': [150, 7, 0]}");
 }
 
 Test(state, the_first_version_of_the_file_still_opens)
