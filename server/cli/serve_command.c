@@ -1,5 +1,7 @@
 /* `footing serve`: makes a configuration of its flags and its file, and serves that. */
 
+#include <malloc.h>
+
 #include "cli/config.h"
 #include "cli/level_flags.h"
 #include "cli/serving.h"
@@ -127,6 +129,9 @@ int serve_main(int argc, char **argv)
         if (flag == 'f')
             config_path = optarg;
     }
+    /* With a heap for each, every thread that ever opened a level would keep twice its size, which
+     * malloc_trim doesn't give back. */
+    mallopt(M_ARENA_MAX, 1);
     Config config;
     Error error;
     bool configured = config_start(&config, &error) &&

@@ -3,6 +3,8 @@
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 
+#include "commands/packed.h"
+#include "commands/writer.h"
 #include "protocol/bounds.h"
 
 static bool take_text(const char *text, msgpack_zone *zone, Value *value, Error *error)
@@ -78,69 +80,74 @@ bool json_unpack(const char *text, size_t size, msgpack_zone *zone, msgpack_obje
     return ok;
 }
 
-/* cJSON's own printing drops the last digits of some doubles and of ids above 10^15. */
-static cJSON *exact_number(const Value *value)
+static void print(Writer *json, const char *text)
 {
-    char digits[32];
+    write_bytes(json, text, strlen(text));
+}
+
+/* cJSON's own printing drops the last digits of some doubles and of ids above 10^15. */
+static void print_number(Writer *json, const Value *value)
+{
+    char digits[32] = "null";
     int64_t integer;
     double number;
     if (value_integer(value, &integer)) {
         snprintf(digits, sizeof digits, "%" PRId64, integer);
-        return cJSON_CreateRaw(digits);
+    } else if (value_number(value, &number) && isfinite(number)) {
+        snprintf(digits, sizeof digits, "%.15g", number);
+        if (strtod(digits, NULL) != number)
+            snprintf(digits, sizeof digits, "%.17g", number);
     }
-    if (!value_number(value, &number) || !isfinite(number))
-        return cJSON_CreateNull();
-    snprintf(digits, sizeof digits, "%.15g", number);
-    if (strtod(digits, NULL) != number)
-        snprintf(digits, sizeof digits, "%.17g", number);
-    return cJSON_CreateRaw(digits);
+    print(json, digits);
 }
 
-static char *copy_text(const Value *value)
+static void print_string(Writer *json, const Value *value)
 {
     Text text = text_of("");
     value_text(value, &text);
-    return strndup(text.bytes, text.size);
+    cJSON string = {.type = cJSON_String, .valuestring = strndup(text.bytes, text.size)};
+    char *quoted = string.valuestring ? cJSON_PrintUnformatted(&string) : NULL;
+    if (quoted)
+        print(json, quoted);
+    else
+        json->failed = true;
+    free(quoted);
+    free(string.valuestring);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): msgpack-c unpacks no deeper than 32 */
-static cJSON *tree_of(const Value *value)
+/* Returns the place after the value. A tree of a page would be many times the size of its text, and
+ * the allocator keeps as much for each thread that ever built one.
+ * NOLINTNEXTLINE(misc-no-recursion): as deep as the daemon's own answers */
+static const char *print_value(Writer *json, const char *at)
 {
-    if (value->type == MSGPACK_OBJECT_BOOLEAN)
-        return cJSON_CreateBool(value->via.boolean);
-    if (value->type == MSGPACK_OBJECT_STR) {
-        char *text = copy_text(value);
-        cJSON *string = text ? cJSON_CreateString(text) : NULL;
-        free(text);
-        return string;
-    }
-    bool is_map = value->type == MSGPACK_OBJECT_MAP;
-    if (!is_map && value->type != MSGPACK_OBJECT_ARRAY)
-        return exact_number(value);
-    cJSON *tree = is_map ? cJSON_CreateObject() : cJSON_CreateArray();
-    for (uint32_t i = 0; tree && i < (is_map ? value->via.map.size : value->via.array.size); i++) {
-        char *key = is_map ? copy_text(&value->via.map.ptr[i].key) : NULL;
-        cJSON *child = tree_of(is_map ? &value->via.map.ptr[i].val : &value->via.array.ptr[i]);
-        if (!(is_map ? cJSON_AddItemToObject(tree, key, child)
-                     : cJSON_AddItemToArray(tree, child))) {
-            cJSON_Delete(child);
-            cJSON_Delete(tree);
-            tree = NULL;
+    Value value;
+    at = packed_next(at, &value);
+    bool is_map = value.type == MSGPACK_OBJECT_MAP;
+    if (is_map || value.type == MSGPACK_OBJECT_ARRAY) {
+        print(json, is_map ? "{" : "[");
+        for (uint64_t i = 0; i < packed_children(&value); i++) {
+            if (i > 0)
+                print(json, is_map && i % 2 ? ":" : ",");
+            at = print_value(json, at);
         }
-        free(key);
+        print(json, is_map ? "}" : "]");
+    } else if (value.type == MSGPACK_OBJECT_BOOLEAN) {
+        print(json, value.via.boolean ? "true" : "false");
+    } else {
+        (value.type == MSGPACK_OBJECT_STR ? print_string : print_number)(json, &value);
     }
-    return tree;
+    return at;
 }
 
 char *json_from_packed(const char *bytes, size_t size)
 {
-    msgpack_unpacked unpacked;
-    msgpack_unpacked_init(&unpacked);
-    cJSON *tree = msgpack_unpack_next(&unpacked, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS
-                      ? tree_of(&unpacked.data)
-                      : NULL;
-    msgpack_unpacked_destroy(&unpacked);
-    char *text = cJSON_PrintUnformatted(tree);
-    cJSON_Delete(tree);
-    return text;
+    Writer json = {0};
+    if (size == 0)
+        return NULL;
+    print_value(&json, bytes);
+    write_bytes(&json, "", 1);
+    if (!json.failed)
+        return json.bytes.items;
+    writer_free(&json);
+    return NULL;
 }

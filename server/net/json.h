@@ -8,8 +8,8 @@
 /* Reads a JSON object, which the zone then holds. `text` has a NUL after its `size` bytes. */
 bool json_unpack(const char *text, size_t size, msgpack_zone *zone, msgpack_object_map *map,
                  Error *error);
-/* One packed value as JSON that the caller frees, or NULL without memory. Every number reads back
- * to the same bits. */
+/* One packed value, which must be whole and have texts for keys, as JSON that the caller frees, or
+ * NULL without memory. Every number reads back to the same bits. */
 char *json_from_packed(const char *bytes, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
 #include "net/metrics.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -93,6 +94,7 @@ static void put_totals(FILE *out, const Service *service)
     StateProgress saved = service->state ? state_file_progress(service->state) : (StateProgress){0};
     size_t resident = 0;
     uv_resident_set_memory(&resident);
+    struct mallinfo2 heap = mallinfo2();
     const struct {
         const char *name, *type, *help;
         uint64_t value;
@@ -112,6 +114,8 @@ static void put_totals(FILE *out, const Service *service)
         {"saving_fails", "gauge", "1 while state can't be written.",
          saved.failed > saved.committed},
         {"resident_memory_bytes", "gauge", "The daemon's resident memory.", resident},
+        {"heap_in_use_bytes", "gauge", "Memory that is allocated and not yet freed.",
+         heap.uordblks + heap.hblkhd},
     };
     for (size_t i = 0; i < COUNT_OF(totals); i++) {
         declare(out, totals[i].name, totals[i].type, totals[i].help);
