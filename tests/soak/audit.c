@@ -31,7 +31,7 @@ static int64_t ask_tick(Watcher *watcher)
     return json_integer(watcher_call(watcher, "world.get", NO_KEYS), "tick");
 }
 
-/* The bodies as of the last tick that the watcher has heard, which is after this call began. */
+/* The bodies as of the last tick, which is after this call began. */
 static const cJSON *list_at_a_tick(Watcher *watcher)
 {
     int64_t began = ask_tick(watcher);
@@ -43,9 +43,25 @@ static const cJSON *list_at_a_tick(Watcher *watcher)
     }
 }
 
+/* The daemon skips a watcher's ticks for as long as a backlog is being read, though it answers
+ * calls meanwhile. Once an answer has been read, all up to the one before has left the backlog. So
+ * if less than the limit came after that, no later tick was skipped. */
+static const cJSON *list_at_a_heard_tick(Watcher *watcher)
+{
+    const Wire *wire = watcher->wire;
+    for (double since = soak_seconds();; soak_wait(since, "a watcher to catch up")) {
+        size_t before = wire->bytes_read;
+        ask_tick(watcher);
+        ask_tick(watcher);
+        const cJSON *bodies = list_at_a_tick(watcher);
+        if (wire->bytes_read - before < STREAM_BACKLOG_BYTES)
+            return bodies;
+    }
+}
+
 static void check_view(Watcher *watcher)
 {
-    const cJSON *bodies = list_at_a_tick(watcher);
+    const cJSON *bodies = list_at_a_heard_tick(watcher);
     Realm *realm = watcher->realm;
     if (watcher->around && !things_find(realm, watcher->around)) {
         cr_assert(watcher->view_count == 0 && strcmp(watcher->ended, "around_removed") == 0);
@@ -66,7 +82,8 @@ static void check_view(Watcher *watcher)
     size_t count = 0;
     for (const Sighting *seen = watcher->view; seen < watcher->view + watcher->view_count; seen++) {
         cr_assert(seen->id < 0 || things_find(realm, seen->id),
-                  "round %ld: a view still has %" PRId64, soak.round, seen->id);
+                  "round %ld: a view of %zu, around %" PRId64 ", still has %" PRId64, soak.round,
+                  watcher->view_count, watcher->around, seen->id);
         count += seen->id > 0;
     }
     cr_assert(centre || count == things_count(realm, KIND_BODY) + things_count(realm, KIND_OBJECT) +

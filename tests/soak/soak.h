@@ -12,6 +12,7 @@
 
 #define DEMO "configs/demo.json"
 #define SOAK_SOCKET "rpc.sock" /* in the scratch folder */
+#define STREAM_BACKLOG_BYTES 131072
 #define ROUND_MS 50
 #define ROUNDS_PER_SECOND (1000L / ROUND_MS)
 /* How long the daemon may take to catch up with something, on however busy a machine. */
@@ -203,6 +204,7 @@ void contents_expect(const cJSON *before);
 /* vitals.c */
 int vitals_descriptors(void);
 long vitals_resident_kib(void);
+long vitals_heap_kib(void);
 double vitals_processor_seconds(pid_t pid);
 
 #endif

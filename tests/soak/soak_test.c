@@ -11,7 +11,8 @@
 #define BRIEF_ROUNDS 30L /* in each */
 #define WARM_STRETCHES 5
 #define READINGS 5 /* that are compared, after the warm-up and at the end */
-#define MAX_GROWTH_KIB 1024
+#define MAX_RESIDENT_GROWTH_KIB 1024
+#define MAX_HEAP_GROWTH_KIB 256
 #define MAX_MINUTES 10080
 
 #define AUDIT_ROUNDS (2 * ROUNDS_PER_SECOND)
@@ -35,11 +36,12 @@ static double setting(const char *name, double otherwise, double most)
 /* The backlogs are small, so that those who don't read reach them. */
 static void serve(void)
 {
-    SERVE(
-        DEMO, "--worlds-dir", "configs", "--config",
-        daemon_file("footing.json",
-                    "{'listen': ['127.0.0.1:0', 'unix:" SOAK_SOCKET "'], 'data_dir': 'data', "
-                    "'limits': {'stream_backlog_bytes': 131072, 'reply_backlog_bytes': 262144}}"));
+    char config[256];
+    snprintf(config, sizeof config,
+             "{'listen': ['127.0.0.1:0', 'unix:" SOAK_SOCKET "'], 'data_dir': 'data', "
+             "'limits': {'stream_backlog_bytes': %d, 'reply_backlog_bytes': %d}}",
+             STREAM_BACKLOG_BYTES, 2 * STREAM_BACKLOG_BYTES);
+    SERVE(DEMO, "--worlds-dir", "configs", "--config", daemon_file("footing.json", config));
 }
 
 static void restart(void)
@@ -94,8 +96,8 @@ static void expect_descriptors(int count)
         soak_wait(since, "the daemon to close its descriptors");
 }
 
-/* Leaves only the games' connections, and gives the resident size. */
-static long lull(int idle_descriptors)
+/* Leaves only the games' connections. */
+static void lull(int idle_descriptors)
 {
     operator_load_guest();
     replace_an_instance();
@@ -104,7 +106,6 @@ static long lull(int idle_descriptors)
     visitors_dismiss();
     close_watchers(1);
     expect_descriptors(idle_descriptors + REALMS);
-    return vitals_resident_kib();
 }
 
 static void play_briefly(int idle_descriptors)
@@ -128,26 +129,34 @@ static long median(long readings[READINGS])
     return readings[READINGS / 2];
 }
 
+static void expect_flat(const char *name, long readings[LONG_STRETCHES], long bound)
+{
+    long growth = median(readings + LONG_STRETCHES - READINGS) - median(readings + WARM_STRETCHES);
+    printf("The %s grew by %ld KiB after the warm-up; the bound is %ld.\n", name, growth, bound);
+    cr_expect_leq(growth, bound, "the daemon's %s is not flat", name);
+}
+
 static void play_for(double minutes, int idle_descriptors)
 {
     double began = soak_seconds();
-    long resident[LONG_STRETCHES];
-    printf("minute  resident KiB        rows\n");
+    long resident[LONG_STRETCHES], heap[LONG_STRETCHES];
+    printf("minute  resident KiB  heap KiB        rows\n");
     for (int stretch = 1; stretch <= LONG_STRETCHES; stretch++) {
         while (soak_seconds() - began < minutes * 60 * stretch / LONG_STRETCHES)
             play_round();
-        resident[stretch - 1] = lull(idle_descriptors);
-        printf("%6.1f  %12ld  %10ld\n", (soak_seconds() - began) / 60, resident[stretch - 1],
-               soak.tally.rows);
+        lull(idle_descriptors);
+        resident[stretch - 1] = vitals_resident_kib();
+        heap[stretch - 1] = vitals_heap_kib();
+        printf("%6.1f  %12ld  %8ld  %10ld\n", (soak_seconds() - began) / 60, resident[stretch - 1],
+               heap[stretch - 1], soak.tally.rows);
         fflush(stdout);
     }
-    long growth = median(resident + LONG_STRETCHES - READINGS) - median(resident + WARM_STRETCHES);
+    expect_flat("resident size", resident, MAX_RESIDENT_GROWTH_KIB);
+    expect_flat("heap in use", heap, MAX_HEAP_GROWTH_KIB);
     double percent = 100 / (soak_seconds() - began);
-    printf("Memory grew by %ld KiB after the warm-up; the bound is %d.\n"
-           "The daemon used %.1f%% of a core, and the soak %.1f%%.\n",
-           growth, MAX_GROWTH_KIB, vitals_processor_seconds(served.pid) * percent,
+    printf("The daemon used %.1f%% of a core, and the soak %.1f%%.\n",
+           vitals_processor_seconds(served.pid) * percent,
            vitals_processor_seconds(getpid()) * percent);
-    cr_expect_leq(growth, MAX_GROWTH_KIB, "the daemon's memory is not flat");
 }
 
 /* A run that never came to one of these has not checked it. */

@@ -1,8 +1,9 @@
-/* What the kernel says of the daemon's process. */
+/* What the kernel and the allocator say of the daemon's process. */
 #include <glob.h>
 #include <time.h>
 
 #include "tests/soak/soak.h"
+#include "tests/support/admin_port.h"
 
 int vitals_descriptors(void)
 {
@@ -30,6 +31,14 @@ long vitals_resident_kib(void)
     fclose(status);
     cr_assert_gt(kib, 0);
     return kib;
+}
+
+long vitals_heap_kib(void)
+{
+    static const char key[] = "\nfooting_heap_in_use_bytes ";
+    const char *line = strstr(admin_text(200, "GET /metrics", ""), key);
+    cr_assert(line);
+    return strtol(line + strlen(key), NULL, 10) / 1024;
 }
 
 double vitals_processor_seconds(pid_t pid)

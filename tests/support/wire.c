@@ -174,6 +174,7 @@ const cJSON *wire_receive(Wire *wire)
         if (size == 0)
             return NULL;
         msgpack_unpacker_buffer_consumed(&wire->unpacker, (size_t)size);
+        wire->bytes_read += (size_t)size;
     }
     cr_assert_eq(status, MSGPACK_UNPACK_SUCCESS);
     cJSON *json = convert(&message.data);

@@ -15,6 +15,7 @@
 
 typedef struct Wire {
     int socket, msgid;
+    size_t bytes_read;
     msgpack_unpacker unpacker;
     cJSON *heard; /* notifications that came before a response */
     LIST_ENTRY(Wire) among_open;
