@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
+
 /* Floors share a deck unless this far apart in height, or together taller than this, in metres. */
 #define DECK_GAP 0.5
 #define TALLEST_DECK 3.0
@@ -226,7 +228,7 @@ static void add_tile(Decks *decks, Arena *arena, const Grid *grid, const Tile *t
 }
 
 /* The first bytes stay zero: as a stack they lead to themselves, and as a deck they hold nothing.
- * calloc's pages cost nothing until they are written. */
+ */
 Decks decks_build(const Grid *grid, const Triangle *triangles)
 {
     size_t share = GRID_SHARE * grid_size(grid).bytes + sizeof(Deck) + CELL_BYTES;
@@ -235,12 +237,11 @@ Decks decks_build(const Grid *grid, const Triangle *triangles)
     if (!grid->vectors)
         return decks;
     decks.stacks = calloc(grid->header->cells, sizeof *decks.stacks);
-    decks.allocation = calloc(1, arena.size + DECK_LINE);
-    if (!decks.stacks || !decks.allocation) {
+    decks.bytes = arena.bytes = pages_allocate(arena.size, &decks.allocation);
+    if (!decks.stacks || !decks.bytes) {
         decks_free(&decks);
         return decks;
     }
-    decks.bytes = arena.bytes = (char *)decks.allocation + -(uintptr_t)decks.allocation % DECK_LINE;
     for (uint32_t i = 0; i < grid->header->tiles; i++)
         add_tile(&decks, &arena, grid, &grid->tiles[i], triangles);
     return decks;

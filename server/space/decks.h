@@ -30,9 +30,9 @@ typedef struct {
      * within its margin from `knee_low` to `top`. */
     double low, knee_low, knee_top, top;
     uint32_t obstacle_count;
-    _Alignas(64) uint32_t faces[DECK_FACES];       /* in the order of a scan */
+    uint32_t faces[DECK_FACES];                    /* in the order of a scan */
     uint32_t squares[DECK_SQUARES * DECK_SQUARES]; /* a bit for each face that may be over it */
-    Obstacles obstacles[];
+    _Alignas(64) Obstacles obstacles[];
 } Deck;
 
 /* A cell's decks, lowest first. A zeroed one leads to a deck that holds no heights. */

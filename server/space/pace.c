@@ -119,7 +119,6 @@ AVX2 INLINE const Deck *find_deck(const Pace *pace, const Spot *spot)
         spot->stack->places[__builtin_ctz(~(unsigned)_mm256_movemask_ps(passed)) % DECKS_PER_CELL];
     const Deck *deck = decks_at(&pace->space->decks, place);
     __builtin_prefetch(deck);
-    __builtin_prefetch(deck->faces);
     __builtin_prefetch(&deck->squares[spot->square]);
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < offsetof(Obstacles, triangle); offset += 64)

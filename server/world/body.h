@@ -32,14 +32,14 @@ typedef enum {
     KNOWN_STALL,    /* and that walk, which `stall` holds, had begun there too */
 } Known;
 
-/* A walk that got nowhere. While nothing that moves is near, it gets nowhere again. */
+/* A walk that got it nowhere. */
 typedef struct {
     Vec2 velocity;
-    double seconds; /* negated if something was in the way */
+    double seconds;
 } Stall;
 
 /* In order of use, since a crowd doesn't fit in the cache: a tick reads only up to `figure`, and
- * the usual row only up to `placed`. */
+ * the usual claim only up to `foothold`. */
 struct Body {
     Id id; /* 0 in a free slot */
     Impulse *impulse;
@@ -50,13 +50,13 @@ struct Body {
     bool coasting;  /* its rows are overdue, and the ticks move it */
     bool drifted;   /* the ticks have moved it from `placed` */
     bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
+    bool blocked;   /* a wall was the cause of its stall */
     bool stranded;  /* what it rode is being removed */
     bool resumed;   /* it is back after a restart, and no row has counted yet */
     bool lost;      /* it fell out of the world */
     Figure *figure;
     Frame *frame;
     Vec3 feet, velocity; /* in the frame */
-
     int64_t epoch, seq;
     Budget budget;
     Arc arc;

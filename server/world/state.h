@@ -51,6 +51,12 @@ static inline bool position_check(Vec3 point, const char *name, Error *error)
                 MAX_COORDINATE);
 }
 
+/* Whether all that a body can stand on is baked into the ground. */
+static inline bool world_is_bare(const World *world)
+{
+    return world->near_objects.count == 0 && world->near_frames.count == 0;
+}
+
 static inline Body *world_body(const World *world, Id id)
 {
     const RosterEntry *entry = roster_find(&world->roster, id);

@@ -2,6 +2,7 @@
 
 #include "world/path.h"
 #include "world/push.h"
+#include "world/stall.h"
 #include "world/state.h"
 
 /* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
@@ -14,9 +15,6 @@
 /* A fall that would leave the body out of sight is tried again, each time a third as long. */
 #define COAST_TRIES 6
 
-/* What a look for other bodies round a stalled one may spend. */
-#define STALL_WORK 200L
-
 Surroundings walk_surroundings(const World *world, const Body *body)
 {
     Surroundings around = body_surroundings(world, body);
@@ -24,17 +22,11 @@ Surroundings walk_surroundings(const World *world, const Body *body)
     return around;
 }
 
-/* Whether all that a body can stand on is baked into the ground. */
-static bool is_unchanging(const World *world)
-{
-    return world->near_objects.count == 0 && world->near_frames.count == 0;
-}
-
 Walker walk_begin(Surroundings *around, const Body *body)
 {
     Walker walker = walker_begin(
         around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
-        body->known >= KNOWN_FOOTHOLD && is_unchanging(around->world) ? &body->foothold : NULL);
+        body->known >= KNOWN_FOOTHOLD && world_is_bare(around->world) ? &body->foothold : NULL);
     walker.surface = body->surface;
     /* A correction leaves a climber on its ladder. */
     if (body->stance == STANCE_WALKWAY)
@@ -85,47 +77,6 @@ static void kick(Walker *walker, Impulse *impulse)
     impulse->lift = 0;
 }
 
-typedef struct {
-    const Body *bodies, *self;
-} Company;
-
-static bool is_self(void *context, uint32_t slot)
-{
-    const Company *company = context;
-    return &company->bodies[slot] == company->self;
-}
-
-/* Whether a walk at that pace can meet nothing but the level. */
-static bool is_alone(const World *world, const Body *body, Vec2 pace, double seconds)
-{
-    const BodySettings *settings = &body->figure->settings;
-    if (body->known < KNOWN_FOOTHOLD || body->impulse || settings->fly || !is_unchanging(world))
-        return false;
-    if (settings->mask == 0 || settings->group == 0)
-        return true;
-    Box reach = box_grown(body_bounds(body), vec2_length(pace) * seconds + settings->radius);
-    return nearby_scan(&world->near_bodies, 0, &reach, is_self,
-                       &(Company){world->bodies.items, body}, &(long){STALL_WORK});
-}
-
-/* Most bodies stand still or lean on a wall for many rows on end. */
-static bool stalls_again(const World *world, const Body *body, Vec3 velocity, double seconds)
-{
-    const Stall *stall = &body->stall;
-    return body->known == KNOWN_STALL && velocity.y == 0 &&
-           vec2_equal(vec2_of(velocity), stall->velocity) && seconds == fabs(stall->seconds) &&
-           is_alone(world, body, stall->velocity, seconds);
-}
-
-static bool ends_as_it_began(const Body *body, const Walker *walker)
-{
-    return vec3_equal(walker->feet, body->feet) && walker->grounded &&
-           walker->ground.top == body->foothold.top &&
-           walker->ground.floor == body->foothold.floor &&
-           walker->ground.centre == body->foothold.centre && walker->impact == 0 &&
-           walker->around->work > ROW_WORK - 16 * STALL_WORK;
-}
-
 Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
 {
     Vec3 velocity = row->vector;
@@ -134,8 +85,8 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
         verdict = VERDICT_TOO_FAST;
     Impulse *impulse = impulse_for_row(body, row->seq);
     velocity = vec3_add(velocity, vec2_at(body->carry, 0));
-    if (stalls_again(world, body, velocity, seconds))
-        return body->stall.seconds < 0 ? VERDICT_WALL : verdict;
+    if (stall_repeats(world, body, velocity, seconds))
+        return body->blocked ? VERDICT_WALL : verdict;
     Vec2 pace = vec2_of(impulse ? vec3_add(velocity, impulse->velocity) : velocity);
     bool pushes =
         world->near_objects.count > 0 && push_ahead(world, body, vec2_scale(pace, seconds));
@@ -151,16 +102,13 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
         walker_advance(&walker, pace, pushed);
     }
     walker_advance(&walker, vec2_of(velocity), seconds - pushed);
-    bool stalled =
-        ends_as_it_began(body, &walker) && velocity.y == 0 && is_alone(world, body, pace, seconds);
-    if (stalled)
-        body->stall = (Stall){pace, walker.blocked ? -seconds : seconds};
+    bool stalled = stall_note(world, body, &walker, velocity, seconds);
     walk_end(world, body, &walker, seconds);
     body_restart_flight(body);
     const BodySettings *settings = &body->figure->settings;
     body->foothold = (Foothold){walker.ground.top, walker.ground.floor, walker.ground.centre};
     if (walker.grounded && walker.ground.floor > -INFINITY && walker.radius == settings->radius &&
-        walker.height == settings->height && is_unchanging(world))
+        walker.height == settings->height && world_is_bare(world))
         body->known = stalled ? KNOWN_STALL : KNOWN_FOOTHOLD;
     if (impulse)
         impulse_spend(body, seconds);

@@ -1,0 +1,139 @@
+/* The short ways through geometry, against a look at every triangle and against the portable code.
+ */
+#include <criterion/criterion.h>
+
+#include "base/random.h"
+#include "geometry/disc.h"
+#include "space/pace.h"
+
+static Vec3 near(Random *random, Vec3 centre, Vec3 spread)
+{
+    double x = random_between(random, -1, 1), y = random_between(random, -1, 1);
+    return vec3_add(centre, vec3_times(vec3(x, y, random_between(random, -1, 1)), spread));
+}
+
+/* Every other one has its corners on a lattice, so that edges are level or upright, and tie. */
+static Triangle any_triangle(Random *random, Vec3 centre, Vec3 spread)
+{
+    bool snaps = random_below(random, 2);
+    for (;;) {
+        Vec3 corners[3];
+        for (int i = 0; i < 3; i++) {
+            Vec3 at = near(random, centre, spread);
+            corners[i] =
+                snaps ? vec3(round(at.x * 2) / 2, round(at.y * 2) / 2, round(at.z * 2) / 2) : at;
+        }
+        Triangle triangle;
+        if (!triangle_make(&triangle, corners[0], corners[1], corners[2]))
+            continue;
+        triangle.flags = FACE_SOLID | (triangle.normal.y > 0.7 ? FACE_FLOOR : 0);
+        return triangle;
+    }
+}
+
+/* Three storeys of floors with debris among them, and perhaps one far off that makes cells large.
+ */
+static Space storeys(Random *random, Vec3 centre, double far)
+{
+    Space space = {0};
+    for (uint32_t i = 0; i < 700; i++) {
+        Vec3 at =
+            near(random, vec3_raised(centre, 4.0 * (i % 3)), vec3(i ? 9 : far, 0, i ? 9 : far));
+        Triangle triangle = i % 2 ? any_triangle(random, at, vec3(2.5, 0.2, 2.5))
+                                  : any_triangle(random, vec3_raised(at, 1), vec3(0.6, 1.2, 0.6));
+        triangle.surface = i + 1;
+        cr_assert(ARRAY_PUSH(&space.triangles, triangle));
+    }
+    Error error;
+    cr_assert(space_index(&space, &error));
+    return space;
+}
+
+static Pace any_pace(Random *random, const Space *space)
+{
+    const Triangle *floor = &space->triangles.items[1 + 2 * random_below(random, 349)];
+    Vec3 edge = vec3_lerp(floor->b, floor->c, random_between(random, 0, 1));
+    Vec3 to = vec3_lerp(floor->a, edge, random_between(random, 0, 1.1));
+    to = near(random, to, vec3(0, 0.15, 0));
+    Vec2 from = vec2_of(near(random, to, vec3(0.25, 0, 0.25)));
+    return (Pace){.space = space,
+                  .sweep = {from, vec2_sub(vec2_of(to), from), random_between(random, 0.05, 0.4),
+                            to.y + 0.4, to.y + 1.7},
+                  .end = vec2_of(to),
+                  .lowest = to.y - 0.12};
+}
+
+static void judge_by_every_triangle(Pace *pace)
+{
+    pace->blocked = false;
+    pace->height = -INFINITY;
+    for (size_t i = 0; i < pace->space->triangles.count; i++) {
+        const Triangle *triangle = &pace->space->triangles.items[i];
+        Section section;
+        double height;
+        pace->blocked |= !sweep_misses_plane(&pace->sweep, triangle) &&
+                         section_of_triangle_portably(&section, triangle, &pace->sweep) &&
+                         section_touches(&section, &pace->sweep);
+        if (triangle_height_at(triangle, pace->end, &height) && height >= pace->lowest &&
+            height <= pace->sweep.low)
+            pace->height = greater(pace->height, height);
+    }
+}
+
+Test(pace, decks_miss_no_obstacle_and_no_floor)
+{
+    const double places[][2] = {{0, 9}, {900000, 9}, {-70, 3000}};
+    Random random = {21};
+    for (size_t p = 0; p < COUNT_OF(places); p++) {
+        Space space = storeys(&random, vec3(places[p][0], places[p][0] / 9, 3), places[p][1]);
+        int clear = 0, blocked = 0;
+        for (int round = 0; round < 150; round++) {
+            Pace paces[MAX_PACES];
+            for (int i = 0; i < MAX_PACES; i++)
+                paces[i] = any_pace(&random, &space);
+            paces_judge(paces, MAX_PACES);
+            for (int i = 0; i < MAX_PACES; i++) {
+                Pace truth = paces[i];
+                judge_by_every_triangle(&truth);
+                if (paces[i].blocked != truth.blocked ||
+                    (!truth.blocked && paces[i].height != truth.height))
+                    cr_assert_fail("space %zu, round %d, pace %d", p, round, i);
+                *(truth.blocked ? &blocked : &clear) += 1;
+            }
+        }
+        cr_expect(clear > 400 && blocked > 400, "%d clear, %d blocked", clear, blocked);
+        space_free(&space);
+    }
+}
+
+static bool sections_agree(const Triangle *triangle, const Sweep *sweep, Vec2 point)
+{
+    Section fast, portable;
+    bool meets = section_of_triangle(&fast, triangle, sweep);
+    if (meets != section_of_triangle_portably(&portable, triangle, sweep))
+        return false;
+    if (!meets)
+        return true;
+    Gap gap = section_gap(&fast, point), wanted = section_gap_portably(&portable, point);
+    bool same = fast.count == portable.count && gap.distance == wanted.distance &&
+                vec2_equal(gap.away, wanted.away);
+    for (int i = 0; same && i < fast.count; i++)
+        same = vec2_equal(fast.corners[i], portable.corners[i]);
+    return same;
+}
+
+Test(pace, the_vector_geometry_gives_the_portable_codes_bits)
+{
+    Random random = {22};
+    for (int i = 0; i < 100000; i++) {
+        Triangle triangle = any_triangle(&random, vec3(0, 0, 0), vec3(1, 1, 1));
+        Vec3 at = any_triangle(&random, vec3(0, 0, 0), vec3(1, 1, 1)).a;
+        Sweep sweep = {.from = vec2_of(at), .radius = 0.5, .low = at.y, .high = at.y + 1};
+        double fast[2], portable[2];
+        triangle_heights_in_disc(&triangle, sweep.from, 0.5, &fast[0], &fast[1]);
+        triangle_heights_portably(&triangle, sweep.from, 0.5, &portable[0], &portable[1]);
+        if (fast[0] != portable[0] || fast[1] != portable[1] ||
+            !sections_agree(&triangle, &sweep, vec2(i % 2 * 0.25, 0)))
+            cr_assert_fail("case %d", i);
+    }
+}
