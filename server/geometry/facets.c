@@ -10,25 +10,17 @@
 #define FACET_WORK 2
 #define VISIT_WORK 6
 
-bool facets_of_corners(const FacetScan *scan, const Vec3 corners[3], uint32_t flags,
-                       uint32_t surface)
+static bool show_triangle(const FacetScan *scan, Vec3 a, Vec3 b, Vec3 c)
 {
-    Box bounds = box_with(box_between(corners[0], corners[1]), corners[2]);
+    Box bounds = box_with(box_between(a, b), c);
     Triangle triangle;
     if ((*scan->work -= FACET_WORK) < 0)
         return false;
-    if (!box_overlaps(&bounds, scan->box) ||
-        !triangle_make(&triangle, corners[0], corners[1], corners[2]))
+    if (!box_overlaps(&bounds, scan->box) || !triangle_make(&triangle, a, b, c))
         return true;
     *scan->work -= VISIT_WORK;
-    triangle.flags = triangle.normal.y >= scan->upright ? flags : flags & ~(uint32_t)FACE_FLOOR;
-    triangle.surface = surface;
+    triangle.flags = FACE_SOLID | (triangle.normal.y >= scan->upright ? FACE_FLOOR : 0);
     return scan->visit(scan->context, (Solid){.triangle = &triangle});
-}
-
-static bool show_triangle(const FacetScan *scan, Vec3 a, Vec3 b, Vec3 c)
-{
-    return facets_of_corners(scan, (Vec3[]){a, b, c}, FACE_SOLID | FACE_FLOOR, 0);
 }
 
 static bool show_quad(const FacetScan *scan, Vec3 a, Vec3 b, Vec3 c, Vec3 d)

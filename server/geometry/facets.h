@@ -17,10 +17,7 @@ typedef struct {
     long *work;
 } FacetScan;
 
-/* Each shows what may touch the box. False if the visitor ended the scan or the work ran out. */
+/* Shows what may touch the box. False if the visitor ended the scan or the work ran out. */
 bool facets_of_convex(const FacetScan *scan, const Convex *convex);
-/* A triangle that is a floor only if it is flat enough and `flags` has FACE_FLOOR. */
-bool facets_of_corners(const FacetScan *scan, const Vec3 corners[3], uint32_t flags,
-                       uint32_t surface);
 
 #endif

@@ -15,18 +15,34 @@ typedef struct {
     Body *bodies[GROUP_ROWS];
     const Pace *pace_of[GROUP_ROWS];
     Pace paces[GROUP_ROWS];
+    size_t slot; /* after the last that was found */
 } Lookahead;
 
-/* Finds a row's body for the next group, and starts to load it. */
-INLINE void lookahead_find(Lookahead *ahead, const World *world, const Row *row, size_t place)
+/* Finds the body of a row of the next group, and starts to load it. Games mostly send rows in the
+ * order in which they spawned the bodies, so the slot after the last one is tried first. */
+INLINE void lookahead_find(Lookahead *ahead, const World *world, const Row *row, size_t left,
+                           size_t place)
 {
-    Body *body = ahead->bodies[place] = world_body(world, row->id);
+    Body *body;
+    if (ahead->slot < world->bodies.count && world->bodies.items[ahead->slot].id == row->id &&
+        row->id != 0) {
+        body = &world->bodies.items[ahead->slot];
+        __builtin_prefetch((const char *)body + 4 * sizeof *body);
+    } else {
+        body = world_body(world, row->id);
+        if (body && left > GROUP_ROWS)
+            __builtin_prefetch(
+                &world->roster.table[roster_home(&world->roster, row[GROUP_ROWS].id)]);
+    }
+    ahead->bodies[place] = body;
     if (!body)
         return;
+    size_t slot = (size_t)(body - world->bodies.items);
+    ahead->slot = slot + 1;
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < offsetof(Body, foothold) + 56; offset += 64)
         __builtin_prefetch((const char *)body + offset);
-    __builtin_prefetch(&world->near_bodies.links.items[body - world->bodies.items]);
+    __builtin_prefetch(&world->near_bodies.links.items[slot]);
 }
 
 INLINE void lookahead_judge(Lookahead *ahead, const Row *rows, size_t count)

@@ -159,7 +159,7 @@ bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVis
 bool nearby_list(const Nearby *nearby, uint32_t frame, const Box *box, uint32_t except,
                  NearbyList *list)
 {
-    double reach = nearby_reach(0);
+    double reach = lesser(nearby->widest, nearby_reach(0));
     uint64_t left = nearby_cell(box->min.x - reach, 0), right = nearby_cell(box->max.x + reach, 0);
     uint64_t near = nearby_cell(box->min.z - reach, 0), far = nearby_cell(box->max.z + reach, 0);
     if (nearby->levels != 1 || right - left > 1 || far - near > 1)

@@ -24,6 +24,7 @@ typedef struct {
     ARRAY(NearbyLink) links; /* by slot */
     uint32_t *buckets;
     size_t bucket_count, count;
+    float widest;    /* the greatest reach ever pinned */
     uint32_t levels; /* a bit for each that holds anything */
     uint32_t level_counts[NEARBY_LEVELS];
 } Nearby;
@@ -72,6 +73,8 @@ static inline void nearby_pin(Nearby *nearby, uint32_t slot, Vec2 centre, double
     link->x = (float)centre.x;
     link->z = (float)centre.z;
     link->reach = (float)(reach + (fabs(centre.x) + fabs(centre.z) + reach) * 0x1p-22);
+    if (link->reach > nearby->widest)
+        nearby->widest = link->reach;
 }
 
 void nearby_free(Nearby *nearby);
@@ -91,7 +94,7 @@ typedef struct {
 } NearbyList;
 
 /* A quicker way to all that a scan would show but one slot, and perhaps more, in no order. False
- * unless the box and all that is filed are small, and few are near. */
+ * unless the box and all that is filed are small, and few are near. Every slot must be pinned. */
 bool nearby_list(const Nearby *nearby, uint32_t frame, const Box *box, uint32_t except,
                  NearbyList *list);
 

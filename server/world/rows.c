@@ -115,18 +115,16 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, 
 INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
 {
     Lookahead ahead;
+    ahead.slot = 0;
     for (size_t i = 0; i < count && i < GROUP_ROWS; i++)
-        lookahead_find(&ahead, world, &rows[i], i);
+        lookahead_find(&ahead, world, &rows[i], count - i, i);
     for (size_t i = 0; i < count; i++) {
         size_t place = i % GROUP_ROWS, left = count - i;
         if (mover == claim_row && place == 0)
             lookahead_judge(&ahead, &rows[i], left < GROUP_ROWS ? left : GROUP_ROWS);
         Body *body = ahead.bodies[place];
         if (left > GROUP_ROWS)
-            lookahead_find(&ahead, world, &rows[i + GROUP_ROWS], place);
-        if (left > 2 * GROUP_ROWS && body)
-            __builtin_prefetch(
-                &world->roster.table[roster_home(&world->roster, rows[i + 2 * GROUP_ROWS].id)]);
+            lookahead_find(&ahead, world, &rows[i + GROUP_ROWS], left - GROUP_ROWS, place);
         if (body)
             run_one(world, body, &rows[i], mover == claim_row ? ahead.pace_of[place] : NULL,
                     &results[i], mover);
