@@ -24,3 +24,11 @@ $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
 bench: LEVEL = tests/fixtures/courtyard.obj
 bench: $(BUILD)/bench $(BUILD)/footing ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
 	@FOOTING_BINARY=$(abspath $(BUILD)/footing) $< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
+
+.PHONY: chart-lint
+LINTS += chart-lint
+chart-lint: python-tools
+	@$(NEED) mypy
+	@$(RUFF) check -q --config clients/python/pyproject.toml tests/bench/chart.py
+	@$(RUFF) format -q --diff --config clients/python/pyproject.toml tests/bench/chart.py
+	@$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tests/bench/chart.py
