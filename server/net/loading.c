@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <malloc.h>
 
 #include "commands/reload.h"
 #include "net/bakery.h"
@@ -154,6 +155,8 @@ bool delete_world(Request *request)
     service->unsaved = 0;
     keeper_forget_world(service, instance);
     service_remove(service, instance);
+    /* Or the level's pages stay resident wherever something in use lies above them. */
+    malloc_trim(0);
     request->unsaved = service->unsaved;
     write_map(&request->result, AXES_IDENTITY);
     return true;
