@@ -12,7 +12,8 @@
 #define WARM_STRETCHES 5
 #define READINGS 5 /* that are compared, after the warm-up and at the end */
 #define MAX_RESIDENT_GROWTH_KIB 1024
-#define MAX_HEAP_GROWTH_KIB 256
+/* Small freed blocks that glibc caches for each thread count as in use, and build up slowly. */
+#define MAX_HEAP_GROWTH_KIB 512
 #define MAX_MINUTES 10080
 
 #define AUDIT_ROUNDS (2 * ROUNDS_PER_SECOND)
