@@ -226,8 +226,9 @@ bool claim_accepts_clear_way(World *world, Body *body, Vec3 to, double seconds, 
                    .seconds = seconds,
                    .on_floor = axis->centre_is_floor};
     claim.around.bodies = body->figure->settings.claims_hit_bodies;
-    /* claim_row has the way to pay for too, so a row that comes near the cap is left to it. */
-    claim.around.work /= 2;
+    /* claim_row has the way to pay for too, so a dear row, which might reach the cap, is left to
+     * it. */
+    claim.around.work /= 8;
     limit(&claim, body);
     if (claim.verdict != VERDICT_ACCEPTED)
         return false;

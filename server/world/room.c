@@ -96,11 +96,7 @@ static bool is_clear_outside(const World *world, const Body *body)
 
 void room_follow(World *world, Body *body, SurfaceRef before)
 {
-    /* A rider that stands knows its surface, and only a building has an outside. */
-    bool settled =
-        body->stance == STANCE_WALKWAY || (body->frame->parent && body->stance == STANCE_GROUND &&
-                                           body->surface >> 32 == body->frame->number);
-    if (world->near_frames.count > 0 && !settled) {
+    if (world->near_frames.count > 0 && !room_is_known(body)) {
         body->surface = surface_beneath(world, body, before);
         if (frame_of_surface(world, before)->kind == FRAME_BUILDING &&
             body->surface >> 32 != before >> 32 && !body_is_observed(world, body) &&

@@ -14,4 +14,12 @@ SurfaceRef room_floor(const World *world, const Body *body);
 /* Tells of a change from one surface to another. Either may be 0. */
 void room_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef to);
 
+/* A climber or a rider that stands knows its surface, and only a building has an outside. */
+static inline bool room_is_known(const Body *body)
+{
+    return body->stance == STANCE_WALKWAY ||
+           (body->frame->parent && body->stance == STANCE_GROUND &&
+            body->surface >> 32 == body->frame->number);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "world/lookahead.h"
 #include "world/path.h"
 #include "world/ride.h"
+#include "world/room.h"
 #include "world/state.h"
 #include "world/stroll.h"
 #include "world/walk.h"
@@ -82,25 +83,30 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pac
     return mover(world, body, row, seconds);
 }
 
-/* A rider that still stands on the same part of the deck has nothing to tell of. */
-static inline bool is_uneventful_ride(const World *world, const Body *body, const BodyMark *before)
+/* Sensors need the whole of where the body was, and rooms only its surface. */
+INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Pace *pace,
+                              Mover *mover)
 {
-    return world->near_sensors.count == 0 && body->frame->parent && body->stance == STANCE_GROUND &&
-           body->surface == before->surface && body->surface >> 32 == body->frame->number;
+    BodyMark before;
+    bool sensed = world->near_sensors.count > 0;
+    SurfaceRef surface = body->surface;
+    if (sensed)
+        before = body_mark(body);
+    Verdict verdict = run_row(world, body, row, pace, mover);
+    if (sensed) {
+        body_moved(world, body, &before, true);
+        return verdict;
+    }
+    body_refile(world, body);
+    if (world->near_frames.count > 0 && !(body->surface == surface && room_is_known(body)))
+        room_follow(world, body, surface);
+    return verdict;
 }
 
 INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, RowResult *result,
                     Mover *mover)
 {
-    BodyMark before;
-    bool sensed = world->near_sensors.count > 0 || world->near_frames.count > 0;
-    if (sensed)
-        before = body_mark(body);
-    Verdict verdict = run_row(world, body, row, pace, mover);
-    if (sensed && !is_uneventful_ride(world, body, &before))
-        body_moved(world, body, &before, true);
-    else
-        body_refile(world, body);
+    Verdict verdict = run_and_follow(world, body, row, pace, mover);
     *result = (RowResult){
         .verdict = verdict,
         .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
