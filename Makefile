@@ -39,7 +39,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PARTS   := protocol clients/c $(filter-out server/cli,$(wildcard server/*))
 ARCHIVE := $(BUILD)/parts.a
 
-.PHONY: all run test unit e2e slow-tests clean help build-packages test-packages
+.PHONY: all run test unit e2e test-programs slow-tests clean help build-packages test-packages
 
 all: $(BUILD)/footing ## Build build/footing
 
@@ -61,6 +61,9 @@ $(BUILD)/obj/%.o: %.c | build-packages
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
 $(call objects,tests/unit tests/e2e tests/soak tests/isolation tests/support): | test-packages
+
+# Criterion's assertions take long to optimise, and these tests only wait for the daemon.
+$(call objects,tests/e2e): override CFLAGS += -O0
 
 $(BUILD)/obj/server/net/page.o: $(wildcard server/net/map/*)
 
@@ -91,7 +94,9 @@ unit: $(BUILD)/unit-tests ## Run only the tests that need no daemon
 e2e: $(BUILD)/e2e-tests $(BUILD)/footing ## Run only the tests against the daemon
 	@$(RUN_TESTS)
 
-test: $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/footing ## Run the tests; ONLY='suite/*' picks some
+test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun)
+
+test: test-programs ## Run the tests; ONLY='suite/*' picks some
 	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test $(CLIENT_TESTS)))
 
 slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs

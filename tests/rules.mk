@@ -1,6 +1,6 @@
 # The longer runs of some tests, and the linters.
 
-.PHONY: hostile isolation traces kills lint format
+.PHONY: hostile isolation traces kills lint lint-packages script-lint c-lint format
 
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
@@ -23,9 +23,16 @@ analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --q
     $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
 LINT_JOBS ?= $(shell nproc)
 
-lint: test-packages ## Run every linter and type checker; FILES='a.c b.c' picks some C files
-	@+$(call in_turn,$(if $(filter file,$(origin FILES)),$(LINTS)))
+lint-packages: test-packages
 	@$(NEED) clang-format clang-tidy
+
+lint: ## Run every linter and type checker; FILES='a.c b.c' picks some C files
+	@+$(call in_turn,$(if $(filter file,$(origin FILES)),script-lint) c-lint)
+
+script-lint: test-packages
+	@+$(call in_turn,$(LINTS))
+
+c-lint: lint-packages
 	@clang-format --dry-run --Werror $(FILES)
 	@status=0; \
 	    $(call analyse,$(filter-out tests/%,$(filter %.c,$(FILES))),10000) || status=1; \

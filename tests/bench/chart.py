@@ -15,7 +15,7 @@ MOVERS = [
 # The axis runs from 100 ns to 100 µs.
 DECADES = ["100 ns", "1 µs", "10 µs", "100 µs"]
 # In pixels.
-LEFT, DECADE, ROW, TOP, WIDTH = 130, 170, 22, 44, 720
+LEFT, DECADE, ROW, TOP, WIDTH = 130, 170, 22, 44, 780
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
