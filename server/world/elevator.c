@@ -142,6 +142,7 @@ static bool travel(World *world, Frame *car)
     lift->descends = lift->stop < lift->last_stop;
     lift->calls &= ~((uint64_t)1 << lift->stop);
     tell(world, car, EVENT_ARRIVED, lift->stop);
+    shaft_clear_riders(world, car);
     return true;
 }
 

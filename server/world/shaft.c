@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "space/ray.h"
+#include "world/path.h"
 #include "world/ride.h"
 #include "world/shove.h"
 #include "world/spawn.h"
@@ -125,6 +126,36 @@ void shaft_clear_gates(World *world, Frame *car)
     find_near(world, car, &near);
     for (size_t i = 0; i < near.count; i++)
         clear_gate(world, car, &world->bodies.items[near.slots[i]]);
+}
+
+static void clear_rider(World *world, Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    Obstacle obstacle = {0};
+    if (path_has_room(&around, body->figure, body->feet, &obstacle) ||
+        !world_object(world, obstacle.id))
+        return;
+    FreeSearch search = {.position = body->feet,
+                         .within = SEARCH,
+                         .reachable = true,
+                         .ignore = body->id,
+                         .through = obstacle.id};
+    FreePlace place = vacancy_find(world, body->frame, body->figure, &search, &(long){SEARCH_WORK});
+    if (place.found)
+        body_displace(world, body, place.position, place.surface, obstacle.id);
+    else
+        shove_crush(world, body, obstacle.id);
+}
+
+void shaft_clear_riders(World *world, Frame *car)
+{
+    if (world->near_objects.count == 0)
+        return;
+    Near near;
+    find_near(world, car, &near);
+    for (size_t i = 0; i < near.count; i++)
+        if (world->bodies.items[near.slots[i]].frame == car)
+            clear_rider(world, &world->bodies.items[near.slots[i]]);
 }
 
 /* How much of a rise, which is negative going down, a body leaves room for. */
