@@ -301,6 +301,7 @@ Test(elevator, a_rider_that_is_brought_into_an_object_is_moved_clear_and_never_c
     spec.position = vec3(1.5, 11, 0.5);
     spec.envelope = (Envelope){&ball, 1, 1};
     cr_assert(object_add(stage.world, 777, &spec, &error), "%s", error.message);
+    stage.settings = settings_default();
     board(0.5, 0.5);
     cr_assert(elevator_call(stage.world, car->id, 1, &error));
     for (int i = 0; i < 400; i++) {
