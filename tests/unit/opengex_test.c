@@ -222,6 +222,7 @@ Test(opengex, too_many_instances_are_refused_before_any_is_made)
         fputs("GeometryNode {ObjectRef {ref {$g}}}", stream);
     fclose(stream);
     cr_expect(!reads(text) && error.code == ERROR_LIMIT && scene.triangles.count == 0);
+    free(text);
 }
 
 Test(opengex, physics_are_listed_through_a_manifest_and_a_baked_file)
