@@ -8,6 +8,9 @@
 #include "world/state.h"
 #include "world/walker.h"
 
+/* How far under a building a place still counts as within it, in metres. */
+#define FOUNDATION 8.0
+
 static bool has_room(Surroundings *around, const Figure *figure, Vec3 feet)
 {
     Obstacle obstacle;
@@ -48,7 +51,7 @@ static void begin(const World *world, Body *body, Stance stance)
 {
     body->stance = stance;
     body->velocity = vec3(0, 0, 0);
-    body->carry = vec2(0, 0);
+    body_drop_carry(body);
     body->lag_ms = 0;
     body->crushed_by = 0;
     body->peak = body->placed.y;
@@ -59,6 +62,25 @@ static void begin(const World *world, Body *body, Stance stance)
     /* The game may have put it on something that only its own engine stands on, or in mid-jump. */
     body->arc =
         arc_launch(greater(body->placed.y, body->feet.y), body->figure->settings.jump_speed);
+}
+
+/* Finds the surface that a body in the air is over. Fails if nobody can be in that air. */
+static bool look_below(Surroundings *around, Body *body, Error *error)
+{
+    Ground below = probe_axis(around, vec2_of(body->feet), -ENDLESS, body->feet.y);
+    if (below.centre_is_unseen)
+        return FAIL(error, ERROR_BLOCKED,
+                    "position is above a room's ceiling, where nobody can be");
+    const Frame *building =
+        below.centre == -INFINITY ? frame_covering(around->world, body->frame, body->feet) : NULL;
+    if (building &&
+        body->feet.y >= building->local.origin.y + building->model->bounds.min.y - FOUNDATION)
+        return FAIL(error, ERROR_BLOCKED,
+                    "position is within building %" PRId64 ", which has no floor under it there",
+                    building->id);
+    body->surface = below.surface;
+    around->site = frame_of_surface(around->world, body->surface);
+    return true;
 }
 
 /* Changes only `body`, which is the caller's draft. */
@@ -73,14 +95,8 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
     body->surface = 0;
     Surroundings around = body_surroundings(world, body);
     bool stands = spawn_stand(&around, body->figure, &body->feet, &body->surface);
-    if (!stands) {
-        Ground below = probe_axis(&around, vec2_of(position), -ENDLESS, position.y);
-        if (below.centre_is_unseen)
-            return FAIL(error, ERROR_BLOCKED,
-                        "position is above a room's ceiling, where nobody can be");
-        body->surface = below.surface;
-        around.site = frame_of_surface(world, body->surface);
-    }
+    if (!stands && !look_below(&around, body, error))
+        return false;
     if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
     body->placed = position;

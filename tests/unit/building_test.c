@@ -243,3 +243,22 @@ SCENARIO(building, is_refused_whole_when_a_body_has_nowhere_to_go)
     cr_assert(vec3_equal(player(), vec3(1, 0, 0)) && player_view().epoch == 0);
     cr_assert(world_count(stage.world, ENTITY_FRAME) == 0 && stage.events[EVENT_SPAWNED] == 0);
 }
+
+SCENARIO(building, takes_no_body_where_its_footprint_has_no_floor)
+{
+    const Vec3 places[] = {{4.5, 0, 4.5}, {4.5, 20, 4.5}, {4.5, -2, 4.5}, {1, -1, 1}};
+    house_floor("room=hall", 0, 0, 3, 0, 9);
+    house_floor("room=hall", 0, 6, 9, 0, 9);
+    house_floor("room=hall", 0, 3, 6, 0, 3);
+    house_floor("room=hall", 0, 3, 6, 6, 9);
+    house_open(true, 0, 200);
+    spawn_at(1, 2, 1);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Vec3 place = vec3_add(stage.origin, places[i]);
+        assert_refused(body_spawn(stage.world, 3, place, 0, &stage.settings, &error), "no floor");
+        assert_refused(body_teleport(stage.world, PLAYER, place, 0, &error), "building 50");
+        cr_assert_eq(error.code, ERROR_BLOCKED);
+    }
+    wait_ms(8000);
+    assert_near(vec3_distance(player(), vec3(1, 0, 1)), 0, 0.01);
+}
