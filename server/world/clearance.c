@@ -81,6 +81,7 @@ static void ground_object(World *world, const Frame *building, Object *object)
         object_shift(world, object, vec3_raised(object->spec.position, rise),
                      object->spec.rotation);
     object->awake = falls;
+    object->stuck = false;
 }
 
 /* Bodies may overlap, so one that finds no free place is put straight on the land. */

@@ -8,6 +8,10 @@
 #define FALL_WORK 400000
 #define TICK_WORK 1000000
 
+/* A wide object can meet much of a level at once, and from deep within, which is slow to work out.
+ * So in a fall its exact tests count once more for each of this many metres, up to a limit. */
+#define PRICED_WIDTH 5.0
+#define MAX_SURCHARGE 20
 /* The most faces that one move slides along. */
 #define MAX_LEGS 4
 /* In metres: a move too small to make, what a push gets over, and the furthest that one push swings
@@ -53,7 +57,7 @@ bool object_move(World *world, Id id, Vec3 position, MotionResult *result, Error
     if (!position_check(position, "position", error))
         return false;
     long work = MOVE_WORK;
-    Passage passage = {world, object, object->pose, &work, false};
+    Passage passage = {world, object, object->pose, &work, .passes_bodies = false};
     Blockage stop = {0};
     if (object_blocks(object, FACE_BLOCKS_MOVE))
         stop = passage_advance(&passage, vec3_sub(position, object->pose.origin));
@@ -166,7 +170,9 @@ static Quat swing(Passage *passage, Vec3 point, Vec3 delta)
 
 bool motion_push(World *world, Object *object, Vec3 point, Vec3 delta, Id pusher, long *work)
 {
-    Passage passage = {world, object, object->pose, work, false};
+    if (object->stuck)
+        return false;
+    Passage passage = {world, object, object->pose, work, .passes_bodies = false};
     Blockage stop = shove_over_lips(&passage, delta);
     Quat rotation = object->spec.rotation;
     bool slid = vec3_distance(passage.pose.origin, object->pose.origin) >= LEAST_MOVE;
@@ -243,11 +249,16 @@ static void fall(World *world, Object *object, double seconds, long *work)
     double gravity = world->level->gravity;
     Vec3 start = object->pose.origin, before = object->velocity, after = before;
     after.y = greater(before.y - gravity * seconds, -FALL_SPEED);
-    Passage passage = {world, object, object->pose, work, false};
+    Vec3 size = vec3_sub(object->bounds.max, object->bounds.min);
+    Passage passage = {world, object, object->pose, work,
+                       .surcharge =
+                           (long)lesser(greater(size.x, size.z) / PRICED_WIDTH, MAX_SURCHARGE)};
     Descent descent = descend(&passage, vec3_scale(vec3_add(before, after), seconds / 2), after);
     bool inside = vec3_within(passage.pose.origin, MAX_COORDINATE);
     if (inside)
         arrive(world, object, passage.pose.origin, object->spec.rotation);
+    /* From rest it has less far to look, so it gets another try. */
+    object->stuck = *work < 0 && vec3_equal(before, STILL);
     object->velocity = *work < 0 ? STILL : descent.velocity;
     double speed_squared =
         vec3_dot(before, before) + 2 * gravity * (start.y - object->pose.origin.y);
@@ -266,7 +277,7 @@ static void fall(World *world, Object *object, double seconds, long *work)
 
 static bool can_fall(const World *world, const Object *object)
 {
-    return object->spec.mass > 0 && object_blocks(object, FACE_BLOCKS_MOVE) &&
+    return object->spec.mass > 0 && !object->stuck && object_blocks(object, FACE_BLOCKS_MOVE) &&
            world->level->gravity > 0 && object->pose.origin.y >= world->abyss;
 }
 

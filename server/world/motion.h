@@ -27,7 +27,7 @@ bool motion_push(World *world, Object *object, Vec3 point, Vec3 delta, Id pusher
 
 /* Lets the objects that are awake fall, at up to 55 m/s, and slide down what is steeper than the
  * slope limit, for that long. One that falls out of the world stops there. If there is more to do
- * than one tick may, some wait for a later one. */
+ * than one tick may, some wait for a later one. One that is too dear by itself gets `stuck`. */
 void motion_tick(World *world, double seconds);
 
 #endif

@@ -92,6 +92,7 @@ void object_shift(World *world, Object *object, Vec3 position, Quat rotation)
     Object before = *object;
     object->spec.position = position;
     object->spec.rotation = rotation;
+    object->stuck = false;
     pose_from_spec(object);
     refile(world, object);
     announce(world, &before, object, true);

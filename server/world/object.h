@@ -29,6 +29,7 @@ typedef struct {
     Box bounds; /* likewise */
     Vec3 velocity;
     bool awake;  /* it has a mass, and may not be at rest */
+    bool stuck;  /* its fall took too much work, so it stays until the game moves or sets it */
     Id touching; /* what last stopped it, so that a contact is told of once */
 } Object;
 

@@ -54,6 +54,11 @@ static void note(Search *search, const Impact *impact, Id other, bool by_body)
     search->stop = (Blockage){true, by_body, other, impact->normal};
 }
 
+static bool pay_for_test(Search *search, long work)
+{
+    return (search->work -= work * (1 + search->passage->surcharge)) >= 0;
+}
+
 static bool visit_triangle(void *context, const Triangle *triangle, const Frame *of)
 {
     Search *search = context;
@@ -67,7 +72,7 @@ static bool visit_triangle(void *context, const Triangle *triangle, const Frame 
     if (is_sweep(search) ? convex_sweep_triangle(&search->shape, search->delta, triangle, &impact)
                          : convex_overlaps_triangle(&search->shape, triangle))
         note(search, &impact, owner ? owner->id : of->id, false);
-    return (search->work -= convex_work(&search->shape)) >= 0;
+    return pay_for_test(search, convex_work(&search->shape));
 }
 
 static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
@@ -78,7 +83,7 @@ static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
     if (is_sweep(search) ? convex_sweep(&search->shape, search->delta, other, &impact)
                          : convex_overlaps(&search->shape, other))
         note(search, &impact, id, is_body);
-    return (search->work -= convex_work(&search->shape) + convex_work(other)) >= 0;
+    return pay_for_test(search, convex_work(&search->shape) + convex_work(other));
 }
 
 static bool try_envelope(Search *search, const Envelope *envelope, const Pose *pose, Id id)

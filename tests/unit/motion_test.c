@@ -121,6 +121,33 @@ SCENARIO(motion, a_crate_falls_out_of_the_world_once)
     cr_assert(stage.events[EVENT_FELL_OUT] == 1 && !get(CRATE)->awake);
 }
 
+SCENARIO(motion, a_vast_object_falls_while_that_is_cheap_and_is_otherwise_left_where_it_is)
+{
+    add_ground();
+    for (int x = 0; x < 60; x++)
+        for (int z = 0; z < 60; z++)
+            add_floor(20 + (x + z) % 2 * 0.1, x, x + 1, z, z + 1);
+    cube.half = vec3(1e4, 0.5, 1e4);
+    put(CRATE, cube_at(0, 5, 0, 10));
+    cube.kind = SHAPE_SPHERE;
+    cube.half = vec3(1e4, 1e4, 1e4);
+    ObjectSpec ball = cube_at(0, 20, 0, 10);
+    ball.mask = 0;
+    put(OTHER, ball);
+    wait_ms(2000);
+    assert_near(place_of(CRATE).y, 0.5, 0.02);
+    assert_near(place_of(OTHER).y, 20, 0);
+    cr_assert_not(get(OTHER)->awake);
+    cr_assert(object_remove(stage.world, CRATE, &error));
+    wait_ms(50);
+    cr_assert_not(get(OTHER)->awake);
+
+    ball.position = on_stage(0, 1e4 + 100, 0);
+    put(OTHER, ball);
+    wait_ms(1000);
+    assert_near(place_of(OTHER).y, 1e4 + 95, 0.01);
+}
+
 SCENARIO(motion, a_push_crosses_a_lip_and_slides_along_a_wall)
 {
     add_ground();
