@@ -124,7 +124,7 @@ void body_arrive(World *world, Body *body, Vec3 feet, bool grounded, double impa
     if (grounded) {
         body->air_clock = world->now_ms;
         body->coasting = false;
-        body->carry = vec2(0, 0);
+        body_drop_carry(body);
     }
     if (landed)
         body_emit(world, body, (Event){.type = EVENT_LANDED, .amount = impact});

@@ -38,6 +38,11 @@ typedef struct {
     double seconds;
 } Stall;
 
+/* In m/s, how much faster than Footing thinks a vehicle may have thrown a player. */
+typedef struct {
+    float across, up, down;
+} Doubt;
+
 /* In order of use, since a crowd doesn't fit in the cache: a tick reads only up to `figure`, and
  * the usual claim only up to `foothold`. */
 struct Body {
@@ -73,6 +78,7 @@ struct Body {
     double placed_ms; /* when the game put it there */
     Violation violation;
     Vec2 carry;    /* the velocity of what it left, which it keeps until it lands */
+    Doubt doubt;   /* about that */
     Id crushed_by; /* so that a crush is told of once */
     double lag_ms; /* how late its player sees a frame that its claims don't name */
 };
@@ -98,6 +104,12 @@ static inline Box body_bounds(const Body *body)
     double radius = body->figure->settings.radius;
     return (Box){vec3_sub(body->feet, vec3(radius, 0, radius)),
                  vec3_add(body->feet, vec3(radius, body->figure->settings.height, radius))};
+}
+
+static inline void body_drop_carry(Body *body)
+{
+    body->carry = vec2(0, 0);
+    body->doubt = (Doubt){0};
 }
 
 /* Ends every change of a body's place or size: tells the broad phase, rooms and sensors. `before`

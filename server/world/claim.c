@@ -47,8 +47,9 @@ static void limit_speed(Claim *claim, const Body *body)
     Vec3 step = vec3_sub(claim->goal, body->feet);
     claim->run = vec2_length(vec2_of(step));
     claim->distance = budget_distance(&body->budget, figure, claim->seconds);
-    claim->extra = ((claim->impulse ? claim->impulse->allowance : 0) + vec2_length(body->carry)) *
-                   SPEED_SLACK * claim->seconds;
+    double thrown = vec2_length(body->carry) + body->doubt.across;
+    claim->extra =
+        ((claim->impulse ? claim->impulse->allowance : 0) + thrown) * SPEED_SLACK * claim->seconds;
     if (claim->run > figure->settings.speed * SPEED_SLACK * claim->seconds + claim->extra)
         claim->extra += slide_allowance(claim, body);
     double allowed = claim->distance + claim->extra;

@@ -201,6 +201,12 @@ Vec3 frame_velocity(const Frame *frame, Vec3 local, double ms)
                     frame_velocity(frame->parent, pose_apply(&frame->local, local), ms));
 }
 
+Vec3 frame_convert_at(const Frame *from, const Frame *to, Vec3 point, double ms)
+{
+    Pose source = frame_pose_at(from, ms), target = frame_pose_at(to, ms);
+    return pose_unapply(&target, pose_apply(&source, point));
+}
+
 void frame_rewind(Frame *frame, double ms)
 {
     if (!frame->parent)

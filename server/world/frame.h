@@ -92,6 +92,8 @@ static inline bool frame_is_within(const Frame *inner, const Frame *outer)
 /* Its pose in the world at a recent time, and the velocity in the world then of a point in it. */
 Pose frame_pose_at(const Frame *frame, double ms);
 Vec3 frame_velocity(const Frame *frame, Vec3 local, double ms);
+/* A point of one frame in another's coordinates, as they stood at a recent time. */
+Vec3 frame_convert_at(const Frame *from, const Frame *to, Vec3 point, double ms);
 /* For one row, shows it and those that it is in where they were at that time. */
 void frame_rewind(Frame *frame, double ms);
 

@@ -48,6 +48,7 @@ static void hold(World *world, Body *body, const Walkway *walkway)
     body->surface = walkway->ref;
     body->peak = body->feet.y;
     body->air_clock = world->now_ms;
+    body_drop_carry(body);
 }
 
 static bool wants_to_hold(const Body *body, const Ladder *ladder, Vec3 velocity)

@@ -61,7 +61,7 @@ bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Erro
     body->coasting = body->drifted = body->dropped = false;
     find_stance(world, body);
     if (body->stance != STANCE_AIR || frame != before.frame)
-        body->carry = vec2(0, 0);
+        body_drop_carry(body);
     body_restart_flight(body);
     body_moved(world, body, &before, false);
     return true;

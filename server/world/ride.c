@@ -1,68 +1,91 @@
 #include "world/ride.h"
 
 #include "world/claim.h"
+#include "world/crossing.h"
 #include "world/room.h"
 #include "world/state.h"
-
-/* The search for the time at which a player saw a frame goes by the first, then by the second. */
-#define COARSE_MS 40.0
-#define FINE_MS 4.0
-#define LONGEST_LAG_MS (WAKE_SPACING_MS * WAKE_POSES)
 
 /* A player who says that it is still aboard may be this far out from it, in metres. */
 #define LEEWAY 6.0
 
-static Vec3 between_frames(const Frame *from, const Frame *to, Vec3 point, double ms)
+/* Moves it with the bounds of its flight, as a change of coordinates does. */
+static void shift_to(Body *body, Vec3 feet)
 {
-    Pose source = frame_pose_at(from, ms), target = frame_pose_at(to, ms);
-    return pose_unapply(&target, pose_apply(&source, point));
+    double lift = feet.y - body->feet.y;
+    body->arc.base += lift;
+    body->arc.cap += lift;
+    body->peak += lift;
+    body->feet = body->placed = feet;
 }
 
-static void transfer_at(Body *body, Frame *to, double ms)
+/* The same flight, seen from a frame that moves differently. It gains no fresh slack. */
+static void add_rise(Body *body, double up, double down)
 {
+    body->arc.base -= up * arc_late_time(&body->arc);
+    body->arc.speed += up;
+    body->plunge.speed = greater(body->plunge.speed + down, 0);
+}
+
+/* When a vehicle's moves come says little about when they were made, or when a player saw them. So
+ * a player may have been thrown at any velocity that the vehicle had within its bank. The doubt
+ * never adds up, so changing frames again gains nothing. The body is now in its new frame. */
+static void allow_for_doubt(const World *world, Body *body, const Frame *from, double ms)
+{
+    const Frame *vehicle = from->kind == FRAME_VEHICLE ? from : body->frame;
+    bool boards = vehicle != from;
+    if (vehicle->kind != FRAME_VEHICLE || (boards ? from : body->frame)->parent)
+        return;
+    Pose target = frame_pose_at(body->frame, ms);
+    Vec3 local = frame_convert_at(body->frame, vehicle, body->feet, ms),
+         assumed = frame_velocity(vehicle, local, ms), recent[WAKE_POSES];
+    unsigned count = wake_velocities(vehicle->wake, world->now_ms - body->figure->settings.bank_ms,
+                                     local, recent);
+    Doubt was = body->doubt, *doubt = &body->doubt;
+    for (unsigned i = 0; i < count; i++) {
+        Vec3 more = pose_unturn(&target, vec3_scale(vec3_sub(recent[i], assumed), boards ? -1 : 1));
+        double across =
+            vec2_length(vec2_add(body->carry, vec2_of(more))) - vec2_length(body->carry);
+        *doubt = (Doubt){(float)greater(doubt->across, across), (float)greater(doubt->up, more.y),
+                         (float)greater(doubt->down, -more.y)};
+    }
+    add_rise(body, doubt->up - was.up, doubt->down - was.down);
+}
+
+static void transfer_at(const World *world, Body *body, Frame *to, double ms)
+{
+    const Frame *from = body->frame;
     Pose source = frame_pose_at(body->frame, ms), target = frame_pose_at(to, ms);
     Vec3 feet = pose_unapply(&target, pose_apply(&source, body->feet));
     Vec3 gained = pose_unturn(&target, vec3_sub(frame_velocity(body->frame, body->feet, ms),
                                                 frame_velocity(to, feet, ms)));
-    double lift = feet.y - body->feet.y;
     body->velocity = vec3_add(pose_unturn(&target, pose_turn(&source, body->velocity)), gained);
     body->carry = vec2_of(
         vec3_add(pose_unturn(&target, pose_turn(&source, vec2_at(body->carry, 0))), gained));
     if (body->stance == STANCE_AIR) {
-        /* The same flight, seen from a frame that moves differently. It gains no fresh slack. */
-        body->arc.base -= gained.y * arc_late_time(&body->arc);
-        body->arc.speed += gained.y;
-        body->plunge.speed = greater(body->plunge.speed - gained.y, 0);
+        add_rise(body, gained.y, -gained.y);
     } else {
         body->velocity.y = 0;
-        body->carry = vec2(0, 0);
+        body_drop_carry(body);
     }
-    body->arc.base += lift;
-    body->arc.cap += lift;
-    body->peak += lift;
     if (body->impulse)
         body->impulse->velocity = pose_unturn(&target, pose_turn(&source, body->impulse->velocity));
-    body->feet = body->placed = feet;
+    shift_to(body, feet);
     body->frame = to;
     body->known = KNOWN_NOTHING;
     body->drifted = body->dropped = false;
+    if (body->stance == STANCE_AIR && body->claimed && !body->figure->settings.fly)
+        allow_for_doubt(world, body, from, ms);
 }
 
 void ride_transfer(const World *world, Body *body, Frame *to)
 {
-    transfer_at(body, to, world->now_ms);
+    transfer_at(world, body, to, world->now_ms);
 }
 
-/* The frame that the body belongs in. One that is in the air keeps its frame while it is over it.
- */
-static Frame *frame_for(const World *world, const Body *body, bool insists)
+/* The frame of a body that is on no floor, which keeps its own while it is over it. */
+static Frame *frame_around(const Body *body, bool insists)
 {
     Frame *frame = body->frame;
-    if (body->stance != STANCE_AIR) {
-        SurfaceRef floor = body->stance == STANCE_GROUND ? room_floor(world, body) : body->surface;
-        if (floor != 0)
-            return frame_host(frame_of_surface(world, floor));
-    }
     if (!frame->parent)
         return frame;
     Box near = box_grown(frame->model->bounds, LEEWAY), feet = {body->feet, body->feet};
@@ -72,9 +95,17 @@ static Frame *frame_for(const World *world, const Body *body, bool insists)
 
 static void follow_at(World *world, Body *body, bool insists, double ms)
 {
-    Frame *frame = frame_for(world, body, insists);
-    if (frame != body->frame)
-        transfer_at(body, frame, ms);
+    SurfaceRef floor = body->stance == STANCE_GROUND    ? room_floor(world, body)
+                       : body->stance == STANCE_WALKWAY ? body->surface
+                                                        : 0;
+    Frame *frame = floor ? frame_host(frame_of_surface(world, floor)) : frame_around(body, insists);
+    if (frame == body->frame)
+        return;
+    /* What holds a player up may be only the rim of what it leaves, and it is thrown all the same.
+     */
+    if (!floor && body->claimed)
+        body->stance = STANCE_AIR;
+    transfer_at(world, body, frame, ms);
 }
 
 void ride_follow(World *world, Body *body)
@@ -82,84 +113,44 @@ void ride_follow(World *world, Body *body)
     follow_at(world, body, false, world->now_ms);
 }
 
-typedef struct {
-    const Body *body;
-    const Frame *claimed; /* the frame of the row's position */
-    Vec3 position;
-    double now_ms;
-} Crossing;
-
-static double step_with_lag(const Crossing *crossing, double lag_ms)
-{
-    const Body *body = crossing->body;
-    return vec3_distance(between_frames(crossing->claimed, body->frame, crossing->position,
-                                        crossing->now_ms - lag_ms),
-                         body->feet);
-}
-
-static double best_lag(const Crossing *crossing, double from, double to, double stride)
-{
-    double best = from, least = INFINITY;
-    for (int i = 0; from + i * stride <= to; i++) {
-        double step = step_with_lag(crossing, from + i * stride);
-        if (step < least - 1e-6) {
-            least = step;
-            best = from + i * stride;
-        }
-    }
-    return best;
-}
-
-/* How late the player sees the frames. The last answer stands while it makes the row an ordinary
- * step; fitting afresh each time would mistake walking for lag. */
-static double lag_of(const Crossing *crossing, double seconds)
-{
-    const Body *body = crossing->body;
-    const BodySettings *settings = &body->figure->settings;
-    double ordinary =
-        (1.5 * settings->speed + settings->jump_speed + vec2_length(body->carry)) * seconds +
-        settings->tolerance;
-    if (step_with_lag(crossing, 0) <= ordinary && body->lag_ms == 0)
-        return 0;
-    if (step_with_lag(crossing, body->lag_ms) <= ordinary)
-        return body->lag_ms;
-    double longest = lesser(settings->bank_ms, LONGEST_LAG_MS),
-           rough = best_lag(crossing, 0, longest, COARSE_MS);
-    return best_lag(crossing, greater(rough - COARSE_MS, 0), lesser(rough + COARSE_MS, longest),
-                    FINE_MS);
-}
-
 /* Whether a body that claims to be aboard is at least beside it, then as now. */
-static bool may_board(const Crossing *crossing, double lag_ms)
+static bool may_board(const Body *body, const Frame *claimed, Vec3 feet, double ms)
 {
-    const Body *body = crossing->body;
-    Vec3 feet =
-        between_frames(body->frame, crossing->claimed, body->feet, crossing->now_ms - lag_ms);
-    Box near = box_grown(crossing->claimed->model->bounds, LEEWAY), point = {feet, feet};
-    return box_overlaps(&near, &point) && !frame_is_within(body->frame, crossing->claimed);
+    Vec3 local = frame_convert_at(body->frame, claimed, feet, ms);
+    Box near = box_grown(claimed->model->bounds, LEEWAY), point = {local, local};
+    return box_overlaps(&near, &point) && !frame_is_within(body->frame, claimed);
 }
 
-/* Judges the row in the inner of the two frames, with the world as the player saw it from there. */
+/* Judges the row in the inner of the two frames, with the world as the player saw it from there.
+ * A vehicle that it saw ahead stays where it is, and the step's end ashore is drawn back instead.
+ */
 static Verdict claim_across(World *world, Body *body, const Row *row, double seconds,
                             Frame *claimed)
 {
-    Crossing crossing = {body, claimed, row->vector, world->now_ms};
-    double lag_ms = lag_of(&crossing, seconds), ms = world->now_ms - lag_ms;
-    Frame *home = body->frame;
-    if (claimed->parent && may_board(&crossing, lag_ms))
-        transfer_at(body, claimed, ms);
+    Sighting seen = crossing_explain(&(Crossing){world, body, claimed, row->vector, seconds});
+    double ms = world->now_ms - seen.lag_ms;
+    if (claimed->parent && may_board(body, claimed, vec3_sub(body->feet, seen.lead), ms)) {
+        shift_to(body, vec3_sub(body->feet, seen.lead));
+        transfer_at(world, body, claimed, ms);
+    }
     Frame *judged = body->frame;
     Row local = *row;
     if (judged != claimed)
-        local.vector = between_frames(claimed, judged, row->vector, ms);
+        local.vector = frame_convert_at(
+            claimed, judged, claimed->parent ? row->vector : vec3_sub(row->vector, seen.lead), ms);
+
     frame_rewind(judged, ms);
     Verdict verdict = walkway_row(world, body, &local, seconds, claim_row);
     bool accepted = verdict == VERDICT_ACCEPTED;
-    follow_at(world, body, judged == claimed && (accepted || home == claimed), ms);
+    /* Until the late moves come, the vehicle could be in the way of one who has left it. */
+    follow_at(world, body, accepted && (judged == claimed || vec3_length(seen.lead) > 0), ms);
     frame_rewind(judged, world->now_ms);
-    if (accepted && body->frame == claimed)
+    if (accepted && body->frame == claimed) {
+        if (judged != claimed)
+            shift_to(body, vec3_add(body->feet, seen.lead));
         body->feet = row->vector;
-    body->lag_ms = accepted && body->frame != claimed ? lag_ms : 0;
+    }
+    body->lag_ms = accepted && body->frame != claimed ? seen.lag_ms : 0;
     return verdict;
 }
 

@@ -5,10 +5,10 @@
 
 #include "geometry/pose.h"
 
-/* Poses closer together than the first replace one another, so the wake reaches back 1.6 s or more.
- */
+/* Poses closer together than the first replace one another, so a wake reaches back for the last. */
 #define WAKE_SPACING_MS 20.0
 #define WAKE_POSES 80
+#define WAKE_MS (WAKE_SPACING_MS * WAKE_POSES)
 
 typedef struct {
     double ms;
@@ -23,9 +23,12 @@ typedef struct {
 } Wake;
 
 void wake_add(Wake *wake, WakePose pose);
+double wake_last_ms(const Wake *wake);
 /* Between two poses it blends them, and beyond its ends it gives the nearer. It isn't empty. */
 Pose wake_at(const Wake *wake, double ms);
 /* Of a point in the frame, in the parent's coordinates. It is 0 once the frame has stood still. */
 Vec3 wake_velocity(const Wake *wake, double now_ms, Vec3 local);
+/* Those that the point had at each pose since then. Gives their number, up to WAKE_POSES. */
+unsigned wake_velocities(const Wake *wake, double since_ms, Vec3 local, Vec3 *velocities);
 
 #endif

@@ -3,10 +3,8 @@
 
 #define WALKING_SPEED 4.8
 #define JUMPING_SPEED 5.0
-#define FERRY_REST_SECONDS 0.15
 #define SAME_PLACE 1e-9
-#define ABYSS (-53.0)   /* below it a body has fallen out, and waits to be teleported */
-#define FERRY_REACH 8.0 /* from its origin */
+#define ABYSS (-53.0) /* below it a body has fallen out, and waits to be teleported */
 
 typedef struct {
     Thing *bodies[MAX_THINGS];
@@ -87,17 +85,6 @@ static Verdict take_result(Thing *body, const Row *row, const cJSON *result)
     return verdict;
 }
 
-/* A ferry can sail a doorpost into a guide, which then stays in it where an engine would back out.
- * So beside a ferry, a claim to a place that has no room for the body's core is not honest. */
-static bool is_in_a_ferry_wall(Realm *realm, const Thing *body, const Row *row)
-{
-    bool is_near = false;
-    for (const Thing *thing = realm->things; thing < realm->things + MAX_THINGS; thing++)
-        is_near |= thing->role == ROLE_FERRY &&
-                   vec3_distance(thing->position, body->position) < FERRY_REACH;
-    return is_near && !things_core_fits(realm, row->vector, row->parent);
-}
-
 static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
 {
     cr_expect(json_integer(result, "2") == VERDICT_ACCEPTED &&
@@ -109,22 +96,13 @@ static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
     soak.tally.claims_aboard += row->parent != 0;
 }
 
-/* Whoever leaves a ferry keeps its velocity, but the daemon takes one that has not moved for a
- * while to be at rest. In a late round, that can happen between a guide's row and its player's. */
-static bool left_a_late_ferry(Realm *realm, const Thing *before, const Thing *after)
-{
-    const Thing *ferry = before->parent > 0 ? things_find(realm, before->parent) : NULL;
-    return ferry && after->parent != ferry->id &&
-           soak_seconds() - ferry->heard_at > FERRY_REST_SECONDS;
-}
-
 /* Takes every result before any other call, whose notifications would be newer. */
 static void judge_claims(Realm *realm, const Batch *claims)
 {
     const cJSON *results = send_rows(realm, "move", claims), *result = results;
-    Thing before[MAX_THINGS];
+    Vec3 before[MAX_THINGS];
     for (size_t i = 0; i < claims->count; i++, result = result->next) {
-        before[i] = *claims->bodies[i];
+        before[i] = claims->bodies[i]->position;
         take_result(claims->bodies[i], &claims->rows[i], result);
     }
     result = results;
@@ -136,12 +114,9 @@ static void judge_claims(Realm *realm, const Batch *claims)
             soak.tally.corrections += is_fault;
         } else if (verdict == VERDICT_STALE) {
             body->is_stray = true;
-        } else if (is_fault && is_in_a_ferry_wall(realm, body, &claims->rows[i])) {
-            soak.tally.claims_in_ferry_walls++;
-            things_remove(realm, body);
         } else {
-            expect_accepted(&claims->rows[i], before[i].position, result);
-            body->is_stray = body->position.y < ABYSS || left_a_late_ferry(realm, &before[i], body);
+            expect_accepted(&claims->rows[i], before[i], result);
+            body->is_stray = body->position.y < ABYSS;
             if (is_fault)
                 things_remove(realm, body);
         }

@@ -59,7 +59,7 @@ typedef struct {
     /* For a body. */
     double height;
     int64_t seq, epoch;
-    double heard_at; /* when it last had a row, or a ferry a move; 0 while it may jump */
+    double heard_at; /* when it last had a row; 0 while it may jump */
     Cheater cheater;
 } Thing;
 
@@ -99,8 +99,7 @@ struct Realm {
 };
 
 typedef struct {
-    long rows, honest_claims, claims_aboard, claims_in_ferry_walls, corrections, moves_traced,
-        added[ROLE_COUNT];
+    long rows, honest_claims, claims_aboard, corrections, moves_traced, added[ROLE_COUNT];
     long worlds, subscriptions, views_compared, events, events_lost, stays, visits, admin_requests;
 } SoakTally;
 

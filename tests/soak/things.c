@@ -241,7 +241,6 @@ static void change_ferry(Realm *realm, Thing *ferry)
 
 static void sail(Realm *realm, Thing *ferry)
 {
-    ferry->heard_at = soak_seconds();
     Vec3 way = vec3(cos(ferry->heading), 0, sin(ferry->heading));
     Vec3 goal = vec3_add(ferry->position, vec3_scale(way, FERRY_METRES_A_ROUND));
     const cJSON *answer =

@@ -221,3 +221,140 @@ SCENARIO(ride, accepts_a_step_back_from_what_the_ship_carried_its_rider_into)
     assert_verdict(send(true, vec3(0, 1, -3.7), HOUSE), VERDICT_ACCEPTED);
     assert_verdict(send(true, vec3(0, 1, -3.95), HOUSE), VERDICT_ENVELOPE);
 }
+
+/* A ship that really sails on at `ship_velocity`, while its moves come late, and then together. */
+static void sail_until(int tick, int first_late, int late_ticks)
+{
+    static int sent;
+    sent = tick == 1 ? 0 : sent;
+    wait_ms(ROW_MS);
+    while (sent < tick && (tick < first_late || tick >= first_late + late_ticks)) {
+        Vec3 way = vec3_scale(ship_velocity, ++sent * ROW_MS / 1000);
+        frame_move(stage.world, ship, vec3_add(stage.origin, way), QUAT_IDENTITY, false);
+        wait_ms(sent < tick ? 0.25 : 0);
+    }
+}
+
+#define STEP_OFF 20 /* the tick at which the player walks off the stern */
+#define DROP 20.0   /* from the deck to the ground, in metres */
+
+/* Where that player is in the ship's frame, and in the world. */
+static Vec3 stepped_off(int tick, bool in_world)
+{
+    double walked = greater(tick - STEP_OFF + 2, 0) * ROW_MS / 1000,
+           fallen = greater(tick - STEP_OFF, 0) * ROW_MS / 1000;
+    Vec3 local = {-9.9 - 4 * walked, 1 - 5 * fallen * fallen, 0};
+    return vec3_add(local, vec3_scale(ship_velocity, in_world ? tick * ROW_MS / 1000 : 0));
+}
+
+static void step_off(int first_late, int late_ticks, int first_in_world)
+{
+    frame_move(stage.world, ship, stage.origin, QUAT_IDENTITY, true);
+    board_at(-9.9, 0);
+    for (int tick = 1; stepped_off(tick, true).y > 1 - DROP; tick++) {
+        sail_until(tick, first_late, late_ticks);
+        bool in_world = tick >= first_in_world;
+        Verdict verdict = send(true, stepped_off(tick, in_world), in_world ? 0 : HOUSE);
+        cr_assert_eq(verdict, VERDICT_ACCEPTED, "verdict %d at tick %d, late from %d for %d",
+                     verdict, tick, first_late, late_ticks);
+    }
+    cr_assert_eq(stage.last.parent, 0);
+}
+
+SCENARIO(ride, is_left_uncorrected_however_late_its_moves_come)
+{
+    launch(1 - DROP, 2000, vec3(0, 0, 0));
+    const Vec3 velocities[] = {{0, 0, 3}, {-8, 0, 0}, {-12, 0, -16}, {0, 4, 5}, {0, -4, 5}};
+    for (size_t i = 0; i < COUNT_OF(velocities); i++) {
+        ship_velocity = velocities[i];
+        for (int first_late = STEP_OFF - 12; first_late < STEP_OFF + 8; first_late++)
+            for (int late_ticks = 1; late_ticks <= 16; late_ticks += 3)
+                for (int in_world = STEP_OFF; in_world < STEP_OFF + 7; in_world += 3)
+                    step_off(first_late, late_ticks, in_world);
+    }
+}
+
+SCENARIO(ride, throws_a_walker_no_faster_for_moves_that_came_together)
+{
+    launch(1 - DROP, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(0, 0, 8);
+    board_at(-9.9, 0);
+    for (int tick = 1; tick <= STEP_OFF; tick++)
+        sail_until(tick, STEP_OFF - 8, 8);
+    while (stage.last.parent == HOUSE || stage.seq == 0)
+        send(false, vec3(-5, 0, 0), 0);
+    send(false, vec3(0, 0, 0), 0);
+    assert_near(stage.last.velocity.z, 8, 0.5);
+}
+
+/* The greatest speed along z that a player keeps up for a second after stepping off the stern. */
+static double fastest_flight(bool changes_frames)
+{
+    board_at(-9.9, 0);
+    for (int i = 1; i <= 6; i++)
+        send(true, vec3(-9.9 - 0.2 * i, 1, 0), HOUSE);
+    for (int i = 0; changes_frames && i < 40; i++)
+        send_row(world_move, i % 2 ? player_view().position : vec3(-11.1, 1, 0), i % 2 ? 0 : HOUSE,
+                 0);
+    double from = player().z;
+    for (int i = 1; i <= 20; i++) {
+        wait_ms(ROW_MS);
+        send(true, vec3_add(player(), vec3(0, -0.025 * i, 0.7)), 0);
+    }
+    return player().z - from;
+}
+
+SCENARIO(ride, lends_no_more_than_its_own_speed_and_only_for_a_while)
+{
+    launch(1 - DROP, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(0, 0, 3);
+    for (int changes_frames = 0; changes_frames < 2; changes_frames++) {
+        for (int i = 0; i < 10; i++)
+            sail();
+        wait_ms(300);
+        cr_assert_lt(fastest_flight(changes_frames), 5 + 3 + 1.5);
+        cr_assert_lt(fastest_flight(changes_frames), 5 + 1.5);
+    }
+}
+
+SCENARIO(ride, a_move_that_never_comes_carries_nobody_through_a_wall)
+{
+    launch(-4, 2000, vec3(0, 0, 0));
+    stage.settings.mask = 1;
+    Shape slab = {.kind = SHAPE_BOX, .half = {50, 50, 0.05}, .rotation = QUAT_IDENTITY};
+    ObjectSpec wall = object_defaults();
+    wall.position = on_stage(0, 0, 15);
+    wall.envelope = (Envelope){&slab, 1, 1};
+    cr_assert(object_add(stage.world, HOUSE + 1, &wall, &(Error){0}));
+    ship_velocity = vec3(0, 0, 20);
+    for (int i = 0; i < 10; i++)
+        sail();
+    board_at(-9.9, 0);
+    wait_ms(500);
+    assert_verdict(send(true, vec3(-10.2, 1, 0), HOUSE), VERDICT_ACCEPTED);
+    cr_assert_neq(send(true, vec3(-10.45, 1, 20), 0), VERDICT_ACCEPTED);
+    cr_assert_lt(player().z, 15);
+}
+
+SCENARIO(ride, accepts_a_player_who_stands_still_while_a_doorpost_runs_into_it)
+{
+    assert_verdict(step_from_the_doorpost(vec3(2.7, 1, -4.15)), VERDICT_ACCEPTED);
+    assert_verdict(send(true, vec3(2.7, 1, -4.05), 0), VERDICT_WALL);
+}
+
+SCENARIO(ride, lends_no_speed_to_one_who_has_since_held_a_ladder)
+{
+    house_quad("walkway=ladder", vec3(10, 1, -0.5), vec3(10, 1, 0.5), vec3(10, 9, 0.5),
+               vec3(10, 9, -0.5));
+    house_floor("room=bridge", 9, 10, 14, -4, 4);
+    launch(-5, 2000, vec3(0, 0, 0));
+    stage.settings.bank_ms = 2000;
+    board_at(9.6, 0);
+    send(false, vec3(0, 5, 0), HOUSE);
+    world_body(stage.world, PLAYER)->carry = vec2(0, 3);
+    for (int i = 0; i < 20; i++)
+        send(false, vec3(0, 2, 0), HOUSE);
+    cr_assert_eq(player_view().stance, STANCE_WALKWAY);
+    send(false, vec3(-2, 0, 0), HOUSE);
+    assert_near(stage.last.velocity.z, 0, 1e-6);
+}

@@ -1,0 +1,98 @@
+#include "world/crossing.h"
+
+#include "world/path.h"
+#include "world/state.h"
+
+/* The search for the time at which a player saw a frame goes by the first, then by the second. */
+#define COARSE_MS 40.0
+#define FINE_MS 4.0
+
+static double ordinary_step(const Crossing *crossing)
+{
+    const BodySettings *settings = &crossing->body->figure->settings;
+    return (1.5 * settings->speed + settings->jump_speed + vec2_length(crossing->body->carry)) *
+               crossing->seconds +
+           settings->tolerance;
+}
+
+static double step_with_lag(const Crossing *crossing, double lag_ms)
+{
+    const Body *body = crossing->body;
+    return vec3_distance(frame_convert_at(crossing->claimed, body->frame, crossing->position,
+                                          crossing->world->now_ms - lag_ms),
+                         body->feet);
+}
+
+static double best_lag(const Crossing *crossing, double from, double to, double stride)
+{
+    double best = from, least = INFINITY;
+    for (int i = 0; from + i * stride <= to; i++) {
+        double step = step_with_lag(crossing, from + i * stride);
+        if (step < least - 1e-6) {
+            least = step;
+            best = from + i * stride;
+        }
+    }
+    return best;
+}
+
+/* The last answer stands while it makes the row an ordinary step; fitting afresh each time would
+ * mistake walking for lag. */
+static double lag_of(const Crossing *crossing)
+{
+    const Body *body = crossing->body;
+    if (step_with_lag(crossing, body->lag_ms) <= ordinary_step(crossing))
+        return body->lag_ms;
+    double longest = lesser(body->figure->settings.bank_ms, WAKE_MS),
+           rough = best_lag(crossing, 0, longest, COARSE_MS);
+    return best_lag(crossing, greater(rough - COARSE_MS, 0), lesser(rough + COARSE_MS, longest),
+                    FINE_MS);
+}
+
+/* No sweep has taken the vehicle there yet, so the body's own way must be clear. */
+static bool is_clear_ahead(const Crossing *crossing, const Frame *vehicle, Vec3 from, Vec3 to)
+{
+    const Figure *figure = crossing->body->figure;
+    Surroundings around = surroundings_of(crossing->world, vehicle->parent, figure);
+    around.ignored = vehicle->id;
+    around.feet = from;
+    return path_is_clear(&around, figure, from, to, 0, &(Obstacle){0});
+}
+
+/* How far a vehicle whose moves are late must have sailed on for the step to be ordinary. */
+static bool find_lead(const Crossing *crossing, Vec3 *lead)
+{
+    const Body *body = crossing->body;
+    bool boards = !body->frame->parent;
+    const Frame *vehicle = boards ? crossing->claimed : body->frame;
+    if (vehicle->kind != FRAME_VEHICLE || vehicle->stopped ||
+        (!boards && crossing->claimed->parent))
+        return false;
+    double last_ms = wake_last_ms(vehicle->wake), late_ms = crossing->world->now_ms - last_ms;
+    if (late_ms > lesser(body->figure->settings.bank_ms, WAKE_MS))
+        return false;
+    Vec3 local = boards ? crossing->position : body->feet,
+         ashore = boards ? body->feet : crossing->position,
+         gap = vec3_sub(ashore, frame_to_world(vehicle, local)),
+         velocity = frame_velocity(vehicle, local, last_ms);
+    /* The player's known lag comes first, since a fit mistakes walking for the vehicle's move. */
+    double fitted_ms = 1000 * vec3_dot(gap, velocity) / greater(vec3_dot(velocity, velocity), 1e-9);
+    const double tries_ms[] = {late_ms - body->lag_ms, fitted_ms};
+    for (size_t i = 0; i < COUNT_OF(tries_ms); i++) {
+        *lead = vec3_scale(velocity, clamp(tries_ms[i], 0, late_ms) / 1000);
+        if (vec3_distance(gap, *lead) <= ordinary_step(crossing))
+            return is_clear_ahead(crossing, vehicle, vec3_sub(ashore, *lead), ashore);
+    }
+    return false;
+}
+
+Sighting crossing_explain(const Crossing *crossing)
+{
+    double lag_ms = lag_of(crossing);
+    Vec3 lead;
+    /* A vehicle that has simply stopped looks the same as one whose moves are late, so sailing on
+     * is the last resort. */
+    if (step_with_lag(crossing, lag_ms) > ordinary_step(crossing) && find_lead(crossing, &lead))
+        return (Sighting){.lead = lead};
+    return (Sighting){.lag_ms = lag_ms};
+}

@@ -1,0 +1,26 @@
+/* A claim in another frame than its body's. The player made it against the pose that it saw, which
+ * is usually an old one, and sometimes one whose move has yet to come. Nothing here changes the
+ * world. */
+#ifndef FOOTING_WORLD_CROSSING_H
+#define FOOTING_WORLD_CROSSING_H
+
+#include "world/body.h"
+
+typedef struct {
+    const World *world;
+    const Body *body;
+    const Frame *claimed; /* the frame of the row's position */
+    Vec3 position;
+    double seconds;
+} Crossing;
+
+/* How the player saw the frames. At most one of the two is not zero. */
+typedef struct {
+    double lag_ms;
+    Vec3 lead; /* how far a vehicle was beyond its last pose, in the world */
+} Sighting;
+
+/* The one that makes the claim an ordinary step, or comes nearest to that. */
+Sighting crossing_explain(const Crossing *crossing);
+
+#endif
