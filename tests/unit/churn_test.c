@@ -5,8 +5,7 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
-#include "commands/stream.h"
-#include "commands/value.h"
+#include "tests/support/viewer.h"
 #include "world/object.h"
 #include "world/vehicle.h"
 
@@ -157,109 +156,29 @@ Test(churn, every_change_of_room_is_told)
     cr_assert_gt(heard, TICKS / 2);
 }
 
-/* A peer with one subscription, and the world as that has told it. */
-typedef struct {
-    Peer peer;
-    Range range;
-    bool knows[IDS + 1];
-    Vec3 places[IDS + 1];
-} Viewer;
-
-static void ignore_wake(Peer *peer)
-{
-    (void)peer;
-}
-
-static void subscribe(Viewer *viewer)
-{
-    service_forget(&service, &viewer->peer);
-    writer_free(&viewer->peer.out);
-    *viewer = (Viewer){.peer.wake = ignore_wake};
-    Placement centre;
-    if (!one_in(3) && world_find(world, 1 + (Id)random_below(&dice, IDS), &centre))
-        viewer->range = (Range){centre.id, random_between(&dice, 1, 10), centre.position};
-    cr_assert(stream_subscribe(&service, instance, &viewer->peer, viewer->range));
-}
-
-/* The level's own, such as the inn's elevator, all count as 0. */
-static Id own_id(const Value *value)
-{
-    return value->via.u64 <= IDS ? value->via.i64 : 0;
-}
-
-static void hear_positions(Viewer *viewer, const Value *map)
-{
-    msgpack_object_array gone = value_at(map, text_of("gone"))->via.array,
-                         entered = value_at(map, text_of("entered"))->via.array,
-                         rows = value_at(map, text_of("rows"))->via.array;
-    for (uint32_t i = 0; i < gone.size; i++)
-        viewer->knows[own_id(&gone.ptr[i])] = false;
-    for (uint32_t i = 0; i < entered.size; i++)
-        viewer->knows[own_id(&entered.ptr[i])] = true;
-    for (uint32_t i = 0; i < rows.size; i++) {
-        const Value *row = rows.ptr[i].via.array.ptr;
-        viewer->places[own_id(row)] = vec3(row[1].via.f64, row[2].via.f64, row[3].via.f64);
-    }
-}
-
-static void hear(Viewer *viewer)
-{
-    Writer *out = &viewer->peer.out;
-    msgpack_unpacked message = {0};
-    for (size_t at = 0; at < out->bytes.count && msgpack_unpack_next(&message, out->bytes.items,
-                                                                     out->bytes.count, &at) > 0;) {
-        const Value *map = message.data.via.array.ptr[2].via.array.ptr;
-        if (value_at(map, text_of("rows")))
-            hear_positions(viewer, map);
-    }
-    msgpack_unpacked_destroy(&message);
-    writer_clear(out);
-}
-
-/* The first id that it has wrong, or 0. Once its subscription has ended, it must know of none. */
-static Id first_mistake(const Viewer *viewer)
-{
-    const Range *range = &viewer->range;
-    Placement centre = {0}, at;
-    world_find(world, range->around, &centre);
-    for (Id id = 1; id <= IDS; id++) {
-        bool in_range =
-            viewer->peer.subscriptions && world_find(world, id, &at) &&
-            (!range->around || vec3_distance(at.position, centre.position) <= range->radius);
-        if (viewer->knows[id] != in_range ||
-            (in_range && !vec3_equal(viewer->places[id], at.position)))
-            return id;
-    }
-    return 0;
-}
-
 Test(churn, each_view_is_right_at_every_tick_that_is_not_skipped)
 {
     static Viewer viewers[8];
-    Viewer *end = viewers + COUNT_OF(viewers);
-    long compared = 0, skipped = 0;
+    static Peer peers[COUNT_OF(viewers)];
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        peers[i] = viewer_peer();
+    size_t checked = 0;
     for (int tick = 0; tick < TICKS; tick++) {
         /* Some ticks change nothing, and in some an id goes and comes back. */
         for (uint64_t left = one_in(3) ? 0 : random_below(&dice, 100); left; left--)
             stir(1 + (Id)random_below(&dice, IDS), 8);
-        for (Viewer *viewer = viewers; viewer < end; viewer++) {
-            if (!viewer->peer.subscriptions || one_in(100))
-                subscribe(viewer);
+        for (size_t i = 0; i < COUNT_OF(viewers); i++) {
+            Id around = one_in(3) ? 0 : 1 + (Id)random_below(&dice, IDS);
+            if (!viewers[i].sub || one_in(100))
+                viewer_subscribe(&viewers[i], &service, &peers[i], around,
+                                 random_between(&dice, 1, 10));
             if (one_in(6))
-                viewer->peer.sending = one_in(2) * service.limits.stream_backlog_bytes;
+                peers[i].sending = one_in(2) * service.limits.stream_backlog_bytes;
         }
         service_tick(&service, instance);
-        for (Viewer *viewer = viewers; viewer < end; viewer++) {
-            hear(viewer);
-            Id wrong = viewer->peer.sending ? 0 : first_mistake(viewer);
-            if (wrong)
-                cr_assert_fail("at tick %d, a view is wrong about %" PRId64, tick, wrong);
-            ++*(viewer->peer.sending ? &skipped : &compared);
-        }
+        checked += viewers_check(viewers, COUNT_OF(viewers), &service);
     }
-    cr_assert(compared > TICKS && skipped > TICKS);
-    for (Viewer *viewer = viewers; viewer < end; viewer++) {
-        service_forget(&service, &viewer->peer);
-        writer_free(&viewer->peer.out);
-    }
+    cr_assert(checked > TICKS && checked < TICKS * (COUNT_OF(viewers) - 1));
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        service_forget(&service, &peers[i]);
 }

@@ -1,98 +1,86 @@
+/* Subscribers among bodies that creep, leap, go and come back, on a plane of many cells. */
 #include <criterion/criterion.h>
 
 #include "bake/bake.h"
 #include "base/random.h"
-#include "commands/news.h"
-#include "commands/packed.h"
+#include "tests/support/viewer.h"
 
-#define IDS 100
-#define RADIUS 40.0
+#define TICKS 300
 
-/* What a subscriber makes of the news, by id. */
-typedef struct {
-    Members members;
-    uint64_t told;
-    bool knows[IDS + 1];
-    double x[IDS + 1];
-} Viewer;
+static Service service;
+static World *world;
+static Random dice = {3};
+static Peer peers[6];
+static Viewer viewers[30];
 
-static void stir(World *world, Random *random)
+static void start(void)
+{
+    const Vec3 floor[] = {{-2000, 0, -2000}, {0, 0, 2000}, {2000, 0, -2000}};
+    Level *level = level_bake_triangles(floor, 1, DEFAULT_GRAVITY, 45, &(Error){0});
+    service = (Service){.limits = limits_default(), .manual_clock = true, .tick_hz = 20};
+    cr_assert(service_add(&service, text_of("plane"), level, &(Error){0}));
+    level_release(level);
+    world = service.instances.items[0]->world;
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        peers[i] = viewer_peer();
+}
+
+static void finish(void)
+{
+    service_free(&service);
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        writer_free(&peers[i].out);
+}
+
+TestSuite(news, .init = start, .fini = finish);
+
+static bool one_in(uint64_t count)
+{
+    return random_below(&dice, count) == 0;
+}
+
+/* In whole metres, so that many lie exactly on a range's edge or a cell's. */
+static Vec3 scatter(double reach)
+{
+    double x = round(random_between(&dice, -reach, reach));
+    return vec3(x, one_in(20) * 12, round(random_between(&dice, -reach, reach)));
+}
+
+static void stir(Id id)
 {
     BodySettings settings = settings_default();
+    settings.mask = 0;
     Error error;
-    for (uint64_t left = random_below(random, 3) * 10; left; left--) {
-        Id id = 1 + (Id)random_below(random, IDS);
-        Vec3 feet = vec3(random_between(random, -60, 60), 0, random_between(random, -60, 60));
-        if (random_below(random, 8) == 0)
-            body_remove(world, id, &error);
-        else if (!body_teleport(world, id, feet, 0, &error))
-            body_spawn(world, id, feet, 0, &settings, &error);
-    }
-    world_tick(world);
+    Placement at;
+    if (!world_find(world, id, &at))
+        body_spawn(world, id, scatter(one_in(2) ? 40 : 300), 0, &settings, &error);
+    else if (one_in(15))
+        body_remove(world, id, &error);
+    else
+        body_teleport(world, id, one_in(20) ? scatter(60) : vec3_add(at.position, scatter(2)), 0,
+                      &error);
 }
 
-/* False if it was told that something went which it never knew, or not told that something came. */
-static bool hear(Viewer *viewer, const News *news)
+Test(news, subscribers_are_told_the_truth_and_no_more_through_reused_slots_and_skipped_ticks)
 {
-    bool sound = true;
-    for (size_t i = 0; i < news->gone.count; i++) {
-        sound &= viewer->knows[news->gone.items[i]];
-        viewer->knows[news->gone.items[i]] = false;
+    static const double radii[] = {0, 5, 13, 25, 50, 65, 100, 5000};
+    size_t checked = 0;
+    for (int tick = 0; tick < TICKS; tick++) {
+        for (uint64_t left = random_below(&dice, 3) * 100; left; left--)
+            stir(1 + (Id)random_below(&dice, one_in(4) ? 10 : VIEWER_IDS));
+        /* The last peer holds most of the subscriptions. */
+        for (size_t i = 0; i < COUNT_OF(viewers); i++)
+            if (!viewers[i].sub || one_in(100))
+                viewer_subscribe(&viewers[i], &service,
+                                 &peers[i < COUNT_OF(peers) ? i : COUNT_OF(peers) - 1],
+                                 1 + (Id)random_below(&dice, VIEWER_IDS),
+                                 radii[random_below(&dice, COUNT_OF(radii))]);
+        for (size_t i = 0; i < COUNT_OF(peers); i++)
+            if (one_in(5))
+                peers[i].sending = one_in(3) * service.limits.stream_backlog_bytes;
+        service_tick(&service, service.instances.items[0]);
+        checked += viewers_check(viewers, COUNT_OF(viewers), &service);
     }
-    for (size_t i = 0; i < news->entered.count; i++)
-        viewer->knows[news->entered.items[i]] = true;
-    const char *at = news->rows.items;
-    for (size_t i = 0; i < news->row_count; i++, at = packed_skip(at, 1)) {
-        Value id, x;
-        packed_next(packed_next(packed_next(at, &id), &id), &x);
-        sound &= viewer->knows[id.via.u64];
-        viewer->x[id.via.u64] = x.via.f64;
-    }
-    return sound && at == news->rows.items + news->rows.count;
-}
-
-static bool sees_the_truth(const Viewer *viewer, const World *world)
-{
-    for (Id id = 1; id <= IDS; id++) {
-        Placement at;
-        bool in_range = world_find(world, id, &at) && vec3_length(at.position) <= RADIUS;
-        if (viewer->knows[id] != in_range || (in_range && viewer->x[id] != at.position.x))
-            return false;
-    }
-    return true;
-}
-
-Test(news, keeps_a_subscriber_right_through_reused_slots_and_skipped_ticks)
-{
-    const Vec3 floor[] = {{-500, 0, -500}, {0, 0, 500}, {500, 0, -500}};
-    Level *level = level_bake_triangles(floor, 1, DEFAULT_GRAVITY, 45, &(Error){0});
-    World *world = world_create(level);
-    Random random = {3};
-    Snapshot snapshot = {0};
-    News news = {0};
-    Viewer viewers[3] = {0};
-    for (int tick = 0; tick < 500; tick++) {
-        stir(world, &random);
-        Numbers near = {0};
-        bool ok = snapshot_take(&snapshot, world, AXES_IDENTITY, true) &&
-                  spots_within(&snapshot.spots, vec3(0, 0, 0), RADIUS, &near);
-        for (size_t i = 0; ok && i < COUNT_OF(viewers); i++) {
-            if (random_below(&random, 1 + 3 * i))
-                continue;
-            Viewer *viewer = &viewers[i];
-            news_clear(&news);
-            ok = news_gather(&news, &snapshot, &near, viewer->told, &viewer->members) &&
-                 hear(viewer, &news) && sees_the_truth(viewer, world);
-            viewer->told = world_ticks(world);
-        }
-        free(near.items);
-        cr_assert(ok, "at tick %d", tick);
-    }
-    cr_assert_gt(viewers[0].members.count, 10);
-    for (size_t i = 0; i < COUNT_OF(viewers); i++)
-        free(viewers[i].members.items);
-    news_free(&news);
-    snapshot_free(&snapshot);
-    world_free(world);
-    level_release(level);
+    double share = (double)checked / (TICKS * (double)COUNT_OF(viewers));
+    cr_assert(share > 0.4 && share < 0.9, "%g", share);
 }
