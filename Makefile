@@ -52,8 +52,8 @@ build-packages:
 test-packages: build-packages
 	@$(NEED) $(TEST_PACKAGES)
 
-# Pairing doubles into vectors costs the mover a few percent, in loads that wait for two stores.
-$(call objects,server/geometry server/space server/world): TUNING := -fno-tree-slp-vectorize
+# Pairing doubles into vectors costs moves and streams a few percent, in loads that wait for two stores.
+$(call objects,server/geometry server/space server/world server/commands): TUNING := -fno-tree-slp-vectorize
 
 $(BUILD)/obj/%.o: %.c | build-packages
 	@mkdir -p $(@D)

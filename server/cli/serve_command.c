@@ -132,6 +132,8 @@ int serve_main(int argc, char **argv)
     /* With a heap for each, every thread that ever opened a level would keep twice its size, which
      * malloc_trim doesn't give back. */
     mallopt(M_ARENA_MAX, 1);
+    /* Left to itself this rises, and then arrays that grow in the heap leave holes behind them. */
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
     Config config;
     Error error;
     bool configured = config_start(&config, &error) &&

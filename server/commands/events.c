@@ -5,6 +5,9 @@
 #include "commands/ids.h"
 #include "world/world.h"
 
+/* The most events for which an empty log keeps room. */
+#define KEPT_EVENTS 2048
+
 static void describe_landing(Map *map, const Event *event)
 {
     map_number(map, "speed", event->amount);
@@ -89,6 +92,15 @@ void event_log_free(EventLog *log)
     spots_free(&log->spots);
 }
 
+void event_log_clear(EventLog *log)
+{
+    if (log->events.capacity > KEPT_EVENTS) {
+        event_log_free(log);
+        *log = (EventLog){.most = log->most};
+    }
+    log->events.count = log->dropped = 0;
+}
+
 void event_log_add(void *context, const Event *event)
 {
     EventLog *log = context;
@@ -98,16 +110,19 @@ void event_log_add(void *context, const Event *event)
 
 bool event_log_index(EventLog *log)
 {
-    log->owners.count = 0;
+    if (!ARRAY_RESERVE(&log->owners, log->events.count) ||
+        !spots_begin(&log->spots, log->events.count))
+        return false;
     for (uint32_t number = 0; number < log->events.count; number++) {
         const Event *event = &log->events.items[number];
-        if (!ARRAY_PUSH(&log->owners, (EventOwner){event->id, number}) ||
-            !spots_add(&log->spots, event->position, number))
-            return false;
+        log->owners.items[number] = (EventOwner){event->id, number};
+        spots_place(&log->spots, number, event->position);
     }
+    log->owners.count = log->events.count;
     if (log->owners.count)
         qsort(log->owners.items, log->owners.count, sizeof(EventOwner), ids_compare);
-    return spots_file(&log->spots);
+    spots_file(&log->spots);
+    return true;
 }
 
 bool event_log_about(const EventLog *log, Id id, Numbers *found)

@@ -22,6 +22,8 @@ typedef struct {
 } EventLog;
 
 void event_log_free(EventLog *log);
+/* Empties it, and gives back the memory if an unusual tick made it large. */
+void event_log_clear(EventLog *log);
 /* Its context is the log. */
 EventListener event_log_add;
 

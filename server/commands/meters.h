@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Histogram calls, ticks;
     uint64_t errors[ERROR_CODE_COUNT];
-    uint64_t late_ticks, skipped_ticks;
+    uint64_t late_ticks, skipped_ticks, stream_skips;
     uint64_t accepted, dropped; /* connections so far */
     size_t connections, backlog_bytes;
 } Meters;

@@ -1,114 +1,200 @@
 /* Entries lie in order of slot, so those of one place are all over memory. Sets are therefore
- * compared in `marks`, which stays in the cache, and an entry is visited once. */
+ * compared in `marks`, which stays in the cache, and entries are asked for before they are read. */
 #include "commands/news.h"
 
+#include <string.h>
+
 /* How many entries ahead to ask for, so that the waits for memory overlap. */
-#define LOOK_AHEAD 24
+#define LOOK_AHEAD 32
 
 void news_free(News *news)
 {
     free(news->rows.items);
-    free(news->entered.items);
     free(news->gone.items);
+    free(news->near.items);
     free(news->marks.items);
+    free(news->departed.items);
 }
 
 void news_clear(News *news)
 {
-    news->rows.count = news->row_count = news->entered.count = news->gone.count = 0;
+    news->rows.count = news->entered_count = news->gone.count = news->near.count = 0;
 }
 
-static uint64_t bit_of(uint32_t number)
+bool news_begin(News *news, const Snapshot *snapshot)
 {
-    return (uint64_t)1 << number % 64;
-}
-
-/* Clears it, and says whether it was set. */
-static bool take_mark(uint64_t *marks, uint32_t number)
-{
-    uint64_t word = marks[number / 64];
-    marks[number / 64] = word & ~bit_of(number);
-    return word & bit_of(number);
-}
-
-static bool make_room(News *news, const Snapshot *snapshot)
-{
-    size_t words = snapshot->number_limit / 64 + 1;
-    if (!ARRAY_RESERVE(&news->marks, words))
+    size_t count = snapshot->entries.count;
+    if (!ARRAY_RESERVE(&news->marks, count + 1) || !ARRAY_RESERVE(&news->departed, count + 1))
         return false;
-    while (news->marks.count < words)
-        news->marks.items[news->marks.count++] = 0;
-    return ARRAY_RESERVE(&news->rows, snapshot->rows_size + SHORT_POSITION_SIZE);
+    memset(news->marks.items + news->marks.count, 0, count - news->marks.count);
+    news->marks.count = count;
+    if (snapshot->departures.count)
+        memset(news->departed.items, false, count);
+    for (size_t i = 0; i < snapshot->departures.count; i++)
+        news->departed.items[snapshot->departures.items[i].number] = true;
+    return true;
 }
 
-/* Fills `gone`, and leaves a mark on each entry that is in range and was not. */
-static bool compare(News *news, const Snapshot *snapshot, Numbers in_range, uint64_t told,
-                    Members members)
+bool news_note_departures(const News *news, const Snapshot *snapshot, Picture *picture)
 {
-    uint64_t *marks = news->marks.items;
-    for (size_t i = 0; i < in_range.count; i++)
-        marks[in_range.items[i] / 64] |= bit_of(in_range.items[i]);
-    bool may_be_replaced = snapshot->vacated > told;
-    for (size_t i = 0; i < members.count; i++) {
-        Member member = members.items[i];
-        bool replaced = may_be_replaced && snapshot_entry(snapshot, member.entry)->id != member.id;
-        if ((replaced || !take_mark(marks, member.entry)) && !ARRAY_PUSH(&news->gone, member.id))
+    if (!snapshot->departures.count)
+        return true;
+    Numbers *members = &picture->members;
+    size_t kept = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        uint32_t number = members->items[i];
+        if (!news->departed.items[number])
+            members->items[kept++] = number;
+        else if (!ARRAY_PUSH(&picture->departed, snapshot_departed(snapshot, number)))
             return false;
     }
+    members->count = kept;
     return true;
 }
 
-/* Fills `rows`, `entered` and the members, and clears the marks. */
-static bool collect(News *news, const Snapshot *snapshot, Numbers in_range, uint64_t told,
-                    Member *members)
+/* An id that was removed and spawned again in range isn't gone. */
+static bool list_departed(News *news, const World *world, const Range *range, Ids *departed)
 {
-    uint64_t *marks = news->marks.items;
-    char *at = news->rows.items;
-    size_t count = 0;
-    for (size_t i = 0; i < in_range.count; i++) {
-        if (i + LOOK_AHEAD < in_range.count) {
-            const Entry *later = snapshot_entry(snapshot, in_range.items[i + LOOK_AHEAD]);
-            __builtin_prefetch(later);
-            __builtin_prefetch(&later->row_size);
-        }
-        uint32_t number = in_range.items[i];
-        const Entry *entry = snapshot_entry(snapshot, number);
-        members[i] = (Member){entry->id, number};
-        bool entered = take_mark(marks, number);
-        if (entered && !ARRAY_PUSH(&news->entered, entry->id))
+    for (size_t i = 0; i < departed->count; i++) {
+        Placement now;
+        if (!(world_find(world, departed->items[i], &now) && range_holds(range, now.position)) &&
+            !ARRAY_PUSH(&news->gone, departed->items[i]))
             return false;
-        if (entered || entry->changed > told) {
-            at = put_entry(at, entry);
-            count++;
+    }
+    departed->count = 0;
+    return true;
+}
+
+/* A range as it applies to entries. The sums are those of range_holds, to the last bit. */
+typedef struct {
+    size_t place[3]; /* of each inner axis among the wire's */
+    double centre[3], radius_squared;
+} Sphere;
+
+static Sphere sphere_of(const Range *range, Axes axes)
+{
+    Vec3 outer = axes_out(axes, range->centre);
+    Sphere sphere = {.radius_squared = range->radius * range->radius};
+    for (size_t i = 0; i < 3; i++) {
+        sphere.place[axes.from[i]] = i;
+        sphere.centre[axes.from[i]] = (double[]){outer.x, outer.y, outer.z}[i];
+    }
+    return sphere;
+}
+
+static inline bool sphere_holds(const Sphere *sphere, const Entry *entry)
+{
+    Vec3 apart = vec3(entry->position[sphere->place[0]] - sphere->centre[0],
+                      entry->position[sphere->place[1]] - sphere->centre[1],
+                      entry->position[sphere->place[2]] - sphere->centre[2]);
+    return vec3_dot(apart, apart) <= sphere->radius_squared;
+}
+
+static inline void ask_for(const Entry *entry)
+{
+    __builtin_prefetch(entry);
+    __builtin_prefetch(&entry->whole);
+}
+
+static void ask_for_first(const Entry *entries, Numbers numbers)
+{
+    for (size_t i = 0; i < numbers.count && i < LOOK_AHEAD; i++)
+        ask_for(&entries[numbers.items[i]]);
+}
+
+static void mark_members(News *news, Numbers members)
+{
+    if (++news->mark == 0) {
+        memset(news->marks.items, 0, news->marks.count);
+        news->mark = 1;
+    }
+    uint8_t *marks = news->marks.items, mark = news->mark;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < members.count; i++)
+        marks[members.items[i]] = mark;
+}
+
+/* Fills `near` with the entries that may be in range, and are not members. */
+static bool find_strangers(News *news, const Snapshot *snapshot, const Range *range,
+                           Numbers members)
+{
+    if (range->orphaned || members.count == snapshot->population)
+        return true;
+    mark_members(news, members);
+    const uint8_t *marks = news->marks.items, mark = news->mark;
+    if (!range->around) {
+        for (uint32_t number = 0; number < snapshot->entries.count; number++)
+            if (marks[number] != mark && snapshot->entries.items[number].id &&
+                !ARRAY_PUSH(&news->near, number))
+                return false;
+        return true;
+    }
+    if (!spots_near(&snapshot->spots, range->centre, range->radius, &news->near))
+        return false;
+    Numbers near = news->near;
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < near.count; i++) {
+        uint32_t number = near.items[count] = near.items[i];
+        count += marks[number] != mark;
+    }
+    news->near.count = count;
+    return true;
+}
+
+/* Keeps the members that are still in range, and lists the rows of those that have changed. */
+static bool review_members(News *news, const Entry *entries, Sphere sphere, Picture *picture)
+{
+    uint32_t *members = picture->members.items, *rows = news->rows.items;
+    size_t count = picture->members.count, row_count = 0;
+    uint64_t told = picture->told;
+    for (size_t i = 0; i < count;) {
+        if (i + LOOK_AHEAD < count)
+            ask_for(&entries[members[i + LOOK_AHEAD]]);
+        const Entry *entry = &entries[members[i]];
+        if (__builtin_expect(sphere_holds(&sphere, entry), true)) {
+            rows[row_count] = members[i++];
+            row_count += entry->changed > told;
+        } else if (ARRAY_PUSH(&news->gone, entry->id)) {
+            members[i] = members[--count];
+        } else {
+            return false;
         }
     }
-    news->rows.count = (size_t)(at - news->rows.items);
-    news->row_count = count;
+    picture->members.count = count;
+    news->rows.count = row_count;
     return true;
 }
 
-/* An id that was removed and spawned again may have changed slots, and then it isn't gone. */
-static void keep_those_that_returned(News *news)
+static bool admit_strangers(News *news, const Entry *entries, Sphere sphere, Numbers *members)
 {
-    ids_sort(&news->entered);
-    size_t count = 0;
-    for (size_t i = 0; i < news->gone.count; i++)
-        if (!ids_contain(&news->entered, news->gone.items[i]))
-            news->gone.items[count++] = news->gone.items[i];
-    news->gone.count = count;
-}
-
-bool news_gather(News *news, const Snapshot *snapshot, const Numbers *in_range, uint64_t told,
-                 Members *members)
-{
-    if (!make_room(news, snapshot) || !ARRAY_RESERVE(members, in_range->count) ||
-        !compare(news, snapshot, *in_range, told, *members) ||
-        !collect(news, snapshot, *in_range, told, members->items)) {
-        news->marks.count = 0; /* so that the next use clears them */
-        return false;
+    Numbers near = news->near;
+    for (size_t i = 0; i < near.count; i++) {
+        if (i + LOOK_AHEAD < near.count)
+            ask_for(&entries[near.items[i + LOOK_AHEAD]]);
+        if (__builtin_expect(!sphere_holds(&sphere, &entries[near.items[i]]), true))
+            continue;
+        if (!ARRAY_PUSH(members, near.items[i]))
+            return false;
+        news->rows.items[news->rows.count++] = near.items[i];
+        news->entered_count++;
     }
-    members->count = in_range->count;
-    if (news->gone.count)
-        keep_those_that_returned(news);
     return true;
+}
+
+bool news_gather(News *news, const Snapshot *snapshot, const World *world, Range range,
+                 Picture *picture)
+{
+    /* Everything is within an endless radius, and nothing within one that is not a number. */
+    range.radius = range.orphaned ? NAN : range.around ? range.radius : INFINITY;
+    Sphere sphere = sphere_of(&range, snapshot->axes);
+    const Entry *entries = snapshot->entries.items;
+    ask_for_first(entries, picture->members);
+    if (!list_departed(news, world, &range, &picture->departed) ||
+        !find_strangers(news, snapshot, &range, picture->members) ||
+        !ARRAY_RESERVE(&news->rows, picture->members.count + news->near.count))
+        return false;
+    ask_for_first(entries, news->near);
+    return review_members(news, entries, sphere, picture) &&
+           admit_strangers(news, entries, sphere, &picture->members);
 }

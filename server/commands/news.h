@@ -8,25 +8,44 @@
 #include "commands/snapshot.h"
 
 typedef struct {
-    Id id;
-    uint32_t entry; /* its number in the snapshot */
-} Member;
+    Id around; /* 0 for the whole world */
+    double radius;
+    Vec3 centre;   /* where `around` was last seen */
+    bool orphaned; /* `around` is no more, so nothing is in range */
+} Range;
 
-typedef ARRAY(Member) Members;
+/* What a subscriber takes to be in range. Its owner frees both lists. */
+typedef struct {
+    Numbers members; /* entries of the snapshot */
+    Ids departed;    /* and those that have left their entries since it was told */
+    uint64_t told;   /* the tick up to which it knows positions, or 0 */
+} Picture;
 
 typedef struct {
-    ARRAY(char) rows; /* packed, one after another */
-    size_t row_count;
-    Ids entered, gone;
-    ARRAY(uint64_t) marks; /* a bit for each entry's number, all clear between uses */
+    Numbers rows;         /* the entries whose rows are due */
+    size_t entered_count; /* that many of the last of them came into range */
+    Ids gone;
+    Numbers near;
+    ARRAY(uint8_t) marks; /* of each entry: `mark`, if it is a member of the picture in hand */
+    uint8_t mark;
+    ARRAY(bool) departed; /* whether something left each entry at this tick */
 } News;
 
 void news_free(News *news);
 void news_clear(News *news);
 
-/* Fills an empty one for a peer that knew `members` as of the tick `told`, so that skipped ticks
- * need no other care. Those in range become the members. False when memory runs out. */
-bool news_gather(News *news, const Snapshot *snapshot, const Numbers *in_range, uint64_t told,
-                 Members *members);
+static inline bool range_holds(const Range *range, Vec3 position)
+{
+    Vec3 apart = vec3_sub(position, range->centre);
+    return vec3_dot(apart, apart) <= range->radius * range->radius;
+}
+
+/* Each of these is false when memory runs out. The first comes once after each snapshot. */
+bool news_begin(News *news, const Snapshot *snapshot);
+/* Every picture needs this at every tick, also if its subscriber skips that. */
+bool news_note_departures(const News *news, const Snapshot *snapshot, Picture *picture);
+/* Fills an empty one, and brings the picture up to the world's tick. */
+bool news_gather(News *news, const Snapshot *snapshot, const World *world, Range range,
+                 Picture *picture);
 
 #endif

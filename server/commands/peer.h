@@ -15,6 +15,9 @@ struct Peer {
     /* Responds with the result once that commit is done. False without memory. */
     bool (*hold)(Peer *, int64_t msgid, uint64_t ticket, const Writer *result);
     void (*wake)(Peer *); /* told when `out` has grown; it must not call back at once */
+    /* Sends what it can without waiting, and returns how much. It comes only while nothing else is
+     * unsent, and must not call back. It may be NULL. */
+    size_t (*offer)(Peer *, Text bytes);
 };
 
 static inline size_t peer_backlog(const Peer *peer)

@@ -133,10 +133,10 @@ static bool handle_rows(Call *call, Mover *move)
             read_row(take_row(&list, room), axes, &rows[i]);
         }
         move(call->world, rows, count, results);
-        for (size_t i = 0; i < count; i++)
-            at = put_result(at, axes, &rows[i], &results[i]);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
             call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
+            at = put_result(at, axes, &rows[i], &results[i]);
+        }
     }
     writer_advance(writer, at);
     return true;

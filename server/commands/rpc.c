@@ -121,12 +121,11 @@ void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error)
     rpc_respond(peer, msgid_in(bytes, size), error, (Text){0});
 }
 
-Map rpc_notify(Peer *peer, const char *method, Axes axes)
+Map rpc_notify(Writer *out, const char *method, Axes axes, uint16_t keys)
 {
-    write_array(&peer->out, 3);
-    write_integer(&peer->out, NOTIFICATION);
-    write_text(&peer->out, text_of(method));
-    write_array(&peer->out, 1);
-    peer->wake(peer);
-    return write_map(&peer->out, axes);
+    write_array(out, 3);
+    write_integer(out, NOTIFICATION);
+    write_text(out, text_of(method));
+    write_array(out, 1);
+    return write_map_of(out, axes, keys);
 }

@@ -1,5 +1,5 @@
-/* The envelope of MessagePack-RPC: requests in, responses and notifications out. Messages go to the
- * peer's writer. */
+/* The envelope of MessagePack-RPC: requests in, responses and notifications out. Responses go to
+ * the peer's writer. */
 #ifndef FOOTING_COMMANDS_RPC_H
 #define FOOTING_COMMANDS_RPC_H
 
@@ -24,7 +24,8 @@ bool rpc_may_begin(char byte);
 /* Answers a message that can't be run, under its msgid if its first bytes show one, or else 0. */
 void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error);
 
-/* Begins a notification, and returns its one parameter for the caller to fill. */
-Map rpc_notify(Peer *peer, const char *method, Axes axes);
+/* Begins a notification, and returns its one parameter for the caller to fill with that many keys.
+ */
+Map rpc_notify(Writer *out, const char *method, Axes axes, uint16_t keys);
 
 #endif

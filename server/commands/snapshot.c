@@ -2,112 +2,115 @@
 
 #include <stdlib.h>
 
-#include "commands/packed.h"
-
-static void forget_row(Entry *entry)
-{
-    if (entry_is_long(entry))
-        free(entry->long_row);
-    entry->row_size = 0;
-}
-
 void snapshot_free(Snapshot *snapshot)
 {
-    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
-        for (size_t slot = 0; slot < snapshot->entries[kind].count; slot++)
-            forget_row(&snapshot->entries[kind].items[slot]);
-        free(snapshot->entries[kind].items);
-    }
-    free(snapshot->everything.items);
+    for (size_t number = 0; number < snapshot->entries.count; number++)
+        free(snapshot->entries.items[number].whole);
+    free(snapshot->entries.items);
+    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        free(snapshot->numbers[kind].items);
+    free(snapshot->departures.items);
     spots_free(&snapshot->spots);
 }
 
-static char *put_placement(char *at, const Placement *placement, Axes axes)
+static bool is_plain(const Placement *placement)
 {
-    bool turns = placement->has_rotation;
-    at = put_short_array(at, POSITION_LENGTH + turns);
-    at = put_integer(at, placement->id);
-    at = put_coordinates(at, axes, placement->position);
-    at = put_integer(at, placement->parent);
-    at = put_vector(at, axes, placement->parent ? &placement->local : NULL);
-    return turns ? put_rotation(at, axes, placement->rotation) : at;
+    return !placement->parent && !placement->has_rotation;
 }
 
-/* Equal numbers pack alike, but for a rotation's w, which ends its row and may be 0 or -0. */
-static bool has_row(const Entry *entry, Text row, const Placement *placement)
+static bool holds(const Entry *entry, const Placement *now, Vec3 outer)
 {
-    if (entry->row_size != row.size)
+    const double *at = entry->position;
+    if (entry->id != now->id || !vec3_equal(vec3(at[0], at[1], at[2]), outer))
         return false;
-    const char *own = entry_is_long(entry) ? entry->long_row : entry->short_row;
-    if (!placement->has_rotation)
-        return memcmp(own, row.bytes, row.size) == 0;
-    Value w;
-    packed_next(own + row.size - NUMBER_SIZE, &w);
-    return memcmp(own, row.bytes, row.size - NUMBER_SIZE) == 0 &&
-           w.via.f64 == placement->rotation.w;
+    const Placement *then = entry->whole;
+    if (!then)
+        return is_plain(now);
+    Quat a = then->rotation, b = now->rotation;
+    return then->parent == now->parent && (!now->parent || vec3_equal(then->local, now->local)) &&
+           a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
 
-/* `row` has POSITION_SIZE bytes that can be read. False without memory. */
-static bool keep_row(Entry *entry, Text row)
+static bool keep_whole(Entry *entry, const Placement *now)
 {
-    if (row.size <= SHORT_POSITION_SIZE) {
-        forget_row(entry);
-        memcpy(entry->short_row, row.bytes, SHORT_POSITION_SIZE);
-    } else {
-        char *room = entry_is_long(entry) ? entry->long_row : malloc(POSITION_SIZE);
-        if (!room)
-            return false;
-        entry->long_row = memcpy(room, row.bytes, row.size);
-    }
-    entry->row_size = (uint8_t)row.size;
-    return true;
-}
-
-/* A free slot's placement is all zero, and its row is empty. */
-static bool update(Snapshot *snapshot, Entry *entry, const Placement *now, Axes axes, uint64_t tick)
-{
-    char bytes[POSITION_SIZE];
-    Text row = {bytes, now->id ? (size_t)(put_placement(bytes, now, axes) - bytes) : 0};
-    snapshot->rows_size += row.size;
-    if (has_row(entry, row, now))
+    if (is_plain(now)) {
+        free(entry->whole);
+        entry->whole = NULL;
         return true;
-    if (entry->id && entry->id != now->id)
-        snapshot->vacated = tick;
-    entry->id = now->id;
-    entry->changed = snapshot->changed = tick;
-    return keep_row(entry, row);
+    }
+    if (!entry->whole)
+        entry->whole = malloc(sizeof *now);
+    if (entry->whole)
+        *entry->whole = *now;
+    return entry->whole;
 }
 
-static bool add_free_slots(Snapshot *snapshot, EntityKind kind, size_t slots)
+/* A free slot's placement is all zero. */
+static bool update(Snapshot *snapshot, uint32_t number, const Placement *now, uint64_t tick)
 {
-    if (!ARRAY_RESERVE(&snapshot->entries[kind], slots))
-        return false;
-    if (snapshot->number_limit < slots * NUMBERS_PER_SLOT)
-        snapshot->number_limit = slots * NUMBERS_PER_SLOT;
-    while (snapshot->entries[kind].count < slots)
-        snapshot->entries[kind].items[snapshot->entries[kind].count++] = (Entry){0};
+    Entry *entry = &snapshot->entries.items[number];
+    Vec3 outer = axes_out(snapshot->axes, now->position);
+    if (holds(entry, now, outer))
+        return true;
+    if (entry->id != now->id) {
+        snapshot->population += (size_t)(!entry->id - !now->id);
+        if (entry->id && !ARRAY_PUSH(&snapshot->departures, (Departure){number, entry->id}))
+            return false;
+    }
+    *entry = (Entry){now->id, {outer.x, outer.y, outer.z}, tick, entry->whole};
+    snapshot->changed = tick;
+    return (!entry->whole && is_plain(now)) || keep_whole(entry, now);
+}
+
+static bool number_new_slots(Snapshot *snapshot, const World *world)
+{
+    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        while (snapshot->numbers[kind].count < world_slot_count(world, kind))
+            if (!ARRAY_PUSH(&snapshot->numbers[kind], (uint32_t)snapshot->entries.count) ||
+                !ARRAY_PUSH(&snapshot->entries, (Entry){0}))
+                return false;
     return true;
+}
+
+static int compare_departures(const void *first, const void *second)
+{
+    const Departure *a = first, *b = second;
+    return (a->number > b->number) - (a->number < b->number);
 }
 
 bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_place)
 {
     uint64_t tick = world_ticks(world);
-    snapshot->everything.count = snapshot->rows_size = 0;
+    snapshot->axes = axes;
+    snapshot->departures.count = 0;
+    if (!number_new_slots(snapshot, world) ||
+        (by_place && !spots_begin(&snapshot->spots, snapshot->entries.count)))
+        return false;
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
+        Numbers numbers = snapshot->numbers[kind];
         size_t slots = world_slot_count(world, kind);
-        if (!add_free_slots(snapshot, kind, slots))
-            return false;
-        for (size_t slot = 0; slot < snapshot->entries[kind].count; slot++) {
+        for (size_t slot = 0; slot < numbers.count; slot++) {
             Placement now;
             if (slot >= slots || !world_placement(world, kind, slot, &now))
                 now = (Placement){0};
-            if (!update(snapshot, &snapshot->entries[kind].items[slot], &now, axes, tick))
+            if (!update(snapshot, numbers.items[slot], &now, tick))
                 return false;
-            uint32_t number = (uint32_t)(slot * NUMBERS_PER_SLOT + kind);
-            if (now.id && (!ARRAY_PUSH(&snapshot->everything, number) ||
-                           (by_place && !spots_add(&snapshot->spots, now.position, number))))
-                return false;
+            if (by_place && now.id)
+                spots_place(&snapshot->spots, numbers.items[slot], now.position);
         }
     }
-    return spots_file(&snapshot->spots);
+    if (by_place)
+        spots_file(&snapshot->spots);
+    if (snapshot->departures.count)
+        qsort(snapshot->departures.items, snapshot->departures.count, sizeof(Departure),
+              compare_departures);
+    return true;
+}
+
+Id snapshot_departed(const Snapshot *snapshot, uint32_t number)
+{
+    const Departure *found =
+        bsearch(&(Departure){.number = number}, snapshot->departures.items,
+                snapshot->departures.count, sizeof(Departure), compare_departures);
+    return found->id;
 }

@@ -2,18 +2,21 @@
 
 /* In metres: about the radius at which games show players to each other. */
 #define STRIP_WIDTH 64.0
+/* A connection with more subscriptions than this gets each tick's notifications in no set order. */
+#define MOST_IN_ORDER 16
 
 /* A subscription's place in the order of one tick. */
 typedef struct {
+    uintptr_t peer; /* 0 if it has that to itself */
+    uint64_t told;
     double strip, along;
-    size_t index;
+    Subscription *subscription;
 } Turn;
 
 struct Stream {
     Service *service;
     ARRAY(Subscription) subscriptions;
     ARRAY(Turn) turns;
-    bool any_skipped; /* in the last tick */
     Bulletin bulletin;
 };
 
@@ -34,7 +37,8 @@ static void cancel(Stream *stream, Subscription *subscription)
     stream->service->subscriptions--;
     subscription->peer->subscriptions--;
     subscription->peer = NULL;
-    free(subscription->members.items);
+    free(subscription->picture.members.items);
+    free(subscription->picture.departed.items);
 }
 
 static void sweep(Instance *instance)
@@ -100,6 +104,7 @@ static void end_all(Instance *instance, const char *reason)
         subscription_announce_end(&stream->subscriptions.items[i], &stream->bulletin, reason);
         cancel(stream, &stream->subscriptions.items[i]);
     }
+    courier_deliver(&stream->bulletin.courier);
     sweep(instance);
 }
 
@@ -114,53 +119,49 @@ static bool follow_centres(Stream *stream, const World *world)
 {
     bool any = false;
     for (size_t i = 0; i < stream->subscriptions.count; i++) {
-        Subscription *subscription = &stream->subscriptions.items[i];
-        if (!subscription->range.around)
+        Range *range = &stream->subscriptions.items[i].range;
+        if (!range->around)
             continue;
         any = true;
         Placement centre;
-        if (!subscription->orphaned && world_find(world, subscription->range.around, &centre))
-            subscription->range.centre = centre.position;
+        if (!range->orphaned && world_find(world, range->around, &centre))
+            range->centre = centre.position;
         else
-            subscription->orphaned = true;
+            range->orphaned = true;
     }
     return any;
 }
 
-static int compare_waits(const void *first, const void *second)
-{
-    const Subscription *a = first, *b = second;
-    return a->told != b->told ? (a->told > b->told) - (a->told < b->told)
-                              : ids_compare(&a->id, &b->id);
-}
-
+/* A peer's subscriptions come together, to share writes. Those that have waited longest go first,
+ * so that none starves where a connection fills up within a tick. Then neighbours follow each
+ * other, since they want the same entries, while those are in the cache. */
 static int compare_turns(const void *first, const void *second)
 {
     const Turn *a = first, *b = second;
+    if (a->peer != b->peer)
+        return a->peer > b->peer ? 1 : -1;
+    if (a->told != b->told)
+        return a->told > b->told ? 1 : -1;
     if (a->strip != b->strip)
         return a->strip > b->strip ? 1 : -1;
     if (a->along != b->along)
         return a->along > b->along ? 1 : -1;
-    return (a->index > b->index) - (a->index < b->index);
+    return (a->subscription > b->subscription) - (a->subscription < b->subscription);
 }
 
-/* Neighbours want the same rows, so they are served one after another, while those are in the
- * cache. Subscriptions that share a connection keep their order, since its reader would notice. */
 static bool plan_turns(Stream *stream)
 {
-    Subscription *subscriptions = stream->subscriptions.items;
     size_t count = stream->subscriptions.count;
     if (!ARRAY_RESERVE(&stream->turns, count))
         return false;
-    /* Those that have waited longest go first, so that none starves where a connection fills up
-     * within a tick. */
-    if (stream->any_skipped)
-        qsort(subscriptions, count, sizeof *subscriptions, compare_waits);
-    stream->any_skipped = false;
     for (size_t i = 0; i < count; i++) {
-        bool is_alone = subscriptions[i].peer->subscriptions == 1;
-        Vec3 centre = is_alone ? subscriptions[i].range.centre : vec3(0, 0, 0);
-        stream->turns.items[i] = (Turn){floor(centre.z / STRIP_WIDTH), centre.x, i};
+        Subscription *subscription = &stream->subscriptions.items[i];
+        size_t held = subscription->peer->subscriptions;
+        Vec3 centre =
+            held == 1 || held > MOST_IN_ORDER ? subscription->range.centre : vec3(0, 0, 0);
+        stream->turns.items[i] =
+            (Turn){held == 1 ? 0 : (uintptr_t)subscription->peer, subscription->picture.told,
+                   floor(centre.z / STRIP_WIDTH), centre.x, subscription};
     }
     qsort(stream->turns.items, count, sizeof(Turn), compare_turns);
     return true;
@@ -168,13 +169,11 @@ static bool plan_turns(Stream *stream)
 
 static void serve(Stream *stream, Subscription *subscription)
 {
-    if (peer_backlog(subscription->peer) >= stream->service->limits.stream_backlog_bytes) {
-        subscription_skip(subscription, &stream->bulletin);
-        stream->any_skipped = true;
-        return;
-    }
-    subscription_update(subscription, &stream->bulletin);
-    if (subscription->orphaned) {
+    Service *service = stream->service;
+    if (!subscription_update(subscription, &stream->bulletin,
+                             service->limits.stream_backlog_bytes)) {
+        service->meters.stream_skips++;
+    } else if (subscription->range.orphaned) {
         subscription_announce_end(subscription, &stream->bulletin, "around_removed");
         cancel(stream, subscription);
     }
@@ -188,12 +187,20 @@ void stream_publish(Instance *instance)
     Bulletin *bulletin = &stream->bulletin;
     bool by_place = follow_centres(stream, instance->world);
     if (!snapshot_take(&bulletin->snapshot, instance->world, instance->axes, by_place) ||
+        !news_begin(&bulletin->news, &bulletin->snapshot) ||
         (by_place && !event_log_index(&bulletin->log)) || !plan_turns(stream)) {
         end_all(instance, "out_of_memory");
         return;
     }
-    for (size_t i = 0; i < stream->subscriptions.count; i++)
-        serve(stream, &stream->subscriptions.items[stream->turns.items[i].index]);
-    bulletin->log.events.count = bulletin->log.dropped = 0;
+    const Turn *turns = stream->turns.items;
+    for (size_t i = 0, count = stream->subscriptions.count; i < count; i++) {
+        if (i + 2 < count)
+            __builtin_prefetch(turns[i + 2].subscription);
+        if (i + 1 < count)
+            subscription_prepare(turns[i + 1].subscription);
+        serve(stream, turns[i].subscription);
+    }
+    courier_deliver(&bulletin->courier);
+    event_log_clear(&bulletin->log);
     sweep(instance);
 }

@@ -23,7 +23,8 @@ void writer_clear(Writer *writer)
 
 char *writer_room(Writer *writer, size_t most)
 {
-    if (!ARRAY_RESERVE(&writer->bytes, writer->bytes.count + most))
+    size_t wanted = writer->bytes.count + most;
+    if (wanted > writer->bytes.capacity && !ARRAY_RESERVE(&writer->bytes, wanted))
         writer->failed = true;
     return writer->failed ? NULL : writer->bytes.items + writer->bytes.count;
 }
@@ -109,17 +110,22 @@ void write_error(Writer *writer, const Error *error)
 }
 
 /* The header is always the form with a 16-bit count, so that the count can be raised in place. */
+Map write_map_of(Writer *writer, Axes axes, uint16_t keys)
+{
+    Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count, .promised = keys};
+    write_bytes(writer, (uint8_t[]){0xde, (uint8_t)(keys >> 8), (uint8_t)keys}, 3);
+    return map;
+}
+
 Map write_map(Writer *writer, Axes axes)
 {
-    Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count};
-    write_bytes(writer, "\xde\0\0", 3);
-    return map;
+    return write_map_of(writer, axes, 0);
 }
 
 Writer *map_key(Map *map, const char *key)
 {
     uint16_t count = htobe16(++map->count);
-    if (!map->writer->failed)
+    if (map->count > map->promised && !map->writer->failed)
         memcpy(map->writer->bytes.items + map->start + 1, &count, sizeof count);
     write_text(map->writer, text_of(key));
     return map->writer;

@@ -36,10 +36,12 @@ typedef struct {
     Writer *writer;
     Axes axes;
     size_t start;
-    uint16_t count;
+    uint16_t count, promised;
 } Map;
 
 Map write_map(Writer *writer, Axes axes);
+/* One that will get that many keys, and so may be sent off before it is complete. */
+Map write_map_of(Writer *writer, Axes axes, uint16_t keys);
 /* Writes the key, and returns the writer for its value. */
 Writer *map_key(Map *map, const char *key);
 void map_integer(Map *map, const char *key, int64_t value);

@@ -39,6 +39,14 @@ static void wake(Peer *peer)
     make_due((Connection *)peer);
 }
 
+/* A fault shows again when the rest is sent, in the connection's turn. */
+static size_t offer(Peer *peer, Text bytes)
+{
+    uv_buf_t all = {.base = (char *)bytes.bytes, .len = bytes.size};
+    int sent = uv_try_write(&((Connection *)peer)->socket.stream, &all, 1);
+    return sent > 0 ? (size_t)sent : 0;
+}
+
 static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
 {
     Connection *connection = (Connection *)peer;
@@ -208,7 +216,7 @@ void connections_accept(Connections *connections, Socket *listener)
         log_line(LOG_WARNING, "out of memory for a connection");
         return;
     }
-    *connection = (Connection){.peer = {.hold = hold, .wake = wake},
+    *connection = (Connection){.peer = {.hold = hold, .wake = wake, .offer = offer},
                                .owner = connections,
                                .number = ++connections->last_number};
     const Limits *limits = &connections->service->limits;

@@ -104,6 +104,8 @@ static void put_totals(FILE *out, const Service *service)
          meters->late_ticks},
         {"skipped_ticks_total", "counter", "Ticks that a stall passed over.",
          meters->skipped_ticks},
+        {"stream_skips_total", "counter", "Ticks that a subscription skipped, with output unread.",
+         meters->stream_skips},
         {"connections", "gauge", "Open RPC connections.", meters->connections},
         {"connections_accepted_total", "counter", "RPC connections so far.", meters->accepted},
         {"connections_dropped_total", "counter", "RPC connections ended with an error.",

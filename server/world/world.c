@@ -172,12 +172,15 @@ size_t world_slot_count(const World *world, EntityKind kind)
 static bool place_body(const World *world, size_t slot, Placement *placement)
 {
     const Body *body = &world->bodies.items[slot];
+    /* Streams ask for each slot in turn. */
+    if (slot + 16 < world->bodies.count) {
+        __builtin_prefetch(&body[16].id);
+        __builtin_prefetch(&body[16].feet.z);
+    }
     if (body->id == 0)
         return false;
-    *placement = (Placement){.id = body->id,
-                             .parent = body->frame->id,
-                             .position = frame_to_world(body->frame, body->feet),
-                             .local = body->feet};
+    Vec3 position = frame_to_world(body->frame, body->feet);
+    *placement = (Placement){body->id, body->frame->id, position, body->feet, false, {0, 0, 0, 0}};
     return true;
 }
 

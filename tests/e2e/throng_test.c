@@ -23,6 +23,7 @@ Test(throng, a_stalled_subscriber_and_garbage_leave_the_others_served_and_the_ba
     cr_assert_eq(scrape_value("rows_total{world=\"yard\",verdict=\"accepted\"}"), 12 * THRONG);
     cr_assert_gt(scrape_value("connections_dropped_total"), 60);
     cr_assert(daemon_logged("further faults of connections"));
+    cr_assert_gt(scrape_value("stream_skips_total"), 0);
     /* Without the limit, about 20 MB would be owed. */
     double backlog = scrape_value("output_backlog_bytes");
     cr_assert(backlog > 0 && backlog < 1.5e6, "%.0f bytes", backlog);

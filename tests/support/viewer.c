@@ -40,7 +40,7 @@ void viewer_subscribe(Viewer *viewer, Service *service, Peer *peer, Id around, d
     *viewer = (Viewer){.peer = peer};
     Placement centre;
     if (world_find(instance->world, around, &centre))
-        viewer->range = (Range){around, radius, centre.position};
+        viewer->range = (Range){.around = around, .radius = radius, .centre = centre.position};
     viewer->sub = stream_subscribe(service, instance, peer, viewer->range);
     cr_assert(viewer->sub);
 }
