@@ -6,9 +6,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "tests/bench/bench.h"
+
 /* It looks this often rather than waiting, so that the daemon doesn't pay to wake a reader that
  * would be on another machine. */
 #define PAUSE_US 1000
+#define TIMEOUT_MS 30000
 #define READ_SIZE (16 << 20)
 
 static void *discard_streams(void *context)
@@ -30,24 +33,34 @@ static void *discard_streams(void *context)
     return NULL;
 }
 
-/* `around` is 0 for the whole world. */
-static bool admit(Audience *audience, const Served *served, Id around, Error *error)
+/* To the whole world if `first` is 0, or else round every `step`th body from it up to `last`. The
+ * thread reads the responses too. */
+static bool admit(Audience *audience, const Served *served, size_t first, size_t step, size_t last,
+                  Error *error)
 {
-    FootingClient *client = served_connect(served, error);
-    if (!client)
+    Line *line = &audience->lines[audience->count++];
+    if (!line_open(line, served->rpc_port, error))
         return false;
-    audience->clients[audience->count++] = client;
-    const FootingKey *range = FOOTING_KEYS(footing_client_integer("around", around),
-                                           footing_client_number("radius", AUDIENCE_RADIUS));
-    FootingStatus status =
-        footing_client_call(client, "subscribe", SERVED_WORLD, around ? range : NULL, NULL);
-    struct epoll_event wanted = {.events = EPOLLIN, .data.fd = footing_client_socket(client)};
-    return client_succeeded(client, status, error) &&
-           (epoll_ctl(audience->poller, EPOLL_CTL_ADD, wanted.data.fd, &wanted) == 0 ||
-            FAIL(error, ERROR_SYSTEM, "can't watch a subscriber's socket"));
+    for (size_t around = first; around <= last; around += step)
+        line_subscribe(line, SERVED_WORLD, (Id)around, AUDIENCE_RADIUS);
+    Writer *out = &line->out;
+    struct epoll_event wanted = {.events = EPOLLIN, .data.fd = line->socket};
+    return (!out->failed &&
+            write(line->socket, out->bytes.items, out->bytes.count) == (ssize_t)out->bytes.count &&
+            epoll_ctl(audience->poller, EPOLL_CTL_ADD, line->socket, &wanted) == 0) ||
+           FAIL(error, ERROR_SYSTEM, "can't start a subscriber");
 }
 
-bool audience_open(Audience *audience, const Served *served, size_t radii, Error *error)
+static bool await_subscriptions(const Served *served, size_t count, Error *error)
+{
+    for (double deadline = wall_ms() + TIMEOUT_MS; wall_ms() < deadline; usleep(PAUSE_US))
+        if (served_metric(served, "footing_subscriptions") == (double)count)
+            return true;
+    return FAIL(error, ERROR_SYSTEM, "the daemon didn't take %zu subscriptions", count);
+}
+
+bool audience_open(Audience *audience, const Served *served, size_t radii, size_t connections,
+                   Error *error)
 {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
@@ -57,10 +70,10 @@ bool audience_open(Audience *audience, const Served *served, size_t radii, Error
         audience->is_reading = false;
         return FAIL(error, ERROR_SYSTEM, "can't start a thread");
     }
-    for (size_t around = 0; around <= radii; around++)
-        if (!admit(audience, served, (Id)around, error))
-            return false;
-    return true;
+    bool ok = admit(audience, served, 0, 1, 0, error);
+    for (size_t first = 1; ok && first <= connections; first++)
+        ok = admit(audience, served, first, connections, radii, error);
+    return ok && await_subscriptions(served, radii + 1, error);
 }
 
 void audience_close(Audience *audience)
@@ -70,5 +83,5 @@ void audience_close(Audience *audience)
     if (audience->poller > 0)
         close(audience->poller);
     while (audience->count)
-        footing_client_close(audience->clients[--audience->count]);
+        line_close(&audience->lines[--audience->count]);
 }

@@ -1,6 +1,8 @@
 /* The most bodies that the daemon holds on the real-time clock, while it streams them. */
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands/limits.h"
 #include "tests/bench/audience.h"
@@ -11,9 +13,10 @@
 
 #define FIRST_BODIES 50000
 #define MOST_BODIES 300000
-#define BODIES_STEP 10000
-#define TRIES 2 /* one stall of the machine makes a late tick at any load */
+#define PRECISION 0.08 /* the search ends once it has the most to within this share */
+#define TRIES 2        /* one stall of the machine makes a late tick at any load */
 #define RADII 1000
+#define FEW_CONNECTIONS 4
 #define LIGHT_BODIES 1000
 #define LIGHT_RADII 10
 
@@ -28,14 +31,20 @@
 #define OPEN_AREA 100.0
 
 typedef struct {
-    double ms, cpu_ns, late_ticks, stream_bytes;
+    double ms, cpu_ns, own_cpu_ns, late_ticks, stream_skips, stream_bytes;
 } Reading;
 
 typedef struct {
-    size_t bodies, radii;
+    const char *name;
     double area;
+    size_t radii, connections; /* those that the radii are dealt out among */
+} Scene;
+
+typedef struct {
+    Scene scene;
+    size_t bodies;
     bool held;
-    double late_ticks, cpu, stream_mb, accepted;
+    double late_ticks, cpu, own_cpu, stream_mb, accepted;
     double p50_ms, p99_ms, worst_ms;
 } Trial;
 
@@ -81,7 +90,9 @@ static Reading take_reading(const Load *load)
     const Served *served = &load->throng.served;
     double late =
         served_metric(served, "late_ticks_total") + served_metric(served, "skipped_ticks_total");
-    return (Reading){wall_ms(), process_ns(served->pid), late, (double)load->audience.bytes};
+    double skips = served_metric(served, "stream_skips_total");
+    return (Reading){wall_ms(), process_ns(served->pid),     process_ns(getpid()), late,
+                     skips,     (double)load->audience.bytes};
 }
 
 static void judge(Load *load, Reading before, Trial *trial)
@@ -90,6 +101,7 @@ static void judge(Load *load, Reading before, Trial *trial)
     double seconds = (after.ms - before.ms) / 1000;
     trial->late_ticks = after.late_ticks - before.late_ticks;
     trial->cpu = (after.cpu_ns - before.cpu_ns) / 1e9 / seconds;
+    trial->own_cpu = (after.own_cpu_ns - before.own_cpu_ns) / 1e9 / seconds;
     trial->stream_mb = (after.stream_bytes - before.stream_bytes) / 1e6 / seconds;
     trial->accepted = served_accepted(&load->throng.served);
 
@@ -102,19 +114,37 @@ static void judge(Load *load, Reading before, Trial *trial)
     trial->p99_ms = sorted[count * 99 / 100];
     trial->worst_ms = sorted[count - 1];
 
-    /* A subscriber that is this far behind has its ticks skipped, which would lighten the load. */
-    bool streams_keep_up = served_metric(&load->throng.served, "output_backlog_bytes") <
-                               (double)limits_default().stream_backlog_bytes &&
-                           !load->audience.lost_one;
+    /* Skipped ticks would lighten the load, and so would a backlog that only grows. */
+    bool streams_keep_up = after.stream_skips == before.stream_skips && !load->audience.lost_one &&
+                           served_metric(&load->throng.served, "output_backlog_bytes") <
+                               (double)limits_default().stream_backlog_bytes;
     trial->held = trial->late_ticks == 0 && trial->p99_ms < THRONG_ROW_MS && streams_keep_up &&
                   trial->accepted >= LEAST_ACCEPTED;
 }
 
-static bool apply(Load *load, Trial *trial, Error *error)
+/* Gives the daemon one core, and this thread and those that it starts the others. Linux would often
+ * run both ends of a loopback connection on the same one. */
+static void divide_cores(pid_t daemon, cpu_set_t cores)
 {
-    if (!throng_open(&load->throng, trial->bodies, trial->area, "realtime", error) ||
-        !throng_grow(&load->throng, trial->bodies, error) ||
-        !audience_open(&load->audience, &load->throng.served, trial->radii, error))
+    cpu_set_t one = {0};
+    for (int core = 0; CPU_COUNT(&cores) > 1 && !CPU_COUNT(&one); core++)
+        if (CPU_ISSET(core, &cores)) {
+            CPU_SET(core, &one);
+            CPU_CLR(core, &cores);
+            sched_setaffinity(daemon, sizeof one, &one);
+            sched_setaffinity(0, sizeof cores, &cores);
+        }
+}
+
+static bool apply(Load *load, cpu_set_t cores, Trial *trial, Error *error)
+{
+    const Scene *scene = &trial->scene;
+    Served *served = &load->throng.served;
+    if (!throng_open(&load->throng, trial->bodies, scene->area, "realtime", error))
+        return false;
+    divide_cores(served->pid, cores);
+    if (!throng_grow(&load->throng, trial->bodies, error) ||
+        !audience_open(&load->audience, served, scene->radii, scene->connections, error))
         return false;
     load->began_ms = wall_ms();
     if (!drive(load, WARM_UP, error))
@@ -125,54 +155,62 @@ static bool apply(Load *load, Trial *trial, Error *error)
     if (!drive(load, WARM_UP + MEASURED, error))
         return false;
     judge(load, before, trial);
-    printf("%8zu %6.0f %6zu %6.0f %5.0f%% %8.0f %8.2f %8.2f %8.2f %8.3f%%  %s\n", trial->bodies,
-           trial->area, trial->radii, trial->late_ticks, trial->cpu * 100, trial->stream_mb,
-           trial->p50_ms, trial->p99_ms, trial->worst_ms, trial->accepted * 100,
+    printf("%-6s %7zu %5.0f %5.0f%% %6.0f%% %8.0f %7.2f %7.2f %8.2f %8.3f%%  %s\n", scene->name,
+           trial->bodies, trial->late_ticks, trial->cpu * 100, trial->own_cpu * 100,
+           trial->stream_mb, trial->p50_ms, trial->p99_ms, trial->worst_ms, trial->accepted * 100,
            trial->held ? "held" : "not held");
     fflush(stdout);
     return true;
 }
 
-static bool try_load(size_t bodies, double area, size_t radii, Trial *trial, Error *error)
+static bool try_load(Scene scene, size_t bodies, Trial *trial, Error *error)
 {
-    *trial = (Trial){.bodies = bodies, .radii = radii, .area = area};
+    *trial = (Trial){.scene = scene, .bodies = bodies};
+    cpu_set_t cores = {0};
+    sched_getaffinity(0, sizeof cores, &cores);
     bool ran = true;
-    for (int i = 0; ran && !trial->held && i < TRIES; i++) {
+    /* A stall doesn't make most calls late, so that needs no second try. */
+    for (int i = 0; ran && !trial->held && trial->p50_ms < THRONG_ROW_MS && i < TRIES; i++) {
         Load load = {.calls_per_row = bodies / ROWS_PER_CALL};
         load.latencies = calloc((WARM_UP + MEASURED) * load.calls_per_row, sizeof(double));
-        ran = load.latencies ? apply(&load, trial, error) : FAIL_MEMORY(error);
+        ran = load.latencies ? apply(&load, cores, trial, error) : FAIL_MEMORY(error);
         audience_close(&load.audience);
         throng_close(&load.throng);
         free(load.latencies);
+        sched_setaffinity(0, sizeof cores, &cores);
     }
     return ran;
 }
 
-/* Goes up from the first size while they hold, or else down until one does. */
-static bool find_most(double area, Trial *most, Error *error)
+/* Goes up by half while sizes hold, and then halves the gap. If none holds, `most` is the least. */
+static bool find_most(Scene scene, Trial *most, Error *error)
 {
-    if (!try_load(FIRST_BODIES, area, RADII, most, error))
-        return false;
-    for (Trial next = *most; next.held && next.bodies < MOST_BODIES;) {
-        if (!try_load(next.bodies + BODIES_STEP, area, RADII, &next, error))
+    size_t held = 0, failed = 0;
+    for (size_t bodies = FIRST_BODIES; bodies > held && bodies <= MOST_BODIES;) {
+        Trial trial;
+        if (!try_load(scene, bodies, &trial, error))
             return false;
-        if (next.held)
-            *most = next;
+        if (trial.held || !held)
+            *most = trial;
+        *(trial.held ? &held : &failed) = bodies;
+        if (failed && (double)(failed - held) <= PRECISION * (double)failed)
+            break;
+        bodies = (failed ? held + failed : 3 * held) / 2 / ROWS_PER_CALL * ROWS_PER_CALL;
     }
-    while (!most->held && most->bodies > BODIES_STEP)
-        if (!try_load(most->bodies - BODIES_STEP, area, RADII, most, error))
-            return false;
-    printf("The most held: %zu bodies\n", most->held ? most->bodies : 0);
+    printf("The most held: %zu bodies\n", held);
     return true;
 }
 
-static void report(cJSON *json, const Trial *trial)
+static void report(cJSON *all, const Trial *trial)
 {
+    cJSON *json = cJSON_AddObjectToObject(all, trial->scene.name);
     cJSON_AddNumberToObject(json, "bodies", (double)trial->bodies);
     cJSON_AddBoolToObject(json, "held", trial->held);
-    cJSON_AddNumberToObject(json, "area_for_each", trial->area);
-    cJSON_AddNumberToObject(json, "radius_subscribers", (double)trial->radii);
+    cJSON_AddNumberToObject(json, "area_for_each", trial->scene.area);
+    cJSON_AddNumberToObject(json, "radius_subscribers", (double)trial->scene.radii);
+    cJSON_AddNumberToObject(json, "radius_connections", (double)trial->scene.connections);
     cJSON_AddNumberToObject(json, "cpu", trial->cpu);
+    cJSON_AddNumberToObject(json, "load_cpu", trial->own_cpu);
     cJSON_AddNumberToObject(json, "stream_mb_per_second", trial->stream_mb);
     cJSON_AddNumberToObject(json, "accepted", trial->accepted);
     cJSON_AddNumberToObject(json, "p50_ms", trial->p50_ms);
@@ -182,15 +220,21 @@ static void report(cJSON *json, const Trial *trial)
 
 bool bench_capacity(Bench *bench, Error *error)
 {
-    printf("\nOn the real-time clock\n%8s %6s %6s %6s %6s %8s %8s %8s %8s %9s\n", "bodies", "m2",
-           "radii", "late", "CPU", "MB/s out", "p50 ms", "p99 ms", "worst ms", "accepted");
-    Trial light, dense, open;
-    if (!try_load(LIGHT_BODIES, DENSE_AREA, LIGHT_RADII, &light, error) ||
-        !find_most(DENSE_AREA, &dense, error) || !find_most(OPEN_AREA, &open, error))
-        return false;
+    static const Scene light = {"light", DENSE_AREA, LIGHT_RADII, LIGHT_RADII};
+    static const Scene scenes[] = {{"dense", DENSE_AREA, RADII, RADII},
+                                   {"open", OPEN_AREA, RADII, RADII},
+                                   {"shared", DENSE_AREA, RADII, FEW_CONNECTIONS}};
+    printf("\nOn the real-time clock\n%14s %5s %6s %7s %8s %7s %7s %8s %9s\n", "bodies", "late",
+           "daemon", "load", "MB/s out", "p50 ms", "p99 ms", "worst ms", "accepted");
     cJSON *json = cJSON_AddObjectToObject(bench->report, "capacity");
-    report(cJSON_AddObjectToObject(json, "dense"), &dense);
-    report(cJSON_AddObjectToObject(json, "open"), &open);
-    report(cJSON_AddObjectToObject(json, "light"), &light);
+    Trial trial;
+    if (!try_load(light, LIGHT_BODIES, &trial, error))
+        return false;
+    report(json, &trial);
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        if (!find_most(scenes[i], &trial, error))
+            return false;
+        report(json, &trial);
+    }
     return true;
 }

@@ -74,6 +74,15 @@ void line_step(Line *line, const char *world)
     begin_request(line, "world.step", world);
 }
 
+void line_subscribe(Line *line, const char *world, Id around, double radius)
+{
+    Map keys = begin_request(line, "subscribe", world);
+    if (around) {
+        map_integer(&keys, "around", around);
+        map_number(&keys, "radius", radius);
+    }
+}
+
 static bool send_some(Line *line)
 {
     ssize_t size = send(line->socket, line->out.bytes.items + line->sent,

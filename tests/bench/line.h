@@ -25,6 +25,8 @@ void line_close(Line *line);
 /* These queue a request. */
 void line_move(Line *line, const char *world, Axes axes, const Row *rows, size_t count);
 void line_step(Line *line, const char *world);
+/* To the whole world if `around` is 0. */
+void line_subscribe(Line *line, const char *world, Id around, double radius);
 
 /* Sends and receives what it can, after waiting up to that long for either to be possible. */
 bool line_pump(Line *line, double wait_ms, Error *error);

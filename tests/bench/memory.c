@@ -55,7 +55,7 @@ static bool weigh_bodies(bool streamed, Usage *worst, Error *error)
     Audience audience = {0};
     bool ok = throng_open(&throng, MOST_BODIES, AREA_FOR_EACH, "manual", error) &&
               grow(&throng, FIRST_BODIES, error) &&
-              (!streamed || audience_open(&audience, &throng.served, 1, error));
+              (!streamed || audience_open(&audience, &throng.served, 1, 1, error));
     Usage before = usage_of(&throng.served);
     *worst = (Usage){0};
     for (size_t count = FIRST_BODIES + BODIES_STEP; ok && count <= MOST_BODIES;
