@@ -78,7 +78,7 @@ static BoundsStatus open_container(Bounds *bounds, uint64_t owed_outside, uint64
 
 /* Passes the numbers that rows are made of. Branches beat the table here: the processor guesses
  * them, and so needn't wait for one value's first byte to find the next. */
-static void pass_numbers(const uint8_t *bytes, size_t size, uint64_t *length, uint64_t *owed)
+static inline void pass_numbers(const uint8_t *bytes, size_t size, uint64_t *length, uint64_t *owed)
 {
     for (; *owed && *length < size; --*owed) {
         uint8_t first = bytes[*length];
@@ -97,11 +97,29 @@ static void pass_numbers(const uint8_t *bytes, size_t size, uint64_t *length, ui
     }
 }
 
+/* Passes short arrays of numbers, such as rows, without opening them. `depth` may be too high,
+ * since containers are closed late, but then the array only takes the long way. */
+static void pass_rows(Bounds *bounds, const uint8_t *bytes, size_t size, uint64_t *length,
+                      uint64_t *owed)
+{
+    if (bounds->depth == bounds->depth_limit)
+        return;
+    for (; *owed && *length < size && bytes[*length] >> 4 == 9; --*owed) {
+        uint64_t end = *length + 1, count = bytes[*length] & 0x0f, left = count;
+        pass_numbers(bytes, size, &end, &left);
+        if (left)
+            return;
+        bounds->values += count;
+        *length = end;
+    }
+}
+
 BoundsStatus bounds_scan(Bounds *bounds, const void *bytes, size_t size)
 {
     uint64_t length = bounds->length, owed = bounds->owed;
     for (;;) {
         pass_numbers(bytes, size, &length, &owed);
+        pass_rows(bounds, bytes, size, &length, &owed);
         /* Every value still to come takes at least a byte. The sum never falls. */
         if (length + owed > bounds->limit)
             return BOUNDS_TOO_LARGE;

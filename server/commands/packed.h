@@ -15,7 +15,7 @@ const char *packed_next_any(const char *at, Value *value);
 
 /* Reads one value as msgpack-c would, and returns the place after it. Of an array or a map it gives
  * only the size, and the place of the first child. */
-static inline const char *packed_next(const char *at, Value *value)
+__attribute__((always_inline)) static inline const char *packed_next(const char *at, Value *value)
 {
     const uint8_t *bytes = (const uint8_t *)at;
     if (bytes[0] == 0xcb) {
@@ -40,7 +40,18 @@ static inline const char *packed_next(const char *at, Value *value)
         value->via.array = (msgpack_object_array){.size = bytes[0] & 0x0f};
         return at + 1;
     }
-    return packed_next_any(at, value);
+    if (bytes[0] == 0xce) {
+        uint32_t bits;
+        memcpy(&bits, at + 1, sizeof bits);
+        value->type = MSGPACK_OBJECT_POSITIVE_INTEGER;
+        value->via.u64 = be32toh(bits);
+        return at + 5;
+    }
+    /* Through a copy, so that the caller's own can stay in registers. */
+    Value other;
+    at = packed_next_any(at, &other);
+    *value = other;
+    return at;
 }
 
 /* How many values follow as its own: a map's keys count too. */

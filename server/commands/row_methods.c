@@ -84,6 +84,39 @@ static void read_row(msgpack_object_array values, Axes axes, Row *row)
     value_number(&items[ROW_DT], &row->dt_ms);
 }
 
+static inline bool take_count(const char **at, int64_t *integer)
+{
+    Value value;
+    *at = packed_next(*at, &value);
+    *integer = value.via.i64;
+    return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER && value.via.u64 <= MAX_ID;
+}
+
+static inline bool take_number(const char **at, double *number)
+{
+    Value value;
+    *at = packed_next(*at, &value);
+    return value_number(&value, number);
+}
+
+/* A short cut for a packed row of three counts and four numbers. False, and nothing is taken, for
+ * any other. */
+static bool take_usual_row(RowList *list, Axes axes, Row *row)
+{
+    if (!list->is_packed || (uint8_t)*list->packed != (0x90 | ROW_PARENT))
+        return false;
+    const char *at = list->packed + 1;
+    Vec3 outer;
+    if (!take_count(&at, &row->id) || !take_count(&at, &row->seq) ||
+        !take_count(&at, &row->epoch) || !take_number(&at, &row->dt_ms) ||
+        !take_number(&at, &outer.x) || !take_number(&at, &outer.y) || !take_number(&at, &outer.z))
+        return false;
+    row->vector = axes_in(axes, outer);
+    row->parent = 0;
+    list->packed = at;
+    return true;
+}
+
 static Verdict verdict_of(const Row *row, const RowResult *result)
 {
     return result->verdict == VERDICT_NO_BODY && isnan(row->dt_ms) ? VERDICT_INVALID
@@ -130,7 +163,8 @@ static bool handle_rows(Call *call, Mover *move)
         size_t count = list.count - first < ROW_CHUNK ? list.count - first : ROW_CHUNK;
         for (size_t i = 0; i < count; i++) {
             Value room[ROW_LENGTH];
-            read_row(take_row(&list, room), axes, &rows[i]);
+            if (!take_usual_row(&list, axes, &rows[i]))
+                read_row(take_row(&list, room), axes, &rows[i]);
         }
         move(call->world, rows, count, results);
         for (size_t i = 0; i < count; i++) {
