@@ -43,10 +43,12 @@ static void finish_entry(Instance *instance)
 {
     Writer *entry = &instance->recorder->entry;
     if (recording_append(instance->recorder->recording, entry->failed ? NULL : entry->bytes.items,
-                         entry->bytes.count))
+                         entry->bytes.count)) {
         writer_clear(entry);
-    else
+        writer_trim(entry);
+    } else {
         release(instance);
+    }
 }
 
 static void describe_setup(Map *setup, const Service *service, const Instance *instance)

@@ -4,7 +4,7 @@
 
 #include "commands/packed.h"
 
-/* The most that an empty writer keeps, in bytes. */
+/* The most that a trimmed writer keeps, in bytes. */
 #define KEPT_CAPACITY (1 << 20)
 
 void writer_free(Writer *writer)
@@ -15,10 +15,14 @@ void writer_free(Writer *writer)
 
 void writer_clear(Writer *writer)
 {
-    if (writer->bytes.capacity > KEPT_CAPACITY)
-        writer_free(writer);
     writer->bytes.count = 0;
     writer->failed = false;
+}
+
+void writer_trim(Writer *writer)
+{
+    if (writer->bytes.capacity > KEPT_CAPACITY && !writer->bytes.count && !writer->failed)
+        writer_free(writer);
 }
 
 char *writer_room(Writer *writer, size_t most)

@@ -19,8 +19,9 @@ typedef struct {
 } Writer;
 
 void writer_free(Writer *writer);
-/* Empties it, and gives back the memory if an unusual message made it large. */
 void writer_clear(Writer *writer);
+/* Gives back the memory of an empty one, if an unusual message made it large. */
+void writer_trim(Writer *writer);
 
 void write_bytes(Writer *writer, const void *bytes, size_t size);
 void write_nil(Writer *writer);

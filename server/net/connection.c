@@ -12,6 +12,9 @@
 /* Holds a call of 4,000 rows without another allocation, in bytes. */
 #define ZONE_SIZE (1 << 20)
 #define KEEPALIVE_SECONDS 60
+/* Large buffers are given back this often, and not after each use: fresh pages cost as much as
+ * filling them, and a large world's messages are large at every tick. */
+#define TRIM_MS 1000
 
 static void take_turns(uv_idle_t *turns);
 
@@ -252,6 +255,19 @@ void connections_accept(Connections *connections, Socket *listener)
     make_due(connection);
 }
 
+static void trim_buffers(uv_timer_t *trims)
+{
+    Connections *connections = trims->data;
+    writer_clear(&connections->result);
+    writer_trim(&connections->result);
+    for (Connection *connection = LIST_FIRST(&connections->all); connection;
+         connection = LIST_NEXT(connection, among_all)) {
+        inbox_trim(&connection->inbox);
+        writer_trim(&connection->peer.out);
+        writer_trim(&connection->sending);
+    }
+}
+
 bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *clock, Error *error)
 {
     *connections = (Connections){.service = clock->service, .clock = clock};
@@ -259,7 +275,9 @@ bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *c
         return FAIL_MEMORY(error);
     TAILQ_INIT(&connections->due);
     uv_idle_init(loop, &connections->turns);
-    connections->turns.data = connections;
+    uv_timer_init(loop, &connections->trims);
+    connections->turns.data = connections->trims.data = connections;
+    uv_timer_start(&connections->trims, trim_buffers, TRIM_MS, TRIM_MS);
     return true;
 }
 
@@ -273,6 +291,7 @@ void connections_stop(Connections *connections)
         close_now(connection);
     }
     uv_close((uv_handle_t *)&connections->turns, NULL);
+    uv_close((uv_handle_t *)&connections->trims, NULL);
     msgpack_zone_destroy(&connections->zone);
     writer_free(&connections->result);
 }

@@ -29,6 +29,7 @@ typedef struct {
     double warnings_since_ms;
     unsigned warnings; /* since then */
     uv_idle_t turns;   /* active while any is due */
+    uv_timer_t trims;  /* gives back the memory of large messages */
     msgpack_zone zone; /* holds the message that is being run */
     Writer result;     /* and this its result */
 } Connections;

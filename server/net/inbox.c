@@ -5,7 +5,7 @@
 #include "commands/message.h"
 #include "commands/rpc.h"
 
-/* In bytes: the least room offered to a read, and the most that an empty inbox keeps. */
+/* In bytes: the least room offered to a read, and the most that a trimmed inbox keeps. */
 #define READ_SIZE (64 << 10)
 #define KEPT_CAPACITY (1 << 20)
 
@@ -20,6 +20,12 @@ void inbox_free(Inbox *inbox)
     free(inbox->bytes.items);
     inbox->bytes.items = NULL;
     inbox->bytes.count = inbox->bytes.capacity = inbox->taken = 0;
+}
+
+void inbox_trim(Inbox *inbox)
+{
+    if (inbox->bytes.capacity > KEPT_CAPACITY && !inbox_rest(inbox).size)
+        inbox_free(inbox);
 }
 
 uv_buf_t inbox_room(Inbox *inbox)
@@ -51,11 +57,8 @@ static void explain(const Inbox *inbox, BoundsStatus status, Error *error)
 InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error)
 {
     Text rest = inbox_rest(inbox);
-    if (!rest.size) {
-        if (inbox->bytes.capacity > KEPT_CAPACITY)
-            inbox_free(inbox);
+    if (!rest.size)
         return INBOX_WAITING;
-    }
     if (!rpc_may_begin(rest.bytes[0])) {
         error_set(error, ERROR_BAD_MESSAGE,
                   "not MessagePack-RPC: a message is an array, and this begins with byte 0x%02x",

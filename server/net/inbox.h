@@ -25,6 +25,8 @@ typedef enum {
 /* Sets the limits, at the start or between two messages. */
 void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth);
 void inbox_free(Inbox *inbox);
+/* Gives back the memory of an empty one, if an unusual message made it large. */
+void inbox_trim(Inbox *inbox);
 
 /* Room to read into, empty without memory. Add what was read to `bytes.count`. */
 uv_buf_t inbox_room(Inbox *inbox);
