@@ -1,16 +1,16 @@
 #include "tests/bench/audience.h"
 
 #include <errno.h>
-#include <sys/epoll.h>
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "tests/bench/bench.h"
 
-/* It looks this often rather than waiting, so that the daemon doesn't pay to wake a reader that
- * would be on another machine. */
-#define PAUSE_US 1000
+/* It looks this often rather than waiting, and not through epoll, so that the daemon doesn't pay to
+ * tell a reader that would be on another machine. */
+#define PAUSE_US 2000
 #define TIMEOUT_MS 30000
 #define READ_SIZE (16 << 20)
 
@@ -19,10 +19,15 @@ static void *discard_streams(void *context)
     static char unused[READ_SIZE]; /* MSG_TRUNC copies nothing */
     Audience *audience = context;
     while (audience->is_reading) {
-        struct epoll_event ready[MOST_SUBSCRIBERS];
-        int count = epoll_wait(audience->poller, ready, MOST_SUBSCRIBERS, 0);
-        for (int i = 0; i < count; i++) {
-            ssize_t size = recv(ready[i].data.fd, unused, READ_SIZE, MSG_TRUNC | MSG_DONTWAIT);
+        struct pollfd ready[MOST_SUBSCRIBERS];
+        size_t count = audience->count;
+        for (size_t i = 0; i < count; i++)
+            ready[i] = (struct pollfd){audience->lines[i].socket, POLLIN, 0};
+        poll(ready, count, 0);
+        for (size_t i = 0; i < count; i++) {
+            if (!ready[i].revents)
+                continue;
+            ssize_t size = recv(ready[i].fd, unused, READ_SIZE, MSG_TRUNC | MSG_DONTWAIT);
             if (size > 0)
                 audience->bytes += (size_t)size;
             else if (size == 0 || errno != EAGAIN)
@@ -38,16 +43,15 @@ static void *discard_streams(void *context)
 static bool admit(Audience *audience, const Served *served, size_t first, size_t step, size_t last,
                   Error *error)
 {
-    Line *line = &audience->lines[audience->count++];
+    Line *line = &audience->lines[audience->count];
     if (!line_open(line, served->rpc_port, error))
         return false;
+    audience->count++;
     for (size_t around = first; around <= last; around += step)
         line_subscribe(line, SERVED_WORLD, (Id)around, AUDIENCE_RADIUS);
     Writer *out = &line->out;
-    struct epoll_event wanted = {.events = EPOLLIN, .data.fd = line->socket};
     return (!out->failed &&
-            write(line->socket, out->bytes.items, out->bytes.count) == (ssize_t)out->bytes.count &&
-            epoll_ctl(audience->poller, EPOLL_CTL_ADD, line->socket, &wanted) == 0) ||
+            write(line->socket, out->bytes.items, out->bytes.count) == (ssize_t)out->bytes.count) ||
            FAIL(error, ERROR_SYSTEM, "can't start a subscriber");
 }
 
@@ -65,7 +69,7 @@ bool audience_open(Audience *audience, const Served *served, size_t radii, size_
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    *audience = (Audience){.poller = epoll_create1(EPOLL_CLOEXEC), .is_reading = true};
+    *audience = (Audience){.is_reading = true};
     if (pthread_create(&audience->thread, NULL, discard_streams, audience) != 0) {
         audience->is_reading = false;
         return FAIL(error, ERROR_SYSTEM, "can't start a thread");
@@ -80,8 +84,6 @@ void audience_close(Audience *audience)
 {
     if (atomic_exchange(&audience->is_reading, false))
         pthread_join(audience->thread, NULL);
-    if (audience->poller > 0)
-        close(audience->poller);
     while (audience->count)
         line_close(&audience->lines[--audience->count]);
 }

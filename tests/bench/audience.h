@@ -14,8 +14,7 @@
 
 typedef struct {
     Line lines[MOST_SUBSCRIBERS];
-    size_t count;
-    int poller;
+    atomic_size_t count; /* of those that the thread reads */
     pthread_t thread;
     atomic_bool is_reading, lost_one;
     atomic_size_t bytes;

@@ -81,6 +81,6 @@ Test(news, subscribers_are_told_the_truth_and_no_more_through_reused_slots_and_s
         service_tick(&service, service.instances.items[0]);
         checked += viewers_check(viewers, COUNT_OF(viewers), &service);
     }
-    double share = (double)checked / (TICKS * (double)COUNT_OF(viewers));
-    cr_assert(share > 0.4 && share < 0.9, "%g", share);
+    size_t turns = TICKS * COUNT_OF(viewers);
+    cr_assert(checked > turns * 4 / 10 && checked < turns * 9 / 10, "%zu", checked);
 }
