@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 /* The most events for which an empty log keeps room. */
-#define KEPT_EVENTS 2048
+#define KEPT_EVENTS 1024
 
 static void describe_landing(Map *map, const Event *event)
 {

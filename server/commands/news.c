@@ -52,19 +52,6 @@ bool news_note_departures(const News *news, const Snapshot *snapshot, Picture *p
     return true;
 }
 
-/* An id that was removed and spawned again in range isn't gone. */
-static bool list_departed(News *news, const World *world, const Range *range, Ids *departed)
-{
-    for (size_t i = 0; i < departed->count; i++) {
-        Placement now;
-        if (!(world_find(world, departed->items[i], &now) && range_holds(range, now.position)) &&
-            !ARRAY_PUSH(&news->gone, departed->items[i]))
-            return false;
-    }
-    departed->count = 0;
-    return true;
-}
-
 /* A range as it applies to entries. The sums are those of range_holds, to the last bit. */
 typedef struct {
     size_t place[3]; /* of each inner axis among the wire's */
@@ -182,19 +169,36 @@ static bool admit_strangers(News *news, const Entry *entries, Sphere sphere, Num
     return true;
 }
 
-bool news_gather(News *news, const Snapshot *snapshot, const World *world, Range range,
-                 Picture *picture)
+/* An id that was removed and spawned again in range isn't gone. */
+static bool list_departed(News *news, const Snapshot *snapshot, Ids *departed)
+{
+    if (!departed->count)
+        return true;
+    Ids entered = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < news->entered_count; i++)
+        ok = ARRAY_PUSH(&entered, news_entered(news, snapshot, i));
+    ids_sort(&entered);
+    for (size_t i = 0; ok && i < departed->count; i++)
+        ok = ids_contain(&entered, departed->items[i]) ||
+             ARRAY_PUSH(&news->gone, departed->items[i]);
+    free(entered.items);
+    departed->count = 0;
+    return ok;
+}
+
+bool news_gather(News *news, const Snapshot *snapshot, Range range, Picture *picture)
 {
     /* Everything is within an endless radius, and nothing within one that is not a number. */
     range.radius = range.orphaned ? NAN : range.around ? range.radius : INFINITY;
     Sphere sphere = sphere_of(&range, snapshot->axes);
     const Entry *entries = snapshot->entries.items;
     ask_for_first(entries, picture->members);
-    if (!list_departed(news, world, &range, &picture->departed) ||
-        !find_strangers(news, snapshot, &range, picture->members) ||
+    if (!find_strangers(news, snapshot, &range, picture->members) ||
         !ARRAY_RESERVE(&news->rows, picture->members.count + news->near.count))
         return false;
     ask_for_first(entries, news->near);
     return review_members(news, entries, sphere, picture) &&
-           admit_strangers(news, entries, sphere, &picture->members);
+           admit_strangers(news, entries, sphere, &picture->members) &&
+           list_departed(news, snapshot, &picture->departed);
 }

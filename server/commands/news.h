@@ -34,6 +34,12 @@ typedef struct {
 void news_free(News *news);
 void news_clear(News *news);
 
+static inline Id news_entered(const News *news, const Snapshot *snapshot, size_t index)
+{
+    uint32_t number = news->rows.items[news->rows.count - news->entered_count + index];
+    return snapshot->entries.items[number].id;
+}
+
 static inline bool range_holds(const Range *range, Vec3 position)
 {
     Vec3 apart = vec3_sub(position, range->centre);
@@ -44,8 +50,7 @@ static inline bool range_holds(const Range *range, Vec3 position)
 bool news_begin(News *news, const Snapshot *snapshot);
 /* Every picture needs this at every tick, also if its subscriber skips that. */
 bool news_note_departures(const News *news, const Snapshot *snapshot, Picture *picture);
-/* Fills an empty one, and brings the picture up to the world's tick. */
-bool news_gather(News *news, const Snapshot *snapshot, const World *world, Range range,
-                 Picture *picture);
+/* Fills an empty one, and makes those in range the picture's members. */
+bool news_gather(News *news, const Snapshot *snapshot, Range range, Picture *picture);
 
 #endif

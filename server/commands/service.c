@@ -153,6 +153,7 @@ void instance_set_source(Instance *instance, char *source)
 void service_tick(Service *service, Instance *instance)
 {
     World *world = instance->world;
+    stream_finish(instance);
     world_set_clock(world, service->manual_clock
                                ? (double)(world_ticks(world) + 1) * 1000 / service->tick_hz
                                : service->now_ms - instance->born_ms);

@@ -3,6 +3,8 @@
 #ifndef FOOTING_COMMANDS_SERVICE_H
 #define FOOTING_COMMANDS_SERVICE_H
 
+#include <sys/queue.h>
+
 #include "commands/corrections.h"
 #include "commands/limits.h"
 #include "commands/meters.h"
@@ -59,6 +61,7 @@ typedef struct {
     ARRAY(Instance *) instances; /* in order of name */
     size_t subscriptions;
     int64_t last_subscription;
+    LIST_HEAD(, Stream) unsent; /* streams that have yet to tell some subscribers of their tick */
     Meters meters;
 } Service;
 
@@ -82,7 +85,8 @@ static inline bool instance_comes_from(const Instance *instance, const Instance 
     return instance->origin && strcmp(instance->origin, origin->name) == 0;
 }
 
-/* One tick of one world, on either clock, with its notifications. */
+/* One tick of one world, on either clock, with its notifications. On the real-time clock, those of
+ * many subscribers are left for streams_send_some. */
 void service_tick(Service *service, Instance *instance);
 /* Ends the peer's subscriptions, without telling it. */
 void service_forget(Service *service, Peer *peer);

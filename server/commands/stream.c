@@ -4,6 +4,8 @@
 #define STRIP_WIDTH 64.0
 /* A connection with more subscriptions than this gets each tick's notifications in no set order. */
 #define MOST_IN_ORDER 16
+/* About a millisecond's worth. */
+#define TURNS_AT_ONCE 64
 
 /* A subscription's place in the order of one tick. */
 typedef struct {
@@ -15,9 +17,13 @@ typedef struct {
 
 struct Stream {
     Service *service;
-    ARRAY(Subscription) subscriptions;
+    Instance *instance;
+    ARRAY(Subscription) subscriptions; /* none comes or goes while any turn is left */
     ARRAY(Turn) turns;
-    Bulletin bulletin;
+    size_t next_turn;
+    LIST_ENTRY(Stream) among_unsent; /* while any is left */
+    EventLog log;                    /* for the next tick */
+    Bulletin bulletin;               /* of the last */
 };
 
 size_t stream_subscriptions(const Instance *instance)
@@ -28,7 +34,7 @@ size_t stream_subscriptions(const Instance *instance)
 void stream_hear(Instance *instance, const Event *event)
 {
     if (instance->stream)
-        event_log_add(&instance->stream->bulletin.log, event);
+        event_log_add(&instance->stream->log, event);
 }
 
 /* Leaves it in the list, without a peer, until the next sweep. */
@@ -52,6 +58,7 @@ static void sweep(Instance *instance)
     if (count)
         return;
     bulletin_free(&stream->bulletin);
+    event_log_free(&stream->log);
     free(stream->subscriptions.items);
     free(stream->turns.items);
     free(stream);
@@ -60,15 +67,18 @@ static void sweep(Instance *instance)
 
 int64_t stream_subscribe(Service *service, Instance *instance, Peer *peer, Range range)
 {
+    stream_finish(instance);
     if (!instance->stream) {
         instance->stream = malloc(sizeof(Stream));
         if (!instance->stream)
             return 0;
-        *instance->stream = (Stream){
-            .service = service,
-            .bulletin = {.instance = instance, .log.most = service->limits.events_per_tick}};
+        EventLog empty = {.most = service->limits.events_per_tick};
+        *instance->stream = (Stream){.service = service,
+                                     .instance = instance,
+                                     .log = empty,
+                                     .bulletin = {.instance = instance, .log = empty}};
     }
-    const EventLog *log = &instance->stream->bulletin.log;
+    const EventLog *log = &instance->stream->log;
     Subscription subscription = {.id = service->last_subscription + 1,
                                  .peer = peer,
                                  .range = range,
@@ -84,6 +94,7 @@ int64_t stream_subscribe(Service *service, Instance *instance, Peer *peer, Range
 
 bool stream_unsubscribe(Instance *instance, const Peer *peer, int64_t id)
 {
+    stream_finish(instance);
     bool found = false;
     for (size_t i = 0; i < stream_subscriptions(instance); i++) {
         Subscription *subscription = &instance->stream->subscriptions.items[i];
@@ -110,6 +121,7 @@ static void end_all(Instance *instance, const char *reason)
 
 void stream_end(Instance *instance)
 {
+    stream_finish(instance);
     if (instance->stream)
         end_all(instance, "world_removed");
 }
@@ -164,6 +176,8 @@ static bool plan_turns(Stream *stream)
                    floor(centre.z / STRIP_WIDTH), centre.x, subscription};
     }
     qsort(stream->turns.items, count, sizeof(Turn), compare_turns);
+    stream->turns.count = count;
+    stream->next_turn = 0;
     return true;
 }
 
@@ -179,12 +193,36 @@ static void serve(Stream *stream, Subscription *subscription)
     }
 }
 
+/* The stream may be gone afterwards. */
+static void take_turns(Stream *stream, size_t most)
+{
+    const Turn *turns = stream->turns.items;
+    size_t count = stream->turns.count;
+    for (; most && stream->next_turn < count; most--) {
+        size_t turn = stream->next_turn++;
+        if (turn + 2 < count)
+            __builtin_prefetch(turns[turn + 2].subscription);
+        if (turn + 1 < count)
+            subscription_prepare(turns[turn + 1].subscription);
+        serve(stream, turns[turn].subscription);
+    }
+    courier_deliver(&stream->bulletin.courier);
+    if (stream->next_turn < count)
+        return;
+    LIST_REMOVE(stream, among_unsent);
+    event_log_clear(&stream->bulletin.log);
+    sweep(stream->instance);
+}
+
 void stream_publish(Instance *instance)
 {
     Stream *stream = instance->stream;
     if (!stream)
         return;
     Bulletin *bulletin = &stream->bulletin;
+    EventLog empty = bulletin->log;
+    bulletin->log = stream->log;
+    stream->log = empty;
     bool by_place = follow_centres(stream, instance->world);
     if (!snapshot_take(&bulletin->snapshot, instance->world, instance->axes, by_place) ||
         !news_begin(&bulletin->news, &bulletin->snapshot) ||
@@ -192,15 +230,26 @@ void stream_publish(Instance *instance)
         end_all(instance, "out_of_memory");
         return;
     }
-    const Turn *turns = stream->turns.items;
-    for (size_t i = 0, count = stream->subscriptions.count; i < count; i++) {
-        if (i + 2 < count)
-            __builtin_prefetch(turns[i + 2].subscription);
-        if (i + 1 < count)
-            subscription_prepare(turns[i + 1].subscription);
-        serve(stream, turns[i].subscription);
+    LIST_INSERT_HEAD(&stream->service->unsent, stream, among_unsent);
+    take_turns(stream, stream->service->manual_clock ? SIZE_MAX : TURNS_AT_ONCE);
+}
+
+void stream_finish(Instance *instance)
+{
+    Stream *stream = instance->stream;
+    if (stream && stream->next_turn < stream->turns.count)
+        take_turns(stream, SIZE_MAX);
+}
+
+bool streams_send_some(Service *service)
+{
+    if (!LIST_EMPTY(&service->unsent))
+        take_turns(LIST_FIRST(&service->unsent), TURNS_AT_ONCE);
+    return !LIST_EMPTY(&service->unsent);
+}
+
+void streams_finish(Service *service)
+{
+    while (streams_send_some(service)) {
     }
-    courier_deliver(&bulletin->courier);
-    event_log_clear(&bulletin->log);
-    sweep(instance);
 }

@@ -76,13 +76,6 @@ static void write_rows(Writer *writer, Bulletin *bulletin)
     }
 }
 
-static Id entered_id(const Bulletin *bulletin, size_t index)
-{
-    const News *news = &bulletin->news;
-    uint32_t number = news->rows.items[news->rows.count - news->entered_count + index];
-    return bulletin->snapshot.entries.items[number].id;
-}
-
 static void write_id(Courier *courier, Id id)
 {
     courier_lighten(courier);
@@ -91,14 +84,13 @@ static void write_id(Courier *courier, Id id)
 
 static bool send_positions(Subscription *subscription, Bulletin *bulletin)
 {
-    const World *world = bulletin->instance->world;
     Picture *picture = &subscription->picture;
     News *news = &bulletin->news;
     bool first = !picture->told;
     if ((first || bulletin->snapshot.changed > picture->told) &&
-        !news_gather(news, &bulletin->snapshot, world, subscription->range, picture))
+        !news_gather(news, &bulletin->snapshot, subscription->range, picture))
         return false;
-    picture->told = world_ticks(world);
+    picture->told = world_ticks(bulletin->instance->world);
     if (!first && !news->rows.count && !news->gone.count)
         return true;
     Map map = begin_notification(subscription, bulletin, "positions", 3);
@@ -108,7 +100,7 @@ static bool send_positions(Subscription *subscription, Bulletin *bulletin)
         write_id(&bulletin->courier, news->gone.items[i]);
     write_array(map_key(&map, "entered"), news->entered_count);
     for (size_t i = 0; i < news->entered_count; i++)
-        write_id(&bulletin->courier, entered_id(bulletin, i));
+        write_id(&bulletin->courier, news_entered(&bulletin->news, &bulletin->snapshot, i));
     return true;
 }
 
@@ -132,7 +124,7 @@ static bool gather_near_events(const Range *range, Bulletin *bulletin)
     found->count = kept;
     ok = ok && event_log_about(log, range->around, found);
     for (size_t i = 0; ok && i < bulletin->news.entered_count; i++)
-        ok = event_log_about(log, entered_id(bulletin, i), found);
+        ok = event_log_about(log, news_entered(&bulletin->news, &bulletin->snapshot, i), found);
     for (size_t i = 0; ok && i < bulletin->news.gone.count; i++)
         ok = event_log_about(log, bulletin->news.gone.items[i], found);
     return ok;

@@ -1,8 +1,21 @@
 #include "net/clock.h"
 
+#include "commands/stream.h"
+
 double clock_read(const Clock *clock)
 {
     return clock->service->now_ms = (double)(uv_hrtime() - clock->started_ns) / 1e6;
+}
+
+/* Calls are answered in between, but only for half a period, so that they can't hold streams up. */
+static void send_notifications(uv_idle_t *sending)
+{
+    Clock *clock = sending->data;
+    Service *service = clock->service;
+    if (clock_read(clock) > (clock->next_tick - 0.5) * 1000 / service->tick_hz)
+        streams_finish(service);
+    if (!streams_send_some(service))
+        uv_idle_stop(sending);
 }
 
 /* Each tick is due at a fixed time from the start, so lateness doesn't add up. Those that a stall
@@ -21,6 +34,7 @@ static void on_timer(uv_timer_t *timer)
         histogram_add(&service->meters.ticks, service->now_ms - began_ms);
         service->meters.skipped_ticks += (uint64_t)greater(passed - clock->next_tick, 0);
         clock->next_tick = passed + 1;
+        uv_idle_start(&clock->sending, send_notifications);
     }
     /* Never 0, or libuv runs the timer again without looking at the sockets. */
     double wait_ms = greater(ceil(clock->next_tick * period_ms - service->now_ms), 1);
@@ -32,7 +46,8 @@ void clock_start(Clock *clock, uv_loop_t *loop, Service *service)
 {
     *clock = (Clock){.service = service, .started_ns = uv_hrtime(), .next_tick = 1};
     uv_timer_init(loop, &clock->timer);
-    clock->timer.data = clock;
+    uv_idle_init(loop, &clock->sending);
+    clock->timer.data = clock->sending.data = clock;
     if (!service->manual_clock)
         uv_timer_start(&clock->timer, on_timer, 0, 0);
 }
@@ -40,4 +55,5 @@ void clock_start(Clock *clock, uv_loop_t *loop, Service *service)
 void clock_stop(Clock *clock)
 {
     uv_close((uv_handle_t *)&clock->timer, NULL);
+    uv_close((uv_handle_t *)&clock->sending, NULL);
 }

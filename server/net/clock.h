@@ -9,6 +9,7 @@
 
 typedef struct {
     uv_timer_t timer;
+    uv_idle_t sending; /* active while a tick has notifications left to send */
     Service *service;
     uint64_t started_ns;
     double next_tick; /* a whole number of periods from the start */

@@ -16,6 +16,8 @@ void connection_refuse(Connection *connection, Text message, const Error *error)
 {
     connection_warn(connection, "closing", error->message);
     connection->owner->service->meters.dropped++;
+    /* First, so that no notification follows the refusal. */
+    service_forget(connection->owner->service, &connection->peer);
     rpc_refuse(&connection->peer, message.bytes, message.size, error);
     end_calls(connection);
 }

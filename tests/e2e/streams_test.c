@@ -197,3 +197,25 @@ Test(streams, events_beyond_the_limit_of_a_tick_are_counted_as_lost)
     yard_step(wire);
     ASSERT_JSON(wire_heard(wire, "events"), "{'events': [{'number': 4}], 'lost': 2}");
 }
+
+Test(streams, on_the_real_time_clock_many_subscriptions_all_hear_of_the_same_tick)
+{
+    enum {
+        SUBSCRIPTIONS = 200
+    };
+    cr_assert_eq(daemon_signal(SIGTERM), 0);
+    SERVE(daemon_yard());
+    Wire *mover = wire_open(served.rpc);
+    wire = wire_open(served.rpc);
+    for (int i = 0; i < SUBSCRIPTIONS; i++)
+        wire_call(wire, "subscribe", "{" YARD "}");
+    yard_spawn(mover, 1, 0, 0);
+    double tick = 0;
+    for (int heard = 0; heard < SUBSCRIPTIONS;) {
+        const cJSON *message = wire_receive(wire);
+        if (!json_at(message, "2.0.events"))
+            continue;
+        tick = heard++ ? tick : json_number(message, "2.0.tick");
+        cr_assert_eq(json_number(message, "2.0.tick"), tick);
+    }
+}

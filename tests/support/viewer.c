@@ -11,6 +11,7 @@
     cr_assert_fail("at tick %" PRIu64 ", for id %" PRId64 ": %s", tick, id, #truth)
 
 static uint64_t tick;
+static Axes axes;
 static uint64_t removed[VIEWER_IDS + 1]; /* the first tick after each id's last removal */
 
 static void note_removal(void *context, const Event *event)
@@ -55,7 +56,10 @@ static Placement read_row(msgpack_object_array row)
     if (told.has_rotation) {
         const Value *turn = row.ptr[6].via.array.ptr;
         told.rotation = (Quat){turn[0].via.f64, turn[1].via.f64, turn[2].via.f64, turn[3].via.f64};
+        told.rotation = axes_rotation_in(axes, told.rotation);
     }
+    told.position = axes_in(axes, told.position);
+    told.local = axes_in(axes, told.local);
     return told;
 }
 
@@ -140,6 +144,7 @@ size_t viewers_check(Viewer *viewers, size_t count, const Service *service)
 {
     const World *world = service->instances.items[0]->world;
     tick = world_ticks(world);
+    axes = service->instances.items[0]->axes;
     size_t checked = 0;
     for (Viewer *viewer = viewers; viewer < viewers + count; viewer++) {
         hear(viewer->peer, viewers, count);

@@ -3,15 +3,16 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
+#include "commands/rpc.h"
 #include "tests/support/viewer.h"
 
-#define TICKS 300
+#define TICKS 200
 
 static Service service;
 static World *world;
 static Random dice = {3};
 static Peer peers[6];
-static Viewer viewers[30];
+static Viewer viewers[80];
 
 static void start(void)
 {
@@ -21,6 +22,7 @@ static void start(void)
     cr_assert(service_add(&service, text_of("plane"), level, &(Error){0}));
     level_release(level);
     world = service.instances.items[0]->world;
+    service.instances.items[0]->axes = AXES_Z_UP;
     for (size_t i = 0; i < COUNT_OF(peers); i++)
         peers[i] = viewer_peer();
 }
@@ -61,7 +63,7 @@ static void stir(Id id)
                       &error);
 }
 
-Test(news, subscribers_are_told_the_truth_and_no_more_through_reused_slots_and_skipped_ticks)
+static void expect_the_truth_at_each_tick(void)
 {
     static const double radii[] = {0, 5, 13, 25, 50, 65, 100, 5000};
     size_t checked = 0;
@@ -78,9 +80,97 @@ Test(news, subscribers_are_told_the_truth_and_no_more_through_reused_slots_and_s
         for (size_t i = 0; i < COUNT_OF(peers); i++)
             if (one_in(5))
                 peers[i].sending = one_in(3) * service.limits.stream_backlog_bytes;
+        service.now_ms += 50;
         service_tick(&service, service.instances.items[0]);
+        streams_finish(&service);
         checked += viewers_check(viewers, COUNT_OF(viewers), &service);
     }
     size_t turns = TICKS * COUNT_OF(viewers);
     cr_assert(checked > turns * 4 / 10 && checked < turns * 9 / 10, "%zu", checked);
+}
+
+Test(news, subscribers_are_told_the_truth_and_no_more_through_reused_slots_and_skipped_ticks)
+{
+    expect_the_truth_at_each_tick();
+}
+
+/* As a socket with little room would. What it takes goes where the rest will follow. */
+static size_t take_some(Peer *peer, Text bytes)
+{
+    size_t size = random_below(&dice, bytes.size);
+    write_bytes(&peer->out, bytes.bytes, size);
+    return size;
+}
+
+Test(news, the_same_holds_when_they_are_served_in_turns_by_a_transport_that_takes_only_a_part)
+{
+    service.manual_clock = false;
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        peers[i].offer = take_some;
+    expect_the_truth_at_each_tick();
+}
+
+/* Leaves some of the first tick unsent. */
+static void start_a_long_tick(void)
+{
+    service.manual_clock = false;
+    stir(1);
+    for (size_t i = 0; i < COUNT_OF(viewers); i++)
+        viewer_subscribe(&viewers[i], &service, &peers[0], 1, 10);
+    service_tick(&service, service.instances.items[0]);
+    cr_assert_not(LIST_EMPTY(&service.unsent));
+}
+
+/* Empties the peer, and counts the messages that came in a row with that key from the first on. */
+static size_t count_leading(Peer *peer, const char *key)
+{
+    size_t count = 0, at = 0;
+    msgpack_unpacked message = {0};
+    while (msgpack_unpack_next(&message, peer->out.bytes.items, peer->out.bytes.count, &at) > 0 &&
+           message.data.via.array.size == 3 &&
+           value_at(message.data.via.array.ptr[2].via.array.ptr, text_of(key)))
+        count++;
+    msgpack_unpacked_destroy(&message);
+    writer_clear(&peer->out);
+    return count;
+}
+
+static void say_hello(Peer *peer)
+{
+    static const char hello[] = "\x94\x00\x01\xa5hello\x90";
+    msgpack_unpacked message = {0};
+    Writer result = {0};
+    msgpack_unpack_next(&message, hello, sizeof hello - 1, &(size_t){0});
+    cr_assert_eq(rpc_receive(&service, peer, &message.data, &result, &(Error){0}), RPC_DONE);
+    msgpack_unpacked_destroy(&message);
+    writer_free(&result);
+}
+
+Test(news, only_a_subscribers_call_waits_for_the_rest_of_a_tick)
+{
+    start_a_long_tick();
+    say_hello(&peers[1]);
+    cr_assert_not(LIST_EMPTY(&service.unsent));
+    say_hello(&peers[0]);
+    cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
+}
+
+Test(news, what_happens_while_a_tick_is_being_sent_belongs_to_the_next)
+{
+    start_a_long_tick();
+    Placement at;
+    cr_assert(world_find(world, 1, &at) && body_teleport(world, 1, at.position, 0, &(Error){0}));
+    streams_finish(&service);
+    cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
+    service_tick(&service, service.instances.items[0]);
+    streams_finish(&service);
+    cr_assert_eq(count_leading(&peers[0], "events"), COUNT_OF(viewers));
+}
+
+Test(news, a_world_that_is_removed_sends_the_rest_of_its_tick_first)
+{
+    start_a_long_tick();
+    service_remove(&service, service.instances.items[0]);
+    cr_assert(LIST_EMPTY(&service.unsent));
+    cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
 }
