@@ -10,7 +10,8 @@
 
 /* It looks this often rather than waiting, and not through epoll, so that the daemon doesn't pay to
  * tell a reader that would be on another machine. */
-#define PAUSE_US 2000
+#define PAUSE_US 1000
+#define PAUSE_US_FOR_EACH 5 /* connection, since each look costs that much more */
 #define TIMEOUT_MS 30000
 #define READ_SIZE (16 << 20)
 
@@ -33,7 +34,7 @@ static void *discard_streams(void *context)
             else if (size == 0 || errno != EAGAIN)
                 audience->lost_one = true;
         }
-        usleep(PAUSE_US);
+        usleep(PAUSE_US + PAUSE_US_FOR_EACH * (unsigned)count);
     }
     return NULL;
 }
