@@ -106,6 +106,21 @@ static inline Box body_bounds(const Body *body)
                  vec3_add(body->feet, vec3(radius, body->figure->settings.height, radius))};
 }
 
+/* How far from its centre it keeps things. A claim may lean into them by the tolerance. */
+static inline double body_clear_radius(const Body *body)
+{
+    return body->claimed ? body->figure->core : body->figure->settings.radius;
+}
+
+/* What nothing may overlap. Anyone may have a step at their shins. */
+static inline Convex body_trunk(const Body *body)
+{
+    const Figure *figure = body->figure;
+    double top = body->claimed ? figure->head : figure->settings.height;
+    return convex_standing(vec3_raised(body->feet, figure->knee), body_clear_radius(body),
+                           top - figure->knee);
+}
+
 static inline void body_drop_carry(Body *body)
 {
     body->carry = vec2(0, 0);

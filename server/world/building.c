@@ -8,6 +8,7 @@
 #include "world/clearance.h"
 #include "world/elevator.h"
 #include "world/eviction.h"
+#include "world/footprint.h"
 #include "world/state.h"
 
 /* The most that a rotation may lean, as a part of its quaternion: what rounding gives. */
@@ -129,12 +130,9 @@ static bool check_pose(Vec3 position, Quat *rotation, Error *error)
     return true;
 }
 
-/* A body that a claim put there may lean into the footprint as far as into any wall. */
 static bool is_in_the_way(const void *context, const Body *body)
 {
-    const Figure *figure = body->figure;
-    return !body->lost && frame_meets_disc(context, vec2_of(body->feet),
-                                           body->claimed ? figure->core : figure->settings.radius);
+    return !body->lost && frame_meets_disc(context, vec2_of(body->feet), body_clear_radius(body));
 }
 
 static void tell(World *world, const Frame *frame, EventType type)

@@ -4,6 +4,7 @@
 #include "geometry/span.h"
 #include "space/ray.h"
 #include "world/elevator.h"
+#include "world/footprint.h"
 #include "world/neighbours.h"
 
 /* How far past a hit on landscape that is cut away the ray starts again, in metres. */

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "space/ray.h"
+#include "world/footprint.h"
 #include "world/room.h"
 #include "world/vacancy.h"
 

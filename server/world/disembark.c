@@ -56,14 +56,6 @@ static void set_down(World *world, Body *body, Id cause, long *work)
     body_emit(world, body, (Event){.type = EVENT_DISPLACED, .other = cause});
 }
 
-static void remove_with_children(World *world, Frame *frame)
-{
-    for (size_t slot = 0; slot < world->frames.count; slot++)
-        if (world->frames.items[slot] && world->frames.items[slot]->parent == frame)
-            remove_with_children(world, world->frames.items[slot]);
-    frame_remove(world, frame);
-}
-
 void disembark_and_remove(World *world, Frame *frame)
 {
     Frame *host = frame_host(frame->parent);
@@ -73,7 +65,7 @@ void disembark_and_remove(World *world, Frame *frame)
     for (size_t slot = 0; slot < world->bodies.count; slot++)
         if (world->bodies.items[slot].id)
             take_out_body(world, &world->bodies.items[slot], frame, host);
-    remove_with_children(world, frame);
+    frame_remove(world, frame);
     long work = DISEMBARK_WORK;
     for (size_t slot = 0; slot < world->bodies.count; slot++)
         if (world->bodies.items[slot].stranded)

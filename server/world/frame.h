@@ -11,6 +11,9 @@
 /* It is part of a broad phase's keys, which have 20 bits for it. */
 #define MAX_FRAMES 1000000
 
+/* From outside, the walls of what moves reach this far above its floors, in metres. */
+#define WALL_HEIGHT 2.5
+
 typedef enum {
     FRAME_GROUND,
     /* It stands still, so bodies in it keep its parent's coordinates, and claims their bits. */
@@ -67,6 +70,8 @@ void frame_remove(World *world, Frame *frame);
 void frame_free(Frame *frame);
 /* NULL if there is none with that id. */
 Frame *frame_find(const World *world, Id id);
+/* The same for a `parent` that a call names, with an error. 0 is the ground. */
+Frame *frame_find_parent(World *world, Id parent, Error *error);
 size_t frame_count(const World *world, FrameKind kind);
 /* Of a slot of ENTITY_FRAME; NULL if it is free. */
 const Frame *frame_in_slot(const World *world, size_t slot);
@@ -97,20 +102,7 @@ Vec3 frame_convert_at(const Frame *from, const Frame *to, Vec3 point, double ms)
 /* For one row, shows it and those that it is in where they were at that time. */
 void frame_rewind(Frame *frame, double ms);
 
-/* Whether a body at `feet`, in its coordinates, is level with one of its doors or open edges and no
- * more than `range` from touching its envelope there. The envelope lets such a body by. */
-bool frame_is_way_in(const Frame *frame, Vec3 feet, const Figure *figure, double range);
 /* Of something in its parent's coordinates. */
 bool frame_envelope_overlaps(const Frame *frame, const Convex *convex);
-
-/* Whether a box in its coordinates is within `range` of one of its doors or open edges. */
-bool frame_opens_near(const Frame *frame, const Box *box, double range);
-
-/* Whether a place in the frame's own plan lies within its footprint. */
-bool frame_covers(const Frame *frame, Vec2 place);
-/* Whether the footprint shares area with a disc in the parent's plan. */
-bool frame_meets_disc(const Frame *frame, Vec2 centre, double radius);
-/* The building whose footprint holds a point of `parent`, or NULL. */
-const Frame *frame_covering(const World *world, const Frame *parent, Vec3 point);
 
 #endif

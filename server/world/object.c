@@ -103,20 +103,15 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
 {
     Quat turn = spec->rotation;
     double squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
-    *object = (Object){.id = id,
-                       .spec = *spec,
-                       .frame = world_frame(world, spec->parent),
-                       .awake = spec->mass > 0};
+    *object = (Object){.id = id, .spec = *spec, .awake = spec->mass > 0};
     if (!position_check(spec->position, "position", error))
         return false;
     if (!(fabs(squared - 1) < 1e-6))
         return FAIL(error, ERROR_INVALID, "rotation must be a quaternion of length 1");
     if (!(spec->mass >= 0 && spec->mass <= MAX_MASS))
         return FAIL(error, ERROR_INVALID, "mass must be from 0 to %g", MAX_MASS);
-    if (!object->frame)
-        return FAIL(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator",
-                    spec->parent);
-    if (!envelope_check(&spec->envelope, error))
+    object->frame = frame_find_parent(world, spec->parent, error);
+    if (!object->frame || !envelope_check(&spec->envelope, error))
         return false;
     if (!envelope_copy(&object->spec.envelope, &spec->envelope))
         return FAIL_MEMORY(error);
@@ -124,17 +119,12 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
     return true;
 }
 
-/* A body may lean into an object as far as a claim may, and stand with a step of it at its shins.
- */
 static bool is_in_the_way(const void *context, const Body *body)
 {
     const Object *object = context;
     const Figure *figure = body->figure;
     const BodySettings *settings = &figure->settings;
-    double radius = body->claimed ? figure->core : settings->radius,
-           top = body->claimed ? figure->head : settings->height;
-    Convex trunk =
-        convex_standing(vec3_raised(body->feet, figure->knee), radius, top - figure->knee);
+    Convex trunk = body_trunk(body);
     Convex shins =
         convex_standing(vec3_raised(body->feet, figure->sunk), 5 * TOUCH_DEPTH, figure->knee);
     return groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask) &&

@@ -2,6 +2,7 @@
 
 #include "geometry/convex.h"
 #include "geometry/span.h"
+#include "world/footprint.h"
 #include "world/scenery.h"
 #include "world/state.h"
 

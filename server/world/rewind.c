@@ -1,7 +1,5 @@
 /* Takes a predicted body back to what the daemon said of it. A result doesn't tell how the body
  * stands, so that is found from its velocity and from what is under it. */
-#include <inttypes.h>
-
 #include "world/state.h"
 #include "world/walk.h"
 
@@ -40,13 +38,12 @@ static void find_stance(const World *world, Body *body)
 bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Error *error)
 {
     Body *body = body_find(world, id, error);
-    Frame *frame = world_frame(world, result->parent);
     Vec3 feet = result->parent ? result->local : result->position;
     if (!body || !check_result(seq, result, feet, error))
         return false;
+    Frame *frame = frame_find_parent(world, result->parent, error);
     if (!frame)
-        return FAIL(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator",
-                    result->parent);
+        return false;
     BodyMark before = body_mark(body);
     body->frame = frame;
     body->feet = body->placed = feet;

@@ -2,6 +2,7 @@
 
 #include "world/claim.h"
 #include "world/crossing.h"
+#include "world/footprint.h"
 #include "world/room.h"
 #include "world/state.h"
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "world/footprint.h"
 #include "world/path.h"
 #include "world/scenery.h"
 #include "world/state.h"

@@ -2,6 +2,7 @@
 
 #include "world/cutout.h"
 #include "world/elevator.h"
+#include "world/footprint.h"
 #include "world/state.h"
 
 #define TURN_WORK 3

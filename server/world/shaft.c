@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "space/ray.h"
+#include "world/footprint.h"
 #include "world/path.h"
 #include "world/ride.h"
 #include "world/shove.h"
@@ -112,7 +113,7 @@ static void clear_gate(World *world, Frame *car, Body *body)
         change_frame(world, body, side, is_inside ? surface_ref(car, 1) : body->surface);
     if (is_inside)
         body->feet.y = greater(body->feet.y, 0);
-    if (!push_clear(car->model, &place, is_inside, (body->claimed ? figure->core : radius) - SKIN,
+    if (!push_clear(car->model, &place, is_inside, body_clear_radius(body) - SKIN,
                     radius + sill + MARGIN))
         return;
     feet = vec2_at(place, greater(feet.y, 0));

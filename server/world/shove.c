@@ -1,6 +1,7 @@
 #include "world/shove.h"
 
 #include "geometry/convex.h"
+#include "world/footprint.h"
 #include "world/path.h"
 #include "world/ride.h"
 #include "world/vacancy.h"
@@ -23,20 +24,11 @@ typedef struct {
     uint32_t slots[BATCH];
 } Shove;
 
-/* A claim may lean in by the tolerance, and anyone may have the envelope at their shins. */
-static Convex trunk_of(const Body *body)
-{
-    const Figure *figure = body->figure;
-    double radius = body->claimed ? figure->core : figure->settings.radius,
-           top = body->claimed ? figure->head : figure->settings.height;
-    return convex_standing(vec3_raised(body->feet, figure->knee), radius, top - figure->knee);
-}
-
 /* The level move that keeps a body ahead of the envelope. False if the envelope never met it. */
 static bool push_for(const Shove *shove, const Body *body, Vec2 *push)
 {
     const Envelope *envelope = &shove->vehicle->model->envelope;
-    Convex trunk = trunk_of(body);
+    Convex trunk = body_trunk(body);
     Pose start = shove->vehicle->local;
     start.origin = vec3_sub(start.origin, shove->delta);
     Impact first = {.fraction = INFINITY}, impact;
@@ -118,7 +110,7 @@ static void shove_body(const Shove *shove, Body *body, long *work)
         return;
     }
     walk_ahead(world, body, vehicle, push);
-    Convex trunk = trunk_of(body);
+    Convex trunk = body_trunk(body);
     if (!frame_envelope_overlaps(vehicle, &trunk))
         return;
     Vec3 size = vec3_sub(vehicle->reach.max, vehicle->reach.min);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "world/footprint.h"
 #include "world/path.h"
 #include "world/ride.h"
 #include "world/state.h"
@@ -88,9 +89,9 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
 {
     if (!position_check(position, "position", error))
         return false;
-    body->frame = world_frame(world, parent);
+    body->frame = frame_find_parent(world, parent, error);
     if (!body->frame)
-        return FAIL(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator", parent);
+        return false;
     body->feet = position;
     body->surface = 0;
     Surroundings around = body_surroundings(world, body);

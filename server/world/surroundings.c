@@ -1,6 +1,7 @@
 #include "world/surroundings.h"
 
 #include "geometry/convex.h"
+#include "world/footprint.h"
 #include "world/scenery.h"
 #include "world/state.h"
 

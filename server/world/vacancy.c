@@ -2,6 +2,7 @@
  * from the best place in ever smaller steps. */
 #include "world/vacancy.h"
 
+#include "world/footprint.h"
 #include "world/neighbours.h"
 #include "world/path.h"
 #include "world/spawn.h"
@@ -28,8 +29,9 @@ static bool keeps_clear(void *context, const Body *body, Vec3 feet)
     const Hunt *hunt = context;
     const BodySettings *own = &hunt->figure->settings, *other = &body->figure->settings;
     Vec3 apart = vec3_sub(feet, hunt->tried);
-    return body->id == hunt->search->ignore || !(own->group & other->mask) ||
-           !(other->group & own->mask) || apart.y >= own->height || -apart.y >= other->height ||
+    return body->id == hunt->search->ignore ||
+           !groups_meet(own->group, own->mask, other->group, other->mask) ||
+           apart.y >= own->height || -apart.y >= other->height ||
            vec2_length(vec2_of(apart)) >= own->radius + other->radius;
 }
 
