@@ -4,7 +4,8 @@
 #define WALKING_SPEED 4.8
 #define JUMPING_SPEED 5.0
 #define SAME_PLACE 1e-9
-#define ABYSS (-53.0) /* below it a body has fallen out, and waits to be teleported */
+#define ABYSS (-53.0)   /* below it a body has fallen out, and waits to be teleported */
+#define FERRY_REACH 8.0 /* from its origin */
 
 typedef struct {
     Thing *bodies[MAX_THINGS];
@@ -85,6 +86,19 @@ static Verdict take_result(Thing *body, const Row *row, const cJSON *result)
     return verdict;
 }
 
+/* A ferry can sail a doorpost or its cargo into a guide, which then walks on within it where an
+ * engine would back out. So beside a ferry, a step to a place that has no room for the core is not
+ * honest. */
+static bool walks_in_a_ferry_wall(Realm *realm, const Thing *before, const Row *row)
+{
+    bool is_near = false,
+         stays = row->parent == before->parent && vec3_equal(row->vector, before->local);
+    for (const Thing *thing = realm->things; thing < realm->things + MAX_THINGS; thing++)
+        is_near |= thing->role == ROLE_FERRY &&
+                   vec3_distance(thing->position, before->position) < FERRY_REACH;
+    return is_near && !stays && !things_core_fits(realm, row->vector, row->parent);
+}
+
 static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
 {
     cr_expect(json_integer(result, "2") == VERDICT_ACCEPTED &&
@@ -100,9 +114,9 @@ static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
 static void judge_claims(Realm *realm, const Batch *claims)
 {
     const cJSON *results = send_rows(realm, "move", claims), *result = results;
-    Vec3 before[MAX_THINGS];
+    Thing before[MAX_THINGS];
     for (size_t i = 0; i < claims->count; i++, result = result->next) {
-        before[i] = claims->bodies[i]->position;
+        before[i] = *claims->bodies[i];
         take_result(claims->bodies[i], &claims->rows[i], result);
     }
     result = results;
@@ -114,8 +128,11 @@ static void judge_claims(Realm *realm, const Batch *claims)
             soak.tally.corrections += is_fault;
         } else if (verdict == VERDICT_STALE) {
             body->is_stray = true;
+        } else if (is_fault && walks_in_a_ferry_wall(realm, &before[i], &claims->rows[i])) {
+            soak.tally.claims_in_ferry_walls++;
+            things_remove(realm, body);
         } else {
-            expect_accepted(&claims->rows[i], before[i], result);
+            expect_accepted(&claims->rows[i], before[i].position, result);
             body->is_stray = body->position.y < ABYSS;
             if (is_fault)
                 things_remove(realm, body);

@@ -71,7 +71,8 @@ typedef struct {
 /* An enter event that has had no leave yet. */
 typedef struct {
     size_t kind;
-    Id id, other, surface;
+    Id id, other;
+    char name[32]; /* of the room or the kind of walkway, which may span several surfaces */
 } Stay;
 
 typedef struct Realm Realm;
@@ -99,7 +100,8 @@ struct Realm {
 };
 
 typedef struct {
-    long rows, honest_claims, claims_aboard, corrections, moves_traced, added[ROLE_COUNT];
+    long rows, honest_claims, claims_aboard, claims_in_ferry_walls, corrections, moves_traced,
+        added[ROLE_COUNT];
     long worlds, subscriptions, views_compared, events, events_lost, stays, visits, admin_requests;
 } SoakTally;
 

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "tests/soak/soak.h"
-#include "tests/support/admin_port.h"
+#include "tests/support/scrape.h"
 
 int vitals_descriptors(void)
 {
@@ -35,10 +35,7 @@ long vitals_resident_kib(void)
 
 long vitals_heap_kib(void)
 {
-    static const char key[] = "\nfooting_heap_in_use_bytes ";
-    const char *line = strstr(admin_text(200, "GET /metrics", ""), key);
-    cr_assert(line);
-    return strtol(line + strlen(key), NULL, 10) / 1024;
+    return (long)scrape_value("heap_in_use_bytes") / 1024;
 }
 
 double vitals_processor_seconds(pid_t pid)

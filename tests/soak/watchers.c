@@ -4,11 +4,11 @@
 #define LONGEST_NAP_ROUNDS (15 * ROUNDS_PER_SECOND)
 
 static const struct {
-    const char *enter, *leave;
+    const char *enter, *leave, *named_by;
 } STAY_EVENTS[] = {
-    {"sensor_enter", "sensor_leave"},
-    {"room_enter", "room_leave"},
-    {"walkway_enter", "walkway_leave"},
+    {"sensor_enter", "sensor_leave", NULL},
+    {"room_enter", "room_leave", "room"},
+    {"walkway_enter", "walkway_leave", "walkway"},
 };
 
 static bool is_game(const Watcher *watcher)
@@ -76,8 +76,10 @@ static void hear_positions(Watcher *watcher, const cJSON *map)
 
 static void pair_up(Realm *realm, size_t kind, bool enters, const cJSON *event)
 {
-    Stay stay = {kind, json_integer(event, "id"), json_integer(event, "other"),
-                 json_at(event, "surface") ? json_integer(event, "surface") : 0};
+    Stay stay = {kind, json_integer(event, "id"), json_integer(event, "other"), ""};
+    const char *name =
+        STAY_EVENTS[kind].named_by ? json_text(event, STAY_EVENTS[kind].named_by) : NULL;
+    snprintf(stay.name, sizeof stay.name, "%s", name ? name : "");
     size_t at = 0;
     while (at < realm->stay_count && memcmp(&realm->stays[at], &stay, sizeof stay) != 0)
         at++;
