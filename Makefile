@@ -21,7 +21,7 @@ in_turn      = for target in $(1); do $(MAKE) $$target || exit; done
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -I. -Iserver -Iclients/c \
             -Iserver/library
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
-            $(if $(WERROR),-Werror)
+            -Wredundant-decls $(if $(WERROR),-Werror)
 CHECKS   := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 # The daemon and the shared libraries are linked from the same objects.
 COMPILE   = $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition $(TUNING) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CFLAGS)

@@ -20,7 +20,7 @@ FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o
 # The analyser gives up on a function after this many steps. At its default of 225,000, each test
 # takes seconds, because every one of Criterion's assertions multiplies the paths.
 analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --quiet "$$@" -- \
-    $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
+    $(LANGUAGE) -Wreserved-identifier -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
 LINT_JOBS ?= $(shell nproc)
 
 lint-packages: test-packages

@@ -36,8 +36,8 @@ install: $(BUILD)/footing $(LIBRARIES) ## Install under PREFIX (/usr/local), sta
 	@DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" LIBDIR="$(LIBDIR)" VERSION=$(VERSION) ABI=$(ABI) \
 	    MSGPACK=$(MSGPACK) configs/install.sh "$(BUILD)" $(HEADERS)
 
-install-test: clients/typescript/dist/index.js
+install-test: $(BUILD)/footing clients/typescript/dist/index.js
 	@$(NEED) git man-db g++ python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
-	@PYTHON=$(PYTHON) tests/install/install.sh
+	@PYTHON=$(PYTHON) tests/install/install.sh $(if $(SANITIZE),,"$(BUILD)/obj")
 
 SLOW_TESTS += install-test

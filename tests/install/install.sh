@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs from a clone of a local git URL, deletes the clone, and uses only what was installed:
-# from C, and from the Python and npm packages.
+# from C, and from the Python and npm packages. A folder of objects, if given, saves compiling them again.
 set -euo pipefail
 source_tree=$PWD
 work=$(mktemp -d)
@@ -20,6 +20,13 @@ in_repository=(git --git-dir "$work/footing.git" --work-tree "$source_tree")
 "${in_repository[@]}" add --all
 "${in_repository[@]}" -c user.name=test -c user.email=test@localhost commit -qm Test
 git clone -q "file://$work/footing.git" "$work/clone"
+
+# A file that the clone lacks still shows: make links only its sources' objects, and rebuilds one
+# whose header is gone.
+if [[ -n ${1-} ]]; then
+    mkdir -p "$work/clone/build/obj"
+    cp -r "$1"/{server,protocol,clients} "$work/clone/build/obj"
+fi
 
 make -s -C "$work/clone" install CFLAGS=-O0 PREFIX="$prefix" >/dev/null
 make -s -C "$work/clone" install PREFIX=/usr DESTDIR="$work/stage" >/dev/null
