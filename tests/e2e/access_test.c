@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "clients/c/footing_client.h"
 #include "tests/support/wire.h"
 
@@ -41,7 +42,7 @@ Test(access, nothing_runs_before_hello_with_the_game_token)
     ASSERT_JSON(wire_fail(wire, "world.list", "{}"), UNAUTHORIZED);
     ASSERT_JSON(wire_fail(wire, "hello", "{}"), UNAUTHORIZED);
     const char *wrong[] = {"", "game-secre", "game-secretgame-secret", "admin-secret"};
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
         ASSERT_JSON(wire_fail(wire, "hello", "{'token': '%s'}", wrong[i]), UNAUTHORIZED);
     ASSERT_JSON(wire_call(wire, "hello", "{'token': 'game-secret'}"), "{'worlds': ['yard']}");
     yard_spawn(wire, 1, 0, 0);

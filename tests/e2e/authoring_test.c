@@ -69,9 +69,9 @@ Test(authoring, the_page_leads_to_a_served_house_and_a_placed_one)
 Test(authoring, the_demo_town_has_no_defect)
 {
     const char *plan = daemon_file("town.svg", NULL);
-    cr_assert_eq(FOOTING("inspect", "configs/demo.json", "--svg", plan), 0);
-    const char *drawn = file_text(plan);
-    cr_expect(strstr(drawn, ">sail loft</text>") && !strstr(drawn, "6'><title>"));
+    cr_assert_eq(FOOTING("inspect", "configs/demo.json", "--json", "--svg", plan), 0);
+    cr_expect(daemon_logged("\"defects\":[]") && !daemon_logged("\"defects\":[{"));
+    cr_expect(strstr(file_text(plan), ">sail loft</text>"));
 }
 
 Test(authoring, a_guest_climbs_from_the_street_to_the_loft_of_the_demos_inn)

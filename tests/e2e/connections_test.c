@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "tests/support/wire.h"
 
 static Wire *wire;
@@ -74,7 +75,7 @@ Test(connections, a_broken_message_gets_an_error_and_closes_only_its_connection)
          0, "limit", "levels"},
         {BYTES("\x94\x00\x03\xa5hel"), 3, "bad_message", "cut off"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Wire *broken = wire_open(served.rpc);
         wire_send_bytes(broken, BYTES(HELLO));
         wire_send_bytes(broken, cases[i].bytes, cases[i].size);

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "base/array.h"
 #include "tests/support/wire.h"
 
 #define SCENE "tests/fixtures/lanes.ogex"
@@ -68,7 +69,7 @@ static double walk_lane(Wire *wire, int lane, int group)
 
 static void walk_all_lanes(Wire *wire)
 {
-    for (int lane = 0; lane < (int)(sizeof ENDS / sizeof *ENDS); lane++) {
+    for (int lane = 0; lane < (int)COUNT_OF(ENDS); lane++) {
         double x = walk_lane(wire, lane, 1);
         cr_expect(fabs(x - ENDS[lane].stop) < 0.02, "%s: at %.3f, not %.3f", ENDS[lane].name, x,
                   ENDS[lane].stop);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "tests/support/wire.h"
 
 static Wire *wire;
@@ -43,7 +44,7 @@ Test(methods, a_wrong_method_or_key_is_named_and_changes_nothing)
         {"subscribe", ", 'radius': 5", "invalid", "around"},
         {"subscribe", ", 'around': 9, 'radius': 5", "not_found", "around"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_JSON(wire_fail(wire, cases[i][0], "{" YARD "%s}", cases[i][1]),
                     "{'code': '%s', 'message': '%s'}", cases[i][2], cases[i][3]);
     ASSERT_JSON(wire_fail(wire, "body.list", "{'world': 'moon'}"),
@@ -136,7 +137,7 @@ Test(methods, a_malformed_row_fails_alone)
     };
     yard_spawn(wire, 1, 1, 0);
     yard_spawn(wire, 2, -3, 0);
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
         ASSERT_JSON(wire_call(wire, "move",
                               "{" YARD ", 'rows': [%s, [2, %zu, 0, 50, -3, 0, 0, null, 'more']]}",
                               rows[i][0], i + 1),

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "base/array.h"
 #include "tests/support/wire.h"
 
 #define CRATE "'shapes': [{'type': 'box', 'half_extents': [0.5, 0.5, 0.5], 'offset': [0, 0.5, 0]}]"
@@ -79,7 +80,7 @@ Test(objects, a_bad_key_is_named_and_changes_nothing)
         {"'parent': 9", "9"},
     };
     add_crate(1, -3, 0);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_JSON(FAILS("object.set", "'id': 1, 'position': [-9, 0, 0], %s}", cases[i][0]),
                     "{'message': '%s'}", cases[i][1]);
     ASSERT_JSON(CALL("object.get", "'id': 1}"), "{'position': [-3, 0, 0], " CRATE "}");
@@ -155,7 +156,7 @@ Test(objects, a_stream_carries_an_objects_rotation_and_tells_of_a_turn)
     ASSERT_JSON(wire_heard(wire, "positions"), "{'gone': [1]}");
 }
 
-Test(objects, o1_a_crate_on_a_body_moves_it_clear_and_never_through_a_wall)
+Test(objects, a_crate_on_a_body_moves_it_clear_and_never_through_a_wall)
 {
     yard_spawn(wire, 1, 4.55, 0);
     wire_call(wire, "subscribe", "{" YARD "}");
@@ -174,7 +175,7 @@ Test(objects, o1_a_crate_on_a_body_moves_it_clear_and_never_through_a_wall)
     cr_assert_eq(told, 1);
 }
 
-Test(object_worlds, o1_each_crate_up_to_the_limit_blocks_the_very_next_row)
+Test(object_worlds, each_crate_up_to_the_limit_blocks_the_very_next_row)
 {
     daemon_serve_limited("'objects_per_world': 20, 'objects_per_call': 2");
     wire = wire_open(served.rpc);

@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "tests/support/wire.h"
 
 #define FIELD "{'world': 'field', "
@@ -21,7 +22,7 @@ static void start(void)
 
 TestSuite(queries, .init = start, .fini = daemon_finish);
 
-Test(queries, g8_sight_hits_a_ridge_and_passes_a_fence)
+Test(queries, sight_hits_a_ridge_and_passes_a_fence)
 {
     ASSERT_JSON(wire_call(wire, "raycast", FIELD "'from': [0, 0, 1.5], 'to': [15, 0, 1.5]}"),
                 "{'hit': true, 'position': [8, 0, 1.5], 'normal': [-0.6, 0, 0.8], 'id': 0, "
@@ -100,7 +101,7 @@ Test(queries, a_wrong_query_is_refused_by_name)
         {"nearest_free", "'position': [0, 0, 0], 'within': 33", "within"},
         {"body.near", "'position': [0, 0, 0], 'radius': -1", "radius"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_JSON(wire_fail(wire, cases[i][0], FIELD "%s}", cases[i][1]),
                     "{'code': 'invalid', 'message': '%s'}", cases[i][2]);
 }

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "store/recording_file.h"
+#include "tests/support/level_files.h"
 #include "tests/support/wire.h"
 
 #define FIXTURE "tests/fixtures/yard.v1.recording"
@@ -56,11 +57,7 @@ static void assert_replay(const char *path, int status, const char *text)
 
 static const char *save(const char *bytes, size_t size)
 {
-    const char *path = daemon_file("changed", NULL);
-    FILE *file = fopen(path, "w");
-    cr_assert_eq(fwrite(bytes, 1, size, file), size);
-    fclose(file);
-    return path;
+    return level_bytes("changed", bytes, size);
 }
 
 /* A copy with valid checksums, in whose entries the first `from` has become `to`. */

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
+#include "tests/support/admin_port.h"
 #include "tests/support/wire.h"
 
 #define FREE_PORTS "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"
@@ -77,22 +79,12 @@ Test(serve, a_socket_file_is_replaced_only_when_stale_and_removed_at_exit)
     cr_assert_neq(access(path, F_OK), 0);
 }
 
-static void assert_http(const char *request, const char *expected)
-{
-    Wire *http = wire_open(served.admin);
-    dprintf(http->socket, "%s HTTP/1.0\r\n\r\n", request);
-    char response[1024] = "";
-    cr_assert_gt(recv(http->socket, response, sizeof response - 1, MSG_WAITALL), 0);
-    cr_assert(strstr(response, expected), "got %s", response);
-}
-
 Test(serve, the_admin_port_reports_health)
 {
     daemon_serve_yard();
-    assert_http("GET /healthz", "200 OK");
-    assert_http("GET /healthz", "\"status\":\"ok\"");
-    assert_http("GET /nothing", "404");
-    assert_http("DELETE /healthz", "405");
+    ASSERT_JSON(ADMIN_GET("/healthz"), "{'status': 'ok'}");
+    admin_json(404, "GET /nothing", "");
+    admin_json(405, "DELETE /healthz", "");
 }
 
 Test(serve, the_real_time_clock_ticks_by_itself_and_refuses_steps)
@@ -132,7 +124,7 @@ Test(serve, a_fault_in_the_configuration_names_the_file_and_the_key)
         {"{'listen': 7}", "listen"},           {"{'worlds': [{'name': 'a'}]}", "worlds[0]"},
         {"{'clock': 'sundial'}", "\"clock\""}, {"{'version': 2}", "version"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cr_assert_eq(FOOTING("serve", "absent.obj", "--config", daemon_file("c.json", cases[i][0])),
                      1);
         cr_assert(daemon_logged(cases[i][1]), "%s", cases[i][0]);

@@ -17,13 +17,13 @@ static void start(void)
                 "o Cabin[part=interior,room=cabin,ceiling=3]\nv -10 0 -4\nv -10 0 4\n"
                 "v 10 0 4\nv 10 0 -4\nf 1 2 3 4\no Door[part=interior,edge=door]\nl 1 2\n");
     daemon_file("cart.obj", "o Cart[part=envelope]\nv -2 0 -1\nv 2 0 1\nv 2 2 1\nf 1 2 3\n");
-    SERVE("--clock", "manual", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--config",
-          (daemon_file("port.json",
-                       "{'level': [{'file': 'land.obj'}], 'models': {'ship': {'file': 'ship.obj'}, "
-                       "'cart': {'file': 'cart.obj'}}, "
-                       "'buildings': [{'id': 7, 'model': 'ship', 'position': [0, 0, 100]}]}"),
-           daemon_file("footing.json", "{'worlds': [{'file': 'port.json'}], 'limits': "
-                                       "{'vehicles_per_world': 2}}")));
+    daemon_file("port.json",
+                "{'level': [{'file': 'land.obj'}], 'models': {'ship': {'file': 'ship.obj'}, "
+                "'cart': {'file': 'cart.obj'}}, "
+                "'buildings': [{'id': 7, 'model': 'ship', 'position': [0, 0, 100]}]}");
+    SERVE("--clock", "manual", "--config",
+          daemon_file("footing.json",
+                      "{'worlds': [{'file': 'port.json'}], 'limits': {'vehicles_per_world': 2}}"));
     wire = wire_open(served.rpc);
     CALL("vehicle.add", "'id': 9, 'model': 'ship', 'position': [0, 0, 0]}");
 }

@@ -22,6 +22,22 @@ typedef struct {
     HostileTally tally;
 } Siege;
 
+static size_t from_environment(const char *name, size_t usual)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : usual;
+}
+
+uint64_t hostile_seed(void)
+{
+    return from_environment("FOOTING_HOSTILE_SEED", 1);
+}
+
+size_t hostile_rows(void)
+{
+    return from_environment("FOOTING_HOSTILE_ROWS", 20000);
+}
+
 static Cheater spawn(Siege *siege, Id id)
 {
     BodySettings settings = cheater_settings(&siege->random);

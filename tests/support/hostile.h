@@ -9,6 +9,10 @@ typedef struct {
     size_t verdicts[VERDICT_COUNT];
 } HostileTally;
 
+/* FOOTING_HOSTILE_SEED and FOOTING_HOSTILE_ROWS, or what suits a quick run. */
+uint64_t hostile_seed(void);
+size_t hostile_rows(void);
+
 /* The same seed gives the same rows. The first few crossings are described in full. */
 HostileTally hostile_run(Level *level, uint64_t seed, size_t rows);
 

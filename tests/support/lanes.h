@@ -5,7 +5,6 @@
 #include "tests/support/level_files.h"
 #include "tests/support/stage.h"
 
-#define PLAIN ((LevelOptions){0})
 /* Where a walk from x = 0 ends if nothing is in its way. */
 #define FREE 9.0
 

@@ -5,6 +5,8 @@
 #include "bake/bake.h"
 #include "tests/support/texts.h"
 
+#define PLAIN ((LevelOptions){0})
+
 /* Where a file of that name would be. The path lasts until the test ends. */
 const char *level_path(const char *name);
 /* Each writes the file and returns its path. */

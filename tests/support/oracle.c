@@ -3,8 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* Triangles that follow one another in the list share one box, to be passed over together. */
+/* Neighbouring triangles share one box, to be passed over together; and so do such runs. */
 #define RUN 32
+#define STRETCH ((size_t)RUN * RUN)
 
 typedef struct {
     double low[3], high[3];
@@ -18,7 +19,7 @@ typedef struct {
 
 struct Oracle {
     Face *faces;
-    Extent *runs;
+    Extent *runs, *stretches;
     size_t count;
 };
 
@@ -66,26 +67,57 @@ static bool crosses(const Face *face, const double from[3], const double to[3])
     return !(left && right);
 }
 
+static int by_place_along(const void *a, const void *b, void *axis)
+{
+    double first = ((const Face *)a)->corners[0][*(int *)axis],
+           second = ((const Face *)b)->corners[0][*(int *)axis];
+    return (first > second) - (first < second);
+}
+
+/* Halves them along x and z in turn. This only saves time: any order gives the same answers. */
+static void gather_neighbours(Face *faces, size_t count, int axis)
+{
+    if (count <= RUN)
+        return;
+    qsort_r(faces, count, sizeof *faces, by_place_along, &axis);
+    size_t half = RUN;
+    while (2 * half < count)
+        half *= 2;
+    gather_neighbours(faces, half, 2 - axis);
+    gather_neighbours(faces + half, count - half, 2 - axis);
+}
+
+static Extent *boxes_of(const Oracle *oracle, size_t size)
+{
+    Extent *boxes = calloc(oracle->count / size + 1, sizeof *boxes);
+    assert(boxes);
+    for (size_t i = 0; i < oracle->count; i++) {
+        if (i % size == 0)
+            boxes[i / size] = NOTHING;
+        extend(&boxes[i / size], oracle->faces[i].extent.low);
+        extend(&boxes[i / size], oracle->faces[i].extent.high);
+    }
+    return boxes;
+}
+
 Oracle *oracle_create(const Triangle *triangles, size_t count)
 {
     Oracle *oracle = malloc(sizeof *oracle);
     assert(oracle);
-    *oracle = (Oracle){calloc(count + 1, sizeof(Face)), calloc(count / RUN + 1, sizeof(Extent)), 0};
-    assert(oracle->faces && oracle->runs);
+    *oracle = (Oracle){.faces = calloc(count + 1, sizeof(Face))};
+    assert(oracle->faces);
     for (size_t i = 0; i < count; i++) {
         if (!(triangles[i].flags & FACE_BLOCKS_MOVE))
             continue;
         Vec3 a = triangles[i].a, b = triangles[i].b, c = triangles[i].c;
-        Face *face = &oracle->faces[oracle->count];
+        Face *face = &oracle->faces[oracle->count++];
         *face = (Face){{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}, NOTHING, (long)i};
-        Extent *run = &oracle->runs[oracle->count / RUN];
-        if (oracle->count++ % RUN == 0)
-            *run = NOTHING;
-        for (int corner = 0; corner < 3; corner++) {
+        for (int corner = 0; corner < 3; corner++)
             extend(&face->extent, face->corners[corner]);
-            extend(run, face->corners[corner]);
-        }
     }
+    gather_neighbours(oracle->faces, oracle->count, 0);
+    oracle->runs = boxes_of(oracle, RUN);
+    oracle->stretches = boxes_of(oracle, STRETCH);
     return oracle;
 }
 
@@ -93,6 +125,7 @@ void oracle_free(Oracle *oracle)
 {
     free(oracle->faces);
     free(oracle->runs);
+    free(oracle->stretches);
     free(oracle);
 }
 
@@ -102,14 +135,16 @@ long oracle_crossing(const Oracle *oracle, Vec3 from, Vec3 to)
     Extent line = NOTHING;
     extend(&line, start);
     extend(&line, end);
-    for (size_t first = 0; first < oracle->count; first += RUN) {
-        if (apart(&line, &oracle->runs[first / RUN]))
-            continue;
-        for (size_t i = first; i < first + RUN && i < oracle->count; i++) {
-            const Face *face = &oracle->faces[i];
-            if (!apart(&line, &face->extent) && crosses(face, start, end))
-                return face->index;
-        }
+    for (size_t i = 0; i < oracle->count;) {
+        const Face *face = &oracle->faces[i];
+        if (i % STRETCH == 0 && apart(&line, &oracle->stretches[i / STRETCH]))
+            i += STRETCH;
+        else if (i % RUN == 0 && apart(&line, &oracle->runs[i / RUN]))
+            i += RUN;
+        else if (!apart(&line, &face->extent) && crosses(face, start, end))
+            return face->index;
+        else
+            i++;
     }
     return ORACLE_CLEAR;
 }

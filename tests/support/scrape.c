@@ -2,18 +2,19 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
+#include "tests/support/admin_port.h"
 #include "tests/support/wire.h"
 
 const char *scrape(void)
 {
     static char reply[1 << 16];
-    int socket = wire_open(served.admin)->socket;
-    dprintf(socket, "GET /metrics HTTP/1.0\r\n\r\n");
-    FILE *stream = fdopen(socket, "r");
-    cr_assert(stream);
-    reply[fread(reply, 1, sizeof reply - 1, stream)] = '\0';
-    fclose(stream);
+    Wire *http = admin_send("GET /metrics", "");
+    ssize_t size = recv(http->socket, reply, sizeof reply - 1, MSG_WAITALL);
+    wire_close(http);
+    cr_assert_gt(size, 0);
+    reply[size] = '\0';
     cr_assert(strstr(reply, "text/plain; version=0.0.4"), "got %s", reply);
     return strstr(reply, "\r\n\r\n") + 4;
 }

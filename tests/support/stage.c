@@ -116,6 +116,27 @@ bool apply_settings(int64_t from_seq, Error *error)
            (!shadowed || body_set(stage.world, SHADOW, &ghost, from_seq, error));
 }
 
+ObjectSpec object_of(Shape *shape, Vec3 position, Id parent)
+{
+    if (!quat_is_turn(shape->rotation))
+        shape->rotation = QUAT_IDENTITY;
+    ObjectSpec spec = object_defaults();
+    spec.envelope = (Envelope){shape, 1, 1};
+    spec.position = position;
+    spec.parent = parent;
+    return spec;
+}
+
+void put_object(Id id, ObjectSpec spec)
+{
+    if (!stage.world)
+        stage_open();
+    Error error;
+    bool exists = object_find(stage.world, id, &error);
+    cr_assert((exists ? object_set : object_add)(stage.world, id, &spec, &error), "%s",
+              error.message);
+}
+
 void wait_ms(double ms)
 {
     unticked_ms += ms;

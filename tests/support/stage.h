@@ -6,6 +6,7 @@
 
 #include <criterion/criterion.h>
 
+#include "world/object.h"
 #include "world/world.h"
 
 #define PLAYER 1
@@ -71,6 +72,11 @@ void spawn_at(double x, double y, double z);
 /* Gives the player the stage's settings. */
 bool apply_settings(int64_t from_seq, Error *error);
 Vec3 on_stage(double x, double y, double z);
+
+/* An object of that one shape, which it borrows. A shape with no rotation is upright. */
+ObjectSpec object_of(Shape *shape, Vec3 position, Id parent);
+/* Adds it, or sets it if the id is taken, opening the stage first if need be. */
+void put_object(Id id, ObjectSpec spec);
 
 /* Lets time pass, a tick every 50 ms. */
 void wait_ms(double ms);

@@ -79,7 +79,7 @@ static void compare_on(const char *path)
     level_release(plain);
 }
 
-Test(agreement, claims_accept_every_walk_alike_on_the_tuned_and_plain_paths_in_the_demo)
+Test(agreement, claims_accept_every_walk_alike_on_the_tuned_and_plain_paths_in_the_courtyard)
 {
     compare_on("tests/fixtures/courtyard.obj");
 }

@@ -6,7 +6,6 @@
 #include "space/level_file.h"
 #include "tests/support/level_files.h"
 
-#define PLAIN ((LevelOptions){0})
 #define SOURCE "tests/fixtures/porch.obj"
 
 static uint8_t *bytes;

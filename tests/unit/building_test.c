@@ -37,11 +37,9 @@ static RayHit ground(const World *world, double x, double y, double z)
 static void add_crate(Id id, Vec3 base, double mass)
 {
     Shape box = {SHAPE_BOX, {0.4, 0.4, 0.4}, {0, 0.4, 0}, QUAT_IDENTITY, NULL};
-    ObjectSpec spec = object_defaults();
-    spec.position = vec3_add(stage.origin, base);
-    spec.envelope = (Envelope){&box, 1, 1};
+    ObjectSpec spec = object_of(&box, vec3_add(stage.origin, base), 0);
     spec.mass = mass;
-    assert_ok(object_add(stage.world, id, &spec, &error));
+    put_object(id, spec);
 }
 
 static Vec3 where(Id id)

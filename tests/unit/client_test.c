@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "footing_client.h"
 
 static FootingClient *client;
@@ -164,7 +165,7 @@ Test(client, a_malformed_address_is_named)
 {
     footing_client_disconnect(client);
     const char *addresses[] = {"", "nowhere", ":80", "127.0.0.1:", "127.0.0.1:65536", "unix:"};
-    for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++)
+    for (size_t i = 0; i < COUNT_OF(addresses); i++)
         cr_expect_eq(footing_client_connect(client, addresses[i]), FOOTING_MISUSE, "%s",
                      addresses[i]);
     cr_expect_not_null(strstr(footing_client_error(client), "path"));

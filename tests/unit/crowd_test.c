@@ -66,12 +66,12 @@ static void gather_and_part(Vec3 goal)
         cr_assert_gt(vec3_distance(crowd[i].position, packed[i]), 1, "body %zu is stuck", i + 1);
 }
 
-SCENARIO(crowd, o2_300_bodies_gather_at_one_point_and_part_again)
+SCENARIO(crowd, many_bodies_gather_at_one_point_and_part_again)
 {
     gather_and_part(on_stage(0, 0, 0));
 }
 
-Test(crowd, o2_a_crowd_presses_nobody_into_a_wall, .fini = stage_end)
+Test(crowd, a_crowd_presses_nobody_into_a_wall, .fini = stage_end)
 {
     stage_begin(vec3(0, 0, 0));
     gather_and_part(on_stage(ROOM_HALF, 0, 0));

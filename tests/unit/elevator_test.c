@@ -293,14 +293,11 @@ SCENARIO(elevator, never_lets_random_rows_into_its_shaft)
     cr_assert_gt(rides, 1000);
 }
 
-Test(elevator, a_rider_that_is_brought_into_an_object_is_moved_clear_and_never_corrected)
+SCENARIO(elevator, a_rider_that_is_brought_into_an_object_is_moved_clear_and_never_corrected)
 {
     open_tower("walkway=elevator,speed=2,mode=call", 0);
-    Shape ball = {SHAPE_SPHERE, {0.3, 0.3, 0.3}, .rotation = QUAT_IDENTITY};
-    ObjectSpec spec = object_defaults();
-    spec.position = vec3(1.5, 11, 0.5);
-    spec.envelope = (Envelope){&ball, 1, 1};
-    cr_assert(object_add(stage.world, 777, &spec, &error), "%s", error.message);
+    Shape ball = {.kind = SHAPE_SPHERE, .half = {0.3, 0.3, 0.3}};
+    put_object(777, object_of(&ball, on_stage(1.5, 11, 0.5), 0));
     stage.settings = settings_default();
     board(0.5, 0.5);
     cr_assert(elevator_call(stage.world, car->id, 1, &error));

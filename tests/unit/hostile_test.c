@@ -7,19 +7,12 @@
 #include "tests/support/hostile.h"
 #include "tests/support/oracle.h"
 
-static size_t from_environment(const char *name, size_t usual)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : usual;
-}
-
 static void besiege(const char *path)
 {
     Error error;
     Level *level = level_load(path, &(LevelOptions){0}, &error);
     cr_assert_not_null(level, "%s", error.message);
-    HostileTally tally = hostile_run(level, from_environment("FOOTING_HOSTILE_SEED", 1),
-                                     from_environment("FOOTING_HOSTILE_ROWS", 20000));
+    HostileTally tally = hostile_run(level, hostile_seed(), hostile_rows());
     level_release(level);
 
     if (getenv("FOOTING_HOSTILE_ROWS")) {
@@ -36,7 +29,7 @@ static void besiege(const char *path)
                   tally.rows);
 }
 
-Test(hostile, nobody_gets_through_the_demo_world)
+Test(hostile, nobody_gets_through_the_courtyard)
 {
     besiege("tests/fixtures/courtyard.obj");
 }
@@ -56,6 +49,26 @@ SAMPLE_LEVEL(test_map01, ".obj")
 SAMPLE_LEVEL(town_model, ".gltf")
 SAMPLE_LEVEL(undulating, ".obj")
 SAMPLE_LEVEL(zdm2, ".glb")
+
+Test(oracle, finds_each_of_many_triangles)
+{
+    static Triangle faces[3000];
+    for (size_t i = 0; i < COUNT_OF(faces); i++) {
+        Vec3 at = {(double)(i * 37 % 3000 % 50), 0, floor((double)(i * 37 % 3000) / 50)};
+        faces[i] = (Triangle){.a = at,
+                              .b = vec3_add(at, vec3(0.5, 0, 0)),
+                              .c = vec3_add(at, vec3(0, 0, 0.5)),
+                              .flags = FACE_SOLID};
+    }
+    Oracle *oracle = oracle_create(faces, COUNT_OF(faces));
+    long found = 0;
+    for (long i = 0; i < (long)COUNT_OF(faces); i++) {
+        Vec3 above = vec3_add(faces[i].a, vec3(0.1, 1, 0.1));
+        found += oracle_crossing(oracle, above, vec3_raised(above, -2)) == i;
+    }
+    cr_expect_eq(found, (long)COUNT_OF(faces));
+    oracle_free(oracle);
+}
 
 Test(oracle, sees_a_crossing_from_either_side_and_on_an_edge_but_not_a_near_miss)
 {

@@ -10,7 +10,6 @@
 #include "tests/support/places.h"
 #include "tests/support/stage.h"
 
-#define PLAIN ((LevelOptions){0})
 #define SIDE 33
 #define FLAT "{\"file\": \"flat.png\""
 

@@ -6,12 +6,7 @@
 
 static ObjectSpec thing(Shape *shape, double x, double y)
 {
-    ObjectSpec spec = object_defaults();
-    if (shape->rotation.w == 0)
-        shape->rotation = QUAT_IDENTITY;
-    spec.envelope = (Envelope){shape, 1, 1};
-    spec.position = on_stage(x, y, 0);
-    return spec;
+    return object_of(shape, on_stage(x, y, 0), 0);
 }
 
 static void add(const ObjectSpec *spec)

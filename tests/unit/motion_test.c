@@ -15,20 +15,9 @@ static Shape cube = {SHAPE_BOX, {0.5, 0.5, 0.5}, {0, 0, 0}, {0, 0, 0, 1}, NULL};
 
 static ObjectSpec cube_at(double x, double y, double z, double mass)
 {
-    ObjectSpec spec = object_defaults();
-    spec.position = on_stage(x, y, z);
-    spec.envelope = (Envelope){&cube, 1, 1};
+    ObjectSpec spec = object_of(&cube, on_stage(x, y, z), 0);
     spec.mass = mass;
     return spec;
-}
-
-static void put(Id id, ObjectSpec spec)
-{
-    if (!stage.world)
-        stage_open();
-    bool exists = object_find(stage.world, id, &error);
-    cr_assert((exists ? object_set : object_add)(stage.world, id, &spec, &error), "%s",
-              error.message);
 }
 
 static Object *get(Id id)
@@ -64,9 +53,9 @@ SCENARIO(motion, a_move_stops_at_walls_objects_and_bodies)
     add_wall(vec2(10, -5), vec2(10, 5), 0, 3);
     stage.settings.mask = 1;
     spawn_at(0, 0, 4);
-    put(CRATE, cube_at(0, 0.5, 0, 0));
+    put_object(CRATE, cube_at(0, 0.5, 0, 0));
     ObjectSpec other = cube_at(-5, 0.5, 0, 0);
-    put(OTHER, other);
+    put_object(OTHER, other);
     cr_assert(move_to(CRATE, 0, 0.5, 9).other == PLAYER);
     assert_near(place_of(CRATE).z, 3.2, 0.001);
     cr_assert(!move_to(CRATE, 0, 0.5, 0).blocked);
@@ -76,7 +65,7 @@ SCENARIO(motion, a_move_stops_at_walls_objects_and_bodies)
     cr_assert(stage.events[EVENT_CONTACT] == 2);
     cr_assert(move_to(CRATE, -9, 0.5, 0).other == OTHER);
     other.mask = 2;
-    put(OTHER, other);
+    put_object(OTHER, other);
     cr_assert(!move_to(CRATE, -5e5, 0.5, 0).blocked);
 }
 
@@ -84,7 +73,7 @@ SCENARIO(motion, crates_stack_sleep_and_fall_when_their_support_goes)
 {
     add_ground();
     for (int i = 0; i < 5; i++)
-        put(CRATE + i, cube_at(0.1 * i, 2 + 1.5 * i, 0, 10));
+        put_object(CRATE + i, cube_at(0.1 * i, 2 + 1.5 * i, 0, 10));
     wait_ms(3000);
     for (int i = 0; i < 5; i++) {
         assert_near(place_of(CRATE + i).y, 0.5 + i, 0.005);
@@ -105,8 +94,8 @@ SCENARIO(motion, only_steep_slopes_shed_a_crate)
                  vec3(next, 2 * next, -2));
     }
     add_quad(vec3(0, 0, 8), vec3(0, 0, 12), vec3(4, 2, 12), vec3(4, 2, 8));
-    put(CRATE, cube_at(3, 9, 0, 10));
-    put(OTHER, cube_at(3, 9, 10, 10));
+    put_object(CRATE, cube_at(3, 9, 0, 10));
+    put_object(OTHER, cube_at(3, 9, 10, 10));
     wait_ms(4000);
     assert_near(place_of(CRATE).y, 0.5, 0.003);
     assert_near(place_of(OTHER).x, 3, 1e-6);
@@ -116,7 +105,7 @@ SCENARIO(motion, only_steep_slopes_shed_a_crate)
 SCENARIO(motion, a_crate_falls_out_of_the_world_once)
 {
     add_floor(0, 5, 6, 5, 6);
-    put(CRATE, cube_at(0, 1, 0, 10));
+    put_object(CRATE, cube_at(0, 1, 0, 10));
     wait_ms(8000);
     cr_assert(stage.events[EVENT_FELL_OUT] == 1 && !get(CRATE)->awake);
 }
@@ -128,12 +117,12 @@ SCENARIO(motion, a_vast_object_falls_while_that_is_cheap_and_is_otherwise_left_w
         for (int z = 0; z < 60; z++)
             add_floor(20 + (x + z) % 2 * 0.1, x, x + 1, z, z + 1);
     cube.half = vec3(1e4, 0.5, 1e4);
-    put(CRATE, cube_at(0, 5, 0, 10));
+    put_object(CRATE, cube_at(0, 5, 0, 10));
     cube.kind = SHAPE_SPHERE;
     cube.half = vec3(1e4, 1e4, 1e4);
     ObjectSpec ball = cube_at(0, 20, 0, 10);
     ball.mask = 0;
-    put(OTHER, ball);
+    put_object(OTHER, ball);
     wait_ms(2000);
     assert_near(place_of(CRATE).y, 0.5, 0.02);
     assert_near(place_of(OTHER).y, 20, 0);
@@ -143,7 +132,7 @@ SCENARIO(motion, a_vast_object_falls_while_that_is_cheap_and_is_otherwise_left_w
     cr_assert_not(get(OTHER)->awake);
 
     ball.position = on_stage(0, 1e4 + 100, 0);
-    put(OTHER, ball);
+    put_object(OTHER, ball);
     wait_ms(1000);
     assert_near(place_of(OTHER).y, 1e4 + 95, 0.01);
 }
@@ -153,7 +142,7 @@ SCENARIO(motion, a_push_crosses_a_lip_and_slides_along_a_wall)
     add_ground();
     add_box(vec3(1, 0, -9), vec3(9, 0.015, 9));
     add_wall(vec2(3, -9), vec2(3, 9), 0, 3);
-    put(CRATE, cube_at(0, 0.5, 0, 10));
+    put_object(CRATE, cube_at(0, 0.5, 0, 10));
     push(vec3(-0.5, 0, 0), vec3(0.1, 0, 0.05), 60);
     assert_near(place_of(CRATE).x, 2.5, 0.002);
     assert_near(place_of(CRATE).z, 3, 0.02);
@@ -167,7 +156,7 @@ SCENARIO(motion, an_off_centre_push_turns_a_crate_but_never_into_a_wall)
     add_wall(vec2(-9, -0.55), vec2(9, -0.55), 0, 3);
     ObjectSpec spec = cube_at(0, 0.5, 0, 10);
     spec.turns = true;
-    put(CRATE, spec);
+    put_object(CRATE, spec);
     push(vec3(-0.5, 0, 0.4), vec3(0.03, 0, 0), 40);
     cr_assert(get(CRATE)->spec.rotation.y > 0.02);
     cr_assert(get(CRATE)->bounds.max.z - stage.origin.z <= 0.552);
@@ -179,7 +168,7 @@ SCENARIO(motion, rays_and_ground_meet_solid_objects_by_mask)
     add_ground();
     ObjectSpec spec = cube_at(0, 0.5, 0, 0);
     spec.blocks = FACE_BLOCKS_MOVE;
-    put(CRATE, spec);
+    put_object(CRATE, spec);
     RayHit hit;
     cr_assert(query_ground(stage.world, on_stage(0, 5, 0), &hit, &error));
     cr_assert(hit.id == CRATE && hit.is_floor);
@@ -200,8 +189,8 @@ SCENARIO(sensor, a_fast_pass_by_either_gives_enter_then_leave)
     add_ground();
     ObjectSpec zone = cube_at(0, 1, 0, 0);
     zone.sensor = true;
-    put(ZONE, zone);
-    put(CRATE, cube_at(-50, 1, 0, 0));
+    put_object(ZONE, zone);
+    put_object(CRATE, cube_at(-50, 1, 0, 0));
     move_to(CRATE, 50, 1, 0);
     cr_assert(stage.events[EVENT_SENSOR_ENTER] == 1 && stage.events[EVENT_SENSOR_LEAVE] == 1);
     move_to(ZONE, 100, 1, 0);
@@ -243,7 +232,7 @@ SCENARIO(sensor, enter_and_leave_alternate_through_any_changes)
         if (id == 1)
             cr_assert(body_teleport(stage.world, id, on_stage(x, 0, 0), 0, &error));
         else if (!get(id) || i % 3 == 0)
-            put(id, spec);
+            put_object(id, spec);
         else if (i % 3 == 1)
             move_to(id, x, 0.5, 0);
         else

@@ -8,7 +8,6 @@
 #include "space/level_file.h"
 #include "tests/support/level_files.h"
 
-#define PLAIN ((LevelOptions){0})
 #define SCENE "tests/fixtures/lanes.ogex"
 #define POST "v -1 0 -1\nv 1 0 1\nv 1 4 -1\nf -1 -2 -3\n"
 #define SLAB "v 0 0 0\nv 6 0 2\nv 6 1 0\nf -1 -2 -3\n"

@@ -12,7 +12,6 @@
 
 TestSuite(reading, .fini = level_files_remove);
 
-#define PLAIN ((LevelOptions){0})
 #define WEDGE "v 0 0 0\nv 0 0 3\nv 1 2 0\nf 1 2 3\n"
 
 /* One upward triangle, (0,0,0) (0,0,1) (1,0,0), whose texture is missing. */

@@ -209,12 +209,8 @@ SCENARIO(ride, accepts_a_step_back_from_what_the_ship_carried_its_rider_into)
 {
     launch(-5, 2000, vec3(0, 0, 0));
     stage.settings.mask = 1;
-    Error error;
-    Shape post = {.kind = SHAPE_CYLINDER, .half = {0.5, 5, 0.5}, .rotation = QUAT_IDENTITY};
-    ObjectSpec spec = object_defaults();
-    spec.position = on_stage(0, 0, -4.8);
-    spec.envelope = (Envelope){&post, 1, 1};
-    cr_assert(object_add(stage.world, HOUSE + 1, &spec, &error), "%s", error.message);
+    Shape post = {.kind = SHAPE_CYLINDER, .half = {0.5, 5, 0.5}};
+    put_object(HOUSE + 1, object_of(&post, on_stage(0, 0, -4.8), 0));
     board_at(0, -3.95);
     ship_velocity = vec3(0, 0, -4);
     sail();
@@ -321,11 +317,8 @@ SCENARIO(ride, a_move_that_never_comes_carries_nobody_through_a_wall)
 {
     launch(-4, 2000, vec3(0, 0, 0));
     stage.settings.mask = 1;
-    Shape slab = {.kind = SHAPE_BOX, .half = {50, 50, 0.05}, .rotation = QUAT_IDENTITY};
-    ObjectSpec wall = object_defaults();
-    wall.position = on_stage(0, 0, 15);
-    wall.envelope = (Envelope){&slab, 1, 1};
-    cr_assert(object_add(stage.world, HOUSE + 1, &wall, &(Error){0}));
+    Shape wall = {.kind = SHAPE_BOX, .half = {50, 50, 0.05}};
+    put_object(HOUSE + 1, object_of(&wall, on_stage(0, 0, 15), 0));
     ship_velocity = vec3(0, 0, 20);
     for (int i = 0; i < 10; i++)
         sail();
@@ -348,7 +341,6 @@ SCENARIO(ride, lends_no_speed_to_one_who_has_since_held_a_ladder)
                vec3(10, 9, -0.5));
     house_floor("room=bridge", 9, 10, 14, -4, 4);
     launch(-5, 2000, vec3(0, 0, 0));
-    stage.settings.bank_ms = 2000;
     board_at(9.6, 0);
     send(false, vec3(0, 5, 0), HOUSE);
     world_body(stage.world, PLAYER)->carry = vec2(0, 3);

@@ -1,7 +1,5 @@
 /* Hostile rows in and round buildings, whose walls the oracle knows only as coordinates. */
-#include <stdio.h>
-#include <stdlib.h>
-
+#include "tests/support/hostile.h"
 #include "tests/support/siege.h"
 #include "world/building.h"
 
@@ -75,9 +73,8 @@ static size_t live(const Pose *pose, size_t *stopped)
 
 Test(hostile, nobody_lands_on_a_building_or_clears_its_walls, .fini = stage_end)
 {
-    const char *asked = getenv("FOOTING_HOSTILE_ROWS"), *seed = getenv("FOOTING_HOSTILE_SEED");
-    size_t rows = asked ? strtoull(asked, NULL, 10) : 20000, crossings = 0, stopped = 0;
-    dice.state = seed ? strtoull(seed, NULL, 10) : 1;
+    size_t rows = hostile_rows(), crossings = 0, stopped = 0;
+    dice.state = hostile_seed();
     stage_begin(vec3(3000, 40, -2000));
     manor_open(false);
     while ((size_t)stage.seq < rows) {
@@ -91,12 +88,7 @@ Test(hostile, nobody_lands_on_a_building_or_clears_its_walls, .fini = stage_end)
         cr_assert(body_remove(stage.world, PLAYER, &error) &&
                   building_remove(stage.world, HOUSE, &error));
     }
-    if (asked)
-        printf("%-34s %zu rows, %zu crossings; %zu stopped by a wall\n", "buildings", rows,
-               crossings, stopped);
-    fflush(stdout);
-    cr_expect_eq(crossings, 0, "%zu rows crossed a wall", crossings);
-    cr_expect_geq(stopped * 10, rows, "only %zu rows were stopped by a wall", stopped);
+    siege_report("buildings", rows, crossings, stopped);
 }
 
 Test(oracle, knows_a_buildings_walls_by_storey_and_its_outline_at_any_height)

@@ -1,7 +1,5 @@
 /* Life aboard a vehicle that moves, turns, pitches and rolls, honest and hostile. */
-#include <stdio.h>
-#include <stdlib.h>
-
+#include "tests/support/hostile.h"
 #include "tests/support/siege.h"
 #include "world/path.h"
 #include "world/state.h"
@@ -51,6 +49,12 @@ static bool board(Id id, Vec3 at)
     return body_spawn(stage.world, id, at, HOUSE, &stage.settings, &error);
 }
 
+static void add_aboard(Id id, Vec3 at, Vec3 half)
+{
+    Shape box = {.kind = SHAPE_BOX, .half = half, .centre = {0, half.y, 0}};
+    put_object(id, object_of(&box, at, HOUSE));
+}
+
 /* Gives the greatest height on the way. */
 static double walk_aboard(int rows, double vx, double vy, double vz)
 {
@@ -76,14 +80,8 @@ SCENARIO(voyage, has_rooms_ceilings_stairs_cargo_and_company)
     assert_near(stage.last.local.y, -3, 0.01);
     cr_assert_str_eq(player_view().room, "cellar");
 
-    Error error;
-    ObjectSpec crate = object_defaults();
-    Shape box = {SHAPE_BOX, {0.5, 1, 0.5}, {0, 1, 0}, QUAT_IDENTITY, NULL};
-    crate.envelope = (Envelope){.items = &box, .count = 1};
-    crate.parent = HOUSE;
-    crate.position = vec3(6, 0, 2);
-    cr_assert(object_add(stage.world, 3, &crate, &error) && board(2, vec3(1, 0, 2)) &&
-              board(PLAYER, vec3(3, 0, 2)));
+    add_aboard(3, vec3(6, 0, 2), vec3(0.5, 1, 0.5));
+    cr_assert(board(2, vec3(1, 0, 2)) && board(PLAYER, vec3(3, 0, 2)));
     walk_aboard(30, 4, 0, 0);
     assert_near(stage.last.local.x, 5.2, 0.01);
     walk_aboard(30, -4, 0, 0);
@@ -161,30 +159,14 @@ static bool escapes(size_t *stopped)
 
 Test(hostile, nobody_leaves_a_closed_vehicle, .fini = stage_end)
 {
-    const char *asked = getenv("FOOTING_HOSTILE_ROWS"), *seed = getenv("FOOTING_HOSTILE_SEED");
-    size_t rows = asked ? strtoull(asked, NULL, 10) : 20000, crossings = 0, stopped = 0;
-    dice.state = seed ? strtoull(seed, NULL, 10) : 1;
+    size_t rows = hostile_rows(), crossings = 0, stopped = 0;
+    dice.state = hostile_seed();
     stage_begin(vec3(3000, 40, -2000));
     manor_open_shut();
     launch();
     while ((size_t)stage.seq < rows)
         crossings += escapes(&stopped);
-    if (asked)
-        printf("%-34s %zu rows, %zu crossings; %zu stopped by a wall\n", "vehicles", rows,
-               crossings, stopped);
-    fflush(stdout);
-    cr_expect_eq(crossings, 0, "%zu rows crossed a wall", crossings);
-    cr_expect_geq(stopped * 10, rows, "only %zu rows were stopped by a wall", stopped);
-}
-
-static void add_aboard(Id id, Vec3 at, Vec3 half)
-{
-    ObjectSpec spec = object_defaults();
-    Shape box = {SHAPE_BOX, half, {0, half.y, 0}, QUAT_IDENTITY, NULL};
-    spec.envelope = (Envelope){.items = &box, .count = 1};
-    spec.parent = HOUSE;
-    spec.position = at;
-    cr_assert(object_add(stage.world, id, &spec, &(Error){0}));
+    siege_report("vehicles", rows, crossings, stopped);
 }
 
 SCENARIO(voyage, a_step_out_of_an_overlap_hops_no_rail)
@@ -230,13 +212,11 @@ SCENARIO(voyage, enters_and_leaves_sensors_in_turn_aboard_and_ashore)
     Error error;
     Shape ball = {SHAPE_SPHERE, {3, 3, 3}, {0, 0, 0}, QUAT_IDENTITY, NULL};
     for (Id id = 2; id < 6; id++) {
-        ObjectSpec spec = object_defaults();
-        spec.envelope = (Envelope){.items = &ball, .count = 1};
+        ObjectSpec spec = id % 2 ? object_of(&ball, vec3(4, 0, 0), HOUSE)
+                                 : object_of(&ball, on_stage(0, 40, 2), 0);
         spec.sensor = id < 4;
         spec.solid = false;
-        spec.parent = id % 2 ? HOUSE : 0;
-        spec.position = id % 2 ? vec3(4, 0, 0) : on_stage(0, 40, 2);
-        cr_assert(object_add(stage.world, id, &spec, &error), "%s", error.message);
+        put_object(id, spec);
     }
     for (int i = 0; i < 1000; i++) {
         Vec3 way = siege_scatter(&dice, 4, 0, 0);
