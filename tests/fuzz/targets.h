@@ -34,6 +34,7 @@ _Noreturn void fuzz_fail(const char *format, ...) __attribute__((format(printf, 
 #define REQUIRE(holds, ...) ((holds) ? (void)0 : fuzz_fail(__VA_ARGS__))
 
 /* The linker sends the calls of such a function to __wrap_NAME, once rules.mk has found this. */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the linker chooses these names. */
 #define WRAPS(name) __typeof__(name) __real_##name, __wrap_##name
 
 /* A refusal has a kind and a message. */
