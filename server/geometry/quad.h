@@ -38,16 +38,11 @@ AVX2 INLINE unsigned quad_bits(QuadMask mask)
     return (unsigned)_mm256_movemask_pd((Quad)mask);
 }
 
-/* The least or the greatest lane, in every lane. */
+/* The least lane, in every lane. */
 AVX2 INLINE Quad quad_least(Quad a)
 {
     a = quad_min(a, _mm256_permute_pd(a, 5));
     return quad_min(a, _mm256_permute2f128_pd(a, a, 1));
-}
-AVX2 INLINE Quad quad_most(Quad a)
-{
-    a = quad_max(a, _mm256_permute_pd(a, 5));
-    return quad_max(a, _mm256_permute2f128_pd(a, a, 1));
 }
 
 /* Two pairs of doubles, from anywhere. */
@@ -63,6 +58,20 @@ AVX2 INLINE Quad quad_evens(Quad a, Quad b)
 AVX2 INLINE Quad quad_odds(Quad a, Quad b)
 {
     return _mm256_unpackhi_pd(a, b);
+}
+
+/* The first two lanes of both, or the last two. */
+AVX2 INLINE Quad quad_fronts(Quad a, Quad b)
+{
+    return _mm256_permute2f128_pd(a, b, 0x20);
+}
+AVX2 INLINE Quad quad_backs(Quad a, Quad b)
+{
+    return _mm256_permute2f128_pd(a, b, 0x31);
+}
+AVX2 INLINE void quad_store(void *four, Quad a)
+{
+    _mm256_storeu_pd(four, a);
 }
 
 /* A triangle's edges from c to a, a to b and b to c, and the first again. */

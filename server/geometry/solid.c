@@ -12,14 +12,11 @@ double round_radius_between(const Round *round, double low, double high)
     return apart > (round->rounded ? round->radius : 0) ? -1 : other_side(round->radius, apart);
 }
 
-bool round_heights_in_disc(const Round *round, Vec2 centre, double radius, double *lowest,
-                           double *highest)
+Heights round_heights_in_disc(const Round *round, Vec2 centre, double radius)
 {
     double across = greater(vec2_length(vec2_sub(centre, round->place)) - radius, 0);
     double cap = round->rounded ? other_side(round->radius, across) : 0;
-    *lowest = round->low - cap;
-    *highest = round->high + cap;
-    return across <= round->radius;
+    return across <= round->radius ? (Heights){round->low - cap, round->high + cap} : NO_HEIGHTS;
 }
 
 Vec3 round_closest(const Round *round, Vec3 point)

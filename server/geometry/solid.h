@@ -24,8 +24,7 @@ typedef struct {
 
 /* Its greatest radius between two heights, or negative if it isn't there. */
 double round_radius_between(const Round *round, double low, double high);
-bool round_heights_in_disc(const Round *round, Vec2 centre, double radius, double *lowest,
-                           double *highest);
+Heights round_heights_in_disc(const Round *round, Vec2 centre, double radius);
 Vec3 round_closest(const Round *round, Vec3 point);
 bool round_crosses(const Round *round, Vec3 from, Vec3 delta);
 
@@ -43,12 +42,20 @@ static inline bool solid_section(Solid solid, const Sweep *sweep, Section *secti
     return radius >= 0;
 }
 
-static inline bool solid_heights_in_disc(Solid solid, Vec2 centre, double radius, double *lowest,
-                                         double *highest)
+static inline Heights solid_heights_in_disc(Solid solid, Vec2 centre, double radius)
 {
-    return solid.triangle
-               ? triangle_heights_in_disc(solid.triangle, centre, radius, lowest, highest)
-               : round_heights_in_disc(solid.round, centre, radius, lowest, highest);
+    return solid.triangle ? triangle_heights_in_disc(solid.triangle, centre, radius)
+                          : round_heights_in_disc(solid.round, centre, radius);
+}
+
+static inline void solid_heights_in_discs(Solid solid, Vec2 centre, double outer, double inner, Heights heights[2])
+{
+    if (solid.triangle) {
+        triangle_heights_in_discs(solid.triangle, centre, outer, inner, heights);
+        return;
+    }
+    heights[0] = round_heights_in_disc(solid.round, centre, outer);
+    heights[1] = round_heights_in_disc(solid.round, centre, inner);
 }
 
 /* Whether some of what a disc reaches of it is a floor. */

@@ -1,5 +1,7 @@
 #include "geometry/triangle.h"
 
+#include "geometry/simd.h"
+
 /* Twice the area below which a triangle's normal is rounding noise, in square metres. */
 #define LEAST_DOUBLE_AREA 1e-12
 
@@ -22,7 +24,7 @@ bool triangle_make(Triangle *triangle, Vec3 a, Vec3 b, Vec3 c)
 }
 
 /* Whether a point of the triangle's plane lies within its edges. */
-static bool holds(const Triangle *triangle, Vec3 point)
+INLINE bool holds(const Triangle *triangle, Vec3 point)
 {
     Vec3 a = vec3_sub(triangle->a, point), b = vec3_sub(triangle->b, point),
          c = vec3_sub(triangle->c, point);
@@ -45,14 +47,14 @@ bool triangle_ray(const Triangle *triangle, Vec3 from, Vec3 delta, double *fract
     return true;
 }
 
-static Vec3 edge_closest(Vec3 from, Vec3 to, Vec3 point)
+INLINE Vec3 edge_closest(Vec3 from, Vec3 to, Vec3 point)
 {
     Vec3 edge = vec3_sub(to, from);
     return vec3_lerp(from, to,
                      clamp(vec3_dot(vec3_sub(point, from), edge) / vec3_dot(edge, edge), 0, 1));
 }
 
-static Vec3 nearer(Vec3 a, Vec3 b, Vec3 point)
+INLINE Vec3 nearer(Vec3 a, Vec3 b, Vec3 point)
 {
     Vec3 to_a = vec3_sub(a, point), to_b = vec3_sub(b, point);
     return vec3_dot(to_a, to_a) <= vec3_dot(to_b, to_b) ? a : b;

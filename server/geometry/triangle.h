@@ -52,13 +52,19 @@ static inline Vec3 triangle_shares(const Triangle *triangle, Vec2 place)
     return vec3(vec2_cross(c, b), vec2_cross(a, c), vec2_cross(b, a));
 }
 
+/* Whether those are the shares of a place within the triangle. */
+static inline bool triangle_covers(Vec3 shares)
+{
+    return lesser(lesser(shares.x, shares.y), shares.z) >= -SEAM * (shares.x + shares.y + shares.z);
+}
+
 /* The triangle's height above a place in the plan. False if it isn't there, or is upright. */
 static inline __attribute__((always_inline)) bool triangle_height_at(const Triangle *triangle,
                                                                      Vec2 place, double *height)
 {
     Vec3 at = triangle_shares(triangle, place);
     double whole = at.x + at.y + at.z, base = triangle->a.y;
-    if (lesser(lesser(at.x, at.y), at.z) < -SEAM * whole || whole <= 0 ||
+    if (!triangle_covers(at) || whole <= 0 ||
         triangle->normal.y < LEAST_UPWARD)
         return false;
     *height = base + (at.y * (triangle->b.y - base) + at.z * (triangle->c.y - base)) / whole;

@@ -22,6 +22,9 @@
 /* Decks take no more than this many times the grid's memory. */
 #define GRID_SHARE 5
 
+static const Deck NO_DECK;
+const Decks NO_DECKS = {.bytes = (const char *)&NO_DECK};
+
 /* The part of a triangle that a cell lists: heights in metres, and sides in the cell's units. */
 typedef struct {
     const Triangle *triangle;
@@ -244,6 +247,9 @@ Decks decks_build(const Grid *grid, const Triangle *triangles)
     }
     for (uint32_t i = 0; i < grid->header->tiles; i++)
         add_tile(&decks, &arena, grid, &grid->tiles[i], triangles);
+    decks.tile = grid->tiles[0];
+    decks.nests = grid->header->tiles > 1;
+    decks.triangles = triangles;
     return decks;
 }
 

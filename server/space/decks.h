@@ -10,6 +10,7 @@
 #define DECK_FACES 32
 /* A deck's plan is cut into this many squares each way. */
 #define DECK_SQUARES 8
+#define SQUARE_UNITS (CELL_UNITS / DECK_SQUARES)
 
 /* The boxes and planes of 16 triangles. Lengths are in the cell's units on all three axes, from the
  * cell's corner and the deck's `low`. A spare lane has a box that nothing overlaps. */
@@ -23,7 +24,7 @@ typedef struct {
 } Obstacles;
 
 /* Rounding moves a plane or a box by less than this many units. */
-#define DECK_SLACK 12
+#define DECK_SLACK 16
 
 typedef struct {
     /* `faces` are all that cross the cell from `low` to `knee_top`, and `obstacles` all that are
@@ -45,8 +46,11 @@ typedef struct {
 #define DECK_LINE 64
 
 typedef struct {
-    uint32_t *stacks; /* the place of each cell's; NULL if there are no decks */
-    char *bytes;
+    Tile tile;        /* the grid's first; zeroed if there are no decks */
+    bool nests;       /* the grid has others */
+    uint32_t *stacks; /* the place of each cell's */
+    const char *bytes;
+    const Triangle *triangles;
     void *allocation;
 } Decks;
 
@@ -54,6 +58,9 @@ static inline const void *decks_at(const Decks *decks, uint32_t place)
 {
     return decks->bytes + (size_t)place * DECK_LINE;
 }
+
+/* Its bytes are all zero, as are the first of any decks. */
+extern const Decks NO_DECKS;
 
 /* Leaves out what is too crowded, too large or beyond memory; a step there takes two scans. */
 Decks decks_build(const Grid *grid, const Triangle *triangles);

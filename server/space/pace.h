@@ -1,24 +1,79 @@
-/* The two questions of an ordinary step, answered for many at once: whether anything touches the
- * swept cylinder, and which face is under its end. Only faces that block movement count. */
+/* The two questions of an ordinary step: whether anything touches the swept cylinder, and which
+ * face is under its end. Only faces that block movement count. */
 #ifndef FOOTING_SPACE_PACE_H
 #define FOOTING_SPACE_PACE_H
 
 #include "geometry/section.h"
-#include "space/space.h"
-
-#define MAX_PACES 16
+#include "space/spot.h"
+#include "space/stroke.h"
 
 typedef struct {
     const Space *space;
     Sweep sweep;
     Vec2 end;
     double lowest; /* a face is sought under `end`, from the sweep's bottom down to this */
-
-    double height; /* of the highest such face, the first of equals; or -INFINITY */
-    uint32_t surface, flags;
-    bool blocked; /* or too dear to tell; the rest then means nothing */
 } Pace;
 
-void paces_judge(Pace *paces, size_t count);
+/* The highest such face, and the first of equals. */
+typedef struct {
+    double height; /* -INFINITY if there is none */
+    uint32_t surface, flags;
+} Tread;
+
+/* The answer where something is in the way, or it is too dear to tell. */
+#define TREAD_BLOCKED ((Tread){.height = INFINITY})
+
+/* `spot` is that of the pace's end, in whatever space. */
+typedef Tread PaceJudge(const Pace *pace, const Spot *spot);
+
+Tread pace_scan(const Pace *pace);
+bool pace_is_near_field(const Pace *pace);
+/* The exact tests of the obstacles that a stroke can't rule out, from `block` to the deck's end. */
+bool pace_passes(const Pace *pace, const Deck *deck, const Obstacles *block, const Stroke *stroke);
+
+INLINE Tread pace_by_scans(const Pace *pace, const Spot *spot)
+{
+    (void)spot;
+    Pace copy = *pace;
+    return pace_scan(&copy);
+}
+
+INLINE void pace_try_face(const Pace *pace, const Triangle *triangle, Tread *tread)
+{
+    double height;
+    if (triangle_height_at(triangle, pace->end, &height) && height > tread->height &&
+        height >= pace->lowest && height <= pace->sweep.low &&
+        (triangle->flags & FACE_BLOCKS_MOVE))
+        *tread = (Tread){height, triangle->surface, triangle->flags};
+}
+
+#ifdef HAS_AVX2
+INLINE bool deck_holds(const Deck *deck, const Pace *pace)
+{
+    return pace->lowest >= deck->low && pace->sweep.low >= deck->knee_low &&
+           pace->sweep.low <= deck->knee_top && pace->sweep.high < deck->top;
+}
+
+/* What goes out of line gets a copy of the pace, so that the pace itself can stay in registers. */
+AVX2 INLINE Tread pace_by_deck(const Pace *pace, const Spot *spot)
+{
+    const Space *space = pace->space;
+    const Deck *deck = spot->deck;
+    Stroke stroke;
+    Pace copy;
+    if (__builtin_expect(spot->decks != &space->decks || !deck_holds(deck, pace) || !stroke_measure(&stroke, &pace->sweep, spot) ||
+        (space->fields.count > 0 && (copy = *pace, pace_is_near_field(&copy))), 0))
+        return pace_by_scans(pace, spot);
+    const Obstacles *block = deck->obstacles, *end = block + deck->obstacle_count;
+    while (block < end && !stroke_doubts(&stroke, block))
+        block++;
+    if (__builtin_expect(block < end, 0) && (copy = *pace, !pace_passes(&copy, deck, block, &stroke)))
+        return TREAD_BLOCKED;
+    Tread tread = {.height = -INFINITY};
+    for (unsigned faces = spot->square; faces; faces &= faces - 1)
+        pace_try_face(pace, &space->triangles.items[deck->faces[__builtin_ctz(faces)]], &tread);
+    return tread;
+}
+#endif
 
 #endif

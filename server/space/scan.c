@@ -1,10 +1,5 @@
 /* Walks a space's grid for the triangles near a box. */
-#include "space/space.h"
-#include "space/window.h"
-
-/* What these cost against the work, where looking at a block costs 1. */
-#define CELL_WORK 5
-#define VISIT_WORK 4
+#include "space/sieve.h"
 
 typedef struct {
     const Space *space;
@@ -19,22 +14,20 @@ INLINE bool scan_cell(const Scan *scan, const Cell *cell, const Window *window, 
     const Block *block = scan->space->grid->blocks + cell->first, *end = block + cell->count;
     const Triangle *triangles = scan->space->triangles.items;
     long *work = scan->work;
-    while (block < end && block->min_y[0] <= window->max_y) {
+    while (window_reaches(window, block, end)) {
         const Block *first = block;
-        uint64_t mask = 0;
-        unsigned tested = 0, paid = 0;
-        do
-            mask |= (uint64_t)test(block++, window) << (BLOCK_LANES * tested++);
-        while (tested < MASK_BLOCKS && block < end && block->min_y[0] <= window->max_y);
+        uint64_t mask = window_mask(window, &block, end, test);
+        long paid = 0;
         /* A block is paid for on reaching it, so that the cost doesn't depend on the masks. */
         for (; mask; mask &= mask - 1) {
-            unsigned lane = (unsigned)__builtin_ctzll(mask), reached = lane / BLOCK_LANES + 1;
+            size_t lane = (size_t)__builtin_ctzll(mask);
+ long reached = (long)(lane / BLOCK_LANES) + 1;
             if ((*work -= VISIT_WORK + reached - paid) < 0 ||
                 !scan->visit(scan->context, &triangles[lane_triangle(first, lane)]))
                 return false;
             paid = reached;
         }
-        *work -= tested - paid;
+        *work -= block - first - paid;
     }
     return (*work -= CELL_WORK) >= 0;
 }
@@ -69,12 +62,12 @@ INLINE bool scan_tile(const Scan *scan, const Tile *tile, BlockTest *test, TileS
                 continue;
             }
             Window window = {
-                window_units((min_x - column) * CELL_UNITS),
-                window_units((max_x - column) * CELL_UNITS),
-                window_height(cell, box->min.y),
-                window_height(cell, box->max.y),
-                window_units((min_z - row) * CELL_UNITS),
-                window_units((max_z - row) * CELL_UNITS),
+                .min_x = window_units((min_x - column) * CELL_UNITS),
+                .min_z = window_units((min_z - row) * CELL_UNITS),
+                .max_x = window_units((max_x - column) * CELL_UNITS),
+                .max_z = window_units((max_z - row) * CELL_UNITS),
+                .min_y = window_height(cell, box->min.y),
+                .max_y = window_height(cell, box->max.y),
             };
             if (!scan_cell(scan, cell, &window, test))
                 return false;
@@ -93,65 +86,31 @@ AVX2 static bool scan_with_avx2(const Scan *scan, const Tile *tile)
 {
     return scan_tile(scan, tile, window_test_with_avx2, scan_with_avx2);
 }
-
-/* NOLINTBEGIN(portability-simd-intrinsics): scan_tile is the portable form. */
-/* The usual box needs one cell of the first tile. This is scan_tile's arithmetic for that case,
- * with the box's four level sides in one vector. */
-AVX2 static bool scan_quickly(const Space *space, const Box *box, SpaceVisitor *visit,
-                              void *context, long *work)
-{
-    const Scan scan = {space, box, visit, context, work};
-    const Tile *tile = space->grid->tiles;
-    __m256d sides = (_mm256_setr_pd(box->min.x, box->max.x, box->min.z, box->max.z) -
-                     _mm256_setr_pd(tile->x, tile->x, tile->z, tile->z)) *
-                    tile->per_metre;
-    __m256d middles = _mm256_hadd_pd(sides, sides) / 2,
-            drawn_in =
-                sides + _mm256_setr_pd(GRID_MARGIN, -GRID_MARGIN, GRID_MARGIN, -GRID_MARGIN) *
-                            tile->per_metre;
-    __m256d ranges =
-        _mm256_blend_pd(_mm256_min_pd(drawn_in, middles), _mm256_max_pd(drawn_in, middles), 0xa);
-    __m256d lasts = _mm256_cvtepi32_pd(_mm_setr_epi32((int)tile->columns, (int)tile->columns,
-                                                      (int)tile->rows, (int)tile->rows)) -
-                    1;
-    __m128i cells =
-        _mm256_cvttpd_epi32(_mm256_min_pd(_mm256_max_pd(ranges, _mm256_setzero_pd()), lasts));
-    const Cell *cell = &space->grid->cells[(uint32_t)_mm_extract_epi32(cells, 2) * tile->columns +
-                                           (uint32_t)_mm_cvtsi128_si32(cells)];
-    if (_mm_movemask_epi8(_mm_cmpeq_epi32(cells, _mm_shuffle_epi32(cells, 0xb1))) != 0xffff ||
-        cell->count == CELL_IS_TILE)
-        return scan_with_avx2(&(Scan){space, box, visit, context, work}, tile);
-    __m128i units = _mm256_cvttpd_epi32(
-        _mm256_min_pd(_mm256_max_pd((sides - _mm256_cvtepi32_pd(cells)) * CELL_UNITS,
-                                    _mm256_set1_pd(-HEIGHT_LIMIT)),
-                      _mm256_set1_pd(HEIGHT_LIMIT)));
-    Window window = {(int16_t)_mm_extract_epi16(units, 0), (int16_t)_mm_extract_epi16(units, 2),
-                     window_height(cell, box->min.y),      window_height(cell, box->max.y),
-                     (int16_t)_mm_extract_epi16(units, 4), (int16_t)_mm_extract_epi16(units, 6)};
-    return scan_cell(&scan, cell, &window, window_test_with_avx2);
-}
-/* NOLINTEND(portability-simd-intrinsics) */
 #endif
 
-static __attribute__((noinline)) bool scan_fields_and_grid(const Space *space, const Box *box,
-                                                           SpaceVisitor *visit, void *context,
-                                                           long *work)
+static bool scan_finds(const Finds *finds, SpaceVisitor *visit, void *context, long *work)
 {
-    for (size_t i = 0; i < space->fields.count; i++)
-        if (!field_scan(&space->fields.items[i], box, visit, context, work))
+    long paid = 0;
+    for (const Find *find = finds->items; find < finds->items + finds->count; find++) {
+        if ((*work -= find->work - paid) < 0 || !visit(context, find->triangle))
             return false;
-#ifdef HAS_AVX2
-    if (space->grid->vectors)
-        return scan_quickly(space, box, visit, context, work);
-#endif
-    return scan_portably(&(Scan){space, box, visit, context, work}, space->grid->tiles);
+        paid = find->work;
+    }
+    return (*work -= finds->work - paid) >= 0;
 }
 
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
 {
+    Finds finds;
+    if (sieve_box(&finds, space, box))
+        return scan_finds(&finds, visit, context, work);
+    for (size_t i = 0; i < space->fields.count; i++)
+        if (!field_scan(&space->fields.items[i], box, visit, context, work))
+            return false;
+    const Scan scan = {space, box, visit, context, work};
 #ifdef HAS_AVX2
-    if (space->fields.count == 0 && space->grid->vectors)
-        return scan_quickly(space, box, visit, context, work);
+    if (space->grid->vectors)
+        return scan_with_avx2(&scan, space->grid->tiles);
 #endif
-    return scan_fields_and_grid(space, box, visit, context, work);
+    return scan_portably(&scan, space->grid->tiles);
 }

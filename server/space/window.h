@@ -7,8 +7,13 @@
 #include "space/grid_layout.h"
 
 typedef struct {
-    int16_t min_x, max_x, min_y, max_y, min_z, max_z;
+    int16_t min_x, min_z, max_x, max_z, min_y, max_y;
+    int16_t spare[2]; /* makes it one vector */
 } Window;
+
+/* What these cost against a scan's work, where looking at a block costs 1. */
+#define CELL_WORK 5
+#define VISIT_WORK 4
 
 /* This many blocks share one mask, since a loop over each block's own is mispredicted too often. */
 #define MASK_BLOCKS 4
@@ -25,6 +30,23 @@ INLINE int16_t window_units(double value)
 INLINE int16_t window_height(const Cell *cell, double height)
 {
     return window_units((height - cell->base) * cell->per_metre);
+}
+
+/* Blocks come lowest first, so those after one that is above the window are too. */
+INLINE bool window_reaches(const Window *window, const Block *block, const Block *end)
+{
+    return block < end && block->min_y[0] <= window->max_y;
+}
+
+/* Tests a few blocks from one that the window reaches, and moves `*block` past them. */
+INLINE uint64_t window_mask(const Window *window, const Block **block, const Block *end, BlockTest *test)
+{
+    uint64_t mask = 0;
+    unsigned shift = 0;
+    do
+        mask |= (uint64_t)test((*block)++, window) << shift;
+    while ((shift += BLOCK_LANES) < MASK_LANES && window_reaches(window, *block, end));
+    return mask;
 }
 
 /* The triangle in a lane of a mask that starts at `blocks`. */

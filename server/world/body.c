@@ -24,15 +24,6 @@ Body *body_find(const World *world, Id id, Error *error)
     return body;
 }
 
-Surroundings body_surroundings(const World *world, const Body *body)
-{
-    Surroundings around = surroundings_of(world, body->frame, body->figure);
-    around.self = body->id;
-    around.feet = body->feet;
-    around.site = body->surface >> 32 ? frame_of_surface(world, body->surface) : NULL;
-    return around;
-}
-
 static void tell_sensors(World *world, Id id, const BodyMark *before, const BodyMark *after,
                          bool swept)
 {

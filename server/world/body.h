@@ -127,6 +127,15 @@ static inline void body_drop_carry(Body *body)
     body->doubt = (Doubt){0};
 }
 
+INLINE Surroundings body_surroundings(const World *world, const Body *body)
+{
+    Surroundings around = surroundings_of(world, body->frame, body->figure);
+    around.self = body->id;
+    around.feet = body->feet;
+    around.site = body->surface >> 32 ? frame_of_surface(world, body->surface) : NULL;
+    return around;
+}
+
 /* Ends every change of a body's place or size: tells the broad phase, rooms and sensors. `before`
  * is NULL for a new body; with `swept` it went straight from there. */
 void body_moved(World *world, Body *body, const BodyMark *before, bool swept);
@@ -139,7 +148,6 @@ void body_unsettle(World *world, Body *body);
 
 /* The body with this id, or NULL and an error. */
 Body *body_find(const World *world, Id id, Error *error);
-Surroundings body_surroundings(const World *world, const Body *body);
 void body_emit(World *world, const Body *body, Event event);
 /* Whether its faults are only reported. */
 bool body_is_observed(const World *world, const Body *body);

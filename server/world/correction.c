@@ -49,7 +49,8 @@ static void hold_under(Walker *walker, const Arc *arc)
 static Walker walk_toward(Surroundings *around, const Body *body, const Claim *claim,
                           double distance)
 {
-    Walker walker = walk_begin(around, body);
+    Walker walker;
+    walk_begin(&walker, around, body);
     double rise = first_rise(body, claim);
     if (!walker.grounded)
         walker.rise = rise;

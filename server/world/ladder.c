@@ -102,7 +102,8 @@ static Verdict walk_on(World *world, Body *body, const Row *row, double seconds,
     Vec2 across =
         vec2_scale(vec2_of(row->vector), speed / greater(vec2_length(vec2_of(row->vector)), speed));
     Surroundings around = walk_surroundings(world, body);
-    Walker walker = walker_begin(&around, body->figure, body->feet, 0, false, NULL);
+    Walker walker;
+    walker_begin(&walker, &around, body->figure, body->feet, 0, false, NULL);
     walker.gravity = 0;
     walker.surface = body->surface;
     int pieces = (int)ceil(seconds / LADDER_PIECE - 1e-9);

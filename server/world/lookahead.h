@@ -1,69 +1,97 @@
-/* Gets a group of rows ready before they run: finds their bodies, and asks the level what their
- * claims will need to know. In a crowd each of those is a cache miss, and together the waits
- * overlap. It lives on the stack for one call, and changes no result. */
+/* Gets rows ready while earlier ones run: finds their bodies, and the part of the level that each
+ * will ask about. In a crowd each step of that is a cache miss, and so none is waited for. It lives
+ * on the stack for one call, and changes no result. */
 #ifndef FOOTING_WORLD_LOOKAHEAD_H
 #define FOOTING_WORLD_LOOKAHEAD_H
 
-#include "geometry/simd.h"
+#include "space/sieve.h"
 #include "world/state.h"
 #include "world/stroll.h"
 
-#define GROUP_ROWS ((size_t)MAX_PACES)
+/* Rows between two stages: they take longer than a read from memory. */
+#define STAGE_ROWS ((size_t)2)
+#define LOOKAHEAD_ROWS (5 * STAGE_ROWS)
+#define LOOKAHEAD_RING 16
 
-/* By row; NULL where there is none. */
 typedef struct {
-    Body *bodies[GROUP_ROWS];
-    const Pace *pace_of[GROUP_ROWS];
-    Pace paces[GROUP_ROWS];
+    _Alignas(64) Body *body; /* or NULL */
+    union {
+        Spot spot;
+ const Cell *cell;
+};
+} Prospect;
+
+typedef struct {
+    Prospect prospects[LOOKAHEAD_RING];
     size_t slot; /* after the last that was found */
 } Lookahead;
 
-/* Finds the body of a row of the next group, and starts to load it. Games mostly send rows in the
- * order in which they spawned the bodies, so the slot after the last one is tried first. */
-INLINE void lookahead_find(Lookahead *ahead, const World *world, const Row *row, size_t left,
-                           size_t place)
+INLINE Prospect *lookahead_of(Lookahead *ahead, size_t row)
 {
-    Body *body;
-    if (ahead->slot < world->bodies.count && world->bodies.items[ahead->slot].id == row->id &&
-        row->id != 0) {
-        body = &world->bodies.items[ahead->slot];
-        __builtin_prefetch((const char *)body + 4 * sizeof *body);
+    return &ahead->prospects[row % LOOKAHEAD_RING];
+}
+
+/* Games mostly send rows in the order in which they spawned the bodies, so the slot after the last
+ * one is tried first. */
+INLINE Body *lookahead_body(Lookahead *ahead, const World *world, const Row *row, size_t left)
+{
+    size_t slot = ahead->slot;
+    if (slot < world->bodies.count && world->bodies.items[slot].id == row->id && row->id != 0) {
+        __builtin_prefetch((const char *)&world->bodies.items[slot] + STAGE_ROWS * sizeof(Body));
     } else {
-        body = world_body(world, row->id);
-        if (body && left > GROUP_ROWS)
-            __builtin_prefetch(
-                &world->roster.table[roster_home(&world->roster, row[GROUP_ROWS].id)]);
+        const RosterEntry *entry = roster_find(&world->roster, row->id);
+        if (!entry || entry->kind != ENTITY_BODY)
+            return NULL;
+        slot = entry->slot;
+        if (left > STAGE_ROWS)
+            __builtin_prefetch(&world->roster.table[roster_home(&world->roster, row[STAGE_ROWS].id)]);
     }
-    ahead->bodies[place] = body;
-    if (!body)
-        return;
-    size_t slot = (size_t)(body - world->bodies.items);
     ahead->slot = slot + 1;
+    Body *body = &world->bodies.items[slot];
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < offsetof(Body, foothold) + 56; offset += 64)
         __builtin_prefetch((const char *)body + offset);
     __builtin_prefetch(&world->near_bodies.links.items[slot]);
+    return body;
 }
 
-INLINE void lookahead_judge(Lookahead *ahead, const Row *rows, size_t count)
+/* Takes each of the rows up to number `turn` one stage on. The one that is LOOKAHEAD_ROWS before it
+ * is then ready. Before the first row, a number wraps round to beyond the count. */
+typedef void Scout(Lookahead *ahead, const Row *rows, size_t count, size_t turn);
+
+/* A walk's first searches are round where it starts. A stalled one makes none. */
+INLINE void lookahead_grid(Lookahead *ahead, const Row *rows, size_t count, size_t turn)
 {
-    Pace *pace = ahead->paces;
-    for (size_t i = 0; i < count; i++) {
-        const Body *body = ahead->bodies[i];
-        Vec3 to = rows[i].vector;
-        ahead->pace_of[i] = NULL;
-        if (!body || body->changes || (body->known == KNOWN_IDLE && vec3_equal(to, body->feet)))
-            continue;
-        /* In a burst, each claim most likely starts where the last one ended. */
-        Vec2 from =
-            vec2_of(i > 0 && ahead->bodies[i - 1] == body ? rows[i - 1].vector : body->feet);
-        stroll_ask(pace, body, from, to);
-        double stride = 2 * body->figure->core;
-        if (vec2_dot(pace->sweep.delta, pace->sweep.delta) < stride * stride &&
-            fabs(to.y) <= MAX_COORDINATE)
-            ahead->pace_of[i] = pace++;
+    if ((turn -= STAGE_ROWS) < count) {
+        Prospect *prospect = lookahead_of(ahead, turn);
+        const Body *body = prospect->body;
+        prospect->cell = body && body->known != KNOWN_STALL ? sieve_load_cell(body->frame->space, vec2_add(vec2_of(body->feet), vec2_scale(vec2_of(rows[turn].vector), rows[turn].dt_ms / 2000))) : NULL;
     }
-    paces_judge(ahead->paces, (size_t)(pace - ahead->paces));
+    if ((turn -= 2 * STAGE_ROWS) < count && lookahead_of(ahead, turn)->cell)
+        sieve_load_blocks(lookahead_of(ahead, turn)->body->frame->space, lookahead_of(ahead, turn)->cell);
 }
+
+#ifdef HAS_AVX2
+AVX2 INLINE void lookahead_cell(Prospect *prospect, Vec3 to)
+{
+    const Body *body = prospect->body;
+    if (!body || stroll_is_idle(body, to))
+        spot_nowhere(&prospect->spot);
+    else
+        spot_find_cell(&prospect->spot, body->frame->space, stroll_lowest(body, to));
+}
+
+AVX2 INLINE void lookahead_decks(Lookahead *ahead, const Row *rows, size_t count, size_t turn)
+{
+    if ((turn -= STAGE_ROWS) < count)
+        lookahead_cell(lookahead_of(ahead, turn), rows[turn].vector);
+    if ((turn -= STAGE_ROWS) < count)
+        spot_find_stack(&lookahead_of(ahead, turn)->spot);
+    if ((turn -= STAGE_ROWS) < count)
+        spot_find_deck(&lookahead_of(ahead, turn)->spot);
+    if ((turn -= STAGE_ROWS) < count)
+        spot_find_faces(&lookahead_of(ahead, turn)->spot);
+}
+#endif
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FOOTING_WORLD_PLUNGE_H
 #define FOOTING_WORLD_PLUNGE_H
 
+#include "geometry/simd.h"
 #include "world/arc.h"
 
 typedef struct {
@@ -32,7 +33,7 @@ static inline double plunge_limit(const Plunge *plunge, const Figure *figure, do
            run * figure->grade;
 }
 
-static inline void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop,
+INLINE void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop,
                                 bool on_floor)
 {
     double gained = figure->gravity * figure->settings.fall_factor * seconds;

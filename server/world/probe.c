@@ -1,5 +1,7 @@
 #include "world/probe.h"
 
+#include "world/search.h"
+
 /* What an exact test costs against the row's work, beside the visit itself. */
 #define EXACT_WORK 12
 
@@ -9,46 +11,36 @@
 typedef struct {
     Surroundings *around;
     const Sweep *sweep;
-    union {
+    union { /* what is found */
         Obstacle *obstacle;
-        Stop stop;
-        Gap gap;
-        double ceiling;
-        struct {
-            Ground ground;
-            double foot;
-        };
+        Stop *stop;
+        Gap *gap;
+        double *ceiling;
+        Ground *ground;
     };
+    double foot;
 } Probe;
 
-static inline bool may_meet(Probe *probe, Solid solid)
+INLINE bool run(Probe *probe, SolidVisitor *visit)
 {
-    if (solid.triangle && sweep_misses_plane(probe->sweep, solid.triangle))
-        return false;
-    probe->around->work -= EXACT_WORK;
-    return true;
-}
-
-static inline bool run(Probe *probe, SolidVisitor *visit)
-{
-    Box box = sweep_bounds(probe->sweep);
-    return surroundings_scan(probe->around, &box, visit, probe);
+    return search_sweep(probe->around, probe->sweep, visit, probe);
 }
 
 /* Bodies may overlap, so one is in the way only of a move that goes deeper into it. */
-static bool is_stopped(Solid solid, const Section *section, const Sweep *sweep, Stop *stop)
+INLINE bool is_stopped(Solid solid, const Section *section, const Sweep *sweep, Stop *stop)
 {
     bool coincides = solid_is_body(solid) && vec2_length(section->corners[0]) < SKIN;
     return !coincides && section_stops(section, sweep, &stop->fraction, &stop->gap);
 }
 
-static bool visit_touch(void *context, Solid solid)
+INLINE bool visit_touch(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
     Sweep sweep;
     Stop stop;
-    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep) ||
+    probe->around->work -= EXACT_WORK;
+    if (!solid_section(solid, probe->sweep, &section, &sweep) ||
         !(solid_is_body(solid) ? is_stopped(solid, &section, &sweep, &stop)
                                : section_touches(&section, &sweep)))
         return true;
@@ -70,7 +62,7 @@ static bool comes_first(const Stop *a, const Stop *b)
 }
 
 /* Whether even its plane is met no sooner than what was found, as with the rest of one wall. */
-static bool comes_too_late(const Triangle *triangle, const Sweep *sweep, const Stop *found)
+INLINE bool comes_too_late(const Triangle *triangle, const Sweep *sweep, const Stop *found)
 {
     double side =
         vec3_dot(triangle->normal,
@@ -82,37 +74,40 @@ static bool comes_too_late(const Triangle *triangle, const Sweep *sweep, const S
            gap >= (lesser(found->gap.distance, sweep->radius + SKIN) - 1e-9) * triangle->lean;
 }
 
-static bool visit_sweep(void *context, Solid solid)
+INLINE bool visit_sweep(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
     Sweep sweep;
     Stop stop;
-    if (probe->stop.fraction < 1 && solid.triangle &&
-        comes_too_late(solid.triangle, probe->sweep, &probe->stop))
+    if (probe->stop->fraction < 1 && solid.triangle &&
+        comes_too_late(solid.triangle, probe->sweep, probe->stop))
         return true;
-    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep) ||
+    probe->around->work -= EXACT_WORK;
+    if (!solid_section(solid, probe->sweep, &section, &sweep) ||
         !is_stopped(solid, &section, &sweep, &stop))
         return true;
     stop.gap.distance -= sweep.radius - probe->sweep->radius;
     stop.obstacle = probe->around->shown;
-    if (comes_first(&stop, &probe->stop))
-        probe->stop = stop;
+    if (comes_first(&stop, probe->stop))
+        *probe->stop = stop;
     return true;
 }
 
-Stop probe_sweep(Surroundings *around, const Sweep *sweep)
+void probe_sweep(Surroundings *around, const Sweep *sweep, Stop *stop)
 {
-    Probe probe = {around, sweep, .stop = {.fraction = 1}};
-    return run(&probe, visit_sweep) ? probe.stop : (Stop){0};
+    *stop = (Stop){.fraction = 1};
+    if (!run(&(Probe){around, sweep, .stop = stop}, visit_sweep))
+        *stop = (Stop){0};
 }
 
-static bool visit_gap(void *context, Solid solid)
+INLINE bool visit_gap(void *context, Solid solid)
 {
     Probe *probe = context;
     Section section;
     Sweep sweep;
-    if (!may_meet(probe, solid) || !solid_section(solid, probe->sweep, &section, &sweep))
+    probe->around->work -= EXACT_WORK;
+    if (!solid_section(solid, probe->sweep, &section, &sweep))
         return true;
     Gap gap = section_gap(&section, vec2(0, 0));
     if (gap.distance == 0 && solid.round)
@@ -120,41 +115,38 @@ static bool visit_gap(void *context, Solid solid)
     else if (gap.distance == 0 && solid.triangle->lean > 0)
         gap.away = vec2_scale(vec2_of(solid.triangle->normal), 1 / solid.triangle->lean);
     gap.distance -= sweep.radius - probe->sweep->radius;
-    if (gap.distance < probe->gap.distance)
-        probe->gap = gap;
+    if (gap.distance < probe->gap->distance)
+        *probe->gap = gap;
     return true;
 }
 
 Gap probe_gap(Surroundings *around, const Sweep *cylinder)
 {
-    Probe probe = {around, cylinder, .gap = {.distance = cylinder->radius}};
-    run(&probe, visit_gap);
-    return probe.gap;
+    Gap gap = {.distance = cylinder->radius};
+    run(&(Probe){around, cylinder, .gap = &gap}, visit_gap);
+    return gap;
 }
 
 static const Ground NO_GROUND = {.top = -INFINITY, .floor = -INFINITY, .centre = -INFINITY};
 
-/* The solid's highest point within the cylinder, for a given radius, or -INFINITY. */
-static double highest_within(Solid solid, const Sweep *cylinder, double radius)
+/* The highest of a solid's heights that is within the cylinder, or -INFINITY. */
+INLINE double highest_within(Solid solid, Heights heights, const Sweep *cylinder)
 {
-    double lowest, highest;
-    if (!solid_heights_in_disc(solid, cylinder->from, radius, &lowest, &highest) ||
-        lowest > cylinder->high || highest < cylinder->low ||
-        (solid_is_body(solid) && highest > cylinder->high))
-        return -INFINITY;
-    return lesser(highest, cylinder->high);
+    bool misses = (heights.low > cylinder->high) | (heights.high < cylinder->low) |
+                  (solid_is_body(solid) && heights.high > cylinder->high);
+    return lesser(heights.high, misses ? -INFINITY : cylinder->high);
 }
 
-static bool visit_axis(void *context, Solid solid)
+INLINE bool visit_axis(void *context, Solid solid)
 {
     Probe *probe = context;
-    Ground *ground = &probe->ground;
+    Ground *ground = probe->ground;
     const Sweep *axis = probe->sweep;
     double height = -INFINITY;
     if (solid.triangle)
         triangle_height_at(solid.triangle, axis->from, &height);
     else if (!solid_is_body(solid))
-        height = highest_within(solid, axis, 0);
+        height = highest_within(solid, solid_heights_in_disc(solid, axis->from, 0), axis);
     if (height < axis->low || height > axis->high || height <= ground->centre)
         return true;
     ground->centre = height;
@@ -168,29 +160,43 @@ static bool visit_axis(void *context, Solid solid)
     return true;
 }
 
-Ground probe_axis(Surroundings *around, Vec2 place, double low, double high)
+static void find_axis(Surroundings *around, Vec2 place, double low, double high, Ground *ground)
 {
     Sweep axis = {.from = place, .low = low, .high = high};
-    Probe probe = {around, &axis, .ground = NO_GROUND};
-    run(&probe, visit_axis);
-    return probe.ground;
+    *ground = NO_GROUND;
+    search_axis(around, &axis, visit_axis, &(Probe){around, &axis, .ground = ground});
 }
 
-static bool visit_ground(void *context, Solid solid)
+Ground probe_axis(Surroundings *around, Vec2 place, double low, double high)
+{
+    Ground ground;
+    find_axis(around, place, low, high, &ground);
+    return ground;
+}
+
+INLINE bool visit_ground(void *context, Solid solid)
 {
     Probe *probe = context;
-    Ground *ground = &probe->ground;
-    if (!may_meet(probe, solid))
+    Ground *ground = probe->ground;
+    probe->around->work -= EXACT_WORK;
+    const Sweep *cylinder = probe->sweep;
+    const Triangle *face = solid.triangle;
+    double peak = face ? greater(greater(face->a.y, face->b.y), face->c.y) : INFINITY;
+    bool is_floor = solid_is_floor(solid, cylinder->from, probe->foot);
+    if (peak <= ground->top && (peak <= ground->floor || !is_floor))
         return true;
-    double peak = solid.triangle ? triangle_bounds(solid.triangle).max.y : INFINITY;
+    Heights heights[2];
+    if (!is_floor) {
+        ground->top = greater(ground->top, highest_within(solid, solid_heights_in_disc(solid, cylinder->from, cylinder->radius), cylinder));
+        return true;
+    }
+    solid_heights_in_discs(solid, cylinder->from, cylinder->radius, probe->foot, heights);
     if (peak > ground->top) {
-        peak = highest_within(solid, probe->sweep, probe->sweep->radius);
+        peak = highest_within(solid, heights[0], cylinder);
         ground->top = greater(ground->top, peak);
     }
-    if (peak <= ground->floor || !solid_is_floor(solid, probe->sweep->from, probe->foot))
-        return true;
-    double floor = highest_within(solid, probe->sweep, probe->foot);
-    if (floor > ground->floor) {
+    double floor = highest_within(solid, heights[1], cylinder);
+    if (lesser(peak, floor) > ground->floor) {
         ground->floor = floor;
         ground->grade = solid_grade(solid);
         if (!ground->centre_is_floor)
@@ -199,44 +205,41 @@ static bool visit_ground(void *context, Solid solid)
     return true;
 }
 
-Ground probe_ground(Surroundings *around, const Sweep *cylinder, double foot)
+void probe_ground(Surroundings *around, const Sweep *cylinder, double foot, Ground *ground)
 {
-    Ground ground = probe_axis(around, cylinder->from, cylinder->low, cylinder->high);
-    Sweep rest = *cylinder;
+    find_axis(around, cylinder->from, cylinder->low, cylinder->high, ground);
+    Sweep rest = {cylinder->from, .radius = cylinder->radius, cylinder->low, cylinder->high};
     /* Then only what is higher matters, which on level ground is nothing. */
-    if (ground.centre_is_floor) {
-        ground.top = ground.floor = ground.centre;
-        rest.low = ground.centre + LEVEL_ENOUGH;
+    if (ground->centre_is_floor) {
+        ground->top = ground->floor = ground->centre;
+        rest.low = ground->centre + LEVEL_ENOUGH;
     }
-    Probe probe = {around, &rest, .ground = ground, .foot = foot};
     if (rest.low <= rest.high)
-        run(&probe, visit_ground);
-    return probe.ground;
+        run(&(Probe){around, &rest, .ground = ground, foot}, visit_ground);
 }
 
-static bool visit_ceiling(void *context, Solid solid)
+INLINE bool visit_ceiling(void *context, Solid solid)
 {
     Probe *probe = context;
     const Sweep *cylinder = probe->sweep;
-    double lowest, highest;
-    if (may_meet(probe, solid) &&
-        solid_heights_in_disc(solid, cylinder->from, cylinder->radius, &lowest, &highest) &&
-        (solid_is_body(solid) ? lowest : highest) >= cylinder->low)
-        probe->ceiling = clamp(lowest, cylinder->low, probe->ceiling);
+    probe->around->work -= EXACT_WORK;
+    Heights heights = solid_heights_in_disc(solid, cylinder->from, cylinder->radius);
+    if (heights.low <= heights.high && (solid_is_body(solid) ? heights.low : heights.high) >= cylinder->low)
+        *probe->ceiling = clamp(heights.low, cylinder->low, *probe->ceiling);
     return true;
 }
 
 double probe_ceiling(Surroundings *around, const Sweep *cylinder)
 {
-    Probe probe = {around, cylinder, .ceiling = cylinder->high};
-    return run(&probe, visit_ceiling) ? probe.ceiling : cylinder->low;
+    double ceiling = cylinder->high;
+    return run(&(Probe){around, cylinder, .ceiling = &ceiling}, visit_ceiling) ? ceiling : cylinder->low;
 }
 
 typedef struct {
     Vec3 from, delta;
 } Line;
 
-static bool visit_line(void *context, Solid solid)
+INLINE bool visit_line(void *context, Solid solid)
 {
     const Line *line = context;
     double fraction;
@@ -253,7 +256,7 @@ bool probe_line(Surroundings *around, Vec3 from, Vec3 to)
     for (long i = 0; i < pieces; i++) {
         Box box = box_between(vec3_lerp(from, to, (double)i / (double)pieces),
                               vec3_lerp(from, to, (double)(i + 1) / (double)pieces));
-        if (!surroundings_scan(around, &box, visit_line, &line))
+        if (!search_box(around, &box, visit_line, &line))
             return true;
     }
     return false;

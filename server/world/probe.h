@@ -24,10 +24,10 @@ typedef struct {
 
 /* Whether anything is within the swept cylinder. True, too, if the work runs out. */
 bool probe_touches(Surroundings *around, const Sweep *sweep, Obstacle *obstacle);
-Stop probe_sweep(Surroundings *around, const Sweep *sweep);
+void probe_sweep(Surroundings *around, const Sweep *sweep, Stop *stop);
 /* The nearest thing within a standing cylinder; the distance is its radius if there is none. */
 Gap probe_gap(Surroundings *around, const Sweep *cylinder);
-Ground probe_ground(Surroundings *around, const Sweep *cylinder, double foot);
+void probe_ground(Surroundings *around, const Sweep *cylinder, double foot, Ground *ground);
 /* Fills in only what is on the axis, which is much cheaper. */
 Ground probe_axis(Surroundings *around, Vec2 place, double low, double high);
 /* The lowest thing within a standing cylinder, or its top. */

@@ -10,7 +10,8 @@ static Id push_first(World *world, Body *body, Surroundings *around, Vec2 delta,
     /* Lower than its step, a thing is walked over. */
     Sweep sweep = {vec2_of(body->feet), delta, settings->radius,
                    body->feet.y + settings->step + SKIN, body->feet.y + settings->height - SKIN};
-    Stop stop = probe_sweep(around, &sweep);
+    Stop stop;
+    probe_sweep(around, &sweep, &stop);
     Object *object = stop.fraction < 1 ? world_object(world, stop.obstacle.id) : NULL;
     if (!object || object->spec.mass == 0 || object->frame != body->frame)
         return 0;

@@ -27,7 +27,8 @@ static void find_stance(const World *world, Body *body)
     if (body->stance == STANCE_AIR)
         return;
     around = walk_surroundings(world, body);
-    Walker walker = walk_begin(&around, body);
+    Walker walker;
+    walk_begin(&walker, &around, body);
     if (walker.ground.floor == -INFINITY ||
         walker_rest_height(body->figure, &walker.ground) < body->feet.y - AT_REST)
         body->stance = STANCE_AIR;

@@ -82,7 +82,9 @@ SurfaceRef room_floor(const World *world, const Body *body)
                    .radius = figure->settings.radius + 0.03,
                    .low = body->feet.y - figure->knee,
                    .high = body->feet.y + figure->knee};
-    return probe_ground(&around, &shins, shins.radius).surface;
+    Ground ground;
+    probe_ground(&around, &shins, shins.radius, &ground);
+    return ground.surface;
 }
 
 /* One that drops from an open edge is outside only once it is clear of the outer wall. */

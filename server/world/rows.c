@@ -49,7 +49,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
     return VERDICT_WALL;
 }
 
-INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pace, Mover *mover)
+INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover, PaceJudge *judge)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
@@ -76,7 +76,7 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pac
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
     if (mover == claim_row && world->strolls && row->parent == body->frame->id &&
-        stroll_accepts(world, body, row, seconds, pace))
+        stroll_accepts(world, body, row, seconds, spot, judge))
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
         return ride_row(world, body, row, seconds, mover);
@@ -84,15 +84,14 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Pace *pac
 }
 
 /* Sensors need the whole of where the body was, and rooms only its surface. */
-INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Pace *pace,
-                              Mover *mover)
+INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover, PaceJudge *judge)
 {
     BodyMark before;
     bool sensed = world->near_sensors.count > 0;
     SurfaceRef surface = body->surface;
     if (sensed)
         before = body_mark(body);
-    Verdict verdict = run_row(world, body, row, pace, mover);
+    Verdict verdict = run_row(world, body, row, spot, mover, judge);
     if (sensed) {
         body_moved(world, body, &before, true);
         return verdict;
@@ -103,10 +102,9 @@ INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Pa
     return verdict;
 }
 
-INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, RowResult *result,
-                    Mover *mover)
+INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, RowResult *result, Mover *mover, PaceJudge *judge)
 {
-    Verdict verdict = run_and_follow(world, body, row, pace, mover);
+    Verdict verdict = run_and_follow(world, body, row, spot, mover, judge);
     *result = (RowResult){
         .verdict = verdict,
         .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
@@ -118,33 +116,45 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Pace *pace, 
     };
 }
 
-INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover)
+INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover, PaceJudge *judge, Scout *scout)
 {
     Lookahead ahead;
     ahead.slot = 0;
-    for (size_t i = 0; i < count && i < GROUP_ROWS; i++)
-        lookahead_find(&ahead, world, &rows[i], count - i, i);
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i % GROUP_ROWS, left = count - i;
-        if (mover == claim_row && place == 0)
-            lookahead_judge(&ahead, &rows[i], left < GROUP_ROWS ? left : GROUP_ROWS);
-        Body *body = ahead.bodies[place];
-        if (left > GROUP_ROWS)
-            lookahead_find(&ahead, world, &rows[i + GROUP_ROWS], left - GROUP_ROWS, place);
-        if (body)
-            run_one(world, body, &rows[i], mover == claim_row ? ahead.pace_of[place] : NULL,
-                    &results[i], mover);
+    for (size_t turn = 0; turn < count + LOOKAHEAD_ROWS; turn++) {
+        if (turn < count)
+            lookahead_of(&ahead, turn)->body = lookahead_body(&ahead, world, &rows[turn], count - turn);
+        if (scout)
+            scout(&ahead, rows, count, turn);
+        size_t i = turn - LOOKAHEAD_ROWS;
+        if (i >= count)
+            continue;
+        Prospect *prospect = lookahead_of(&ahead, i);
+        if (prospect->body)
+            run_one(world, prospect->body, &rows[i], &prospect->spot, &results[i], mover, judge);
         else
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }
 }
 
+#ifdef HAS_AVX2
+AVX2 static void move_by_decks(World *world, const Row *rows, size_t count, RowResult *results)
+{
+    run_rows(world, rows, count, results, claim_row, pace_by_deck, lookahead_decks);
+}
+#endif
+
 void world_move(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, claim_row);
+#ifdef HAS_AVX2
+    if (world->ground.space->grid->vectors) {
+        move_by_decks(world, rows, count, results);
+        return;
+    }
+#endif
+    run_rows(world, rows, count, results, claim_row, pace_by_scans, NULL);
 }
 
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, walk_row);
+    run_rows(world, rows, count, results, walk_row, NULL, lookahead_grid);
 }

@@ -75,7 +75,8 @@ static void walk_ahead(World *world, Body *body, const Frame *vehicle, Vec2 push
     Surroundings around = body_surroundings(world, body);
     around.ignored = vehicle->id;
     BodyMark before = body_mark(body);
-    Walker walker = walk_begin(&around, body);
+    Walker walker;
+    walk_begin(&walker, &around, body);
     /* In next to no time, so that it doesn't fall meanwhile. */
     walker_advance(&walker, vec2_scale(push, 1e6), 1e-6);
     if (vec3_distance(walker.feet, body->feet) < SKIN ||

@@ -35,7 +35,8 @@ bool spawn_stand(Surroundings *around, const Figure *figure, Vec3 *feet, Surface
     double near = axis.centre_is_floor ? axis.centre : feet->y;
     Sweep cylinder = {
         .from = place, .radius = figure->core, .low = near - step, .high = near + step};
-    Ground ground = probe_ground(around, &cylinder, figure->core);
+    Ground ground;
+    probe_ground(around, &cylinder, figure->core, &ground);
     if (ground.floor == -INFINITY)
         return false;
     /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */

@@ -1,5 +1,7 @@
 #include "world/support.h"
 
+#include "world/search.h"
+
 /* A ledge shallower than this, with a wall behind it, is a trim and carries nobody. In metres. */
 #define LEAST_LEDGE 0.05
 
@@ -37,20 +39,17 @@ static bool is_trim(const FloorSearch *search, Solid floor)
                       vec3_add(waist, vec2_at(vec2_scale(toward, 1 + LEAST_LEDGE / distance), 0)));
 }
 
-static bool visit_floor(void *context, Solid solid)
+INLINE bool visit_floor(void *context, Solid solid)
 {
     FloorSearch *search = context;
     const Sweep *cylinder = &search->cylinder;
-
-    double lowest, highest;
-    if (!solid_is_floor(solid, cylinder->from, cylinder->radius) ||
-        (solid.triangle && sweep_misses_plane(cylinder, solid.triangle)))
+    if (!solid_is_floor(solid, cylinder->from, cylinder->radius))
         return true;
     search->around->work -= SEARCH_WORK;
-    if (!solid_heights_in_disc(solid, cylinder->from, cylinder->radius, &lowest, &highest) ||
-        highest < cylinder->low || (solid.round ? highest : lowest) > cylinder->high)
+    Heights heights = solid_heights_in_disc(solid, cylinder->from, cylinder->radius);
+    if (heights.high < cylinder->low || (solid.round ? heights.high : heights.low) > cylinder->high)
         return true;
-    double height = lesser(lesser(highest, cylinder->high), search->feet.y);
+    double height = lesser(lesser(heights.high, cylinder->high), search->feet.y);
     if (height > search->best.height && !is_trim(search, solid))
         search->best = (Support){
             .kind = SUPPORT_FIRM, .height = height, .surface = search->around->shown.surface};
@@ -65,9 +64,8 @@ static Support find_floor(Surroundings *around, const Figure *figure, Footing fo
                       .low = footing.lowest - figure->hover,
                       .high = lesser(feet.y + figure->knee + figure->hover, reach)};
     FloorSearch search = {around, figure, feet, cylinder, {.height = -INFINITY}};
-    Box box = sweep_bounds(&cylinder);
     if (cylinder.low <= cylinder.high)
-        surroundings_scan(around, &box, visit_floor, &search);
+        search_sweep(around, &cylinder, visit_floor, &search);
     return search.best;
 }
 
@@ -86,7 +84,7 @@ typedef struct {
     Contact contacts[MAX_CONTACTS];
 } Ball;
 
-static bool visit_contact(void *context, Solid solid)
+INLINE bool visit_contact(void *context, Solid solid)
 {
     Ball *ball = context;
     const Triangle *triangle = solid.triangle;
@@ -174,7 +172,7 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
     ball.count = 0;
     Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
     box.max.y = ball.centre.y + 0.01;
-    surroundings_scan(around, &box, visit_contact, &ball);
+    search_box(around, &box, visit_contact, &ball);
 
     Vec3 normals[MAX_CONTACTS], points[MAX_CONTACTS];
     int count = 0;
@@ -206,14 +204,13 @@ static Support find_contact(Surroundings *around, const Figure *figure, Vec3 fee
     return support;
 }
 
-static bool visit_snag(void *context, Solid solid)
+INLINE bool visit_snag(void *context, Solid solid)
 {
     const Sweep *trunk = context;
     Section section;
     Sweep sweep;
     bool plain = solid.triangle ? solid.triangle->normal.y < LEAST_BRAKE ||
-                                      (solid.triangle->flags & FACE_UNSEEN) ||
-                                      sweep_misses_plane(trunk, solid.triangle)
+                                      (solid.triangle->flags & FACE_UNSEEN)
                                 : solid.round->low < trunk->low && solid.round->high > trunk->high;
     return plain || !solid_section(solid, trunk, &section, &sweep) ||
            !section_touches(&section, &sweep);
@@ -226,8 +223,7 @@ static bool is_snagged(Surroundings *around, const Figure *figure, Footing footi
                    .radius = figure->settings.radius + figure->hover / 2 + footing.spread,
                    .low = footing.lowest + figure->knee / 2,
                    .high = footing.feet.y + (figure->head + figure->settings.height) / 2};
-    Box box = sweep_bounds(&trunk);
-    return !surroundings_scan(around, &box, visit_snag, &trunk) && !surroundings_spent(around);
+    return !search_sweep(around, &trunk, visit_snag, &trunk) && !surroundings_spent(around);
 }
 
 Support support_find(Surroundings *around, const Figure *figure, Footing footing, double reach)

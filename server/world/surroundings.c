@@ -5,8 +5,7 @@
 #include "world/scenery.h"
 #include "world/state.h"
 
-/* What starting a scan costs, and an exact test of two shapes. */
-#define SCAN_WORK 6
+/* What an exact test of two shapes costs. */
 #define OVERLAP_WORK 100
 
 /* How far from a vehicle's way in a row may start and still pass its envelope, in metres. */
@@ -19,37 +18,30 @@ typedef struct {
     const Box *box;   /* in that frame */
 } Look;
 
-static inline bool show_face(void *context, const Triangle *triangle, const Frame *of)
+bool surroundings_meet(Surroundings *around, const Triangle *triangle, const Frame *of)
 {
-    const Look *look = context;
-    Surroundings *around = look->around;
     const Level *level = around->world->level;
     if ((of->id != 0 && of->id == around->ignored) ||
         !face_stops(level, triangle->flags, &around->figure->settings) ||
         ((triangle->flags & FACE_OUTER) &&
          (of->kind != FRAME_BUILDING || of == around->site || of == around->frame->parent)))
-        return true;
+        return false;
     const Prop *owner = level_owner(level, triangle->flags);
     around->shown =
         (Obstacle){surface_ref(of, triangle->surface), owner ? owner->id : of->id, false};
-
-    return look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
+    return true;
 }
 
-static __attribute__((noinline)) bool show_special_face(void *context, const Triangle *triangle)
-{
-    return show_face(context, triangle, ((const Look *)context)->around->frame);
-}
-
-/* With no frames, the body is on the ground, and nearly every face is plain. */
-static bool show_ground_face(void *context, const Triangle *triangle)
+static bool show_face(void *context, const Triangle *triangle, const Frame *of)
 {
     const Look *look = context;
-    if ((triangle->flags & (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)) !=
-        FACE_BLOCKS_MOVE)
-        return show_special_face(context, triangle);
-    look->around->shown = (Obstacle){.surface = triangle->surface};
-    return look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
+    return !surroundings_meet(look->around, triangle, of) ||
+           look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
+}
+
+static bool show_own_face(void *context, const Triangle *triangle)
+{
+    return show_face(context, triangle, ((const Look *)context)->around->frame);
 }
 
 static bool object_stops(const Surroundings *around, const Object *object, const Box *box)
@@ -100,13 +92,32 @@ static bool show_frame(void *context, const Frame *frame, const Pose *pose, cons
     return show_envelope(look, &frame->model->envelope, pose);
 }
 
-static bool scan_faces(Look *look)
+typedef struct {
+    Box box;
+    const Sweep *sweep;
+    SolidVisitor *visit;
+    void *context;
+} Aim;
+
+static bool show_near_plane(void *context, Solid solid)
 {
-    Surroundings *around = look->around;
+    const Aim *aim = context;
+    return (solid.triangle && sweep_misses_plane(aim->sweep, solid.triangle)) || aim->visit(aim->context, solid);
+}
+
+static Look look_at(Surroundings *around, Aim *aim)
+{
+    return (Look){around, {&aim->box, around->figure->upright, aim->sweep ? show_near_plane : aim->visit, aim->sweep ? aim : aim->context, &around->work}, NULL, &aim->box};
+}
+
+bool surroundings_scan_faces(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context)
+{
+    Aim aim = {sweep ? sweep_bounds(sweep) : *box, sweep, visit, context};
+    Look look = look_at(around, &aim);
+ box = &aim.box;
     if (around->world->near_frames.count == 0)
-        return space_scan(around->frame->space, look->facets.box, show_ground_face, look,
-                          &around->work);
-    return scenery_scan(&(Scenery){around->world, around->frame, look->facets.box, show_face, look,
+        return space_scan(around->frame->space, box, show_own_face, &look, &around->work);
+    return scenery_scan(&(Scenery){around->world, around->frame, box, show_face, &look,
                                    &around->work, show_frame, false});
 }
 
@@ -125,21 +136,17 @@ static bool show_body(void *context, uint32_t slot)
     return look->facets.visit(look->facets.context, (Solid){.round = &round});
 }
 
-bool surroundings_scan(Surroundings *around, const Box *box, SolidVisitor *visit, void *context)
+bool surroundings_scan_envelopes(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context)
 {
     const World *world = around->world;
     uint32_t frame = around->frame->number;
     long *work = &around->work;
-    Look look = {around, {box, around->figure->upright, visit, context, work}, NULL, box};
-    /* A visitor may start a scan of its own. */
-    Obstacle outer = around->shown;
-    bool whole =
-        (*work -= SCAN_WORK) >= 0 && scan_faces(&look) &&
-        (world->near_objects.count == 0 || around->baked_only ||
+    Aim aim = {sweep ? sweep_bounds(sweep) : *box, sweep, visit, context};
+    Look look = look_at(around, &aim);
+ box = &aim.box;
+    return (world->near_objects.count == 0 || around->baked_only ||
          nearby_scan(&world->near_objects, frame, box, show_object, &look, work)) &&
         (!around->bodies || nearby_scan(&world->near_bodies, frame, box, show_body, &look, work));
-    around->shown = outer;
-    return whole;
 }
 
 typedef struct {

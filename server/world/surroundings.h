@@ -35,12 +35,26 @@ typedef struct {
 static inline Surroundings surroundings_of(const World *world, const Frame *frame,
                                            const Figure *figure)
 {
-    return (Surroundings){.world = world, .frame = frame, .figure = figure, .work = ROW_WORK};
+    /* Field by field, since GCC clears a struct of this size with a slow instruction. */
+    Surroundings around;
+    around.world = world;
+    around.frame = frame;
+    around.figure = figure;
+    around.self = around.ignored = around.shunned = 0;
+    around.bodies = around.baked_only = false;
+    around.site = NULL;
+    around.feet = vec3(0, 0, 0);
+    around.work = ROW_WORK;
+    around.shown = (Obstacle){0};
+    return around;
 }
 
-/* Visits what may touch the box and stops this body. False if the visitor ended the scan or the
- * work ran out. */
-bool surroundings_scan(Surroundings *around, const Box *box, SolidVisitor *visit, void *context);
+/* Whether a face of that frame stops this body. If so, it is what is `shown`. */
+bool surroundings_meet(Surroundings *around, const Triangle *triangle, const Frame *of);
+/* The two parts of a search: all that belongs to frames, and then objects and bodies. With a
+ * sweep, its bounds are the box, and triangles whose planes it misses are left out. */
+bool surroundings_scan_faces(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context);
+bool surroundings_scan_envelopes(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context);
 
 /* Whether the core of a body at `feet` shares room with an object. A scan shows only an object's
  * skin, and so misses a body that is wholly inside. */

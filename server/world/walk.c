@@ -15,27 +15,18 @@
 /* A fall that would leave the body out of sight is tried again, each time a third as long. */
 #define COAST_TRIES 6
 
-Surroundings walk_surroundings(const World *world, const Body *body)
+void walk_begin(Walker *walker, Surroundings *around, const Body *body)
 {
-    Surroundings around = body_surroundings(world, body);
-    around.bodies = body->figure->settings.mask != 0 && body->figure->settings.group != 0;
-    return around;
-}
-
-Walker walk_begin(Surroundings *around, const Body *body)
-{
-    Walker walker = walker_begin(
-        around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
+    walker_begin(walker, around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
         body->known >= KNOWN_FOOTHOLD && world_is_bare(around->world) ? &body->foothold : NULL);
-    walker.surface = body->surface;
+    walker->surface = body->surface;
     /* A correction leaves a climber on its ladder. */
     if (body->stance == STANCE_WALKWAY)
-        walker.gravity = walker.rise = 0;
-    if (!walker.grounded && !body->figure->settings.fly) {
+        walker->gravity = walker->rise = 0;
+    if (!walker->grounded && !body->figure->settings.fly) {
         Arc whole = {body->arc.base, body->arc.speed, .longest = INFINITY, .cap = body->arc.cap};
-        walker.reach = arc_landing(&whole, body->figure);
+        walker->reach = arc_landing(&whole, body->figure);
     }
-    return walker;
 }
 
 void walk_end(World *world, Body *body, const Walker *walker, double seconds)
@@ -91,7 +82,8 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
     bool pushes =
         world->near_objects.count > 0 && push_ahead(world, body, vec2_scale(pace, seconds));
     Surroundings around = walk_surroundings(world, body);
-    Walker walker = walk_begin(&around, body);
+    Walker walker;
+    walk_begin(&walker, &around, body);
     if (velocity.y > 0 || (body->figure->settings.fly && !walker.grounded))
         walker_jump(&walker, velocity.y);
     double pushed = 0;
@@ -122,7 +114,8 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
 static void force_impulse(World *world, Body *body)
 {
     Surroundings around = walk_surroundings(world, body);
-    Walker walker = walk_begin(&around, body);
+    Walker walker;
+    walk_begin(&walker, &around, body);
     Impulse *impulse = body->impulse;
     Vec3 start = body->feet;
     body->dropped = body->drifted = false;
@@ -175,7 +168,8 @@ static void coast(World *world, Body *body)
     Surroundings around = walk_surroundings(world, body);
     double owed_ms = world->now_ms - body->air_clock;
     for (int tries = 0; tries < COAST_TRIES && !surroundings_spent(&around); tries++) {
-        Walker walker = walk_begin(&around, body);
+        Walker walker;
+    walk_begin(&walker, &around, body);
         drift(&walker, body->carry, owed_ms / 1000);
         if (stays_in_sight(world, body, walker.feet)) {
             body->air_clock += owed_ms;

@@ -13,10 +13,16 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds);
 void walk_overdue(World *world, Body *body);
 
 /* As body_surroundings, with other bodies in them. */
-Surroundings walk_surroundings(const World *world, const Body *body);
+INLINE Surroundings walk_surroundings(const World *world, const Body *body)
+{
+    Surroundings around = body_surroundings(world, body);
+    around.bodies = body->figure->settings.mask != 0 && body->figure->settings.group != 0;
+    return around;
+}
+
 
 /* A walker where the body is, and the body where a walker got to in `seconds`. */
-Walker walk_begin(Surroundings *around, const Body *body);
+void walk_begin(Walker *walker, Surroundings *around, const Body *body);
 void walk_end(World *world, Body *body, const Walker *walker, double seconds);
 
 #endif

@@ -1,5 +1,7 @@
 #include "world/walker.h"
 
+#include "geometry/simd.h"
+
 /* Turns and steps up within one piece. A body with a tiny step takes many up a slope. */
 #define MAX_SLIDES 4
 #define MAX_CLIMBS 32
@@ -32,14 +34,12 @@ static double stair_depth(const Figure *figure)
     return step_of(figure) + figure->foot * figure->grade;
 }
 
-static Ground look_down(const Walker *walker, Vec2 place, double lowest_floor, double high)
+INLINE void look_down(const Walker *walker, Vec2 place, double lowest_floor, double high, Ground *ground)
 {
     Sweep cylinder = column(walker, place, lowest_floor - stair_depth(walker->figure), high);
-    Ground ground =
-        probe_ground(walker->around, &cylinder, lesser(walker->figure->foot, cylinder.radius));
-    if (!walker->grounded && ground.floor > walker->reach)
-        ground.floor = -INFINITY;
-    return ground;
+    probe_ground(walker->around, &cylinder, lesser(walker->figure->foot, cylinder.radius), ground);
+    if (!walker->grounded && ground->floor > walker->reach)
+        ground->floor = -INFINITY;
 }
 
 double walker_rest_height(const Figure *figure, const Ground *ground)
@@ -51,7 +51,7 @@ double walker_rest_height(const Figure *figure, const Ground *ground)
 }
 
 /* Whatever is lower than this passes under the body, or is stepped onto. */
-static double slab_bottom(const Walker *walker)
+INLINE double slab_bottom(const Walker *walker)
 {
     const Figure *figure = walker->figure;
     double bottom = walker->grounded && walker->ground.floor > -INFINITY
@@ -77,8 +77,6 @@ static void fit(Walker *walker)
 {
     const Figure *figure = walker->figure;
     double feet = walker->feet.y;
-    walker->radius = figure->settings.radius;
-    walker->height = figure->settings.height;
     Sweep trunk = {.from = vec2_of(walker->feet),
                    .radius = walker->radius - SKIN,
                    .low = feet + figure->knee + SKIN,
@@ -96,30 +94,32 @@ static void fit(Walker *walker)
         greater(probe_gap(walker->around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN);
 }
 
-Walker walker_begin(Surroundings *around, const Figure *figure, Vec3 feet, double rise,
+void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet, double rise,
                     bool grounded, const Foothold *known)
 {
     const BodySettings *settings = &figure->settings;
-    Walker walker = {.feet = feet,
-                     .rise = grounded ? 0 : rise,
-                     .grounded = grounded,
-                     .around = around,
-                     .figure = figure,
-                     .reach = INFINITY,
-                     .gravity = settings->fly ? 0 : figure->gravity};
+    walker->feet = feet;
+    walker->rise = grounded ? 0 : rise;
+    walker->grounded = grounded;
+    walker->surface = 0;
+    walker->reach = INFINITY;
+    walker->blocked = false;
+    walker->obstacle = (Obstacle){0};
+    walker->impact = 0;
+    walker->around = around;
+    walker->figure = figure;
+    walker->gravity = settings->fly ? 0 : figure->gravity;
+    walker->radius = settings->radius;
+    walker->height = settings->height;
     if (known) {
-        walker.radius = settings->radius;
-        walker.height = settings->height;
-        walker.ground = (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
-        return walker;
+        walker->ground = (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
+        return;
     }
     bool bodies = around->bodies;
     around->bodies = false;
-    fit(&walker);
+    fit(walker);
     around->bodies = bodies;
-    walker.ground = look_down(&walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0),
-                              feet.y + figure->knee);
-    return walker;
+    look_down(walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0), feet.y + figure->knee, &walker->ground);
 }
 
 void walker_jump(Walker *walker, double speed)
@@ -137,8 +137,8 @@ static bool arrive(Walker *walker, Vec2 place, double *need)
     double run = vec2_length(vec2_sub(place, vec2_of(walker->feet)));
     double from = walker->ground.floor > -INFINITY ? walker->ground.floor : walker->feet.y;
     double lowest = walker->grounded ? from - step_of(figure) : walker->feet.y;
-    Ground ground =
-        look_down(walker, place, lowest - run * greater(figure->grade, 0.5), slab_bottom(walker));
+    Ground ground;
+    look_down(walker, place, lowest - run * greater(figure->grade, 0.5), slab_bottom(walker), &ground);
     bool stands = walker->grounded && ground.floor >= lowest - run * greater(ground.grade, 0.5);
     double wanted =
         stands ? walker_rest_height(figure, &ground)
@@ -160,20 +160,20 @@ static bool arrive(Walker *walker, Vec2 place, double *need)
 }
 
 /* Goes as far along `delta` as the cylinder can. */
-static Stop press(Walker *walker, Vec2 delta)
+static void press(Walker *walker, Vec2 delta, Stop *stop)
 {
     Sweep sweep = {vec2_of(walker->feet), delta, walker->radius, slab_bottom(walker),
                    walker->feet.y + walker->height - SKIN};
     for (int attempt = 0; attempt < 2; attempt++) {
-        Stop stop = probe_sweep(walker->around, &sweep);
+        probe_sweep(walker->around, &sweep, stop);
         double need;
-        if (stop.fraction == 0 ||
-            arrive(walker, vec2_add(sweep.from, vec2_scale(delta, stop.fraction)), &need))
-            return stop;
+        if (stop->fraction == 0 ||
+            arrive(walker, vec2_add(sweep.from, vec2_scale(delta, stop->fraction)), &need))
+            return;
         /* The ground would lift its head into something: meet that as a wall. */
         sweep.high = need + walker->height;
     }
-    return (Stop){0};
+    *stop = (Stop){0};
 }
 
 /* Moves across by no more than the radius, so that the ground is followed closely. */
@@ -182,7 +182,8 @@ static void slide(Walker *walker, Vec2 wish)
     Vec2 delta = wish, last_normal = {0, 0};
     for (int slides = 0, climbs = 0; slides < MAX_SLIDES && climbs < MAX_CLIMBS;) {
         double bottom = slab_bottom(walker);
-        Stop stop = press(walker, delta);
+        Stop stop;
+        press(walker, delta, &stop);
         if (stop.fraction == 1)
             return;
         wish = vec2_scale(wish, 1 - stop.fraction);
@@ -237,7 +238,8 @@ static void slip(Walker *walker, double depth)
 static double lowest_reachable(Walker *walker, double goal, bool *lands)
 {
     const Figure *figure = walker->figure;
-    Ground ground = look_down(walker, vec2_of(walker->feet), goal, slab_bottom(walker));
+    Ground ground;
+    look_down(walker, vec2_of(walker->feet), goal, slab_bottom(walker), &ground);
     walker->ground = ground;
     *lands = false;
     if (surroundings_spent(walker->around))

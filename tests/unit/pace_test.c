@@ -63,21 +63,22 @@ static Pace any_pace(Random *random, const Space *space)
                   .lowest = to.y - 0.12};
 }
 
-static void judge_by_every_triangle(Pace *pace)
+static bool is_clear_of_every_triangle(Pace *pace)
 {
-    pace->blocked = false;
+    bool blocked = false;
     pace->height = -INFINITY;
     for (size_t i = 0; i < pace->space->triangles.count; i++) {
         const Triangle *triangle = &pace->space->triangles.items[i];
         Section section;
         double height;
-        pace->blocked |= !sweep_misses_plane(&pace->sweep, triangle) &&
+        blocked |= !sweep_misses_plane(&pace->sweep, triangle) &&
                          section_of_triangle_portably(&section, triangle, &pace->sweep) &&
                          section_touches(&section, &pace->sweep);
         if (triangle_height_at(triangle, pace->end, &height) && height >= pace->lowest &&
             height <= pace->sweep.low)
             pace->height = greater(pace->height, height);
     }
+    return !blocked;
 }
 
 Test(pace, decks_miss_no_obstacle_and_no_floor)
@@ -87,23 +88,22 @@ Test(pace, decks_miss_no_obstacle_and_no_floor)
     for (size_t p = 0; p < COUNT_OF(places); p++) {
         Space space = storeys(&random, vec3(places[p][0], places[p][0] / 9, 3), places[p][1]);
         int clear = 0, blocked = 0;
-        for (int round = 0; round < 150; round++) {
-            Pace paces[MAX_PACES];
-            for (int i = 0; i < MAX_PACES; i++)
-                paces[i] = any_pace(&random, &space);
-            paces_judge(paces, MAX_PACES);
-            for (int i = 0; i < MAX_PACES; i++) {
-                Pace truth = paces[i];
-                judge_by_every_triangle(&truth);
-                if (paces[i].blocked != truth.blocked ||
-                    (!truth.blocked && paces[i].height != truth.height))
-                    cr_assert_fail("space %zu, round %d, pace %d", p, round, i);
-                *(truth.blocked ? &blocked : &clear) += 1;
-            }
+        for (int i = 0; i < 2400; i++) {
+            Pace pace = any_pace(&random, &space), truth = pace;
+            Spot spot = spot_of(&space, vec2_at(pace.end, pace.lowest));
+            bool is_clear = is_clear_of_every_triangle(&truth);
+            if (pace_is_clear(&pace, &spot) != is_clear || (is_clear && pace.height != truth.height))
+                cr_assert_fail("space %zu, pace %d", p, i);
+            *(is_clear ? &clear : &blocked) += 1;
         }
         cr_expect(clear > 400 && blocked > 400, "%d clear, %d blocked", clear, blocked);
         space_free(&space);
     }
+}
+
+static bool heights_agree(Heights a, Heights b)
+{
+    return a.low == b.low && a.high == b.high;
 }
 
 static bool sections_agree(const Triangle *triangle, const Sweep *sweep, Vec2 point)
@@ -129,10 +129,11 @@ Test(pace, the_vector_geometry_gives_the_portable_codes_bits)
         Triangle triangle = any_triangle(&random, vec3(0, 0, 0), vec3(1, 1, 1));
         Vec3 at = any_triangle(&random, vec3(0, 0, 0), vec3(1, 1, 1)).a;
         Sweep sweep = {.from = vec2_of(at), .radius = 0.5, .low = at.y, .high = at.y + 1};
-        double fast[2], portable[2];
-        triangle_heights_in_disc(&triangle, sweep.from, 0.5, &fast[0], &fast[1]);
-        triangle_heights_portably(&triangle, sweep.from, 0.5, &portable[0], &portable[1]);
-        if (fast[0] != portable[0] || fast[1] != portable[1] ||
+        Heights pair[2], one = triangle_heights_in_disc(&triangle, sweep.from, 0.5);
+        triangle_heights_in_discs(&triangle, sweep.from, 0.5, 0.25, pair);
+        Heights outer = triangle_heights_portably(&triangle, sweep.from, 0.5),
+                inner = triangle_heights_portably(&triangle, sweep.from, 0.25);
+        if (!heights_agree(one, outer) || !heights_agree(pair[0], outer) || !heights_agree(pair[1], inner) ||
             !sections_agree(&triangle, &sweep, vec2(i % 2 * 0.25, 0)))
             cr_assert_fail("case %d", i);
     }
