@@ -10,7 +10,7 @@ bool array_reserve(void *items, size_t *capacity, size_t wanted, size_t item_siz
 {
     if (wanted <= *capacity)
         return true;
-    size_t grown = *capacity + *capacity / (*capacity * item_size < LARGE_BYTES ? 2 : 16) + 4;
+    size_t grown = *capacity + *capacity / (*capacity * item_size < LARGE_BYTES ? 2 : 32) + 4;
     if (grown < wanted)
         grown = wanted;
     void *memory;

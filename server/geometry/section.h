@@ -42,6 +42,12 @@ static inline Box sweep_bounds(const Sweep *sweep)
                  {greater(a.x, b.x) + reach, sweep->high, greater(a.z, b.z) + reach}};
 }
 
+/* The upright line at its start. */
+static inline Box sweep_axis(const Sweep *sweep)
+{
+    return (Box){vec2_at(sweep->from, sweep->low), vec2_at(sweep->from, sweep->high)};
+}
+
 /* The cheap test that spares most triangles the exact ones. */
 static inline bool sweep_misses_plane(const Sweep *sweep, const Triangle *triangle)
 {

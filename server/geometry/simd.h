@@ -8,6 +8,11 @@
 /* Such a function is compiled again within each caller, for that caller's instructions. */
 #define INLINE static inline __attribute__((always_inline))
 
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Has a variable read from memory next, whence one instruction spreads a field over a vector. */
+#define IN_MEMORY(variable) __asm__ volatile("" : "+m"(variable))
+
 #ifdef __x86_64__
 #include <immintrin.h>
 

@@ -23,7 +23,8 @@
 #define GRID_SHARE 5
 
 static const Deck NO_DECK;
-const Decks NO_DECKS = {.bytes = (const char *)&NO_DECK};
+static const Triangle NO_FACE;
+const Decks NO_DECKS = {.bytes = (const char *)&NO_DECK, .triangles = &NO_FACE};
 
 /* The part of a triangle that a cell lists: heights in metres, and sides in the cell's units. */
 typedef struct {
@@ -230,6 +231,15 @@ static void add_tile(Decks *decks, Arena *arena, const Grid *grid, const Tile *t
     }
 }
 
+/* A spot holds its place in a tile in 32 bits. */
+static bool tiles_are_narrow(const Grid *grid)
+{
+    for (const Tile *tile = grid->tiles; tile < grid->tiles + grid->header->tiles; tile++)
+        if (tile->columns > INT32_MAX / CELL_UNITS || tile->rows > INT32_MAX / CELL_UNITS)
+            return false;
+    return true;
+}
+
 /* The first bytes stay zero: as a stack they lead to themselves, and as a deck they hold nothing.
  */
 Decks decks_build(const Grid *grid, const Triangle *triangles)
@@ -237,7 +247,7 @@ Decks decks_build(const Grid *grid, const Triangle *triangles)
     size_t share = GRID_SHARE * grid_size(grid).bytes + sizeof(Deck) + CELL_BYTES;
     Arena arena = {.used = sizeof(Deck), .size = share < MOST_BYTES ? share : MOST_BYTES};
     Decks decks = {0};
-    if (!grid->vectors)
+    if (!grid->vectors || !tiles_are_narrow(grid))
         return decks;
     decks.stacks = calloc(grid->header->cells, sizeof *decks.stacks);
     decks.bytes = arena.bytes = pages_allocate(arena.size, &decks.allocation);
@@ -249,7 +259,7 @@ Decks decks_build(const Grid *grid, const Triangle *triangles)
         add_tile(&decks, &arena, grid, &grid->tiles[i], triangles);
     decks.tile = grid->tiles[0];
     decks.nests = grid->header->tiles > 1;
-    decks.triangles = triangles;
+    decks.triangles = triangles ? triangles : &NO_FACE;
     return decks;
 }
 

@@ -26,24 +26,23 @@ typedef struct {
 /* `spot` is that of the pace's end, in whatever space. */
 typedef Tread PaceJudge(const Pace *pace, const Spot *spot);
 
-Tread pace_scan(const Pace *pace);
-bool pace_is_near_field(const Pace *pace);
+/* These take a copy, so that a caller can keep its own in registers. */
+Tread pace_scan(Pace pace);
+bool pace_is_near_field(Pace pace);
 /* The exact tests of the obstacles that a stroke can't rule out, from `block` to the deck's end. */
-bool pace_passes(const Pace *pace, const Deck *deck, const Obstacles *block, const Stroke *stroke);
+bool pace_passes(Pace pace, const Deck *deck, const Obstacles *block, Stroke *stroke);
 
 INLINE Tread pace_by_scans(const Pace *pace, const Spot *spot)
 {
     (void)spot;
-    Pace copy = *pace;
-    return pace_scan(&copy);
+    return pace_scan(*pace);
 }
 
 INLINE void pace_try_face(const Pace *pace, const Triangle *triangle, Tread *tread)
 {
     double height;
     if (triangle_height_at(triangle, pace->end, &height) && height > tread->height &&
-        height >= pace->lowest && height <= pace->sweep.low &&
-        (triangle->flags & FACE_BLOCKS_MOVE))
+        height >= pace->lowest && height <= pace->sweep.low && (triangle->flags & FACE_BLOCKS_MOVE))
         *tread = (Tread){height, triangle->surface, triangle->flags};
 }
 
@@ -54,20 +53,19 @@ INLINE bool deck_holds(const Deck *deck, const Pace *pace)
            pace->sweep.low <= deck->knee_top && pace->sweep.high < deck->top;
 }
 
-/* What goes out of line gets a copy of the pace, so that the pace itself can stay in registers. */
 AVX2 INLINE Tread pace_by_deck(const Pace *pace, const Spot *spot)
 {
     const Space *space = pace->space;
     const Deck *deck = spot->deck;
     Stroke stroke;
-    Pace copy;
-    if (__builtin_expect(spot->decks != &space->decks || !deck_holds(deck, pace) || !stroke_measure(&stroke, &pace->sweep, spot) ||
-        (space->fields.count > 0 && (copy = *pace, pace_is_near_field(&copy))), 0))
-        return pace_by_scans(pace, spot);
+    if (UNLIKELY(spot->decks != &space->decks || !deck_holds(deck, pace) ||
+                 !stroke_measure(&stroke, &pace->sweep, spot) ||
+                 (space->fields.count > 0 && pace_is_near_field(*pace))))
+        return pace_scan(*pace);
     const Obstacles *block = deck->obstacles, *end = block + deck->obstacle_count;
     while (block < end && !stroke_doubts(&stroke, block))
         block++;
-    if (__builtin_expect(block < end, 0) && (copy = *pace, !pace_passes(&copy, deck, block, &stroke)))
+    if (UNLIKELY(block < end) && !pace_passes(*pace, deck, block, &stroke))
         return TREAD_BLOCKED;
     Tread tread = {.height = -INFINITY};
     for (unsigned faces = spot->square; faces; faces &= faces - 1)

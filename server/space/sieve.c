@@ -41,11 +41,14 @@ AVX2 INLINE const Cell *find_cell(const Grid *grid, Box box, Window *window)
         return NULL;
     const Cell *cell = &grid->cells[row * tile->columns + column];
     __m128d origin = _mm_cvtepi32_pd(place),
-            heights = (_mm_setr_pd(box.min.y, box.max.y) - (double)cell->base) * (double)cell->per_metre;
-    heights = _mm_min_pd(_mm_max_pd(heights, _mm_set1_pd(-HEIGHT_LIMIT)), _mm_set1_pd(HEIGHT_LIMIT));
-    __m128i sides = _mm_unpacklo_epi64(_mm_cvttpd_epi32((low - origin) * CELL_UNITS), _mm_cvttpd_epi32((high - origin) * CELL_UNITS));
+            heights =
+                (_mm_setr_pd(box.min.y, box.max.y) - (double)cell->base) * (double)cell->per_metre;
+    heights =
+        _mm_min_pd(_mm_max_pd(heights, _mm_set1_pd(-HEIGHT_LIMIT)), _mm_set1_pd(HEIGHT_LIMIT));
+    __m128i sides = _mm_unpacklo_epi64(_mm_cvttpd_epi32((low - origin) * CELL_UNITS),
+                                       _mm_cvttpd_epi32((high - origin) * CELL_UNITS));
     _mm_storeu_si128((__m128i *)window, _mm_packs_epi32(sides, _mm_cvttpd_epi32(heights)));
-    __asm__("" : "+m"(*window));
+    IN_MEMORY(*window);
     return cell->count == CELL_IS_TILE ? NULL : cell;
 }
 
@@ -53,7 +56,8 @@ AVX2 INLINE const Cell *find_cell(const Grid *grid, Box box, Window *window)
 
 typedef bool Filter(const Sweep *sweep, const Triangle *triangle);
 
-AVX2 INLINE bool sift(Finds *restrict finds, const Space *space, Box box, Filter *keeps, const Sweep *restrict sweep)
+AVX2 INLINE bool sift(Finds *restrict finds, const Space *space, Box box, Filter *keeps,
+                      const Sweep *restrict sweep)
 {
     Window window;
     const Cell *cell = find_cell(space->grid, box, &window);
@@ -67,7 +71,8 @@ AVX2 INLINE bool sift(Finds *restrict finds, const Space *space, Box box, Filter
         if (count > MOST_FINDS - MASK_LANES)
             return false;
         const Block *first = block;
-        for (uint64_t mask = window_mask(&window, &block, end, window_test_with_avx2); mask; mask &= mask - 1) {
+        for (uint64_t mask = window_mask(&window, &block, end, window_test_with_avx2); mask;
+             mask &= mask - 1) {
             size_t lane = (size_t)__builtin_ctzll(mask);
             const Triangle *triangle = &triangles[lane_triangle(first, lane)];
             work += VISIT_WORK;
@@ -113,11 +118,10 @@ AVX2 static bool sift_sweep(Finds *finds, const Space *space, const Sweep *sweep
 
 AVX2 static bool sift_axis(Finds *finds, const Space *space, const Sweep *axis)
 {
-    Box line = {vec2_at(axis->from, axis->low), vec2_at(axis->from, axis->high)};
-    return sift(finds, space, line, keeps_across_axis, axis);
+    return sift(finds, space, sweep_axis(axis), keeps_across_axis, axis);
 }
 
-#define SIFT(sifter, finds, space, shape) \
+#define SIFT(sifter, finds, space, shape)                                                          \
     ((space)->grid->vectors && (space)->fields.count == 0 && sifter(finds, space, shape))
 #else
 #define SIFT(sifter, finds, space, shape) ((void)(finds), (void)(space), (void)(shape), false)

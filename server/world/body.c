@@ -178,7 +178,7 @@ bool body_resume(World *world, Id id, int64_t epoch, Error *error)
     Body *body = body_find(world, id, error);
     if (body) {
         body->epoch = epoch;
-        body->resumed = true;
+        body->new_epoch = body->resumed = true;
     }
     return body;
 }

@@ -48,16 +48,13 @@ typedef struct {
 struct Body {
     Id id; /* 0 in a free slot */
     Impulse *impulse;
-    Stance stance;
+    uint8_t stance; /* a Stance */
     uint8_t known;  /* a Known */
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
     bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
     bool coasting;  /* its rows are overdue, and the ticks move it */
     bool drifted;   /* the ticks have moved it from `placed` */
     bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
-    bool blocked;   /* a wall was the cause of its stall */
-    bool stranded;  /* what it rode is being removed */
-    bool resumed;   /* it is back after a restart, and no row has counted yet */
     bool lost;      /* it fell out of the world */
     Figure *figure;
     Frame *frame;
@@ -79,6 +76,9 @@ struct Body {
     Violation violation;
     Vec2 carry;    /* the velocity of what it left, which it keeps until it lands */
     Doubt doubt;   /* about that */
+    bool blocked;  /* a wall was the cause of its stall */
+    bool stranded; /* what it rode is being removed */
+    bool resumed;  /* its new epoch is that of a restart */
     Id crushed_by; /* so that a crush is told of once */
     double lag_ms; /* how late its player sees a frame that its claims don't name */
 };

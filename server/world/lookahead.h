@@ -16,9 +16,12 @@
 typedef struct {
     _Alignas(64) Body *body; /* or NULL */
     union {
-        Spot spot;
- const Cell *cell;
-};
+        Spot spot; /* for a claim */
+        struct {   /* for a walk */
+            const Space *space;
+            const Cell *cell; /* or NULL */
+        };
+    };
 } Prospect;
 
 typedef struct {
@@ -44,7 +47,8 @@ INLINE Body *lookahead_body(Lookahead *ahead, const World *world, const Row *row
             return NULL;
         slot = entry->slot;
         if (left > STAGE_ROWS)
-            __builtin_prefetch(&world->roster.table[roster_home(&world->roster, row[STAGE_ROWS].id)]);
+            __builtin_prefetch(
+                &world->roster.table[roster_home(&world->roster, row[STAGE_ROWS].id)]);
     }
     ahead->slot = slot + 1;
     Body *body = &world->bodies.items[slot];
@@ -59,20 +63,29 @@ INLINE Body *lookahead_body(Lookahead *ahead, const World *world, const Row *row
  * is then ready. Before the first row, a number wraps round to beyond the count. */
 typedef void Scout(Lookahead *ahead, const Row *rows, size_t count, size_t turn);
 
-/* A walk's first searches are round where it starts. A stalled one makes none. */
+/* A walk searches round the middle of its way. A stalled one most likely won't search at all. */
+INLINE void lookahead_walk_cell(Prospect *prospect, const Row *row)
+{
+    const Body *body = prospect->body;
+    Vec2 half_way = vec2_scale(vec2_of(row->vector), row->dt_ms / 2000);
+    prospect->cell =
+        body && body->known != KNOWN_STALL
+            ? sieve_load_cell(body->frame->space, vec2_add(vec2_of(body->feet), half_way))
+            : NULL;
+    prospect->space = body ? body->frame->space : NULL;
+}
+
 INLINE void lookahead_grid(Lookahead *ahead, const Row *rows, size_t count, size_t turn)
 {
-    if ((turn -= STAGE_ROWS) < count) {
-        Prospect *prospect = lookahead_of(ahead, turn);
-        const Body *body = prospect->body;
-        prospect->cell = body && body->known != KNOWN_STALL ? sieve_load_cell(body->frame->space, vec2_add(vec2_of(body->feet), vec2_scale(vec2_of(rows[turn].vector), rows[turn].dt_ms / 2000))) : NULL;
-    }
-    if ((turn -= 2 * STAGE_ROWS) < count && lookahead_of(ahead, turn)->cell)
-        sieve_load_blocks(lookahead_of(ahead, turn)->body->frame->space, lookahead_of(ahead, turn)->cell);
+    if ((turn -= STAGE_ROWS) < count)
+        lookahead_walk_cell(lookahead_of(ahead, turn), &rows[turn]);
+    const Prospect *prospect = lookahead_of(ahead, turn -= 2 * STAGE_ROWS);
+    if (turn < count && prospect->cell)
+        sieve_load_blocks(prospect->space, prospect->cell);
 }
 
 #ifdef HAS_AVX2
-AVX2 INLINE void lookahead_cell(Prospect *prospect, Vec3 to)
+AVX2 INLINE void lookahead_claim_cell(Prospect *prospect, Vec3 to)
 {
     const Body *body = prospect->body;
     if (!body || stroll_is_idle(body, to))
@@ -84,7 +97,7 @@ AVX2 INLINE void lookahead_cell(Prospect *prospect, Vec3 to)
 AVX2 INLINE void lookahead_decks(Lookahead *ahead, const Row *rows, size_t count, size_t turn)
 {
     if ((turn -= STAGE_ROWS) < count)
-        lookahead_cell(lookahead_of(ahead, turn), rows[turn].vector);
+        lookahead_claim_cell(lookahead_of(ahead, turn), rows[turn].vector);
     if ((turn -= STAGE_ROWS) < count)
         spot_find_stack(&lookahead_of(ahead, turn)->spot);
     if ((turn -= STAGE_ROWS) < count)

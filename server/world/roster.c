@@ -36,7 +36,7 @@ bool roster_admit(Roster *roster, Id id, EntityKind kind, Error *error)
     /* Room to free every slot, so that removing never fails. */
     RosterKind *slots = &roster->kinds[kind];
     if (!ARRAY_RESERVE(&slots->free, slots->slots + 1) ||
-        (2 * (roster->count + 1) > roster->size && !grow(roster)))
+        (4 * (roster->count + 1) > 3 * roster->size && !grow(roster)))
         return FAIL_MEMORY(error);
     return true;
 }

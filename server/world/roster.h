@@ -16,7 +16,7 @@ typedef struct {
 } RosterKind;
 
 typedef struct {
-    RosterEntry *table; /* open addressing, at most half full */
+    RosterEntry *table; /* open addressing, at most three quarters full */
     size_t size, count; /* the size is a power of two */
     RosterKind kinds[ENTITY_KIND_COUNT];
 } Roster;

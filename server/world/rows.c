@@ -12,13 +12,16 @@
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
 
-static inline Verdict screen(World *world, const Body *body, const Row *row)
+INLINE Verdict screen(World *world, const Body *body, const Row *row)
 {
     if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS) ||
-        !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID ||
-        row->epoch < 0 || (row->epoch > body->epoch && !(body->resumed && row->epoch < MAX_ID / 2)))
+        !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID)
         return VERDICT_INVALID;
-    if (row->epoch < body->epoch || (row->seq <= body->seq && !body->new_epoch))
+    if (row->epoch < body->epoch)
+        return row->epoch < 0 ? VERDICT_INVALID : VERDICT_STALE;
+    if (row->epoch > body->epoch && !(body->resumed && row->epoch < MAX_ID / 2))
+        return VERDICT_INVALID;
+    if (row->seq <= body->seq && !body->new_epoch)
         return VERDICT_STALE;
     bool is_known =
         row->parent == 0 || row->parent == body->frame->id || world_frame(world, row->parent);
@@ -49,14 +52,17 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
     return VERDICT_WALL;
 }
 
-INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover, PaceJudge *judge)
+INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover,
+                       PaceJudge *judge)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
         return verdict;
     body->seq = row->seq;
-    body->epoch = row->epoch;
-    body->new_epoch = body->resumed = false;
+    if (body->new_epoch) {
+        body->epoch = row->epoch;
+        body->new_epoch = body->resumed = false;
+    }
     if (body->dropped)
         body_undo_drop(world, body);
     if (body->changes)
@@ -84,7 +90,8 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spo
 }
 
 /* Sensors need the whole of where the body was, and rooms only its surface. */
-INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover, PaceJudge *judge)
+INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Spot *spot,
+                              Mover *mover, PaceJudge *judge)
 {
     BodyMark before;
     bool sensed = world->near_sensors.count > 0;
@@ -102,7 +109,8 @@ INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Sp
     return verdict;
 }
 
-INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, RowResult *result, Mover *mover, PaceJudge *judge)
+INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, RowResult *result,
+                    Mover *mover, PaceJudge *judge)
 {
     Verdict verdict = run_and_follow(world, body, row, spot, mover, judge);
     *result = (RowResult){
@@ -116,13 +124,15 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, 
     };
 }
 
-INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover, PaceJudge *judge, Scout *scout)
+INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover,
+                     PaceJudge *judge, Scout *scout)
 {
     Lookahead ahead;
     ahead.slot = 0;
     for (size_t turn = 0; turn < count + LOOKAHEAD_ROWS; turn++) {
         if (turn < count)
-            lookahead_of(&ahead, turn)->body = lookahead_body(&ahead, world, &rows[turn], count - turn);
+            lookahead_of(&ahead, turn)->body =
+                lookahead_body(&ahead, world, &rows[turn], count - turn);
         if (scout)
             scout(&ahead, rows, count, turn);
         size_t i = turn - LOOKAHEAD_ROWS;

@@ -156,3 +156,18 @@ bool scenery_is_plain(const World *world, const Frame *frame, const Box *box)
            (frame->children == 0 ||
             nearby_scan(&world->near_frames, frame->number, box, is_away, &look, &work));
 }
+
+/* An elevator's gates may stand anywhere. */
+static bool shows_nothing(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    return !look->world->frames.items[slot]->lift && is_away(context, slot);
+}
+
+long scenery_toll(const World *world, const Box *box, long most)
+{
+    long work = most;
+    return nearby_scan(&world->near_frames, 0, box, shows_nothing, &(Look){world, box}, &work)
+               ? most - work
+               : -1;
+}

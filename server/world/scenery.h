@@ -28,4 +28,15 @@ bool scenery_scan(const Scenery *scenery);
 /* Whether nothing of another frame is near a box, so that the frame's own space is all there is. */
 bool scenery_is_plain(const World *world, const Frame *frame, const Box *box);
 
+/* Whether that holds for any box: a vehicle with no way out and no frame aboard. */
+static inline bool scenery_is_shut_in(const Frame *frame)
+{
+    return frame->kind == FRAME_VEHICLE && frame->children == 0 &&
+           frame->model->openings.count == 0;
+}
+
+/* What a scan of the ground spends on finding that no frame is near a box, or -1 if one may be or
+ * that is more than `most`. */
+long scenery_toll(const World *world, const Box *box, long most);
+
 #endif

@@ -5,6 +5,7 @@
 #define FOOTING_WORLD_SEARCH_H
 
 #include "space/sieve.h"
+#include "world/scenery.h"
 #include "world/state.h"
 
 /* What starting one costs. */
@@ -13,15 +14,16 @@
 /* A face with any but the first of these flags isn't simply in every body's way. */
 #define TELLING_FLAGS (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)
 
-INLINE bool search_finds(Surroundings *around, const Finds *finds, SolidVisitor *visit, void *context)
+INLINE bool search_finds(Surroundings *around, const Finds *finds, SolidVisitor *visit,
+                         void *context)
 {
-    long paid = -SEARCH_START_WORK;
+    long paid = 0;
     for (const Find *find = finds->items; find < finds->items + finds->count; find++) {
         const Triangle *triangle = find->triangle;
         if ((around->work -= find->work - paid) < 0)
             return false;
         paid = find->work;
-        if (__builtin_expect((triangle->flags & TELLING_FLAGS) == FACE_BLOCKS_MOVE, 1))
+        if ((triangle->flags & TELLING_FLAGS) == FACE_BLOCKS_MOVE)
             around->shown = (Obstacle){.surface = triangle->surface};
         else if (!surroundings_meet(around, triangle, around->frame))
             continue;
@@ -31,47 +33,59 @@ INLINE bool search_finds(Surroundings *around, const Finds *finds, SolidVisitor 
     return (around->work -= finds->work - paid) >= 0;
 }
 
-/* `finds` is NULL unless the ground's faces are sifted. `filter` may be NULL. */
-INLINE bool search_run(Surroundings *around, const Finds *finds, const Box *box, const Sweep *filter, SolidVisitor *visit, void *context)
+/* What it costs to see that only the ground's own faces are near, or -1 if others may be. */
+INLINE long search_toll(const Surroundings *around, Box box)
+{
+    if (around->world->near_frames.count == 0)
+        return 0;
+    return around->frame->parent ? -1
+                                 : scenery_toll(around->world, &(Box){box.min, box.max},
+                                                around->work - SEARCH_START_WORK);
+}
+
+/* `finds` is NULL unless the ground's faces are sifted. */
+INLINE bool search_run(Surroundings *around, const Finds *finds, long toll, const Box *box,
+                       const Sweep *sweep, SolidVisitor *visit, void *context)
 {
     /* A visitor may start a search of its own. */
     Obstacle outer = around->shown;
-    bool whole = finds ? search_finds(around, finds, visit, context)
-                       : (around->work -= SEARCH_START_WORK) >= 0 && surroundings_scan_faces(around, box, filter, visit, context);
+    around->work -= SEARCH_START_WORK + (finds ? toll : 0);
+    bool whole =
+        finds ? search_finds(around, finds, visit, context)
+              : around->work >= 0 && surroundings_scan_faces(around, box, sweep, visit, context);
     if (whole && (around->bodies || around->world->near_objects.count > 0))
-        whole = surroundings_scan_envelopes(around, box, filter, visit, context);
+        whole = surroundings_scan_envelopes(around, box, sweep, visit, context);
     around->shown = outer;
     return whole;
-}
-
-INLINE bool search_is_of_ground(const Surroundings *around)
-{
-    return around->world->near_frames.count == 0;
 }
 
 /* Visits what may touch the box and stops this body. */
 INLINE bool search_box(Surroundings *around, const Box *box, SolidVisitor *visit, void *context)
 {
     Finds finds;
-    bool sifted = search_is_of_ground(around) && sieve_box(&finds, around->frame->space, box);
-    return search_run(around, sifted ? &finds : NULL, box, NULL, visit, context);
+    long toll = search_toll(around, *box);
+    bool sifted = toll >= 0 && sieve_box(&finds, around->frame->space, box);
+    return search_run(around, sifted ? &finds : NULL, toll, box, NULL, visit, context);
 }
 
 /* The same within a sweep's bounds, but for triangles whose planes it misses. */
-INLINE bool search_sweep(Surroundings *around, const Sweep *sweep, SolidVisitor *visit, void *context)
+INLINE bool search_sweep(Surroundings *around, const Sweep *sweep, SolidVisitor *visit,
+                         void *context)
 {
     Finds finds;
-    bool sifted = search_is_of_ground(around) && sieve_sweep(&finds, around->frame->space, sweep);
-    return search_run(around, sifted ? &finds : NULL, NULL, sweep, visit, context);
+    long toll = search_toll(around, sweep_bounds(sweep));
+    bool sifted = toll >= 0 && sieve_sweep(&finds, around->frame->space, sweep);
+    return search_run(around, sifted ? &finds : NULL, toll, NULL, sweep, visit, context);
 }
 
 /* The same on an upright line. It may leave out triangles that aren't over that place. */
 INLINE bool search_axis(Surroundings *around, const Sweep *axis, SolidVisitor *visit, void *context)
 {
     Finds finds;
-    bool sifted = search_is_of_ground(around) && sieve_axis(&finds, around->frame->space, axis);
-    Box line = {vec2_at(axis->from, axis->low), vec2_at(axis->from, axis->high)};
-    return search_run(around, sifted ? &finds : NULL, &line, NULL, visit, context);
+    Box line = sweep_axis(axis);
+    long toll = search_toll(around, line);
+    bool sifted = toll >= 0 && sieve_axis(&finds, around->frame->space, axis);
+    return search_run(around, sifted ? &finds : NULL, toll, &line, NULL, visit, context);
 }
 
 #endif

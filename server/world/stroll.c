@@ -65,10 +65,13 @@ bool stroll_meets_nobody(const World *world, const Body *body, const Row *row)
 
 bool stroll_is_far_from_frames(const World *world, const Body *body, const Row *row)
 {
+    if (body->surface >> 32 != body->frame->number)
+        return false;
+    if (scenery_is_shut_in(body->frame))
+        return true;
     Sweep core = stroll_core(body->figure, vec2_of(body->feet), row->vector);
     Box wide = box_grown(sweep_bounds(&core), body->figure->settings.height);
-    return body->surface >> 32 == body->frame->number &&
-           scenery_is_plain(world, body->frame, &wide);
+    return scenery_is_plain(world, body->frame, &wide);
 }
 
 bool stroll_accepts_flight(World *world, Body *body, const Row *row, double seconds, Tread tread)

@@ -55,8 +55,8 @@ INLINE Tread stroll_ask(const Body *body, Vec3 to, const Spot *spot, PaceJudge *
 {
     if (stroll_is_idle(body, to))
         return (Tread){.height = body->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
-    Pace pace = {body->frame->space, stroll_core(body->figure, vec2_of(body->feet), to), vec2_of(to),
-                 stroll_lowest(body, to).y};
+    Pace pace = {body->frame->space, stroll_core(body->figure, vec2_of(body->feet), to),
+                 vec2_of(to), stroll_lowest(body, to).y};
     return judge(&pace, spot);
 }
 
@@ -64,14 +64,32 @@ INLINE Tread stroll_ask(const Body *body, Vec3 to, const Spot *spot, PaceJudge *
 INLINE bool stroll_is_plain(const World *world, const Body *body, Tread tread, double feet)
 {
     return tread.height <= feet + body->figure->sunk &&
-           (tread.flags < FACE_UNSEEN ||
-            (!(tread.flags & (FACE_WALKWAY | FACE_OUTER)) &&
-             face_stops(world->level, tread.flags, &body->figure->settings)));
+           !(tread.flags & (FACE_WALKWAY | FACE_OUTER)) &&
+           (tread.flags >> FACE_OWNER_SHIFT == 0 ||
+            face_stops(world->level, tread.flags, &body->figure->settings));
+}
+
+INLINE void stroll_arrive(const World *world, Body *body, Vec3 to, Tread tread, double seconds)
+{
+    const Figure *figure = body->figure;
+    Vec3 step = vec3_sub(to, body->feet);
+    plunge_spend(&body->plunge, figure, seconds, -step.y, true);
+    body->velocity = vec2_at(vec2_scale(vec2_of(step), 1 / greater(seconds, 1e-3)), 0);
+    body->arc = arc_launch(tread.height, figure->settings.jump_speed);
+    body->known = fabs(step.x) + fabs(step.y) + fabs(step.z) > 0 ? KNOWN_NOTHING : KNOWN_IDLE;
+    body->feet = to;
+    body->peak = to.y;
+    body->air_clock = world->now_ms;
+    body->claimed = true;
+    body->touching = 0;
+    if (tread.surface != 0)
+        body->surface = surface_ref(body->frame, tread.surface);
 }
 
 /* Accepts the claim, or changes nothing and leaves it to the full rules. `spot` was found for this
  * claim, perhaps while the body was elsewhere. */
-INLINE bool stroll_accepts(World *world, Body *body, const Row *row, double seconds, const Spot *spot, PaceJudge *judge)
+INLINE bool stroll_accepts(World *world, Body *body, const Row *row, double seconds,
+                           const Spot *spot, PaceJudge *judge)
 {
     const Figure *figure = body->figure;
     if (!stroll_is_short(body, vec3_sub(row->vector, body->feet)) ||
@@ -82,24 +100,13 @@ INLINE bool stroll_accepts(World *world, Body *body, const Row *row, double seco
         ((world->near_objects.count > 0 || figure->settings.claims_hit_bodies) &&
          !stroll_meets_nobody(world, body, row)))
         return false;
-    Vec3 to = row->vector, step = vec3_sub(to, body->feet);
+    Vec3 step = vec3_sub(row->vector, body->feet);
     double run = vec2_length(vec2_of(step)),
            distance = budget_distance(&body->budget, figure, seconds);
     if (!(tread.flags & FACE_FLOOR) || !stroll_is_modest(body, step, distance - run, seconds))
         return stroll_accepts_flight(world, body, row, seconds, tread);
-
     budget_spend(&body->budget, distance, run);
-    plunge_spend(&body->plunge, figure, seconds, -step.y, true);
-    body->velocity = vec2_at(vec2_scale(vec2_of(step), 1 / greater(seconds, 1e-3)), 0);
-    body->arc = arc_launch(tread.height, figure->settings.jump_speed);
-    body->known = vec3_equal(to, body->feet) ? KNOWN_IDLE : KNOWN_NOTHING;
-    body->feet = to;
-    body->peak = to.y;
-    body->air_clock = world->now_ms;
-    body->claimed = true;
-    body->touching = 0;
-    if (tread.surface != 0)
-        body->surface = surface_ref(body->frame, tread.surface);
+    stroll_arrive(world, body, row->vector, tread, seconds);
     return true;
 }
 

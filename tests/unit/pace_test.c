@@ -1,10 +1,13 @@
 /* The short ways through geometry, against a look at every triangle and against the portable code.
  */
 #include <criterion/criterion.h>
+#include <limits.h>
+#include <string.h>
 
 #include "base/random.h"
 #include "geometry/disc.h"
 #include "space/pace.h"
+#include "space/sieve.h"
 
 static Vec3 near(Random *random, Vec3 centre, Vec3 spread)
 {
@@ -63,22 +66,43 @@ static Pace any_pace(Random *random, const Space *space)
                   .lowest = to.y - 0.12};
 }
 
-static bool is_clear_of_every_triangle(Pace *pace)
+static Tread judge_by_every_triangle(const Pace *pace)
 {
-    bool blocked = false;
-    pace->height = -INFINITY;
+    Tread tread = {.height = -INFINITY};
     for (size_t i = 0; i < pace->space->triangles.count; i++) {
         const Triangle *triangle = &pace->space->triangles.items[i];
         Section section;
         double height;
-        blocked |= !sweep_misses_plane(&pace->sweep, triangle) &&
-                         section_of_triangle_portably(&section, triangle, &pace->sweep) &&
-                         section_touches(&section, &pace->sweep);
+        if (!sweep_misses_plane(&pace->sweep, triangle) &&
+            section_of_triangle_portably(&section, triangle, &pace->sweep) &&
+            section_touches(&section, &pace->sweep))
+            return TREAD_BLOCKED;
         if (triangle_height_at(triangle, pace->end, &height) && height >= pace->lowest &&
             height <= pace->sweep.low)
-            pace->height = greater(pace->height, height);
+            tread.height = greater(tread.height, height);
     }
-    return !blocked;
+    return tread;
+}
+
+#ifdef HAS_AVX2
+AVX2 static Tread judge_by_deck(const Pace *pace)
+{
+    Spot spot = {0};
+    spot_find_cell(&spot, pace->space, vec2_at(pace->end, pace->lowest));
+    spot_find_stack(&spot);
+    spot_find_deck(&spot);
+    spot_find_faces(&spot);
+    return pace_by_deck(pace, &spot);
+}
+#endif
+
+static Tread judge(const Pace *pace)
+{
+#ifdef HAS_AVX2
+    if (simd_is_available())
+        return judge_by_deck(pace);
+#endif
+    return pace_scan(*pace);
 }
 
 Test(pace, decks_miss_no_obstacle_and_no_floor)
@@ -89,16 +113,56 @@ Test(pace, decks_miss_no_obstacle_and_no_floor)
         Space space = storeys(&random, vec3(places[p][0], places[p][0] / 9, 3), places[p][1]);
         int clear = 0, blocked = 0;
         for (int i = 0; i < 2400; i++) {
-            Pace pace = any_pace(&random, &space), truth = pace;
-            Spot spot = spot_of(&space, vec2_at(pace.end, pace.lowest));
-            bool is_clear = is_clear_of_every_triangle(&truth);
-            if (pace_is_clear(&pace, &spot) != is_clear || (is_clear && pace.height != truth.height))
+            Pace pace = any_pace(&random, &space);
+            double truth = judge_by_every_triangle(&pace).height;
+            if (judge(&pace).height != truth)
                 cr_assert_fail("space %zu, pace %d", p, i);
-            *(is_clear ? &clear : &blocked) += 1;
+            *(truth < INFINITY ? &clear : &blocked) += 1;
         }
         cr_expect(clear > 400 && blocked > 400, "%d clear, %d blocked", clear, blocked);
         space_free(&space);
     }
+}
+
+typedef struct {
+    const Sweep *sweep;
+    const long *work;
+    Finds finds;
+} Listing;
+
+static bool list_near_plane(void *context, const Triangle *triangle)
+{
+    Listing *listing = context;
+    if (!sweep_misses_plane(listing->sweep, triangle) && listing->finds.count < MOST_FINDS)
+        listing->finds.items[listing->finds.count++] = (Find){triangle, LONG_MAX - *listing->work};
+    return true;
+}
+
+Test(pace, a_sieve_lists_what_the_portable_scan_shows_and_at_the_same_cost)
+{
+    if (!simd_is_available())
+        cr_skip_test("there is no sieve without AVX2");
+    Random random = {23};
+    Space space = storeys(&random, vec3(40, 7, -3), 9);
+    size_t found = 0;
+    for (int i = 0; i < 3000; i++) {
+        Sweep sweep = any_pace(&random, &space).sweep;
+        Finds finds;
+        grid_use_vectors(space.grid, true);
+        if (!sieve_sweep(&finds, &space, &sweep))
+            continue;
+        long work = LONG_MAX;
+        Listing scanned = {&sweep, &work, {0}};
+        Box box = sweep_bounds(&sweep);
+        grid_use_vectors(space.grid, false);
+        space_scan(&space, &box, list_near_plane, &scanned, &work);
+        if (finds.count != scanned.finds.count || finds.work != LONG_MAX - work ||
+            memcmp(finds.items, scanned.finds.items, finds.count * sizeof(Find)) != 0)
+            cr_assert_fail("sweep %d", i);
+        found += finds.count;
+    }
+    cr_expect_gt(found, 1000, "only %zu were found", found);
+    space_free(&space);
 }
 
 static bool heights_agree(Heights a, Heights b)
@@ -133,7 +197,8 @@ Test(pace, the_vector_geometry_gives_the_portable_codes_bits)
         triangle_heights_in_discs(&triangle, sweep.from, 0.5, 0.25, pair);
         Heights outer = triangle_heights_portably(&triangle, sweep.from, 0.5),
                 inner = triangle_heights_portably(&triangle, sweep.from, 0.25);
-        if (!heights_agree(one, outer) || !heights_agree(pair[0], outer) || !heights_agree(pair[1], inner) ||
+        if (!heights_agree(one, outer) || !heights_agree(pair[0], outer) ||
+            !heights_agree(pair[1], inner) ||
             !sections_agree(&triangle, &sweep, vec2(i % 2 * 0.25, 0)))
             cr_assert_fail("case %d", i);
     }
