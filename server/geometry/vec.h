@@ -175,8 +175,10 @@ static inline Box box_grown(Box box, double margin)
 }
 static inline bool box_overlaps(const Box *a, const Box *b)
 {
-    return a->min.x <= b->max.x && a->max.x >= b->min.x && a->min.z <= b->max.z &&
-           a->max.z >= b->min.z && a->min.y <= b->max.y && a->max.y >= b->min.y;
+    /* One branch for the plan, since which side fails can't be predicted. */
+    int across = (a->min.x <= b->max.x) & (a->max.x >= b->min.x) & (a->min.z <= b->max.z) &
+                 (a->max.z >= b->min.z);
+    return across && a->min.y <= b->max.y && a->max.y >= b->min.y;
 }
 
 #endif

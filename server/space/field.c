@@ -2,12 +2,18 @@
 
 #include <stdlib.h>
 
+#include "geometry/simd.h"
+
 /* The first tier's squares are 2 to this power cells wide. */
 #define FIRST_SHIFT 3
 /* Against the work, where looking at a cell or a square costs 1. */
 #define FACE_WORK 5
 /* Above the rounding of a place, in metres. */
 #define ROUNDING 1e-7
+/* As a share of a cell: far above that, and above SEAM. */
+#define WELL_WITHIN 1e-4
+/* The most cells that a quick look reads along one side. */
+#define QUICK_CELLS 4
 
 typedef struct {
     const Field *field;
@@ -99,18 +105,23 @@ FieldRun *field_run(const Field *field, uint32_t row, uint32_t face)
     return low > field->row_runs[row] ? &field->runs.items[low - 1] : NULL;
 }
 
+INLINE void mark_face(Triangle *triangle, const Field *field, uint32_t row, uint32_t face)
+{
+    triangle->flags = FACE_SOLID | FACE_LANDSCAPE;
+    if (field_is_floor(field, row, face)) {
+        const FieldRun *run = field_run(field, row, face);
+        triangle->flags |= FACE_FLOOR;
+        triangle->surface = run ? run->surface : 0;
+    }
+}
+
 Triangle field_face(const Field *field, uint32_t row, uint32_t face)
 {
     uint32_t column = face / 2, half = face % 2;
     Triangle triangle = {0};
     triangle_make(&triangle, field_point(field, column + half, row + half),
                   field_point(field, column, row + 1), field_point(field, column + 1, row));
-    triangle.flags = FACE_SOLID | FACE_LANDSCAPE;
-    if (field_is_floor(field, row, face)) {
-        const FieldRun *run = field_run(field, row, face);
-        triangle.flags |= FACE_FLOOR;
-        triangle.surface = run ? run->surface : 0;
-    }
+    mark_face(&triangle, field, row, face);
     return triangle;
 }
 
@@ -150,8 +161,8 @@ static bool scan_tier(const FieldScan *scan, int tier, uint32_t left, uint32_t n
 }
 
 /* The cells within `reach` of `middle` along one side. False if there are none. */
-static bool cells_near(double middle, double reach, double cell, uint32_t samples,
-                       uint32_t cells[2])
+static inline bool cells_near(double middle, double reach, double cell, uint32_t samples,
+                              uint32_t cells[2])
 {
     double low = (middle - reach - ROUNDING) / cell, high = (middle + reach + ROUNDING) / cell;
     if (!(high >= 0 && low <= samples - 1))
@@ -161,28 +172,73 @@ static bool cells_near(double middle, double reach, double cell, uint32_t sample
     return true;
 }
 
-bool field_scan(const Field *field, const Box *box, SpaceVisitor *visit, void *context, long *work)
+/* Fills in where a scan of the box looks. False if that is nowhere. */
+INLINE bool aim(FieldScan *scan, const Field *field, const Box *box)
 {
     if (!box_overlaps(box, &field->bounds))
-        return true;
+        return false;
     Vec3 min = vec3_max(box->min, field->bounds.min), max = vec3_min(box->max, field->bounds.max);
     Vec2 half = vec2_scale(vec2_of(vec3_sub(max, min)), 0.5);
     Vec2 middle = vec2_add(vec2_of(vec3_sub(min, field->origin)), half);
     Vec2 across = field->across, down = vec2(-across.z, across.x);
-    FieldScan scan = {.field = field,
-                      .low = (min.y - ROUNDING - field->origin.y) / field->unit,
-                      .high = (max.y + ROUNDING - field->origin.y) / field->unit,
-                      .visit = visit,
-                      .context = context,
-                      .work = work};
-    if (!cells_near(vec2_dot(middle, across), half.x * fabs(across.x) + half.z * fabs(across.z),
-                    field->cell, field->columns, scan.columns) ||
-        !cells_near(vec2_dot(middle, down), half.x * fabs(down.x) + half.z * fabs(down.z),
-                    field->cell, field->rows, scan.rows))
+    scan->field = field;
+    scan->low = (min.y - ROUNDING - field->origin.y) / field->unit;
+    scan->high = (max.y + ROUNDING - field->origin.y) / field->unit;
+    return cells_near(vec2_dot(middle, across), half.x * fabs(across.x) + half.z * fabs(across.z),
+                      field->cell, field->columns, scan->columns) &&
+           cells_near(vec2_dot(middle, down), half.x * fabs(down.x) + half.z * fabs(down.z),
+                      field->cell, field->rows, scan->rows);
+}
+
+bool field_scan(const Field *field, const Box *box, SpaceVisitor *visit, void *context, long *work)
+{
+    FieldScan scan = {.visit = visit, .context = context, .work = work};
+    if (!aim(&scan, field, box))
         return true;
     uint32_t span = (scan.columns[1] - scan.columns[0]) | (scan.rows[1] - scan.rows[0]);
     int tier = -1;
     while (tier + 1 < FIELD_TIERS && span >> (FIRST_SHIFT + tier))
         tier++;
     return scan_tier(&scan, tier, 0, 0, MAX_FIELD_SIDE);
+}
+
+bool field_is_below(const Field *field, const Box *box)
+{
+    FieldScan scan;
+    if (!aim(&scan, field, box))
+        return true;
+    if (scan.columns[1] - scan.columns[0] >= QUICK_CELLS ||
+        scan.rows[1] - scan.rows[0] >= QUICK_CELLS)
+        return false;
+    uint16_t highest = 0;
+    for (uint32_t row = scan.rows[0]; row <= scan.rows[1] + 1; row++)
+        for (uint32_t column = scan.columns[0]; column <= scan.columns[1] + 1; column++) {
+            uint16_t sample = field->samples[row * field->columns + column];
+            highest = sample > highest ? sample : highest;
+        }
+    return highest < scan.low;
+}
+
+bool field_floor_at(const Field *field, Vec2 place, Triangle *floor)
+{
+    Vec2 offset = vec2_sub(place, vec2_of(field->origin));
+    double along = vec2_dot(offset, field->across) / field->cell,
+           down = vec2_cross(field->across, offset) / field->cell;
+    if (!(along > 0 && down > 0 && along < field->columns - 1 && down < field->rows - 1))
+        return false;
+    uint32_t column = (uint32_t)along, row = (uint32_t)down;
+    along -= column;
+    down -= row;
+    uint32_t half = along + down > 1, face = 2 * column + half;
+    double inset =
+        lesser(lesser(lesser(along, down), 1 - greater(along, down)), fabs(along + down - 1));
+    if (inset < WELL_WITHIN || !field_is_floor(field, row, face))
+        return false;
+    /* In the order that triangle_make gives them. */
+    *floor = (Triangle){.normal = {0, 1, 0},
+                        .a = field_point(field, column + half, row + half),
+                        .b = field_point(field, column + half, row + 1 - half),
+                        .c = field_point(field, column + 1 - half, row + half)};
+    mark_face(floor, field, row, face);
+    return true;
 }

@@ -48,6 +48,11 @@ void field_free(Field *field);
 /* As space_scan. */
 bool field_scan(const Field *field, const Box *box, SpaceVisitor *visit, void *context, long *work);
 Triangle field_face(const Field *field, uint32_t row, uint32_t face);
+/* A quick look: true only if the samples round a small box are all below it. */
+bool field_is_below(const Field *field, const Box *box);
+/* Another: the floor that a place is well within, which is then the only face over it. Its normal
+ * is left pointing straight up. False if there is none. */
+bool field_floor_at(const Field *field, Vec2 place, Triangle *floor);
 /* The run that a floor face is in, or NULL. */
 FieldRun *field_run(const Field *field, uint32_t row, uint32_t face);
 

@@ -28,25 +28,42 @@ static bool visit_face(void *context, const Triangle *triangle)
     return true;
 }
 
-Tread pace_scan(Pace pace)
+static Box line_under(const Pace *pace)
 {
-    long work = SCAN_WORK;
-    Search search = {&pace, {.height = -INFINITY}};
-    Box box = sweep_bounds(&pace.sweep),
-        line = {vec2_at(pace.end, pace.lowest), vec2_at(pace.end, pace.sweep.low)};
-    return space_scan(pace.space, &box, visit_obstacle, &search, &work) &&
-                   space_scan(pace.space, &line, visit_face, &search, &work)
-               ? search.tread
-               : TREAD_BLOCKED;
+    return (Box){vec2_at(pace->end, pace->lowest), vec2_at(pace->end, pace->sweep.low)};
 }
 
-bool pace_is_near_field(Pace pace)
+Tread pace_over_fields(Pace pace)
 {
-    Box box = box_with(sweep_bounds(&pace.sweep), vec2_at(pace.end, pace.lowest));
-    for (size_t i = 0; i < pace.space->fields.count; i++)
-        if (box_overlaps(&box, &pace.space->fields.items[i].bounds))
-            return true;
-    return false;
+    long work = SCAN_WORK;
+    Search search = {&pace, NO_TREAD};
+    Box box = sweep_bounds(&pace.sweep), line = line_under(&pace), both = box_union(box, line);
+    for (size_t i = 0; i < pace.space->fields.count; i++) {
+        const Field *field = &pace.space->fields.items[i];
+        Triangle floor;
+        if (!box_overlaps(&both, &field->bounds))
+            continue;
+        if (!field_is_below(field, &box) &&
+            !field_scan(field, &box, visit_obstacle, &search, &work))
+            return TREAD_BLOCKED;
+        if (field_floor_at(field, pace.end, &floor))
+            pace_try_face(&pace, &floor, &search.tread);
+        else if (!field_scan(field, &line, visit_face, &search, &work))
+            return TREAD_BLOCKED;
+    }
+    return search.tread;
+}
+
+Tread pace_scan(Pace pace, Tread tread)
+{
+    long work = SCAN_WORK;
+    Search search = {&pace, tread};
+    Box box = sweep_bounds(&pace.sweep), line = line_under(&pace);
+    return pace.space->triangles.count == 0 ||
+                   (space_scan_triangles(pace.space, &box, visit_obstacle, &search, &work) &&
+                    space_scan_triangles(pace.space, &line, visit_face, &search, &work))
+               ? search.tread
+               : TREAD_BLOCKED;
 }
 
 #ifdef HAS_AVX2

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t surface, flags;
 } Tread;
 
+#define NO_TREAD ((Tread){.height = -INFINITY})
 /* The answer where something is in the way, or it is too dear to tell. */
 #define TREAD_BLOCKED ((Tread){.height = INFINITY})
 
@@ -27,15 +28,21 @@ typedef struct {
 typedef Tread PaceJudge(const Pace *pace, const Spot *spot);
 
 /* These take a copy, so that a caller can keep its own in registers. */
-Tread pace_scan(Pace pace);
-bool pace_is_near_field(Pace pace);
+Tread pace_over_fields(Pace pace);
+/* Adds the triangles to what the fields gave. */
+Tread pace_scan(Pace pace, Tread tread);
 /* The exact tests of the obstacles that a stroke can't rule out, from `block` to the deck's end. */
 bool pace_passes(Pace pace, const Deck *deck, const Obstacles *block, Stroke *stroke);
+
+INLINE Tread pace_begin(const Pace *pace)
+{
+    return pace->space->fields.count > 0 ? pace_over_fields(*pace) : NO_TREAD;
+}
 
 INLINE Tread pace_by_scans(const Pace *pace, const Spot *spot)
 {
     (void)spot;
-    return pace_scan(*pace);
+    return pace_scan(*pace, pace_begin(pace));
 }
 
 INLINE void pace_try_face(const Pace *pace, const Triangle *triangle, Tread *tread)
@@ -57,17 +64,16 @@ AVX2 INLINE Tread pace_by_deck(const Pace *pace, const Spot *spot)
 {
     const Space *space = pace->space;
     const Deck *deck = spot->deck;
+    Tread tread = pace_begin(pace);
     Stroke stroke;
     if (UNLIKELY(spot->decks != &space->decks || !deck_holds(deck, pace) ||
-                 !stroke_measure(&stroke, &pace->sweep, spot) ||
-                 (space->fields.count > 0 && pace_is_near_field(*pace))))
-        return pace_scan(*pace);
+                 !stroke_measure(&stroke, &pace->sweep, spot)))
+        return pace_scan(*pace, tread);
     const Obstacles *block = deck->obstacles, *end = block + deck->obstacle_count;
     while (block < end && !stroke_doubts(&stroke, block))
         block++;
     if (UNLIKELY(block < end) && !pace_passes(*pace, deck, block, &stroke))
         return TREAD_BLOCKED;
-    Tread tread = {.height = -INFINITY};
     for (unsigned faces = spot->square; faces; faces &= faces - 1)
         pace_try_face(pace, &space->triangles.items[deck->faces[__builtin_ctz(faces)]], &tread);
     return tread;

@@ -21,7 +21,7 @@ INLINE bool scan_cell(const Scan *scan, const Cell *cell, const Window *window, 
         /* A block is paid for on reaching it, so that the cost doesn't depend on the masks. */
         for (; mask; mask &= mask - 1) {
             size_t lane = (size_t)__builtin_ctzll(mask);
- long reached = (long)(lane / BLOCK_LANES) + 1;
+            long reached = (long)(lane / BLOCK_LANES) + 1;
             if ((*work -= VISIT_WORK + reached - paid) < 0 ||
                 !scan->visit(scan->context, &triangles[lane_triangle(first, lane)]))
                 return false;
@@ -99,18 +99,24 @@ static bool scan_finds(const Finds *finds, SpaceVisitor *visit, void *context, l
     return (*work -= finds->work - paid) >= 0;
 }
 
-bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
+bool space_scan_triangles(const Space *space, const Box *box, SpaceVisitor *visit, void *context,
+                          long *work)
 {
     Finds finds;
     if (sieve_box(&finds, space, box))
         return scan_finds(&finds, visit, context, work);
-    for (size_t i = 0; i < space->fields.count; i++)
-        if (!field_scan(&space->fields.items[i], box, visit, context, work))
-            return false;
     const Scan scan = {space, box, visit, context, work};
 #ifdef HAS_AVX2
     if (space->grid->vectors)
         return scan_with_avx2(&scan, space->grid->tiles);
 #endif
     return scan_portably(&scan, space->grid->tiles);
+}
+
+bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
+{
+    for (size_t i = 0; i < space->fields.count; i++)
+        if (!field_scan(&space->fields.items[i], box, visit, context, work))
+            return false;
+    return space_scan_triangles(space, box, visit, context, work);
 }

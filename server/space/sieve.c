@@ -121,8 +121,7 @@ AVX2 static bool sift_axis(Finds *finds, const Space *space, const Sweep *axis)
     return sift(finds, space, sweep_axis(axis), keeps_across_axis, axis);
 }
 
-#define SIFT(sifter, finds, space, shape)                                                          \
-    ((space)->grid->vectors && (space)->fields.count == 0 && sifter(finds, space, shape))
+#define SIFT(sifter, finds, space, shape) ((space)->grid->vectors && sifter(finds, space, shape))
 #else
 #define SIFT(sifter, finds, space, shape) ((void)(finds), (void)(space), (void)(shape), false)
 #endif

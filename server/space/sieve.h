@@ -1,6 +1,6 @@
-/* A quicker form of space_scan, for the usual box: one that a single cell of the first tile holds.
- * It lists the triangles before any is visited, and drops most by a test that has no branch. It
- * costs the same work. A list lives on the stack, and borrows from its space. */
+/* A quicker form of space_scan_triangles, for the usual box: one that a single cell of the first
+ * tile holds. It lists the triangles before any is visited, and drops most by a test that has no
+ * branch. It costs the same work. A list lives on the stack, and borrows from its space. */
 #ifndef FOOTING_SPACE_SIEVE_H
 #define FOOTING_SPACE_SIEVE_H
 

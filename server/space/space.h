@@ -34,5 +34,8 @@ Triangle space_face(const Space *space, size_t index);
 /* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
  * visitor ended the scan, or the work ran out (it is then negative). */
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work);
+/* The same without its fields. */
+bool space_scan_triangles(const Space *space, const Box *box, SpaceVisitor *visit, void *context,
+                          long *work);
 
 #endif

@@ -77,6 +77,11 @@ static inline void nearby_pin(Nearby *nearby, uint32_t slot, Vec2 centre, double
         nearby->widest = link->reach;
 }
 
+static inline bool nearby_holds(const Nearby *nearby, size_t slot)
+{
+    return slot < nearby->links.count && nearby->links.items[slot].key != 0;
+}
+
 void nearby_free(Nearby *nearby);
 
 /* Is shown a slot that may touch the box, once. False ends the scan. It must not file anything. */

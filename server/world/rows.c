@@ -53,7 +53,7 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
 }
 
 INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover,
-                       PaceJudge *judge)
+                       PaceJudge *judge, bool *strolled)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
@@ -81,8 +81,9 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spo
     double seconds = granted_ms / 1000;
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
-    if (mover == claim_row && world->strolls && row->parent == body->frame->id &&
-        stroll_accepts(world, body, row, seconds, spot, judge))
+    *strolled = mover == claim_row && world->strolls && row->parent == body->frame->id &&
+                stroll_accepts(world, body, row, seconds, spot, judge);
+    if (*strolled)
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
         return ride_row(world, body, row, seconds, mover);
@@ -94,17 +95,19 @@ INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Sp
                               Mover *mover, PaceJudge *judge)
 {
     BodyMark before;
-    bool sensed = world->near_sensors.count > 0;
+    bool sensed = world->near_sensors.count > 0, strolled = false;
     SurfaceRef surface = body->surface;
     if (sensed)
         before = body_mark(body);
-    Verdict verdict = run_row(world, body, row, spot, mover, judge);
+    Verdict verdict = run_row(world, body, row, spot, mover, judge, &strolled);
     if (sensed) {
         body_moved(world, body, &before, true);
         return verdict;
     }
     body_refile(world, body);
-    if (world->near_frames.count > 0 && !(body->surface == surface && room_is_known(body)))
+    /* A stroll has seen that no building is near. */
+    if (world->near_frames.count > 0 &&
+        !(body->surface == surface && (strolled || room_is_known(body))))
         room_follow(world, body, surface);
     return verdict;
 }

@@ -7,6 +7,8 @@
 
 #define TURN_WORK 3
 #define OUTSIDE_DEPTH 100.0
+/* So many are quicker to look at in turn than to find by place. */
+#define FEW_FRAMES 32
 
 /* One frame, as the scan's own frame sees it. */
 typedef struct {
@@ -148,13 +150,24 @@ static bool is_away(void *context, uint32_t slot)
     return !box_overlaps(&look->world->frames.items[slot]->bounds, look->box);
 }
 
+static bool children_are_away(const World *world, const Frame *frame, const Box *box)
+{
+    if (world->frames.count > FEW_FRAMES)
+        return nearby_scan(&world->near_frames, frame->number, box, is_away, &(Look){world, box},
+                           &(long){ROW_WORK});
+    for (size_t i = 0; i < world->frames.count; i++) {
+        const Frame *child = world->frames.items[i];
+        if (child && box_overlaps(&child->bounds, box) && child->parent == frame &&
+            nearby_holds(&world->near_frames, i))
+            return false;
+    }
+    return true;
+}
+
 bool scenery_is_plain(const World *world, const Frame *frame, const Box *box)
 {
-    Look look = {world, box};
-    long work = ROW_WORK;
     return !(frame->parent && is_exposed(frame, box)) &&
-           (frame->children == 0 ||
-            nearby_scan(&world->near_frames, frame->number, box, is_away, &look, &work));
+           (frame->children == 0 || children_are_away(world, frame, box));
 }
 
 /* An elevator's gates may stand anywhere. */

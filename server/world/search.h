@@ -33,9 +33,11 @@ INLINE bool search_finds(Surroundings *around, const Finds *finds, SolidVisitor 
     return (around->work -= finds->work - paid) >= 0;
 }
 
-/* What it costs to see that only the ground's own faces are near, or -1 if others may be. */
+/* What it costs to see that only the ground's own triangles are near, or -1 if others may be. */
 INLINE long search_toll(const Surroundings *around, Box box)
 {
+    if (around->frame->space->fields.count > 0)
+        return -1;
     if (around->world->near_frames.count == 0)
         return 0;
     return around->frame->parent ? -1

@@ -69,8 +69,9 @@ bool stroll_is_far_from_frames(const World *world, const Body *body, const Row *
         return false;
     if (scenery_is_shut_in(body->frame))
         return true;
+    const BodySettings *settings = &body->figure->settings;
     Sweep core = stroll_core(body->figure, vec2_of(body->feet), row->vector);
-    Box wide = box_grown(sweep_bounds(&core), body->figure->settings.height);
+    Box wide = box_grown(sweep_bounds(&core), greater(settings->height, settings->radius));
     return scenery_is_plain(world, body->frame, &wide);
 }
 

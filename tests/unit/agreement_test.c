@@ -93,3 +93,13 @@ Test(agreement, and_in_the_deathmatch_map)
 {
     compare_on("../shared/levels/zdm2.glb");
 }
+
+Test(agreement, and_among_the_demos_buildings)
+{
+    compare_on("configs/demo.json");
+}
+
+Test(agreement, and_on_a_heightmap)
+{
+    compare_on("tests/fixtures/knoll.v1.footing");
+}

@@ -52,11 +52,8 @@ static Space storeys(Random *random, Vec3 centre, double far)
     return space;
 }
 
-static Pace any_pace(Random *random, const Space *space)
+static Pace pace_to(Random *random, const Space *space, Vec3 to)
 {
-    const Triangle *floor = &space->triangles.items[1 + 2 * random_below(random, 349)];
-    Vec3 edge = vec3_lerp(floor->b, floor->c, random_between(random, 0, 1));
-    Vec3 to = vec3_lerp(floor->a, edge, random_between(random, 0, 1.1));
     to = near(random, to, vec3(0, 0.15, 0));
     Vec2 from = vec2_of(near(random, to, vec3(0.25, 0, 0.25)));
     return (Pace){.space = space,
@@ -66,11 +63,19 @@ static Pace any_pace(Random *random, const Space *space)
                   .lowest = to.y - 0.12};
 }
 
-static Tread judge_by_every_triangle(const Pace *pace)
+static Pace any_pace(Random *random, const Space *space)
+{
+    const Triangle *floor = &space->triangles.items[1 + 2 * random_below(random, 349)];
+    Vec3 edge = vec3_lerp(floor->b, floor->c, random_between(random, 0, 1));
+    return pace_to(random, space, vec3_lerp(floor->a, edge, random_between(random, 0, 1.1)));
+}
+
+static Tread judge_by_every_face(const Pace *pace)
 {
     Tread tread = {.height = -INFINITY};
-    for (size_t i = 0; i < pace->space->triangles.count; i++) {
-        const Triangle *triangle = &pace->space->triangles.items[i];
+    for (size_t i = 0; i < space_face_count(pace->space); i++) {
+        Triangle face = space_face(pace->space, i);
+        const Triangle *triangle = &face;
         Section section;
         double height;
         if (!sweep_misses_plane(&pace->sweep, triangle) &&
@@ -78,8 +83,8 @@ static Tread judge_by_every_triangle(const Pace *pace)
             section_touches(&section, &pace->sweep))
             return TREAD_BLOCKED;
         if (triangle_height_at(triangle, pace->end, &height) && height >= pace->lowest &&
-            height <= pace->sweep.low)
-            tread.height = greater(tread.height, height);
+            height <= pace->sweep.low && height > tread.height)
+            tread = (Tread){height, face.surface, face.flags};
     }
     return tread;
 }
@@ -102,7 +107,7 @@ static Tread judge(const Pace *pace)
     if (simd_is_available())
         return judge_by_deck(pace);
 #endif
-    return pace_scan(*pace);
+    return pace_by_scans(pace, NULL);
 }
 
 Test(pace, decks_miss_no_obstacle_and_no_floor)
@@ -114,7 +119,7 @@ Test(pace, decks_miss_no_obstacle_and_no_floor)
         int clear = 0, blocked = 0;
         for (int i = 0; i < 2400; i++) {
             Pace pace = any_pace(&random, &space);
-            double truth = judge_by_every_triangle(&pace).height;
+            double truth = judge_by_every_face(&pace).height;
             if (judge(&pace).height != truth)
                 cr_assert_fail("space %zu, pace %d", p, i);
             *(truth < INFINITY ? &clear : &blocked) += 1;
@@ -122,6 +127,53 @@ Test(pace, decks_miss_no_obstacle_and_no_floor)
         cr_expect(clear > 400 && blocked > 400, "%d clear, %d blocked", clear, blocked);
         space_free(&space);
     }
+}
+
+/* Rolling ground with a few spikes, turned, and with a slab that is partly buried in it. */
+static Space hills(Random *random)
+{
+    enum {
+        SIDE = 14
+    };
+    Field field = {SIDE,
+                   SIDE,
+                   {-3, 20, 5},
+                   {0.6, 0.8},
+                   .cell = 0.7,
+                   .unit = 0.001,
+                   .steepest = 700 * 700,
+                   .samples = calloc((size_t)SIDE * SIDE, sizeof(uint16_t))};
+    cr_assert(field.samples);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        field.samples[i] = (uint16_t)random_below(random, i % 17 ? 400 : 2500);
+    Space space = {0};
+    Triangle slab;
+    Error error;
+    cr_assert(triangle_make(&slab, vec3(-8, 20.2, 8), vec3(0, 20.2, 8), vec3(-4, 20.2, 16)));
+    slab.flags = FACE_SOLID | FACE_FLOOR;
+    cr_assert(field_index(&field) && ARRAY_PUSH(&space.fields, field) &&
+              ARRAY_PUSH(&space.triangles, slab) && space_index(&space, &error));
+    return space;
+}
+
+Test(pace, quick_looks_at_a_heightmap_miss_no_obstacle_and_no_floor)
+{
+    Random random = {24};
+    Space space = hills(&random);
+    int clear = 0, blocked = 0;
+    for (int i = 0; i < 3000; i++) {
+        Triangle face = space_face(&space, random_below(&random, space_face_count(&space)));
+        /* Some end on an edge, where two faces tie. */
+        Vec3 edge = vec3_lerp(face.b, face.c, random_between(&random, 0, 1));
+        Pace pace = pace_to(&random, &space,
+                            vec3_lerp(face.a, edge, i % 4 ? random_between(&random, 0, 1) : 1));
+        Tread truth = judge_by_every_face(&pace), tread = judge(&pace);
+        if (tread.height != truth.height || tread.flags != truth.flags)
+            cr_assert_fail("pace %d", i);
+        *(truth.height < INFINITY ? &clear : &blocked) += 1;
+    }
+    cr_expect(clear > 1000 && blocked > 200, "%d clear, %d blocked", clear, blocked);
+    space_free(&space);
 }
 
 typedef struct {
