@@ -32,7 +32,8 @@ static void include_edge(Heights *range, Vec3 from, Vec3 to, Vec2 centre, double
 }
 
 /* The extremes are at the rim, straight up or down the slope, or else on an edge. */
-__attribute__((noinline)) Heights triangle_heights_portably(const Triangle *triangle, Vec2 centre, double radius)
+__attribute__((noinline)) Heights triangle_heights_portably(const Triangle *triangle, Vec2 centre,
+                                                            double radius)
 {
     Heights range = NO_HEIGHTS;
     double height;
@@ -99,13 +100,17 @@ AVX2 INLINE Candidates on_rims(const Triangle *triangle, Vec2 centre, double out
 /* Lanes 0 and 1 then give the outer disc's heights, and lanes 2 and 3 the inner one's. */
 AVX2 INLINE void settle(Candidates rims, Candidates outer, Candidates inner, Heights heights[2])
 {
-    Quad low = quad_min(rims.low, quad_min(quad_fronts(outer.low, inner.low), quad_backs(outer.low, inner.low))),
-         high = quad_max(rims.high, quad_max(quad_fronts(outer.high, inner.high), quad_backs(outer.high, inner.high)));
+    Quad low = quad_min(rims.low, quad_min(quad_fronts(outer.low, inner.low),
+                                           quad_backs(outer.low, inner.low))),
+         high = quad_max(rims.high, quad_max(quad_fronts(outer.high, inner.high),
+                                             quad_backs(outer.high, inner.high)));
     Quad evens = quad_evens(low, high), odds = quad_odds(low, high);
-    quad_store(heights, quad_pick((QuadMask){-1, 0, -1, 0}, quad_min(evens, odds), quad_max(evens, odds)));
+    quad_store(heights,
+               quad_pick((QuadMask){-1, 0, -1, 0}, quad_min(evens, odds), quad_max(evens, odds)));
 }
 
-AVX2 INLINE void find_heights(const Triangle *triangle, Vec2 centre, double outer, double inner, Heights heights[2])
+AVX2 INLINE void find_heights(const Triangle *triangle, Vec2 centre, double outer, double inner,
+                              Heights heights[2])
 {
     Candidates rims = on_rims(triangle, centre, outer, inner);
     if (triangle->lean == 0 && rims.low[0] < INFINITY)
@@ -121,7 +126,8 @@ AVX2 static Heights disc_with_avx2(const Triangle *triangle, Vec2 centre, double
     return heights[0];
 }
 
-AVX2 static void discs_with_avx2(const Triangle *triangle, Vec2 centre, double outer, double inner, Heights heights[2])
+AVX2 static void discs_with_avx2(const Triangle *triangle, Vec2 centre, double outer, double inner,
+                                 Heights heights[2])
 {
     find_heights(triangle, centre, outer, inner, heights);
 }
@@ -136,7 +142,8 @@ Heights triangle_heights_in_disc(const Triangle *triangle, Vec2 centre, double r
     return triangle_heights_portably(triangle, centre, radius);
 }
 
-void triangle_heights_in_discs(const Triangle *triangle, Vec2 centre, double outer, double inner, Heights heights[2])
+void triangle_heights_in_discs(const Triangle *triangle, Vec2 centre, double outer, double inner,
+                               Heights heights[2])
 {
 #ifdef HAS_AVX2
     if (simd_is_available()) {

@@ -48,7 +48,8 @@ static inline Heights solid_heights_in_disc(Solid solid, Vec2 centre, double rad
                           : round_heights_in_disc(solid.round, centre, radius);
 }
 
-static inline void solid_heights_in_discs(Solid solid, Vec2 centre, double outer, double inner, Heights heights[2])
+static inline void solid_heights_in_discs(Solid solid, Vec2 centre, double outer, double inner,
+                                          Heights heights[2])
 {
     if (solid.triangle) {
         triangle_heights_in_discs(solid.triangle, centre, outer, inner, heights);

@@ -44,6 +44,11 @@ static inline Box triangle_bounds(const Triangle *triangle)
     return box_with(box_between(triangle->a, triangle->b), triangle->c);
 }
 
+static inline double triangle_peak(const Triangle *triangle)
+{
+    return greater(greater(triangle->a.y, triangle->b.y), triangle->c.y);
+}
+
 /* Twice the areas, seen from above, that a place makes with the edges opposite a, b and c. */
 static inline Vec3 triangle_shares(const Triangle *triangle, Vec2 place)
 {
@@ -64,8 +69,7 @@ static inline __attribute__((always_inline)) bool triangle_height_at(const Trian
 {
     Vec3 at = triangle_shares(triangle, place);
     double whole = at.x + at.y + at.z, base = triangle->a.y;
-    if (!triangle_covers(at) || whole <= 0 ||
-        triangle->normal.y < LEAST_UPWARD)
+    if (!triangle_covers(at) || whole <= 0 || triangle->normal.y < LEAST_UPWARD)
         return false;
     *height = base + (at.y * (triangle->b.y - base) + at.z * (triangle->c.y - base)) / whole;
     return true;

@@ -68,7 +68,7 @@ AVX2 INLINE bool sift(Finds *restrict finds, const Space *space, Box box, Filter
     size_t count = 0;
     long work = 0;
     while (window_reaches(&window, block, end)) {
-        if (count > MOST_FINDS - MASK_LANES)
+        if (count > MOST_FINDS - (size_t)MASK_LANES)
             return false;
         const Block *first = block;
         for (uint64_t mask = window_mask(&window, &block, end, window_test_with_avx2); mask;

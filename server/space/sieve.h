@@ -8,7 +8,7 @@
 #include "space/space.h"
 #include "space/window.h"
 
-#define MOST_FINDS (3 * MASK_LANES)
+#define MOST_FINDS ((size_t)3 * MASK_BLOCKS * BLOCK_LANES)
 
 typedef struct {
     const Triangle *triangle;

@@ -39,7 +39,8 @@ INLINE bool window_reaches(const Window *window, const Block *block, const Block
 }
 
 /* Tests a few blocks from one that the window reaches, and moves `*block` past them. */
-INLINE uint64_t window_mask(const Window *window, const Block **block, const Block *end, BlockTest *test)
+INLINE uint64_t window_mask(const Window *window, const Block **block, const Block *end,
+                            BlockTest *test)
 {
     uint64_t mask = 0;
     unsigned shift = 0;

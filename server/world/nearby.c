@@ -103,7 +103,7 @@ static bool is_near(const NearbyLink *link, NearbyKey key, const Box *box)
     return (link->key == key) & (distance_outside(link, box) <= link->reach);
 }
 
-static bool scan_cells(const Patch *patch, long *work)
+static inline bool scan_cells(const Patch *patch, long *work)
 {
     const NearbyLink *links = patch->nearby->links.items;
     for (NearbyKey column = patch->low; column <= patch->high; column += CELL_MASK + 1) {
@@ -149,7 +149,7 @@ bool nearby_scan(const Nearby *nearby, uint32_t frame, const Box *box, NearbyVis
                        visit,
                        context};
         bool few_cells = (right - left + 1) * (far - near + 1) <= nearby->links.count + 4;
-        if (!(few_cells ? scan_cells : scan_slots)(&patch, work))
+        if (!(few_cells ? scan_cells(&patch, work) : scan_slots(&patch, work)))
             return false;
     }
     return true;

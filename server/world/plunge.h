@@ -34,7 +34,7 @@ static inline double plunge_limit(const Plunge *plunge, const Figure *figure, do
 }
 
 INLINE void plunge_spend(Plunge *plunge, const Figure *figure, double seconds, double drop,
-                                bool on_floor)
+                         bool on_floor)
 {
     double gained = figure->gravity * figure->settings.fall_factor * seconds;
     Plunge next = plunge_at(figure, drop < -0.01 ? gained : plunge->speed + gained);

@@ -178,24 +178,22 @@ INLINE bool visit_ground(void *context, Solid solid)
 {
     Probe *probe = context;
     Ground *ground = probe->ground;
-    probe->around->work -= EXACT_WORK;
     const Sweep *cylinder = probe->sweep;
-    const Triangle *face = solid.triangle;
-    double peak = face ? greater(greater(face->a.y, face->b.y), face->c.y) : INFINITY;
+    probe->around->work -= EXACT_WORK;
+    double peak = solid.triangle ? triangle_peak(solid.triangle) : INFINITY;
     bool is_floor = solid_is_floor(solid, cylinder->from, probe->foot);
     if (peak <= ground->top && (peak <= ground->floor || !is_floor))
         return true;
-    Heights heights[2];
-    if (!is_floor) {
-        ground->top = greater(ground->top, highest_within(solid, solid_heights_in_disc(solid, cylinder->from, cylinder->radius), cylinder));
-        return true;
-    }
-    solid_heights_in_discs(solid, cylinder->from, cylinder->radius, probe->foot, heights);
+    Heights heights[2]; /* within the radius, and within the foot */
+    if (is_floor)
+        solid_heights_in_discs(solid, cylinder->from, cylinder->radius, probe->foot, heights);
+    else
+        heights[0] = solid_heights_in_disc(solid, cylinder->from, cylinder->radius);
     if (peak > ground->top) {
         peak = highest_within(solid, heights[0], cylinder);
         ground->top = greater(ground->top, peak);
     }
-    double floor = highest_within(solid, heights[1], cylinder);
+    double floor = is_floor ? highest_within(solid, heights[1], cylinder) : -INFINITY;
     if (lesser(peak, floor) > ground->floor) {
         ground->floor = floor;
         ground->grade = solid_grade(solid);
@@ -224,7 +222,8 @@ INLINE bool visit_ceiling(void *context, Solid solid)
     const Sweep *cylinder = probe->sweep;
     probe->around->work -= EXACT_WORK;
     Heights heights = solid_heights_in_disc(solid, cylinder->from, cylinder->radius);
-    if (heights.low <= heights.high && (solid_is_body(solid) ? heights.low : heights.high) >= cylinder->low)
+    if (heights.low <= heights.high &&
+        (solid_is_body(solid) ? heights.low : heights.high) >= cylinder->low)
         *probe->ceiling = clamp(heights.low, cylinder->low, *probe->ceiling);
     return true;
 }
@@ -232,7 +231,8 @@ INLINE bool visit_ceiling(void *context, Solid solid)
 double probe_ceiling(Surroundings *around, const Sweep *cylinder)
 {
     double ceiling = cylinder->high;
-    return run(&(Probe){around, cylinder, .ceiling = &ceiling}, visit_ceiling) ? ceiling : cylinder->low;
+    return run(&(Probe){around, cylinder, .ceiling = &ceiling}, visit_ceiling) ? ceiling
+                                                                               : cylinder->low;
 }
 
 typedef struct {

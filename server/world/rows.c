@@ -130,8 +130,7 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, 
 INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover,
                      PaceJudge *judge, Scout *scout)
 {
-    Lookahead ahead;
-    ahead.slot = 0;
+    Lookahead ahead = {0};
     for (size_t turn = 0; turn < count + LOOKAHEAD_ROWS; turn++) {
         if (turn < count)
             lookahead_of(&ahead, turn)->body =

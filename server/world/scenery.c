@@ -177,10 +177,10 @@ static bool shows_nothing(void *context, uint32_t slot)
     return !look->world->frames.items[slot]->lift && is_away(context, slot);
 }
 
-long scenery_toll(const World *world, const Box *box, long most)
+long scenery_toll(const World *world, Box box, long most)
 {
     long work = most;
-    return nearby_scan(&world->near_frames, 0, box, shows_nothing, &(Look){world, box}, &work)
+    return nearby_scan(&world->near_frames, 0, &box, shows_nothing, &(Look){world, &box}, &work)
                ? most - work
                : -1;
 }

@@ -37,6 +37,6 @@ static inline bool scenery_is_shut_in(const Frame *frame)
 
 /* What a scan of the ground spends on finding that no frame is near a box, or -1 if one may be or
  * that is more than `most`. */
-long scenery_toll(const World *world, const Box *box, long most);
+long scenery_toll(const World *world, Box box, long most);
 
 #endif

@@ -36,27 +36,23 @@ INLINE bool search_finds(Surroundings *around, const Finds *finds, SolidVisitor 
 /* What it costs to see that only the ground's own triangles are near, or -1 if others may be. */
 INLINE long search_toll(const Surroundings *around, Box box)
 {
-    if (around->frame->space->fields.count > 0)
+    if (around->frame->parent || around->frame->space->fields.count > 0)
         return -1;
     if (around->world->near_frames.count == 0)
         return 0;
-    return around->frame->parent ? -1
-                                 : scenery_toll(around->world, &(Box){box.min, box.max},
-                                                around->work - SEARCH_START_WORK);
+    return scenery_toll(around->world, box, around->work - SEARCH_START_WORK);
 }
 
-/* `finds` is NULL unless the ground's faces are sifted. */
-INLINE bool search_run(Surroundings *around, const Finds *finds, long toll, const Box *box,
-                       const Sweep *sweep, SolidVisitor *visit, void *context)
+/* `finds` is NULL unless the ground's triangles are sifted. */
+INLINE bool search_run(Surroundings *around, const Finds *finds, long toll, Quest quest)
 {
     /* A visitor may start a search of its own. */
     Obstacle outer = around->shown;
     around->work -= SEARCH_START_WORK + (finds ? toll : 0);
-    bool whole =
-        finds ? search_finds(around, finds, visit, context)
-              : around->work >= 0 && surroundings_scan_faces(around, box, sweep, visit, context);
+    bool whole = finds ? search_finds(around, finds, quest.visit, quest.context)
+                       : around->work >= 0 && surroundings_scan_faces(around, quest);
     if (whole && (around->bodies || around->world->near_objects.count > 0))
-        whole = surroundings_scan_envelopes(around, box, sweep, visit, context);
+        whole = surroundings_scan_envelopes(around, quest);
     around->shown = outer;
     return whole;
 }
@@ -67,7 +63,7 @@ INLINE bool search_box(Surroundings *around, const Box *box, SolidVisitor *visit
     Finds finds;
     long toll = search_toll(around, *box);
     bool sifted = toll >= 0 && sieve_box(&finds, around->frame->space, box);
-    return search_run(around, sifted ? &finds : NULL, toll, box, NULL, visit, context);
+    return search_run(around, sifted ? &finds : NULL, toll, (Quest){*box, NULL, visit, context});
 }
 
 /* The same within a sweep's bounds, but for triangles whose planes it misses. */
@@ -77,17 +73,18 @@ INLINE bool search_sweep(Surroundings *around, const Sweep *sweep, SolidVisitor 
     Finds finds;
     long toll = search_toll(around, sweep_bounds(sweep));
     bool sifted = toll >= 0 && sieve_sweep(&finds, around->frame->space, sweep);
-    return search_run(around, sifted ? &finds : NULL, toll, NULL, sweep, visit, context);
+    return search_run(around, sifted ? &finds : NULL, toll,
+                      (Quest){sweep_bounds(sweep), sweep, visit, context});
 }
 
 /* The same on an upright line. It may leave out triangles that aren't over that place. */
 INLINE bool search_axis(Surroundings *around, const Sweep *axis, SolidVisitor *visit, void *context)
 {
     Finds finds;
-    Box line = sweep_axis(axis);
-    long toll = search_toll(around, line);
+    long toll = search_toll(around, sweep_axis(axis));
     bool sifted = toll >= 0 && sieve_axis(&finds, around->frame->space, axis);
-    return search_run(around, sifted ? &finds : NULL, toll, &line, NULL, visit, context);
+    return search_run(around, sifted ? &finds : NULL, toll,
+                      (Quest){sweep_axis(axis), NULL, visit, context});
 }
 
 #endif

@@ -92,32 +92,27 @@ static bool show_frame(void *context, const Frame *frame, const Pose *pose, cons
     return show_envelope(look, &frame->model->envelope, pose);
 }
 
-typedef struct {
-    Box box;
-    const Sweep *sweep;
-    SolidVisitor *visit;
-    void *context;
-} Aim;
-
 static bool show_near_plane(void *context, Solid solid)
 {
-    const Aim *aim = context;
-    return (solid.triangle && sweep_misses_plane(aim->sweep, solid.triangle)) || aim->visit(aim->context, solid);
+    const Quest *quest = context;
+    return (solid.triangle && sweep_misses_plane(quest->sweep, solid.triangle)) ||
+           quest->visit(quest->context, solid);
 }
 
-static Look look_at(Surroundings *around, Aim *aim)
+static inline Look look_for(Surroundings *around, Quest *quest)
 {
-    return (Look){around, {&aim->box, around->figure->upright, aim->sweep ? show_near_plane : aim->visit, aim->sweep ? aim : aim->context, &around->work}, NULL, &aim->box};
+    FacetScan facets = {&quest->box, around->figure->upright,
+                        quest->sweep ? show_near_plane : quest->visit,
+                        quest->sweep ? quest : quest->context, &around->work};
+    return (Look){around, facets, NULL, &quest->box};
 }
 
-bool surroundings_scan_faces(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context)
+bool surroundings_scan_faces(Surroundings *around, Quest quest)
 {
-    Aim aim = {sweep ? sweep_bounds(sweep) : *box, sweep, visit, context};
-    Look look = look_at(around, &aim);
- box = &aim.box;
+    Look look = look_for(around, &quest);
     if (around->world->near_frames.count == 0)
-        return space_scan(around->frame->space, box, show_own_face, &look, &around->work);
-    return scenery_scan(&(Scenery){around->world, around->frame, box, show_face, &look,
+        return space_scan(around->frame->space, look.box, show_own_face, &look, &around->work);
+    return scenery_scan(&(Scenery){around->world, around->frame, look.box, show_face, &look,
                                    &around->work, show_frame, false});
 }
 
@@ -136,17 +131,16 @@ static bool show_body(void *context, uint32_t slot)
     return look->facets.visit(look->facets.context, (Solid){.round = &round});
 }
 
-bool surroundings_scan_envelopes(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context)
+bool surroundings_scan_envelopes(Surroundings *around, Quest quest)
 {
     const World *world = around->world;
     uint32_t frame = around->frame->number;
     long *work = &around->work;
-    Aim aim = {sweep ? sweep_bounds(sweep) : *box, sweep, visit, context};
-    Look look = look_at(around, &aim);
- box = &aim.box;
+    Look look = look_for(around, &quest);
     return (world->near_objects.count == 0 || around->baked_only ||
-         nearby_scan(&world->near_objects, frame, box, show_object, &look, work)) &&
-        (!around->bodies || nearby_scan(&world->near_bodies, frame, box, show_body, &look, work));
+            nearby_scan(&world->near_objects, frame, look.box, show_object, &look, work)) &&
+           (!around->bodies ||
+            nearby_scan(&world->near_bodies, frame, look.box, show_body, &look, work));
 }
 
 typedef struct {

@@ -51,10 +51,16 @@ static inline Surroundings surroundings_of(const World *world, const Frame *fram
 
 /* Whether a face of that frame stops this body. If so, it is what is `shown`. */
 bool surroundings_meet(Surroundings *around, const Triangle *triangle, const Frame *of);
-/* The two parts of a search: all that belongs to frames, and then objects and bodies. With a
- * sweep, its bounds are the box, and triangles whose planes it misses are left out. */
-bool surroundings_scan_faces(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context);
-bool surroundings_scan_envelopes(Surroundings *around, const Box *box, const Sweep *sweep, SolidVisitor *visit, void *context);
+typedef struct {
+    Box box;
+    const Sweep *sweep; /* triangles whose planes it misses are left out; or NULL */
+    SolidVisitor *visit;
+    void *context;
+} Quest;
+
+/* The two parts of a search: all that belongs to frames, and then objects and bodies. */
+bool surroundings_scan_faces(Surroundings *around, Quest quest);
+bool surroundings_scan_envelopes(Surroundings *around, Quest quest);
 
 /* Whether the core of a body at `feet` shares room with an object. A scan shows only an object's
  * skin, and so misses a body that is wholly inside. */

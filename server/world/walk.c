@@ -17,7 +17,8 @@
 
 void walk_begin(Walker *walker, Surroundings *around, const Body *body)
 {
-    walker_begin(walker, around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
+    walker_begin(
+        walker, around, body->figure, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
         body->known >= KNOWN_FOOTHOLD && world_is_bare(around->world) ? &body->foothold : NULL);
     walker->surface = body->surface;
     /* A correction leaves a climber on its ladder. */
@@ -169,7 +170,7 @@ static void coast(World *world, Body *body)
     double owed_ms = world->now_ms - body->air_clock;
     for (int tries = 0; tries < COAST_TRIES && !surroundings_spent(&around); tries++) {
         Walker walker;
-    walk_begin(&walker, &around, body);
+        walk_begin(&walker, &around, body);
         drift(&walker, body->carry, owed_ms / 1000);
         if (stays_in_sight(world, body, walker.feet)) {
             body->air_clock += owed_ms;

@@ -20,7 +20,6 @@ INLINE Surroundings walk_surroundings(const World *world, const Body *body)
     return around;
 }
 
-
 /* A walker where the body is, and the body where a walker got to in `seconds`. */
 void walk_begin(Walker *walker, Surroundings *around, const Body *body);
 void walk_end(World *world, Body *body, const Walker *walker, double seconds);

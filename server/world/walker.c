@@ -34,7 +34,8 @@ static double stair_depth(const Figure *figure)
     return step_of(figure) + figure->foot * figure->grade;
 }
 
-INLINE void look_down(const Walker *walker, Vec2 place, double lowest_floor, double high, Ground *ground)
+INLINE void look_down(const Walker *walker, Vec2 place, double lowest_floor, double high,
+                      Ground *ground)
 {
     Sweep cylinder = column(walker, place, lowest_floor - stair_depth(walker->figure), high);
     probe_ground(walker->around, &cylinder, lesser(walker->figure->foot, cylinder.radius), ground);
@@ -94,8 +95,8 @@ static void fit(Walker *walker)
         greater(probe_gap(walker->around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN);
 }
 
-void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet, double rise,
-                    bool grounded, const Foothold *known)
+void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet,
+                  double rise, bool grounded, const Foothold *known)
 {
     const BodySettings *settings = &figure->settings;
     walker->feet = feet;
@@ -112,14 +113,16 @@ void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Ve
     walker->radius = settings->radius;
     walker->height = settings->height;
     if (known) {
-        walker->ground = (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
+        walker->ground =
+            (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
         return;
     }
     bool bodies = around->bodies;
     around->bodies = false;
     fit(walker);
     around->bodies = bodies;
-    look_down(walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0), feet.y + figure->knee, &walker->ground);
+    look_down(walker, vec2_of(feet), feet.y - (grounded ? figure->hover : 0), feet.y + figure->knee,
+              &walker->ground);
 }
 
 void walker_jump(Walker *walker, double speed)
@@ -138,7 +141,8 @@ static bool arrive(Walker *walker, Vec2 place, double *need)
     double from = walker->ground.floor > -INFINITY ? walker->ground.floor : walker->feet.y;
     double lowest = walker->grounded ? from - step_of(figure) : walker->feet.y;
     Ground ground;
-    look_down(walker, place, lowest - run * greater(figure->grade, 0.5), slab_bottom(walker), &ground);
+    look_down(walker, place, lowest - run * greater(figure->grade, 0.5), slab_bottom(walker),
+              &ground);
     bool stands = walker->grounded && ground.floor >= lowest - run * greater(ground.grade, 0.5);
     double wanted =
         stands ? walker_rest_height(figure, &ground)

@@ -31,8 +31,8 @@ typedef struct {
 } Foothold;
 
 /* `feet` may be anywhere that a claim was accepted. `known` may be NULL. */
-void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet, double rise,
-                    bool grounded, const Foothold *known);
+void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet,
+                  double rise, bool grounded, const Foothold *known);
 void walker_jump(Walker *walker, double speed);
 void walker_advance(Walker *walker, Vec2 velocity, double seconds);
 /* Lowers an airborne walker by up to `distance`, in no time. */
