@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* From this size an array grows in small steps, since a world's memory is mostly a few such. */
-#define LARGE_BYTES (1 << 20)
+#define LARGE_BYTES (64 << 10)
 
 bool array_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {

@@ -130,18 +130,20 @@ static bool find_strangers(News *news, const Snapshot *snapshot, const Range *ra
 }
 
 /* Keeps the members that are still in range, and lists the rows of those that have changed. */
-static bool review_members(News *news, const Entry *entries, Sphere sphere, Picture *picture)
+static bool review_members(News *news, const Snapshot *snapshot, Sphere sphere, Picture *picture)
 {
+    const Entry *entries = snapshot->entries.items;
     uint32_t *members = picture->members.items, *rows = news->rows.items;
     size_t count = picture->members.count, row_count = 0;
-    uint64_t told = picture->told;
+    uint32_t now = (uint32_t)snapshot->tick;
+    uint64_t behind = snapshot->tick - picture->told;
     for (size_t i = 0; i < count;) {
         if (i + LOOK_AHEAD < count)
             ask_for(&entries[members[i + LOOK_AHEAD]]);
         const Entry *entry = &entries[members[i]];
         if (__builtin_expect(sphere_holds(&sphere, entry), true)) {
             rows[row_count] = members[i++];
-            row_count += entry->changed > told;
+            row_count += now - entry->changed < behind;
         } else if (ARRAY_PUSH(&news->gone, entry->id)) {
             members[i] = members[--count];
         } else {
@@ -198,7 +200,7 @@ bool news_gather(News *news, const Snapshot *snapshot, Range range, Picture *pic
         !ARRAY_RESERVE(&news->rows, picture->members.count + news->near.count))
         return false;
     ask_for_first(entries, news->near);
-    return review_members(news, entries, sphere, picture) &&
+    return review_members(news, snapshot, sphere, picture) &&
            admit_strangers(news, entries, sphere, &picture->members) &&
            list_departed(news, snapshot, &picture->departed);
 }

@@ -4,8 +4,7 @@
 
 void snapshot_free(Snapshot *snapshot)
 {
-    for (size_t number = 0; number < snapshot->entries.count; number++)
-        free(snapshot->entries.items[number].whole);
+    free(snapshot->wholes.items);
     free(snapshot->entries.items);
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         free(snapshot->numbers[kind].items);
@@ -18,48 +17,46 @@ static bool is_plain(const Placement *placement)
     return !placement->parent && !placement->has_rotation;
 }
 
-static bool holds(const Entry *entry, const Placement *now, Vec3 outer)
+static bool holds(const Snapshot *snapshot, const Entry *entry, const Placement *now, Vec3 outer)
 {
     const double *at = entry->position;
     if (entry->id != now->id || !vec3_equal(vec3(at[0], at[1], at[2]), outer))
         return false;
-    const Placement *then = entry->whole;
-    if (!then)
+    if (!entry->whole)
         return is_plain(now);
+    const Placement *then = &snapshot->wholes.items[entry->whole - 1];
     Quat a = then->rotation, b = now->rotation;
     return then->parent == now->parent && (!now->parent || vec3_equal(then->local, now->local)) &&
            a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
 
-static bool keep_whole(Entry *entry, const Placement *now)
+static bool keep_whole(Snapshot *snapshot, Entry *entry, const Placement *now)
 {
-    if (is_plain(now)) {
-        free(entry->whole);
-        entry->whole = NULL;
-        return true;
+    if (entry->whole) {
+        snapshot->wholes.items[entry->whole - 1] = *now;
+    } else if (!is_plain(now)) {
+        if (!ARRAY_PUSH(&snapshot->wholes, *now))
+            return false;
+        entry->whole = (uint32_t)snapshot->wholes.count;
     }
-    if (!entry->whole)
-        entry->whole = malloc(sizeof *now);
-    if (entry->whole)
-        *entry->whole = *now;
-    return entry->whole;
+    return true;
 }
 
 /* A free slot's placement is all zero. */
-static bool update(Snapshot *snapshot, uint32_t number, const Placement *now, uint64_t tick)
+static bool update(Snapshot *snapshot, uint32_t number, const Placement *now)
 {
     Entry *entry = &snapshot->entries.items[number];
     Vec3 outer = axes_out(snapshot->axes, now->position);
-    if (holds(entry, now, outer))
+    if (holds(snapshot, entry, now, outer))
         return true;
     if (entry->id != now->id) {
         snapshot->population += (size_t)(!entry->id - !now->id);
         if (entry->id && !ARRAY_PUSH(&snapshot->departures, (Departure){number, entry->id}))
             return false;
     }
-    *entry = (Entry){now->id, {outer.x, outer.y, outer.z}, tick, entry->whole};
-    snapshot->changed = tick;
-    return (!entry->whole && is_plain(now)) || keep_whole(entry, now);
+    *entry = (Entry){now->id, {outer.x, outer.y, outer.z}, (uint32_t)snapshot->tick, entry->whole};
+    snapshot->changed = snapshot->tick;
+    return keep_whole(snapshot, entry, now);
 }
 
 static bool number_new_slots(Snapshot *snapshot, const World *world)
@@ -80,7 +77,7 @@ static int compare_departures(const void *first, const void *second)
 
 bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_place)
 {
-    uint64_t tick = world_ticks(world);
+    snapshot->tick = world_ticks(world);
     snapshot->axes = axes;
     snapshot->departures.count = 0;
     if (!number_new_slots(snapshot, world) ||
@@ -93,7 +90,7 @@ bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_pl
             Placement now;
             if (slot >= slots || !world_placement(world, kind, slot, &now))
                 now = (Placement){0};
-            if (!update(snapshot, numbers.items[slot], &now, tick))
+            if (!update(snapshot, numbers.items[slot], &now))
                 return false;
             if (by_place && now.id)
                 spots_place(&snapshot->spots, numbers.items[slot], now.position);

@@ -11,8 +11,8 @@
 typedef struct {
     Id id;              /* 0 for a free slot */
     double position[3]; /* in the wire's axes, since it is sent far more often than set */
-    uint64_t changed;   /* the tick at which its placement last did */
-    Placement *whole;   /* NULL unless it has a parent or a rotation */
+    uint32_t changed;   /* the low bits of the tick at which its placement last did */
+    uint32_t whole;     /* counts from 1 in `wholes`; 0 if it never had a parent or a rotation */
 } Entry;
 
 /* Something that left its slot. */
@@ -25,9 +25,10 @@ typedef struct {
 typedef struct {
     Axes axes; /* the wire's */
     ARRAY(Entry) entries;
+    ARRAY(Placement) wholes;
     Numbers numbers[ENTITY_KIND_COUNT]; /* by slot */
     size_t population;                  /* entries in use */
-    uint64_t changed;                   /* the last tick at which anything did */
+    uint64_t tick, changed;             /* the last, and the last at which anything did */
     ARRAY(Departure) departures;        /* at the last tick, in order of number */
     Spots spots;
 } Snapshot;

@@ -41,9 +41,8 @@ static inline char *put_position(char *at, const Entry *entry, unsigned length)
     return put_number(put_number(put_number(at, position[0]), position[1]), position[2]);
 }
 
-static char *put_whole_row(char *at, const Entry *entry, Axes axes)
+static char *put_whole_row(char *at, const Entry *entry, const Placement *whole, Axes axes)
 {
-    const Placement *whole = entry->whole;
     at = put_position(at, entry, ROW_LENGTH + whole->has_rotation);
     at = put_vector(put_integer(at, whole->parent), axes, whole->parent ? &whole->local : NULL);
     return whole->has_rotation ? put_rotation(at, axes, whole->rotation) : at;
@@ -57,7 +56,8 @@ static char *put_rows(char *at, const Snapshot *snapshot, const uint32_t *number
         if (__builtin_expect(!entry->whole, true))
             at = put_nil(put_integer(put_position(at, entry, ROW_LENGTH), 0));
         else
-            at = put_whole_row(at, entry, snapshot->axes);
+            at =
+                put_whole_row(at, entry, &snapshot->wholes.items[entry->whole - 1], snapshot->axes);
     }
     return at;
 }
@@ -90,7 +90,7 @@ static bool send_positions(Subscription *subscription, Bulletin *bulletin)
     if ((first || bulletin->snapshot.changed > picture->told) &&
         !news_gather(news, &bulletin->snapshot, subscription->range, picture))
         return false;
-    picture->told = world_ticks(bulletin->instance->world);
+    picture->told = bulletin->snapshot.tick;
     if (!first && !news->rows.count && !news->gone.count)
         return true;
     Map map = begin_notification(subscription, bulletin, "positions", 3);
