@@ -69,10 +69,16 @@ struct Body {
     Id touching; /* what stopped its last row, so that a contact is told of once */
     SurfaceRef surface;
 
-    Foothold foothold;
-    Stall stall;
-    Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
-    double placed_ms; /* when the game put it there */
+    union {
+        struct { /* for as long as `known` says so */
+            Foothold foothold;
+            Stall stall;
+        };
+        struct {
+            Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
+            double placed_ms; /* when the game put it there */
+        };
+    };
     Violation violation;
     Vec2 carry;    /* the velocity of what it left, which it keeps until it lands */
     Doubt doubt;   /* about that */
@@ -119,6 +125,12 @@ static inline Convex body_trunk(const Body *body)
     double top = body->claimed ? figure->head : figure->settings.height;
     return convex_standing(vec3_raised(body->feet, figure->knee), body_clear_radius(body),
                            top - figure->knee);
+}
+
+static inline void body_note_placed(Body *body, Vec3 place)
+{
+    body->placed = place;
+    body->known = KNOWN_NOTHING;
 }
 
 static inline void body_drop_carry(Body *body)

@@ -47,14 +47,14 @@ bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Erro
         return false;
     BodyMark before = body_mark(body);
     body->frame = frame;
-    body->feet = body->placed = feet;
+    body->feet = feet;
+    body_note_placed(body, feet);
     body->velocity = result->velocity;
     body->seq = seq;
     body->epoch = result->epoch;
     body->budget = budget_full(body->figure, world->now_ms);
     body->air_clock = world->now_ms;
     body->peak = feet.y;
-    body->known = KNOWN_NOTHING;
     body->new_epoch = body->claimed = body->lost = false;
     body->coasting = body->drifted = body->dropped = false;
     find_stance(world, body);

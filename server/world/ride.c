@@ -16,7 +16,8 @@ static void shift_to(Body *body, Vec3 feet)
     body->arc.base += lift;
     body->arc.cap += lift;
     body->peak += lift;
-    body->feet = body->placed = feet;
+    body->feet = feet;
+    body_note_placed(body, feet);
 }
 
 /* The same flight, seen from a frame that moves differently. It gains no fresh slack. */

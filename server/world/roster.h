@@ -4,11 +4,13 @@
 
 #include "world/world.h"
 
-typedef struct {
+/* Packed, since there are up to three for each entity. */
+typedef struct __attribute__((packed, aligned(4))) {
     Id id; /* 0 where the table is empty */
-    uint32_t slot;
-    EntityKind kind;
+    unsigned slot : 30;
+    unsigned kind : 2; /* an EntityKind */
 } RosterEntry;
+_Static_assert(ENTITY_KIND_COUNT <= 4, "each kind needs a number");
 
 typedef struct {
     size_t count, slots;

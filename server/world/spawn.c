@@ -101,7 +101,7 @@ static bool place(World *world, Body *body, Vec3 position, Id parent, Error *err
         return false;
     if (!stands && !has_room(&around, body->figure, position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
-    body->placed = position;
+    body_note_placed(body, position);
     body->placed_ms = world->now_ms;
     begin(world, body, stands ? STANCE_GROUND : STANCE_AIR);
     body->coasting = body->dropped = !stands;
@@ -161,7 +161,8 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
 void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id cause)
 {
     BodyMark before = body_mark(body);
-    body->feet = body->placed = feet;
+    body->feet = feet;
+    body_note_placed(body, feet);
     body->surface = surface ? surface : body->surface;
     body->coasting = body->dropped = false;
     begin(world, body, STANCE_GROUND);

@@ -164,7 +164,7 @@ static void drift(Walker *walker, Vec2 carry, double seconds)
 static void coast(World *world, Body *body)
 {
     if (!body->drifted)
-        body->placed = body->feet;
+        body_note_placed(body, body->feet);
     body->drifted = body->coasting = true;
     Surroundings around = walk_surroundings(world, body);
     double owed_ms = world->now_ms - body->air_clock;
