@@ -13,7 +13,8 @@
 /* A frame, a level and a cell. 0 is nowhere. */
 typedef uint64_t NearbyKey;
 
-typedef struct {
+/* Packed, since each body has one. */
+typedef struct __attribute__((packed, aligned(4))) {
     NearbyKey key;
     uint32_t next, previous; /* slots, counted from 1 */
     /* A square that holds it, so that most candidates are dropped without fetching them. */
