@@ -1,11 +1,15 @@
 #include "world/crossing.h"
 
+#include "space/ray.h"
+#include "world/footprint.h"
 #include "world/path.h"
 #include "world/state.h"
 
 /* The search for the time at which a player saw a frame goes by the first, then by the second. */
 #define COARSE_MS 40.0
 #define FINE_MS 4.0
+/* This near to a door or an open edge, in metres, a player may have come in by it unseen. */
+#define DOORWAY_DEPTH 3.0
 
 static double ordinary_step(const Crossing *crossing)
 {
@@ -86,7 +90,7 @@ static bool find_lead(const Crossing *crossing, Vec3 *lead)
     return false;
 }
 
-Sighting crossing_explain(const Crossing *crossing)
+static Sighting best_sighting(const Crossing *crossing)
 {
     double lag_ms = lag_of(crossing);
     Vec3 lead;
@@ -95,4 +99,30 @@ Sighting crossing_explain(const Crossing *crossing)
     if (step_with_lag(crossing, lag_ms) > ordinary_step(crossing) && find_lead(crossing, &lead))
         return (Sighting){.lead = lead};
     return (Sighting){.lag_ms = lag_ms};
+}
+
+bool crossing_is_walled_off(const Frame *vehicle, const Figure *figure, Vec3 from, Vec3 to)
+{
+    double height = figure->settings.height;
+    Box line = {to, vec3_raised(to, height)};
+    return vehicle->kind == FRAME_VEHICLE && frame_covers(vehicle, vec2_of(to)) &&
+           !frame_opens_near(vehicle, &line, DOORWAY_DEPTH) &&
+           space_ray(vehicle->space, vec3_raised(from, height / 2), vec3_raised(to, height / 2),
+                     FACE_BLOCKS_MOVE, &(SpaceHit){0}, &(long){ROW_WORK});
+}
+
+Sighting crossing_explain(const Crossing *crossing)
+{
+    const Body *body = crossing->body;
+    const Frame *claimed = crossing->claimed;
+    Sighting seen = best_sighting(crossing);
+    double now_ms = crossing->world->now_ms;
+    /* Anyone can stand where a cabin has been, or may be by now. */
+    if (claimed->kind == FRAME_VEHICLE && !frame_is_within(body->frame, claimed) &&
+        crossing_is_walled_off(
+            claimed, body->figure, frame_convert_at(body->frame, claimed, body->feet, now_ms),
+            frame_convert_at(body->frame, claimed, vec3_sub(body->feet, seen.lead),
+                             now_ms - seen.lag_ms)))
+        return (Sighting){0};
+    return seen;
 }

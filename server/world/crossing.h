@@ -22,5 +22,8 @@ typedef struct {
 
 /* The one that makes the claim an ordinary step, or comes nearest to that. */
 Sighting crossing_explain(const Crossing *crossing);
+/* Whether a change of pose that takes feet `from` one place `to` another, in a vehicle's
+ * coordinates, puts them aboard through one of its walls. */
+bool crossing_is_walled_off(const Frame *vehicle, const Figure *figure, Vec3 from, Vec3 to);
 
 #endif

@@ -28,6 +28,11 @@ static void add_rise(Body *body, double up, double down)
     body->plunge.speed = greater(body->plunge.speed + down, 0);
 }
 
+static bool are_vehicle_and_ground(const Frame *a, const Frame *b)
+{
+    return (a->kind == FRAME_VEHICLE && !b->parent) || (b->kind == FRAME_VEHICLE && !a->parent);
+}
+
 /* When a vehicle's moves come says little about when they were made, or when a player saw them. So
  * a player may have been thrown at any velocity that the vehicle had within its bank. The doubt
  * never adds up, so changing frames again gains nothing. The body is now in its new frame. */
@@ -35,11 +40,9 @@ static void allow_for_doubt(const World *world, Body *body, const Frame *from, d
 {
     const Frame *vehicle = from->kind == FRAME_VEHICLE ? from : body->frame;
     bool boards = vehicle != from;
-    if (vehicle->kind != FRAME_VEHICLE || (boards ? from : body->frame)->parent)
-        return;
     Pose target = frame_pose_at(body->frame, ms);
     Vec3 local = frame_convert_at(body->frame, vehicle, body->feet, ms),
-         assumed = frame_velocity(vehicle, local, ms), recent[WAKE_POSES];
+         assumed = frame_velocity(vehicle, local, world->now_ms), recent[WAKE_POSES];
     unsigned count = wake_velocities(vehicle->wake, world->now_ms - body->figure->settings.bank_ms,
                                      local, recent);
     Doubt was = body->doubt, *doubt = &body->doubt;
@@ -58,8 +61,12 @@ static void transfer_at(const World *world, Body *body, Frame *to, double ms)
     const Frame *from = body->frame;
     Pose source = frame_pose_at(body->frame, ms), target = frame_pose_at(to, ms);
     Vec3 feet = pose_unapply(&target, pose_apply(&source, body->feet));
-    Vec3 gained = pose_unturn(&target, vec3_sub(frame_velocity(body->frame, body->feet, ms),
-                                                frame_velocity(to, feet, ms)));
+    /* A player chooses `ms`, and could add speed up by leaving at one time and boarding at another.
+     * So a flight gets the present velocity, and the doubt allows for the earlier ones. */
+    bool is_thrown = body->stance == STANCE_AIR && are_vehicle_and_ground(from, to);
+    double thrown_ms = is_thrown ? world->now_ms : ms;
+    Vec3 gained = pose_unturn(&target, vec3_sub(frame_velocity(from, body->feet, thrown_ms),
+                                                frame_velocity(to, feet, thrown_ms)));
     body->velocity = vec3_add(pose_unturn(&target, pose_turn(&source, body->velocity)), gained);
     body->carry = vec2_of(
         vec3_add(pose_unturn(&target, pose_turn(&source, vec2_at(body->carry, 0))), gained));
@@ -75,7 +82,7 @@ static void transfer_at(const World *world, Body *body, Frame *to, double ms)
     body->frame = to;
     body->known = KNOWN_NOTHING;
     body->drifted = body->dropped = false;
-    if (body->stance == STANCE_AIR && body->claimed && !body->figure->settings.fly)
+    if (is_thrown && body->claimed && !body->figure->settings.fly)
         allow_for_doubt(world, body, from, ms);
 }
 
@@ -147,6 +154,11 @@ static Verdict claim_across(World *world, Body *body, const Row *row, double sec
     /* Until the late moves come, the vehicle could be in the way of one who has left it. */
     follow_at(world, body, accepted && (judged == claimed || vec3_length(seen.lead) > 0), ms);
     frame_rewind(judged, world->now_ms);
+    /* One whose place ashore is within the vehicle's last pose stays aboard, outside its walls. */
+    if (accepted && body->frame == claimed && !claimed->parent &&
+        crossing_is_walled_off(judged, body->figure, local.vector,
+                               pose_unapply(&judged->pose, row->vector)))
+        transfer_at(world, body, judged, ms);
     if (accepted && body->frame == claimed) {
         if (judged != claimed)
             shift_to(body, vec3_add(body->feet, seen.lead));

@@ -350,3 +350,83 @@ SCENARIO(ride, lends_no_speed_to_one_who_has_since_held_a_ladder)
     send(false, vec3(-2, 0, 0), HOUSE);
     assert_near(stage.last.velocity.z, 0, 1e-6);
 }
+
+/* The player stands 4 m from the closed end, and claims to be 4 m within it. */
+static void assert_kept_out(double speed, double late_ms)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(speed, 0, 0);
+    for (int i = 0; i < 20; i++)
+        sail();
+    spawn_at(speed + 14, 1, 0);
+    wait_ms(late_ms);
+    cr_assert_neq(send(true, vec3(6, 1, 0), HOUSE), VERDICT_ACCEPTED);
+    cr_assert(stage.last.parent == 0 && player().x > speed + 10);
+}
+
+SCENARIO(ride, is_not_boarded_through_a_wall_from_where_it_may_have_got_to)
+{
+    assert_kept_out(20, 500);
+}
+
+SCENARIO(ride, is_not_boarded_through_a_wall_from_where_it_has_been)
+{
+    assert_kept_out(-20, 0);
+}
+
+SCENARIO(ride, puts_nobody_who_leaves_it_back_in_through_a_wall)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(20, 0, 2.5);
+    for (int i = 0; i < 20; i++)
+        sail();
+    board_at(2.5, -3.9);
+    wait_ms(300);
+    for (int i = 1; i <= 3; i++)
+        assert_verdict(send(true, vec3(20 + 2.5 + 6, 1, 2.5 - 3.9 - 0.2 * i + 0.75), 0),
+                       VERDICT_ACCEPTED);
+    cr_assert_lt(player().z, 2.5 - 4);
+}
+
+SCENARIO(ride, lends_its_speed_once_however_often_a_flight_leaves_it)
+{
+    launch(1 - DROP, 2000, vec3(0, 0, 0));
+    ship_velocity = vec3(0, 0, 3);
+    for (int i = 0; i < 20; i++)
+        sail();
+    wait_ms(300);
+    board_at(-9.9, 3);
+    for (int i = 1; i <= 6; i++)
+        send(true, vec3(-9.9 - 0.2 * i, 1, 3), HOUSE);
+    /* It leaves the ship as that was while it sailed, and boards it as it is now, at rest. */
+    for (int i = 0; i < 10; i++) {
+        send_row(world_move, vec3_sub(stage.last.position, vec3(0, 0, 0.3)), 0, 0);
+        send_row(world_move, vec3_sub(stage.last.position, ship->local.origin), HOUSE, 0);
+    }
+    double from = player().z;
+    for (int i = 1; i <= 20; i++) {
+        wait_ms(ROW_MS);
+        send(true, vec3_add(player(), vec3(0, -0.025 * i, 1.5)), 0);
+    }
+    cr_assert_lt(player().z - from, 5 + 3 + 1.5);
+}
+
+SCENARIO(ride, throws_a_late_player_at_the_velocity_that_it_saw)
+{
+    launch(1 - DROP, 2000, vec3(0, 0, 0));
+    const Vec3 velocities[] = {{0, 0, 8}, {0, 0, -20}, {0, 4, 5}, {0, -4, 5}};
+    const int lag = 6;
+    for (size_t i = 0; i < COUNT_OF(velocities); i++)
+        for (int stop = STEP_OFF + 3; stop < STEP_OFF + 3 + lag; stop++) {
+            frame_move(stage.world, ship, stage.origin, QUAT_IDENTITY, true);
+            board_at(-9.9, 0);
+            for (int tick = 1; tick < STEP_OFF + lag + 25; tick++) {
+                ship_velocity = vec3_scale(velocities[i], tick <= stop);
+                sail();
+                ship_velocity = velocities[i];
+                bool in_world = tick - lag > STEP_OFF;
+                assert_verdict(send(true, stepped_off(tick - lag, in_world), in_world ? 0 : HOUSE),
+                               VERDICT_ACCEPTED);
+            }
+        }
+}
