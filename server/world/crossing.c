@@ -10,6 +10,8 @@
 #define FINE_MS 4.0
 /* This near to a door or an open edge, in metres, a player may have come in by it unseen. */
 #define DOORWAY_DEPTH 3.0
+/* This near to a vehicle's footprint, in metres, a player goes wherever the vehicle does. */
+#define ALONGSIDE 1.0
 
 static double ordinary_step(const Crossing *crossing)
 {
@@ -53,13 +55,20 @@ static double lag_of(const Crossing *crossing)
                     FINE_MS);
 }
 
+static Surroundings ashore_of(const World *world, const Frame *vehicle, const Figure *figure,
+                              Vec3 feet)
+{
+    Surroundings around = surroundings_of(world, vehicle->parent, figure);
+    around.ignored = vehicle->id;
+    around.feet = feet;
+    return around;
+}
+
 /* No sweep has taken the vehicle there yet, so the body's own way must be clear. */
 static bool is_clear_ahead(const Crossing *crossing, const Frame *vehicle, Vec3 from, Vec3 to)
 {
     const Figure *figure = crossing->body->figure;
-    Surroundings around = surroundings_of(crossing->world, vehicle->parent, figure);
-    around.ignored = vehicle->id;
-    around.feet = from;
+    Surroundings around = ashore_of(crossing->world, vehicle, figure, from);
     return path_is_clear(&around, figure, from, to, 0, &(Obstacle){0});
 }
 
@@ -111,12 +120,26 @@ bool crossing_is_walled_off(const Frame *vehicle, const Figure *figure, Vec3 fro
                      FACE_BLOCKS_MOVE, &(SpaceHit){0}, &(long){ROW_WORK});
 }
 
+bool crossing_skips_a_wall(const World *world, const Body *body, double ms)
+{
+    const Frame *vehicle = body->frame;
+    if (vehicle->kind != FRAME_VEHICLE || ms == world->now_ms)
+        return false;
+    Vec3 now = frame_to_world(vehicle, body->feet),
+         then = frame_convert_at(vehicle, vehicle->parent, body->feet, ms);
+    Surroundings around = ashore_of(world, vehicle, body->figure, then);
+    return !frame_meets_disc(vehicle, vec2_of(now), ALONGSIDE) &&
+           path_crosses(&around, body->figure, then, now);
+}
+
 Sighting crossing_explain(const Crossing *crossing)
 {
     const Body *body = crossing->body;
     const Frame *claimed = crossing->claimed;
     Sighting seen = best_sighting(crossing);
     double now_ms = crossing->world->now_ms;
+    if (crossing_skips_a_wall(crossing->world, body, now_ms - seen.lag_ms))
+        return (Sighting){0};
     /* Anyone can stand where a cabin has been, or may be by now. */
     if (claimed->kind == FRAME_VEHICLE && !frame_is_within(body->frame, claimed) &&
         crossing_is_walled_off(

@@ -25,5 +25,8 @@ Sighting crossing_explain(const Crossing *crossing);
 /* Whether a change of pose that takes feet `from` one place `to` another, in a vehicle's
  * coordinates, puts them aboard through one of its walls. */
 bool crossing_is_walled_off(const Frame *vehicle, const Figure *figure, Vec3 from, Vec3 to);
+/* Whether a rider is well off its vehicle, with a wall ashore between where that puts it now and
+ * where it did at `ms`. */
+bool crossing_skips_a_wall(const World *world, const Body *body, double ms);
 
 #endif

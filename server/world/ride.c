@@ -159,6 +159,9 @@ static Verdict claim_across(World *world, Body *body, const Row *row, double sec
         crossing_is_walled_off(judged, body->figure, local.vector,
                                pose_unapply(&judged->pose, row->vector)))
         transfer_at(world, body, judged, ms);
+    /* One whom the newer pose would take through a wall ashore has yet to board. */
+    if (body->frame == claimed && crossing_skips_a_wall(world, body, ms))
+        transfer_at(world, body, &world->ground, ms);
     if (accepted && body->frame == claimed) {
         if (judged != claimed)
             shift_to(body, vec3_add(body->feet, seen.lead));

@@ -430,3 +430,32 @@ SCENARIO(ride, throws_a_late_player_at_the_velocity_that_it_saw)
             }
         }
 }
+
+/* The player jumps beside a wall at x = 8, on a quay 4 m from the ship that sails past. It boards
+ * in the air at one pose, and leaves at another. */
+static void hop_beside(double from, double aboard, double to)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    stage.settings.mask = 1;
+    Shape wall = {.kind = SHAPE_BOX, .half = {0.05, 50, 3}};
+    put_object(HOUSE + 1, object_of(&wall, on_stage(8, 0, 9), 0));
+    ship_velocity = vec3(10, 0, 0);
+    for (int i = 0; i < 20; i++)
+        sail();
+    spawn_at(from, 1, 8);
+    send(true, vec3(from, 1.2, 8), 0);
+    send(true, vec3(from, 1.4, 8), 0);
+    assert_verdict(send(true, vec3(aboard, 1.55, 8), HOUSE), VERDICT_ACCEPTED);
+    cr_assert_neq(send(true, vec3(to, 1.7, 8), 0), VERDICT_ACCEPTED);
+    cr_assert_eq(player().x < 8, from < 8);
+}
+
+SCENARIO(ride, takes_nobody_back_through_a_wall_ashore)
+{
+    hop_beside(10, 0, 5);
+}
+
+SCENARIO(ride, takes_nobody_on_through_a_wall_ashore)
+{
+    hop_beside(5, 0, 10);
+}
