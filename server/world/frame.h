@@ -43,6 +43,7 @@ typedef struct Frame {
     double overhang;      /* how far the envelope stands out from the interior, in metres */
     uint16_t group, mask; /* of the envelope */
     bool stopped;         /* its last move was, so that a contact is told of once */
+    bool has_airborne;    /* a row has left a rider in the air, which may still be so */
     bool docked;          /* an elevator at a stop, whose riders meet what is outside it */
     struct Lift *lift;    /* an elevator's */
 } Frame;

@@ -6,9 +6,6 @@
 #include "world/room.h"
 #include "world/state.h"
 
-/* A player who says that it is still aboard may be this far out from it, in metres. */
-#define LEEWAY 6.0
-
 /* Moves it with the bounds of its flight, as a change of coordinates does. */
 static void shift_to(Body *body, Vec3 feet)
 {
@@ -91,13 +88,19 @@ void ride_transfer(const World *world, Body *body, Frame *to)
     transfer_at(world, body, to, world->now_ms);
 }
 
+void ride_leave_at(const World *world, Body *body, Vec3 feet)
+{
+    ride_transfer(world, body, body->frame->parent);
+    shift_to(body, feet);
+}
+
 /* The frame of a body that is on no floor, which keeps its own while it is over it. */
 static Frame *frame_around(const Body *body, bool insists)
 {
     Frame *frame = body->frame;
     if (!frame->parent)
         return frame;
-    Box near = box_grown(frame->model->bounds, LEEWAY), feet = {body->feet, body->feet};
+    Box near = box_grown(frame->model->bounds, RIDE_LEEWAY), feet = {body->feet, body->feet};
     bool is_over = frame_covers(frame, vec2_of(body->feet)) && body->feet.y >= near.min.y;
     return is_over || (insists && box_overlaps(&near, &feet)) ? frame : frame_host(frame->parent);
 }
@@ -126,7 +129,7 @@ void ride_follow(World *world, Body *body)
 static bool may_board(const Body *body, const Frame *claimed, Vec3 feet, double ms)
 {
     Vec3 local = frame_convert_at(body->frame, claimed, feet, ms);
-    Box near = box_grown(claimed->model->bounds, LEEWAY), point = {local, local};
+    Box near = box_grown(claimed->model->bounds, RIDE_LEEWAY), point = {local, local};
     return box_overlaps(&near, &point) && !frame_is_within(body->frame, claimed);
 }
 
@@ -171,11 +174,9 @@ static Verdict claim_across(World *world, Body *body, const Row *row, double sec
     return verdict;
 }
 
-Verdict ride_row(World *world, Body *body, const Row *row, double seconds, Mover *mover)
+static Verdict run_within(World *world, Body *body, const Row *row, double seconds, Mover *mover,
+                          const Frame *named)
 {
-    Frame *named = world_frame(world, row->parent);
-    if (named != body->frame && mover == claim_row)
-        return claim_across(world, body, row, seconds, named);
     Row turned = *row;
     if (named != body->frame) {
         /* Only the heading changes: the jump stays a jump, and the pace what was asked. */
@@ -187,5 +188,15 @@ Verdict ride_row(World *world, Body *body, const Row *row, double seconds, Mover
     }
     Verdict verdict = walkway_row(world, body, &turned, seconds, mover);
     follow_at(world, body, mover == claim_row && verdict == VERDICT_ACCEPTED, world->now_ms);
+    return verdict;
+}
+
+Verdict ride_row(World *world, Body *body, const Row *row, double seconds, Mover *mover)
+{
+    Frame *named = world_frame(world, row->parent);
+    Verdict verdict = named != body->frame && mover == claim_row
+                          ? claim_across(world, body, row, seconds, named)
+                          : run_within(world, body, row, seconds, mover, named);
+    body->frame->has_airborne |= body->stance == STANCE_AIR;
     return verdict;
 }

@@ -11,6 +11,8 @@
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
+/* Less counts as none, so that nothing overflows on being divided by a row's time. */
+#define LEAST_DT_MS 1e-12
 
 INLINE Verdict screen(World *world, const Body *body, const Row *row)
 {
@@ -78,7 +80,7 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spo
     body->air_clock = body->stance == STANCE_AIR
                           ? lesser(body->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
                           : world->now_ms;
-    double seconds = granted_ms / 1000;
+    double seconds = granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0;
     if (body->drifted)
         return run_after_drift(world, body, row, seconds, mover);
     *strolled = mover == claim_row && world->strolls && row->parent == body->frame->id &&

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "world/disembark.h"
+#include "world/overboard.h"
 #include "world/passage.h"
 #include "world/shove.h"
 #include "world/state.h"
@@ -117,7 +118,9 @@ bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResul
     Vec3 reached = stop.blocked ? passage.pose.origin : position,
          delta = vec3_sub(reached, vehicle->local.origin);
     Box vacated = vehicle->bounds;
+    Pose was = vehicle->local;
     frame_move(world, vehicle, reached, rotation, false);
+    overboard_leave_behind(world, vehicle, &was);
     shove_bodies(world, vehicle, delta);
     objects_disturb(world, vehicle->parent, vacated);
     if (stop.blocked && !vehicle->stopped)

@@ -3,6 +3,7 @@
 
 #include "tests/support/house.h"
 #include "world/state.h"
+#include "world/vehicle.h"
 
 static Frame *ship;
 static Vec3 ship_velocity;
@@ -431,14 +432,19 @@ SCENARIO(ride, throws_a_late_player_at_the_velocity_that_it_saw)
         }
 }
 
-/* The player jumps beside a wall at x = 8, on a quay 4 m from the ship that sails past. It boards
- * in the air at one pose, and leaves at another. */
-static void hop_beside(double from, double aboard, double to)
+/* A ship that will sail past a wall at x = 8, on a quay 4 m from it. */
+static void launch_by_a_wall(void)
 {
     launch(1, 2000, vec3(0, 0, 0));
     stage.settings.mask = 1;
     Shape wall = {.kind = SHAPE_BOX, .half = {0.05, 50, 3}};
     put_object(HOUSE + 1, object_of(&wall, on_stage(8, 0, 9), 0));
+}
+
+/* The player jumps beside that wall. It boards in the air at one pose, and leaves at another. */
+static void hop_beside(double from, double aboard, double to)
+{
+    launch_by_a_wall();
     ship_velocity = vec3(10, 0, 0);
     for (int i = 0; i < 20; i++)
         sail();
@@ -458,4 +464,46 @@ SCENARIO(ride, takes_nobody_back_through_a_wall_ashore)
 SCENARIO(ride, takes_nobody_on_through_a_wall_ashore)
 {
     hop_beside(5, 0, 10);
+}
+
+static void steer(void)
+{
+    Error error;
+    wait_ms(ROW_MS);
+    Vec3 next = vec3_add(ship->local.origin, vec3_scale(ship_velocity, ROW_MS / 1000));
+    cr_assert(vehicle_move(stage.world, HOUSE, next, QUAT_IDENTITY, &(MotionResult){0}, &error));
+}
+
+/* The player jumps on the quay, and claims to be aboard. */
+static void jump_alongside(double x)
+{
+    launch_by_a_wall();
+    ship_velocity = vec3(20, 0, 0);
+    spawn_at(x, 1, 8);
+    send(true, vec3(x, 1.2, 8), 0);
+    send(true, vec3(x, 1.4, 8), 0);
+    assert_verdict(send(true, vec3(x, 1.55, 8), HOUSE), VERDICT_ACCEPTED);
+    cr_assert_eq(stage.last.parent, HOUSE);
+}
+
+SCENARIO(ride, carries_nobody_who_is_beside_it_through_a_wall_ashore)
+{
+    jump_alongside(5.5);
+    for (int i = 0; i < 4; i++)
+        steer();
+    assert_near(player().x, 7.5, 1e-6);
+    for (int i = 0; i < 4; i++) {
+        send(true, vec3(5.5, 1.7, 8), HOUSE);
+        steer();
+        cr_assert_lt(player().x, 8);
+    }
+}
+
+SCENARIO(ride, carries_one_who_is_beside_it_where_the_way_is_clear)
+{
+    jump_alongside(0);
+    for (int i = 0; i < 4; i++)
+        steer();
+    assert_near(player().x, 4, 1e-6);
+    assert_verdict(send(true, vec3(0, 1.7, 8), HOUSE), VERDICT_ACCEPTED);
 }
