@@ -91,9 +91,7 @@ static bool is_vehicle(const Frame *frame)
     return frame && frame->kind == FRAME_VEHICLE;
 }
 
-/* Nobody is pushed at a vehicle's door. So since the last row, a doorpost may have run into the
- * place where the body was, or the vehicle have carried that place into something outside. */
-static bool was_run_into(Surroundings *around, const Figure *figure, Vec3 from)
+bool path_was_run_into(Surroundings *around, const Figure *figure, Vec3 from)
 {
     Obstacle obstacle = {0};
     return around->world->frame_counts[FRAME_VEHICLE] > 0 &&
@@ -101,13 +99,13 @@ static bool was_run_into(Surroundings *around, const Figure *figure, Vec3 from)
            (is_vehicle(around->frame) || is_vehicle(frame_find(around->world, obstacle.id)));
 }
 
-/* The way is then judged from a radius on, or from less for a thin core, which would otherwise hop
- * a rail that it had not even touched. */
+/* The way from a place that was run into is judged from a radius on, or from less for a thin core,
+ * which would otherwise hop a rail that it had not even touched. */
 static bool leaves_an_overlap(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to)
 {
     double unjudged = lesser(figure->settings.radius, 1.5 * figure->core);
     double share = unjudged / greater(vec3_distance(from, to), SKIN);
-    return was_run_into(around, figure, from) &&
+    return path_was_run_into(around, figure, from) &&
            leg_is_clear(around, figure, vec3_lerp(from, to, lesser(share, 1)), to, &(Obstacle){0});
 }
 
@@ -124,7 +122,7 @@ bool path_is_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3 t
         return path_has_room(around, figure, to, obstacle);
     /* Its player sees that late, and may not have moved at all. */
     if (vec3_equal(from, to))
-        return was_run_into(around, figure, from);
+        return path_was_run_into(around, figure, from);
     Obstacle ignored;
     return path_has_room(around, figure, to, &ignored) && !path_crosses(around, figure, from, to) &&
            (has_bent_way(around, figure, from, to, longest) ||

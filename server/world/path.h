@@ -25,4 +25,8 @@ Vec3 path_last_clear(Surroundings *around, const Figure *figure, Vec3 from, Vec3
 /* Whether the straight line between the body's two centres crosses anything. */
 bool path_crosses(Surroundings *around, const Figure *figure, Vec3 from, Vec3 to);
 
+/* Nobody is pushed at a vehicle's door. So since the last row, a doorpost may have run into the
+ * place where the body was, or the vehicle have carried that place into something outside. */
+bool path_was_run_into(Surroundings *around, const Figure *figure, Vec3 from);
+
 #endif

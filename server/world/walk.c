@@ -85,6 +85,9 @@ Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
     Surroundings around = walk_surroundings(world, body);
     Walker walker;
     walk_begin(&walker, &around, body);
+    /* Or it would hang on a doorpost that has sailed into it. */
+    if (walker_is_pinned(&walker) && path_was_run_into(&around, body->figure, body->feet))
+        walker_back_out(&walker);
     if (velocity.y > 0 || (body->figure->settings.fly && !walker.grounded))
         walker_jump(&walker, velocity.y);
     double pushed = 0;

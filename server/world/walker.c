@@ -91,8 +91,10 @@ static void fit(Walker *walker)
                    .high = feet + walker->height};
     walker->height = probe_ceiling(walker->around, &crown) - feet;
     trunk.high = feet + walker->height - SKIN;
-    walker->radius =
-        greater(probe_gap(walker->around, &trunk).distance + SKIN - 1e-7, figure->core + 2 * SKIN);
+    Gap gap = probe_gap(walker->around, &trunk);
+    walker->radius = greater(gap.distance + SKIN - 1e-7, figure->core + 2 * SKIN);
+    walker->way_out = vec2_scale(
+        gap.away, gap.distance < figure->core ? figure->core + 4 * SKIN - gap.distance : 0);
 }
 
 void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet,
@@ -107,6 +109,7 @@ void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Ve
     walker->blocked = false;
     walker->obstacle = (Obstacle){0};
     walker->impact = 0;
+    walker->way_out = vec2(0, 0);
     walker->around = around;
     walker->figure = figure;
     walker->gravity = settings->fly ? 0 : figure->gravity;
@@ -209,6 +212,18 @@ static void slide(Walker *walker, Vec2 wish)
         if (vec2_dot(wish, stop.gap.away) > 0 && slides > 1)
             return;
         last_normal = stop.gap.away;
+    }
+}
+
+void walker_back_out(Walker *walker)
+{
+    for (int i = 0; i < MAX_SLIDES && walker_is_pinned(walker); i++) {
+        slide(walker, walker->way_out);
+        Walker moved = *walker;
+        walker_begin(walker, moved.around, moved.figure, moved.feet, moved.rise, moved.grounded,
+                     NULL);
+        walker->surface = moved.surface;
+        walker->reach = moved.reach;
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const Figure *figure;
     double gravity;
     double radius, height; /* the figure's, less what a claim was allowed to overlap */
+    Vec2 way_out;          /* of what began deeper within it than any claim may be; or zero */
     Ground ground;
 } Walker;
 
@@ -33,6 +34,12 @@ typedef struct {
 /* `feet` may be anywhere that a claim was accepted. `known` may be NULL. */
 void walker_begin(Walker *walker, Surroundings *around, const Figure *figure, Vec3 feet,
                   double rise, bool grounded, const Foothold *known);
+static inline bool walker_is_pinned(const Walker *walker)
+{
+    return walker->way_out.x != 0 || walker->way_out.z != 0;
+}
+/* Takes a pinned walker clear, in no time, as far as other things allow. */
+void walker_back_out(Walker *walker);
 void walker_jump(Walker *walker, double speed);
 void walker_advance(Walker *walker, Vec2 velocity, double seconds);
 /* Lowers an airborne walker by up to `distance`, in no time. */

@@ -79,7 +79,7 @@ static Verdict take_result(Thing *body, const Row *row, const cJSON *result)
                   (verdict < VERDICT_STALE || (verdict == VERDICT_STALE && epoch > row->epoch)),
               "round %ld: row %" PRId64 " of body %" PRId64 " in epoch %" PRId64 " got %s",
               soak.round, row->seq, row->id, row->epoch, cJSON_PrintUnformatted(result));
-    walls_follow(body, json_vector(json_at(result, "3")), json_integer(result, "7"));
+    walls_follow(body, json_vector(json_at(result, "3")), json_integer(result, "7"), false);
     body->local = local_position(result);
     body->epoch = epoch;
     body->heard_at = soak_seconds();

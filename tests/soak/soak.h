@@ -59,7 +59,8 @@ typedef struct {
     /* For a body. */
     double height;
     int64_t seq, epoch;
-    double heard_at; /* when it last had a row; 0 while it may jump */
+    double heard_at;  /* when it last had a row; 0 while it may jump */
+    bool owes_a_push; /* a tick took it round a corner, as only an impulse may that is played out */
     Cheater cheater;
 } Thing;
 
@@ -172,7 +173,7 @@ void players_move(Realm *realm);
 void walls_load(void);
 void walls_free(void);
 /* Moves the model's body to where the daemon says it is, which must not be through a wall. */
-void walls_follow(Thing *body, Vec3 position, Id parent);
+void walls_follow(Thing *body, Vec3 position, Id parent, bool by_tick);
 
 /* watchers.c */
 void watcher_open(Watcher *watcher, Realm *realm, Id around);

@@ -56,8 +56,11 @@ static bool is_at_a_cellar(Vec3 from, Vec3 to)
     return false;
 }
 
-void walls_follow(Thing *body, Vec3 position, Id parent)
+void walls_follow(Thing *body, Vec3 position, Id parent, bool by_tick)
 {
+    cr_assert(!body->owes_a_push,
+              "round %ld: a tick took body %" PRId64 " through a wall, to " VECTOR, soak.round,
+              body->id, XYZ(body->position));
     Vec3 from = vec3_raised(body->position, body->height / 2);
     Vec3 to = vec3_raised(position, body->height / 2);
     /* A rider jumps with its vehicle. */
@@ -68,10 +71,12 @@ void walls_follow(Thing *body, Vec3 position, Id parent)
     if (!is_step)
         return;
     soak.tally.moves_traced++;
-    cr_assert(
+    bool is_clear =
         oracle_crossing(soak.buildings, from, to) == ORACLE_CLEAR &&
-            (is_at_a_cellar(from, to) || oracle_crossing(soak.land, from, to) == ORACLE_CLEAR),
-        "round %ld: the centre of body %" PRId64 ", of role %d and %g m high, went through a "
-        "wall from " VECTOR " to " VECTOR,
-        soak.round, body->id, body->role, body->height, XYZ(from), XYZ(to));
+        (is_at_a_cellar(from, to) || oracle_crossing(soak.land, from, to) == ORACLE_CLEAR);
+    body->owes_a_push = !is_clear && by_tick;
+    cr_assert(is_clear || by_tick,
+              "round %ld: the centre of body %" PRId64 ", of role %d and %g m high, went through a "
+              "wall from " VECTOR " to " VECTOR,
+              soak.round, body->id, body->role, body->height, XYZ(from), XYZ(to));
 }

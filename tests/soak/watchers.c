@@ -70,7 +70,7 @@ static void hear_positions(Watcher *watcher, const cJSON *map)
         /* The game's stream is in order with its results, and shows what the ticks did between. */
         Thing *body = is_game(watcher) ? things_find(watcher->realm, sighting->id) : NULL;
         if (body && thing_kind(body) == KIND_BODY)
-            walls_follow(body, sighting->position, json_integer(row, "4"));
+            walls_follow(body, sighting->position, json_integer(row, "4"), true);
     }
 }
 
@@ -104,6 +104,10 @@ static void hear_events(Watcher *watcher, const cJSON *map)
         soak.tally.events++;
         json_position(event);
         const char *type = json_at(event, "type")->valuestring;
+        Thing *body =
+            is_game(watcher) ? things_find(watcher->realm, json_integer(event, "id")) : NULL;
+        if (body && strcmp(type, "impulse_applied") == 0)
+            body->owes_a_push = false;
         for (size_t kind = 0; is_game(watcher) && kind < COUNT_OF(STAY_EVENTS); kind++) {
             bool enters = strcmp(type, STAY_EVENTS[kind].enter) == 0;
             if (enters || strcmp(type, STAY_EVENTS[kind].leave) == 0)

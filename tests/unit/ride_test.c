@@ -507,3 +507,20 @@ SCENARIO(ride, carries_one_who_is_beside_it_where_the_way_is_clear)
     assert_near(player().x, 4, 1e-6);
     assert_verdict(send(true, vec3(0, 1.7, 8), HOUSE), VERDICT_ACCEPTED);
 }
+
+SCENARIO(ride, lets_a_walker_back_out_of_a_doorpost_that_sails_into_it)
+{
+    launch(1, 2000, vec3(0, 0, 0));
+    spawn_at(2.5, 1, -4.15);
+    send(false, vec3(0, 5, 0), 0);
+    cr_assert_eq(stage.last.parent, 0);
+    ship_velocity = vec3(-9, 0, 0);
+    sail();
+    for (int i = 0; i < 25; i++) {
+        send(false, vec3(0, 0, 0), 0);
+        wait_ms(ROW_MS);
+    }
+    assert_near(player().y, 1, 1e-6);
+    cr_assert_geq(vec3_distance(player(), vec3(2.55, 1, -4)),
+                  stage.settings.radius - stage.settings.tolerance);
+}
