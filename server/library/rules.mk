@@ -38,6 +38,7 @@ install: $(BUILD)/footing $(LIBRARIES) ## Install under PREFIX (/usr/local), sta
 
 install-test: $(BUILD)/footing clients/typescript/dist/index.js
 	@$(NEED) git man-db g++ python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
+	@$(call need_command,npm,npm)
 	@PYTHON=$(PYTHON) tests/install/install.sh $(if $(SANITIZE),,"$(BUILD)/obj")
 
 SLOW_TESTS += install-test
