@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, before, test } from "node:test";
-import { COLOURS } from "../../server/net/map/palette.js";
 import { launch, serve } from "./daemon.js";
+
+// Node.js 18 takes a .js file outside any package for CommonJS, so this one is imported as text.
+const palette = readFileSync("server/net/map/palette.js", "utf8");
+const { COLOURS } = await import(`data:text/javascript,${encodeURIComponent(palette)}`);
 
 const TOWN = "configs/demo.json";
 let browser;
