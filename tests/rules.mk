@@ -24,7 +24,7 @@ analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --q
 LINT_JOBS ?= $(shell nproc)
 
 lint-packages: test-packages
-	@$(NEED) clang-format clang-tidy
+	@$(NEED) clang-format clang-tidy libclang-rt-dev
 
 lint: ## Run every linter and type checker; FILES='a.c b.c' picks some C files
 	@+$(call in_turn,$(if $(filter file,$(origin FILES)),script-lint) c-lint)

@@ -52,6 +52,8 @@ typedef enum {
 typedef struct {
     Role role;
     bool is_stray; /* pushed from its partner, or fallen out of the world */
+    /* A tick took it round a corner, as only an impulse may that is played out. */
+    bool owes_a_push;
     Id id, parent, partner;
     Vec3 position, local;
     double heading; /* in radians */
@@ -59,8 +61,7 @@ typedef struct {
     /* For a body. */
     double height;
     int64_t seq, epoch;
-    double heard_at;  /* when it last had a row; 0 while it may jump */
-    bool owes_a_push; /* a tick took it round a corner, as only an impulse may that is played out */
+    double heard_at; /* when it last had a row; 0 while it may jump */
     Cheater cheater;
 } Thing;
 
