@@ -31,8 +31,9 @@ MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib) \
             $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring -lm -lpthread
 
-# A layer of the server may have folders of its own.
-sources = $(sort $(wildcard $(addsuffix /*.c,$(1) $(addsuffix /*,$(filter server/%,$(1))))))
+# The server's layers, and the unit tests that mirror them, have folders of their own.
+nested  = $(filter server/% tests/unit,$(1))
+sources = $(sort $(wildcard $(addsuffix /*.c,$(1) $(addsuffix /*,$(nested)) $(addsuffix /*/*,$(nested)))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 # Everything but the command line, so that tests and benchmarks link what the daemon runs.

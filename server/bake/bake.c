@@ -9,7 +9,7 @@
 #include "bake/surveying.h"
 #include "base/file.h"
 #include "scene/mishap.h"
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 
 static bool check_baked_with(const Survey *baked, const LevelOptions *options, Error *error)
 {

@@ -7,7 +7,7 @@
 #include "bake/ground/landscape.h"
 #include "bake/limits.h"
 #include "bake/zoning.h"
-#include "space/plot.h"
+#include "space/footprint.h"
 
 /* The most that a building's rotation may lean, as a part of its quaternion: a rounded one's. */
 #define MAX_TILT 1e-4
@@ -33,7 +33,7 @@ static bool check_clear(const FixedBuilding *building, const Level *level, Error
             continue;
         Pose its_pose = pose_make(other->position, other->rotation);
         Vec3 at = axes_out(level->world_axes, other->position);
-        if (plots_overlap(model, &pose, its, &its_pose))
+        if (footprints_overlap(model, &pose, its, &its_pose))
             return FAIL(error, ERROR_INVALID,
                         "building %" PRId64 " overlaps building %" PRId64 " at (%g, %g, %g)",
                         building->id, other->id, at.x, at.y, at.z);

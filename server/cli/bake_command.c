@@ -5,7 +5,7 @@
 #include "cli/level_flags.h"
 #include "cli/progress_bar.h"
 #include "cli/usage.h"
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 
 static const char HELP[] =
     "Usage: footing bake FILE -o OUT [options]\n\n"

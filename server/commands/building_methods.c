@@ -1,7 +1,7 @@
 #include "commands/handlers.h"
 
 #include "commands/poses.h"
-#include "world/building.h"
+#include "world/frame/building.h"
 
 bool handle_building_get(Call *call)
 {

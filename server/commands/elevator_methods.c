@@ -1,11 +1,11 @@
 #include "commands/handlers.h"
 
 #include "commands/poses.h"
-#include "world/elevator.h"
+#include "world/frame/elevator.h"
 
 static void describe_elevator(Map *map, const World *world, const Frame *car)
 {
-    const Lift *lift = car->lift;
+    const ElevatorState *lift = car->lift;
     Placement placement;
     world_find(world, car->id, &placement);
     describe_placement(map, &placement);

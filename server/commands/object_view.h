@@ -5,7 +5,7 @@
 #define FOOTING_COMMANDS_OBJECT_VIEW_H
 
 #include "commands/writer.h"
-#include "world/object.h"
+#include "world/object/object.h"
 
 typedef struct {
     Id id;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "world/frame.h"
-#include "world/query.h"
+#include "world/collide/query.h"
+#include "world/frame/frame.h"
 
 #define DEFAULT_FREE_DISTANCE 8.0
 

@@ -3,7 +3,7 @@
 #include "commands/ids.h"
 #include "commands/keeper.h"
 #include "store/entity_record.h"
-#include "world/frame.h"
+#include "world/frame/frame.h"
 
 #define MISFITS_SHOWN 1000
 

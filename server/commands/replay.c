@@ -10,7 +10,7 @@
 #include "commands/recorder.h"
 #include "protocol/bounds.h"
 #include "scene/mishap.h"
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "store/recording_file.h"
 
 /* Thirty thousand years. */

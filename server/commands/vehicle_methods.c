@@ -2,7 +2,7 @@
 
 #include "commands/ids.h"
 #include "commands/poses.h"
-#include "world/vehicle.h"
+#include "world/frame/vehicle.h"
 
 static bool describe_riders(Call *call, const Frame *vehicle)
 {

@@ -1,7 +1,7 @@
 #include "commands/views.h"
 
 #include "commands/poses.h"
-#include "world/building.h"
+#include "world/frame/building.h"
 
 void map_number_if(Map *map, const char *key, bool known, double value)
 {

@@ -4,8 +4,8 @@
 #define FOOTING_COMMANDS_VIEWS_H
 
 #include "commands/id_page.h"
-#include "world/frame.h"
-#include "world/motion.h"
+#include "world/frame/frame.h"
+#include "world/object/object_move.h"
 
 /* Nil unless it is known. */
 void map_number_if(Map *map, const char *key, bool known, double value);

@@ -2,8 +2,8 @@
 #ifndef FOOTING_COMMANDS_WORLD_RECORD_H
 #define FOOTING_COMMANDS_WORLD_RECORD_H
 
+#include "base/codec.h"
 #include "commands/text.h"
-#include "space/codec.h"
 
 typedef struct {
     Text origin, source; /* as an Instance has them, or empty */

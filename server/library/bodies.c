@@ -91,7 +91,7 @@ FootingStatus footing_body_rewind(FootingWorld *world, const FootingResult *resu
                        .position = vector_in(axes, result->position),
                        .local = vector_in(axes, result->local),
                        .velocity = vector_in(axes, result->velocity)};
-    bool ok = body_rewind(world_of(world), result->id, result->seq, &inner, &cause);
+    bool ok = body_reconcile(world_of(world), result->id, result->seq, &inner, &cause);
     return status_of(ok, &cause, error);
 }
 

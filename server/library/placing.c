@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "library/handles.h"
-#include "world/building.h"
-#include "world/object.h"
-#include "world/vehicle.h"
+#include "world/frame/building.h"
+#include "world/frame/vehicle.h"
+#include "world/object/object.h"
 
 static bool read_pose(Axes axes, const FootingPose *pose, Vec3 *position, Quat *rotation,
                       Error *error)

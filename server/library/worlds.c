@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "library/handles.h"
 #include "protocol/version.h"
-#include "space/level_file.h"
-#include "world/query.h"
+#include "space/file/level_file.h"
+#include "world/collide/query.h"
 
 const char *footing_version(void)
 {

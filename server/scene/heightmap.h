@@ -3,7 +3,7 @@
 #define FOOTING_SCENE_HEIGHTMAP_H
 
 #include "base/error.h"
-#include "space/field.h"
+#include "space/height_field.h"
 
 bool heightmap_is_named(const char *path);
 /* Fills in a field's size and samples, with white as 65535. The caller frees the field, even after

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "scene/opengex.h"
+#include "space/bake_report.h"
 #include "space/space.h"
-#include "space/survey.h"
 
 #define MAX_SCENE_SHAPES 1000000
 /* The exporter writes six decimals, so a scale this near to 1 is none. */

@@ -3,10 +3,10 @@
 #define FOOTING_SPACE_LEVEL_H
 
 #include "geometry/axes.h"
+#include "space/bake_report.h"
 #include "space/model.h"
 #include "space/prop.h"
 #include "space/space.h"
-#include "space/survey.h"
 
 #define DEFAULT_GRAVITY 9.81
 #define DEFAULT_SLOPE_LIMIT 45.0

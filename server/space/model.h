@@ -4,8 +4,8 @@
 #define FOOTING_SPACE_MODEL_H
 
 #include "geometry/shape.h"
+#include "space/bake_report.h"
 #include "space/space.h"
-#include "space/survey.h"
 
 /* An authored wall that rises or sinks without end stops here: beyond any position. */
 #define ENDLESS (2 * MAX_COORDINATE)

@@ -18,9 +18,9 @@ bool space_index(Space *space, Error *error)
         space->bounds = box_union(space->bounds, space->fields.items[i].bounds);
     if (!space->grid)
         space->grid = grid_build(space->triangles.items, space->triangles.count, error);
-    decks_free(&space->decks);
+    floor_cache_free(&space->floor_cache);
     if (space->grid)
-        space->decks = decks_build(space->grid, space->triangles.items);
+        space->floor_cache = floor_cache_build(space->grid, space->triangles.items);
     return space->grid != NULL;
 }
 
@@ -45,7 +45,7 @@ Triangle space_face(const Space *space, size_t index)
 
 void space_free(Space *space)
 {
-    decks_free(&space->decks);
+    floor_cache_free(&space->floor_cache);
     free(space->triangles.items);
     for (size_t i = 0; i < space->fields.count; i++)
         field_free(&space->fields.items[i]);

@@ -3,9 +3,9 @@
 #ifndef FOOTING_SPACE_SPACE_H
 #define FOOTING_SPACE_SPACE_H
 
-#include "space/decks.h"
-#include "space/field.h"
-#include "space/grid.h"
+#include "space/grid/floor_cache.h"
+#include "space/grid/grid.h"
+#include "space/height_field.h"
 #include "space/surface.h"
 
 /* No coordinate of geometry or of a position is larger, in metres. */
@@ -18,7 +18,7 @@ typedef struct {
     Box bounds;          /* without the far ends of endless walls */
     bool is_endless;     /* it has such walls */
     Grid *grid;
-    Decks decks;
+    FloorCache floor_cache;
     Plan plan;
 } Space;
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "space/prop_sections.h"
-#include "world/building.h"
-#include "world/elevator.h"
-#include "world/query.h"
-#include "world/vehicle.h"
+#include "space/file/props.h"
+#include "world/collide/query.h"
+#include "world/frame/building.h"
+#include "world/frame/elevator.h"
+#include "world/frame/vehicle.h"
 
 /* How far a body whose place has become solid is moved, in metres. */
 #define RESCUE_DISTANCE 16.0
@@ -24,7 +24,7 @@ typedef struct {
     ObjectSpec object;
     BodySettings settings;
     int64_t epoch;
-    LiftState lift;
+    SavedElevator lift;
 } Entity;
 
 static void code_flag(Codec *codec, bool *flag)
@@ -76,7 +76,7 @@ static void code_settings(Codec *codec, BodySettings *settings)
             code_setting(codec, settings, setting);
 }
 
-static void code_lift(Codec *codec, LiftState *lift)
+static void code_lift(Codec *codec, SavedElevator *lift)
 {
     lift->running.mode = codec_below(codec, lift->running.mode, ELEVATOR_CALL + 1);
     lift->running.crush = codec_below(codec, lift->running.crush, CRUSH_CONTINUE + 1);

@@ -3,7 +3,7 @@
 #ifndef FOOTING_STORE_ENTITY_RECORD_H
 #define FOOTING_STORE_ENTITY_RECORD_H
 
-#include "space/codec.h"
+#include "base/codec.h"
 #include "world/world.h"
 
 /* A record's first field, and the order in which they are restored. These values are stored. */

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "store/recording_file.h"
 
 /* The thread rests this long after each round, so that entries gather into chunks. */

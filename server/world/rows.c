@@ -1,13 +1,13 @@
 /* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
 #include "geometry/simd.h"
-#include "world/claim.h"
-#include "world/lookahead.h"
-#include "world/path.h"
-#include "world/ride.h"
-#include "world/room.h"
-#include "world/state.h"
-#include "world/stroll.h"
-#include "world/walk.h"
+#include "world/body/location.h"
+#include "world/claim/claim.h"
+#include "world/claim/fast_claim.h"
+#include "world/claim/sweep.h"
+#include "world/frame/transfer.h"
+#include "world/move/walk.h"
+#include "world/rows_prefetch.h"
+#include "world/types.h"
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0
@@ -33,15 +33,15 @@ INLINE Verdict screen(World *world, const Body *body, const Row *row)
 /* A game that reads only results must not see the body cross a wall from one to the next, though
  * the ticks have moved it in between. */
 static Verdict run_after_drift(World *world, Body *body, const Row *row, double seconds,
-                               Mover *mover)
+                               RowRule *rule)
 {
     Body before = *body;
     body->drifted = false;
-    Verdict verdict = ride_row(world, body, row, seconds, mover);
-    Surroundings around = body_surroundings(world, body);
+    Verdict verdict = ride_row(world, body, row, seconds, rule);
+    Trace trace = body_trace(world, body);
     if (body_is_observed(world, body) || body->frame != before.frame ||
-        !path_crosses(&around, body->figure, before.placed, body->feet) ||
-        path_crosses(&around, body->figure, before.placed, before.feet))
+        !sweep_crosses(&trace, body->profile, before.placed, body->feet) ||
+        sweep_crosses(&trace, body->profile, before.placed, before.feet))
         return verdict;
     body->feet = before.feet;
     body->known = KNOWN_NOTHING;
@@ -49,13 +49,13 @@ static Verdict run_after_drift(World *world, Body *body, const Row *row, double 
     body->stance = before.stance;
     body->arc = before.arc;
     body->surface = before.surface;
-    if (mover == claim_row && verdict == VERDICT_ACCEPTED)
+    if (rule == claim_row && verdict == VERDICT_ACCEPTED)
         body_raise_epoch(body);
     return VERDICT_WALL;
 }
 
-INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spot, Mover *mover,
-                       PaceJudge *judge, bool *strolled)
+INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCursor *cursor,
+                       RowRule *rule, StepQueryMethod *judge, bool *strolled)
 {
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
@@ -69,9 +69,9 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spo
         body_undo_drop(world, body);
     if (body->changes)
         body_take_changes(world, body, row->seq);
-    double granted_ms = budget_take_time(&body->budget, body->figure, world->now_ms, row->dt_ms);
-    if (body->lost && !(mover == claim_row && body_is_observed(world, body))) {
-        if (mover == claim_row)
+    double granted_ms = budget_take_time(&body->budget, body->profile, world->now_ms, row->dt_ms);
+    if (body->lost && !(rule == claim_row && body_is_observed(world, body))) {
+        if (rule == claim_row)
             body_raise_epoch(body);
         return VERDICT_WALL;
     }
@@ -82,26 +82,26 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const Spot *spo
                           : world->now_ms;
     double seconds = granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0;
     if (body->drifted)
-        return run_after_drift(world, body, row, seconds, mover);
-    *strolled = mover == claim_row && world->strolls && row->parent == body->frame->id &&
-                stroll_accepts(world, body, row, seconds, spot, judge);
+        return run_after_drift(world, body, row, seconds, rule);
+    *strolled = rule == claim_row && world->strolls && row->parent == body->frame->id &&
+                fast_claim_accepts(world, body, row, seconds, cursor, judge);
     if (*strolled)
         return VERDICT_ACCEPTED;
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
-        return ride_row(world, body, row, seconds, mover);
-    return mover(world, body, row, seconds);
+        return ride_row(world, body, row, seconds, rule);
+    return rule(world, body, row, seconds);
 }
 
 /* Sensors need the whole of where the body was, and rooms only its surface. */
-INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Spot *spot,
-                              Mover *mover, PaceJudge *judge)
+INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const FloorCursor *cursor,
+                              RowRule *rule, StepQueryMethod *judge)
 {
     BodyMark before;
     bool sensed = world->near_sensors.count > 0, strolled = false;
     SurfaceRef surface = body->surface;
     if (sensed)
         before = body_mark(body);
-    Verdict verdict = run_row(world, body, row, spot, mover, judge, &strolled);
+    Verdict verdict = run_row(world, body, row, cursor, rule, judge, &strolled);
     if (sensed) {
         body_moved(world, body, &before, true);
         return verdict;
@@ -114,13 +114,13 @@ INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const Sp
     return verdict;
 }
 
-INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, RowResult *result,
-                    Mover *mover, PaceJudge *judge)
+INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor *cursor,
+                    RowResult *result, RowRule *rule, StepQueryMethod *judge)
 {
-    Verdict verdict = run_and_follow(world, body, row, spot, mover, judge);
+    Verdict verdict = run_and_follow(world, body, row, cursor, rule, judge);
     *result = (RowResult){
         .verdict = verdict,
-        .has_velocity = mover != claim_row || verdict != VERDICT_ACCEPTED,
+        .has_velocity = rule != claim_row || verdict != VERDICT_ACCEPTED,
         .epoch = body->epoch,
         .parent = body->frame->id,
         .position = frame_to_world(body->frame, body->feet),
@@ -129,31 +129,31 @@ INLINE void run_one(World *world, Body *body, const Row *row, const Spot *spot, 
     };
 }
 
-INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, Mover *mover,
-                     PaceJudge *judge, Scout *scout)
+INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, RowRule *rule,
+                     StepQueryMethod *judge, PrefetchStep *prefetch)
 {
-    Lookahead ahead = {0};
-    for (size_t turn = 0; turn < count + LOOKAHEAD_ROWS; turn++) {
+    Prefetch ahead = {0};
+    for (size_t turn = 0; turn < count + PREFETCH_ROWS; turn++) {
         if (turn < count)
-            lookahead_of(&ahead, turn)->body =
-                lookahead_body(&ahead, world, &rows[turn], count - turn);
-        if (scout)
-            scout(&ahead, rows, count, turn);
-        size_t i = turn - LOOKAHEAD_ROWS;
+            prefetch_of(&ahead, turn)->body =
+                prefetch_body(&ahead, world, &rows[turn], count - turn);
+        if (prefetch)
+            prefetch(&ahead, rows, count, turn);
+        size_t i = turn - PREFETCH_ROWS;
         if (i >= count)
             continue;
-        Prospect *prospect = lookahead_of(&ahead, i);
-        if (prospect->body)
-            run_one(world, prospect->body, &rows[i], &prospect->spot, &results[i], mover, judge);
+        PrefetchedRow *slot = prefetch_of(&ahead, i);
+        if (slot->body)
+            run_one(world, slot->body, &rows[i], &slot->cursor, &results[i], rule, judge);
         else
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }
 }
 
 #ifdef HAS_AVX2
-AVX2 static void move_by_decks(World *world, const Row *rows, size_t count, RowResult *results)
+AVX2 static void move_by_cache(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, claim_row, pace_by_deck, lookahead_decks);
+    run_rows(world, rows, count, results, claim_row, step_query_by_cache, prefetch_floors);
 }
 #endif
 
@@ -161,14 +161,14 @@ void world_move(World *world, const Row *rows, size_t count, RowResult *results)
 {
 #ifdef HAS_AVX2
     if (world->ground.space->grid->vectors) {
-        move_by_decks(world, rows, count, results);
+        move_by_cache(world, rows, count, results);
         return;
     }
 #endif
-    run_rows(world, rows, count, results, claim_row, pace_by_scans, NULL);
+    run_rows(world, rows, count, results, claim_row, step_query_by_scans, NULL);
 }
 
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, walk_row, NULL, lookahead_grid);
+    run_rows(world, rows, count, results, walk_row, NULL, prefetch_grid);
 }

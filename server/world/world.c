@@ -1,12 +1,12 @@
 #include <stdlib.h>
 
-#include "world/building.h"
-#include "world/elevator.h"
-#include "world/motion.h"
-#include "world/props.h"
-#include "world/ride.h"
-#include "world/state.h"
-#include "world/walk.h"
+#include "world/frame/building.h"
+#include "world/frame/elevator.h"
+#include "world/frame/transfer.h"
+#include "world/move/walk.h"
+#include "world/object/object_move.h"
+#include "world/populate.h"
+#include "world/types.h"
 
 /* A body has left the world once it is this far below the lowest triangle, in metres. */
 #define ABYSS_DEPTH 50
@@ -37,7 +37,7 @@ World *world_create(Level *level)
     world->strolls = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
     world_find_abyss(world);
-    if (props_add(world))
+    if (populate(world))
         return world;
     world_free(world);
     return NULL;
@@ -56,13 +56,13 @@ void world_free(World *world)
     for (size_t i = 0; i < world->frames.count; i++)
         frame_free(world->frames.items[i]);
     free(world->frames.items);
-    nearby_free(&world->near_frames);
-    nearby_free(&world->near_bodies);
-    nearby_free(&world->near_objects);
-    nearby_free(&world->near_sensors);
-    roster_free(&world->roster);
-    figure_release(world->last_figure);
-    props_free(world);
+    broad_phase_free(&world->near_frames);
+    broad_phase_free(&world->near_bodies);
+    broad_phase_free(&world->near_objects);
+    broad_phase_free(&world->near_sensors);
+    id_map_free(&world->ids);
+    profile_release(world->last_profile);
+    populate_free(world);
     level_release(world->level);
     free(world);
 }
@@ -143,30 +143,30 @@ Frame *world_frame(World *world, Id parent)
                : NULL;
 }
 
-Figure *world_figure(World *world, const BodySettings *settings, Error *error)
+Profile *world_profile(World *world, const BodySettings *settings, Error *error)
 {
-    if (world->last_figure && settings_equal(settings, &world->last_figure->settings))
-        return figure_hold(world->last_figure);
+    if (world->last_profile && settings_equal(settings, &world->last_profile->settings))
+        return profile_hold(world->last_profile);
     if (!settings_check(settings, error))
         return NULL;
-    Figure *figure = figure_create(settings, world->level);
-    if (!figure) {
+    Profile *profile = profile_create(settings, world->level);
+    if (!profile) {
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;
     }
-    figure_release(world->last_figure);
-    world->last_figure = figure_hold(figure);
-    return figure;
+    profile_release(world->last_profile);
+    world->last_profile = profile_hold(profile);
+    return profile;
 }
 
 size_t world_count(const World *world, EntityKind kind)
 {
-    return world->roster.kinds[kind].count;
+    return world->ids.kinds[kind].count;
 }
 
 size_t world_slot_count(const World *world, EntityKind kind)
 {
-    return world->roster.kinds[kind].slots;
+    return world->ids.kinds[kind].slots;
 }
 
 static bool place_body(const World *world, size_t slot, Placement *placement)
@@ -219,6 +219,6 @@ bool world_placement(const World *world, EntityKind kind, size_t slot, Placement
 
 bool world_find(const World *world, Id id, Placement *placement)
 {
-    const RosterEntry *entry = roster_find(&world->roster, id);
+    const IdEntry *entry = id_map_find(&world->ids, id);
     return entry && world_placement(world, entry->kind, entry->slot, placement);
 }

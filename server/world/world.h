@@ -6,8 +6,8 @@
 
 #include "protocol/verdict.h"
 #include "space/level.h"
+#include "world/body/settings.h"
 #include "world/event.h"
-#include "world/settings.h"
 
 typedef struct World World;
 
@@ -91,7 +91,7 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
  * its first row may have any epoch from this one on, and any `seq`. */
 bool body_resume(World *world, Id id, int64_t epoch, Error *error);
 /* For a client that predicts: makes the body what the daemon's result for the row `seq` says. */
-bool body_rewind(World *world, Id id, int64_t seq, const RowResult *result, Error *error);
+bool body_reconcile(World *world, Id id, int64_t seq, const RowResult *result, Error *error);
 bool body_remove(World *world, Id id, Error *error);
 
 typedef enum {

@@ -6,7 +6,7 @@
 
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
-#include "world/building.h"
+#include "world/frame/building.h"
 
 #define ROUNDS 1000
 #define SMALL_SIDE 129

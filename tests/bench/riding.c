@@ -6,7 +6,7 @@
 
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
-#include "world/vehicle.h"
+#include "world/frame/vehicle.h"
 
 #define BODIES 1000
 #define SHIP (BODIES + 1)

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "tests/bench/line.h"
 
 #define SPAWNS_AT_ONCE 500

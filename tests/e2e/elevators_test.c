@@ -10,7 +10,7 @@ static void start(void)
     daemon_file("land.obj", "v -99 0 -99\nv -99 0 99\nv 99 0 99\nv 99 0 -99\nf 1 2 3 4\n");
     daemon_file("tower.obj", "o Floors[part=interior]\nv -4 0 0\nv -4 0 2\nv 0 0 2\nv 0 0 0\n"
                              "v -4 4 0\nv -4 4 2\nv 0 4 2\nv 0 4 0\nf 1 2 3 4\nf 5 6 7 8\n"
-                             "o Lift[part=interior,walkway=elevator,mode=call,wait=0]\n"
+                             "o ElevatorState[part=interior,walkway=elevator,mode=call,wait=0]\n"
                              "v 2 0 2\nv 2 0 0\nf 4 3 9 10\n");
     daemon_file("town.json",
                 "{'landscape': [{'file': 'land.obj'}], 'models': {'tower': {'file': 'tower.obj'}}, "
@@ -24,7 +24,8 @@ TestSuite(elevators, .init = start, .fini = daemon_finish);
 
 static double find_lift(void)
 {
-    return json_number(CALL("elevator.list", "'owner': 9, 'name': 'Lift'}"), "elevators.0.id");
+    return json_number(CALL("elevator.list", "'owner': 9, 'name': 'ElevatorState'}"),
+                       "elevators.0.id");
 }
 
 Test(elevators, come_when_called_and_stream_a_silent_rider)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/fuzz/tour.h"
 

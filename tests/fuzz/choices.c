@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "world/building.h"
+#include "world/frame/building.h"
 
 #define MOST_CANDIDATES 64
 

@@ -7,7 +7,7 @@
 #include "commands/difference.h"
 #include "commands/digest.h"
 #include "commands/replay.h"
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "store/recording_file.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"

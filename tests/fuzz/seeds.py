@@ -109,10 +109,10 @@ WORDS = {
     "opengex": ("server/scene/ddl*.c", "server/scene/opengex*.c", "server/scene/tags.c"),
     "manifest": ("server/scene/manifest*.c", "server/scene/tags.c", "server/cli/config.c"),
     "levels": ("server/scene/[egot]*.c",),
-    "baked": ("server/space/*.c",),
-    "admin": ("server/net/*.c", "server/commands/*.[ch]", "server/world/settings.c"),
+    "baked": ("server/space/file/*.c",),
+    "admin": ("server/net/*.c", "server/commands/*.[ch]", "server/world/body/settings.c"),
 }
-COMMANDS = ("server/commands/*.[ch]", "server/world/settings.c")
+COMMANDS = ("server/commands/*.[ch]", "server/world/body/settings.c")
 
 
 def dictionary(target: str) -> str:

@@ -1,11 +1,11 @@
 /* Records of saved state, as the keeper gets them from SQLite after their checksums have passed.
  * Each is a byte that picks the world, an id of 8 bytes, a size of 2, and the record. The id -1
  * stands for the elevator's, which is a hash. */
+#include "base/codec.h"
 #include "commands/keeper.h"
-#include "space/codec.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"
-#include "world/elevator.h"
+#include "world/frame/elevator.h"
 
 #define TICKS_AFTER 3
 

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "space/level_file.h"
+#include "space/file/level_file.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
-#include "world/building.h"
-#include "world/query.h"
-#include "world/vehicle.h"
+#include "world/collide/query.h"
+#include "world/frame/building.h"
+#include "world/frame/vehicle.h"
 
 #define STOPS_IN_A_SPACE 3
 #define ROWS_AT_A_STOP 4

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "space/ray.h"
+#include "space/raycast.h"
 
 void lanes_begin(void)
 {

@@ -34,9 +34,9 @@ static const struct {
     {"stdint.h", NULL},
     {"stdlib.h", NULL},
     {"string.h", NULL},
-    {"stdio.h", "server/base/error.c"},      /* vsnprintf */
-    {"zlib.h", "server/space/level_file.c"}, /* crc32 */
-    {"sys/mman.h", "server/base/pages.c"},   /* madvise */
+    {"stdio.h", "server/base/error.c"},           /* vsnprintf */
+    {"zlib.h", "server/space/file/level_file.c"}, /* crc32 */
+    {"sys/mman.h", "server/base/pages.c"},        /* madvise */
     /* Whole files, for the layers above; no move comes near them. */
     {"stdio.h", "server/base/file.h"},
     {"errno.h", "server/base/file.c"},

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "world/building.h"
+#include "world/frame/building.h"
 
 typedef struct {
     const char *tag;

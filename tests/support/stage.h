@@ -6,7 +6,7 @@
 
 #include <criterion/criterion.h>
 
-#include "world/object.h"
+#include "world/object/object.h"
 #include "world/world.h"
 
 #define PLAYER 1

@@ -5,7 +5,7 @@
 
 #include "scene/manifest.h"
 #include "scene/scene.h"
-#include "space/survey.h"
+#include "space/bake_report.h"
 
 typedef enum {
     AS_GROUND,   /* triangles, and physics for what moves or senses */

@@ -4,7 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "space/survey.h"
+#include "space/bake_report.h"
 
 /* Prints at most `most` of each file's solid nodes, and as many of the others. */
 void collider_report_text(const Survey *survey, size_t most);

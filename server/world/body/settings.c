@@ -1,0 +1,93 @@
+#include "world/body/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FIELD(name, type) #name, type, offsetof(BodySettings, name)
+
+const Setting BODY_SETTINGS[] = {
+    {FIELD(radius, SETTING_NUMBER), 0.02, 20, 0.4},
+    {FIELD(height, SETTING_NUMBER), 0.1, 100, 1.8},
+    {FIELD(step, SETTING_NUMBER), 0, 50, 0.4},
+    {FIELD(tolerance, SETTING_NUMBER), 0, 20, 0.1},
+    {FIELD(speed, SETTING_NUMBER), 0, 100000, 5},
+    {FIELD(jump_speed, SETTING_NUMBER), 0, 1000, 5},
+    {FIELD(fall_speed, SETTING_NUMBER), 0.1, 10000, 50},
+    {FIELD(fall_factor, SETTING_NUMBER), 1, 100, 1.1},
+    {FIELD(bank_ms, SETTING_NUMBER), 1, 3600000, 1500},
+    {FIELD(mass, SETTING_NUMBER), 0.001, 1e9, 80},
+    {FIELD(group, SETTING_BITS), 0, 65535, 1},
+    {FIELD(mask, SETTING_BITS), 0, 65535, 65535},
+    {FIELD(claims_hit_bodies, SETTING_FLAG), 0, 1, 0},
+    {FIELD(fly, SETTING_FLAG), 0, 1, 0},
+    {FIELD(observe, SETTING_FLAG), 0, 1, 0},
+    {0},
+};
+
+static void store(BodySettings *settings, const Setting *setting, double value)
+{
+    void *field = (char *)settings + setting->offset;
+    if (setting->type == SETTING_NUMBER)
+        *(double *)field = value;
+    else if (setting->type == SETTING_BITS)
+        *(uint16_t *)field = (uint16_t)value;
+    else
+        *(bool *)field = value != 0;
+}
+
+BodySettings settings_default(void)
+{
+    BodySettings settings = {0};
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        store(&settings, setting, setting->usual);
+    return settings;
+}
+
+double setting_get(const BodySettings *settings, const Setting *setting)
+{
+    const void *field = (const char *)settings + setting->offset;
+    if (setting->type == SETTING_NUMBER)
+        return *(const double *)field;
+    return setting->type == SETTING_BITS ? *(const uint16_t *)field : *(const bool *)field;
+}
+
+static bool check_range(const Setting *setting, double value, Error *error)
+{
+    bool whole = setting->type != SETTING_NUMBER;
+    if (value >= setting->least && value <= setting->most && (!whole || value == floor(value)))
+        return true;
+    return FAIL(error, ERROR_INVALID, "%s must be a %snumber from %.10g to %.10g, not %g",
+                setting->name, whole ? "whole " : "", setting->least, setting->most, value);
+}
+
+bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error)
+{
+    if (!check_range(setting, value, error))
+        return false;
+    store(settings, setting, value);
+    return true;
+}
+
+bool settings_equal(const BodySettings *a, const BodySettings *b)
+{
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (setting_get(a, setting) != setting_get(b, setting))
+            return false;
+    return true;
+}
+
+bool settings_check(const BodySettings *settings, Error *error)
+{
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (!check_range(setting, setting_get(settings, setting), error))
+            return false;
+    if (settings->tolerance > settings->radius)
+        return FAIL(error, ERROR_INVALID, "tolerance %g is more than radius %g",
+                    settings->tolerance, settings->radius);
+    if (settings->step > settings->height * 2 / 3)
+        return FAIL(
+            error, ERROR_INVALID,
+            "step %g leaves too little of height %g to collide with; it may be two thirds of it",
+            settings->step, settings->height);
+    return true;
+}

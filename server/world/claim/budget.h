@@ -1,0 +1,46 @@
+/* The time and the distance that a body has to spend. */
+#ifndef FOOTING_WORLD_CLAIM_BUDGET_H
+#define FOOTING_WORLD_CLAIM_BUDGET_H
+
+#include "world/body/profile.h"
+
+/* A client's clock may run this much faster than ours, and its body than its `speed`. */
+#define CLOCK_DRIFT 1.005
+#define SPEED_SLACK 1.01
+
+typedef struct {
+    double bank_ms;
+    double filled_ms; /* the world's clock when the bank was last filled */
+    double reserve;   /* metres */
+} Budget;
+
+static inline Budget budget_full(const Profile *profile, double now_ms)
+{
+    return (Budget){profile->settings.bank_ms, now_ms, profile->reserve};
+}
+
+/* Takes a row's time from the bank, or what is left, and gives it in milliseconds. */
+static inline double budget_take_time(Budget *budget, const Profile *profile, double now_ms,
+                                      double dt_ms)
+{
+    double bank = lesser(budget->bank_ms + (now_ms - budget->filled_ms) * CLOCK_DRIFT,
+                         profile->settings.bank_ms);
+    double granted = lesser(dt_ms, bank);
+    budget->bank_ms = bank - granted;
+    budget->filled_ms = now_ms;
+    return granted;
+}
+
+static inline double budget_distance(const Budget *budget, const Profile *profile, double seconds)
+{
+    return lesser(budget->reserve, profile->reserve) +
+           profile->settings.speed * SPEED_SLACK * seconds;
+}
+
+/* `distance` is what budget_distance gave. */
+static inline void budget_spend(Budget *budget, double distance, double travelled)
+{
+    budget->reserve = greater(distance - travelled, 0);
+}
+
+#endif

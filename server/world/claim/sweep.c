@@ -1,0 +1,130 @@
+#include "world/claim/sweep.h"
+
+#include "base/array.h"
+#include "world/types.h"
+
+static bool core_touches(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double low,
+                         double high, Obstacle *obstacle)
+{
+    Sweep sweep = {vec2_of(from), vec2_of(vec3_sub(to, from)), profile->core, low + profile->knee,
+                   high + profile->head};
+    return probe_touches(trace, &sweep, obstacle);
+}
+
+bool sweep_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle)
+{
+    return !core_touches(trace, profile, feet, feet, feet.y, feet.y, obstacle);
+}
+
+/* Each piece is tested in the slab that both its ends share, which lets a step or a ledge by. */
+static bool leg_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to,
+                         Obstacle *obstacle)
+{
+    Vec2 run = vec2_of(vec3_sub(to, from));
+    double rise = fabs(to.y - from.y), stride = 2 * profile->core;
+    long pieces = 1;
+    if (rise > profile->piece_rise || vec2_dot(run, run) > stride * stride)
+        pieces += (long)greater(rise / profile->piece_rise, vec2_length(run) / stride);
+    Vec3 start = from;
+    for (long i = 1; i <= pieces; i++) {
+        Vec3 end = i == pieces ? to : vec3_lerp(from, to, (double)i / (double)pieces);
+        if (core_touches(trace, profile, start, end, greater(start.y, end.y),
+                         lesser(start.y, end.y), obstacle))
+            return false;
+        start = end;
+    }
+    return true;
+}
+
+Vec3 sweep_last_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
+{
+    while (vec3_distance(from, to) > 0.01 && !trace_spent(trace)) {
+        Vec3 middle = vec3_lerp(from, to, 0.5);
+        Obstacle obstacle;
+        bool clear = leg_is_clear(trace, profile, from, middle, &obstacle) &&
+                     sweep_has_room(trace, profile, middle, &obstacle);
+        *(clear ? &from : &to) = middle;
+    }
+    return from;
+}
+
+bool sweep_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
+{
+    double half = profile->settings.height / 2;
+    return probe_line(trace, vec3_raised(from, half), vec3_raised(to, half));
+}
+
+/* Where a path may turn: its share of the way across and of the way up or down, then a move to the
+ * side in radii and upwards in knees. The likeliest come first. */
+static const struct {
+    double across, up, aside, over;
+} BENDS[] = {
+    {0.5, 0.5, 0.5, 0},   {0.5, 0.5, -0.5, 0},   {0, 1, 0, 0},         {1, 0, 0, 0},
+    {0.5, 0.5, 0, 1},     {0.5, 0.5, 0, -0.5},   {0.5, 0.5, 1, 0},     {0.5, 0.5, -1, 0},
+    {0.25, 0.25, 0.6, 0}, {0.25, 0.25, -0.6, 0}, {0.75, 0.75, 0.6, 0}, {0.75, 0.75, -0.6, 0},
+    {0.5, 0.5, 0.2, 0},   {0.5, 0.5, -0.2, 0},   {0.5, 0, 0, 0},       {0.5, 1, 0, 0},
+    {0.5, 0.5, 0.6, 1},   {0.5, 0.5, -0.6, 1},
+};
+
+static bool has_bent_way(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double longest)
+{
+    Vec2 run = vec2_of(vec3_sub(to, from));
+    double length = vec2_length(run);
+    Vec2 side = vec2_scale(vec2(-run.z, run.x), profile->settings.radius / greater(length, SKIN));
+    for (size_t i = 0; i < COUNT_OF(BENDS); i++) {
+        Vec2 out = vec2_add(vec2_scale(run, BENDS[i].across), vec2_scale(side, BENDS[i].aside));
+        Vec3 bend = vec3_add(
+            from, vec2_at(out, (to.y - from.y) * BENDS[i].up + profile->knee * BENDS[i].over));
+        Obstacle ignored;
+        if (vec2_length(out) + vec2_length(vec2_sub(run, out)) <= longest + SKIN &&
+            sweep_has_room(trace, profile, bend, &ignored) &&
+            leg_is_clear(trace, profile, from, bend, &ignored) &&
+            leg_is_clear(trace, profile, bend, to, &ignored))
+            return true;
+    }
+    return false;
+}
+
+static bool is_vehicle(const Frame *frame)
+{
+    return frame && frame->kind == FRAME_VEHICLE;
+}
+
+bool sweep_was_run_into(Trace *trace, const Profile *profile, Vec3 from)
+{
+    Obstacle obstacle = {0};
+    return trace->world->frame_counts[FRAME_VEHICLE] > 0 &&
+           !sweep_has_room(trace, profile, from, &obstacle) &&
+           (is_vehicle(trace->frame) || is_vehicle(frame_find(trace->world, obstacle.id)));
+}
+
+/* The way from a place that was run into is judged from a radius on, or from less for a thin core,
+ * which would otherwise hop a rail that it had not even touched. */
+static bool leaves_an_overlap(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
+{
+    double unjudged = lesser(profile->settings.radius, 1.5 * profile->core);
+    double share = unjudged / greater(vec3_distance(from, to), SKIN);
+    return sweep_was_run_into(trace, profile, from) &&
+           leg_is_clear(trace, profile, vec3_lerp(from, to, lesser(share, 1)), to, &(Obstacle){0});
+}
+
+bool sweep_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double longest,
+                    Obstacle *obstacle)
+{
+    /* One test that holds the path and the destination too settles nearly every row. */
+    Vec2 run = vec2_of(vec3_sub(to, from));
+    if (fabs(to.y - from.y) <= profile->piece_rise &&
+        vec2_dot(run, run) <= 4 * profile->core * profile->core &&
+        !core_touches(trace, profile, from, to, to.y, to.y, obstacle))
+        return true;
+    if (leg_is_clear(trace, profile, from, to, obstacle))
+        return sweep_has_room(trace, profile, to, obstacle);
+    /* Its player sees that late, and may not have moved at all. */
+    if (vec3_equal(from, to))
+        return sweep_was_run_into(trace, profile, from);
+    Obstacle ignored;
+    return sweep_has_room(trace, profile, to, &ignored) &&
+           !sweep_crosses(trace, profile, from, to) &&
+           (has_bent_way(trace, profile, from, to, longest) ||
+            leaves_an_overlap(trace, profile, from, to));
+}

@@ -1,0 +1,189 @@
+#include "world/collide/broad_phase.h"
+
+#include <stdlib.h>
+
+#define CELL_WORK 2
+#define SLOT_WORK 2
+
+#define CELL_MASK 0xfffffU
+
+static int level_of(BroadPhaseKey key)
+{
+    return (int)(key >> 60) - 1;
+}
+
+/* The cells of a column follow one another, so a scan reads few cache lines. */
+static uint32_t *bucket_of(const BroadPhase *phase, BroadPhaseKey key)
+{
+    return &phase->buckets[(((key >> 20) * 0x9e3779b97f4a7c15U >> 32) + key) &
+                           (phase->bucket_count - 1)];
+}
+
+static void link_in(BroadPhase *phase, uint32_t slot, BroadPhaseKey key)
+{
+    uint32_t *first = bucket_of(phase, key);
+    phase->links.items[slot] = (BroadPhaseLink){key, *first, 0, 0, 0, INFINITY};
+    if (*first)
+        phase->links.items[*first - 1].previous = slot + 1;
+    *first = slot + 1;
+}
+
+static void link_out(BroadPhase *phase, uint32_t slot)
+{
+    BroadPhaseLink *links = phase->links.items, link = links[slot];
+    *(link.previous ? &links[link.previous - 1].next : bucket_of(phase, link.key)) = link.next;
+    if (link.next)
+        links[link.next - 1].previous = link.previous;
+    links[slot] = (BroadPhaseLink){0};
+}
+
+bool broad_phase_reserve(BroadPhase *phase, size_t count)
+{
+    if (!ARRAY_RESERVE(&phase->links, count))
+        return false;
+    while (phase->links.count < count)
+        phase->links.items[phase->links.count++] = (BroadPhaseLink){0};
+    if (2 * count <= phase->bucket_count)
+        return true;
+    size_t size = (size_t)4 << (63 - __builtin_clzll(count));
+    uint32_t *buckets = calloc(size, sizeof *buckets);
+    if (!buckets)
+        return false;
+    free(phase->buckets);
+    phase->buckets = buckets;
+    phase->bucket_count = size;
+    for (uint32_t slot = 0; slot < phase->links.count; slot++)
+        if (phase->links.items[slot].key)
+            link_in(phase, slot, phase->links.items[slot].key);
+    return true;
+}
+
+void broad_phase_file(BroadPhase *phase, uint32_t slot, BroadPhaseKey key)
+{
+    BroadPhaseKey old = phase->links.items[slot].key;
+    if (old == key)
+        return;
+    if (old) {
+        link_out(phase, slot);
+        phase->count--;
+        if (--phase->level_counts[level_of(old)] == 0)
+            phase->levels &= ~(1U << level_of(old));
+    }
+    if (key) {
+        link_in(phase, slot, key);
+        phase->count++;
+        phase->level_counts[level_of(key)]++;
+        phase->levels |= 1U << level_of(key);
+    }
+}
+
+void broad_phase_free(BroadPhase *phase)
+{
+    free(phase->links.items);
+    free(phase->buckets);
+}
+
+/* The cells of one level and frame, as the keys of their lowest and highest corners. */
+typedef struct {
+    const BroadPhase *phase;
+    const Box *box;
+    BroadPhaseKey low, high;
+    BroadPhaseVisitor *visit;
+    void *context;
+} Patch;
+
+static inline double distance_outside(const BroadPhaseLink *link, const Box *box)
+{
+    return greater(greater(box->min.x - link->x, link->x - box->max.x),
+                   greater(box->min.z - link->z, link->z - box->max.z));
+}
+
+static bool is_near(const BroadPhaseLink *link, BroadPhaseKey key, const Box *box)
+{
+    return (link->key == key) & (distance_outside(link, box) <= link->reach);
+}
+
+static inline bool scan_cells(const Patch *patch, long *work)
+{
+    const BroadPhaseLink *links = patch->phase->links.items;
+    for (BroadPhaseKey column = patch->low; column <= patch->high; column += CELL_MASK + 1) {
+        BroadPhaseKey last = (column & ~(BroadPhaseKey)CELL_MASK) | (patch->high & CELL_MASK);
+        for (BroadPhaseKey key = column; key <= last; key++) {
+            *work -= CELL_WORK;
+            for (uint32_t slot = *bucket_of(patch->phase, key); slot; slot = links[slot - 1].next)
+                if ((*work -= SLOT_WORK) < 0 || (is_near(&links[slot - 1], key, patch->box) &&
+                                                 !patch->visit(patch->context, slot - 1)))
+                    return false;
+        }
+    }
+    return *work >= 0;
+}
+
+static bool scan_slots(const Patch *patch, long *work)
+{
+    if ((*work -= (long)patch->phase->links.count) < 0)
+        return false;
+    for (uint32_t slot = 0; slot < patch->phase->links.count; slot++) {
+        BroadPhaseKey key = patch->phase->links.items[slot].key, row = key & CELL_MASK;
+        if (key >= patch->low && key <= patch->high && row >= (patch->low & CELL_MASK) &&
+            row <= (patch->high & CELL_MASK) && !patch->visit(patch->context, slot))
+            return false;
+    }
+    return true;
+}
+
+bool broad_phase_scan(const BroadPhase *phase, uint32_t frame, const Box *box,
+                      BroadPhaseVisitor *visit, void *context, long *work)
+{
+    for (uint32_t levels = phase->levels; levels; levels &= levels - 1) {
+        int level = __builtin_ctz(levels);
+        double reach = broad_phase_reach(level);
+        uint64_t left = broad_phase_cell(box->min.x - reach, level),
+                 right = broad_phase_cell(box->max.x + reach, level);
+        uint64_t near = broad_phase_cell(box->min.z - reach, level),
+                 far = broad_phase_cell(box->max.z + reach, level);
+        Patch patch = {phase,
+                       box,
+                       broad_phase_key_of(frame, level, left, near),
+                       broad_phase_key_of(frame, level, right, far),
+                       visit,
+                       context};
+        bool few_cells = (right - left + 1) * (far - near + 1) <= phase->links.count + 4;
+        if (!(few_cells ? scan_cells(&patch, work) : scan_slots(&patch, work)))
+            return false;
+    }
+    return true;
+}
+
+/* The four cells' chains go through one queue, which leaves a single branch to mispredict. */
+bool broad_phase_list(const BroadPhase *phase, uint32_t frame, const Box *box, uint32_t except,
+                      BroadPhaseList *list)
+{
+    double reach = lesser(phase->widest, broad_phase_reach(0));
+    uint64_t left = broad_phase_cell(box->min.x - reach, 0),
+             right = broad_phase_cell(box->max.x + reach, 0);
+    uint64_t near = broad_phase_cell(box->min.z - reach, 0),
+             far = broad_phase_cell(box->max.z + reach, 0);
+    if (phase->levels != 1 || right - left > 1 || far - near > 1)
+        return false;
+    uint32_t queue[BROAD_PHASE_LIST_SIZE + 5];
+    size_t queued = 0, count = 0;
+#pragma GCC unroll 4
+    for (uint64_t i = 0; i < 4; i++) {
+        uint64_t column = left + i / 2, row = near + i % 2;
+        queue[queued] = *bucket_of(phase, broad_phase_key_of(frame, 0, column, row));
+        queued += (queue[queued] != 0) & (column <= right) & (row <= far);
+    }
+    for (size_t i = 0; i < queued; i++) {
+        if (i == BROAD_PHASE_LIST_SIZE)
+            return false;
+        uint32_t slot = queue[i] - 1;
+        const BroadPhaseLink *link = &phase->links.items[slot];
+        queue[queued] = link->next;
+        queued += link->next != 0;
+        list->slots[count] = slot;
+        count += (distance_outside(link, box) <= link->reach) & (slot != except);
+    }
+    list->count = count;
+    return true;
+}

@@ -1,0 +1,38 @@
+/* The questions that the mover asks of a body's surroundings. */
+#ifndef FOOTING_WORLD_COLLIDE_PROBE_H
+#define FOOTING_WORLD_COLLIDE_PROBE_H
+
+#include "geometry/section.h"
+#include "world/collide/trace.h"
+
+typedef struct {
+    double fraction; /* 1 if nothing stops the sweep */
+    Gap gap;         /* there; its direction is zero if there is nothing to slide along */
+    Obstacle obstacle;
+} Stop;
+
+/* The highest things at or below the top of a cylinder, or -INFINITY. */
+typedef struct {
+    double top;     /* anything within its radius */
+    double floor;   /* a floor within the foot's radius */
+    double grade;   /* that floor's rise over run */
+    double centre;  /* anything on its axis */
+    Obstacle under; /* what that is */
+    bool centre_is_floor, centre_is_unseen;
+    SurfaceRef surface; /* of the floor on the axis, or else of `floor` */
+} Ground;
+
+/* Whether anything is within the swept cylinder. True, too, if the work runs out. */
+bool probe_touches(Trace *trace, const Sweep *sweep, Obstacle *obstacle);
+void probe_sweep(Trace *trace, const Sweep *sweep, Stop *stop);
+/* The nearest thing within a standing cylinder; the distance is its radius if there is none. */
+Gap probe_gap(Trace *trace, const Sweep *cylinder);
+void probe_ground(Trace *trace, const Sweep *cylinder, double foot, Ground *ground);
+/* Fills in only what is on the axis, which is much cheaper. */
+Ground probe_axis(Trace *trace, Vec2 place, double low, double high);
+/* The lowest thing within a standing cylinder, or its top. */
+double probe_ceiling(Trace *trace, const Sweep *cylinder);
+/* Whether a line crosses anything. True, too, if the work runs out. */
+bool probe_line(Trace *trace, Vec3 from, Vec3 to);
+
+#endif

@@ -1,0 +1,73 @@
+/* Questions about a world, which change nothing in it. Positions are in the world's coordinates,
+ * and the caller owns every answer. */
+#ifndef FOOTING_WORLD_COLLIDE_QUERY_H
+#define FOOTING_WORLD_COLLIDE_QUERY_H
+
+#include "world/world.h"
+
+/* The work that one call may cause, in the units of space_scan: about a second. */
+#define QUERY_WORK 200000000L
+/* In metres. */
+#define MAX_FREE_DISTANCE 32.0
+#define MAX_NEAR_RADIUS 1e7
+
+/* What of the world a query sees, apart from the level. */
+typedef struct {
+    uint16_t mask; /* bodies, objects and a scene's props whose `group` meets this */
+    Id ignore;     /* but not this one */
+} Filter;
+
+typedef struct {
+    Vec3 from, to;
+    uint32_t faces; /* FACE_BLOCKS_SIGHT or FACE_BLOCKS_MOVE */
+    Filter filter;
+} Ray;
+
+/* Without `hit`, the rest is zero. */
+typedef struct {
+    bool hit;
+    bool is_floor;
+    Vec3 position, normal;
+    double distance;
+    Id id;            /* a building's for its faces, and 0 for the level */
+    uint32_t surface; /* or 0 */
+} RayHit;
+
+/* Fails once `*work`, which the rays of a batch share, is spent. */
+bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error);
+/* The first thing under a position that stops movement, bodies apart. */
+bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error);
+
+typedef struct {
+    Id id;
+    Vec3 position;
+    double distance;
+} NearBody;
+
+typedef ARRAY(NearBody) NearBodies;
+
+/* Fills an empty list with the bodies whose feet are in the sphere, by distance and then by id. */
+bool query_near(const World *world, Vec3 centre, double radius, Filter filter, NearBodies *found,
+                Error *error);
+
+typedef struct {
+    Vec3 position;
+    double within;  /* metres */
+    bool reachable; /* only where the body's centre gets to in a straight line */
+    Id ignore;      /* a body that is never in the way */
+    Id through;     /* what the straight line may pass through; a building is left altogether */
+} FreeSearch;
+
+/* Without `found`, the rest is zero. */
+typedef struct {
+    bool found;
+    Vec3 position;
+    double distance;
+    SurfaceRef surface;
+} FreePlace;
+
+/* The nearest place where a body with these settings stands clear of the level and of bodies. */
+bool query_free(World *world, const FreeSearch *search, const BodySettings *settings,
+                FreePlace *place, Error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* What is in an object's way: the faces of its frame and of buildings, and the solid objects and
+ * bodies that its group and mask meet. Nothing here changes the world, or allocates. */
+#ifndef FOOTING_WORLD_COLLIDE_SHAPE_CAST_H
+#define FOOTING_WORLD_COLLIDE_SHAPE_CAST_H
+
+#include "world/object/object.h"
+
+typedef struct {
+    const World *world;
+    const Object *object;
+    Pose pose; /* where it is being tried, in its frame */
+    long *work;
+    bool passes_bodies; /* as a vehicle does, which pushes them afterwards */
+    long surcharge;     /* how many more times each exact test counts against the work */
+} ShapeCast;
+
+typedef struct {
+    bool blocked;
+    bool by_body;
+    Id other;    /* 0 for the level */
+    Vec3 normal; /* zero if it was the work that ran out */
+} ShapeHit;
+
+/* Moves `pose` as far along `delta` as is clear. */
+ShapeHit shape_cast_advance(ShapeCast *cast, Vec3 delta);
+/* What it overlaps at `pose`. It is blocked, too, once the work has run out. */
+ShapeHit shape_cast_overlap(const ShapeCast *cast);
+
+#endif

@@ -1,0 +1,43 @@
+/* Finds what holds a body up where there is no floor under its centre: an edge, a ridge, a crevice.
+ * It accepts whatever would carry a capsule or a cylinder. */
+#ifndef FOOTING_WORLD_COLLIDE_SUPPORT_H
+#define FOOTING_WORLD_COLLIDE_SUPPORT_H
+
+#include "world/body/profile.h"
+#include "world/collide/probe.h"
+
+typedef enum {
+    SUPPORT_NONE,
+    SUPPORT_STEEP, /* it slows a fall, but nobody jumps from it */
+    SUPPORT_FIRM,
+} SupportKind;
+
+typedef struct {
+    SupportKind kind;
+    double height; /* from which a jump starts */
+    SurfaceRef surface;
+    Vec3 slope; /* the normal of the flattest steep contact, or zero */
+} Support;
+
+static inline Support support_on_axis(const Ground *axis)
+{
+    return (Support){.kind = axis->centre_is_floor ? SUPPORT_FIRM : SUPPORT_NONE,
+                     .height = axis->centre,
+                     .surface = axis->surface};
+}
+
+/* Where the feet may have been: here, anywhere under it down to `lowest`, or `spread` aside. */
+typedef struct {
+    Vec3 feet;
+    double lowest, spread;
+} Footing;
+
+static inline Footing footing_at(Vec3 feet)
+{
+    return (Footing){feet, feet.y, 0};
+}
+
+/* The best support there. Nothing above `reach` is firm. */
+Support support_find(Trace *trace, const Profile *profile, Footing footing, double reach);
+
+#endif

@@ -1,0 +1,188 @@
+#include "world/collide/trace.h"
+
+#include "geometry/convex.h"
+#include "world/collide/footprint.h"
+#include "world/collide/trace_frames.h"
+#include "world/types.h"
+
+/* What an exact test of two shapes costs. */
+#define OVERLAP_WORK 100
+
+/* How far from a vehicle's way in a row may start and still pass its envelope, in metres. */
+#define GANGWAY 1.5
+
+typedef struct {
+    Trace *trace;
+    FacetScan facets;
+    const Pose *pose; /* of the frame whose objects are shown, or NULL for the body's own */
+    const Box *box;   /* in that frame */
+} Look;
+
+bool trace_meet(Trace *trace, const Triangle *triangle, const Frame *of)
+{
+    const Level *level = trace->world->level;
+    if ((of->id != 0 && of->id == trace->ignored) ||
+        !face_stops(level, triangle->flags, &trace->profile->settings) ||
+        ((triangle->flags & FACE_OUTER) &&
+         (of->kind != FRAME_BUILDING || of == trace->site || of == trace->frame->parent)))
+        return false;
+    const Prop *owner = level_owner(level, triangle->flags);
+    trace->shown =
+        (Obstacle){surface_ref(of, triangle->surface), owner ? owner->id : of->id, false};
+    return true;
+}
+
+static bool show_face(void *context, const Triangle *triangle, const Frame *of)
+{
+    const Look *look = context;
+    return !trace_meet(look->trace, triangle, of) ||
+           look->facets.visit(look->facets.context, (Solid){.triangle = triangle});
+}
+
+static bool show_own_face(void *context, const Triangle *triangle)
+{
+    return show_face(context, triangle, ((const Look *)context)->trace->frame);
+}
+
+static bool object_stops(const Trace *trace, const Object *object, const Box *box)
+{
+    const BodySettings *settings = &trace->profile->settings;
+    return box_overlaps(&object->bounds, box) && object->id != trace->ignored &&
+           object_blocks(object, FACE_BLOCKS_MOVE) &&
+           groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask);
+}
+
+static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose)
+{
+    for (size_t i = 0; i < envelope->count; i++) {
+        Convex convex = shape_place(&envelope->items[i], pose);
+        if (!facets_of_convex(&look->facets, &convex))
+            return false;
+    }
+    return true;
+}
+
+static bool show_object(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    const Object *object = &look->trace->world->objects.items[slot];
+    if (!object_stops(look->trace, object, look->box))
+        return true;
+    look->trace->shown = (Obstacle){0, object->id, true};
+    Pose pose = look->pose ? pose_compose(look->pose, &object->pose) : object->pose;
+    return show_envelope(look, &object->spec.envelope, &pose);
+}
+
+static bool show_frame(void *context, const Frame *frame, const Pose *pose, const Box *box)
+{
+    const Look *look = context;
+    Trace *trace = look->trace;
+    const BodySettings *settings = &trace->profile->settings;
+    if (trace->baked_only || (frame->id != 0 && frame->id == trace->ignored))
+        return true;
+    Look inside = {trace, look->facets, pose, box};
+    if (!broad_phase_scan(&trace->world->near_objects, frame->number, box, show_object, &inside,
+                          &trace->work))
+        return false;
+    if (frame->kind != FRAME_VEHICLE || frame == trace->frame->parent ||
+        !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+        frame_is_way_in(frame, pose_unapply(pose, trace->feet), trace->profile, GANGWAY))
+        return true;
+    trace->shown = (Obstacle){0, frame->id, true};
+    return show_envelope(look, &frame->model->envelope, pose);
+}
+
+static bool show_near_plane(void *context, Solid solid)
+{
+    const TraceQuery *query = context;
+    return (solid.triangle && sweep_misses_plane(query->sweep, solid.triangle)) ||
+           query->visit(query->context, solid);
+}
+
+static inline Look look_for(Trace *trace, TraceQuery *query)
+{
+    FacetScan facets = {&query->box, trace->profile->upright,
+                        query->sweep ? show_near_plane : query->visit,
+                        query->sweep ? query : query->context, &trace->work};
+    return (Look){trace, facets, NULL, &query->box};
+}
+
+bool trace_scan_faces(Trace *trace, TraceQuery query)
+{
+    Look look = look_for(trace, &query);
+    if (trace->world->near_frames.count == 0)
+        return space_scan(trace->frame->space, look.box, show_own_face, &look, &trace->work);
+    return frames_scan(&(FrameScan){trace->world, trace->frame, look.box, show_face, &look,
+                                    &trace->work, show_frame, false});
+}
+
+static bool show_body(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    Trace *trace = look->trace;
+    const Body *body = &trace->world->bodies.items[slot];
+    const BodySettings *own = &trace->profile->settings, *other = &body->profile->settings;
+    Box bounds = body_bounds(body);
+    if (!box_overlaps(&bounds, look->facets.box) || body->id == trace->self ||
+        !groups_meet(own->group, own->mask, other->group, other->mask))
+        return true;
+    Round round = {vec2_of(body->feet), bounds.min.y, bounds.max.y, other->radius, -1, false, true};
+    trace->shown = (Obstacle){0, body->id, true};
+    return look->facets.visit(look->facets.context, (Solid){.round = &round});
+}
+
+bool trace_scan_envelopes(Trace *trace, TraceQuery query)
+{
+    const World *world = trace->world;
+    uint32_t frame = trace->frame->number;
+    long *work = &trace->work;
+    Look look = look_for(trace, &query);
+    return (world->near_objects.count == 0 || trace->baked_only ||
+            broad_phase_scan(&world->near_objects, frame, look.box, show_object, &look, work)) &&
+           (!trace->bodies ||
+            broad_phase_scan(&world->near_bodies, frame, look.box, show_body, &look, work));
+}
+
+typedef struct {
+    Trace *trace;
+    Convex core;
+    Box box;
+} Inside;
+
+static bool leaves_room(void *context, uint32_t slot)
+{
+    const Inside *inside = context;
+    const Object *object = &inside->trace->world->objects.items[slot];
+    if (!object_stops(inside->trace, object, &inside->box))
+        return true;
+    inside->trace->work -= OVERLAP_WORK * (long)object->spec.envelope.count;
+    return !object_overlaps(object, &inside->core);
+}
+
+/* Over a vehicle's own floor there is room, unless it is the vehicle that is to be left. */
+static bool vehicle_leaves_room(void *context, uint32_t slot)
+{
+    const Inside *inside = context;
+    const Trace *trace = inside->trace;
+    const Frame *frame = trace->world->frames.items[slot];
+    const BodySettings *settings = &trace->profile->settings;
+    Vec3 local = pose_unapply(&frame->local, inside->core.pose.origin);
+    return frame->kind != FRAME_VEHICLE || !box_overlaps(&frame->bounds, &inside->box) ||
+           !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+           (frame->id != trace->shunned && frame_covers(frame, vec2_of(local)) &&
+            local.y > frame->model->bounds.min.y) ||
+           !frame_envelope_overlaps(frame, &inside->core);
+}
+
+bool trace_engulf(Trace *trace, Vec3 feet)
+{
+    const Profile *profile = trace->profile;
+    Inside inside = {.trace = trace,
+                     .core = convex_standing(vec3_raised(feet, profile->knee), profile->core,
+                                             profile->head - profile->knee)};
+    inside.box = convex_bounds(&inside.core);
+    return !broad_phase_scan(&trace->world->near_objects, trace->frame->number, &inside.box,
+                             leaves_room, &inside, &trace->work) ||
+           !broad_phase_scan(&trace->world->near_frames, trace->frame->number, &inside.box,
+                             vehicle_leaves_room, &inside, &trace->work);
+}

@@ -1,0 +1,186 @@
+#include "world/collide/trace_frames.h"
+
+#include "world/collide/cutout.h"
+#include "world/collide/footprint.h"
+#include "world/frame/elevator.h"
+#include "world/types.h"
+
+#define TURN_WORK 3
+#define OUTSIDE_DEPTH 100.0
+/* So many are quicker to look at in turn than to find by place. */
+#define FEW_FRAMES 32
+
+/* One frame, as the scan's own frame sees it. */
+typedef struct {
+    const FrameScan *scan;
+    const Frame *frame;
+    const Pose *pose; /* NULL for the scan's own */
+    Box box;          /* in this frame */
+    Cutout *cutout;
+    bool outside; /* it is not within the scan's own frame */
+} View;
+
+static bool scan_view(View *view);
+
+static bool show(void *context, const Triangle *triangle)
+{
+    const View *view = context;
+    return view->scan->visit(view->scan->context, triangle, view->frame);
+}
+
+static Triangle turned(const Triangle *triangle, const Pose *pose)
+{
+    Triangle moved = *triangle;
+    moved.normal = pose_turn(pose, triangle->normal);
+    moved.lean = vec2_length(vec2_of(moved.normal));
+    moved.a = pose_apply(pose, triangle->a);
+    moved.b = pose_apply(pose, triangle->b);
+    moved.c = pose_apply(pose, triangle->c);
+    return moved;
+}
+
+static bool show_from_space(void *context, const Triangle *triangle)
+{
+    View *view = context;
+    Triangle moved;
+    if (view->pose) {
+        *view->scan->work -= TURN_WORK;
+        moved = turned(triangle, view->pose);
+        triangle = &moved;
+    }
+    /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into. */
+    bool is_cut =
+        view->cutout->count > 0 &&
+        ((view->outside && view->scan->frame->kind == FRAME_VEHICLE) ||
+         (view->frame->kind == FRAME_GROUND && (triangle->flags & (FACE_FLOOR | FACE_LANDSCAPE))));
+    return is_cut ? cutout_show(view->cutout, triangle, show, view) : show(view, triangle);
+}
+
+static bool show_space(const View *view, const Space *space)
+{
+    return !space || !space->grid ||
+           space_scan(space, &view->box, show_from_space, (View *)view, view->scan->work);
+}
+
+static bool is_level_with(const Frame *car, const Box *box)
+{
+    return box->max.y >= car->local.origin.y + car->reach.min.y &&
+           box->min.y <= car->local.origin.y + car->reach.max.y;
+}
+
+static bool show_child(void *context, uint32_t slot)
+{
+    const View *view = context;
+    const Frame *child = view->scan->world->frames.items[slot];
+    for (size_t stop = 0; child->lift && stop < child->lift->plan->stops.count; stop++)
+        if (!show_space(view, elevator_gate(child, stop)))
+            return false;
+    if (child == view->scan->frame || (child->lift && !is_level_with(child, &view->box)) ||
+        (child->kind == FRAME_VEHICLE && view->scan->skips_vehicles) ||
+        !box_overlaps(&child->bounds, &view->box))
+        return true;
+    Pose pose = view->pose ? pose_compose(view->pose, &child->local) : child->local,
+         inverse = pose_inverse(&child->local);
+    View inner = {view->scan,   child,        &pose, pose_box(&inverse, view->box),
+                  view->cutout, view->outside};
+    if (view->outside && child->kind == FRAME_BUILDING && view->scan->frame->kind == FRAME_VEHICLE)
+        return scan_view(&inner);
+    return scan_view(&inner) &&
+           (child->kind != FRAME_BUILDING || cutout_add(view->cutout, child->model, &pose));
+}
+
+/* Children come first, since they say what is cut from their parent. */
+static bool scan_view(View *view)
+{
+    const FrameScan *scan = view->scan;
+    return (!view->pose || !scan->enter ||
+            scan->enter(scan->context, view->frame, view->pose, &view->box)) &&
+           broad_phase_scan(&scan->world->near_frames, view->frame->number, &view->box, show_child,
+                            view, scan->work) &&
+           show_space(view, view->frame->space) &&
+           (!view->frame->lift || show_space(view, elevator_walls(view->frame)));
+}
+
+/* Whether a box in a frame that moves is where it meets what is outside. */
+static bool is_exposed(const Frame *frame, const Box *box)
+{
+    if (frame->kind == FRAME_ELEVATOR)
+        return frame->docked;
+    /* From a door, the dock may lie lower than the deck. */
+    Box tall = {box->min, vec3_raised(box->max, OUTSIDE_DEPTH)};
+    return frame->parent && frame_opens_near(frame, &tall, 0);
+}
+
+static bool scan_outside(const FrameScan *scan, Cutout *cutout)
+{
+    const Frame *frame = scan->frame, *host = frame_host(frame->parent);
+    Pose inverse = pose_inverse(&frame->pose), pose = pose_compose(&inverse, &host->pose),
+         back = pose_inverse(&pose);
+    View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true};
+    return (frame->kind != FRAME_VEHICLE || cutout_add(cutout, frame->model, &POSE_IDENTITY)) &&
+           scan_view(&view);
+}
+
+bool frames_scan(const FrameScan *scan)
+{
+    Cutout cutout;
+    cutout.box = *scan->box;
+    cutout.work = scan->work;
+    cutout.count = 0;
+    View view = {scan, scan->frame, NULL, *scan->box, &cutout, false};
+    const Frame *frame = scan->frame;
+    if (!scan_view(&view))
+        return false;
+    bool meets_outside =
+        frame->parent &&
+        (is_exposed(frame, scan->box) ||
+         !frame_covers(frame, vec2_of(vec3_lerp(scan->box->min, scan->box->max, 0.5))));
+    return !meets_outside || scan_outside(scan, &cutout);
+}
+
+typedef struct {
+    const World *world;
+    const Box *box;
+} Look;
+
+static bool is_away(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    return !box_overlaps(&look->world->frames.items[slot]->bounds, look->box);
+}
+
+static bool children_are_away(const World *world, const Frame *frame, const Box *box)
+{
+    if (world->frames.count > FEW_FRAMES)
+        return broad_phase_scan(&world->near_frames, frame->number, box, is_away,
+                                &(Look){world, box}, &(long){ROW_WORK});
+    for (size_t i = 0; i < world->frames.count; i++) {
+        const Frame *child = world->frames.items[i];
+        if (child && box_overlaps(&child->bounds, box) && child->parent == frame &&
+            broad_phase_holds(&world->near_frames, i))
+            return false;
+    }
+    return true;
+}
+
+bool frames_are_away(const World *world, const Frame *frame, const Box *box)
+{
+    return !(frame->parent && is_exposed(frame, box)) &&
+           (frame->children == 0 || children_are_away(world, frame, box));
+}
+
+/* An elevator's gates may stand anywhere. */
+static bool shows_nothing(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    return !look->world->frames.items[slot]->lift && is_away(context, slot);
+}
+
+long frames_search_cost(const World *world, Box box, long most)
+{
+    long work = most;
+    return broad_phase_scan(&world->near_frames, 0, &box, shows_nothing, &(Look){world, &box},
+                            &work)
+               ? most - work
+               : -1;
+}

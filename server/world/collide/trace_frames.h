@@ -1,0 +1,42 @@
+/* The baked triangles near a box, of every frame that it overlaps, in one frame's coordinates, and
+ * with the footprints of buildings cut from the ground. Nothing here allocates. */
+#ifndef FOOTING_WORLD_COLLIDE_TRACE_FRAMES_H
+#define FOOTING_WORLD_COLLIDE_TRACE_FRAMES_H
+
+#include "world/frame/frame.h"
+
+/* `of` is the frame that the triangle belongs to. False ends the scan. */
+typedef bool FaceVisitor(void *context, const Triangle *triangle, const Frame *of);
+
+/* Is shown each other frame that is near, with its pose and the box in its coordinates. */
+typedef bool FrameVisitor(void *context, const Frame *frame, const Pose *pose, const Box *box);
+
+typedef struct {
+    const World *world;
+    const Frame *frame; /* whose coordinates the box and the triangles are in */
+    const Box *box;
+    FaceVisitor *visit;
+    void *context;
+    long *work;
+    FrameVisitor *enter; /* or NULL */
+    bool skips_vehicles; /* for what meets only their envelopes */
+} FrameScan;
+
+/* False if the visitor ended the scan or the work ran out. */
+bool frames_scan(const FrameScan *scan);
+
+/* Whether nothing of another frame is near a box, so that the frame's own space is all there is. */
+bool frames_are_away(const World *world, const Frame *frame, const Box *box);
+
+/* Whether that holds for any box: a vehicle with no way out and no frame aboard. */
+static inline bool frame_is_shut_in(const Frame *frame)
+{
+    return frame->kind == FRAME_VEHICLE && frame->children == 0 &&
+           frame->model->openings.count == 0;
+}
+
+/* What a scan of the ground spends on finding that no frame is near a box, or -1 if one may be or
+ * that is more than `most`. */
+long frames_search_cost(const World *world, Box box, long most);
+
+#endif

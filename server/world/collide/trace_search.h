@@ -1,0 +1,89 @@
+/* Shows a visitor the solids round a body. Each search is false if the visitor ended it or the work
+ * ran out. The usual one, of the ground alone, is compiled into its caller with the visitor, which
+ * then has no round things to care for. */
+#ifndef FOOTING_WORLD_COLLIDE_TRACE_SEARCH_H
+#define FOOTING_WORLD_COLLIDE_TRACE_SEARCH_H
+
+#include "space/grid/scan_avx2.h"
+#include "world/collide/trace_frames.h"
+#include "world/types.h"
+
+/* What starting one costs. */
+#define SEARCH_START_WORK 6
+
+/* A face with any but the first of these flags isn't simply in every body's way. */
+#define TELLING_FLAGS (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)
+
+INLINE bool search_finds(Trace *trace, const Finds *finds, SolidVisitor *visit, void *context)
+{
+    long paid = 0;
+    for (const Find *find = finds->items; find < finds->items + finds->count; find++) {
+        const Triangle *triangle = find->triangle;
+        if ((trace->work -= find->work - paid) < 0)
+            return false;
+        paid = find->work;
+        if ((triangle->flags & TELLING_FLAGS) == FACE_BLOCKS_MOVE)
+            trace->shown = (Obstacle){.surface = triangle->surface};
+        else if (!trace_meet(trace, triangle, trace->frame))
+            continue;
+        if (!visit(context, (Solid){.triangle = triangle}))
+            return false;
+    }
+    return (trace->work -= finds->work - paid) >= 0;
+}
+
+/* What it costs to see that only the ground's own triangles are near, or -1 if others may be. */
+INLINE long search_cost(const Trace *trace, Box box)
+{
+    if (trace->frame->parent || trace->frame->space->fields.count > 0)
+        return -1;
+    if (trace->world->near_frames.count == 0)
+        return 0;
+    return frames_search_cost(trace->world, box, trace->work - SEARCH_START_WORK);
+}
+
+/* `finds` is NULL unless the ground's triangles are sifted. */
+INLINE bool search_run(Trace *trace, const Finds *finds, long cost, TraceQuery query)
+{
+    /* A visitor may start a search of its own. */
+    Obstacle outer = trace->shown;
+    trace->work -= SEARCH_START_WORK + (finds ? cost : 0);
+    bool whole = finds ? search_finds(trace, finds, query.visit, query.context)
+                       : trace->work >= 0 && trace_scan_faces(trace, query);
+    if (whole && (trace->bodies || trace->world->near_objects.count > 0))
+        whole = trace_scan_envelopes(trace, query);
+    trace->shown = outer;
+    return whole;
+}
+
+/* Visits what may touch the box and stops this body. */
+INLINE bool search_box(Trace *trace, const Box *box, SolidVisitor *visit, void *context)
+{
+    Finds finds;
+    long cost = search_cost(trace, *box);
+    bool sifted = cost >= 0 && grid_list_box(&finds, trace->frame->space, box);
+    return search_run(trace, sifted ? &finds : NULL, cost,
+                      (TraceQuery){*box, NULL, visit, context});
+}
+
+/* The same within a sweep's bounds, but for triangles whose planes it misses. */
+INLINE bool search_sweep(Trace *trace, const Sweep *sweep, SolidVisitor *visit, void *context)
+{
+    Finds finds;
+    long cost = search_cost(trace, sweep_bounds(sweep));
+    bool sifted = cost >= 0 && grid_list_sweep(&finds, trace->frame->space, sweep);
+    return search_run(trace, sifted ? &finds : NULL, cost,
+                      (TraceQuery){sweep_bounds(sweep), sweep, visit, context});
+}
+
+/* The same on an upright line. It may leave out triangles that aren't over that place. */
+INLINE bool search_axis(Trace *trace, const Sweep *axis, SolidVisitor *visit, void *context)
+{
+    Finds finds;
+    long cost = search_cost(trace, sweep_axis(axis));
+    bool sifted = cost >= 0 && grid_list_axis(&finds, trace->frame->space, axis);
+    return search_run(trace, sifted ? &finds : NULL, cost,
+                      (TraceQuery){sweep_axis(axis), NULL, visit, context});
+}
+
+#endif

@@ -1,0 +1,205 @@
+#include "world/object/object.h"
+
+#include <inttypes.h>
+
+#include "geometry/convex.h"
+#include "world/body/displace.h"
+#include "world/object/sensor.h"
+#include "world/types.h"
+
+#define MAX_MASS 1e9
+
+/* What is within this of an object, in metres, may have been resting on it. */
+#define RESTING_GAP 0.25
+
+ObjectSpec object_defaults(void)
+{
+    return (ObjectSpec){.rotation = QUAT_IDENTITY,
+                        .group = 1,
+                        .mask = UINT16_MAX,
+                        .blocks = FACE_SOLID,
+                        .solid = true};
+}
+
+Object *object_find(const World *world, Id id, Error *error)
+{
+    Object *object = world_object(world, id);
+    if (!object)
+        error_set(error, ERROR_NOT_FOUND, "there is no object with id %" PRId64, id);
+    return object;
+}
+
+static void pose_from_spec(Object *object)
+{
+    object->pose = pose_make(object->spec.position, object->spec.rotation);
+    object->bounds = envelope_bounds(&object->spec.envelope, &object->pose);
+}
+
+static void refile(World *world, const Object *object)
+{
+    uint32_t slot = (uint32_t)(object - world->objects.items);
+    BroadPhaseKey key = object->id ? broad_phase_key_for(object->frame->number, object->bounds) : 0;
+    broad_phase_file(&world->near_objects, slot, object->spec.sensor ? 0 : key);
+    broad_phase_file(&world->near_sensors, slot, object->spec.sensor ? key : 0);
+}
+
+typedef struct {
+    World *world;
+    Box box;
+} Disturbance;
+
+static bool wake_object(void *context, uint32_t slot)
+{
+    const Disturbance *disturbance = context;
+    Object *object = &disturbance->world->objects.items[slot];
+    object->awake |= object->spec.mass > 0 && box_overlaps(&object->bounds, &disturbance->box);
+    return true;
+}
+
+static bool wake_body(void *context, uint32_t slot)
+{
+    const Disturbance *disturbance = context;
+    Body *body = &disturbance->world->bodies.items[slot];
+    Box bounds = body_bounds(body);
+    if (box_overlaps(&bounds, &disturbance->box) &&
+        body->feet.y > disturbance->box.min.y + 1.5 * RESTING_GAP)
+        body_unsettle(disturbance->world, body);
+    return true;
+}
+
+void objects_disturb(World *world, const Frame *frame, Box vacated)
+{
+    Disturbance disturbance = {world, box_grown(vacated, RESTING_GAP)};
+    long work = 100L * ROW_WORK;
+    broad_phase_scan(&world->near_objects, frame->number, &disturbance.box, wake_object,
+                     &disturbance, &work);
+    broad_phase_scan(&world->near_bodies, frame->number, &disturbance.box, wake_body, &disturbance,
+                     &work);
+}
+
+/* Tells the sensors, and wakes what rested on it. Either may be NULL. */
+static void announce(World *world, const Object *before, const Object *after, bool swept)
+{
+    Presence was = before ? presence_of_object(before) : (Presence){0},
+             is = after ? presence_of_object(after) : (Presence){0};
+    sensors_notice(world, before ? &was : NULL, after ? &is : NULL, swept);
+    if (before && object_blocks(before, FACE_BLOCKS_MOVE))
+        objects_disturb(world, before->frame, before->bounds);
+}
+
+void object_shift(World *world, Object *object, Vec3 position, Quat rotation)
+{
+    Object before = *object;
+    object->spec.position = position;
+    object->spec.rotation = rotation;
+    object->stuck = false;
+    pose_from_spec(object);
+    refile(world, object);
+    announce(world, &before, object, true);
+}
+
+/* An object that isn't in the world yet, and owns a copy of the envelope. */
+static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, Error *error)
+{
+    Quat turn = spec->rotation;
+    double squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
+    *object = (Object){.id = id, .spec = *spec, .awake = spec->mass > 0};
+    if (!position_check(spec->position, "position", error))
+        return false;
+    if (!(fabs(squared - 1) < 1e-6))
+        return FAIL(error, ERROR_INVALID, "rotation must be a quaternion of length 1");
+    if (!(spec->mass >= 0 && spec->mass <= MAX_MASS))
+        return FAIL(error, ERROR_INVALID, "mass must be from 0 to %g", MAX_MASS);
+    object->frame = frame_find_parent(world, spec->parent, error);
+    if (!object->frame || !envelope_check(&spec->envelope, error))
+        return false;
+    if (!envelope_copy(&object->spec.envelope, &spec->envelope))
+        return FAIL_MEMORY(error);
+    pose_from_spec(object);
+    return true;
+}
+
+static bool is_in_the_way(const void *context, const Body *body)
+{
+    const Object *object = context;
+    const Profile *profile = body->profile;
+    const BodySettings *settings = &profile->settings;
+    Convex trunk = body_trunk(body);
+    Convex shins =
+        convex_standing(vec3_raised(body->feet, profile->sunk), 5 * TOUCH_DEPTH, profile->knee);
+    return groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask) &&
+           (object_overlaps(object, &trunk) || object_overlaps(object, &shins));
+}
+
+/* Puts `next` in a slot, which holds what it replaces or is free. It takes over next's envelope. */
+static bool install(World *world, Object *slot, Object *next, Error *error)
+{
+    Object before = *slot;
+    *slot = *next;
+    refile(world, slot);
+    Eviction eviction = {.cause = slot->id,
+                         .frame = slot->frame,
+                         .bounds = slot->bounds,
+                         .is_in_the_way = is_in_the_way,
+                         .context = slot};
+    if (object_blocks(slot, FACE_BLOCKS_MOVE) && !eviction_plan(world, &eviction, error)) {
+        *slot = before;
+        refile(world, slot);
+        envelope_free(&next->spec.envelope);
+        return false;
+    }
+    if (!before.id)
+        world_emit(world, slot->frame,
+                   (Event){.type = EVENT_SPAWNED, .id = slot->id, .position = slot->spec.position});
+    announce(world, before.id ? &before : NULL, slot, false);
+    eviction_carry_out(world, &eviction);
+    envelope_free(&before.spec.envelope);
+    return true;
+}
+
+bool object_add(World *world, Id id, const ObjectSpec *spec, Error *error)
+{
+    size_t slots = world->objects.count + 1;
+    if (!id_map_admit(&world->ids, id, ENTITY_OBJECT, error))
+        return false;
+    if (!ARRAY_RESERVE(&world->objects, slots) ||
+        !broad_phase_reserve(&world->near_objects, slots) ||
+        !broad_phase_reserve(&world->near_sensors, slots))
+        return FAIL_MEMORY(error);
+    Object next;
+    if (!draft(world, id, spec, &next, error))
+        return false;
+    Object *slot = &world->objects.items[id_map_add(&world->ids, id, ENTITY_OBJECT)];
+    world->objects.count = world_slot_count(world, ENTITY_OBJECT);
+    *slot = (Object){0};
+    if (install(world, slot, &next, error))
+        return true;
+    id_map_remove(&world->ids, id);
+    return false;
+}
+
+bool object_set(World *world, Id id, const ObjectSpec *spec, Error *error)
+{
+    Object next, *object = object_find(world, id, error);
+    if (!object || !draft(world, id, spec, &next, error))
+        return false;
+    if (vec3_equal(spec->position, object->spec.position))
+        next.velocity = object->velocity;
+    return install(world, object, &next, error);
+}
+
+bool object_remove(World *world, Id id, Error *error)
+{
+    Object *object = object_find(world, id, error);
+    if (!object)
+        return false;
+    Object before = *object;
+    *object = (Object){0};
+    refile(world, object);
+    announce(world, &before, NULL, false);
+    world_emit(world, before.frame,
+               (Event){.type = EVENT_REMOVED, .id = id, .position = before.spec.position});
+    id_map_remove(&world->ids, id);
+    envelope_free(&before.spec.envelope);
+    return true;
+}

@@ -1,0 +1,109 @@
+/* Gets rows ready while earlier ones run: finds their bodies, and the part of the level that each
+ * will ask about. In a crowd each step of that is a cache miss, and so none is waited for. It lives
+ * on the stack for one call, and changes no result. */
+#ifndef FOOTING_WORLD_ROWS_PREFETCH_H
+#define FOOTING_WORLD_ROWS_PREFETCH_H
+
+#include "space/grid/scan_avx2.h"
+#include "world/claim/fast_claim.h"
+#include "world/types.h"
+
+/* Rows between two stages: they take longer than a read from memory. */
+#define STAGE_ROWS ((size_t)2)
+#define PREFETCH_ROWS (5 * STAGE_ROWS)
+#define PREFETCH_RING 16
+
+typedef struct {
+    _Alignas(64) Body *body; /* or NULL */
+    union {
+        FloorCursor cursor; /* for a claim */
+        struct {            /* for a walk */
+            const Space *space;
+            const Cell *cell; /* or NULL */
+        };
+    };
+} PrefetchedRow;
+
+typedef struct {
+    PrefetchedRow slots[PREFETCH_RING];
+    size_t slot; /* after the last that was found */
+} Prefetch;
+
+INLINE PrefetchedRow *prefetch_of(Prefetch *ahead, size_t row)
+{
+    return &ahead->slots[row % PREFETCH_RING];
+}
+
+/* Games mostly send rows in the order in which they spawned the bodies, so the slot after the last
+ * one is tried first. */
+INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, size_t left)
+{
+    size_t slot = ahead->slot;
+    if (slot < world->bodies.count && world->bodies.items[slot].id == row->id && row->id != 0) {
+        __builtin_prefetch((const char *)&world->bodies.items[slot] + STAGE_ROWS * sizeof(Body));
+    } else {
+        const IdEntry *entry = id_map_find(&world->ids, row->id);
+        if (!entry || entry->kind != ENTITY_BODY)
+            return NULL;
+        slot = entry->slot;
+        if (left > STAGE_ROWS)
+            __builtin_prefetch(&world->ids.table[id_map_home(&world->ids, row[STAGE_ROWS].id)]);
+    }
+    ahead->slot = slot + 1;
+    Body *body = &world->bodies.items[slot];
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < offsetof(Body, foothold) + 56; offset += 64)
+        __builtin_prefetch((const char *)body + offset);
+    __builtin_prefetch(&world->near_bodies.links.items[slot]);
+    return body;
+}
+
+/* Takes each of the rows up to number `turn` one stage on. The one that is PREFETCH_ROWS before it
+ * is then ready. Before the first row, a number wraps round to beyond the count. */
+typedef void PrefetchStep(Prefetch *ahead, const Row *rows, size_t count, size_t turn);
+
+/* A walk searches round the middle of its way. A stalled one most likely won't search at all. */
+INLINE void prefetch_walk_cell(PrefetchedRow *slot, const Row *row)
+{
+    const Body *body = slot->body;
+    Vec2 half_way = vec2_scale(vec2_of(row->vector), row->dt_ms / 2000);
+    slot->cell =
+        body && body->known != KNOWN_STALL
+            ? grid_prefetch_cell(body->frame->space, vec2_add(vec2_of(body->feet), half_way))
+            : NULL;
+    slot->space = body ? body->frame->space : NULL;
+}
+
+INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
+{
+    if ((turn -= STAGE_ROWS) < count)
+        prefetch_walk_cell(prefetch_of(ahead, turn), &rows[turn]);
+    const PrefetchedRow *slot = prefetch_of(ahead, turn -= 2 * STAGE_ROWS);
+    if (turn < count && slot->cell)
+        grid_prefetch_blocks(slot->space, slot->cell);
+}
+
+#ifdef HAS_AVX2
+AVX2 INLINE void prefetch_claim_cell(PrefetchedRow *slot, Vec3 to)
+{
+    const Body *body = slot->body;
+    if (!body || fast_claim_is_idle(body, to))
+        cursor_nowhere(&slot->cursor);
+    else
+        cursor_find_cell(&slot->cursor, body->frame->space, fast_claim_lowest(body, to));
+}
+
+AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
+{
+    if ((turn -= STAGE_ROWS) < count)
+        prefetch_claim_cell(prefetch_of(ahead, turn), rows[turn].vector);
+    if ((turn -= STAGE_ROWS) < count)
+        cursor_find_stack(&prefetch_of(ahead, turn)->cursor);
+    if ((turn -= STAGE_ROWS) < count)
+        cursor_find_floor(&prefetch_of(ahead, turn)->cursor);
+    if ((turn -= STAGE_ROWS) < count)
+        cursor_find_faces(&prefetch_of(ahead, turn)->cursor);
+}
+#endif
+
+#endif
