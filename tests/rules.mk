@@ -1,15 +1,12 @@
 # The longer runs of some tests, and the linters.
 
-.PHONY: hostile isolation traces kills lint lint-packages script-lint c-lint format
+.PHONY: hostile isolation kills lint lint-packages script-lint c-lint format
 
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
 
 isolation: $(BUILD)/isolation $(BUILD)/footing ## Time 1,000 connections beside a stalled one and garbage
 	@$(RUN_TESTS)
-
-traces: $(BUILD)/unit-tests ## Count false corrections on the sample traces, and on TRACE=file LEVEL=file
-	@FOOTING_TRACE_TABLE=1 FOOTING_TRACE="$(TRACE)" FOOTING_TRACE_LEVEL="$(LEVEL)" $< --filter 'trace/*' -j1
 
 kills: $(BUILD)/e2e-tests $(BUILD)/footing ## Kill a daemon 100 times, and check its saved state
 	@FOOTING_KILLS=100 $(MAKE) e2e ONLY='state/kills*'

@@ -35,12 +35,7 @@ static void describe_place(Map *map, const Event *event)
 
 static void describe_correction(Map *map, const Event *event)
 {
-    static const char *const rules[RULE_COUNT] = {
-        [RULE_TIME] = "time",   [RULE_SPEED] = "speed",       [RULE_WALL] = "wall",
-        [RULE_FLOOR] = "floor", [RULE_ENVELOPE] = "envelope", [RULE_HEIGHT] = "height",
-        [RULE_FALL] = "fall",   [RULE_AIR_TIME] = "air_time",
-    };
-    map_text(map, "rule", rules[event->rule]);
+    map_text(map, "rule", rule_name(event->rule));
     map_number(map, "excess", event->amount);
     map_integer(map, "verdict", event->verdict);
     map_integer(map, "seq", event->seq);

@@ -50,6 +50,17 @@ typedef enum {
     RULE_COUNT
 } Rule;
 
+/* As events and reports spell it. */
+static inline const char *rule_name(Rule rule)
+{
+    static const char *const names[RULE_COUNT] = {
+        [RULE_TIME] = "time",   [RULE_SPEED] = "speed",       [RULE_WALL] = "wall",
+        [RULE_FLOOR] = "floor", [RULE_ENVELOPE] = "envelope", [RULE_HEIGHT] = "height",
+        [RULE_FALL] = "fall",   [RULE_AIR_TIME] = "air_time",
+    };
+    return names[rule];
+}
+
 typedef struct {
     EventType type;
     Id id;         /* whom it happened to */

@@ -1,66 +1,39 @@
-/* Honest movement that an unrelated engine made, sent over good and bad networks. */
+/* Honest movement that other engines made, sent over good and bad networks. */
 #include <criterion/criterion.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bake/bake.h"
-#include "tests/support/trace.h"
+#include "tests/support/fairness.h"
 
-static const struct {
-    const char *name;
-    Network network;
-    double one_in; /* at most one claim in this many may be corrected */
-} NETWORKS[] = {
-    {"20 rows a second", {.every = 1}, 10000},
-    {"10 rows a second", {.every = 2}, 2000},
-    {"5 rows a second", {.every = 4}, 2000},
-    {"200 ms jitter, 0.8 s stalls", {.every = 1, .jitter_ms = 200, .stall_ms = 800}, 2000},
-    {"a fifth of the rows lost", {.every = 1, .loss = 0.2}, 2000},
-    {"10 a second, jitter, stalls", {.every = 2, .jitter_ms = 200, .stall_ms = 800}, 2000},
-};
-
-static void send_over_each_network(const char *level_path, const char *trace_path)
+static void expect_rate(const HonestTraces *traces, const Engine *engine, bool with_preset,
+                        const NamedNetwork *network, double most)
 {
-    if (access(trace_path, R_OK))
-        cr_skip_test("%s is absent", trace_path);
-    Error error;
-    Level *level = level_load(level_path, &(LevelOptions){0}, &error);
-    cr_assert(level, "%s", error.message);
-    Trace trace = trace_read(trace_path);
-    for (size_t i = 0; i < COUNT_OF(NETWORKS); i++) {
-        TraceTally tally = trace_send(&trace, level, NETWORKS[i].network);
-        if (getenv("FOOTING_TRACE_TABLE"))
-            printf("%-32s %-30s %7zu claims, %zu corrected\n", trace_path, NETWORKS[i].name,
-                   tally.claims, tally.corrected);
-        cr_expect_gt(tally.claims, trace.count / 2);
-        cr_expect_leq((double)tally.corrected * NETWORKS[i].one_in, (double)tally.claims,
-                      "%s: %zu of %zu corrected", NETWORKS[i].name, tally.corrected, tally.claims);
+    size_t samples = 0, claims = 0, corrected = 0;
+    for (const HonestTrace *trace = traces->items; trace < traces->items + traces->count; trace++) {
+        if (trace->engine != engine || trace->is_case)
+            continue;
+        Playback playback =
+            trace_play(trace, engine_settings(engine, with_preset), network->network);
+        samples += trace->trace.samples.count;
+        claims += playback.claims;
+        corrected += playback.faults.count;
+        free(playback.faults.items);
     }
-    fflush(stdout);
-    free(trace.items);
-    level_release(level);
+    cr_expect_geq(claims, samples * 3 / 4, "%s at %s: few rows were sent", engine->name,
+                  network->name);
+    cr_expect_leq(1e6 * (double)corrected, most * (double)claims,
+                  "%s at %s, %s its preset: %zu of %zu corrected", engine->name, network->name,
+                  with_preset ? "with" : "without", corrected, claims);
 }
 
-Test(trace, honest_players_are_not_corrected_in_the_dungeon)
+Test(trace, jolt_is_not_corrected_on_the_sample_levels)
 {
-    send_over_each_network("../shared/levels/dungeon.obj", "../shared/traces/dungeon.csv");
-}
-
-Test(trace, nor_on_the_test_level)
-{
-    send_over_each_network("../shared/levels/nav_test.obj", "../shared/traces/nav_test.csv");
-}
-
-Test(trace, nor_on_the_deathmatch_map)
-{
-    send_over_each_network("../shared/levels/zdm2.glb", "../shared/traces/zdm2.csv");
-}
-
-Test(trace, nor_on_a_level_of_your_own)
-{
-    const char *level = getenv("FOOTING_TRACE_LEVEL"), *trace = getenv("FOOTING_TRACE");
-    if (!level || !trace || !*trace)
-        cr_skip_test("give `make traces` a LEVEL and a TRACE");
-    send_over_each_network(level, trace);
+    if (access("../shared/traces", R_OK))
+        cr_skip_test("../shared/traces is absent");
+    HonestTraces traces = {0};
+    Error error;
+    cr_assert(traces_add_folder(&traces, "../shared/traces", &error), "%s", error.message);
+    for (size_t i = 0; i < NETWORK_COUNT; i++)
+        expect_rate(&traces, &ENGINES[0], false, &NETWORKS[i], ENGINES[0].most_plain);
+    traces_free(&traces);
 }
