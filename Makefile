@@ -54,7 +54,8 @@ test-packages: build-packages
 	@$(NEED) $(TEST_PACKAGES)
 
 # Pairing doubles into vectors costs moves and streams a few percent, in loads that wait for two stores.
-$(call objects,server/geometry server/space server/world server/commands): TUNING := -fno-tree-slp-vectorize
+$(call objects,server/geometry server/space server/world server/wire server/stream \
+               server/commands): TUNING := -fno-tree-slp-vectorize
 
 $(BUILD)/obj/%.o: %.c | build-packages
 	@mkdir -p $(@D)
@@ -66,7 +67,7 @@ $(call objects,tests/unit tests/e2e tests/soak tests/isolation tests/support): |
 # Criterion's assertions take long to optimise, and these tests only wait for the daemon.
 $(call objects,tests/e2e): override CFLAGS += -O0
 
-$(BUILD)/obj/server/net/page.o: $(wildcard server/net/map/*)
+$(BUILD)/obj/server/admin/map_files.o: $(wildcard server/admin/map/*)
 
 $(ARCHIVE): $(call objects,$(PARTS))
 	@rm -f $@

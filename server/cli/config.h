@@ -5,9 +5,9 @@
 
 #include "bake/bake.h"
 #include "cli/commands.h"
-#include "commands/limits.h"
+#include "cli/daemon.h"
 #include "net/log.h"
-#include "net/server.h"
+#include "service/limits.h"
 
 #define MIN_TICK_HZ 1.0
 #define MAX_TICK_HZ 1000.0

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "commands/service.h"
+#include "service/service.h"
 
 static const struct {
     const char *name;

@@ -4,8 +4,8 @@
 
 #include "cli/usage.h"
 #include "commands/replay.h"
-#include "commands/service.h"
 #include "scene/printable.h"
+#include "service/service.h"
 
 static const char HELP[] =
     "Usage: footing replay RECORDING\n\n"

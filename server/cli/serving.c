@@ -5,12 +5,12 @@
 #include <sys/stat.h>
 #include <uv.h>
 
+#include "admin/load_world.h"
 #include "cli/entropy.h"
 #include "cli/progress_bar.h"
-#include "commands/keeper.h"
-#include "commands/recorder.h"
-#include "commands/token.h"
-#include "net/loading.h"
+#include "commands/restore.h"
+#include "service/recorder.h"
+#include "service/token.h"
 
 static bool set_access(Service *service, const Endpoints *endpoints, Error *error)
 {
@@ -113,17 +113,17 @@ static void report_misfit(const char *world, Id id, const char *message)
         log_line(LOG_WARNING, "saved id %lld of world \"%s\": %s", (long long)id, world, message);
 }
 
-static bool restore_state(Service *service, const char *folder, Error *error)
+static bool open_state(Service *service, const char *folder, Error *error)
 {
     service->state = state_file_open(folder, error);
-    return service->state && keeper_restore(service, loading_reopen, report_misfit, error);
+    return service->state && restore_state(service, loading_reopen, report_misfit, error);
 }
 
 /* The poses of the last moments are saved only after a run that began well. */
 static bool close_state(Service *service, bool ok, Error *error)
 {
     for (size_t i = 0; ok && i < service->instances.count; i++)
-        keeper_sweep(service, service->instances.items[i], 1);
+        persistence_sweep(service, service->instances.items[i], 1);
     return (!service->state || state_file_close(service->state, ok ? error : &(Error){0})) && ok;
 }
 
@@ -142,11 +142,11 @@ bool serve(const Config *config, Error *error)
     for (size_t i = 0; ok && i < config->worlds.count; i++)
         ok = load_world(&service, &config->worlds.items[i], error);
     ok = ok && (!config->record_dir || start_recording(&service, config->record_dir, error)) &&
-         (!config->data_dir || restore_state(&service, config->data_dir, error));
+         (!config->data_dir || open_state(&service, config->data_dir, error));
     for (size_t i = 0; ok && i < service.instances.count; i++)
         if (!service.instances.items[i]->origin)
             loading_log_faults(service.instances.items[i]);
-    ok = ok && server_run(&service, &config->endpoints, announce, error);
+    ok = ok && daemon_run(&service, &config->endpoints, announce, error);
     ok = close_state(&service, ok, error);
     service_free(&service);
     recording_folder_close(service.recordings);

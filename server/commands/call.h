@@ -3,8 +3,8 @@
 #ifndef FOOTING_COMMANDS_CALL_H
 #define FOOTING_COMMANDS_CALL_H
 
-#include "commands/keys.h"
-#include "commands/service.h"
+#include "service/service.h"
+#include "wire/keys.h"
 
 typedef struct {
     Service *service;

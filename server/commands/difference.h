@@ -2,7 +2,7 @@
 #ifndef FOOTING_COMMANDS_DIFFERENCE_H
 #define FOOTING_COMMANDS_DIFFERENCE_H
 
-#include "commands/value.h"
+#include "wire/value.h"
 
 #define DIFFERENCE_TEXT_SIZE 256
 

@@ -3,7 +3,7 @@
 #define FOOTING_COMMANDS_HANDLERS_H
 
 #include "commands/batch.h"
-#include "commands/views.h"
+#include "commands/methods/views.h"
 
 /* world_methods.c */
 Handler handle_hello, handle_world_create, handle_world_remove, handle_world_step, handle_world_get,
@@ -36,7 +36,7 @@ Handler handle_elevator_list, handle_elevator_get, handle_elevator_call, handle_
 /* query_methods.c */
 Handler handle_raycast, handle_ground, handle_nearest_free, handle_body_near;
 
-/* keeper_restore.c. It restores one entity, and is a method so that a recording holds it. */
+/* restore_state.c. It restores one entity, and is a method so that a recording holds it. */
 Handler handle_world_restore;
 
 /* row_methods.c */

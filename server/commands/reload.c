@@ -1,8 +1,8 @@
 #include "commands/reload.h"
 
-#include "commands/ids.h"
-#include "commands/keeper.h"
+#include "commands/restore.h"
 #include "store/entity_record.h"
+#include "wire/ids.h"
 #include "world/frame/frame.h"
 
 #define MISFITS_SHOWN 1000
@@ -79,7 +79,7 @@ static void put_back(Service *service, const Move *move, const Carried *carried,
     Error note = {0};
     StateRecord record = {name, carried->id, (int)carried->kind,
                           move->records.written.items + carried->start, carried->size};
-    bool kept = keeper_put_back(service, &record, &note);
+    bool kept = restore_record(service, &record, &note);
     report->kept += kept && carried->kind != RECORD_GONE;
     if (!note.code || report->misfits++ >= MISFITS_SHOWN)
         return;
@@ -100,13 +100,13 @@ static void make_move(Service *service, Move *move, Report *report)
         for (size_t i = 0; i < move->carried.count; i++)
             if (move->carried.items[i].kind == kind)
                 put_back(service, move, &move->carried.items[i], report);
-    keeper_put_back_observe(service, instance->name, observe, &(Error){0});
+    restore_observe(service, instance->name, observe, &(Error){0});
     /* One commit, so that a crash leaves the old world or the new. */
     if (service->state)
         state_file_drop_world(service->state, instance->name);
     for (size_t i = 0; service->state && i < move->carried.count; i++)
-        keeper_save_entity(service, instance, move->carried.items[i].id);
-    keeper_note_world(service, instance);
+        persistence_save_entity(service, instance, move->carried.items[i].id);
+    persistence_note_world(service, instance);
 }
 
 /* It takes `source` if it succeeds. */
@@ -142,8 +142,8 @@ static bool add(Service *service, Text name, Level *level, char *source, Error *
     Instance *instance = service_find(service, name, error);
     instance_set_source(instance, source);
     /* Records of an earlier world of that name would mix with its own. */
-    keeper_forget_world(service, instance);
-    keeper_note_world(service, instance);
+    persistence_forget_world(service, instance);
+    persistence_note_world(service, instance);
     return true;
 }
 
@@ -154,7 +154,7 @@ bool reload_world(Service *service, const char *name, Level *level, const char *
     Report report = {0};
     char *copy = strdup(source);
     service->unsaved = 0;
-    if (!(copy || FAIL_MEMORY(error)) || !keeper_is_ready(service, error) ||
+    if (!(copy || FAIL_MEMORY(error)) || !persistence_is_ready(service, error) ||
         !(old ? replace(service, old, level, copy, &report) || FAIL_MEMORY(error)
               : add(service, text_of(name), level, copy, error))) {
         free(copy);

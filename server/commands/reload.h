@@ -2,7 +2,7 @@
 #ifndef FOOTING_COMMANDS_RELOAD_H
 #define FOOTING_COMMANDS_RELOAD_H
 
-#include "commands/service.h"
+#include "service/service.h"
 
 /* Adds the world if there is none. Those that were created from it get the level too. It sets
  * `service->unsaved`, and says in `result` what was kept and what no longer fits. */

@@ -5,11 +5,11 @@
 
 #include "base/file.h"
 #include "commands/difference.h"
-#include "commands/digest.h"
-#include "commands/methods.h"
-#include "commands/recorder.h"
+#include "commands/table.h"
 #include "protocol/bounds.h"
 #include "scene/mishap.h"
+#include "service/digest.h"
+#include "service/recorder.h"
 #include "space/file/level_file.h"
 #include "store/recording_file.h"
 

@@ -1,20 +1,14 @@
 #include "commands/rpc.h"
 
-#include "commands/methods.h"
-#include "commands/stream.h"
-#include "commands/token.h"
-
-enum {
-    REQUEST,
-    RESPONSE,
-    NOTIFICATION
-};
+#include "commands/table.h"
+#include "service/token.h"
+#include "wire/message.h"
 
 void rpc_respond(Peer *peer, int64_t msgid, const Error *error, Text result)
 {
     Writer *out = &peer->out;
     write_array(out, 4);
-    write_integer(out, RESPONSE);
+    write_integer(out, MESSAGE_RESPONSE);
     write_integer(out, msgid);
     if (error)
         write_error(out, error);
@@ -66,19 +60,19 @@ RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Write
 {
     /* A subscriber hears of a tick before it hears of any call that ran after that. */
     if (peer->subscriptions)
-        streams_finish(service);
+        streams_finish(&service->streams);
     msgpack_object_array parts = {0};
     int64_t type = -1, msgid;
     if (value_list(message, &parts) && parts.size >= 2)
         value_integer(&parts.ptr[0], &type);
 
-    if (type == NOTIFICATION && parts.size == 3) {
+    if (type == MESSAGE_NOTIFICATION && parts.size == 3) {
         if (run(service, peer, parts.ptr + 1, scratch, error))
             return RPC_DONE;
         service->meters.errors[error->code]++;
         return RPC_UNHEARD;
     }
-    if (type != REQUEST || !value_integer(&parts.ptr[1], &msgid)) {
+    if (type != MESSAGE_REQUEST || !value_integer(&parts.ptr[1], &msgid)) {
         error_set(error, ERROR_BAD_MESSAGE,
                   "not MessagePack-RPC: expected [0, msgid, method, params] or "
                   "[2, method, params]");
@@ -106,7 +100,7 @@ bool rpc_may_begin(char byte)
 
 static int64_t msgid_in(const char *bytes, size_t size)
 {
-    /* An array of four, and REQUEST; then a fixint or a uint of 8 to 64 bits. */
+    /* An array of four, and MESSAGE_REQUEST; then a fixint or a uint of 8 to 64 bits. */
     if (size < 3 || memcmp(bytes, "\x94\0", 2) != 0)
         return 0;
     unsigned tag = (unsigned char)bytes[2];
@@ -123,13 +117,4 @@ static int64_t msgid_in(const char *bytes, size_t size)
 void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error)
 {
     rpc_respond(peer, msgid_in(bytes, size), error, (Text){0});
-}
-
-Map rpc_notify(Writer *out, const char *method, Axes axes, uint16_t keys)
-{
-    write_array(out, 3);
-    write_integer(out, NOTIFICATION);
-    write_text(out, text_of(method));
-    write_array(out, 1);
-    return write_map_of(out, axes, keys);
 }

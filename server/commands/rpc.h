@@ -3,8 +3,8 @@
 #ifndef FOOTING_COMMANDS_RPC_H
 #define FOOTING_COMMANDS_RPC_H
 
-#include "commands/service.h"
-#include "commands/value.h"
+#include "service/service.h"
+#include "wire/value.h"
 
 typedef enum {
     RPC_DONE,    /* it was answered, or it needed no answer */
@@ -23,9 +23,5 @@ void rpc_respond(Peer *peer, int64_t msgid, const Error *error, Text result);
 bool rpc_may_begin(char byte);
 /* Answers a message that can't be run, under its msgid if its first bytes show one, or else 0. */
 void rpc_refuse(Peer *peer, const char *bytes, size_t size, const Error *error);
-
-/* Begins a notification, and returns its one parameter for the caller to fill with that many keys.
- */
-Map rpc_notify(Writer *out, const char *method, Axes axes, uint16_t keys);
 
 #endif

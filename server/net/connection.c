@@ -53,7 +53,7 @@ static size_t offer(Peer *peer, Text bytes)
 static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
 {
     Connection *connection = (Connection *)peer;
-    return held_reply_add(&connection->held, connection->owner->receipts, peer, msgid, ticket,
+    return held_reply_add(&connection->held, connection->owner->waiters, peer, msgid, ticket,
                           result);
 }
 
@@ -84,7 +84,7 @@ static void close_now(Connection *connection)
         return;
     connection->phase = PHASE_CLOSING;
     service_forget(connection->owner->service, &connection->peer);
-    held_replies_drop(&connection->held, connection->owner->receipts);
+    held_replies_drop(&connection->held, connection->owner->waiters);
     leave_due(connection);
     uv_timer_stop(&connection->linger);
     LIST_REMOVE(connection, among_all);
@@ -268,7 +268,7 @@ static void trim_buffers(uv_timer_t *trims)
     }
 }
 
-bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *clock, Error *error)
+bool connections_start(Connections *connections, uv_loop_t *loop, const Ticker *clock, Error *error)
 {
     *connections = (Connections){.service = clock->service, .clock = clock};
     if (!msgpack_zone_init(&connections->zone, ZONE_SIZE))

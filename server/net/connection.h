@@ -6,8 +6,8 @@
 #include <msgpack.h>
 #include <sys/queue.h>
 
-#include "net/clock.h"
-#include "net/receipts.h"
+#include "net/commit_waiters.h"
+#include "net/ticker.h"
 
 typedef union {
     uv_handle_t handle;
@@ -20,8 +20,8 @@ typedef struct Connection Connection;
 
 typedef struct {
     Service *service;
-    const Clock *clock;
-    Receipts *receipts; /* its owner sets it after the start */
+    const Ticker *clock;
+    CommitWaiters *waiters; /* its owner sets it after the start */
     LIST_HEAD(, Connection) all;
     TAILQ_HEAD(, Connection) due; /* those with work to do, in turn */
     size_t count, due_count;
@@ -34,7 +34,8 @@ typedef struct {
     Writer result;     /* and this its result */
 } Connections;
 
-bool connections_start(Connections *connections, uv_loop_t *loop, const Clock *clock, Error *error);
+bool connections_start(Connections *connections, uv_loop_t *loop, const Ticker *clock,
+                       Error *error);
 /* Closes them all. Replies that the system has taken are still delivered. */
 void connections_stop(Connections *connections);
 

@@ -92,8 +92,8 @@ bool connection_is_backed_up(const Connection *connection)
 
 bool connection_run_calls(Connection *connection)
 {
-    const Clock *clock = connection->owner->clock;
-    double deadline = clock_read(clock) + TURN_MS;
+    const Ticker *clock = connection->owner->clock;
+    double deadline = ticker_read(clock) + TURN_MS;
     while (connection->phase == PHASE_OPEN) {
         bool must_yield = connection_is_backed_up(connection) || clock->service->now_ms > deadline;
         if (must_yield && inbox_rest(&connection->inbox).size)
@@ -101,7 +101,7 @@ bool connection_run_calls(Connection *connection)
         double began_ms = clock->service->now_ms;
         if (!run_next_message(connection))
             break;
-        histogram_add(&clock->service->meters.calls, clock_read(clock) - began_ms);
+        histogram_add(&clock->service->meters.calls, ticker_read(clock) - began_ms);
     }
     return false;
 }

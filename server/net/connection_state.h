@@ -3,8 +3,8 @@
 #define FOOTING_NET_CONNECTION_STATE_H
 
 #include "net/connection.h"
+#include "net/framing.h"
 #include "net/held_reply.h"
-#include "net/inbox.h"
 
 typedef enum {
     PHASE_OPEN,

@@ -5,7 +5,7 @@
 #include "commands/rpc.h"
 
 struct HeldReply {
-    Receipt receipt; /* first, so that its address is the reply's */
+    CommitWaiter waiter; /* first, so that its address is the reply's */
     LIST_ENTRY(HeldReply) among_held;
     Peer *peer;
     int64_t msgid;
@@ -13,9 +13,9 @@ struct HeldReply {
     char result[];
 };
 
-static void settle(Receipt *receipt, const Error *failure)
+static void settle(CommitWaiter *waiter, const Error *failure)
 {
-    HeldReply *reply = (HeldReply *)receipt;
+    HeldReply *reply = (HeldReply *)waiter;
     Peer *peer = reply->peer;
     rpc_respond(peer, reply->msgid, failure, (Text){reply->result, reply->size});
     peer->held -= sizeof *reply + reply->size;
@@ -24,29 +24,27 @@ static void settle(Receipt *receipt, const Error *failure)
     peer->wake(peer);
 }
 
-bool held_reply_add(HeldReplies *replies, Receipts *receipts, Peer *peer, int64_t msgid,
+bool held_reply_add(HeldReplies *replies, CommitWaiters *waiters, Peer *peer, int64_t msgid,
                     Ticket ticket, const Writer *result)
 {
     size_t size = result->bytes.count;
     HeldReply *reply = malloc(sizeof *reply + size);
     if (!reply)
         return false;
-    *reply = (HeldReply){.receipt = {.ticket = ticket, .settle = settle},
-                         .peer = peer,
-                         .msgid = msgid,
-                         .size = size};
+    *reply = (HeldReply){
+        .waiter = {.ticket = ticket, .settle = settle}, .peer = peer, .msgid = msgid, .size = size};
     memcpy(reply->result, result->bytes.items, size);
     peer->held += sizeof *reply + size;
     LIST_INSERT_HEAD(replies, reply, among_held);
-    receipts_await(receipts, &reply->receipt);
+    commit_waiters_await(waiters, &reply->waiter);
     return true;
 }
 
-void held_replies_drop(HeldReplies *replies, Receipts *receipts)
+void held_replies_drop(HeldReplies *replies, CommitWaiters *waiters)
 {
     for (HeldReply *reply = LIST_FIRST(replies), *next; reply; reply = next) {
         next = LIST_NEXT(reply, among_held);
-        receipts_cancel(receipts, &reply->receipt);
+        commit_waiters_cancel(waiters, &reply->waiter);
         free(reply);
     }
     LIST_INIT(replies);

@@ -2,17 +2,17 @@
 #ifndef FOOTING_NET_HELD_REPLY_H
 #define FOOTING_NET_HELD_REPLY_H
 
-#include "commands/peer.h"
-#include "net/receipts.h"
+#include "net/commit_waiters.h"
+#include "wire/peer.h"
 
 typedef struct HeldReply HeldReply;
 /* A zeroed one is empty. */
 typedef LIST_HEAD(, HeldReply) HeldReplies;
 
 /* Copies the result, and responds to the peer later. False without memory. */
-bool held_reply_add(HeldReplies *replies, Receipts *receipts, Peer *peer, int64_t msgid,
+bool held_reply_add(HeldReplies *replies, CommitWaiters *waiters, Peer *peer, int64_t msgid,
                     Ticket ticket, const Writer *result);
 /* For a connection that closes. */
-void held_replies_drop(HeldReplies *replies, Receipts *receipts);
+void held_replies_drop(HeldReplies *replies, CommitWaiters *waiters);
 
 #endif

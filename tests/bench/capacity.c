@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "commands/limits.h"
+#include "service/limits.h"
 #include "tests/bench/audience.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/ours.h"

@@ -3,8 +3,8 @@
 #ifndef FOOTING_BENCH_LINE_H
 #define FOOTING_BENCH_LINE_H
 
-#include "commands/writer.h"
 #include "protocol/bounds.h"
+#include "wire/writer.h"
 #include "world/world.h"
 
 #define ROWS_PER_CALL 1000

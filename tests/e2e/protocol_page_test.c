@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <sys/socket.h>
 
-#include "commands/events.h"
-#include "commands/limits.h"
-#include "commands/methods.h"
+#include "commands/table.h"
+#include "service/limits.h"
+#include "stream/event_log.h"
 #include "tests/support/vectors.h"
 
 static const char *page;

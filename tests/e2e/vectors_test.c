@@ -3,9 +3,9 @@
 
 #include <sys/socket.h>
 
-#include "commands/methods.h"
+#include "admin/json.h"
+#include "commands/table.h"
 #include "footing_client.h"
-#include "net/json.h"
 #include "protocol/bounds.h"
 #include "protocol/verdict.h"
 

@@ -4,10 +4,10 @@
 #include <cjson/cJSON.h>
 #include <strings.h>
 
-#include "net/access.h"
-#include "net/bakery.h"
-#include "net/exchange.h"
-#include "net/page.h"
+#include "admin/auth.h"
+#include "admin/bake_job.h"
+#include "admin/exchange.h"
+#include "admin/map_files.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"
 
@@ -180,7 +180,7 @@ void fuzz_admin(const uint8_t *bytes, size_t size)
         bytes += strlen(LOCKED);
         size -= strlen(LOCKED);
     }
-    Clock clock = {.service = &session.service, .started_ns = uv_hrtime()};
+    Ticker clock = {.service = &session.service, .started_ns = uv_hrtime()};
     Connections connections = {.service = &session.service, .clock = &clock};
     Exchanges *exchanges = start_port();
     exchanges->connections = &connections;

@@ -2,7 +2,7 @@
  * so a new one is fuzzed too. */
 #include <time.h>
 
-#include "commands/methods.h"
+#include "commands/table.h"
 #include "tests/fuzz/choices.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"

@@ -4,7 +4,7 @@
 #include <sanitizer/asan_interface.h>
 
 #include "commands/rpc.h"
-#include "net/inbox.h"
+#include "net/framing.h"
 #include "tests/fuzz/session.h"
 
 #define NEEDS_TOKEN 0x80

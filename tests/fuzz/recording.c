@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "commands/difference.h"
-#include "commands/digest.h"
 #include "commands/replay.h"
+#include "service/digest.h"
 #include "space/file/level_file.h"
 #include "store/recording_file.h"
 #include "tests/fuzz/sandbox.h"

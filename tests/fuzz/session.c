@@ -78,7 +78,7 @@ static void add_entity(void *sum, const World *world, const Placement *at, const
 uint32_t session_fingerprint(const Session *session)
 {
     const Service *service = &session->service;
-    uint32_t sum = (uint32_t)service->subscriptions;
+    uint32_t sum = (uint32_t)service->streams.subscriptions;
     for (size_t i = 0; i < service->instances.count; i++) {
         const World *world = service->instances.items[i]->world;
         uint64_t fields[] = {world_ticks(world), world_observes(world),
@@ -164,7 +164,7 @@ void session_close(Session *session)
         world_free(anew);
     }
     service_forget(service, &session->peer);
-    REQUIRE(service->subscriptions == 0 && session->peer.subscriptions == 0,
+    REQUIRE(service->streams.subscriptions == 0 && session->peer.subscriptions == 0,
             "a subscription outlasts its peer");
     service_free(service);
     writer_free(&session->peer.out);

@@ -3,9 +3,9 @@
 #ifndef FOOTING_TESTS_FUZZ_SESSION_H
 #define FOOTING_TESTS_FUZZ_SESSION_H
 
-#include "commands/service.h"
-#include "commands/value.h"
+#include "service/service.h"
 #include "tests/fuzz/targets.h"
+#include "wire/value.h"
 
 typedef struct {
     Service service;

@@ -2,7 +2,7 @@
  * Each is a byte that picks the world, an id of 8 bytes, a size of 2, and the record. The id -1
  * stands for the elevator's, which is a hash. */
 #include "base/codec.h"
-#include "commands/keeper.h"
+#include "commands/restore.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"
 #include "world/frame/elevator.h"
@@ -64,7 +64,7 @@ void fuzz_state(const uint8_t *bytes, size_t size)
         elevator = elevator_in_slot(world, slot) ? elevator_in_slot(world, slot)->id : 0;
     input = (Codec){.reading = true, .next = bytes, .left = size};
     Error error;
-    REQUIRE(keeper_restore(service, reopen, hear_report, &error),
+    REQUIRE(restore_state(service, reopen, hear_report, &error),
             "one bad record stops the daemon: %s", error.message);
     for (int tick = 0; tick < TICKS_AFTER; tick++)
         for (size_t i = 0; i < service->instances.count; i++)

@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { launch, serve } from "./daemon.js";
 
 // Node.js 18 takes a .js file outside any package for CommonJS, so this one is imported as text.
-const palette = readFileSync("server/net/map/palette.js", "utf8");
+const palette = readFileSync("server/admin/map/palette.js", "utf8");
 const { COLOURS } = await import(`data:text/javascript,${encodeURIComponent(palette)}`);
 
 const TOWN = "configs/demo.json";

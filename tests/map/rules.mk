@@ -15,7 +15,7 @@ map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium, or in 
 
 map-lint: $(MAP_TOOLS)
 	@tests/map/node_modules/.bin/tsc -p tests/map
-	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/net/map tests/map/*.js
+	@tests/map/node_modules/.bin/eslint -c tests/map/eslint.config.js server/admin/map tests/map/*.js
 
 SLOW_TESTS += map-test
 LINTS      += map-lint

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "net/json.h"
+#include "admin/json.h"
 
 static msgpack_zone *zone(void)
 {

@@ -3,8 +3,8 @@
 #ifndef FOOTING_TESTS_VECTORS_H
 #define FOOTING_TESTS_VECTORS_H
 
-#include "commands/text.h"
 #include "tests/support/wire.h"
+#include "wire/text.h"
 
 /* The value at a path in the file, such as "steps". */
 const cJSON *vectors_at(const char *path);

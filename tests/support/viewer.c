@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <inttypes.h>
 
-#include "commands/value.h"
+#include "wire/value.h"
 
 /* Criterion's own assertions are slow even when they pass. */
 #define DEMAND(truth, id)                                                                          \
@@ -19,7 +19,7 @@ static void note_removal(void *context, const Event *event)
     Instance *instance = context;
     if (event->type == EVENT_REMOVED && event->id > 0)
         removed[event->id] = world_ticks(instance->world) + 1;
-    stream_hear(instance, event);
+    stream_hear(&((Instance *)instance)->channel, event);
 }
 
 static void ignore_wake(Peer *peer)
@@ -37,12 +37,12 @@ void viewer_subscribe(Viewer *viewer, Service *service, Peer *peer, Id around, d
     Instance *instance = service->instances.items[0];
     world_listen(instance->world, note_removal, instance);
     if (viewer->sub)
-        stream_unsubscribe(instance, viewer->peer, viewer->sub);
+        stream_unsubscribe(&instance->channel, viewer->peer, viewer->sub);
     *viewer = (Viewer){.peer = peer};
     Placement centre;
     if (world_find(instance->world, around, &centre))
         viewer->range = (Range){.around = around, .radius = radius, .centre = centre.position};
-    viewer->sub = stream_subscribe(service, instance, peer, viewer->range);
+    viewer->sub = service_subscribe(service, instance, peer, viewer->range);
     cr_assert(viewer->sub);
 }
 

@@ -3,7 +3,7 @@
 #ifndef FOOTING_TESTS_VIEWER_H
 #define FOOTING_TESTS_VIEWER_H
 
-#include "commands/stream.h"
+#include "service/service.h"
 
 /* Ids run up to this. The level's own, such as an elevator, are passed over. */
 #define VIEWER_IDS 400

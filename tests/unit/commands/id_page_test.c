@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/random.h"
-#include "commands/id_page.h"
+#include "commands/paging.h"
 
 #define MOST_IDS 200
 

@@ -3,10 +3,10 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
-#include "commands/message.h"
-#include "commands/packed.h"
 #include "commands/rpc.h"
 #include "protocol/bounds.h"
+#include "wire/message.h"
+#include "wire/reader.h"
 
 #define BODIES 5
 #define MESSAGES 4000

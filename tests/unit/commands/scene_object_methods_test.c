@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "bake/bake.h"
-#include "commands/methods.h"
+#include "commands/table.h"
 
 static Service service;
 static Writer answer;

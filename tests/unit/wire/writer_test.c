@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "commands/writer.h"
+#include "wire/writer.h"
 
 Test(writer, trimming_frees_a_large_buffer_only_once_it_is_empty)
 {

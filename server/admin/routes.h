@@ -1,0 +1,21 @@
+/* What the admin port answers: one table of routes, which also makes the OpenAPI document. */
+#ifndef FOOTING_ADMIN_ROUTES_H
+#define FOOTING_ADMIN_ROUTES_H
+
+#include "admin/request.h"
+
+struct Route {
+    const char *verb, *path;
+    Responder *respond;
+    const char *summary;
+    const char *const *query; /* its parameters, ending with NULL; or NULL */
+    const char *method;       /* the one that it answers as, for a route that only calls one */
+};
+
+/* Ends with a NULL verb. */
+extern const Route ROUTES[];
+
+/* `path` is still percent-encoded. */
+void route_request(Request *request, const char *verb, const char *path);
+
+#endif

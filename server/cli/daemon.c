@@ -1,0 +1,121 @@
+#include "cli/daemon.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "admin/http.h"
+#include "net/connection.h"
+#include "net/log.h"
+
+static const int STOP_SIGNALS[] = {SIGTERM, SIGINT};
+
+typedef struct {
+    uv_loop_t loop;
+    uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
+    Ticker clock;
+    CommitWaiters waiters;
+    Connections connections;
+    Admin admin;
+    Socket listeners[MAX_LISTENERS];
+    Endpoints open;
+} Server;
+
+static void on_connection(uv_stream_t *listener, int status)
+{
+    if (status < 0)
+        log_line(LOG_WARNING, "can't accept a connection: %s", uv_strerror(status));
+    else
+        connections_accept(listener->data, (Socket *)listener);
+}
+
+static bool add_listener(Server *server, Address address, Error *error)
+{
+    int descriptor = address_listen(&address, error);
+    if (descriptor < 0)
+        return false;
+    Socket *listener = &server->listeners[server->open.rpc_count];
+    server->open.rpc[server->open.rpc_count++] = address;
+    int status;
+    if (address_is_unix(&address)) {
+        uv_pipe_init(&server->loop, &listener->pipe, false);
+        status = uv_pipe_open(&listener->pipe, descriptor);
+    } else {
+        uv_tcp_init(&server->loop, &listener->tcp);
+        status = uv_tcp_open(&listener->tcp, descriptor);
+    }
+    listener->handle.data = &server->connections;
+    if (!status)
+        status = uv_listen(&listener->stream, SOMAXCONN, on_connection);
+    return !status || FAIL(error, ERROR_SYSTEM, "can't listen: %s", uv_strerror(status));
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    log_line(LOG_INFO, "stopping on SIG%s", sigabbrev_np(number));
+    uv_stop(handle->loop);
+}
+
+/* The usual soft limit of 1,024 files is for select(), and below limits.connections. */
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+static bool start(Server *server, Service *service, const Endpoints *endpoints, Error *error)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    allow_many_files();
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, STOP_SIGNALS[i]);
+    }
+    ticker_start(&server->clock, &server->loop, service);
+    commit_waiters_start(&server->waiters, &server->loop, service->state);
+    if (!connections_start(&server->connections, &server->loop, &server->clock, error))
+        return false;
+    server->connections.waiters = &server->waiters;
+    for (size_t i = 0; i < endpoints->rpc_count; i++)
+        if (!add_listener(server, endpoints->rpc[i], error))
+            return false;
+    if (!admin_start(&server->admin, &server->loop, &server->connections, &endpoints->admin, error))
+        return false;
+    server->open.admin = server->admin.address;
+    return true;
+}
+
+/* Undoes as much as start did. */
+static void stop(Server *server)
+{
+    admin_stop(&server->admin);
+    for (size_t i = 0; i < server->open.rpc_count; i++) {
+        address_unlink(&server->open.rpc[i]);
+        uv_close(&server->listeners[i].handle, NULL);
+    }
+    connections_stop(&server->connections);
+    commit_waiters_stop(&server->waiters);
+    ticker_stop(&server->clock);
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+}
+
+bool daemon_run(Service *service, const Endpoints *endpoints, DaemonReady *ready, Error *error)
+{
+    Server server = {0};
+    int status = uv_loop_init(&server.loop);
+    if (status)
+        return FAIL(error, ERROR_SYSTEM, "can't start the event loop: %s", uv_strerror(status));
+    bool started = start(&server, service, endpoints, error);
+    if (started) {
+        ready(&server.open);
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    }
+    stop(&server);
+    return started;
+}

@@ -1,0 +1,22 @@
+/* The daemon's loop: its listeners, its clock and its signals. It borrows the service. */
+#ifndef FOOTING_CLI_DAEMON_H
+#define FOOTING_CLI_DAEMON_H
+
+#include "net/address.h"
+#include "service/service.h"
+
+#define MAX_LISTENERS 16
+
+typedef struct {
+    Address rpc[MAX_LISTENERS];
+    size_t rpc_count;
+    Address admin;
+} Endpoints;
+
+/* Is told the addresses, with their real ports, once they all answer. */
+typedef void DaemonReady(const Endpoints *endpoints);
+
+/* Serves until SIGTERM or SIGINT. False if it could not start. */
+bool daemon_run(Service *service, const Endpoints *endpoints, DaemonReady *ready, Error *error);
+
+#endif

@@ -1,0 +1,187 @@
+#include "commands/handlers.h"
+#include "wire/reader.h"
+
+/* Where each value stands in a request's row. */
+enum {
+    ROW_ID,
+    ROW_SEQ,
+    ROW_EPOCH,
+    ROW_DT,
+    ROW_VECTOR,
+    ROW_PARENT = ROW_VECTOR + 3,
+    ROW_LENGTH
+};
+
+/* [id, seq, verdict, x, y, z, epoch, parent, local, velocity] */
+enum {
+    RESULT_LENGTH = 10,
+    RESULT_SIZE = 1 + 8 * NUMBER_SIZE + 2 * VECTOR_SIZE
+};
+
+typedef void Mover(World *world, const Row *rows, size_t count, RowResult *results);
+
+/* A call's rows, to be taken in order. They come packed from a connection, and unpacked from the
+ * admin port or a recording. */
+typedef struct {
+    uint32_t count;
+    bool is_packed;
+    const char *packed;
+    const Value *unpacked;
+} RowList;
+
+static RowList open_rows(const Call *call)
+{
+    const Value *rows = arguments_find(&call->arguments, "rows");
+    if (rows->type != VALUE_PACKED_LIST) {
+        msgpack_object_array list = call_list(call, "rows");
+        return (RowList){.count = list.size, .unpacked = list.ptr};
+    }
+    Value head;
+    const char *first = packed_next(rows->via.bin.ptr, &head);
+    return (RowList){.count = head.via.array.size, .is_packed = true, .packed = first};
+}
+
+/* The next row's values, of which there are none unless it is an array. Those of a packed row are
+ * put in `room`, as far as they mean anything. */
+static msgpack_object_array take_row(RowList *list, Value room[ROW_LENGTH])
+{
+    msgpack_object_array none = {0};
+    if (!list->is_packed) {
+        const Value *row = list->unpacked++;
+        return row->type == MSGPACK_OBJECT_ARRAY ? row->via.array : none;
+    }
+    const char *at = packed_next(list->packed, room);
+    if (room->type != MSGPACK_OBJECT_ARRAY) {
+        list->packed = packed_skip(list->packed, 1);
+        return none;
+    }
+    uint32_t size = room->via.array.size, kept = size < ROW_LENGTH ? size : ROW_LENGTH;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < ROW_LENGTH; i++)
+        if (i < kept)
+            at = packed_take(at, &room[i]);
+    list->packed = size > kept ? packed_skip(at, size - kept) : at;
+    return (msgpack_object_array){kept, room};
+}
+
+/* A malformed row keeps whatever id and seq it has, and gets a time that the world refuses. */
+static void read_row(msgpack_object_array values, Axes axes, Row *row)
+{
+    *row = (Row){.dt_ms = NAN};
+    const Value *items = values.ptr;
+    size_t size = values.size;
+    bool has_id = size > ROW_ID && value_integer(&items[ROW_ID], &row->id);
+    bool has_seq = size > ROW_SEQ && value_integer(&items[ROW_SEQ], &row->seq);
+    Vec3 outer;
+    if (!has_id || !has_seq || size < ROW_PARENT ||
+        !value_integer(&items[ROW_EPOCH], &row->epoch) ||
+        !value_coordinates(&items[ROW_VECTOR], &outer))
+        return;
+    if (size > ROW_PARENT && items[ROW_PARENT].type != MSGPACK_OBJECT_NIL &&
+        !value_integer(&items[ROW_PARENT], &row->parent))
+        return;
+    row->vector = axes_in(axes, outer);
+    value_number(&items[ROW_DT], &row->dt_ms);
+}
+
+static inline bool take_count(const char **at, int64_t *integer)
+{
+    Value value;
+    *at = packed_next(*at, &value);
+    *integer = value.via.i64;
+    return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER && value.via.u64 <= MAX_ID;
+}
+
+static inline bool take_number(const char **at, double *number)
+{
+    Value value;
+    *at = packed_next(*at, &value);
+    return value_number(&value, number);
+}
+
+/* A short cut for a packed row of three counts and four numbers. False, and nothing is taken, for
+ * any other. */
+static bool take_usual_row(RowList *list, Axes axes, Row *row)
+{
+    if (!list->is_packed || (uint8_t)*list->packed != (0x90 | ROW_PARENT))
+        return false;
+    const char *at = list->packed + 1;
+    Vec3 outer;
+    if (!take_count(&at, &row->id) || !take_count(&at, &row->seq) ||
+        !take_count(&at, &row->epoch) || !take_number(&at, &row->dt_ms) ||
+        !take_number(&at, &outer.x) || !take_number(&at, &outer.y) || !take_number(&at, &outer.z))
+        return false;
+    row->vector = axes_in(axes, outer);
+    row->parent = 0;
+    list->packed = at;
+    return true;
+}
+
+static Verdict verdict_of(const Row *row, const RowResult *result)
+{
+    return result->verdict == VERDICT_NO_BODY && isnan(row->dt_ms) ? VERDICT_INVALID
+                                                                   : result->verdict;
+}
+
+static char *put_result(char *at, Axes axes, const Row *row, const RowResult *result)
+{
+    at = put_short_array(at, RESULT_LENGTH);
+    at = put_integer(at, row->id);
+    at = put_integer(at, row->seq);
+    if (result->verdict == VERDICT_NO_BODY) {
+        at = put_integer(at, verdict_of(row, result));
+        at = put_nil(put_nil(put_nil(at)));
+    } else {
+        at = put_integer(at, result->verdict);
+        at = put_coordinates(at, axes, result->position);
+    }
+    at = put_integer(at, result->epoch);
+    at = put_integer(at, result->parent);
+    at = put_vector(at, axes, result->parent ? &result->local : NULL);
+    return put_vector(at, axes, result->has_velocity ? &result->velocity : NULL);
+}
+
+static bool handle_rows(Call *call, Mover *move)
+{
+    RowList list = open_rows(call);
+    size_t most = call->service->limits.rows_per_call;
+    if (list.count > most)
+        return FAIL(call->error, ERROR_LIMIT,
+                    "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", list.count,
+                    most);
+    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
+    Writer *writer = map_key(&call->result, "rows");
+    write_array(writer, list.count);
+    char *at = writer_room(writer, (size_t)list.count * RESULT_SIZE);
+    if (!at)
+        return FAIL_MEMORY(call->error);
+
+    Axes axes = call->result.axes;
+    for (size_t first = 0; first < list.count; first += ROW_CHUNK) {
+        Row rows[ROW_CHUNK];
+        RowResult results[ROW_CHUNK];
+        size_t count = list.count - first < ROW_CHUNK ? list.count - first : ROW_CHUNK;
+        for (size_t i = 0; i < count; i++) {
+            Value room[ROW_LENGTH];
+            if (!take_usual_row(&list, axes, &rows[i]))
+                read_row(take_row(&list, room), axes, &rows[i]);
+        }
+        move(call->world, rows, count, results);
+        for (size_t i = 0; i < count; i++) {
+            call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
+            at = put_result(at, axes, &rows[i], &results[i]);
+        }
+    }
+    writer_advance(writer, at);
+    return true;
+}
+
+bool handle_move(Call *call)
+{
+    return handle_rows(call, world_move);
+}
+
+bool handle_walk(Call *call)
+{
+    return handle_rows(call, world_walk);
+}

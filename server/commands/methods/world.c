@@ -1,0 +1,130 @@
+#include "commands/handlers.h"
+
+#include <stdlib.h>
+
+#include "service/persistence.h"
+#include "stream/stream.h"
+
+bool handle_hello(Call *call)
+{
+    const Service *service = call->service;
+    map_integer(&call->result, "protocol", PROTOCOL_VERSION);
+    map_text(&call->result, "version", FOOTING_VERSION);
+    Writer *names = map_key(&call->result, "worlds");
+    write_array(names, service->instances.count);
+    for (size_t i = 0; i < service->instances.count; i++)
+        write_text(names, text_of(service->instances.items[i]->name));
+    map_integer(&call->result, "boot", service->boot);
+    map_text(&call->result, "clock", service_clock_name(service));
+    map_number(&call->result, "tick_hz", service->tick_hz);
+    return true;
+}
+
+bool handle_world_create(Call *call)
+{
+    const Instance *instance = service_branch(call->service, call_text(call, "name"),
+                                              call_text(call, "from"), call->error);
+    if (!instance)
+        return false;
+    /* Records of an earlier world of that name, which could not be restored, would mix with its
+     * own. */
+    persistence_forget_world(call->service, instance);
+    persistence_note_world(call->service, instance);
+    return true;
+}
+
+/* Only a loaded world's record says where its level comes from. So the first of those that were
+ * created from it takes over its source, and the rest then come from that one. */
+static bool hand_down_source(Service *service, const Instance *leaving, Error *error)
+{
+    Instance *heir = NULL;
+    for (size_t i = 0; leaving->source && i < service->instances.count; i++) {
+        Instance *other = service->instances.items[i];
+        if (!instance_comes_from(other, leaving))
+            continue;
+        char *copy = strdup(heir ? heir->name : leaving->source);
+        if (!copy)
+            return FAIL_MEMORY(error);
+        if (heir) {
+            free(other->origin);
+            other->origin = copy;
+        } else {
+            instance_set_source(other, copy);
+            heir = other;
+        }
+        persistence_note_world(service, other);
+    }
+    return true;
+}
+
+bool handle_world_remove(Call *call)
+{
+    if (!hand_down_source(call->service, call->instance, call->error))
+        return false;
+    persistence_forget_world(call->service, call->instance);
+    service_remove(call->service, call->instance);
+    call->instance = NULL;
+    return true;
+}
+
+bool handle_world_step(Call *call)
+{
+    size_t ticks = (size_t)call_integer(call, "ticks", 1);
+    size_t most = call->service->limits.ticks_per_step;
+    if (!call->service->manual_clock)
+        return FAIL(call->error, ERROR_INVALID,
+                    "world.step needs the manual clock: serve with --clock manual");
+    if (ticks > most)
+        return FAIL(call->error, ERROR_LIMIT,
+                    "key \"ticks\" must be at most %zu (limits.ticks_per_step)", most);
+    for (size_t i = 0; i < ticks; i++)
+        service_tick(call->service, call->instance);
+    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
+    return true;
+}
+
+static void describe_world(Map *map, const Instance *instance)
+{
+    const World *world = instance->world;
+    const Level *level = world_level(world);
+    map_text(map, "name", instance->name);
+    map_integer(map, "tick", (int64_t)world_ticks(world));
+    map_number(map, "time_ms", world_clock(world));
+    map_integer(map, "bodies", (int64_t)world_count(world, ENTITY_BODY));
+    map_integer(map, "objects", (int64_t)world_count(world, ENTITY_OBJECT));
+    map_integer(map, "buildings", (int64_t)frame_count(world, FRAME_BUILDING));
+    map_integer(map, "vehicles", (int64_t)frame_count(world, FRAME_VEHICLE));
+    map_integer(map, "subscriptions", (int64_t)stream_subscriptions(&instance->channel));
+    map_integer(map, "triangles", (int64_t)space_face_count(&level->ground));
+    describe_bounds(map, level->ground.bounds);
+    map_vector(map, "up", &(Vec3){0, 1, 0});
+    map_number(map, "gravity", level->gravity);
+    map_number(map, "slope_limit", level->slope_limit);
+    map_flag(map, "observe", world_observes(world));
+}
+
+bool handle_world_get(Call *call)
+{
+    describe_world(&call->result, call->instance);
+    return true;
+}
+
+bool handle_world_set(Call *call)
+{
+    world_set_observe(call->world, call_flag(call, "observe", world_observes(call->world)));
+    persistence_note_world(call->service, call->instance);
+    return handle_world_get(call);
+}
+
+bool handle_world_list(Call *call)
+{
+    const Service *service = call->service;
+    Writer *worlds = map_key(&call->result, "worlds");
+    write_array(worlds, service->instances.count);
+    for (size_t i = 0; i < service->instances.count; i++) {
+        const Instance *instance = service->instances.items[i];
+        Map map = write_map(worlds, instance->axes);
+        describe_world(&map, instance);
+    }
+    return true;
+}

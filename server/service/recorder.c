@@ -1,0 +1,125 @@
+#include "service/recorder.h"
+
+#include <stdlib.h>
+
+#include "service/digest.h"
+
+/* Placements are digested once in this many ticks, since that visits every entity. */
+#define PLACEMENT_TICKS 20
+
+struct Recorder {
+    Recording *recording;
+    Writer entry;
+    Digest events;
+};
+
+static Writer *begin_entry(Instance *instance, EntryType type, size_t fields, bool with_placements)
+{
+    Writer *entry = &instance->recorder->entry;
+    write_array(entry, fields);
+    write_integer(entry, type);
+    char *at = writer_room(entry, NUMBER_SIZE);
+    if (at)
+        writer_advance(entry, put_number(at, world_clock(instance->world)));
+    write_integer(entry, instance->recorder->events);
+    instance->recorder->events = 0;
+    if (with_placements)
+        write_integer(entry, digest_placements(instance->world, ENTITY_KIND_COUNT));
+    else
+        write_nil(entry);
+    return entry;
+}
+
+static void release(Instance *instance)
+{
+    recording_end(instance->recorder->recording);
+    writer_free(&instance->recorder->entry);
+    free(instance->recorder);
+    instance->recorder = NULL;
+}
+
+/* The recorder is gone afterwards if its recording has stopped. */
+static void finish_entry(Instance *instance)
+{
+    Writer *entry = &instance->recorder->entry;
+    if (recording_append(instance->recorder->recording, entry->failed ? NULL : entry->bytes.items,
+                         entry->bytes.count)) {
+        writer_clear(entry);
+        writer_trim(entry);
+    } else {
+        release(instance);
+    }
+}
+
+static void describe_setup(Map *setup, const Service *service, const Instance *instance)
+{
+    map_text(setup, "world", instance->name);
+    map_text(setup, "release", FOOTING_VERSION);
+    map_text(setup, "clock", service_clock_name(service));
+    map_number(setup, "tick_hz", service->tick_hz);
+    map_integer(setup, "event_types", EVENT_TYPE_COUNT);
+    map_integer(setup, "entity_kinds", ENTITY_KIND_COUNT);
+    Map limits = write_map(map_key(setup, "limits"), AXES_IDENTITY);
+    for (const Limit *limit = LIMITS; limit->name; limit++)
+        map_integer(&limits, limit->name, (int64_t)limit_get(&service->limits, limit));
+}
+
+bool recorder_start(const Service *service, Instance *instance)
+{
+    if (!service->recordings)
+        return true;
+    Recorder *recorder = calloc(1, sizeof *recorder);
+    if (recorder)
+        recorder->recording =
+            recording_begin(service->recordings, instance->name, world_level(instance->world));
+    if (!recorder || !recorder->recording) {
+        free(recorder);
+        return false;
+    }
+    instance->recorder = recorder;
+    Map setup = write_map(begin_entry(instance, ENTRY_START, START_FIELDS, false), AXES_IDENTITY);
+    describe_setup(&setup, service, instance);
+    finish_entry(instance);
+    return true;
+}
+
+void recorder_end(Instance *instance)
+{
+    if (!instance->recorder)
+        return;
+    begin_entry(instance, ENTRY_END, COMMON_FIELDS, true);
+    finish_entry(instance);
+    if (instance->recorder)
+        release(instance);
+}
+
+void recorder_hear(Instance *instance, const Event *event)
+{
+    if (instance->recorder)
+        instance->recorder->events = digest_event(instance->recorder->events, event);
+}
+
+void recorder_call(Instance *instance, const char *method, msgpack_object_map keys,
+                   const Error *error, const Writer *result)
+{
+    if (!instance->recorder)
+        return;
+    Writer *entry = begin_entry(instance, ENTRY_CALL, CALL_FIELDS, false);
+    write_text(entry, text_of(method));
+    write_value(entry, &(Value){.type = MSGPACK_OBJECT_MAP, .via.map = keys});
+    if (error)
+        write_error(entry, error);
+    write_nil(entry);
+    if (!error)
+        write_bytes(entry, result->bytes.items, result->bytes.count);
+    finish_entry(instance);
+}
+
+void recorder_tick(Instance *instance)
+{
+    if (!instance->recorder)
+        return;
+    begin_entry(instance, ENTRY_TICK, COMMON_FIELDS,
+                world_ticks(instance->world) % PLACEMENT_TICKS == 0);
+    finish_entry(instance);
+}

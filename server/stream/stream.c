@@ -1,0 +1,256 @@
+#include "stream/stream.h"
+
+/* In metres: about the radius at which games show players to each other. */
+#define STRIP_WIDTH 64.0
+/* A connection with more subscriptions than this gets each tick's notifications in no set order. */
+#define MOST_IN_ORDER 16
+/* About a millisecond's worth. */
+#define TURNS_AT_ONCE 64
+
+/* A subscription's place in the order of one tick. */
+typedef struct {
+    uintptr_t peer; /* 0 if it has that to itself */
+    uint64_t told;
+    double strip, along;
+    Subscription *subscription;
+} Turn;
+
+struct Stream {
+    Streams *streams;
+    StreamLimits limits;
+    Channel *channel;
+    ARRAY(Subscription) subscriptions; /* none comes or goes while any turn is left */
+    ARRAY(Turn) turns;
+    size_t next_turn;
+    LIST_ENTRY(Stream) among_unsent; /* while any is left */
+    EventLog log;                    /* for the next tick */
+    TickData tick_data;              /* of the last */
+};
+
+size_t stream_subscriptions(const Channel *channel)
+{
+    return channel->stream ? channel->stream->subscriptions.count : 0;
+}
+
+void stream_hear(Channel *channel, const Event *event)
+{
+    if (channel->stream)
+        event_log_add(&channel->stream->log, event);
+}
+
+/* Leaves it in the list, without a peer, until the next sweep. */
+static void cancel(Stream *stream, Subscription *subscription)
+{
+    stream->streams->subscriptions--;
+    subscription->peer->subscriptions--;
+    subscription->peer = NULL;
+    free(subscription->known.members.items);
+    free(subscription->known.departed.items);
+}
+
+static void sweep(Channel *channel)
+{
+    Stream *stream = channel->stream;
+    size_t count = 0;
+    for (size_t i = 0; i < stream->subscriptions.count; i++)
+        if (stream->subscriptions.items[i].peer)
+            stream->subscriptions.items[count++] = stream->subscriptions.items[i];
+    stream->subscriptions.count = count;
+    if (count)
+        return;
+    tick_data_free(&stream->tick_data);
+    event_log_free(&stream->log);
+    free(stream->subscriptions.items);
+    free(stream->turns.items);
+    free(stream);
+    channel->stream = NULL;
+}
+
+int64_t stream_subscribe(Streams *streams, StreamLimits limits, Channel *channel, Peer *peer,
+                         Range range)
+{
+    stream_finish(channel);
+    if (!channel->stream) {
+        channel->stream = malloc(sizeof(Stream));
+        if (!channel->stream)
+            return 0;
+        EventLog empty = {.most = limits.events_per_tick};
+        *channel->stream = (Stream){.streams = streams,
+                                    .limits = limits,
+                                    .channel = channel,
+                                    .log = empty,
+                                    .tick_data = {.channel = channel, .log = empty}};
+    }
+    const EventLog *log = &channel->stream->log;
+    Subscription subscription = {.id = streams->last_subscription + 1,
+                                 .peer = peer,
+                                 .range = range,
+                                 .events_before = log->events.count + log->dropped};
+    if (!ARRAY_PUSH(&channel->stream->subscriptions, subscription)) {
+        sweep(channel);
+        return 0;
+    }
+    streams->subscriptions++;
+    peer->subscriptions++;
+    return ++streams->last_subscription;
+}
+
+bool stream_unsubscribe(Channel *channel, const Peer *peer, int64_t id)
+{
+    stream_finish(channel);
+    bool found = false;
+    for (size_t i = 0; i < stream_subscriptions(channel); i++) {
+        Subscription *subscription = &channel->stream->subscriptions.items[i];
+        if (subscription->peer == peer && (id == EVERY_SUBSCRIPTION || id == subscription->id)) {
+            cancel(channel->stream, subscription);
+            found = true;
+        }
+    }
+    if (found)
+        sweep(channel);
+    return found;
+}
+
+static void end_all(Channel *channel, const char *reason)
+{
+    Stream *stream = channel->stream;
+    for (size_t i = 0; i < stream->subscriptions.count; i++) {
+        subscription_announce_end(&stream->subscriptions.items[i], &stream->tick_data, reason);
+        cancel(stream, &stream->subscriptions.items[i]);
+    }
+    send_buffer_deliver(&stream->tick_data.buffer);
+    sweep(channel);
+}
+
+void stream_end(Channel *channel)
+{
+    stream_finish(channel);
+    if (channel->stream)
+        end_all(channel, "world_removed");
+}
+
+/* Moves each range to its centre. False if there is none, and so no need to file by place. */
+static bool follow_centres(Stream *stream, const World *world)
+{
+    bool any = false;
+    for (size_t i = 0; i < stream->subscriptions.count; i++) {
+        Range *range = &stream->subscriptions.items[i].range;
+        if (!range->around)
+            continue;
+        any = true;
+        Placement centre;
+        if (!range->orphaned && world_find(world, range->around, &centre))
+            range->centre = centre.position;
+        else
+            range->orphaned = true;
+    }
+    return any;
+}
+
+/* A peer's subscriptions come together, to share writes. Those that have waited longest go first,
+ * so that none starves where a connection fills up within a tick. Then neighbours follow each
+ * other, since they want the same entries, while those are in the cache. */
+static int compare_turns(const void *first, const void *second)
+{
+    const Turn *a = first, *b = second;
+    if (a->peer != b->peer)
+        return a->peer > b->peer ? 1 : -1;
+    if (a->told != b->told)
+        return a->told > b->told ? 1 : -1;
+    if (a->strip != b->strip)
+        return a->strip > b->strip ? 1 : -1;
+    if (a->along != b->along)
+        return a->along > b->along ? 1 : -1;
+    return (a->subscription > b->subscription) - (a->subscription < b->subscription);
+}
+
+static bool plan_turns(Stream *stream)
+{
+    size_t count = stream->subscriptions.count;
+    if (!ARRAY_RESERVE(&stream->turns, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Subscription *subscription = &stream->subscriptions.items[i];
+        size_t held = subscription->peer->subscriptions;
+        Vec3 centre =
+            held == 1 || held > MOST_IN_ORDER ? subscription->range.centre : vec3(0, 0, 0);
+        stream->turns.items[i] =
+            (Turn){held == 1 ? 0 : (uintptr_t)subscription->peer, subscription->known.told,
+                   floor(centre.z / STRIP_WIDTH), centre.x, subscription};
+    }
+    qsort(stream->turns.items, count, sizeof(Turn), compare_turns);
+    stream->turns.count = count;
+    stream->next_turn = 0;
+    return true;
+}
+
+static void serve(Stream *stream, Subscription *subscription)
+{
+    if (!subscription_update(subscription, &stream->tick_data, stream->limits.backlog_bytes)) {
+        stream->streams->skips++;
+    } else if (subscription->range.orphaned) {
+        subscription_announce_end(subscription, &stream->tick_data, "around_removed");
+        cancel(stream, subscription);
+    }
+}
+
+/* The stream may be gone afterwards. */
+static void take_turns(Stream *stream, size_t most)
+{
+    const Turn *turns = stream->turns.items;
+    size_t count = stream->turns.count;
+    for (; most && stream->next_turn < count; most--) {
+        size_t turn = stream->next_turn++;
+        if (turn + 2 < count)
+            __builtin_prefetch(turns[turn + 2].subscription);
+        if (turn + 1 < count)
+            subscription_prepare(turns[turn + 1].subscription);
+        serve(stream, turns[turn].subscription);
+    }
+    send_buffer_deliver(&stream->tick_data.buffer);
+    if (stream->next_turn < count)
+        return;
+    LIST_REMOVE(stream, among_unsent);
+    event_log_clear(&stream->tick_data.log);
+    sweep(stream->channel);
+}
+
+void stream_publish(Channel *channel, bool sliced)
+{
+    Stream *stream = channel->stream;
+    if (!stream)
+        return;
+    TickData *tick_data = &stream->tick_data;
+    EventLog empty = tick_data->log;
+    tick_data->log = stream->log;
+    stream->log = empty;
+    bool by_place = follow_centres(stream, channel->world);
+    if (!snapshot_take(&tick_data->snapshot, channel->world, channel->axes, by_place) ||
+        !delta_begin(&tick_data->delta, &tick_data->snapshot) ||
+        (by_place && !event_log_index(&tick_data->log)) || !plan_turns(stream)) {
+        end_all(channel, "out_of_memory");
+        return;
+    }
+    LIST_INSERT_HEAD(&stream->streams->unsent, stream, among_unsent);
+    take_turns(stream, sliced ? TURNS_AT_ONCE : SIZE_MAX);
+}
+
+void stream_finish(Channel *channel)
+{
+    Stream *stream = channel->stream;
+    if (stream && stream->next_turn < stream->turns.count)
+        take_turns(stream, SIZE_MAX);
+}
+
+bool streams_send_some(Streams *streams)
+{
+    if (!LIST_EMPTY(&streams->unsent))
+        take_turns(LIST_FIRST(&streams->unsent), TURNS_AT_ONCE);
+    return !LIST_EMPTY(&streams->unsent);
+}
+
+void streams_finish(Streams *streams)
+{
+    while (streams_send_some(streams)) {
+    }
+}

@@ -1,0 +1,23 @@
+/* Unpacks one message of MessagePack-RPC. The rows of `move` and `walk` are nearly all of a game's
+ * traffic, and are read once, so they stay where they are, as a VALUE_PACKED_LIST. */
+#ifndef FOOTING_WIRE_MESSAGE_H
+#define FOOTING_WIRE_MESSAGE_H
+
+#include "base/error.h"
+#include "wire/value.h"
+#include "wire/writer.h"
+
+enum {
+    MESSAGE_REQUEST,
+    MESSAGE_RESPONSE,
+    MESSAGE_NOTIFICATION
+};
+
+/* `bytes` are exactly what bounds_scan found complete. The message points into them and the zone.
+ */
+bool message_unpack(Text bytes, msgpack_zone *zone, Value *message, Error *error);
+
+/* Begins a notification, and returns its one parameter, to be filled with that many keys. */
+Map message_notify(Writer *out, const char *method, Axes axes, uint16_t keys);
+
+#endif
