@@ -114,6 +114,6 @@ help: ## List these targets
 CLIENT_TESTS :=
 SLOW_TESTS   :=
 LINTS        :=
-include $(wildcard $(addsuffix /rules.mk,server/* clients/* configs tests tests/*))
+include $(wildcard $(addsuffix /rules.mk,protocol server/* clients/* configs tests tests/*))
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

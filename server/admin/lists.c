@@ -1,5 +1,6 @@
 #include "admin/lists.h"
 
+#include "admin/responders.h"
 #include "commands/methods/object_view.h"
 #include "commands/methods/shape_keys.h"
 #include "commands/methods/views.h"

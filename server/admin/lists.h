@@ -9,6 +9,4 @@
 #define LARGEST_PAGE 2000
 #define POSITIONS_PAGE 20000
 
-Responder get_bodies, get_objects, get_buildings, get_vehicles, get_positions, get_corrections;
-
 #endif

@@ -6,17 +6,14 @@
 
 #include "admin/bake_job.h"
 #include "admin/json.h"
+#include "admin/responders.h"
 #include "commands/call.h"
+#include "commands/handlers.h"
 #include "commands/reload.h"
 #include "net/log.h"
 #include "scene/named_file.h"
 
 #define MAX_LOGGED_FAULTS 20
-
-const Key SOURCE_KEYS[] = {{"file", KEY_TEXT, REQUIRED},
-                           {"scale", KEY_NUMBER, OPTIONAL},
-                           {"up", KEY_TEXT, OPTIONAL},
-                           {"axes", KEY_TEXT, OPTIONAL}};
 
 /* The text is checked before the disk, so that an answer says nothing of files elsewhere. */
 static bool find_file(const char *folder, const char *file, char path[PATH_MAX], Error *error)
@@ -70,8 +67,8 @@ static bool read_source(const Service *service, const char *source, char path[PA
     Call call = {.error = error};
     if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < COUNT_OF(SOURCE_KEYS); i++)
-        arguments_declare(&call.arguments, SOURCE_KEYS[i]);
+    for (const Key *key = SOURCE_KEYS; key->name; key++)
+        arguments_declare(&call.arguments, *key);
     bool ok = json_unpack(source, strlen(source), &zone, &keys, error) &&
               arguments_read(&call.arguments, keys, error) && read_options(&call, options) &&
               find_file(service->worlds_dir, call_text(&call, "file").bytes, path, error);

@@ -4,12 +4,7 @@
 
 #include "admin/request.h"
 #include "commands/restore.h"
-#include "wire/keys.h"
 
-/* Of the request that loads one. */
-extern const Key SOURCE_KEYS[4];
-
-Responder put_world, delete_world;
 /* For before the daemon's loop runs. It waits for the bake. */
 LevelOpener loading_reopen;
 

@@ -1,13 +1,11 @@
 #include "admin/routes.h"
 
 #include "admin/lists.h"
-#include "admin/load_world.h"
 #include "admin/metrics.h"
-#include "admin/openapi.h"
-#include "admin/surface_pages.h"
+#include "admin/responders.h"
 #include "commands/table.h"
 
-static bool get_health(Request *request)
+bool get_health(Request *request)
 {
     Map map = write_map(&request->result, AXES_IDENTITY);
     map_text(&map, "status", "ok");
@@ -15,14 +13,14 @@ static bool get_health(Request *request)
     return true;
 }
 
-static bool get_metrics(Request *request)
+bool get_metrics(Request *request)
 {
     request->content = metrics_text(request->service);
     request->content_type = METRICS_CONTENT_TYPE;
     return request->content || FAIL_MEMORY(&request->error);
 }
 
-static bool get_connections(Request *request)
+bool get_connections(Request *request)
 {
     Map map = write_map(&request->result, AXES_IDENTITY);
     int64_t after = 0, limit = USUAL_PAGE;
@@ -46,7 +44,7 @@ static bool call(Request *request, Text method, msgpack_object_map keys)
 }
 
 /* The path's variables are the method's keys. */
-static bool call_method(Request *request)
+bool call_method(Request *request)
 {
     msgpack_object_kv keys[] = {{text_value(text_of("world")), text_value(request->name)},
                                 {text_value(text_of("id")), {.type = MSGPACK_OBJECT_FLOAT64}}};
@@ -97,7 +95,7 @@ static bool limit_page(Request *request, msgpack_zone *zone, msgpack_object_map 
     return true;
 }
 
-static bool post_call(Request *request)
+bool post_call(Request *request)
 {
     msgpack_zone zone;
     msgpack_object_map keys;
@@ -108,40 +106,6 @@ static bool post_call(Request *request)
     msgpack_zone_destroy(&zone);
     return ok;
 }
-
-/* clang-format off */
-#define WORLD "/v1/worlds/{name}"
-#define QUERY(...) .query = (const char *const[]){__VA_ARGS__, NULL}
-#define PAGE "after", "limit"
-
-const Route ROUTES[] = {
-    {"GET", "/healthz", get_health, .summary = "Whether the daemon answers"},
-    {"GET", "/metrics", get_metrics, .summary = "Figures for Prometheus"},
-    {"GET", "/openapi.json", get_openapi, .summary = "This document"},
-    {"GET", "/v1/connections", get_connections, "The game's connections", QUERY(PAGE)},
-    {"GET", "/v1/worlds", call_method, "Every world", .method = "world.list"},
-    {"GET", WORLD, call_method, "One world", .method = "world.get"},
-    {"PUT", WORLD, put_world, .summary = "Load or reload a world from the worlds folder"},
-    {"DELETE", WORLD, delete_world, .summary = "Unload a world, and forget its saved state"},
-    {"GET", WORLD "/bodies", get_bodies, "A page of bodies",
-     QUERY(PAGE, "parent", "box", "state", "room", "min_violation")},
-    {"GET", WORLD "/bodies/{id}", call_method, "One body", .method = "body.get"},
-    {"GET", WORLD "/objects", get_objects, "A page of objects", QUERY(PAGE, "parent", "box")},
-    {"GET", WORLD "/objects/{id}", call_method, "One object", .method = "object.get"},
-    {"GET", WORLD "/buildings", get_buildings, "A page of buildings", QUERY(PAGE, "box")},
-    {"GET", WORLD "/buildings/{id}", call_method, "One building", .method = "building.get"},
-    {"GET", WORLD "/vehicles", get_vehicles, "A page of vehicles", QUERY(PAGE, "box")},
-    {"GET", WORLD "/vehicles/{id}", call_method, "One vehicle", .method = "vehicle.get"},
-    {"GET", WORLD "/zones", call_method, "Where buildings may be placed", .method = "zone.list"},
-    {"GET", WORLD "/surfaces", get_surfaces, "A page of surfaces", QUERY(PAGE, "site")},
-    {"GET", WORLD "/positions", get_positions, "A compact page of all that moves",
-     QUERY(PAGE, "parent", "box")},
-    {"GET", WORLD "/corrections", get_corrections, "Recent corrections, newest first",
-     QUERY("id", "limit")},
-    {"POST", "/v1/rpc/{method}", post_call, .summary = "Call any method"},
-    {0},
-};
-/* clang-format on */
 
 /* Each variable of the pattern stands for one segment, which can't be empty. */
 static bool matches(const char *pattern, const char *path, Text variables[2])

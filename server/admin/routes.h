@@ -1,4 +1,4 @@
-/* What the admin port answers: one table of routes, which also makes the OpenAPI document. */
+/* What the admin port answers: the table of routes, which comes from protocol/schema.json. */
 #ifndef FOOTING_ADMIN_ROUTES_H
 #define FOOTING_ADMIN_ROUTES_H
 
@@ -7,7 +7,6 @@
 struct Route {
     const char *verb, *path;
     Responder *respond;
-    const char *summary;
     const char *const *query; /* its parameters, ending with NULL; or NULL */
     const char *method;       /* the one that it answers as, for a route that only calls one */
 };

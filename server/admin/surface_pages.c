@@ -1,4 +1,5 @@
-#include "admin/surface_pages.h"
+/* The admin port's pages of surfaces: the ground's, and then each building's. */
+#include "admin/responders.h"
 
 #include <inttypes.h>
 

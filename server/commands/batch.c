@@ -3,8 +3,8 @@
 void batch_declare(const Batch *batch, Arguments *arguments)
 {
     for (const Key *key = batch->keys; key->name; key++)
-        arguments_declare(arguments, (Key){key->name, key->type, OPTIONAL});
-    arguments_declare(arguments, (Key){batch->list, KEY_LIST, OPTIONAL});
+        arguments_declare(arguments, (Key){key->name, key->type, OPTIONAL, key->words});
+    arguments_declare(arguments, (Key){batch->list, KEY_LIST, OPTIONAL, NULL});
 }
 
 static bool enter_item(const Batch *batch, const Call *call, const Value *value, Call *item)

@@ -7,9 +7,9 @@
 typedef struct {
     /* The key of the list. Its items are maps of `keys`; or ids, if `keys` is only `id`. */
     const char *list;
-    const Key *keys; /* of one item; ends with a NULL name */
-    Handler *check;  /* finds what is wrong with an item whatever the world holds; or NULL */
     Handler *handle;
+    Handler *check;  /* finds what is wrong with an item whatever the world holds; or NULL */
+    const Key *keys; /* of one item; ends with a NULL name */
 } Batch;
 
 /* Declares the list and the keys of one item, all as optional. */

@@ -43,6 +43,11 @@ Text call_text(const Call *call, const char *key)
     return text;
 }
 
+size_t call_choice(const Call *call, const char *key, const char *const *words, size_t otherwise)
+{
+    return call_has(call, key) ? text_index(call_text(call, key), words) : otherwise;
+}
+
 msgpack_object_array call_list(const Call *call, const char *key)
 {
     msgpack_object_array list = {0};

@@ -32,6 +32,8 @@ bool call_enter(const Call *call, const Value *map, const Key *keys, Call *inner
 bool call_flag(const Call *call, const char *key, bool otherwise);
 int64_t call_integer(const Call *call, const char *key, int64_t otherwise);
 double call_number(const Call *call, const char *key, double otherwise);
+/* The place of its text among `words`, which hold all that the schema allows for the key. */
+size_t call_choice(const Call *call, const char *key, const char *const *words, size_t otherwise);
 /* These are empty or zero for a key that was left out. A vector comes in Footing's own axes. */
 Text call_text(const Call *call, const char *key);
 Vec3 call_vector(const Call *call, const char *key);

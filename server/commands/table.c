@@ -1,107 +1,7 @@
 #include "commands/table.h"
 
-#include "commands/handlers.h"
-#include "commands/methods/pose_keys.h"
 #include "service/persistence.h"
 #include "service/recorder.h"
-
-/* clang-format off */
-#define WORLD    {"world", KEY_TEXT, REQUIRED}
-#define ID       {"id", KEY_USED_ID, REQUIRED}
-#define NEW_ID   {"id", KEY_ID, REQUIRED}
-#define PAGE     {"after", KEY_ANY_ID, OPTIONAL}, {"limit", KEY_ID, OPTIONAL}
-#define POSITION {"position", KEY_VECTOR, REQUIRED}
-#define GOAL     {"position", KEY_VECTOR, OPTIONAL}, ROTATION_KEYS
-#define PARENT   {"parent", KEY_ANY_ID, OPTIONAL}
-#define FROM_SEQ {"from_seq", KEY_COUNT, OPTIONAL}
-#define MASK     {"mask", KEY_COUNT, OPTIONAL}
-#define IGNORE   {"ignore", KEY_ANY_ID, OPTIONAL}
-#define ROWS     {"rows", KEY_LIST, REQUIRED}
-
-/* The busiest come first, since the table is searched in order. */
-const Method METHODS[] = {
-    {"move",          handle_move,          .keys = {WORLD, ROWS}},
-    {"walk",          handle_walk,          .keys = {WORLD, ROWS}},
-    {"raycast",       handle_raycast,       .keys = {WORLD, {"from", KEY_VECTOR, OPTIONAL},
-                                                     {"to", KEY_VECTOR, OPTIONAL},
-                                                     {"rays", KEY_LIST, OPTIONAL},
-                                                     {"kind", KEY_TEXT, OPTIONAL}, MASK, IGNORE}},
-    {"ground",        handle_ground,        .keys = {WORLD, POSITION}},
-    {"nearest_free",  handle_nearest_free,  .keys = {WORLD, POSITION, IGNORE,
-                                                     {"within", KEY_NUMBER, OPTIONAL},
-                                                     {"reachable", KEY_FLAG, OPTIONAL}},
-                                            .takes_settings = true},
-    {"body.near",     handle_body_near,     .keys = {WORLD, POSITION, MASK, IGNORE,
-                                                     {"radius", KEY_NUMBER, REQUIRED},
-                                                     {"limit", KEY_ID, OPTIONAL}}},
-    {"hello",         handle_hello,         .keys = {{"token", KEY_TEXT, OPTIONAL}}},
-    {"world.create",  handle_world_create,  .keys = {{"name", KEY_TEXT, REQUIRED},
-                                                     {"from", KEY_TEXT, REQUIRED}},
-                                            .saved = true},
-    {"world.remove",  handle_world_remove,  .keys = {WORLD}, .unrecorded = true,
-                                            .saved = true},
-    {"world.step",    handle_world_step,    .keys = {WORLD, {"ticks", KEY_COUNT, OPTIONAL}},
-                                            .unrecorded = true},
-    {"world.get",     handle_world_get,     .keys = {WORLD}, .unrecorded = true},
-    {"world.set",     handle_world_set,     .keys = {WORLD, {"observe", KEY_FLAG, OPTIONAL}},
-                                            .saved = true},
-    {"world.restore", handle_world_restore, .keys = {WORLD, ID, {"record", KEY_TEXT, REQUIRED}},
-                                            .internal = true},
-    {"world.list",    handle_world_list,    .keys = {{0}}},
-    {"body.spawn",    handle_body_spawn,    .keys = {WORLD, NEW_ID, POSITION, PARENT},
-                                            .takes_settings = true,
-                                            .saved = true},
-    {"body.get",      handle_body_get,      .keys = {WORLD, ID}},
-    {"body.set",      handle_body_set,      .keys = {WORLD, ID, FROM_SEQ}, .takes_settings = true,
-                                            .saved = true},
-    {"body.teleport", handle_body_teleport, .keys = {WORLD, ID, POSITION, PARENT}, .saved = true},
-    {"body.impulse",  handle_body_impulse,  .keys = {WORLD, ID, {"velocity", KEY_VECTOR, REQUIRED},
-                                                     FROM_SEQ,
-                                                     {"duration_ms", KEY_NUMBER, OPTIONAL}}},
-    {"body.remove",   handle_body_remove,   .keys = {WORLD, ID}, .saved = true},
-    {"body.list",     handle_body_list,     .keys = {WORLD, PAGE}},
-    {"object.move",   .batch = &OBJECT_MOVE,   .keys = {WORLD}},
-    {"object.set",    .batch = &OBJECT_SET,    .keys = {WORLD}, .saved = true},
-    {"object.add",    .batch = &OBJECT_ADD,    .keys = {WORLD}, .saved = true},
-    {"object.get",    .batch = &OBJECT_GET,    .keys = {WORLD}},
-    {"object.remove", .batch = &OBJECT_REMOVE, .keys = {WORLD}, .saved = true},
-    {"object.list",   handle_object_list,   .keys = {WORLD, PAGE, {"name", KEY_TEXT, OPTIONAL}}},
-    {"building.place",  handle_building_place,  .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
-                                                         {"model", KEY_TEXT, REQUIRED}},
-                                                .saved = true},
-    {"building.get",    handle_building_get,    .keys = {WORLD, ID}},
-    {"building.remove", handle_building_remove, .keys = {WORLD, ID}, .saved = true},
-    {"building.list",   handle_building_list,   .keys = {WORLD, PAGE}},
-    {"vehicle.move",     handle_vehicle_move,     .keys = {WORLD, ID, GOAL}},
-    {"vehicle.teleport", handle_vehicle_teleport, .keys = {WORLD, ID, GOAL}, .saved = true},
-    {"vehicle.add",      handle_vehicle_add,      .keys = {WORLD, NEW_ID, POSITION, ROTATION_KEYS,
-                                                           {"model", KEY_TEXT, REQUIRED},
-                                                           {"group", KEY_BITS, OPTIONAL},
-                                                           {"mask", KEY_BITS, OPTIONAL}},
-                                                  .saved = true},
-    {"vehicle.get",      handle_vehicle_get,      .keys = {WORLD, ID}},
-    {"vehicle.remove",   handle_vehicle_remove,   .keys = {WORLD, ID}, .saved = true},
-    {"vehicle.list",     handle_vehicle_list,     .keys = {WORLD, PAGE}},
-    {"elevator.list",   handle_elevator_list,   .keys = {WORLD, PAGE, {"owner", KEY_ID, OPTIONAL},
-                                                         {"name", KEY_TEXT, OPTIONAL}}},
-    {"elevator.get",    handle_elevator_get,    .keys = {WORLD, ID}},
-    {"elevator.call",   handle_elevator_call,   .keys = {WORLD, ID, {"stop", KEY_COUNT, REQUIRED}},
-                                                .saved = true},
-    {"elevator.set",    handle_elevator_set,    .keys = {WORLD, ID, {"mode", KEY_TEXT, OPTIONAL},
-                                                         {"speed", KEY_NUMBER, OPTIONAL},
-                                                         {"wait", KEY_NUMBER, OPTIONAL},
-                                                         {"crush", KEY_TEXT, OPTIONAL}},
-                                                .saved = true},
-    {"zone.list",       handle_zone_list,       .keys = {WORLD}},
-    {"subscribe",     handle_subscribe,     .keys = {WORLD, {"around", KEY_ANY_ID, OPTIONAL},
-                                                     {"radius", KEY_NUMBER, OPTIONAL}},
-                                            .unrecorded = true},
-    {"unsubscribe",   handle_unsubscribe,   .keys = {{"world", KEY_TEXT, OPTIONAL},
-                                                     {"sub", KEY_ID, REQUIRED}},
-                                            .unrecorded = true},
-    {0},
-};
-/* clang-format on */
 
 void method_declare_keys(const Method *method, Arguments *arguments)
 {
@@ -109,12 +9,6 @@ void method_declare_keys(const Method *method, Arguments *arguments)
         arguments_declare(arguments, *key);
     if (method->batch)
         batch_declare(method->batch, arguments);
-    if (!method->takes_settings)
-        return;
-    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
-        KeyType type = setting->type == SETTING_FLAG ? KEY_FLAG : KEY_NUMBER;
-        arguments_declare(arguments, (Key){setting->name, type, OPTIONAL});
-    }
 }
 
 const Method *method_find(Text name)

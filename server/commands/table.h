@@ -1,4 +1,5 @@
-/* The one table of methods, and the way to call them from any transport. */
+/* The table of methods, which comes from protocol/schema.json, and the way to call them from any
+ * transport. */
 #ifndef FOOTING_COMMANDS_TABLE_H
 #define FOOTING_COMMANDS_TABLE_H
 
@@ -7,9 +8,8 @@
 typedef struct {
     const char *name;
     Handler *handle;
-    const Batch *batch;  /* in place of `handle`; it brings keys of its own */
-    Key keys[12];        /* ends with a NULL name */
-    bool takes_settings; /* each of BODY_SETTINGS is an optional key too */
+    const Batch *batch; /* in place of `handle`; it brings keys of its own */
+    const Key *keys;    /* ends with a NULL name */
     /* A call with the key `world` goes into that world's recording unless this is set: for one that
      * depends on connections, or whose whole effect is recorded as ticks or as the end. */
     bool unrecorded;

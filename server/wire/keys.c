@@ -135,6 +135,21 @@ bool arguments_read(Arguments *arguments, msgpack_object_map map, Error *error)
     return arguments_check(arguments, error);
 }
 
+static bool check_word(const Key *key, const Value *value, Error *error)
+{
+    Text text = text_of("");
+    value_text(value, &text);
+    if (key->words[text_index(text, key->words)])
+        return true;
+    char known[256];
+    size_t used = (size_t)snprintf(known, sizeof known, "%s", key->words[0]);
+    for (const char *const *word = key->words + 1; *word && used < sizeof known; word++)
+        used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", word[1] ? ", " : " or ",
+                                 *word);
+    return FAIL(error, ERROR_INVALID, "key \"%s\" must be %s, not \"%.*s\"", key->name, known,
+                TEXT_SHOWN(text));
+}
+
 bool arguments_check(Arguments *arguments, Error *error)
 {
     for (size_t i = 0; i < arguments->count; i++) {
@@ -146,6 +161,8 @@ bool arguments_check(Arguments *arguments, Error *error)
         if (arguments->values[i] && !TYPES[key->type].fits(arguments->values[i]))
             return FAIL(error, ERROR_INVALID, "key \"%s\" must be %s", key->name,
                         TYPES[key->type].description);
+        if (arguments->values[i] && key->words && !check_word(key, arguments->values[i], error))
+            return false;
     }
     return true;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *name;
     KeyType type;
     KeyNeed need;
+    const char *const *words; /* the only texts that it takes, ending with NULL; or NULL */
 } Key;
 
 #define MAX_KEYS 48

@@ -29,6 +29,18 @@ def test_every_method_and_key_of_the_daemon_is_typed(daemon):
         assert hasattr(owner, typed.name_of(method))
 
 
+def test_the_schema_still_gives_each_type_that_programs_name():
+    names = """
+        Vector Vec3 Quat Ray Blocks RayKind ElevatorMode Crush Empty Identified Page Hello Bounds
+        WorldInfo WorldList Stepped Settings Placed Body BodyPage Neighbour Neighbours Posed
+        Stoppable Turn Sizes Shape Properties ObjectKeys ObjectChanges ObjectGoal NewObject
+        ObjectChange Object ObjectMoved ObjectPage Building BuildingPage Zone ZoneList Vehicle
+        VehicleMoved VehicleWithRiders VehiclePage Stop Elevator ElevatorPage Hit Hits Ground
+        FreePlace Event
+    """
+    assert set(names.split()) <= set(vars(footing.maps))
+
+
 def test_every_error_code_has_a_class():
     table = (ROOT / "docs/protocol.md").read_text("utf-8").split("| Code |")[1].split("\n\n")[0]
     codes = {line.split("`")[1] for line in table.splitlines()[2:]}

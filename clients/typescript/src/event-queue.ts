@@ -1,4 +1,11 @@
-import type { Gap, WorldEvent } from "./values.js";
+import type { WorldEvent } from "./values.js";
+
+/** Stands where events are missing. `lost` is null where nobody could count them. */
+export interface Gap {
+  type: "gap";
+  reason: "daemon" | "overflow" | "disconnected";
+  lost: number | null;
+}
 
 /** The newest events, in a ring. Those that it had to drop come out as one gap. */
 export class EventQueue {

@@ -1,5 +1,6 @@
 export { connect, Footing, type FootingEvents, type Greeting } from "./client.js";
 export * from "./errors.js";
+export type { Gap } from "./event-queue.js";
 export type { CallOptions, Method, Methods } from "./methods.js";
 export type { Options } from "./options.js";
 export { Verdict, type Claim, type RowResult, type Stride } from "./rows.js";

@@ -3,7 +3,7 @@
 import type { Reply } from "./connection.js";
 import { type FootingError, ProtocolError } from "./errors.js";
 import type { Settings } from "./options.js";
-import type { Id, ResultRow, Riding, Vector } from "./values.js";
+import type { Id, Moved, ResultRow, Riding, Vector } from "./values.js";
 
 export const Verdict = {
   Accepted: 0,
@@ -49,8 +49,7 @@ export interface RowResult extends Riding {
 }
 
 type RowMethod = "move" | "walk";
-type Answer = { tick: number; rows: ResultRow[] };
-type Send = (method: RowMethod, keys: object, reply: Reply<Answer>) => void;
+type Send = (method: RowMethod, keys: object, reply: Reply<Moved>) => void;
 
 /** The rows of one call. */
 interface Run {
@@ -80,7 +79,7 @@ function unpackRow([id, seq, verdict, x, y, z, epoch, parent, local, velocity]: 
   return { id, seq, verdict: verdict as Verdict, position, epoch, parent, local, velocity, tick };
 }
 
-function replyTo({ method, replies }: Run): Reply<Answer> {
+function replyTo({ method, replies }: Run): Reply<Moved> {
   const reject = (error: FootingError): void => replies.forEach((reply) => reply.reject(error));
   return {
     reject,

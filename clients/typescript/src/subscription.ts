@@ -2,9 +2,9 @@
 
 import { Emitter } from "./emitter.js";
 import type { FootingError } from "./errors.js";
-import { EventQueue } from "./event-queue.js";
-import type { Range } from "./methods.js";
-import type { Gap, Id, WorldEvent } from "./values.js";
+import { EventQueue, type Gap } from "./event-queue.js";
+import type { Notifications } from "./tables.js";
+import type { Id, Range, WorldEvent } from "./values.js";
 import { type Placement, type Positions, Unread, View, type WirePositions } from "./view.js";
 
 export interface Ending {
@@ -19,12 +19,6 @@ export interface SubscriptionEvents {
   event: [event: WorldEvent, tick: number];
   gap: [gap: Gap];
   end: [ending: Ending];
-}
-
-export interface WireEvents {
-  tick: number;
-  events: WorldEvent[];
-  lost: number;
 }
 
 export class Subscription extends Emitter<SubscriptionEvents> {
@@ -90,7 +84,7 @@ export class Subscription extends Emitter<SubscriptionEvents> {
   }
 
   /** @internal */
-  takeEvents({ tick, events, lost }: WireEvents): void {
+  takeEvents({ tick, events, lost }: Notifications["events"]): void {
     if (lost) this.#miss({ type: "gap", reason: "daemon", lost });
     for (const event of events) {
       if (this.#ending) break;

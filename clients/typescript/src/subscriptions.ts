@@ -2,9 +2,9 @@
 
 import type { Reply } from "./connection.js";
 import { DisconnectedError, type FootingError, TimeoutError } from "./errors.js";
-import type { Range } from "./methods.js";
-import { type Ending, Subscription, type WireEvents } from "./subscription.js";
-import type { WirePositions } from "./view.js";
+import { type Ending, Subscription } from "./subscription.js";
+import type { Notifications } from "./tables.js";
+import type { Range } from "./values.js";
 
 export type Send = <Result>(method: string, keys: object, reply: Reply<Result>, timeoutMs?: number) => void;
 
@@ -27,8 +27,8 @@ export class Subscriptions {
   notified(method: string, keys: unknown): void {
     const subscription = this.#numbered.get((keys as { sub?: number } | undefined)?.sub ?? 0);
     if (!subscription) return;
-    if (method === "positions") subscription.takePositions(keys as WirePositions);
-    else if (method === "events") subscription.takeEvents(keys as WireEvents);
+    if (method === "positions") subscription.takePositions(keys as Notifications["positions"]);
+    else if (method === "events") subscription.takeEvents(keys as Notifications["events"]);
     else if (method === "unsubscribed") this.#finish(subscription, { reason: (keys as Ending).reason });
   }
 

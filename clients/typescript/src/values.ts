@@ -1,21 +1,84 @@
-/** The protocol's values, with the keys that they have on the wire. */
+/** The protocol's values, with the keys that they have on the wire.
+ * Made from protocol/schema.json by `make generate`. Don't edit it. */
 
 /** From 1 to 2^53-1. 0 means none, and negative ids are the server's. */
 export type Id = number;
 export type Vector = readonly [x: number, y: number, z: number];
 export type Quaternion = readonly [x: number, y: number, z: number, w: number];
-export type Walkway = "stairs" | "ladder" | "elevator";
+
+export interface Batch<Item> {
+  results: (Item | Failure)[];
+  failed: number;
+}
+
 export type Empty = Record<string, never>;
 
+export interface Identified { id: Id }
+
+export interface Paging { after?: Id; limit?: number }
+
+export interface Page { more: boolean }
+
+export interface Refusal { code: string; message: string }
+
+/** An item of a batch that failed. */
+export interface Failure { id: Id; error: Refusal }
+
+export interface Layers {
+  /** The layers that it is in */
+  group: number;
+  /** Two things collide when each one's `group` meets the other's `mask` */
+  mask: number;
+}
+
+export interface Riding {
+  /** The vehicle or elevator that it rides, or 0 */
+  parent: Id;
+  /** Its position on its `parent` */
+  local: Vector | null;
+}
+
+export interface Placed extends Riding {
+  id: Id;
+  /** In the world's coordinates */
+  position: Vector;
+}
+
+export interface Pose extends Placed {
+  rotation: Quaternion;
+  /** The part of the rotation about the up axis, from -180 to 180 */
+  yaw: number;
+}
+
+export type Turn =
+  | { yaw?: number; rotation?: never }
+  | { rotation?: Quaternion; yaw?: never };
+
+export interface Sweep {
+  /** Whether something stopped it */
+  blocked: boolean;
+  /** What stopped it, or 0 for the level */
+  other: Id;
+  /** The normal of what stopped it */
+  normal: Vector | null;
+}
+
 export interface Hello {
+  /** The protocol's version, which is 1 */
   protocol: number;
+  /** The daemon's release */
   version: string;
+  /** The names of its worlds */
   worlds: string[];
-  /** Differs after a restart. */
+  /** It differs after a restart */
   boot: number;
+  /** On the manual clock, time passes only through `world.step` */
   clock: "realtime" | "manual";
+  /** Ticks a second */
   tick_hz: number;
 }
+
+export interface Bounds { min: Vector; max: Vector }
 
 export interface WorldInfo {
   name: string;
@@ -27,223 +90,310 @@ export interface WorldInfo {
   vehicles: number;
   subscriptions: number;
   triangles: number;
-  bounds: { min: Vector; max: Vector } | null;
+  /** The box round its level */
+  bounds: Bounds | null;
+  /** A unit vector */
   up: Vector;
+  /** In m/s² */
   gravity: number;
+  /** The steepest floor, in degrees */
   slope_limit: number;
+  /** Whether every body's faults are only reported */
   observe: boolean;
 }
 
-/** Two envelopes collide when each one's `group` meets the other's `mask`. */
-export interface Layers {
-  group: number;
-  mask: number;
-}
+export interface WorldList { worlds: WorldInfo[] }
+
+export interface Stepped { tick: number }
 
 export interface BodySettings extends Layers {
+  /** Half its width */
   radius: number;
+  /** From its feet to the top of its head */
   height: number;
+  /** The highest step that it walks up. At most two thirds of `height`. */
   step: number;
-  speed: number;
-  jump_speed: number;
+  /** How far a claim may reach into a wall. At most `radius`. */
   tolerance: number;
+  /** The most that it may do across */
+  speed: number;
+  /** The most that it may do upward */
+  jump_speed: number;
+  /** The speed at which a fall may stop gaining */
   fall_speed: number;
+  /** How much harder than gravity a fall may be pulled */
   fall_factor: number;
-  fly: boolean;
-  observe: boolean;
+  /** How much time it may save up for a burst of rows. With no row for this long, the ticks move
+   * it. */
   bank_ms: number;
+  /** In kg */
   mass: number;
+  /** Whether other bodies stop its claims. They always stop `walk`. */
   claims_hit_bodies: boolean;
+  /** Whether it may climb and hover freely */
+  fly: boolean;
+  /** Whether its faults are only reported: a claim gets its verdict and event, but the body goes
+   * where it claimed */
+  observe: boolean;
 }
 
-/** What something rides and its position there, or 0 and null. */
-export interface Riding {
-  parent: Id;
-  local: Vector | null;
-}
+export type Settings = Partial<BodySettings>;
+
+export type Stance = "ground" | "air" | "walkway";
+
+export type Walkway = "stairs" | "ladder" | "elevator";
 
 export interface Place {
+  /** The number of the surface that it last stood on, or 0 */
   surface: number;
+  /** That surface's name */
   room: string | null;
+  /** The game's own data on that surface */
   user: string | null;
   walkway: Walkway | null;
 }
 
-export interface Body extends BodySettings, Riding, Place {
-  id: Id;
-  /** The centre of its feet. */
-  position: Vector;
+export interface Body extends Placed, Place, BodySettings {
+  /** A rider's is relative to what it rides, and in its axes */
   velocity: Vector;
-  state: "ground" | "air" | "walkway";
+  state: Stance;
+  /** The building, vehicle or elevator that has its `surface`, or 0 */
   site: Id;
+  /** The head room above its `surface` */
   ceiling: number | null;
+  /** It rises with each correction */
   epoch: number;
+  /** That of the last row that counted */
   seq: number;
+  /** Its score of broken rules. A fault adds 1 to 3, and it halves every 10 s. */
   violation: number;
 }
 
-/** `yaw` is in degrees. */
-export type Turn = { yaw?: number; rotation?: never } | { rotation?: Quaternion; yaw?: never };
+export interface BodyPage extends Page { bodies: Body[] }
 
-export interface Pose extends Riding {
-  id: Id;
-  position: Vector;
-  rotation: Quaternion;
-  yaw: number;
-}
+export interface Sizes { radius?: number; height?: number; half_extents?: Vector;
+  scale?: number | Vector }
 
 export type Shape = Turn & { offset?: Vector } & (
-    | { type: "cylinder" | "capsule"; radius: number; height: number }
-    | { type: "sphere"; radius: number }
-    | { type: "box"; half_extents: Vector }
-    | { type: "hull"; scale: number | Vector }
-  );
+  | { type: "cylinder" | "capsule"; radius: number; height: number; half_extents?: never; scale?: never }
+  | { type: "sphere"; radius: number; height?: never; half_extents?: never; scale?: never }
+  | { type: "box"; half_extents: Vector; radius?: never; height?: never; scale?: never }
+  | { type: "hull"; scale: number | Vector; radius?: never; height?: never; half_extents?: never }
+);
+
+export type Blocks = "move" | "sight" | "both";
 
 export interface ObjectProperties extends Layers {
+  /** When false it blocks nothing, like an open door */
   solid: boolean;
-  blocks: "move" | "sight" | "both";
+  /** Whether it stops movement, rays of sight, or both */
+  blocks: Blocks;
+  /** It blocks nothing, and reports who enters and leaves */
   sensor: boolean;
+  /** In kg. With a mass it falls and can be pushed. */
   mass: number;
+  /** An off-centre push turns it about the up axis */
   turns: boolean;
 }
 
-interface Named extends Pose {
+export type Properties = Partial<ObjectProperties>;
+
+export type ObjectKeys = Turn & Properties & { parent?: Id } & (
+  | { shapes: readonly Shape[]; model?: never }
+  | { model: string; shapes?: never }
+);
+
+export type NewObject = ObjectKeys & { id: Id; position: Vector };
+
+export type ObjectChanges = Turn & Properties & Sizes & { position?: Vector; parent?: Id; shapes?: readonly Shape[]; model?: string; shape?: number };
+
+export type ObjectChange = ObjectChanges & { id: Id };
+
+export interface ObjectGoal { id: Id; position: Vector }
+
+export interface Named extends Pose {
+  /** For what a scene brought, its node's name */
   name: string | null;
-  /** The scene node's physics type. */
+  /** That node's physics type, such as `RIGID_BODY` */
   type: string | null;
 }
 
 /** An object as batches of `object.add` and `object.set` give it. */
 export interface ObjectSummary extends Named, ObjectProperties {
   kind: "object";
+  /** At which it falls or slides */
   velocity: Vector;
 }
 
 export interface WorldObject extends ObjectSummary {
+  /** Each has its `offset` and `rotation` */
   shapes: Shape[];
 }
 
-/** A scene's node that became a body or a part of the level. */
-export interface SceneNode extends Named, Layers {
-  kind: "body" | "level";
-  mass: number;
-}
+/** A scene's node that became a body or a part of the level. Its `shapes` are empty. */
+export interface SceneNode extends Named, Layers { kind: "body" | "level"; mass: number;
+  shapes: Shape[] }
 
-/** How a sweep ended. `other` is what stopped it, or 0 for the level. */
-export interface Sweep {
-  blocked: boolean;
-  other: Id;
-  normal: Vector | null;
-}
+export type ObjectMoved = Pose & Sweep;
 
-export interface Failure {
-  id: Id;
-  error: { code: string; message: string };
-}
-
-export interface Batch<Item> {
-  results: (Item | Failure)[];
-  failed: number;
-}
+export interface ObjectPage extends Page { objects: (WorldObject | SceneNode)[] }
 
 export interface Building extends Pose {
   model: string;
+  /** The zone that holds it */
   zone: string | null;
+  /** Whether the manifest put it there */
   fixed: boolean;
 }
 
+export interface BuildingPage extends Page { buildings: Building[] }
+
+export type Corner = [first: number, second: number];
+
 export interface Zone {
   name: string;
+  /** The landscape's surface that it lies on */
   surface: number;
-  outline: [number, number][];
+  /** Each corner is the wire's two horizontal coordinates, in their order */
+  outline: Corner[];
 }
 
-export interface Vehicle extends Pose, Layers {
-  velocity: Vector;
-  model: string;
-}
+export interface ZoneList { zones: Zone[] }
+
+export interface Vehicle extends Pose, Layers { velocity: Vector; model: string }
+
+export type VehicleMoved = Vehicle & Sweep;
+
+export interface VehicleWithRiders extends Vehicle { riders: Id[] }
+
+export interface VehiclePage extends Page { vehicles: Vehicle[] }
+
+export type ElevatorMode = "loop" | "call";
+
+export type Crush = "stop" | "reverse" | "continue";
 
 export interface ElevatorSettings {
-  mode: "loop" | "call";
+  /** `loop` visits every stop, up and then down. `call` stays until it is called. */
+  mode: ElevatorMode;
+  /** Metres a second, above 0 and up to 1,000,000 */
   speed: number;
+  /** Seconds at each stop, from 0 to 1,000,000 */
   wait: number;
-  crush: "stop" | "reverse" | "continue";
+  /** What it does on meeting a body that can't give way. With `stop` it is `held` until the body
+   * has gone, with `reverse` it goes back to the stop that it came from, and with `continue` it
+   * goes on through the body. */
+  crush: Crush;
 }
 
+export type ElevatorChanges = Partial<ElevatorSettings>;
+
+export interface Stop { height: number; called: boolean }
+
 export interface Elevator extends Pose, ElevatorSettings {
+  /** Its building or vehicle, which is also its `parent` */
   owner: Id;
-  name: string | null;
+  name: string;
   state: "docked" | "moving" | "held";
+  /** The one that it is at, or bound for */
   stop: number;
+  /** In its owner */
   height: number;
-  stops: { height: number; called: boolean }[];
+  stops: Stop[];
 }
+
+export interface ElevatorPage extends Page { elevators: Elevator[] }
+
+export type MoveRow = readonly [id: Id, seq: number, epoch: number, dt_ms: number, x: number, y: number, z: number, parent?: Id];
+
+export type WalkRow = readonly [id: Id, seq: number, epoch: number, dt_ms: number, vx: number, vy: number, vz: number, parent?: Id];
+
+export type ResultRow = [id: Id, seq: number, verdict: number, x: number | null, y: number | null, z: number | null, epoch: number, parent: Id, local: Vector | null, velocity: Vector | null];
+
+export interface Moved {
+  tick: number;
+  /** One for each row, in order */
+  rows: ResultRow[];
+}
+
+export interface Filter { mask?: number; ignore?: Id }
+
+export type RayKind = "sight" | "move";
 
 export type Ray = readonly [from: Vector, to: Vector, ignore?: Id];
 
 export interface Hit {
   hit: true;
   position: Vector;
+  /** It faces the ray */
   normal: Vector;
   distance: number;
+  /** What was hit, or 0 for the level */
   id: Id;
+  /** That of the face that was hit, or 0 */
   surface: number;
 }
 
-export interface Miss {
-  hit: false;
-  position: null;
-  normal: null;
-  distance: null;
-  id: 0;
-  surface: 0;
-}
+export interface Miss { hit: false; position: null; normal: null; distance: null; id: 0;
+  surface: 0 }
 
-export type Ground = (Hit & { height: number; walkable: boolean }) | (Miss & { height: null; walkable: false });
+export interface Hits { hits: (Hit | Miss)[] }
+
+export type Ground =
+  | Hit & { height: number; walkable: boolean }
+  | Miss & { height: null; walkable: false };
 
 export type FreePlace =
   | { found: true; position: Vector; distance: number; surface: number; site: Id }
   | { found: false; position: null; distance: null; surface: 0; site: 0 };
 
-export type MoveRow = readonly [
-  id: Id, seq: number, epoch: number, dt_ms: number, x: number, y: number, z: number, parent?: Id,
-];
-export type WalkRow = readonly [
-  id: Id, seq: number, epoch: number, dt_ms: number, vx: number, vy: number, vz: number,
-];
-export type ResultRow = [
-  id: Id, seq: number, verdict: number, x: number | null, y: number | null, z: number | null,
-  epoch: number, parent: Id, local: Vector | null, velocity: Vector | null,
-];
-export type PositionRow = [
-  id: Id, x: number, y: number, z: number, parent: Id, local: Vector | null, rotation?: Quaternion | null,
-];
+export interface Neighbour { id: Id; position: Vector; distance: number }
+
+export interface Neighbours extends Page { bodies: Neighbour[] }
+
+/** The part of a world that a subscription covers: all of it, or a sphere. */
+export type Range =
+  | { around?: never; radius?: never }
+  | { around: Id; radius: number };
+
+export interface Subscribed { sub: number }
+
+export interface StreamHeader { sub: number; world: string; tick: number }
+
+export type PositionRow = [id: Id, x: number, y: number, z: number, parent: Id, local: Vector | null, rotation?: Quaternion | null];
 
 export interface Correction {
-  rule: "time" | "speed" | "wall" | "floor" | "envelope" | "height" | "fall" | "air_time";
+  /** What it broke */
+  rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time";
+  /** That of the row */
   verdict: number;
+  /** That of the row */
   seq: number;
+  /** By how much, in metres; in seconds for `air_time` */
   excess: number;
+  /** Where it claimed to be. The event's `position` is where it is. */
   claimed: Vector;
+  /** The floor that was in the way, or else the surface on which the body was */
   surface: number;
+  /** What was in the way, or 0 for the level */
   other: Id;
+  /** The body's score, with this fault */
   violation: number;
+  /** True if nothing was corrected */
   observed: boolean;
 }
 
-/** A later daemon may send more types. */
+/** Its `type` tells which other keys it has. A later daemon may send more types. */
 export type WorldEvent = { id: Id; position: Vector; number: number } & (
-  | { type: "spawned" | "removed" | "teleported" | "fell_out" | "impulse_applied" }
+  | { type: "spawned" | "removed" | "teleported" }
   | { type: "landed"; speed: number }
-  | { type: "displaced" | "contact" | "sensor_enter" | "sensor_leave" | "crush"; other: Id }
-  | ({ type: "room_enter" | "room_leave" | "walkway_enter" | "walkway_leave"; other: Id } & Place)
+  | { type: "fell_out" }
+  | { type: "impulse_applied" }
+  | { type: "displaced"; other: Id }
+  | { type: "contact"; other: Id }
+  | { type: "sensor_enter" | "sensor_leave"; other: Id }
+  | { type: "crush"; other: Id }
+  | Place & { type: "room_enter" | "room_leave"; other: Id }
+  | Place & { type: "walkway_enter" | "walkway_leave"; other: Id }
   | { type: "arrived" | "departed"; other: Id; stop: number }
-  | ({ type: "correction" } & Correction)
+  | Correction & { type: "correction" }
 );
-
-/** Stands where events are missing. `lost` is null where nobody could count them. */
-export interface Gap {
-  type: "gap";
-  reason: "daemon" | "overflow" | "disconnected";
-  lost: number | null;
-}

@@ -1,5 +1,6 @@
 /** What a subscription has in range, and the changes to it. */
 
+import type { Notifications } from "./tables.js";
 import type { Id, PositionRow, Quaternion, Riding, Vector } from "./values.js";
 
 export interface Placement extends Riding {
@@ -19,12 +20,7 @@ export interface Positions {
   reset: boolean;
 }
 
-export interface WirePositions {
-  tick: number;
-  rows: PositionRow[];
-  entered: Id[];
-  gone: Id[];
-}
+export type WirePositions = Omit<Notifications["positions"], "sub" | "world">;
 
 function placementOf([id, x, y, z, parent, local, rotation]: PositionRow): Placement {
   return { id, position: [x, y, z], parent, local, rotation: rotation ?? null };

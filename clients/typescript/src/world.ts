@@ -1,8 +1,10 @@
 /** One world's methods. A handle holds only the name, so it outlasts connections and restarts. */
 
-import type { Bound, CallOptions, Range, WorldMethods } from "./methods.js";
+import type { Bound, CallOptions } from "./methods.js";
 import { type Claim, packRow, type RowResult, type Stride } from "./rows.js";
 import type { Subscription } from "./subscription.js";
+import { WorldFunctions, type WorldMethods } from "./tables.js";
+import type { Range } from "./values.js";
 
 /** What a handle needs of its client. */
 export interface Caller {
@@ -11,7 +13,7 @@ export interface Caller {
   subscribe(world: string, range: Range, options?: CallOptions): Promise<Subscription>;
 }
 
-export class World {
+export class World extends WorldFunctions {
   readonly #caller: Caller;
 
   /** @internal */
@@ -19,66 +21,9 @@ export class World {
     readonly name: string,
     caller: Caller,
   ) {
+    super();
     this.#caller = caller;
   }
-
-  readonly get = this.#bind("world.get");
-  readonly set = this.#bind("world.set");
-  readonly step = this.#bind("world.step");
-  readonly remove = this.#bind("world.remove");
-
-  /** `move` and `walk` with the wire's own rows: one call each, sent at once. */
-  readonly moveRows = this.#bind("move");
-  readonly walkRows = this.#bind("walk");
-
-  readonly raycast = this.#bind("raycast");
-  readonly ground = this.#bind("ground");
-  readonly nearestFree = this.#bind("nearest_free");
-
-  readonly body = {
-    spawn: this.#bind("body.spawn"),
-    get: this.#bind("body.get"),
-    set: this.#bind("body.set"),
-    teleport: this.#bind("body.teleport"),
-    impulse: this.#bind("body.impulse"),
-    remove: this.#bind("body.remove"),
-    list: this.#bind("body.list"),
-    near: this.#bind("body.near"),
-  } as const;
-
-  readonly object = {
-    add: this.#bind("object.add"),
-    get: this.#bind("object.get"),
-    set: this.#bind("object.set"),
-    move: this.#bind("object.move"),
-    remove: this.#bind("object.remove"),
-    list: this.#bind("object.list"),
-  } as const;
-
-  readonly building = {
-    place: this.#bind("building.place"),
-    get: this.#bind("building.get"),
-    remove: this.#bind("building.remove"),
-    list: this.#bind("building.list"),
-  } as const;
-
-  readonly zone = { list: this.#bind("zone.list") } as const;
-
-  readonly vehicle = {
-    add: this.#bind("vehicle.add"),
-    move: this.#bind("vehicle.move"),
-    teleport: this.#bind("vehicle.teleport"),
-    get: this.#bind("vehicle.get"),
-    list: this.#bind("vehicle.list"),
-    remove: this.#bind("vehicle.remove"),
-  } as const;
-
-  readonly elevator = {
-    list: this.#bind("elevator.list"),
-    get: this.#bind("elevator.get"),
-    call: this.#bind("elevator.call"),
-    set: this.#bind("elevator.set"),
-  } as const;
 
   /** Checks a claim. Those made in one turn of the event loop go out as one call. */
   move(claim: Claim): Promise<RowResult> {
@@ -95,7 +40,7 @@ export class World {
     return this.#caller.subscribe(this.name, range, options);
   }
 
-  #bind<M extends keyof WorldMethods>(method: M): Bound<M> {
+  protected bound<M extends keyof WorldMethods>(method: M): Bound<M> {
     // The name comes first on the wire, and keys that were spread from a player's message can't replace it.
     const bound = (keys?: object, options?: CallOptions): Promise<unknown> =>
       this.#caller.call(method, Object.assign({ world: "" }, keys, { world: this.name }), options);

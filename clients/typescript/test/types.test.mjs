@@ -11,6 +11,13 @@ const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 const PRELUDE = `
 import type { Footing, Method, Methods, World, WorldEvent } from "footing";
+// Programs name these, so the schema must go on giving them.
+import type {
+  Id, Vector, Quaternion, Walkway, Empty, Hello, WorldInfo, Layers, BodySettings, Riding, Place, Body, Turn, Pose,
+  Shape, ObjectProperties, ObjectSummary, WorldObject, SceneNode, Sweep, Failure, Batch, Building, Zone, Vehicle,
+  ElevatorSettings, Elevator, Ray, Hit, Miss, Ground, FreePlace, MoveRow, WalkRow, ResultRow, PositionRow,
+  Correction, Gap,
+} from "footing";
 import type { Batches } from "../dist/methods.js";
 type Form<M extends Method> = Methods[M] | (M extends keyof Batches ? Batches[M] : never);
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
@@ -32,10 +39,10 @@ test("the functions and their types match the daemon's own list of methods, and 
   const footing = await clientOf(t, daemon);
   const { paths } = await json(await new Promise((resolve) => get(`http://${daemon.admin}/openapi.json`, resolve)));
   const methods = Object.keys(paths).flatMap((route) => /^\/v1\/rpc\/([a-z_.]+)$/.exec(route)?.[1] ?? []);
-  assert.deepEqual(methods.filter((method) => !typedCall(footing, method, "demo")), ["unsubscribe"]);
+  assert.deepEqual(methods.filter((method) => !typedCall(footing, method, "demo")), []);
 
   const union = (names) => names.map((name) => JSON.stringify(name)).join(" | ") || "never";
-  const lines = [PRELUDE, `true satisfies Same<Method, ${union(methods)}>;`];
+  const lines = [PRELUDE, `true satisfies Same<Method, ${union([...methods, "subscribe", "unsubscribe"])}>;`];
   for (const method of methods) {
     const { properties = {} } = paths[`/v1/rpc/${method}`].post.requestBody.content["application/json"].schema;
     lines.push(`true satisfies Same<KeysOf<Form<"${method}">["keys"]>, ${union(Object.keys(properties))}>;`);

@@ -1,4 +1,7 @@
+#include "commands/methods/body.h"
+
 #include "commands/handlers.h"
+#include "commands/methods/views.h"
 
 bool read_settings(const Call *call, BodySettings *settings)
 {

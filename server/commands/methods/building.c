@@ -1,6 +1,7 @@
 #include "commands/handlers.h"
 
 #include "commands/methods/pose_keys.h"
+#include "commands/methods/views.h"
 #include "world/frame/building.h"
 
 bool handle_building_get(Call *call)
@@ -28,26 +29,6 @@ bool handle_building_remove(Call *call)
 {
     map_integer(&call->result, "id", call_id(call));
     return building_remove(call->world, call_id(call), call->error);
-}
-
-static bool matches(const Call *call, const Frame *frame)
-{
-    return frame->parent->id == call_integer(call, "owner", frame->parent->id) &&
-           (!call_has(call, "name") || text_is(call_text(call, "name"), frame->model->name));
-}
-
-bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe)
-{
-    size_t limit;
-    if (!CALL_LIMIT(call, objects_per_call, &limit))
-        return false;
-    IdPage page = id_page_after(call_integer(call, "after", INT64_MIN), limit);
-    for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
-        const Frame *frame = frame_in_slot(call->world, slot);
-        if (frame && frame->kind == kind && matches(call, frame))
-            id_page_offer(&page, frame->id);
-    }
-    return describe_frames(&call->result, key, call->world, &page, describe, call->error);
 }
 
 bool handle_building_list(Call *call)

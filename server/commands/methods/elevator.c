@@ -1,6 +1,7 @@
 #include "commands/handlers.h"
 
 #include "commands/methods/pose_keys.h"
+#include "commands/methods/views.h"
 #include "world/frame/elevator.h"
 
 static void describe_elevator(Map *map, const World *world, const Frame *car)
@@ -41,33 +42,16 @@ bool handle_elevator_call(Call *call)
            handle_elevator_get(call);
 }
 
-static bool read_choice(const Call *call, const char *key, const char *const *words,
-                        const char *wanted, int *choice)
-{
-    if (!call_has(call, key))
-        return true;
-    Text text = call_text(call, key);
-    for (*choice = 0; words[*choice]; ++*choice)
-        if (text_is(text, words[*choice]))
-            return true;
-    return FAIL(call->error, ERROR_INVALID, "%s must be %s, not \"%.*s\"", key, wanted,
-                TEXT_SHOWN(text));
-}
-
 bool handle_elevator_set(Call *call)
 {
     const Frame *car = elevator_find(call->world, call_id(call), call->error);
     if (!car)
         return false;
     Running old = car->lift->running;
-    int mode = (int)old.mode, crush = (int)old.crush;
-    return read_choice(call, "mode", ELEVATOR_MODES, "loop or call", &mode) &&
-           read_choice(call, "crush", CRUSH_RULES, "stop, reverse or continue", &crush) &&
-           elevator_set(call->world, car->id,
-                        (Running){mode, crush, call_number(call, "speed", old.speed),
-                                  call_number(call, "wait", old.wait)},
-                        call->error) &&
-           handle_elevator_get(call);
+    Running running = {call_choice(call, "mode", ELEVATOR_MODES, old.mode),
+                       call_choice(call, "crush", CRUSH_RULES, old.crush),
+                       call_number(call, "speed", old.speed), call_number(call, "wait", old.wait)};
+    return elevator_set(call->world, car->id, running, call->error) && handle_elevator_get(call);
 }
 
 bool handle_elevator_list(Call *call)

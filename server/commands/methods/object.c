@@ -5,26 +5,12 @@
 #include "commands/methods/object_view.h"
 #include "commands/methods/pose_keys.h"
 #include "commands/methods/shape_keys.h"
+#include "commands/methods/views.h"
 
 #define MAX_MASS 1e9 /* kg */
 /* An answer that holds this many shapes, about 15 MB of them, takes no further object. */
 #define SHAPES_PER_LIST 100000
 #define BYTES_PER_BATCH ((size_t)16 << 20)
-
-/* clang-format off */
-#define ID          {"id", KEY_USED_ID, REQUIRED}
-#define NATURE_KEYS {"mass", KEY_NUMBER, OPTIONAL}, {"group", KEY_BITS, OPTIONAL}, \
-                    {"mask", KEY_BITS, OPTIONAL},   {"blocks", KEY_TEXT, OPTIONAL}, \
-                    {"solid", KEY_FLAG, OPTIONAL},  {"sensor", KEY_FLAG, OPTIONAL}, \
-                    {"turns", KEY_FLAG, OPTIONAL}
-
-static const Key ADD_KEYS[]  = {{"id", KEY_ID, REQUIRED}, POSE_KEYS(REQUIRED), ENVELOPE_KEYS,
-                                NATURE_KEYS, {0}};
-static const Key SET_KEYS[]  = {ID, POSE_KEYS(OPTIONAL), ENVELOPE_KEYS, RESIZE_KEYS, NATURE_KEYS,
-                                {0}};
-static const Key MOVE_KEYS[] = {ID, {"position", KEY_VECTOR, REQUIRED}, {0}};
-static const Key ID_KEYS[]   = {ID, {0}};
-/* clang-format on */
 
 static bool read_nature(const Call *call, ObjectSpec *spec)
 {
@@ -36,13 +22,9 @@ static bool read_nature(const Call *call, ObjectSpec *spec)
     spec->turns = call_flag(call, "turns", spec->turns);
     if (call_has(call, "mass") && (spec->mass < 0 || spec->mass > MAX_MASS))
         return FAIL(call->error, ERROR_INVALID, "key \"mass\" must be from 0 to %g", MAX_MASS);
-    if (!call_has(call, "blocks"))
-        return true;
-    Text blocks = call_text(call, "blocks");
-    spec->blocks = blocks_named(blocks);
-    return spec->blocks ||
-           FAIL(call->error, ERROR_INVALID,
-                "key \"blocks\" must be move, sight or both, not \"%.*s\"", TEXT_SHOWN(blocks));
+    if (call_has(call, "blocks"))
+        spec->blocks = blocks_named(call_text(call, "blocks"));
+    return true;
 }
 
 /* Changes what the call gives. The spec gets an envelope of its own, which the caller frees also
@@ -66,12 +48,12 @@ static bool check_spec(const Call *call, const Envelope *kept)
     return ok;
 }
 
-static bool check_add(Call *call)
+bool check_object_add(Call *call)
 {
     return check_spec(call, NULL);
 }
 
-static bool check_change(Call *call)
+bool check_object_change(Call *call)
 {
     return check_spec(call, &(Envelope){0});
 }
@@ -98,7 +80,7 @@ static const Object *find_changeable(const Call *call)
     return view.object;
 }
 
-static bool handle_add(Call *call)
+bool handle_object_add(Call *call)
 {
     if (!call_may_add(call, "objects", world_count(call->world, ENTITY_OBJECT),
                       call->service->limits.objects_per_world))
@@ -110,14 +92,14 @@ static bool handle_add(Call *call)
     return ok && answer(call, !call->in_batch);
 }
 
-static bool handle_get(Call *call)
+bool handle_object_get(Call *call)
 {
     if (call->result.writer->bytes.count > BYTES_PER_BATCH)
         return FAIL(call->error, ERROR_LIMIT, "the answer is full: ask for this one again");
     return answer(call, true);
 }
 
-static bool handle_set(Call *call)
+bool handle_object_set(Call *call)
 {
     const Object *object = find_changeable(call);
     if (!object)
@@ -130,7 +112,7 @@ static bool handle_set(Call *call)
     return ok && answer(call, !call->in_batch);
 }
 
-static bool handle_sweep(Call *call)
+bool handle_object_move(Call *call)
 {
     const Object *object = find_changeable(call);
     MotionResult motion;
@@ -145,17 +127,11 @@ static bool handle_sweep(Call *call)
     return true;
 }
 
-static bool handle_remove(Call *call)
+bool handle_object_remove(Call *call)
 {
     map_integer(&call->result, "id", call_id(call));
     return find_changeable(call) && object_remove(call->world, call_id(call), call->error);
 }
-
-const Batch OBJECT_ADD = {"objects", ADD_KEYS, check_add, handle_add};
-const Batch OBJECT_GET = {"ids", ID_KEYS, NULL, handle_get};
-const Batch OBJECT_SET = {"objects", SET_KEYS, check_change, handle_set};
-const Batch OBJECT_MOVE = {"objects", MOVE_KEYS, check_change, handle_sweep};
-const Batch OBJECT_REMOVE = {"ids", ID_KEYS, NULL, handle_remove};
 
 static void describe_page(Call *call, const ObjectViews *views, size_t limit)
 {

@@ -81,10 +81,11 @@ void describe_object(Map *map, const World *world, const ObjectView *view)
     const Prop *prop = view->prop;
     Placement at = {.id = view->id};
     if (!world_find(world, view->id, &at) && prop)
-        at = (Placement){.id = prop->id,
-                         .position = prop->position,
-                         .has_rotation = true,
-                         .rotation = prop->rotation};
+        at = (Placement){.id = prop->id, .position = prop->position};
+    if (prop) {
+        at.has_rotation = true;
+        at.rotation = prop->rotation;
+    }
     describe_placement(map, &at);
     if (prop) {
         BodyView body;

@@ -5,11 +5,6 @@
 
 #include "commands/call.h"
 
-/* clang-format off */
-#define ROTATION_KEYS {"yaw", KEY_NUMBER, OPTIONAL}, {"rotation", KEY_ROTATION, OPTIONAL}
-#define POSE_KEYS(need) {"position", KEY_VECTOR, need}, {"parent", KEY_ANY_ID, OPTIONAL}, ROTATION_KEYS
-/* clang-format on */
-
 /* These change only what the call gives, and give it in Footing's own axes. */
 bool read_rotation(const Call *call, Quat *rotation);
 bool read_pose(const Call *call, Id *parent, Vec3 *position, Quat *rotation);

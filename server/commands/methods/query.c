@@ -2,26 +2,17 @@
 
 #include <stdlib.h>
 
+#include "commands/methods/body.h"
+#include "commands/methods/views.h"
 #include "world/collide/query.h"
 #include "world/frame/frame.h"
 
 #define DEFAULT_FREE_DISTANCE 8.0
 
-static bool read_filter(const Call *call, Filter *filter)
+static Filter read_filter(const Call *call)
 {
-    int64_t mask = call_integer(call, "mask", UINT16_MAX);
-    *filter = (Filter){(uint16_t)mask, call_integer(call, "ignore", 0)};
-    return mask <= UINT16_MAX ||
-           FAIL(call->error, ERROR_INVALID, "key \"mask\" must be from 0 to %d", UINT16_MAX);
-}
-
-static bool read_kind(const Call *call, uint32_t *faces)
-{
-    Text kind = call_has(call, "kind") ? call_text(call, "kind") : text_of("sight");
-    *faces = text_is(kind, "move") ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT;
-    return text_is(kind, "move") || text_is(kind, "sight") ||
-           FAIL(call->error, ERROR_INVALID, "key \"kind\" must be sight or move, not \"%.*s\"",
-                TEXT_SHOWN(kind));
+    return (Filter){(uint16_t)call_integer(call, "mask", UINT16_MAX),
+                    call_integer(call, "ignore", 0)};
 }
 
 static void describe_hit(Map *map, const RayHit *hit)
@@ -88,10 +79,12 @@ static bool cast_batch(Call *call, const Ray *common, long *work)
 
 bool handle_raycast(Call *call)
 {
-    Ray ray = {.from = call_vector(call, "from"), .to = call_vector(call, "to")};
+    bool is_move = text_is(call_text(call, "kind"), "move");
+    Ray ray = {.from = call_vector(call, "from"),
+               .to = call_vector(call, "to"),
+               .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
+               .filter = read_filter(call)};
     long work = QUERY_WORK;
-    if (!read_kind(call, &ray.faces) || !read_filter(call, &ray.filter))
-        return false;
     if (call_has(call, "rays"))
         return cast_batch(call, &ray, &work);
     if (!call_has(call, "from") || !call_has(call, "to"))
@@ -133,11 +126,10 @@ bool handle_nearest_free(Call *call)
 bool handle_body_near(Call *call)
 {
     size_t limit;
-    Filter filter;
     NearBodies found = {0};
-    bool ok = CALL_LIMIT(call, bodies_per_list, &limit) && read_filter(call, &filter) &&
+    bool ok = CALL_LIMIT(call, bodies_per_list, &limit) &&
               query_near(call->world, call_vector(call, "position"), call_number(call, "radius", 0),
-                         filter, &found, call->error);
+                         read_filter(call), &found, call->error);
     size_t count = !ok ? 0 : found.count < limit ? found.count : limit;
     Writer *bodies = map_key(&call->result, "bodies");
     write_array(bodies, count);

@@ -1,5 +1,6 @@
 #include "commands/methods/shape_keys.h"
 
+#include "commands/handlers.h"
 #include "commands/methods/pose_keys.h"
 
 enum {
@@ -22,9 +23,6 @@ static const struct {
     [SHAPE_CAPSULE] = {"capsule", RADIUS | HEIGHT},
     [SHAPE_HULL] = {"hull", SCALE},
 };
-
-static const Key SHAPE_KEYS[] = {
-    {"type", KEY_TEXT, REQUIRED}, SIZE_KEYS, {"offset", KEY_VECTOR, OPTIONAL}, ROTATION_KEYS, {0}};
 
 static unsigned sizes_given(const Call *call)
 {
@@ -74,9 +72,7 @@ static bool read_shape(const Call *outer, const Value *value, Shape *shape)
     while (shape->kind < SHAPE_HULL && !text_is(type, KINDS[shape->kind].name))
         shape->kind++;
     if (shape->kind == SHAPE_HULL)
-        return FAIL(call.error, ERROR_INVALID,
-                    "key \"type\" must be cylinder, sphere, box or capsule, not \"%.*s\"",
-                    TEXT_SHOWN(type));
+        return FAIL(call.error, ERROR_INVALID, "only a scene or a model can give a hull");
     unsigned missing = KINDS[shape->kind].sizes & ~sizes_given(&call);
     if (missing)
         return FAIL(call.error, ERROR_INVALID, "key \"%s\" is missing",

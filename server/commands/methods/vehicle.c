@@ -1,6 +1,7 @@
 #include "commands/handlers.h"
 
 #include "commands/methods/pose_keys.h"
+#include "commands/methods/views.h"
 #include "wire/ids.h"
 #include "world/frame/vehicle.h"
 

@@ -125,3 +125,23 @@ bool describe_frames(Map *map, const char *key, const World *world, IdPage *page
     }
     return id_page_end(page, count, map, error);
 }
+
+static bool matches(const Call *call, const Frame *frame)
+{
+    return frame->parent->id == call_integer(call, "owner", frame->parent->id) &&
+           (!call_has(call, "name") || text_is(call_text(call, "name"), frame->model->name));
+}
+
+bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe)
+{
+    size_t limit;
+    if (!CALL_LIMIT(call, objects_per_call, &limit))
+        return false;
+    IdPage page = id_page_after(call_integer(call, "after", INT64_MIN), limit);
+    for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
+        const Frame *frame = frame_in_slot(call->world, slot);
+        if (frame && frame->kind == kind && matches(call, frame))
+            id_page_offer(&page, frame->id);
+    }
+    return describe_frames(&call->result, key, call->world, &page, describe, call->error);
+}

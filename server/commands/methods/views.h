@@ -3,6 +3,7 @@
 #ifndef FOOTING_COMMANDS_METHODS_VIEWS_H
 #define FOOTING_COMMANDS_METHODS_VIEWS_H
 
+#include "commands/call.h"
 #include "commands/paging.h"
 #include "world/frame/frame.h"
 #include "world/object/object_move.h"
@@ -22,5 +23,8 @@ FrameDescriber describe_building, describe_vehicle;
 bool describe_bodies(Map *map, const World *world, IdPage *page, Error *error);
 bool describe_frames(Map *map, const char *key, const World *world, IdPage *page,
                      FrameDescriber *describe, Error *error);
+/* Answers with a page of the frames of one kind, under `key`; with the keys `owner` and `name`,
+ * only of those that match. */
+bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *describe);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "commands/methods/views.h"
 #include "service/persistence.h"
 #include "stream/stream.h"
 

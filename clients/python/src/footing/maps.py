@@ -1,4 +1,7 @@
-"""The types of the protocol's maps, which are plain dicts. Arrays arrive as tuples."""
+"""The types of the protocol's maps, which are plain dicts. Arrays arrive as tuples.
+
+Made from protocol/schema.json by `make generate`. Don't edit it."""
+# fmt: off
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
@@ -7,26 +10,53 @@ Vector: TypeAlias = Sequence[float]
 """What a call takes for [x, y, z], or for a rotation's [x, y, z, w]."""
 Vec3: TypeAlias = tuple[float, float, float]
 Quat: TypeAlias = tuple[float, float, float, float]
-Ray: TypeAlias = tuple[Vector, Vector] | tuple[Vector, Vector, int]
-"""From, to, and optionally an id to ignore."""
-
-Blocks: TypeAlias = Literal["move", "sight", "both"]
-RayKind: TypeAlias = Literal["sight", "move"]
-ElevatorMode: TypeAlias = Literal["loop", "call"]
-Crush: TypeAlias = Literal["stop", "reverse", "continue"]
-
 
 class Empty(TypedDict):
     pass
 
-
 class Identified(TypedDict):
     id: int
 
+class Paging(TypedDict, total=False):
+    after: int
+    limit: int
 
 class Page(TypedDict):
     more: bool
 
+class Refusal(TypedDict):
+    code: str
+    message: str
+
+class Failure(TypedDict):
+    """An item of a batch that failed."""
+    id: int
+    error: Refusal
+
+class Layers(TypedDict):
+    group: int
+    mask: int
+
+class Riding(TypedDict):
+    parent: int
+    local: Vec3 | None
+
+class Placed(Riding):
+    id: int
+    position: Vec3
+
+class Posed(Placed):
+    rotation: Quat
+    yaw: float
+
+class Turn(TypedDict, total=False):
+    yaw: float
+    rotation: Vector
+
+class Stoppable(TypedDict):
+    blocked: bool
+    other: int
+    normal: Vec3 | None
 
 class Hello(TypedDict):
     protocol: int
@@ -36,11 +66,9 @@ class Hello(TypedDict):
     clock: Literal["realtime", "manual"]
     tick_hz: float
 
-
 class Bounds(TypedDict):
     min: Vec3
     max: Vec3
-
 
 class WorldInfo(TypedDict):
     name: str
@@ -58,87 +86,50 @@ class WorldInfo(TypedDict):
     slope_limit: float
     observe: bool
 
-
 class WorldList(TypedDict):
     worlds: tuple[WorldInfo, ...]
-
 
 class Stepped(TypedDict):
     tick: int
 
-
 class Settings(TypedDict, total=False):
-    """A body's settings, as calls take them."""
-
     radius: float
     height: float
     step: float
+    tolerance: float
     speed: float
     jump_speed: float
-    tolerance: float
     fall_speed: float
     fall_factor: float
-    fly: bool
-    observe: bool
     bank_ms: float
+    mass: float
     group: int
     mask: int
-    mass: float
     claims_hit_bodies: bool
+    fly: bool
+    observe: bool
 
+Stance: TypeAlias = Literal["ground", "air", "walkway"]
 
-class Placed(Identified):
-    position: Vec3
-    parent: int
-    local: Vec3 | None
+Walkway: TypeAlias = Literal["stairs", "ladder", "elevator"]
 
-
-class Body(Placed, Settings):
-    """It holds every setting."""
-
-    velocity: Vec3
-    state: Literal["ground", "air", "walkway"]
+class Place(TypedDict):
     surface: int
     room: str | None
     user: str | None
+    walkway: Walkway | None
+
+class Body(Placed, Place, Settings):
+    velocity: Vec3
+    state: Stance
     site: int
-    walkway: str | None
     ceiling: float | None
     epoch: int
     seq: int
     violation: float
 
-
 class BodyPage(Page):
     bodies: tuple[Body, ...]
-
-
-class Neighbour(Identified):
-    position: Vec3
-    distance: float
-
-
-class Neighbours(Page):
-    bodies: tuple[Neighbour, ...]
-
-
-class Posed(Placed):
-    rotation: Quat
-    yaw: float
-
-
-class Stoppable(TypedDict):
-    blocked: bool
-    other: int
-    normal: Vec3 | None
-
-
-class Turn(TypedDict, total=False):
-    """Give one or the other."""
-
-    yaw: float
-    rotation: Vector
-
 
 class Sizes(TypedDict, total=False):
     radius: float
@@ -146,11 +137,19 @@ class Sizes(TypedDict, total=False):
     half_extents: Vector
     scale: float | Vector
 
-
-class Shape(Sizes, Turn, total=False):
-    type: Literal["cylinder", "capsule", "sphere", "box", "hull"]
+class _Shape(TypedDict, total=False):
     offset: Vector
+    yaw: float
+    radius: float
+    height: float
+    half_extents: Vector
+    scale: float | Vector
+    rotation: Vector
 
+class Shape(_Shape):
+    type: Literal["cylinder", "capsule", "sphere", "box", "hull"]
+
+Blocks: TypeAlias = Literal["move", "sight", "both"]
 
 class Properties(TypedDict, total=False):
     group: int
@@ -161,111 +160,139 @@ class Properties(TypedDict, total=False):
     mass: float
     turns: bool
 
-
-class ObjectKeys(Turn, Properties, total=False):
+class ObjectKeys(TypedDict, total=False):
+    parent: int
+    yaw: float
+    group: int
+    mask: int
+    solid: bool
+    blocks: Blocks
+    sensor: bool
+    mass: float
+    turns: bool
     shapes: Sequence[Shape]
     model: str
-    parent: int
+    rotation: Vector
 
-
-class ObjectChanges(ObjectKeys, Sizes, total=False):
+class NewObject(ObjectKeys):
+    id: int
     position: Vector
+
+class ObjectChanges(Turn, Properties, Sizes, total=False):
+    position: Vector
+    parent: int
+    shapes: Sequence[Shape]
+    model: str
     shape: int
 
+class ObjectChange(ObjectChanges):
+    id: int
 
-class ObjectGoal(Identified):
+class ObjectGoal(TypedDict):
+    id: int
     position: Vector
 
-
-class NewObject(ObjectGoal, ObjectKeys):
-    pass
-
-
-class ObjectChange(Identified, ObjectChanges):
-    pass
-
-
-class _Nature(Properties, total=False):
-    shapes: tuple[Shape, ...]
-    velocity: Vec3
-
-
-class Object(Posed, _Nature):
-    """Only the kind "object" has a velocity and every property."""
-
-    kind: Literal["object", "body", "level"]
+class Named(Posed):
     name: str | None
     type: str | None
 
+class _Object(TypedDict, total=False):
+    solid: bool
+    blocks: Blocks
+    sensor: bool
+    turns: bool
+    velocity: Vec3
+    shapes: tuple[Shape, ...]
+
+class Object(_Object):
+    id: int
+    position: Vec3
+    parent: int
+    local: Vec3 | None
+    rotation: Quat
+    yaw: float
+    name: str | None
+    type: str | None
+    group: int
+    mask: int
+    mass: float
+    kind: Literal["object", "body", "level"]
 
 class ObjectMoved(Posed, Stoppable):
     pass
 
-
 class ObjectPage(Page):
     objects: tuple[Object, ...]
-
 
 class Building(Posed):
     model: str
     zone: str | None
     fixed: bool
 
-
 class BuildingPage(Page):
     buildings: tuple[Building, ...]
 
+Corner: TypeAlias = tuple[float, float]
 
 class Zone(TypedDict):
     name: str
     surface: int
-    outline: tuple[tuple[float, float], ...]
-
+    outline: tuple[Corner, ...]
 
 class ZoneList(TypedDict):
     zones: tuple[Zone, ...]
 
-
-class Vehicle(Posed):
+class Vehicle(Posed, Layers):
     velocity: Vec3
     model: str
-    group: int
-    mask: int
-
 
 class VehicleMoved(Vehicle, Stoppable):
     pass
 
-
 class VehicleWithRiders(Vehicle):
     riders: tuple[int, ...]
-
 
 class VehiclePage(Page):
     vehicles: tuple[Vehicle, ...]
 
+ElevatorMode: TypeAlias = Literal["loop", "call"]
+
+Crush: TypeAlias = Literal["stop", "reverse", "continue"]
+
+class ElevatorSettings(TypedDict):
+    mode: ElevatorMode
+    speed: float
+    wait: float
+    crush: Crush
+
+class ElevatorChanges(TypedDict, total=False):
+    mode: ElevatorMode
+    speed: float
+    wait: float
+    crush: Crush
 
 class Stop(TypedDict):
     height: float
     called: bool
 
-
-class Elevator(Posed):
+class Elevator(Posed, ElevatorSettings):
     owner: int
     name: str
     state: Literal["docked", "moving", "held"]
     stop: int
     height: float
     stops: tuple[Stop, ...]
-    mode: ElevatorMode
-    speed: float
-    wait: float
-    crush: Crush
-
 
 class ElevatorPage(Page):
     elevators: tuple[Elevator, ...]
 
+class Filter(TypedDict, total=False):
+    mask: int
+    ignore: int
+
+RayKind: TypeAlias = Literal["sight", "move"]
+
+Ray: TypeAlias = tuple[Vector, Vector] | tuple[Vector, Vector, int]
 
 class Hit(TypedDict):
     hit: bool
@@ -275,15 +302,18 @@ class Hit(TypedDict):
     id: int
     surface: int
 
-
 class Hits(TypedDict):
     hits: tuple[Hit, ...]
 
-
-class Ground(Hit):
+class Ground(TypedDict):
+    hit: bool
+    position: Vec3 | None
+    normal: Vec3 | None
+    distance: float | None
+    id: int
+    surface: int
     height: float | None
     walkable: bool
-
 
 class FreePlace(TypedDict):
     found: bool
@@ -292,16 +322,34 @@ class FreePlace(TypedDict):
     surface: int
     site: int
 
+class Neighbour(TypedDict):
+    id: int
+    position: Vec3
+    distance: float
 
-class _EventDetails(TypedDict, total=False):
+class Neighbours(Page):
+    bodies: tuple[Neighbour, ...]
+
+class Correction(TypedDict):
+    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time"]
+    verdict: int
+    seq: int
+    excess: float
+    claimed: Vec3
+    surface: int
     other: int
+    violation: float
+    observed: bool
+
+class _Event(TypedDict, total=False):
     speed: float
-    stop: int
+    other: int
     surface: int
     room: str | None
     user: str | None
-    walkway: str | None
-    rule: str
+    walkway: Walkway | None
+    stop: int
+    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time"]
     verdict: int
     seq: int
     excess: float
@@ -309,10 +357,9 @@ class _EventDetails(TypedDict, total=False):
     violation: float
     observed: bool
 
-
-class Event(Identified, _EventDetails):
-    """Its `type` tells which other keys it has. Later daemons may add types."""
-
-    type: str
+class Event(_Event):
+    """Its `type` tells which other keys it has. A later daemon may send more types."""
+    id: int
     position: Vec3
     number: int
+    type: str

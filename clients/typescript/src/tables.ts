@@ -1,0 +1,182 @@
+/** Each method's keys and result, and a world's functions.
+ * Made from protocol/schema.json by `make generate`. Don't edit it. */
+
+import type { Bound } from "./methods.js";
+import type { Batch, Body, BodyPage, Building, BuildingPage, Elevator, ElevatorChanges,
+  ElevatorPage, Empty, Filter, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss, MoveRow,
+  Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary,
+  Paging, PositionRow, Range, Ray, RayKind, SceneNode, Settings, Stepped, StreamHeader, Subscribed,
+  Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders, WalkRow, WorldEvent,
+  WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
+
+/** The methods that need `world`, without that key. */
+export interface WorldMethods {
+  "move": { keys: { rows: readonly MoveRow[] }; result: Moved };
+  "walk": { keys: { rows: readonly WalkRow[] }; result: Moved };
+  "raycast": { keys: Filter & { from: Vector; to: Vector; kind?: RayKind }; result: Hit | Miss };
+  "ground": { keys: { position: Vector }; result: Ground };
+  "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id }; result: FreePlace };
+  "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
+  "world.remove": { keys: object; result: Empty };
+  "world.step": { keys: { ticks?: number }; result: Stepped };
+  "world.get": { keys: object; result: WorldInfo };
+  "world.set": { keys: { observe?: boolean }; result: WorldInfo };
+  "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id }; result: Body };
+  "body.get": { keys: { id: Id }; result: Body };
+  "body.set": { keys: Settings & { id: Id; from_seq?: number }; result: Body };
+  "body.teleport": { keys: { id: Id; position: Vector; parent?: Id }; result: Body };
+  "body.impulse": { keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number }; result: Body };
+  "body.remove": { keys: { id: Id }; result: Empty };
+  "body.list": { keys: Paging; result: BodyPage };
+  "object.add": { keys: NewObject; result: WorldObject };
+  "object.get": { keys: { id: Id }; result: WorldObject | SceneNode };
+  "object.set": { keys: ObjectChange; result: WorldObject };
+  "object.move": { keys: ObjectGoal; result: ObjectMoved };
+  "object.remove": { keys: { id: Id }; result: Identified };
+  "object.list": { keys: Paging & { name?: string }; result: ObjectPage };
+  "building.place": { keys: Turn & { id: Id; model: string; position: Vector }; result: Building };
+  "building.get": { keys: { id: Id }; result: Building };
+  "building.remove": { keys: { id: Id }; result: Identified };
+  "building.list": { keys: Paging; result: BuildingPage };
+  "zone.list": { keys: object; result: ZoneList };
+  "vehicle.add": { keys: Turn & { id: Id; model: string; position: Vector; group?: number; mask?: number }; result: Vehicle };
+  "vehicle.move": { keys: Turn & { id: Id; position?: Vector }; result: VehicleMoved };
+  "vehicle.teleport": { keys: Turn & { id: Id; position?: Vector }; result: Vehicle };
+  "vehicle.get": { keys: { id: Id }; result: VehicleWithRiders };
+  "vehicle.remove": { keys: { id: Id }; result: Identified };
+  "vehicle.list": { keys: Paging; result: VehiclePage };
+  "elevator.list": { keys: Paging & { owner?: Id; name?: string }; result: ElevatorPage };
+  "elevator.get": { keys: { id: Id }; result: Elevator };
+  "elevator.call": { keys: { id: Id; stop: number }; result: Elevator };
+  "elevator.set": { keys: ElevatorChanges & { id: Id }; result: Elevator };
+  "subscribe": { keys: Range; result: Subscribed };
+}
+
+/** The second form of those that also take a batch. */
+export interface BatchMethods {
+  "raycast": { keys: Filter & { rays: readonly Ray[]; kind?: RayKind }; result: Hits };
+  "object.add": { keys: { objects: readonly NewObject[] }; result: Batch<ObjectSummary> };
+  "object.get": { keys: { ids: readonly Id[] }; result: Batch<WorldObject | SceneNode> };
+  "object.set": { keys: { objects: readonly ObjectChange[] }; result: Batch<ObjectSummary> };
+  "object.move": { keys: { objects: readonly ObjectGoal[] }; result: Batch<ObjectMoved> };
+  "object.remove": { keys: { ids: readonly Id[] }; result: Batch<Identified> };
+}
+
+/** The methods that need no world. */
+export interface ClientMethods {
+  "hello": { keys: { token?: string }; result: Hello };
+  "world.create": { keys: { name: string; from: string }; result: Empty };
+  "world.list": { keys: object; result: WorldList };
+  "unsubscribe": { keys: { world?: string; sub: number }; result: Empty };
+}
+
+export interface Notifications {
+  positions: StreamHeader & { rows: PositionRow[]; entered: Id[]; gone: Id[] };
+  events: StreamHeader & { events: WorldEvent[]; lost: number };
+  unsubscribed: StreamHeader & { reason: "around_removed" | "world_removed" | "out_of_memory" };
+}
+
+export abstract class WorldFunctions {
+  protected abstract bound<M extends keyof WorldMethods>(method: M): Bound<M>;
+
+  /** Checks where players claim to be. */
+  readonly moveRows = this.bound("move");
+  /** Moves bodies at a velocity. On the ground, its up component is a jump. */
+  readonly walkRows = this.bound("walk");
+  /** Finds the first hit on the way. With `rays`, it gives one for each, in order. */
+  readonly raycast = this.bound("raycast");
+  /** Finds the first hit straight down, on the level or on a building, vehicle or elevator. */
+  readonly ground = this.bound("ground");
+  /** Finds the nearest place where a body with those settings can be spawned. */
+  readonly nearestFree = this.bound("nearest_free");
+  /** Removes the world, with its bodies, objects and subscriptions. Worlds made from it stay. */
+  readonly remove = this.bound("world.remove");
+  /** Advances the `manual` clock, by one tick unless `ticks` is given. Those ticks' notifications
+   * come before the response. */
+  readonly step = this.bound("world.step");
+  /** Describes the world. */
+  readonly get = this.bound("world.get");
+  /** Sets `observe` for all its bodies. */
+  readonly set = this.bound("world.set");
+
+  readonly body = {
+    /** Lists the bodies whose feet are in that sphere, nearest first. */
+    near: this.bound("body.near"),
+    /** Adds a body. Within `step` of a floor it stands on it, and higher up it falls. A place
+     * inside something solid, or in a part of a building that has no floor, is the error `blocked`.
+     * */
+    spawn: this.bound("body.spawn"),
+    /** Describes a body. */
+    get: this.bound("body.get"),
+    /** Changes settings, now or from the row whose `seq` is `from_seq`. */
+    set: this.bound("body.set"),
+    /** Places the body as a spawn does, and raises its `epoch`. */
+    teleport: this.bound("body.teleport"),
+    /** Allows a push for that long, or else until the body lands. If no claim takes it up within
+     * `bank_ms`, the server applies it. */
+    impulse: this.bound("body.impulse"),
+    /** Removes a body. */
+    remove: this.bound("body.remove"),
+    /** Gives a page of bodies. */
+    list: this.bound("body.list"),
+  } as const;
+
+  readonly object = {
+    /** Adds an object, made of `shapes` or of a `model`. */
+    add: this.bound("object.add"),
+    /** Describes an object. */
+    get: this.bound("object.get"),
+    /** Changes what the call gives, without a sweep. `parent` needs `position`. */
+    set: this.bound("object.set"),
+    /** Sweeps the object there, or until something stops it. */
+    move: this.bound("object.move"),
+    /** Removes an object. */
+    remove: this.bound("object.remove"),
+    /** Gives a page of objects, or of those with that `name`. A page also ends once it holds
+     * 100,000 shapes. */
+    list: this.bound("object.list"),
+  } as const;
+
+  readonly building = {
+    /** Places a building within a zone. */
+    place: this.bound("building.place"),
+    /** Describes a building. */
+    get: this.bound("building.get"),
+    /** Removes a building, also a fixed one. */
+    remove: this.bound("building.remove"),
+    /** Gives a page of buildings. */
+    list: this.bound("building.list"),
+  } as const;
+
+  readonly zone = {
+    /** Lists the zones, in which buildings may be placed. */
+    list: this.bound("zone.list"),
+  } as const;
+
+  readonly vehicle = {
+    /** Adds a vehicle. */
+    add: this.bound("vehicle.add"),
+    /** Sweeps the vehicle to that pose, or until something stops it. What the call leaves out stays
+     * as it is. */
+    move: this.bound("vehicle.move"),
+    /** Puts the vehicle there. Nothing stops it, and it gains no velocity. */
+    teleport: this.bound("vehicle.teleport"),
+    /** Describes a vehicle, with the ids of its riders. */
+    get: this.bound("vehicle.get"),
+    /** Removes a vehicle. */
+    remove: this.bound("vehicle.remove"),
+    /** Gives a page of vehicles. */
+    list: this.bound("vehicle.list"),
+  } as const;
+
+  readonly elevator = {
+    /** Gives a page of elevators, or of those with that `owner` or `name`. */
+    list: this.bound("elevator.list"),
+    /** Describes an elevator. */
+    get: this.bound("elevator.get"),
+    /** Asks for a stop, counted from 0 at the lowest. */
+    call: this.bound("elevator.call"),
+    /** Changes how it runs. */
+    set: this.bound("elevator.set"),
+  } as const;
+}
