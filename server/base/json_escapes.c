@@ -1,6 +1,5 @@
 #include "base/json_escapes.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define HEX_DIGITS 4
@@ -10,7 +9,7 @@ static bool is_sound(const char *letter, const char *end)
     if (letter == end || *letter != 'u')
         return letter < end && *letter && strchr("\"\\/bfnrt", *letter);
     for (const char *digit = letter + 1; digit <= letter + HEX_DIGITS; digit++)
-        if (digit == end || !isxdigit((unsigned char)*digit))
+        if (digit == end || !*digit || !strchr("0123456789abcdefABCDEF", *digit))
             return false;
     return true;
 }
