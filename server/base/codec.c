@@ -71,13 +71,6 @@ void codec_f64(Codec *codec, double *value, double least, double most)
     codec_require(codec, *value >= least && *value <= most, "a number is out of range");
 }
 
-void codec_vec3(Codec *codec, Vec3 *value, double limit)
-{
-    codec_f64(codec, &value->x, -limit, limit);
-    codec_f64(codec, &value->y, -limit, limit);
-    codec_f64(codec, &value->z, -limit, limit);
-}
-
 void codec_length(Codec *codec, void *items, size_t *count, size_t *capacity, size_t item_size,
                   size_t stored_size)
 {

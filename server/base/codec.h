@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #include "base/array.h"
-#include "geometry/vec.h"
 
 typedef struct {
     bool reading;
@@ -27,7 +26,6 @@ void codec_u64(Codec *codec, uint64_t *value);
 /* A number that is less than `limit`. It returns what was read, or 0 after a fault. */
 uint32_t codec_below(Codec *codec, uint32_t value, size_t limit);
 void codec_f64(Codec *codec, double *value, double least, double most);
-void codec_vec3(Codec *codec, Vec3 *value, double limit);
 
 /* Codes an ARRAY's length. Reading makes that many zeroed items, once it is sure that the bytes
  * left can hold them at `stored_size` each. */

@@ -21,6 +21,7 @@ static const struct {
     const char *header, *only_in;
 } PURE_HEADERS[] = {
     {"assert.h", NULL},
+    {"ctype.h", NULL},
     {"endian.h", NULL},
     {"float.h", NULL},
     {"immintrin.h", NULL},

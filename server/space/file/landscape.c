@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "space/file/props.h"
+#include "space/file/sections.h"
 
 static void code_samples(Codec *codec, Field *field)
 {

@@ -1,4 +1,5 @@
 #include "space/file/props.h"
+#include "space/file/sections.h"
 
 #include <float.h>
 #include <stdlib.h>
