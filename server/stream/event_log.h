@@ -5,7 +5,7 @@
 
 #include "stream/interest_grid.h"
 #include "wire/writer.h"
-#include "world/event.h"
+#include "world/state/event.h"
 
 typedef struct {
     Id id;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "world/event.h"
+#include "world/state/event.h"
 
 typedef ARRAY(Id) Ids;
 

@@ -7,7 +7,7 @@
 
 #include "geometry/pose.h"
 #include "wire/text.h"
-#include "world/event.h"
+#include "world/state/event.h"
 
 typedef msgpack_object Value;
 

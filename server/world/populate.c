@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "world/collide/query.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* How far a character that the scene put inside something is moved, in metres. */
 #define CHARACTER_SEARCH 8.0

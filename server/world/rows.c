@@ -7,7 +7,7 @@
 #include "world/frame/transfer.h"
 #include "world/move/walk.h"
 #include "world/rows_prefetch.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A day. A player may have been idle for long, and gets no more than the bank for it. */
 #define MAX_DT_MS 86400000.0

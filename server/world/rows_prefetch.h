@@ -6,7 +6,7 @@
 
 #include "space/grid/scan_avx2.h"
 #include "world/claim/fast_claim.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Rows between two stages: they take longer than a read from memory. */
 #define STAGE_ROWS ((size_t)2)

@@ -6,7 +6,7 @@
 #include "world/move/walk.h"
 #include "world/object/object_move.h"
 #include "world/populate.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A body has left the world once it is this far below the lowest triangle, in metres. */
 #define ABYSS_DEPTH 50

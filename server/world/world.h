@@ -6,8 +6,8 @@
 
 #include "protocol/verdict.h"
 #include "space/level.h"
-#include "world/body/settings.h"
-#include "world/event.h"
+#include "world/state/event.h"
+#include "world/state/settings.h"
 
 typedef struct World World;
 

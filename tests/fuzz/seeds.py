@@ -110,13 +110,13 @@ WORDS = {
     "manifest": ("server/scene/manifest*.c", "server/scene/tags.c", "server/cli/config.c"),
     "levels": ("server/scene/[egot]*.c",),
     "baked": ("server/space/file/*.c",),
-    "admin": ("server/admin/*.c", "server/commands/**/*.[ch]", "server/world/body/settings.c"),
+    "admin": ("server/admin/*.c", "server/commands/**/*.[ch]", "server/world/state/settings.c"),
 }
 COMMANDS = (
     "server/commands/**/*.[ch]",
     "server/wire/*.c",
     "server/stream/*.c",
-    "server/world/body/settings.c",
+    "server/world/state/settings.c",
 )
 
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "world/body/location.h"
+#include "world/collide/sensor.h"
 #include "world/collide/support.h"
-#include "world/object/sensor.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A drop shorter than this, in metres, is no landing worth telling of. */
 #define LEAST_FALL 0.1

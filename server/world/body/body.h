@@ -5,13 +5,13 @@
 
 #include "world/body/impulse.h"
 #include "world/body/violation.h"
-#include "world/claim/air_bounds.h"
-#include "world/claim/budget.h"
 #include "world/claim/fall_bound.h"
-#include "world/collide/broad_phase.h"
 #include "world/collide/probe.h"
 #include "world/frame/frame.h"
 #include "world/move/mover.h"
+#include "world/state/air_bounds.h"
+#include "world/state/broad_phase.h"
+#include "world/state/budget.h"
 #include "world/world.h"
 
 #define MAX_WAITING_CHANGES 32

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "world/types.h"
+#include "world/state/types.h"
 
 #define MAX_IMPULSE_SPEED 10000.0
 

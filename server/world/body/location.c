@@ -5,7 +5,7 @@
 #include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 static bool same_room(const Surface *a, const Surface *b)
 {

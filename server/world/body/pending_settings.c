@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "world/claim/sweep.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Whether there is room for the body to grow into `next` where it stands. */
 static bool check_room(const World *world, const Body *body, const Profile *next, Error *error)

@@ -7,7 +7,7 @@
 #include "world/collide/footprint.h"
 #include "world/frame/transfer.h"
 #include "world/move/mover.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* How far under a building a place still counts as within it, in metres. */
 #define FOUNDATION 8.0

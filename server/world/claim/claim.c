@@ -3,7 +3,7 @@
 #include "world/claim/correction.h"
 #include "world/claim/sweep.h"
 #include "world/object/object_push.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 static void blame(Claim *claim, Rule rule, double excess)
 {

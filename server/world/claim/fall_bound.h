@@ -3,7 +3,7 @@
 #define FOOTING_WORLD_CLAIM_FALL_BOUND_H
 
 #include "geometry/simd.h"
-#include "world/claim/air_bounds.h"
+#include "world/state/air_bounds.h"
 
 typedef struct {
     double speed;   /* the fastest that it can be falling */

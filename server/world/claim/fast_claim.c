@@ -4,7 +4,7 @@
 #include "world/claim/claim.h"
 #include "world/claim/sweep.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 typedef struct {
     const World *world;

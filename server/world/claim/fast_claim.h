@@ -5,7 +5,7 @@
 #define FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 
 #include "space/grid/step_query.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* The point by which a claim's cursor is found. */
 static inline Vec3 fast_claim_lowest(const Body *body, Vec3 to)

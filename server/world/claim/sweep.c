@@ -1,7 +1,7 @@
 #include "world/claim/sweep.h"
 
 #include "base/array.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 static bool core_touches(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double low,
                          double high, Obstacle *obstacle)

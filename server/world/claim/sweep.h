@@ -4,8 +4,8 @@
 #ifndef FOOTING_WORLD_CLAIM_SWEEP_H
 #define FOOTING_WORLD_CLAIM_SWEEP_H
 
-#include "world/body/profile.h"
 #include "world/collide/probe.h"
+#include "world/state/profile.h"
 
 /* What a row may spend on each look along a line, beside its own work. */
 #define SIGHT_WORK (ROW_WORK / 8)

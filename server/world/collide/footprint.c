@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "world/types.h"
+#include "world/state/types.h"
 
 static bool misses(void *context, const Triangle *piece)
 {

@@ -3,7 +3,7 @@
 #define FOOTING_WORLD_COLLIDE_FREE_PLACE_H
 
 #include "world/collide/query.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Positions are local to `frame`. The effort comes from `*work`. If that runs out (it is then
  * negative), a place that was found is free, but may not be the nearest. */

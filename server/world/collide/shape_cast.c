@@ -4,7 +4,7 @@
 #include "geometry/span.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A long move is searched in pieces, in metres, which double while they cost less than the first
  * amount of work, and are given up for shorter ones when they would cost more than the second. */

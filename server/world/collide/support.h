@@ -3,8 +3,8 @@
 #ifndef FOOTING_WORLD_COLLIDE_SUPPORT_H
 #define FOOTING_WORLD_COLLIDE_SUPPORT_H
 
-#include "world/body/profile.h"
 #include "world/collide/probe.h"
+#include "world/state/profile.h"
 
 typedef enum {
     SUPPORT_NONE,

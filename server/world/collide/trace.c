@@ -3,7 +3,7 @@
 #include "geometry/convex.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* What an exact test of two shapes costs. */
 #define OVERLAP_WORK 100

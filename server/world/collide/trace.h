@@ -4,8 +4,8 @@
 #define FOOTING_WORLD_COLLIDE_TRACE_H
 
 #include "geometry/facets.h"
-#include "world/body/profile.h"
 #include "world/frame/frame.h"
+#include "world/state/profile.h"
 #include "world/world.h"
 
 /* The work that one row may cause, in the units of space_scan. An honest row spends about 100. */

@@ -3,7 +3,7 @@
 #include "world/collide/cutout.h"
 #include "world/collide/footprint.h"
 #include "world/frame/elevator.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 #define TURN_WORK 3
 #define OUTSIDE_DEPTH 100.0

@@ -6,7 +6,7 @@
 
 #include "space/grid/scan_avx2.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* What starting one costs. */
 #define SEARCH_START_WORK 6

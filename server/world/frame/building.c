@@ -9,7 +9,7 @@
 #include "world/collide/footprint.h"
 #include "world/frame/clearance.h"
 #include "world/frame/elevator.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* The most that a rotation may lean, as a part of its quaternion: what rounding gives. */
 #define MAX_LEAN 1e-4

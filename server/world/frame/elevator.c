@@ -7,7 +7,7 @@
 #include "space/prop.h"
 #include "world/frame/disembark.h"
 #include "world/frame/elevator_car.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A car that is further behind the clock than this many stops lets the rest of the time go. */
 #define MAX_LEGS_A_TICK 1024

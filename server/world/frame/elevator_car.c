@@ -9,7 +9,7 @@
 #include "world/collide/free_place.h"
 #include "world/frame/shove.h"
 #include "world/frame/transfer.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* In metres: how far beyond the car a landing's gate may stand, the room that is left beside a
  * wall, and how far a free place is sought. */

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "geometry/convex.h"
+#include "world/collide/sensor.h"
 #include "world/frame/elevator.h"
-#include "world/object/sensor.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 static bool follow_parent(void *context, uint32_t slot);
 

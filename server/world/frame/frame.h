@@ -4,8 +4,8 @@
 #define FOOTING_WORLD_FRAME_FRAME_H
 
 #include "space/model.h"
-#include "world/body/profile.h"
-#include "world/frame/pose_history.h"
+#include "world/state/pose_history.h"
+#include "world/state/profile.h"
 #include "world/world.h"
 
 /* It is part of a broad phase's keys, which have 20 bits for it. */

@@ -3,7 +3,7 @@
 #include "space/raycast.h"
 #include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* The search for the time at which a player saw a frame goes by the first, then by the second. */
 #define COARSE_MS 40.0

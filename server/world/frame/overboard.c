@@ -5,7 +5,7 @@
 #include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 #include "world/frame/transfer.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Bodies are gathered this many at a time, since moving one changes the broad phase. */
 #define BATCH 256

@@ -4,7 +4,7 @@
 #include "world/claim/claim.h"
 #include "world/collide/footprint.h"
 #include "world/frame/frame_claim.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Moves it with the bounds of its flight, as a change of coordinates does. */
 static void shift_to(Body *body, Vec3 feet)

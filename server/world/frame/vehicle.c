@@ -6,7 +6,7 @@
 #include "world/frame/disembark.h"
 #include "world/frame/overboard.h"
 #include "world/frame/shove.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A turn is made in steps in which no part of it goes further than this, in metres, up to their
  * number. */

@@ -3,7 +3,7 @@
 #include "world/claim/claim.h"
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* For a ladder with no `speed` tag, in m/s. */
 #define USUAL_SPEED 2.0

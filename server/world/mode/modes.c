@@ -3,7 +3,7 @@
 #include "world/claim/claim.h"
 #include "world/claim/sweep.h"
 #include "world/collide/trace_frames.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Walkways are sought this far beyond a body, and along this much of its row, in metres. */
 #define NEAR 0.6

@@ -1,7 +1,7 @@
 /* Stairs: floors of any slope, with a speed of their own. */
 #include "world/claim/claim.h"
 #include "world/mode/modes.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 Verdict stairs_row(World *world, Body *body, const Row *row, double seconds, RowRule *rule,
                    const Walkway *walkway)

@@ -3,8 +3,8 @@
 #ifndef FOOTING_WORLD_MOVE_MOVER_H
 #define FOOTING_WORLD_MOVE_MOVER_H
 
-#include "world/body/profile.h"
 #include "world/collide/probe.h"
+#include "world/state/profile.h"
 
 typedef struct {
     Vec3 feet;

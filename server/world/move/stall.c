@@ -1,6 +1,6 @@
 #include "world/move/stall.h"
 
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* What a look for other bodies may spend, and the most that a walk may have to be kept. Both are so
  * far under ROW_WORK that the walk could not run out of it another time. */

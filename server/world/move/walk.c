@@ -3,7 +3,7 @@
 #include "world/claim/sweep.h"
 #include "world/move/stall.h"
 #include "world/object/object_push.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
 #define ROUNDING_SLACK 1.0001

@@ -4,8 +4,8 @@
 
 #include "geometry/convex.h"
 #include "world/body/displace.h"
-#include "world/object/sensor.h"
-#include "world/types.h"
+#include "world/collide/sensor.h"
+#include "world/state/types.h"
 
 #define MAX_MASS 1e9
 

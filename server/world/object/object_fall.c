@@ -1,7 +1,7 @@
 /* Objects that fall and slide by themselves. */
 #include "world/object/object_move.h"
 #include "world/object/slide.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* In the units of space_scan: for one object's fall, and for one whole tick. */
 #define FALL_WORK 400000

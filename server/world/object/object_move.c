@@ -1,7 +1,7 @@
 #include "world/object/object_move.h"
 
 #include "world/object/slide.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* For one call of the game's, in the units of space_scan. */
 #define MOVE_WORK 2000000

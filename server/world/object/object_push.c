@@ -1,7 +1,7 @@
 #include "world/object/object_push.h"
 
 #include "world/object/object_move.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* Meets the first thing in the way, and pushes it by its share of what is left of the move. */
 static Id push_first(World *world, Body *body, Trace *trace, Vec2 delta, bool *moved)

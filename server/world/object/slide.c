@@ -1,6 +1,6 @@
 #include "world/object/slide.h"
 
-#include "world/types.h"
+#include "world/state/types.h"
 
 Vec3 slide_along(Vec3 move, Vec3 normal)
 {

@@ -4,7 +4,7 @@
 
 #include "bake/bake.h"
 #include "tests/support/places.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 #define WALKERS 120
 #define ROWS 150

@@ -3,7 +3,7 @@
 
 #include "tests/support/house.h"
 #include "world/frame/vehicle.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 static Frame *ship;
 static Vec3 ship_velocity;

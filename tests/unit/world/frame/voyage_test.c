@@ -3,7 +3,7 @@
 #include "tests/support/siege.h"
 #include "world/claim/sweep.h"
 #include "world/frame/vehicle.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 #define ROWS_PER_LIFE 40
 

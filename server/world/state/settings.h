@@ -1,6 +1,6 @@
 /* What a game says about a body: its size, what it can do and whom it meets. */
-#ifndef FOOTING_WORLD_BODY_SETTINGS_H
-#define FOOTING_WORLD_BODY_SETTINGS_H
+#ifndef FOOTING_WORLD_STATE_SETTINGS_H
+#define FOOTING_WORLD_STATE_SETTINGS_H
 
 #include <stddef.h>
 #include <stdint.h>

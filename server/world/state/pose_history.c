@@ -1,4 +1,4 @@
-#include "world/frame/pose_history.h"
+#include "world/state/pose_history.h"
 
 /* In ms. A frame is at rest once it hasn't moved for the first, unless its moves always come that
  * far apart. A move from rest is taken to have lasted for the second. */

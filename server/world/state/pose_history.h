@@ -1,7 +1,7 @@
 /* Where a moving frame has been lately. Players see it late, so a claim that crosses between it and
  * another frame is judged against a pose from here. The frame owns it. */
-#ifndef FOOTING_WORLD_FRAME_POSE_HISTORY_H
-#define FOOTING_WORLD_FRAME_POSE_HISTORY_H
+#ifndef FOOTING_WORLD_STATE_POSE_HISTORY_H
+#define FOOTING_WORLD_STATE_POSE_HISTORY_H
 
 #include "geometry/pose.h"
 

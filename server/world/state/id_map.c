@@ -1,4 +1,4 @@
-#include "world/id_map.h"
+#include "world/state/id_map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

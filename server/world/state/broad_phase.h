@@ -1,8 +1,8 @@
 /* The broad phase: finds the entities of one kind near a box. Each is filed under its centre, in
  * a hashed grid whose cells suit its size. A zeroed one is empty; its owner calls broad_phase_free.
  */
-#ifndef FOOTING_WORLD_COLLIDE_BROAD_PHASE_H
-#define FOOTING_WORLD_COLLIDE_BROAD_PHASE_H
+#ifndef FOOTING_WORLD_STATE_BROAD_PHASE_H
+#define FOOTING_WORLD_STATE_BROAD_PHASE_H
 
 #include <stdint.h>
 

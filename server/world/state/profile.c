@@ -1,4 +1,4 @@
-#include "world/body/profile.h"
+#include "world/state/profile.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
  * they share more than TOUCH_DEPTH. It needn't be solid or moving, but is never another sensor.
  * For each pair, enter and leave alternate, whichever of the two is added, moved, changed or
  * removed. A swept move right through gives both; a jump across gives neither. */
-#ifndef FOOTING_WORLD_OBJECT_SENSOR_H
-#define FOOTING_WORLD_OBJECT_SENSOR_H
+#ifndef FOOTING_WORLD_COLLIDE_SENSOR_H
+#define FOOTING_WORLD_COLLIDE_SENSOR_H
 
 #include "world/body/body.h"
 #include "world/object/object.h"

@@ -1,9 +1,9 @@
 /* How high a body can be. No jump flag is sent, so the bound is the best jump
  * since it was last supported. Heights are in metres and times in seconds of the client's clock. */
-#ifndef FOOTING_WORLD_CLAIM_AIR_BOUNDS_H
-#define FOOTING_WORLD_CLAIM_AIR_BOUNDS_H
+#ifndef FOOTING_WORLD_STATE_AIR_BOUNDS_H
+#define FOOTING_WORLD_STATE_AIR_BOUNDS_H
 
-#include "world/body/profile.h"
+#include "world/state/profile.h"
 
 typedef struct {
     double base, speed; /* the height and upward speed of the launch */

@@ -1,7 +1,7 @@
 /* Takes a predicted body back to what the daemon said of it. A result doesn't tell how the body
  * stands, so that is found from its velocity and from what is under it. */
 #include "world/move/walk.h"
-#include "world/types.h"
+#include "world/state/types.h"
 
 /* A mover that stands rests this close to its ground, in metres. */
 #define AT_REST 1e-6

@@ -1,4 +1,4 @@
-#include "world/body/settings.h"
+#include "world/state/settings.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "world/claim/air_bounds.h"
+#include "world/state/air_bounds.h"
 
 /* Without gravity a jump never ends; this keeps its times finite. */
 static double pull(const Profile *profile)

@@ -1,11 +1,11 @@
 /* What a world is made of, for the files of this layer alone. */
-#ifndef FOOTING_WORLD_TYPES_H
-#define FOOTING_WORLD_TYPES_H
+#ifndef FOOTING_WORLD_STATE_TYPES_H
+#define FOOTING_WORLD_STATE_TYPES_H
 
 #include "world/body/body.h"
-#include "world/collide/broad_phase.h"
-#include "world/id_map.h"
 #include "world/object/object.h"
+#include "world/state/broad_phase.h"
+#include "world/state/id_map.h"
 
 struct World {
     Level *level;

@@ -1,4 +1,4 @@
-#include "world/collide/broad_phase.h"
+#include "world/state/broad_phase.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Who is in a world: the kind and slot of each id. A zeroed map is empty. */
-#ifndef FOOTING_WORLD_ID_MAP_H
-#define FOOTING_WORLD_ID_MAP_H
+#ifndef FOOTING_WORLD_STATE_ID_MAP_H
+#define FOOTING_WORLD_STATE_ID_MAP_H
 
 #include "world/world.h"
 

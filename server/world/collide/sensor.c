@@ -1,4 +1,4 @@
-#include "world/object/sensor.h"
+#include "world/collide/sensor.h"
 
 #include <limits.h>
 

@@ -1,12 +1,12 @@
 /* A body's settings, with the measures that the mover derives from them. Bodies with the same
  * settings share one profile, which is freed with its last holder. Lengths are in metres, and
  * heights are above the feet. */
-#ifndef FOOTING_WORLD_BODY_PROFILE_H
-#define FOOTING_WORLD_BODY_PROFILE_H
+#ifndef FOOTING_WORLD_STATE_PROFILE_H
+#define FOOTING_WORLD_STATE_PROFILE_H
 
 #include "geometry/section.h"
 #include "space/level.h"
-#include "world/body/settings.h"
+#include "world/state/settings.h"
 
 /* Even a body with no step gets over a seam this high, and so up a slope. */
 #define LEAST_STEP 0.02

@@ -1,7 +1,7 @@
 /* Things that happen in a world. Each is handed to the world's listener at once, and is not kept.
  */
-#ifndef FOOTING_WORLD_EVENT_H
-#define FOOTING_WORLD_EVENT_H
+#ifndef FOOTING_WORLD_STATE_EVENT_H
+#define FOOTING_WORLD_STATE_EVENT_H
 
 #include <stdint.h>
 

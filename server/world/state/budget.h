@@ -1,8 +1,8 @@
 /* The time and the distance that a body has to spend. */
-#ifndef FOOTING_WORLD_CLAIM_BUDGET_H
-#define FOOTING_WORLD_CLAIM_BUDGET_H
+#ifndef FOOTING_WORLD_STATE_BUDGET_H
+#define FOOTING_WORLD_STATE_BUDGET_H
 
-#include "world/body/profile.h"
+#include "world/state/profile.h"
 
 /* A client's clock may run this much faster than ours, and its body than its `speed`. */
 #define CLOCK_DRIFT 1.005
