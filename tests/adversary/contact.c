@@ -1,0 +1,205 @@
+#include "tests/adversary/contact.h"
+
+/* Beyond its radius, a body may be held by what is this far away, or by a ladder, in metres. A long
+ * row's way may have strayed by half a radius more. */
+#define GRIP 0.15
+#define ARM 0.5
+/* An edge this far above a step's height may carry a body that stepped up against it. */
+#define KNEE_SLACK 0.15
+/* Rounding: a line must pass this far inside a side to cross it. */
+#define HAIR 1e-4
+
+static double hover(const Limits *limits)
+{
+    return greater(limits->tolerance, limits->skin) + 0.06;
+}
+
+static double reach(const Limits *limits)
+{
+    return 1.5 * limits->radius + GRIP + greater(limits->skin - limits->tolerance, 0);
+}
+
+static double plan_distance(const Box *box, Vec3 point)
+{
+    return vec2_length(vec2(point.x - clamp(point.x, box->min.x, box->max.x),
+                            point.z - clamp(point.z, box->min.z, box->max.z)));
+}
+
+static bool is_upright(const Side *side)
+{
+    return side->grade == 0 && side->box.max.y > side->box.min.y;
+}
+
+static bool is_solid(const Side *side)
+{
+    return side->kind <= SIDE_WALL;
+}
+
+size_t contact_ticks_late(const View *view, const Part *part)
+{
+    if (!part_moves(part))
+        return 0;
+    bool is_frame = part->kind == PART_VEHICLE || part->kind == PART_ELEVATOR;
+    double late = is_frame ? greater(view->limits->bank, view->limits->lag) : view->limits->lag;
+    return (size_t)lesser(ceil(late * 1000 / TICK_MS) + 2, HISTORY_TICKS - 2);
+}
+
+static void gather_at(const Part *part, NearSide at, Box way, NearSides *near)
+{
+    Vec3 half = vec3_scale(vec3_sub(way.max, way.min), 0.5),
+         centre = station_to_local(at.station, vec3_add(way.min, half));
+    double across = vec2_length(vec2_of(half)) + at.blur_across;
+    half = vec3(across, half.y + at.blur_up, across);
+    Box local = {vec3_sub(centre, half), vec3_add(centre, half)};
+    if (!box_overlaps(&part->bounds, &local))
+        return;
+    for (at.side = part->sides; at.side < part->sides + part->side_count; at.side++)
+        if (box_overlaps(&at.side->box, &local) && near->count < MAX_NEAR)
+            near->sides[near->count++] = at;
+}
+
+void contact_gather(const View *view, Box way, NearSides *near)
+{
+    const Limits *limits = view->limits;
+    way = box_grown(way, reach(limits) + ARM);
+    way.max.y += limits->height;
+    near->count = 0;
+    for (size_t i = 0; i < view->scene->part_count; i++) {
+        const Part *part = &view->scene->parts[i];
+        size_t late = contact_ticks_late(view, part),
+               stride = late > 8 && part->course.gone_s == 0 ? 2 : 1;
+        double size = vec3_distance(part->bounds.min, part->bounds.max);
+        for (size_t ago = 0; ago <= late && i != view->self; ago += stride) {
+            const Station *at = history_at(view->history, i, ago),
+                          *before = history_at(view->history, i, ago + (late > 0));
+            Vec3 moved = before->present ? vec3_sub(at->position, before->position) : vec3(0, 0, 0);
+            double turned =
+                before->present ? fabs(at->sin * before->cos - at->cos * before->sin) : 0;
+            if (at->present)
+                gather_at(part,
+                          (NearSide){NULL, at, i, vec2_length(vec2_of(moved)) + turned * size,
+                                     fabs(moved.y)},
+                          way, near);
+        }
+    }
+}
+
+static void stand_on(const View *view, const NearSide *near, double height, Touch *touch)
+{
+    const Part *part = &view->scene->parts[near->part];
+    touch->firm = greater(touch->firm, height);
+    touch->grounded |= part->kind != PART_BODY;
+    if (part_moves(part) && part->kind != PART_BODY) {
+        touch->carrier = near->part;
+        touch->carrier_y = lesser(touch->carrier_y, near->station->position.y);
+    }
+}
+
+static void touch_side(const View *view, const NearSide *near, Place place, Touch *touch)
+{
+    const Limits *limits = view->limits;
+    const Side *side = near->side;
+    Vec3 feet = station_to_local(near->station, place.feet);
+    double distance = plan_distance(&side->box, feet), base = near->station->position.y,
+           range = reach(limits) + near->blur_across + (side->kind == SIDE_LADDER ? ARM : 0);
+    if (distance > range || side->kind == SIDE_DOORWAY || side->kind == SIDE_OPENING)
+        return;
+    double low = side->box.min.y, high = side->box.max.y;
+    if (side->grade > 0) {
+        low = greater(low, side_height(side, feet.x - range));
+        high = lesser(high, side_height(side, feet.x + range));
+    }
+    low += base - near->blur_up;
+    high += base + near->blur_up;
+    double knee = greater(limits->step, limits->radius) + KNEE_SLACK;
+    if (high < place.lowest - (side->kind == SIDE_LADDER ? knee : hover(limits)) ||
+        low > place.highest + limits->height)
+        return;
+    bool is_floor = (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) && near->station->firm;
+    double height = lesser(high, place.highest);
+    if (is_floor && low <= place.highest + knee && lesser(low, height) <= place.reach)
+        stand_on(view, near, lesser(height, place.reach), touch);
+    if (side->kind == SIDE_LADDER)
+        stand_on(view, near, lesser(height, place.rung), touch);
+    touch->ladder |= side->kind == SIDE_LADDER;
+    bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
+                                   side->kind == SIDE_FLOOR
+                             : side->kind == SIDE_WALL && limits->loose_jumps == 0;
+    touch->loose |= !is_plain;
+    touch->steep |= side->grade > 0;
+}
+
+Touch contact_touch(const View *view, const NearSides *near, Place place)
+{
+    Touch touch = {.firm = -INFINITY, .carrier_y = INFINITY};
+    for (size_t i = 0; i < near->count; i++)
+        touch_side(view, &near->sides[i], place, &touch);
+    return touch;
+}
+
+size_t contact_floor(const View *view, Vec3 feet)
+{
+    for (size_t i = view->scene->part_count; i-- > 0;) {
+        const Part *part = &view->scene->parts[i];
+        const Station *station = history_at(view->history, i, 0);
+        Vec3 local = station_to_local(station, feet);
+        for (const Side *side = part->sides; side < part->sides + part->side_count; side++)
+            if (side->kind == SIDE_FLOOR && station->present &&
+                fabs(local.y - side_height(side, local.x)) <= view->limits->tolerance + 0.02 &&
+                plan_distance(&side->box, local) == 0)
+                return i;
+    }
+    return MAX_PARTS;
+}
+
+/* How far a point is to one side of the plane. */
+static double offset(const Side *side, Vec3 point)
+{
+    if (!is_upright(side))
+        return point.y - side_height(side, point.x);
+    return side->box.min.x == side->box.max.x ? point.x - side->box.min.x
+                                              : point.z - side->box.min.z;
+}
+
+static bool is_between(double value, double low, double high)
+{
+    return low == high || (value > low + HAIR && value < high - HAIR);
+}
+
+bool contact_crosses(const Part *part, Vec3 from, Vec3 to)
+{
+    for (const Side *side = part->sides; side < part->sides + part->side_count; side++) {
+        double before = offset(side, from), after = offset(side, to);
+        if (!is_solid(side) || (before < 0) == (after < 0))
+            continue;
+        Vec3 at = vec3_lerp(from, to, before / (before - after));
+        const Box *box = &side->box;
+        if (is_between(at.x, box->min.x, box->max.x) && is_between(at.y, box->min.y, box->max.y) &&
+            is_between(at.z, box->min.z, box->max.z))
+            return true;
+    }
+    return false;
+}
+
+bool contact_is_sealed_in(const Part *part, Vec3 centre)
+{
+    for (const Side *side = part->sides; side < part->sides + part->side_count; side++)
+        if (side->sealed && plan_distance(&side->box, centre) == 0 &&
+            is_between(centre.y - side->box.min.y, 0, side->ceiling))
+            return true;
+    return false;
+}
+
+double contact_depth(const Part *part, const Limits *limits, Vec3 feet)
+{
+    double depth = 0, knee = feet.y + greater(limits->step, limits->radius) + KNEE_SLACK,
+           chin = feet.y + limits->height - limits->radius;
+    for (const Side *side = part->sides; side < part->sides + part->side_count; side++) {
+        double distance = plan_distance(&side->box, feet), under = -offset(side, feet);
+        if (side->kind == SIDE_WALL && side->box.max.y > knee && side->box.min.y < chin)
+            depth = greater(depth, limits->radius - distance);
+        else if (side->kind == SIDE_FLOOR && distance == 0 && under < limits->height / 2)
+            depth = greater(depth, under);
+    }
+    return depth;
+}

@@ -1,0 +1,82 @@
+/* The oracle's geometry: what a body may have touched on a straight way, and what it went through.
+ * It errs toward a touch, and away from a crossing. */
+#ifndef FOOTING_ADVERSARY_CONTACT_H
+#define FOOTING_ADVERSARY_CONTACT_H
+
+#include "tests/adversary/scene.h"
+
+#define TICK_MS 50
+/* In ticks, which reach back a little over the 1.6 s of a vehicle's poses that Footing keeps. */
+#define HISTORY_TICKS 34
+#define MAX_NEAR 256
+
+/* Where each part has been lately. */
+typedef struct {
+    size_t newest;
+    Station stations[MAX_PARTS][HISTORY_TICKS];
+} History;
+
+/* A body's settings, in metres and seconds. */
+typedef struct {
+    double radius, height, step, tolerance, skin;
+    double speed, air_speed, jump_speed, fall_factor;
+    double loose_jumps, air_jumps;
+    double bank, lag;
+} Limits;
+
+/* All that the oracle knows of one player's world. */
+typedef struct {
+    const Scene *scene;
+    const History *history;
+    const Limits *limits;
+    size_t self; /* the player's part */
+} View;
+
+/* A side, at one of its part's stations. */
+typedef struct {
+    const Side *side;
+    const Station *station;
+    size_t part;
+    double blur_across, blur_up; /* how far off it may have been, between two stations */
+} NearSide;
+
+typedef struct {
+    size_t count;
+    NearSide sides[MAX_NEAR];
+} NearSides;
+
+/* A place at which a body may have been. Its feet were between `lowest` and `highest`. */
+typedef struct {
+    Vec3 feet;
+    double lowest, highest;
+    double reach, rung; /* the highest floor and the highest rung that it can have got to */
+} Place;
+
+typedef struct {
+    double firm;    /* the highest place that it may have jumped from, or -INFINITY */
+    size_t carrier; /* a moving part that it may have stood on, or 0 */
+    double carrier_y;
+    bool grounded; /* something firm other than a body */
+    bool loose;    /* something that may have held or slowed it: an edge, a slope, a ladder */
+    bool steep, ladder;
+} Touch;
+
+static inline const Station *history_at(const History *history, size_t part, size_t ticks_ago)
+{
+    return &history->stations[part][(history->newest + HISTORY_TICKS - ticks_ago) % HISTORY_TICKS];
+}
+
+/* How many ticks ago a player may have seen that part. */
+size_t contact_ticks_late(const View *view, const Part *part);
+void contact_gather(const View *view, Box way, NearSides *near);
+Touch contact_touch(const View *view, const NearSides *near, Place place);
+/* The part whose floor is right under the feet now, or MAX_PARTS. */
+size_t contact_floor(const View *view, Vec3 feet);
+
+/* These three take a part's own coordinates. */
+bool contact_crosses(const Part *part, Vec3 from, Vec3 to);
+bool contact_is_sealed_in(const Part *part, Vec3 centre);
+/* How far the body reaches into a wall or under a floor. */
+double contact_depth(const Part *part, const Limits *limits, Vec3 feet);
+
+#endif

@@ -1,0 +1,242 @@
+#include "tests/adversary/game.h"
+
+#include <err.h>
+#include <stdlib.h>
+
+static View view_of(const Game *game, size_t player)
+{
+    return (View){game->scene, &game->state.history, &game->limits, game->scene->players[player]};
+}
+
+static Station *station_of(Game *game, size_t part)
+{
+    return &game->state.history.stations[part][game->state.history.newest];
+}
+
+static void observe(Game *game, size_t player, Observation seen)
+{
+    GameState *state = &game->state;
+    Oracle *oracle = &state->oracles[player];
+    View view = view_of(game, player);
+    seen.now = state->now_ms / 1e3;
+    seen.tidings = subject_take_tidings(game->ids[view.self]);
+    oracle_observe(oracle, &view, &seen);
+    *station_of(game, view.self) =
+        (Station){seen.report.feet, 1, 0, .present = true, .firm = oracle->grounded};
+    for (int bound = 0; bound < BOUND_COUNT; bound++)
+        state->excess[bound] = greater(state->excess[bound], oracle->excess[bound]);
+}
+
+static void locate_parts(Game *game)
+{
+    for (size_t i = 0; i < game->scene->part_count; i++) {
+        const Part *part = &game->scene->parts[i];
+        if (part_moves(part) && part->kind != PART_BODY)
+            *station_of(game, i) = subject_station(game->ids[i]);
+    }
+}
+
+static void observe_all(Game *game)
+{
+    locate_parts(game);
+    for (size_t i = 0; i < game->scene->player_count; i++)
+        observe(game, i,
+                (Observation){.report = subject_report(game->ids[game->scene->players[i]])});
+}
+
+/* False if the game has nothing to steer. */
+static bool steer_parts(Game *game)
+{
+    bool steered = false;
+    for (size_t i = 0; i < game->scene->part_count; i++) {
+        const Part *part = &game->scene->parts[i];
+        if (part->kind != PART_VEHICLE && part->kind != PART_OBJECT)
+            continue;
+        Station station = part_station(part, game->state.now_ms / 1e3);
+        subject_steer(game->ids[i], part, &station);
+        steered = true;
+    }
+    return steered;
+}
+
+static void tick(Game *game)
+{
+    History *history = &game->state.history;
+    history->newest = (history->newest + 1) % HISTORY_TICKS;
+    for (size_t i = 0; i < game->scene->part_count; i++)
+        *station_of(game, i) = *history_at(history, i, 1);
+    subject_tick(game->state.now_ms);
+    observe_all(game);
+    if (steer_parts(game))
+        observe_all(game);
+}
+
+static void pass_time(Game *game, int ms)
+{
+    GameState *state = &game->state;
+    int end = state->now_ms + ms;
+    for (int next = (state->now_ms / TICK_MS + 1) * TICK_MS; next <= end; next += TICK_MS) {
+        state->now_ms = next;
+        tick(game);
+    }
+    state->now_ms = end;
+    subject_set_clock(end);
+}
+
+static Limits read_limits(int64_t body)
+{
+    double speed = subject_setting(body, "speed", 0);
+    return (Limits){.radius = subject_setting(body, "radius", 0),
+                    .height = subject_setting(body, "height", 0),
+                    .step = subject_setting(body, "step", 0),
+                    .tolerance = subject_setting(body, "tolerance", 0),
+                    .skin = subject_setting(body, "skin", 0),
+                    .speed = speed,
+                    .air_speed = greater(subject_setting(body, "air_speed", 0), speed),
+                    .jump_speed = subject_setting(body, "jump_speed", 0),
+                    .fall_factor = subject_setting(body, "fall_factor", 0),
+                    .loose_jumps = subject_setting(body, "loose_jumps", 0),
+                    .air_jumps = subject_setting(body, "air_jumps", 0),
+                    .bank = subject_setting(body, "bank_ms", 0) / 1e3,
+                    .lag = subject_setting(body, "lag_ms", 0) / 1e3};
+}
+
+void game_open(Game *game, const Scene *scene, FootingLevel *level, const char *settings)
+{
+    *game = (Game){.scene = scene};
+    subject_open(level, scene, settings, game->ids);
+    game->limits = read_limits(game->ids[scene->players[0]]);
+    steer_parts(game);
+    for (size_t i = 0; i < scene->part_count; i++)
+        *station_of(game, i) = part_station(&scene->parts[i], 0);
+    locate_parts(game);
+    for (size_t i = 0; i < scene->part_count; i++)
+        for (size_t ago = 1; ago < HISTORY_TICKS; ago++)
+            game->state.history.stations[i][ago] = *station_of(game, i);
+    for (size_t i = 0; i < scene->player_count; i++) {
+        View view = view_of(game, i);
+        oracle_begin(&game->state.oracles[i], &view, subject_report(game->ids[view.self]));
+    }
+    game_save(game, &game->start);
+}
+
+void game_close(Game *game)
+{
+    free(game->start.world.bytes);
+}
+
+bool game_has_parent(const Game *game, size_t part)
+{
+    const Part *parts = game->scene->parts;
+    return part < game->scene->part_count &&
+           (parts[part].kind == PART_VEHICLE || parts[part].kind == PART_ELEVATOR);
+}
+
+/* Where a player who is that late sees a part. Early, it sees it sail on. */
+static Station seen_station(const Game *game, size_t part, int lag_ms)
+{
+    const History *history = &game->state.history;
+    Station station = *history_at(history, part, lag_ms > 0 ? (size_t)lag_ms / TICK_MS : 0);
+    Vec3 moved = vec3_sub(station.position, history_at(history, part, 1)->position);
+    if (lag_ms < 0)
+        station.position = vec3_add(station.position, vec3_scale(moved, -lag_ms / (double)TICK_MS));
+    return station;
+}
+
+static size_t part_with_id(const Game *game, int64_t id)
+{
+    size_t part = 0;
+    while (part + 1 < game->scene->part_count && game->ids[part] != id)
+        part++;
+    return part;
+}
+
+/* A player reckons from where it sees itself, and a rider sees itself where it sees its vehicle. */
+static Vec3 claimed_place(const Game *game, const Step *step, int row)
+{
+    const Report *last = &game->state.oracles[step->player].last;
+    Vec3 from = last->feet;
+    if (last->parent != 0) {
+        Station ridden = seen_station(game, part_with_id(game, last->parent), step->lag_ms);
+        from = station_to_world(&ridden, last->local);
+    }
+    Vec3 to = vec3_add(from, vec3_scale(step->to, row + 1));
+    to = vec2_at(vec2_of(step->at_plan ? step->to : to), step->at_level ? step->to.y : to.y);
+    if (step->parent == 0)
+        return to;
+    Station named = seen_station(game, (size_t)step->parent, step->lag_ms);
+    return station_to_local(&named, to);
+}
+
+static Vec3 vec3_from(const double xyz[3])
+{
+    return vec3(xyz[0], xyz[1], xyz[2]);
+}
+
+static void claim(Game *game, const Step *step)
+{
+    GameState *state = &game->state;
+    int64_t id = game->ids[game->scene->players[step->player]],
+            epoch = state->oracles[step->player].last.epoch;
+    FootingRow rows[MAX_BATCH];
+    FootingResult results[MAX_BATCH];
+    for (int i = 0; i < step->batch; i++) {
+        Vec3 to = claimed_place(game, step, i);
+        rows[i] = (FootingRow){
+            id,          ++state->seq,       epoch + (i + 1 == step->batch ? step->epoch : 0),
+            step->dt_ms, {to.x, to.y, to.z}, game->ids[step->parent]};
+    }
+    subject_move(rows, (size_t)step->batch, results);
+    game->rows += (size_t)step->batch;
+    locate_parts(game);
+    for (int i = 0; i < step->batch; i++) {
+        const FootingResult *result = &results[i];
+        Report report = {vec3_from(result->position), vec3_from(result->local), result->parent,
+                         result->epoch,
+                         .standing = i + 1 == step->batch && subject_report(id).standing};
+        state->accepted = result->verdict == FOOTING_VERDICT_ACCEPTED;
+        observe(
+            game, (size_t)step->player,
+            (Observation){report, .accepted = state->accepted,
+                          .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
+    }
+}
+
+/* The game gives one impulse at a time, so that their sum has a bound. */
+static void push(Game *game, const Step *step)
+{
+    Oracle *oracle = &game->state.oracles[step->player];
+    View view = view_of(game, (size_t)step->player);
+    if (oracle->push.active)
+        return;
+    subject_impulse(game->ids[view.self], step->to);
+    oracle_note_impulse(oracle, &view, step->to);
+}
+
+void game_play(Game *game, const Step *step)
+{
+    GameState *state = &game->state;
+    if ((size_t)step->player >= game->scene->player_count ||
+        (step->parent != 0 && !game_has_parent(game, (size_t)step->parent)))
+        errx(2, "%s has no such player or parent", game->scene->name);
+    for (int bound = 0; bound < BOUND_COUNT; bound++)
+        state->excess[bound] = -INFINITY;
+    state->trail[state->seq % TRAIL] = game_feet(game, step->player);
+    pass_time(game, step->after_ms);
+    if (step->act == ACT_CLAIM)
+        claim(game, step);
+    else if (step->act == ACT_IMPULSE)
+        push(game, step);
+}
+
+void game_save(const Game *game, Checkpoint *checkpoint)
+{
+    checkpoint->state = game->state;
+    arena_save(&checkpoint->world);
+}
+
+void game_restore(Game *game, const Checkpoint *checkpoint)
+{
+    game->state = checkpoint->state;
+    arena_restore(&checkpoint->world);
+}

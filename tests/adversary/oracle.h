@@ -1,0 +1,90 @@
+/* Holds one body to the bounds of docs/validation.md. It sees only the scene and what a game server
+ * is told, and shares no rule with Footing. Wherever a body may have touched something, it takes it
+ * that it did, so a breach is a cheat. An oracle is a plain value. */
+#ifndef FOOTING_ADVERSARY_ORACLE_H
+#define FOOTING_ADVERSARY_ORACLE_H
+
+#include "tests/adversary/contact.h"
+#include "tests/adversary/subject.h"
+
+/* Speed is measured along each of these, so that what helps one way excuses no other. */
+#define HEADINGS 8
+
+typedef enum {
+    BOUND_WALL,    /* through something solid, or in a sealed room */
+    BOUND_DEPTH,   /* further into a wall or a floor than the tolerance */
+    BOUND_HEIGHT,  /* above all that its last firm floor gives */
+    BOUND_FLIGHT,  /* above the arc of its last jump: it hovers or glides */
+    BOUND_SPEED,   /* further across than its time allows */
+    BOUND_FALL,    /* down faster than gravity */
+    BOUND_LANDING, /* `landed` events tell of too little of a fall */
+    BOUND_COUNT
+} Bound;
+
+typedef struct {
+    const char *name;
+    double gross; /* metres beyond it, from which a greater breach tells nothing more */
+} BoundKind;
+
+extern const BoundKind BOUNDS[BOUND_COUNT];
+
+/* What has happened to a body, in a row or a tick. */
+typedef struct {
+    Report report;
+    Tidings tidings;
+    double now;    /* the world's clock, in seconds */
+    double dt;     /* of a row that counted, or else 0 */
+    bool accepted; /* it is where a claim put it */
+} Observation;
+
+/* How high it can be. */
+typedef struct {
+    double firm;      /* the highest floor that it may have left since it last stood */
+    double top;       /* the apex of its last possible jump */
+    double age;       /* the least time in its rows since that began */
+    double began;     /* and when, on the world's clock */
+    size_t carrier;   /* a moving part that may have carried or thrown it, or 0 */
+    double carrier_y; /* how high that was then */
+    double carried;   /* and how much it may have added */
+    bool on_ladder;   /* it may have held one, and climbed as far as `rung` */
+    double rung;
+} Ascent;
+
+/* How far across it has gone. */
+typedef struct {
+    double debt[HEADINGS];  /* metres beyond its own speed */
+    double help[HEADINGS];  /* m/s that a carrier, an impulse or a slope may add */
+    double spent[HEADINGS]; /* seconds of that help that it is ahead of the clock */
+    double grounded;        /* seconds of rows since it was last in the air */
+} Travel;
+
+/* How it has come down since it last stood, or touched something that may have slowed it. */
+typedef struct {
+    double peak, landed;
+    double from, seconds, run; /* `from` is -INFINITY where its speed is not known */
+} Descent;
+
+typedef struct {
+    bool active, flown;
+    Vec3 velocity;
+    double due;   /* on the world's clock, when it has begun at the latest */
+    double stood; /* seconds of rows since then */
+} Push;
+
+typedef struct {
+    Report last;
+    double now, bank;
+    double sink;   /* the speed at which it may be falling */
+    bool grounded; /* it may be on something firm other than a body */
+    Ascent ascent;
+    Travel travel;
+    Descent descent;
+    Push push;
+    double excess[BOUND_COUNT]; /* in metres, at the last observation; above 0 is a breach */
+} Oracle;
+
+void oracle_begin(Oracle *oracle, const View *view, Report report);
+void oracle_note_impulse(Oracle *oracle, const View *view, Vec3 velocity);
+void oracle_observe(Oracle *oracle, const View *view, const Observation *seen);
+
+#endif
