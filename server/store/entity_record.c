@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "space/file/props.h"
-#include "space/file/sections.h"
 #include "world/collide/query.h"
 #include "world/frame/building.h"
 #include "world/frame/elevator.h"

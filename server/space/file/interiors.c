@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "space/file/props.h"
 #include "space/file/sections.h"
 
 #define INTERIOR_FLAGS (FACE_FLOOR | FACE_SOLID | FACE_UNSEEN | FACE_OUTER | FACE_WALKWAY)

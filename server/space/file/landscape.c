@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "space/file/props.h"
-#include "space/file/sections.h"
 
 static void code_samples(Codec *codec, Field *field)
 {

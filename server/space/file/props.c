@@ -1,5 +1,4 @@
 #include "space/file/props.h"
-#include "space/file/sections.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -124,4 +123,11 @@ void code_models(Codec *codec, Level *level)
         code_envelope(codec, &model->envelope);
         codec_require(codec, model->envelope.count > 0, "a model has no shapes");
     }
+}
+
+void codec_vec3(Codec *codec, Vec3 *value, double limit)
+{
+    codec_f64(codec, &value->x, -limit, limit);
+    codec_f64(codec, &value->y, -limit, limit);
+    codec_f64(codec, &value->z, -limit, limit);
 }

@@ -11,5 +11,6 @@ void code_props(Codec *codec, Level *level);
 void code_models(Codec *codec, Level *level);
 
 void code_envelope(Codec *codec, Envelope *envelope);
+void codec_vec3(Codec *codec, Vec3 *value, double limit);
 
 #endif

@@ -20,13 +20,6 @@ static void code_axes(Codec *codec, Axes *axes)
     codec_require(codec, axes_are_valid(*axes), "its axes are not valid");
 }
 
-void codec_vec3(Codec *codec, Vec3 *value, double limit)
-{
-    codec_f64(codec, &value->x, -limit, limit);
-    codec_f64(codec, &value->y, -limit, limit);
-    codec_f64(codec, &value->z, -limit, limit);
-}
-
 void code_box(Codec *codec, Box *box)
 {
     codec_vec3(codec, &box->min, MAX_COORDINATE);

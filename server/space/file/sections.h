@@ -20,7 +20,6 @@ extern const Section LEVEL_SECTIONS[];
 
 /* Parts that several sections have. A face's corners lie within `limit` only if it is unseen, and
  * else within MAX_COORDINATE. */
-void codec_vec3(Codec *codec, Vec3 *value, double limit);
 void code_box(Codec *codec, Box *box);
 void code_outlines(Codec *codec, Plan *plan);
 void code_face(Codec *codec, Triangle *t, size_t surfaces, uint32_t known_flags, double limit);
