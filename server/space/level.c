@@ -18,13 +18,13 @@ Level *level_create(void)
 
 Level *level_hold(Level *level)
 {
-    level->holders++;
+    __atomic_add_fetch(&level->holders, 1, __ATOMIC_RELAXED);
     return level;
 }
 
 void level_release(Level *level)
 {
-    if (!level || --level->holders > 0)
+    if (!level || __atomic_sub_fetch(&level->holders, 1, __ATOMIC_ACQ_REL) > 0)
         return;
     space_free(&level->ground);
     for (size_t i = 0; i < level->props.count; i++) {

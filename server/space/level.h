@@ -28,7 +28,7 @@ typedef struct {
     ARRAY(FixedBuilding) buildings;
     ARRAY(Zone) zones;
     Survey survey;
-    unsigned holders;
+    unsigned holders; /* on any thread */
 } Level;
 
 /* An empty level with the defaults and one holder, or NULL without memory. */

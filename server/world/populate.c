@@ -23,9 +23,9 @@ static const struct {
     [PROP_NAVMESH] = {FACE_SOLID, false, false, false},
 };
 
-static bool add_object(World *world, const Prop *prop, Error *error)
+ObjectSpec prop_object(const Prop *prop)
 {
-    ObjectSpec spec = {
+    return (ObjectSpec){
         .position = prop->position,
         .rotation = quat_normalized(prop->rotation),
         .envelope = prop->envelope,
@@ -39,11 +39,16 @@ static bool add_object(World *world, const Prop *prop, Error *error)
         .type = prop->type,
         .name = prop->name,
     };
+}
+
+static bool add_object(World *world, const Prop *prop, Error *error)
+{
+    ObjectSpec spec = prop_object(prop);
     return object_add(world, prop->id, &spec, error);
 }
 
 /* Its cylinder is as wide and as tall as its shapes are before it is turned about the up axis. */
-static bool add_character(World *world, const Prop *prop, Error *error)
+BodySettings prop_character(const Prop *prop, Vec3 *feet)
 {
     Pose pose = pose_make(prop->position, prop->rotation);
     Box bounds = envelope_bounds(&prop->envelope, &pose),
@@ -58,9 +63,15 @@ static bool add_character(World *world, const Prop *prop, Error *error)
     settings.mass = clamp(prop->mass, 0.001, 1e9);
     settings.group = prop->group;
     settings.mask = prop->mask;
-    FreeSearch search = {.position =
-                             vec2_at(vec2_of(vec3_lerp(bounds.min, bounds.max, 0.5)), bounds.min.y),
-                         .within = CHARACTER_SEARCH + settings.height};
+    *feet = vec2_at(vec2_of(vec3_lerp(bounds.min, bounds.max, 0.5)), bounds.min.y);
+    return settings;
+}
+
+static bool add_character(World *world, const Prop *prop, Error *error)
+{
+    FreeSearch search = {0};
+    BodySettings settings = prop_character(prop, &search.position);
+    search.within = CHARACTER_SEARCH + settings.height;
     FreePlace place;
     if (body_spawn(world, prop->id, search.position, 0, &settings, error))
         return true;

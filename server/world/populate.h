@@ -2,10 +2,14 @@
 #ifndef FOOTING_WORLD_POPULATE_H
 #define FOOTING_WORLD_POPULATE_H
 
-#include "world/world.h"
+#include "world/object/object.h"
 
 /* False without memory. */
 bool populate(World *world);
 void populate_free(World *world);
+
+/* What a prop starts as. The object borrows its envelope; a character may not fit at `*feet`. */
+ObjectSpec prop_object(const Prop *prop);
+BodySettings prop_character(const Prop *prop, Vec3 *feet);
 
 #endif

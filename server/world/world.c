@@ -126,6 +126,15 @@ uint64_t world_ticks(const World *world)
     return world->ticks;
 }
 
+void world_resume_time(World *world, uint64_t ticks, double now_ms)
+{
+    world->ticks = ticks;
+    world->now_ms = world->ticked_ms = now_ms;
+    for (size_t slot = 0; slot < world->frames.count; slot++)
+        if (elevator_in_slot(world, slot))
+            world->frames.items[slot]->lift->since_ms = now_ms;
+}
+
 void world_emit(World *world, const Frame *frame, Event event)
 {
     if (!world->listener)

@@ -29,6 +29,8 @@ double world_clock(const World *world);
 /* Counts a tick, and moves on whatever has waited too long for a row. */
 void world_tick(World *world);
 uint64_t world_ticks(const World *world);
+/* For a new world that takes the place of one which had got this far. */
+void world_resume_time(World *world, uint64_t ticks, double now_ms);
 
 /* One row of `move` or `walk`. Any values are safe: wrong ones get VERDICT_INVALID. */
 typedef struct {
@@ -90,6 +92,8 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
 /* For a body that is back after a restart. Its client may have got further than what was saved, so
  * its first row may have any epoch from this one on, and any `seq`. */
 bool body_resume(World *world, Id id, int64_t epoch, Error *error);
+/* Gives a body that has been resumed the score that it had. */
+void body_resume_score(World *world, Id id, double violation);
 /* For a client that predicts: makes the body what the daemon's result for the row `seq` says. */
 bool body_reconcile(World *world, Id id, int64_t seq, const RowResult *result, Error *error);
 bool body_remove(World *world, Id id, Error *error);

@@ -183,6 +183,11 @@ bool body_resume(World *world, Id id, int64_t epoch, Error *error)
     return body;
 }
 
+void body_resume_score(World *world, Id id, double violation)
+{
+    world_body(world, id)->violation = (Violation){violation, world->now_ms};
+}
+
 bool body_remove(World *world, Id id, Error *error)
 {
     Body *body = body_find(world, id, error);
@@ -193,6 +198,7 @@ bool body_remove(World *world, Id id, Error *error)
     room_announce(world, body, body->surface, 0);
     tell_sensors(world, id, &before, NULL, false);
     body_emit(world, body, (Event){.type = EVENT_REMOVED});
+    world_note_removal(world, id);
     id_map_remove(&world->ids, id);
     body_release(body);
     return true;

@@ -147,6 +147,7 @@ bool body_set(World *world, Id id, const BodySettings *settings, int64_t from_se
     if (!body_get(world, id, &view, error) || !settings_check(settings, error))
         return false;
     Body *body = world_body(world, id);
+    world_note_id(world, id);
     if (from_seq <= 0 || (from_seq <= body->seq && !body->new_epoch))
         return change_now(world, body, &view.settings, settings, error);
     Profile *profile = world_profile(world, settings, error);

@@ -102,11 +102,17 @@ static bool spares_object(void *context, uint32_t slot)
     return true;
 }
 
-static bool check_plot(const World *world, const Model *model, Pose pose, Error *error)
+static Plot plot_at(const World *world, const Model *model, Pose pose, Error *error)
 {
     Plot plot = {world, model, pose, pose_box(&pose, model->bounds), error};
     plot.bounds.min.y = -ENDLESS;
     plot.bounds.max.y = ENDLESS;
+    return plot;
+}
+
+static bool check_plot(const World *world, const Model *model, Pose pose, Error *error)
+{
+    Plot plot = plot_at(world, model, pose, error);
     if (!building_zone(world->level, model, &pose))
         return FAIL(error, ERROR_BLOCKED, "the footprint is not wholly inside a zone%s",
                     world->level->zones.count ? "" : ": this world has none");
@@ -116,6 +122,14 @@ static bool check_plot(const World *world, const Model *model, Pose pose, Error 
                             &work) &&
            broad_phase_scan(&world->near_objects, ground, &plot.bounds, spares_object, &plot,
                             &work);
+}
+
+static bool check_model(const Model *model, Error *error)
+{
+    if (!model_has_interior(model) || model->footprint.triangles.count == 0)
+        return FAIL(error, ERROR_INVALID, "model \"%s\" has no interior, so it is no building",
+                    model->name);
+    return true;
 }
 
 static bool check_pose(Vec3 position, Quat *rotation, Error *error)
@@ -146,10 +160,7 @@ static void tell(World *world, const Frame *frame, EventType type)
 bool building_place(World *world, Id id, const Model *model, Vec3 position, Quat rotation,
                     Error *error)
 {
-    if (!model_has_interior(model) || model->footprint.triangles.count == 0)
-        return FAIL(error, ERROR_INVALID, "model \"%s\" has no interior, so it is no building",
-                    model->name);
-    if (!check_pose(position, &rotation, error) ||
+    if (!check_model(model, error) || !check_pose(position, &rotation, error) ||
         !id_map_admit(&world->ids, id, ENTITY_FRAME, error) ||
         !check_plot(world, model, pose_make(position, rotation), error))
         return false;
@@ -170,6 +181,22 @@ bool building_place(World *world, Id id, const Model *model, Vec3 position, Quat
     tell(world, frame, EVENT_SPAWNED);
     eviction_carry_out(world, &eviction);
     return true;
+}
+
+bool building_resume(World *world, Id id, const Model *model, Vec3 position, Quat rotation,
+                     Error *error)
+{
+    Plot plot = plot_at(world, model, pose_make(position, rotation), error);
+    long work = LONG_MAX;
+    if (!check_model(model, error) || !check_pose(position, &rotation, error) ||
+        !broad_phase_scan(&world->near_frames, world->ground.number, &plot.bounds, spares_building,
+                          &plot, &work))
+        return false;
+    const Frame *frame =
+        frame_add(world, id, FRAME_BUILDING, model, &world->ground, position, rotation, error);
+    if (frame)
+        world->abyss = lesser(world->abyss, world_abyss_under(frame));
+    return frame != NULL;
 }
 
 bool building_remove(World *world, Id id, Error *error)

@@ -9,6 +9,9 @@
  * buildings and solid objects, and every body in it has somewhere to go. */
 bool building_place(World *world, Id id, const Model *model, Vec3 position, Quat rotation,
                     Error *error);
+/* For one that was placed before a restart: only another building can keep it out. */
+bool building_resume(World *world, Id id, const Model *model, Vec3 position, Quat rotation,
+                     Error *error);
 /* Sets the bodies and objects that were in it on the landscape. It may be a fixed one. */
 bool building_remove(World *world, Id id, Error *error);
 /* NULL, with an error, if there is none. */

@@ -193,6 +193,7 @@ bool elevator_call(World *world, Id id, int64_t stop, Error *error)
         lift->since_ms = world->now_ms;
     else
         lift->calls |= (uint64_t)1 << stop;
+    world_note_id(world, id);
     return true;
 }
 
@@ -209,6 +210,7 @@ bool elevator_set(World *world, Id id, Running running, Error *error)
         set_out_afresh(world, car);
     car->lift->called_ms = world->now_ms;
     car->lift->running = running;
+    world_note_id(world, id);
     return true;
 }
 

@@ -39,6 +39,7 @@ static void set_pose(World *world, Frame *frame, Vec3 position, Quat rotation)
     broad_phase_file(&world->near_frames, frame->number - 1,
                      broad_phase_key_for(frame->parent->number, frame->bounds));
     place_in_world(world, frame);
+    world_note_change(world, ENTITY_FRAME, frame->number - 1, frame->id);
 }
 
 void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps)
@@ -126,6 +127,7 @@ void frame_remove(World *world, Frame *frame)
     world->frames.items[frame->number - 1] = NULL;
     world->frame_counts[frame->kind]--;
     frame->parent->children--;
+    world_note_removal(world, frame->id);
     id_map_remove(&world->ids, frame->id);
     frame_free(frame);
 }

@@ -41,6 +41,7 @@ static void refile(World *world, const Object *object)
     BroadPhaseKey key = object->id ? broad_phase_key_for(object->frame->number, object->bounds) : 0;
     broad_phase_file(&world->near_objects, slot, object->spec.sensor ? 0 : key);
     broad_phase_file(&world->near_sensors, slot, object->spec.sensor ? key : 0);
+    world_note_change(world, ENTITY_OBJECT, slot, object->id);
 }
 
 typedef struct {
@@ -199,6 +200,7 @@ bool object_remove(World *world, Id id, Error *error)
     announce(world, &before, NULL, false);
     world_emit(world, before.frame,
                (Event){.type = EVENT_REMOVED, .id = id, .position = before.spec.position});
+    world_note_removal(world, id);
     id_map_remove(&world->ids, id);
     envelope_free(&before.spec.envelope);
     return true;

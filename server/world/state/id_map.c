@@ -36,6 +36,7 @@ bool id_map_admit(IdMap *map, Id id, EntityKind kind, Error *error)
     /* Room to free every slot, so that removing never fails. */
     RosterKind *slots = &map->kinds[kind];
     if (!ARRAY_RESERVE(&slots->free, slots->slots + 1) ||
+        (slots->slots / 64 == slots->changed.count && !ARRAY_PUSH(&slots->changed, 0)) ||
         (4 * (map->count + 1) > 3 * map->size && !grow(map)))
         return FAIL_MEMORY(error);
     return true;
@@ -72,6 +73,8 @@ void id_map_remove(IdMap *map, Id id)
 void id_map_free(IdMap *map)
 {
     free(map->table);
-    for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+    for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
         free(map->kinds[kind].free.items);
+        free(map->kinds[kind].changed.items);
+    }
 }

@@ -15,6 +15,7 @@ _Static_assert(ENTITY_KIND_COUNT <= 4, "each kind needs a number");
 typedef struct {
     size_t count, slots;
     ARRAY(uint32_t) free;
+    ARRAY(uint64_t) changed; /* a bit for each slot */
 } RosterKind;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "world/body/body.h"
 #include "world/object/object.h"
 #include "world/state/broad_phase.h"
+#include "world/state/changes.h"
 #include "world/state/id_map.h"
 
 struct World {
@@ -28,7 +29,19 @@ struct World {
     bool strolls; /* off only in the test that holds stroll.h to the full rules */
     EventListener *listener;
     void *listener_context;
+    ChangeWatcher *watcher;
+    void *watcher_context;
 };
+
+/* Whatever changes an entity's place or settings reports that, so that it is saved. */
+static inline void world_note_change(World *world, EntityKind kind, size_t slot, Id id)
+{
+    world->ids.kinds[kind].changed.items[slot / 64] |= (uint64_t)1 << slot % 64;
+    if (__builtin_expect(world->watcher != NULL, false))
+        world->watcher(world->watcher_context, id, false);
+}
+void world_note_id(World *world, Id id);
+void world_note_removal(World *world, Id id);
 
 /* `event->position` is in `frame`. */
 void world_emit(World *world, const Frame *frame, Event event);
@@ -77,6 +90,7 @@ static inline __attribute__((always_inline)) void body_refile(World *world, cons
     if (cell != world->near_bodies.links.items[slot].key)
         broad_phase_file(&world->near_bodies, slot, cell);
     broad_phase_pin(&world->near_bodies, slot, vec2_of(body->feet), radius);
+    world_note_change(world, ENTITY_BODY, slot, body->id);
 }
 
 #endif
