@@ -39,7 +39,7 @@ void *level_encode(const Level *level, size_t *size, Error *error)
     codec_u32(&codec, &(uint32_t){LEVEL_FILE_VERSION});
     codec_u32(&codec, &(uint32_t){0});
     codec_u64(&codec, &(uint64_t){0});
-    for (const Section *section = LEVEL_SECTIONS; section->tag; section++) {
+    for (const FileSection *section = LEVEL_SECTIONS; section->tag; section++) {
         if (section->is_needed && !section->is_needed(level))
             continue;
         codec_block(&codec, section->tag, SECTION_TAG_SIZE);
@@ -97,7 +97,7 @@ static bool is_optional(const char *tag)
     return tag[0] >= 'a' && tag[0] <= 'z';
 }
 
-static bool may_be_absent(const Section *section)
+static bool may_be_absent(const FileSection *section)
 {
     return section->is_needed || is_optional(section->tag);
 }
@@ -106,7 +106,7 @@ static bool may_be_absent(const Section *section)
  * whose tags start in lower case. */
 static bool read_sections(Codec *file, Level *level, Error *error)
 {
-    const Section *expected = LEVEL_SECTIONS;
+    const FileSection *expected = LEVEL_SECTIONS;
     while (file->left > 0) {
         Codec section;
         const char *tag = next_section(file, &section);

@@ -221,7 +221,7 @@ static bool has_zones(const Level *level)
     return level->zones.count > 0;
 }
 
-const Section LEVEL_SECTIONS[] = {
+const FileSection LEVEL_SECTIONS[] = {
     {"WRLD", code_world, NULL},
     {"SRVY", code_survey, NULL},
     {"phys", code_physics_list, NULL},

@@ -13,10 +13,10 @@ typedef struct {
     void (*code)(Codec *codec, Level *level);
     /* For a section that is left out of a level that has nothing for it, or else NULL. */
     bool (*is_needed)(const Level *level);
-} Section;
+} FileSection;
 
 /* Ends with a NULL tag. */
-extern const Section LEVEL_SECTIONS[];
+extern const FileSection LEVEL_SECTIONS[];
 
 /* Parts that several sections have. A face's corners lie within `limit` only if it is unseen, and
  * else within MAX_COORDINATE. */
