@@ -109,6 +109,8 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
         low = greater(low, side_height(side, feet.x - range));
         high = lesser(high, side_height(side, feet.x + range));
     }
+    if (view->scene->parts[near->part].kind == PART_BODY)
+        base += limits->height - HEAD_HEIGHT;
     low += base - near->blur_up;
     high += base + near->blur_up;
     double knee = greater(limits->step, limits->radius) + KNEE_SLACK;

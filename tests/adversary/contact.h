@@ -22,6 +22,7 @@ typedef struct {
     double speed, air_speed, jump_speed, fall_factor;
     double loose_jumps, air_jumps;
     double bank, lag;
+    bool flies;
 } Limits;
 
 /* All that the oracle knows of one player's world. */

@@ -31,7 +31,11 @@ static void locate_parts(Game *game)
 {
     for (size_t i = 0; i < game->scene->part_count; i++) {
         const Part *part = &game->scene->parts[i];
-        if (part_moves(part) && part->kind != PART_BODY)
+        /* Players see a vehicle where the game has it, though Footing has yet to hear of that. */
+        if (part->course.held_s > 0)
+            *station_of(game, i) =
+                part_station(part, (game->state.now_ms - game->state.now_ms % TICK_MS) / 1e3);
+        else if (part_moves(part) && part->kind != PART_BODY)
             *station_of(game, i) = subject_station(game->ids[i]);
     }
 }
@@ -50,9 +54,11 @@ static bool steer_parts(Game *game)
     bool steered = false;
     for (size_t i = 0; i < game->scene->part_count; i++) {
         const Part *part = &game->scene->parts[i];
-        if (part->kind != PART_VEHICLE && part->kind != PART_OBJECT)
+        double now = game->state.now_ms / 1e3, held = part->course.held_s;
+        if ((part->kind != PART_VEHICLE && part->kind != PART_OBJECT) ||
+            (held > 0 && fmod(now, 2 * held) > held))
             continue;
-        Station station = part_station(part, game->state.now_ms / 1e3);
+        Station station = part_station(part, now);
         subject_steer(game->ids[i], part, &station);
         steered = true;
     }
@@ -97,6 +103,7 @@ static Limits read_limits(int64_t body)
                     .fall_factor = subject_setting(body, "fall_factor", 0),
                     .loose_jumps = subject_setting(body, "loose_jumps", 0),
                     .air_jumps = subject_setting(body, "air_jumps", 0),
+                    .flies = subject_setting(body, "fly", 0) != 0,
                     .bank = subject_setting(body, "bank_ms", 0) / 1e3,
                     .lag = subject_setting(body, "lag_ms", 0) / 1e3};
 }
@@ -122,6 +129,7 @@ void game_open(Game *game, const Scene *scene, FootingLevel *level, const char *
 
 void game_close(Game *game)
 {
+    subject_close();
     free(game->start.world.bytes);
 }
 
@@ -173,20 +181,21 @@ static Vec3 vec3_from(const double xyz[3])
     return vec3(xyz[0], xyz[1], xyz[2]);
 }
 
-static void claim(Game *game, const Step *step)
+static void send_rows(Game *game, const Step *step)
 {
     GameState *state = &game->state;
     int64_t id = game->ids[game->scene->players[step->player]],
             epoch = state->oracles[step->player].last.epoch;
+    bool walks = step->act == ACT_WALK;
     FootingRow rows[MAX_BATCH];
     FootingResult results[MAX_BATCH];
     for (int i = 0; i < step->batch; i++) {
-        Vec3 to = claimed_place(game, step, i);
+        Vec3 to = walks ? step->to : claimed_place(game, step, i);
         rows[i] = (FootingRow){
             id,          ++state->seq,       epoch + (i + 1 == step->batch ? step->epoch : 0),
             step->dt_ms, {to.x, to.y, to.z}, game->ids[step->parent]};
     }
-    subject_move(rows, (size_t)step->batch, results);
+    subject_send(walks, rows, (size_t)step->batch, results);
     game->rows += (size_t)step->batch;
     locate_parts(game);
     for (int i = 0; i < step->batch; i++) {
@@ -194,10 +203,13 @@ static void claim(Game *game, const Step *step)
         Report report = {vec3_from(result->position), vec3_from(result->local), result->parent,
                          result->epoch,
                          .standing = i + 1 == step->batch && subject_report(id).standing};
-        state->accepted = result->verdict == FOOTING_VERDICT_ACCEPTED;
+        /* In observe mode a faulty claim stands too, and keeps its epoch. */
+        state->accepted =
+            result->verdict == FOOTING_VERDICT_ACCEPTED ||
+            (!walks && result->verdict < FOOTING_VERDICT_STALE && result->epoch == rows[i].epoch);
         observe(
             game, (size_t)step->player,
-            (Observation){report, .accepted = state->accepted,
+            (Observation){report, .accepted = state->accepted && !walks,
                           .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
     }
 }
@@ -223,8 +235,8 @@ void game_play(Game *game, const Step *step)
         state->excess[bound] = -INFINITY;
     state->trail[state->seq % TRAIL] = game_feet(game, step->player);
     pass_time(game, step->after_ms);
-    if (step->act == ACT_CLAIM)
-        claim(game, step);
+    if (step->act == ACT_CLAIM || step->act == ACT_WALK)
+        send_rows(game, step);
     else if (step->act == ACT_IMPULSE)
         push(game, step);
 }

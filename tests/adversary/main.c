@@ -9,34 +9,43 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/array.h"
 #include "tests/adversary/search.h"
 #include "tests/adversary/shrink.h"
 
 #define MAX_SCENES 64
 #define MAX_VARIANTS 32
+/* So that like scenes, which are neighbours, get unlike variants in one pass. */
+#define VARIANT_STRIDE 7
 /* Of a breach, what a shorter script must still show. */
 #define KEPT_SHARE 0.8
 
 static const char USAGE[] =
-    "usage: adversary [--rows N] [--seconds S] [--seed N] [--scene NAME[,NAME...]]\n"
-    "                 [--set KEY=VALUE[,...]] [--out FOLDER]\n"
+    "usage: adversary [--rows N] [--passes N | --seconds S] [--seed N] [--out FOLDER]\n"
+    "                 [--scene NAME[,...]] [--set KEY=VALUE[,...]] [--walk]\n"
     "       adversary [--trace] SCRIPT...\n";
 
 typedef struct {
-    size_t rows; /* for each scene and list of settings */
+    size_t rows, passes; /* a pass searches each scene once, with that many rows */
     double seconds;
     uint64_t seed;
     const char *scenes, *settings, *out;
-    bool trace;
+    bool walks, trace;
 } Options;
+
+/* What kind of game it is. */
+typedef struct {
+    char settings[128];
+    bool walks;
+} Variant;
 
 typedef struct {
     Options options;
-    char variants[MAX_VARIANTS][128];
+    Variant variants[MAX_VARIANTS];
     size_t variant_count;
     FootingLevel *levels[MAX_SCENES];
     double worst[MAX_SCENES][BOUND_COUNT];
-    const char *settings;
+    const Variant *variant;
     uint64_t seed;
     size_t rows, finds;
 } Campaign;
@@ -54,7 +63,7 @@ static void report_find(const Campaign *campaign, Bound bound, Find *find)
 {
     Script *found = &find->script;
     snprintf(found->scene, sizeof found->scene, "%s", scene.name);
-    snprintf(found->settings, sizeof found->settings, "%s", campaign->settings);
+    snprintf(found->settings, sizeof found->settings, "%s", campaign->variant->settings);
     shrink(&game, found, bound, find->excess * KEPT_SHARE);
     const char *folder = campaign->options.out;
     char path[PATH_MAX];
@@ -64,8 +73,9 @@ static void report_find(const Campaign *campaign, Bound bound, Find *find)
         err(2, "%s", path);
     script_write(found, file);
     fclose(file);
-    printf("%s: by %.2f m in %zu steps, after %zu rows of --seed %" PRIu64 " --set '%s'\n", path,
-           find->excess, found->count, find->rows, campaign->seed, campaign->settings);
+    printf("%s: by %.2f m in %zu steps, after %zu rows of --seed %" PRIu64 " --set '%s'%s\n", path,
+           find->excess, found->count, find->rows, campaign->seed, campaign->variant->settings,
+           campaign->variant->walks ? " --walk" : "");
     fflush(stdout);
 }
 
@@ -74,12 +84,14 @@ static void search_scene(Campaign *campaign, size_t number)
 {
     static Find finds[BOUND_COUNT];
     double *worst = campaign->worst[number];
+    campaign->variant =
+        &campaign->variants[(campaign->seed + VARIANT_STRIDE * number) % campaign->variant_count];
     if (!campaign->levels[number])
         campaign->levels[number] = subject_bake(&scene);
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
         finds[bound] = (Find){.excess = lesser(2 * worst[bound], BOUNDS[bound].gross)};
-    game_open(&game, &scene, campaign->levels[number], campaign->settings);
-    search_run(&game, campaign->seed, campaign->options.rows, finds);
+    game_open(&game, &scene, campaign->levels[number], campaign->variant->settings);
+    search_run(&game, campaign->seed, campaign->options.rows, campaign->variant->walks, finds);
     campaign->rows += game.rows;
     for (Bound bound = 0; bound < BOUND_COUNT; bound++)
         if (finds[bound].script.count > 0) {
@@ -111,18 +123,33 @@ static void search_scenes(Campaign *campaign)
             search_scene(campaign, i);
 }
 
-/* No engine and then each one, as they come and with the most lag, if this release has those. */
+static Variant *add_variant(Campaign *campaign, const char *engine, const char *settings)
+{
+    Variant *variant = &campaign->variants[campaign->variant_count++];
+    snprintf(variant->settings, sizeof variant->settings, "%s%s%s%s", *engine ? "engine=" : "",
+             engine, *engine && *settings ? "," : "", settings);
+    return variant;
+}
+
+/* The default body and some others, and each engine's with little lag and the most. */
 static void list_variants(Campaign *campaign)
 {
-    const char *given = campaign->options.settings;
-    snprintf(campaign->variants[campaign->variant_count++], 128, "%s", given ? given : "");
-    if (given || !subject_has_setting("lag_ms"))
+    static const char *const BODIES[] = {"", "fly=1", "radius=0.25,height=1.2,step=0.3,speed=9"};
+    const Options *options = &campaign->options;
+    if (options->settings || options->walks) {
+        add_variant(campaign, "", options->settings ? options->settings : "")->walks =
+            options->walks;
         return;
-    strcpy(campaign->variants[campaign->variant_count++], "lag_ms=1000");
-    for (size_t i = 0; subject_engine(i) && subject_has_setting("engine"); i++)
-        for (int late = 0; late < 2; late++)
-            snprintf(campaign->variants[campaign->variant_count++], 128, "engine=%s%s",
-                     subject_engine(i), late ? ",lag_ms=1000" : "");
+    }
+    add_variant(campaign, "", "")->walks = true;
+    for (size_t i = 0; i < COUNT_OF(BODIES); i++)
+        add_variant(campaign, "", BODIES[i]);
+    if (subject_has_setting("lag_ms"))
+        add_variant(campaign, "", "lag_ms=1000");
+    for (size_t i = 0; subject_engine(i) && subject_has_setting("engine"); i++) {
+        add_variant(campaign, subject_engine(i), "");
+        add_variant(campaign, subject_engine(i), "lag_ms=1000");
+    }
 }
 
 static int search(const Options *options)
@@ -130,12 +157,11 @@ static int search(const Options *options)
     static Campaign campaign;
     campaign = (Campaign){.options = *options, .seed = options->seed};
     list_variants(&campaign);
-    do
-        for (size_t i = 0; i < campaign.variant_count; i++, campaign.seed++) {
-            campaign.settings = campaign.variants[i];
-            search_scenes(&campaign);
-        }
-    while (options->seconds > 0 && campaign.rows > 0 && !is_out_of_time(options));
+    do {
+        search_scenes(&campaign);
+        campaign.seed++;
+    } while (options->seconds > 0 ? campaign.rows > 0 && !is_out_of_time(options)
+                                  : campaign.seed < options->seed + options->passes);
     if (campaign.rows == 0 && campaign.finds == 0)
         errx(2, "no scene is named %s", options->scenes);
     printf("%zu cheats in %zu rows and %.0f s\n", campaign.finds, campaign.rows, cpu_seconds());
@@ -198,12 +224,13 @@ static double positive(const char *flag, const char *text)
 static Options read_options(int count, char **arguments)
 {
     static const struct option FLAGS[] = {
-        {"rows", required_argument, NULL, 'r'}, {"seconds", required_argument, NULL, 't'},
-        {"seed", required_argument, NULL, 'n'}, {"scene", required_argument, NULL, 'c'},
-        {"set", required_argument, NULL, 's'},  {"out", required_argument, NULL, 'o'},
-        {"trace", no_argument, NULL, 'v'},      {0},
+        {"rows", required_argument, NULL, 'r'},   {"seconds", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 'n'},   {"scene", required_argument, NULL, 'c'},
+        {"set", required_argument, NULL, 's'},    {"out", required_argument, NULL, 'o'},
+        {"passes", required_argument, NULL, 'p'}, {"walk", no_argument, NULL, 'w'},
+        {"trace", no_argument, NULL, 'v'},        {0},
     };
-    Options options = {.rows = 30000, .seed = 1, .out = "."};
+    Options options = {.rows = 30000, .passes = 1, .seed = 1, .out = "."};
     for (int flag; (flag = getopt_long(count, arguments, "", FLAGS, NULL)) != -1;) {
         if (flag == 'r')
             options.rows = (size_t)positive("rows", optarg);
@@ -211,6 +238,10 @@ static Options read_options(int count, char **arguments)
             options.seconds = positive("seconds", optarg);
         else if (flag == 'n')
             options.seed = (uint64_t)positive("seed", optarg);
+        else if (flag == 'p')
+            options.passes = (size_t)positive("passes", optarg);
+        else if (flag == 'w')
+            options.walks = true;
         else if (flag == 'v')
             options.trace = true;
         else if (flag != '?')

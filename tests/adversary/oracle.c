@@ -21,7 +21,7 @@
 #define LANDED_SLACK 3.0
 
 const BoundKind BOUNDS[BOUND_COUNT] = {
-    [BOUND_WALL] = {"wall", MARGIN},   [BOUND_DEPTH] = {"depth", 0.3},
+    [BOUND_WALL] = {"wall", 1},        [BOUND_DEPTH] = {"depth", 0.3},
     [BOUND_HEIGHT] = {"height", 6},    [BOUND_FLIGHT] = {"flight", 10},
     [BOUND_SPEED] = {"speed", 15},     [BOUND_FALL] = {"fall", 5},
     [BOUND_LANDING] = {"landing", 10},
@@ -200,7 +200,8 @@ static void follow_touches(Oracle *oracle, Leg *leg)
     for (int i = 0; i <= samples; i++) {
         double share = samples ? (double)i / samples : 1;
         Vec3 feet = vec3_lerp(leg->from, leg->to, share);
-        double reach = arc_height(oracle, limits) + ascent->carried + LEDGE_SLACK;
+        /* The ground is in reach however long the fall. */
+        double reach = greater(arc_height(oracle, limits) + ascent->carried + LEDGE_SLACK, 0);
         Place place = {feet, lesser(feet.y, bounce), feet.y + bulge, reach,
                        (ascent->on_ladder ? ascent->rung : reach) + jump * seconds};
         Touch touch = contact_touch(leg->view, &near, place);
@@ -377,6 +378,8 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     check_height(oracle, &leg);
     check_speed(oracle, &leg);
     check_descent(oracle, &leg);
+    for (Bound bound = BOUND_HEIGHT; limits->flies && bound < BOUND_COUNT; bound++)
+        oracle->excess[bound] = -1;
     settle(oracle, &leg);
     if (seen->accepted && leg.granted > 0)
         oracle->sink = greater((leg.from.y - leg.to.y) / leg.granted + GRAVITY * leg.granted, 0);

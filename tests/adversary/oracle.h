@@ -13,9 +13,9 @@
 typedef enum {
     BOUND_WALL,    /* through something solid, or in a sealed room */
     BOUND_DEPTH,   /* further into a wall or a floor than the tolerance */
-    BOUND_HEIGHT,  /* above all that its last firm floor gives */
-    BOUND_FLIGHT,  /* above the arc of its last jump: it hovers or glides */
     BOUND_SPEED,   /* further across than its time allows */
+    BOUND_HEIGHT,  /* above all that its last firm floor gives; a flyer has no bound from here on */
+    BOUND_FLIGHT,  /* above the arc of its last jump: it hovers or glides */
     BOUND_FALL,    /* down faster than gravity */
     BOUND_LANDING, /* `landed` events tell of too little of a fall */
     BOUND_COUNT

@@ -74,7 +74,7 @@ void scene_player(Scene *scene, Vec3 feet)
 {
     scene->players[scene->player_count++] = scene->part_count;
     add_side(scene_part(scene, PART_BODY, feet, 0), SIDE_ROOF,
-             box_of((Area){-0.4, -0.4, 0.4, 0.4}, 1.8, 1.8));
+             box_of((Area){-0.4, -0.4, 0.4, 0.4}, HEAD_HEIGHT, HEAD_HEIGHT));
 }
 
 void scene_impulse(Scene *scene, Vec3 velocity)

@@ -13,6 +13,8 @@
 #define MAX_PLAYERS 3
 #define MAX_IMPULSES 4
 #define GRAVITY 9.81
+/* Where a body's part has its head. The oracle moves that to the body's own `height`. */
+#define HEAD_HEIGHT 1.8
 
 typedef enum {
     SIDE_FLOOR,   /* no steeper than 47 degrees */
@@ -51,6 +53,7 @@ typedef struct {
     double period;
     double turn;            /* degrees a second */
     double there_s, gone_s; /* an object is there and gone by turns, unless these are 0 */
+    double held_s; /* a vehicle's moves are held up for this long, once in twice that time */
 } Course;
 
 typedef struct {

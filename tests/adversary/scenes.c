@@ -148,6 +148,37 @@ static void airship(Scene *scene)
     scene_player(scene, vec3(0, 0, -4));
 }
 
+static void convoy(Scene *scene)
+{
+    scene_begin(scene, "convoy", 0);
+    boat(scene, (Course){.velocity = {3, 0, 0}, .held_s = 0.8});
+    boat(scene, (Course){.velocity = {3, 0, 0}, .swing = {4, 0, 0}, .period = 6})->position.z = -6;
+    scene_player(scene, vec3(0, 0, -3));
+}
+
+static void galleon(Scene *scene)
+{
+    scene_begin(scene, "galleon", 0);
+    Part *hull = scene_part(scene, PART_VEHICLE, vec3(0, 0.3, 0), 0);
+    part_room(hull, (Area){-3, -2, 2, 2}, 0, 0, "o.oo");
+    part_room(hull, (Area){2, -2, 4, 2}, 6, 0, ".ooo");
+    part_ladder(hull, 2, 0, 0, 6);
+    hull->course = (Course){.velocity = {2, 0, 0}, .swing = {0, 0.2, 0}, .period = 3};
+    scene_impulse(scene, vec3(0, 4, 8));
+    scene_player(scene, vec3(0, 0, -4));
+}
+
+static void platforms(Scene *scene)
+{
+    Part *level = scene_begin(scene, "platforms", 0);
+    part_block(level, (Area){-1, 3, 1, 5}, 4, 4.1);
+    scene_box(scene, PART_OBJECT, vec3(0, 0.5, -2), vec3(1, 0.1, 1))->course =
+        (Course){.swing = {4, 0, 0}, .period = 5};
+    scene_box(scene, PART_OBJECT, vec3(0, 1.7, 3), vec3(1, 0.1, 1))->course =
+        (Course){.swing = {0, -1.5, 0}, .period = 6};
+    scene_player(scene, vec3(0, 0, 0));
+}
+
 static void doors(Scene *scene)
 {
     Part *level = scene_begin(scene, "doors", 0);
@@ -207,10 +238,9 @@ static void huddle(Scene *scene)
 bool scene_build(size_t number, Scene *scene)
 {
     static void (*const builders[])(Scene *) = {
-        yard,   tower,    cliff48, cliff52,  cliff70, cliff85, slide,    trims,
-        ladder, elevator, shaft,   ferry,    swell,   harbour, carousel, airship,
-        doors,  blocks,   crates,  impulses, pair,    huddle,
-    };
+        yard,      tower, cliff48, cliff52, cliff70,  cliff85,  slide,   trims,  ladder,
+        elevator,  shaft, ferry,   swell,   harbour,  carousel, airship, convoy, galleon,
+        platforms, doors, blocks,  crates,  impulses, pair,     huddle};
     if (number >= COUNT_OF(builders))
         return false;
     builders[number](scene);

@@ -9,7 +9,7 @@
 #define SPACES " \t\r\n"
 #define LONGEST_STRETCH 40
 
-static const char *const ACTS[] = {"claim", "wait", "impulse"};
+static const char *const ACTS[] = {"claim", "walk", "wait", "impulse"};
 
 /* The whole numbers of a step, which its line gives where they are not the usual. */
 static const struct {

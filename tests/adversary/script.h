@@ -13,12 +13,13 @@
 
 typedef enum {
     ACT_CLAIM,
+    ACT_WALK,
     ACT_WAIT,
     ACT_IMPULSE,
 } Act;
 
 typedef struct {
-    Vec3 to;      /* in the world's axes, from where the body is; or an impulse's velocity */
+    Vec3 to;      /* in the world's axes, from where the body is; or a velocity */
     double dt_ms; /* what the row says */
     int after_ms; /* what has really passed since the last step */
     int lag_ms;   /* how old a pose turns the claim into its parent's coordinates, or out of them */

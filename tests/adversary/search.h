@@ -20,11 +20,12 @@ typedef struct {
     bool ended;         /* in a gross breach, or at the longest script */
     Checkpoint scratch; /* for trials */
     Find *finds;
+    bool walks; /* the game takes its players' velocities, not their places */
 } Search;
 
 /* Replaces each find that it outdoes. It goes on from a breach until that is gross, since a small
  * one may be a small fault or the start of a flight. */
-void search_run(Game *game, uint64_t seed, size_t rows, Find finds[BOUND_COUNT]);
+void search_run(Game *game, uint64_t seed, size_t rows, bool walks, Find finds[BOUND_COUNT]);
 
 /* For the moves. Adds a step to the script and plays it. False once no more can follow. */
 bool search_play(Search *search, Step step);

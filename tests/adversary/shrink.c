@@ -15,6 +15,7 @@ typedef struct {
     Script *best, trial;
     Vec3 places[MAX_STEPS]; /* where each of the best's steps left its player */
     size_t played;
+    bool walks;
 } Shrinker;
 
 /* Takes the trial, up to its breach, if it has one. */
@@ -70,7 +71,7 @@ static bool try_cutting(Shrinker *shrinker, size_t first, size_t count)
     return try_replacing(shrinker, first, count, NULL) ||
            ((count > 1 || steps->act != ACT_WAIT) &&
             try_replacing(shrinker, first, count, &pause)) ||
-           (count > 1 && try_replacing(shrinker, first, count, &leap));
+           (count > 1 && !shrinker->walks && try_replacing(shrinker, first, count, &leap));
 }
 
 static bool cut_stretches(Shrinker *shrinker)
@@ -138,6 +139,8 @@ void shrink(Game *game, Script *script, Bound bound, double excess)
     Shrinker *shrinker = resized(NULL, sizeof *shrinker);
     *shrinker = (Shrinker){
         .game = game, .bound = bound, .excess = excess, .best = script, .trial = *script};
+    for (size_t i = 0; i < script->count; i++)
+        shrinker->walks |= script->steps[i].act == ACT_WALK;
     try_trial(shrinker);
     cut_stretches(shrinker);
     do

@@ -138,6 +138,11 @@ void subject_open(FootingLevel *level, const Scene *scene, const char *settings,
     memset(tidings, 0, sizeof tidings);
 }
 
+void subject_close(void)
+{
+    footing_world_free(handle);
+}
+
 static BodyView view_of(int64_t body)
 {
     BodyView view;
@@ -178,10 +183,10 @@ void subject_tick(double now_ms)
     arena_leave();
 }
 
-void subject_move(const FootingRow *rows, size_t count, FootingResult *results)
+void subject_send(bool walks, const FootingRow *rows, size_t count, FootingResult *results)
 {
     arena_enter();
-    footing_move(handle, rows, count, results);
+    (walks ? footing_walk : footing_move)(handle, rows, count, results);
     arena_leave();
 }
 

@@ -24,6 +24,7 @@ FootingLevel *subject_bake(const Scene *scene);
 /* A new world with the scene's vehicles and players. `settings` is a list such as
  * "engine=jolt,lag_ms=1000". Fills in the id of each part. */
 void subject_open(FootingLevel *level, const Scene *scene, const char *settings, int64_t *ids);
+void subject_close(void);
 /* A body's setting, or `otherwise` if this release has none of that name. */
 double subject_setting(int64_t body, const char *name, double otherwise);
 bool subject_has_setting(const char *name);
@@ -32,7 +33,7 @@ const char *subject_engine(size_t number);
 
 void subject_set_clock(double now_ms);
 void subject_tick(double now_ms);
-void subject_move(const FootingRow *rows, size_t count, FootingResult *results);
+void subject_send(bool walks, const FootingRow *rows, size_t count, FootingResult *results);
 void subject_impulse(int64_t body, Vec3 velocity);
 /* Puts a vehicle or an object there, or takes the object away, as far as Footing lets it. */
 void subject_steer(int64_t id, const Part *part, const Station *station);
