@@ -6,6 +6,8 @@
 #define MAX_BODY_BYTES ((size_t)2 << 20)
 /* A packed answer above this many bytes becomes JSON on another thread. */
 #define QUICK_ANSWER_BYTES 4096
+/* A packed answer and its JSON take about this many times its size. */
+#define JSON_GROWTH 3
 
 typedef enum {
     STAGE_READING,
@@ -20,6 +22,8 @@ struct Exchange {
     Exchanges *owner;
     Stage stage;
     bool is_suspended, is_released;
+    const char *verb, *path; /* libmicrohttpd's */
+    size_t charged;          /* against limits.buffer_bytes */
     CommitWaiter waiter;
     uv_work_t writing;
     LIST_ENTRY(Exchange) among_suspended;
@@ -36,6 +40,7 @@ static const unsigned STATUSES[ERROR_CODE_COUNT] = {
 
 static void destroy(Exchange *exchange)
 {
+    connections_charge(exchange->owner->connections, &exchange->charged, 0);
     writer_free(&exchange->request.body);
     writer_free(&exchange->request.result);
     free(exchange->request.content);
@@ -69,6 +74,22 @@ static void on_written(uv_work_t *work, int status)
         resume(exchange);
 }
 
+/* An answer is held until its client has read it, so a large one must fit among the buffers. */
+static void charge_answer(Exchange *exchange)
+{
+    Request *request = &exchange->request;
+    size_t bytes = JSON_GROWTH * request->result.bytes.count;
+    if (request->error.code || request->result.bytes.count <= QUICK_ANSWER_BYTES)
+        return;
+    if (connections_have_room(request->connections, bytes)) {
+        connections_charge(request->connections, &exchange->charged, bytes);
+        return;
+    }
+    error_set(&request->error, ERROR_LIMIT,
+              "the call was made, but its answer doesn't fit the buffers (limits.buffer_bytes)");
+    request->status = MHD_HTTP_SERVICE_UNAVAILABLE;
+}
+
 /* Goes on from wherever it last waited. */
 static void advance(Request *request)
 {
@@ -79,8 +100,9 @@ static void advance(Request *request)
         commit_waiters_await(request->connections->waiters, &exchange->waiter);
         return;
     }
+    charge_answer(exchange);
     if (request->error.code) {
-        writer_clear(&request->result);
+        writer_free(&request->result);
         write_error(&request->result, &request->error);
     }
     exchange->stage = STAGE_WRITING;
@@ -155,16 +177,29 @@ static enum MHD_Result send_answer(Request *request)
     return queued;
 }
 
+/* A job. */
+static void route(void *context)
+{
+    Exchange *exchange = context;
+    Request *request = &exchange->request;
+    if (!request->error.code)
+        route_request(request, exchange->verb, exchange->path);
+    if (!request->deferred)
+        advance(request);
+}
+
 enum MHD_Result exchange_run(Exchange *exchange, const char *verb, const char *path)
 {
     Request *request = &exchange->request;
     if (exchange->stage != STAGE_READING)
         return exchange->stage == STAGE_READY ? send_answer(request) : MHD_NO;
-    if (!request->error.code)
-        route_request(request, verb, path);
     exchange->stage = STAGE_DEFERRED;
-    if (!request->deferred)
-        advance(request);
+    exchange->verb = verb;
+    exchange->path = path;
+    if (!job_start(&request->service->jobs, route, exchange)) {
+        exchange->stage = STAGE_READING;
+        return MHD_NO;
+    }
     if (exchange->stage == STAGE_READY)
         return send_answer(request);
     exchange->is_suspended = true;

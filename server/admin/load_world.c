@@ -91,15 +91,20 @@ void loading_log_faults(const Instance *instance)
                  instance->name, count - MAX_LOGGED_FAULTS);
 }
 
-/* The request's body holds the source and then the name, each with a NUL. */
-static void on_baked(void *context, Level *level, const Error *error)
+typedef struct {
+    Request *request;
+    Level *level; /* or NULL, with the request's error */
+} Baked;
+
+/* A job. The request's body holds the source and then the name, each with a NUL. */
+static void install(void *context)
 {
-    Request *request = context;
+    Baked baked = *(const Baked *)context;
+    Request *request = baked.request;
+    Level *level = baked.level ? level_hold(baked.level) : NULL;
     const char *source = request->body.bytes.items, *name = strchr(source, '\0') + 1;
     Map result = write_map(&request->result, AXES_IDENTITY);
     ticker_read(request->connections->clock);
-    if (!level)
-        request->error = *error;
     if (level && reload_world(request->service, name, level, source, &result, &request->error)) {
         request->unsaved = request->service->unsaved;
         log_line(LOG_INFO, "world \"%s\": loaded from %s", name, source);
@@ -107,6 +112,19 @@ static void on_baked(void *context, Level *level, const Error *error)
     } else {
         log_line(LOG_WARNING, "world \"%s\": not loaded: %s", name, request->error.message);
     }
+    if (level)
+        level_release(level);
+    request->finish(request);
+}
+
+static void on_baked(void *context, Level *level, const Error *error)
+{
+    Request *request = context;
+    if (!level)
+        request->error = *error;
+    if (job_start(&request->service->jobs, install, &(Baked){request, level}))
+        return;
+    error_set(&request->error, ERROR_SYSTEM, "out of memory");
     request->finish(request);
 }
 

@@ -116,6 +116,8 @@ static void put_totals(FILE *out, const Service *service)
         {"connections_dropped_total", "counter", "RPC connections ended with an error.",
          meters->dropped},
         {"output_backlog_bytes", "gauge", "Output that waits to be sent.", meters->backlog_bytes},
+        {"buffer_bytes", "gauge", "Memory in the buffers of all connections.",
+         meters->buffer_bytes},
         {"unsaved_commits", "gauge", "Groups of changes that wait for the disk.",
          saved.queued - saved.committed},
         {"saving_fails", "gauge", "1 while state can't be written.",
@@ -128,6 +130,9 @@ static void put_totals(FILE *out, const Service *service)
         declare(out, totals[i].name, totals[i].type, totals[i].help);
         fprintf(out, "footing_%s %" PRIu64 "\n", totals[i].name, totals[i].value);
     }
+    declare(out, "longest_turn_seconds", "gauge",
+            "The most processor time that one turn of the loop has taken.");
+    fprintf(out, "footing_longest_turn_seconds %.6f\n", meters->longest_turn_ms / 1000);
     declare(out, "call_errors_total", "counter", "RPC calls that failed, by error code.");
     for (ErrorCode code = ERROR_INVALID; code < ERROR_CODE_COUNT; code++)
         fprintf(out, "footing_call_errors_total{code=\"%s\"} %" PRIu64 "\n", error_code_name(code),

@@ -76,8 +76,7 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     }
     ticker_start(&server->clock, &server->loop, service);
     commit_waiters_start(&server->waiters, &server->loop, service->state);
-    if (!connections_start(&server->connections, &server->loop, &server->clock, error))
-        return false;
+    connections_start(&server->connections, &server->loop, &server->clock);
     server->connections.waiters = &server->waiters;
     for (size_t i = 0; i < endpoints->rpc_count; i++)
         if (!add_listener(server, endpoints->rpc[i], error))
@@ -91,6 +90,7 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
 /* Undoes as much as start did. */
 static void stop(Server *server)
 {
+    ticker_stop(&server->clock);
     admin_stop(&server->admin);
     for (size_t i = 0; i < server->open.rpc_count; i++) {
         address_unlink(&server->open.rpc[i]);
@@ -98,7 +98,6 @@ static void stop(Server *server)
     }
     connections_stop(&server->connections);
     commit_waiters_stop(&server->waiters);
-    ticker_stop(&server->clock);
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);

@@ -24,6 +24,7 @@ static bool check_items(const Batch *batch, const Call *call, msgpack_object_arr
                     "key \"%s\" has %u items, and may have %zu (limits.objects_per_call)",
                     batch->list, list.size, most);
     for (size_t i = 0; i < list.size; i++) {
+        world_pause(call->world);
         Call item;
         if (!enter_item(batch, call, &list.ptr[i], &item) ||
             (batch->check && !batch->check(&item))) {
@@ -37,6 +38,7 @@ static bool check_items(const Batch *batch, const Call *call, msgpack_object_arr
 /* False if the item failed, in which case its result says why. */
 static bool run_item(const Batch *batch, const Call *call, const Value *value)
 {
+    world_pause(call->world);
     Writer *writer = call->result.writer;
     size_t start = writer->bytes.count;
     Call item;

@@ -151,6 +151,8 @@ bool reload_world(Service *service, const char *name, Level *level, const char *
                   Error *error)
 {
     Instance *old = service_find(service, text_of(name), &(Error){0});
+    if (old)
+        service_enter_branches(service, old);
     Report report = {0};
     char *copy = strdup(source);
     service->unsaved = 0;

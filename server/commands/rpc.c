@@ -58,9 +58,6 @@ static bool run(Service *service, Peer *peer, const Value *parts, Writer *result
 RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Writer *scratch,
                        Error *error)
 {
-    /* A subscriber hears of a tick before it hears of any call that ran after that. */
-    if (peer->subscriptions)
-        streams_finish(&service->streams);
     msgpack_object_array parts = {0};
     int64_t type = -1, msgid;
     if (value_list(message, &parts) && parts.size >= 2)

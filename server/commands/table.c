@@ -45,7 +45,6 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
                  Error *error)
 {
     const Method *method = method_find(name);
-    service->unsaved = 0;
     if (!method || (method->internal && !service->restoring))
         return FAIL(error, ERROR_UNKNOWN_METHOD, "unknown method \"%.*s\"", TEXT_SHOWN(name));
 
@@ -60,6 +59,10 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
             return false;
         call.world = call.instance->world;
     }
+    /* A subscriber hears of a tick before it hears of any call that ran after that. */
+    if (peer)
+        streams_tell(&service->streams, peer, &service->jobs.pacer);
+    service->unsaved = 0;
     writer_clear(result);
     call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
     bool ok = method->batch ? batch_run(method->batch, &call) : method->handle(&call);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "net/connection_state.h"
 #include "net/log.h"
@@ -9,10 +10,12 @@
 /* Closing a socket that still receives resets it, which can destroy the last replies. So what
  * arrives after the end is dropped, until the client closes too or this long has passed. */
 #define LINGER_MS 5000
-/* Holds a call of 4,000 rows without another allocation, in bytes. */
-#define ZONE_SIZE (1 << 20)
+/* Beyond the limit on connections, this many more may linger while they are told of it. */
+#define MOST_REFUSED 32
+/* Descriptors that are left for all but the connections of either port. */
+#define OTHER_FILES 128
 #define KEEPALIVE_SECONDS 60
-/* Large buffers are given back this often, and not after each use: fresh pages cost as much as
+/* Empty buffers are given back this often, and not after each use: fresh pages cost as much as
  * filling them, and a large world's messages are large at every tick. */
 #define TRIM_MS 1000
 
@@ -39,6 +42,7 @@ static void leave_due(Connection *connection)
 
 static void wake(Peer *peer)
 {
+    connection_meter((Connection *)peer);
     make_due((Connection *)peer);
 }
 
@@ -57,19 +61,29 @@ static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
                           result);
 }
 
-static void meter_backlog(Connection *connection, size_t bytes)
+/* Once both libuv and its job are done with it. */
+static void free_if_unused(Connection *connection)
 {
-    connection->owner->service->meters.backlog_bytes += bytes - connection->metered;
-    connection->metered = bytes;
+    if (!connection->is_closed || connection->is_running)
+        return;
+    inbox_free(&connection->inbox);
+    writer_free(&connection->peer.out);
+    writer_free(&connection->sending);
+    free(connection);
 }
 
 static void on_timer_closed(uv_handle_t *handle)
 {
     Connection *connection = handle->data;
-    inbox_free(&connection->inbox);
-    writer_free(&connection->peer.out);
-    writer_free(&connection->sending);
-    free(connection);
+    connection->is_closed = true;
+    free_if_unused(connection);
+}
+
+/* Nothing more may be sent to it. */
+static void forget(Connection *connection)
+{
+    service_forget(connection->owner->service, &connection->peer);
+    held_replies_drop(&connection->held, connection->owner->waiters);
 }
 
 static void on_socket_closed(uv_handle_t *handle)
@@ -83,15 +97,24 @@ static void close_now(Connection *connection)
     if (connection->phase == PHASE_CLOSING)
         return;
     connection->phase = PHASE_CLOSING;
-    service_forget(connection->owner->service, &connection->peer);
-    held_replies_drop(&connection->held, connection->owner->waiters);
+    forget(connection);
     leave_due(connection);
     uv_timer_stop(&connection->linger);
     LIST_REMOVE(connection, among_all);
     connection->owner->service->meters.connections = --connection->owner->count;
-    meter_backlog(connection, 0);
+    connection_meter(connection);
     log_line(LOG_DEBUG, "connection %" PRIu64 ": closed", connection->number);
     uv_close(&connection->socket.handle, on_socket_closed);
+}
+
+static void shed_memory(Connections *connections)
+{
+    for (Connection *worst; (worst = connections_worst_over_limit(connections));) {
+        connection_warn(worst, "closing",
+                        "it is furthest behind, and the buffers are full (limits.buffer_bytes)");
+        connections->service->meters.dropped++;
+        close_now(worst);
+    }
 }
 
 static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
@@ -114,13 +137,16 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
         connection->heard_end = true;
     else if (connection->phase == PHASE_OPEN)
         connection->inbox.bytes.count += (size_t)size;
+    connection_meter(connection);
     make_due(connection);
+    shed_memory(connection->owner);
 }
 
 static void on_written(uv_write_t *write, int status)
 {
     Connection *connection = write->handle->data;
     connection->peer.sending = 0;
+    connection->progress_ms = connection->owner->service->now_ms;
     writer_clear(&connection->sending);
     if (status < 0)
         close_now(connection);
@@ -180,20 +206,53 @@ static void finish(Connection *connection)
     }
 }
 
+/* A job. */
+static void run_calls(void *context)
+{
+    Connection *connection = context;
+    connection->calls_wait = connection_run_calls(connection);
+    connection->is_running = false;
+    if (connection->phase == PHASE_CLOSING) {
+        /* It was lost during a call, which may since have subscribed it or held its reply. */
+        forget(connection);
+        free_if_unused(connection);
+    } else if (connection->has_paused) {
+        make_due(connection);
+    }
+}
+
+static void start_calls(Connection *connection)
+{
+    connection->has_paused = connection->calls_wait = false;
+    if (connection->phase != PHASE_OPEN ||
+        !(inbox_rest(&connection->inbox).size || connection->heard_end))
+        return;
+    connection->is_running = true;
+    if (!job_start(&connection->owner->service->jobs, run_calls, connection)) {
+        connection->is_running = false;
+        connection->peer.out.failed = true;
+    }
+    connection->has_paused = connection->is_running;
+}
+
+/* While a call of its own is paused, it only sends. */
 static void take_turn(Connection *connection)
 {
-    bool calls_wait = connection_run_calls(connection);
+    if (!connection->is_running)
+        start_calls(connection);
     if (!send_output(connection)) {
         close_now(connection);
         return;
     }
-    meter_backlog(connection, peer_backlog(&connection->peer));
+    if (connection->owner->service->streams.is_short_of_memory)
+        connection_trim(connection);
+    connection_meter(connection);
     /* Reading only once the calls are run bounds the inbox, and pushes back on the client. */
-    if (calls_wait || connection->heard_end)
+    if (connection->is_running || connection->calls_wait || connection->heard_end)
         uv_read_stop(&connection->socket.stream);
     else
         uv_read_start(&connection->socket.stream, on_room_wanted, on_read);
-    if (calls_wait && !connection_is_backed_up(connection))
+    if (connection->calls_wait && !connection_is_backed_up(connection))
         make_due(connection);
     if (connection->phase != PHASE_OPEN && !peer_backlog(&connection->peer))
         finish(connection);
@@ -207,6 +266,7 @@ static void take_turns(uv_idle_t *turns)
         Connection *connection = TAILQ_FIRST(&connections->due);
         leave_due(connection);
         take_turn(connection);
+        shed_memory(connections);
     }
     if (!connections->due_count)
         uv_idle_stop(turns);
@@ -221,7 +281,8 @@ void connections_accept(Connections *connections, Socket *listener)
     }
     *connection = (Connection){.peer = {.hold = hold, .wake = wake, .offer = offer},
                                .owner = connections,
-                               .number = ++connections->last_number};
+                               .number = ++connections->last_number,
+                               .progress_ms = connections->service->now_ms};
     const Limits *limits = &connections->service->limits;
     bool is_stranger = connection->peer.is_stranger = connections->service->game_token != NULL;
     inbox_start(&connection->inbox, is_stranger ? limits->hello_bytes : limits->message_bytes,
@@ -244,12 +305,14 @@ void connections_accept(Connections *connections, Socket *listener)
     connections->service->meters.accepted++;
     log_line(LOG_DEBUG, "connection %" PRIu64 ": opened", connection->number);
 
-    if (uv_accept(&listener->stream, &socket->stream) != 0) {
+    if (uv_accept(&listener->stream, &socket->stream) != 0 ||
+        connections->count > connections->most + MOST_REFUSED) {
         close_now(connection);
-    } else if (connections->count > limits->connections) {
+    } else if (connections->count > connections->most) {
         Error error;
-        error_set(&error, ERROR_LIMIT, "there are already %zu connections (limits.connections)",
-                  limits->connections);
+        error_set(&error, ERROR_LIMIT, "there are already %zu connections (%s)", connections->most,
+                  connections->most < limits->connections ? "the limit on open files"
+                                                          : "limits.connections");
         connection_refuse(connection, text_of(""), &error);
     }
     make_due(connection);
@@ -257,28 +320,35 @@ void connections_accept(Connections *connections, Socket *listener)
 
 static void trim_buffers(uv_timer_t *trims)
 {
-    Connections *connections = trims->data;
-    writer_clear(&connections->result);
-    writer_trim(&connections->result);
-    for (Connection *connection = LIST_FIRST(&connections->all); connection;
-         connection = LIST_NEXT(connection, among_all)) {
-        inbox_trim(&connection->inbox);
-        writer_trim(&connection->peer.out);
-        writer_trim(&connection->sending);
-    }
+    connections_trim(trims->data);
+    shed_memory(trims->data);
 }
 
-bool connections_start(Connections *connections, uv_loop_t *loop, const Ticker *clock, Error *error)
+/* Clients must not use up the descriptors that saving, baking and the admin port need. */
+static size_t most_connections(const Limits *limits)
 {
-    *connections = (Connections){.service = clock->service, .clock = clock};
-    if (!msgpack_zone_init(&connections->zone, ZONE_SIZE))
-        return FAIL_MEMORY(error);
+    struct rlimit files = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &files);
+    double all = (double)files.rlim_cur,
+           left = greater(all - (double)limits->admin_connections - OTHER_FILES - MOST_REFUSED,
+                          all / 4);
+    if (left >= (double)limits->connections)
+        return limits->connections;
+    log_line(LOG_INFO, "with %.0f open files (ulimit -n), there can be %.0f connections", all,
+             floor(left));
+    return (size_t)left;
+}
+
+void connections_start(Connections *connections, uv_loop_t *loop, const Ticker *clock)
+{
+    *connections = (Connections){.service = clock->service,
+                                 .clock = clock,
+                                 .most = most_connections(&clock->service->limits)};
     TAILQ_INIT(&connections->due);
     uv_idle_init(loop, &connections->turns);
     uv_timer_init(loop, &connections->trims);
     connections->turns.data = connections->trims.data = connections;
     uv_timer_start(&connections->trims, trim_buffers, TRIM_MS, TRIM_MS);
-    return true;
 }
 
 void connections_stop(Connections *connections)
@@ -292,6 +362,5 @@ void connections_stop(Connections *connections)
     }
     uv_close((uv_handle_t *)&connections->turns, NULL);
     uv_close((uv_handle_t *)&connections->trims, NULL);
-    msgpack_zone_destroy(&connections->zone);
-    writer_free(&connections->result);
+    connections_free_scratch(connections);
 }

@@ -53,41 +53,61 @@ static void count_try(Connection *connection)
     }
 }
 
+static void run_message(Connection *connection)
+{
+    Scratch *scratch = connection->scratch;
+    Value message;
+    Error error;
+    if (!inbox_take(&connection->inbox, &scratch->zone, &message, &error)) {
+        connection_refuse(connection, inbox_rest(&connection->inbox), &error);
+        return;
+    }
+    bool was_stranger = connection->peer.is_stranger;
+    RpcOutcome outcome = rpc_receive(connection->owner->service, &connection->peer, &message,
+                                     &scratch->result, &error);
+    if (outcome == RPC_NOT_RPC)
+        connection_refuse(connection, text_of(""), &error);
+    if (outcome == RPC_UNHEARD && !connection->warned) {
+        connection->warned = true;
+        connection_warn(connection, "a notification failed (only the first is logged)",
+                        error.message);
+    }
+    if (was_stranger && connection->phase == PHASE_OPEN)
+        count_try(connection);
+}
+
 /* False if there was no message to run. */
 static bool run_next_message(Connection *connection)
 {
-    Connections *owner = connection->owner;
-    Value message;
+    Service *service = connection->owner->service;
     Error error;
-    InboxStatus status = inbox_take(&connection->inbox, &owner->zone, &message, &error);
-    bool was_stranger = connection->peer.is_stranger;
-    if (status == INBOX_BROKEN && was_stranger && error.code == ERROR_LIMIT)
+    InboxStatus status = inbox_scan(&connection->inbox, &error);
+    if (status == INBOX_BROKEN && connection->peer.is_stranger && error.code == ERROR_LIMIT)
         connection_turn_away(connection, "hello_bytes");
     else if (status == INBOX_BROKEN)
         connection_refuse(connection, inbox_rest(&connection->inbox), &error);
     if (status == INBOX_WAITING && connection->heard_end)
         end_at_last_byte(connection);
-    if (status == INBOX_MESSAGE) {
-        RpcOutcome outcome =
-            rpc_receive(owner->service, &connection->peer, &message, &owner->result, &error);
-        if (outcome == RPC_NOT_RPC)
-            connection_refuse(connection, text_of(""), &error);
-        if (outcome == RPC_UNHEARD && !connection->warned) {
-            connection->warned = true;
-            connection_warn(connection, "a notification failed (only the first is logged)",
-                            error.message);
-        }
-        if (was_stranger && connection->phase == PHASE_OPEN)
-            count_try(connection);
+    if (status != INBOX_MESSAGE)
+        return false;
+    if (!connection_take_scratch(connection)) {
+        connection->peer.out.failed = true;
+        return false;
     }
-    msgpack_zone_clear(&owner->zone);
-    return status == INBOX_MESSAGE;
+    /* It may have been lost while it waited for the scratch. */
+    if (connection->phase == PHASE_OPEN)
+        run_message(connection);
+    connection_return_scratch(connection);
+    job_unlock_all(&service->jobs);
+    connection->progress_ms = service->now_ms;
+    return true;
 }
 
 bool connection_is_backed_up(const Connection *connection)
 {
+    const Service *service = connection->owner->service;
     return peer_backlog(&connection->peer) >=
-           connection->owner->service->limits.reply_backlog_bytes;
+           streams_backlog_limit(&service->streams, service->limits.reply_backlog_bytes);
 }
 
 bool connection_run_calls(Connection *connection)

@@ -5,9 +5,10 @@
 #include "commands/rpc.h"
 #include "wire/message.h"
 
-/* In bytes: the least room offered to a read, and the most that a trimmed inbox keeps. */
-#define READ_SIZE (64 << 10)
-#define KEPT_CAPACITY (1 << 20)
+/* The least room that is offered to a read, in bytes. */
+#define READ_SIZE 4096
+/* And the most by which a large message's room runs ahead of it. */
+#define LARGEST_READ (256 << 10)
 
 void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth)
 {
@@ -22,21 +23,19 @@ void inbox_free(Inbox *inbox)
     inbox->bytes.count = inbox->bytes.capacity = inbox->taken = 0;
 }
 
-void inbox_trim(Inbox *inbox)
-{
-    if (inbox->bytes.capacity > KEPT_CAPACITY && !inbox_rest(inbox).size)
-        inbox_free(inbox);
-}
-
 uv_buf_t inbox_room(Inbox *inbox)
 {
+    /* It doubles while reads fill it, so that quiet connections hold little. */
+    size_t filled = inbox->bytes.count == inbox->bytes.capacity ? 2 * inbox->bytes.count : 0;
+    filled = filled < LARGEST_READ ? filled : LARGEST_READ;
+    size_t wanted = filled > READ_SIZE ? filled : READ_SIZE;
     if (inbox->taken) {
         Text rest = inbox_rest(inbox);
         memmove(inbox->bytes.items, rest.bytes, rest.size);
         inbox->bytes.count = rest.size;
         inbox->taken = 0;
     }
-    if (!ARRAY_RESERVE(&inbox->bytes, inbox->bytes.count + READ_SIZE))
+    if (!ARRAY_RESERVE(&inbox->bytes, inbox->bytes.count + wanted))
         return (uv_buf_t){0};
     return (uv_buf_t){.base = inbox->bytes.items + inbox->bytes.count,
                       .len = inbox->bytes.capacity - inbox->bytes.count};
@@ -54,7 +53,7 @@ static void explain(const Inbox *inbox, BoundsStatus status, Error *error)
         error_set(error, ERROR_BAD_MESSAGE, "%s", bounds_reason(status));
 }
 
-InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error)
+InboxStatus inbox_scan(Inbox *inbox, Error *error)
 {
     Text rest = inbox_rest(inbox);
     if (!rest.size)
@@ -72,10 +71,15 @@ InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *
         explain(inbox, status, error);
         return INBOX_BROKEN;
     }
+    return INBOX_MESSAGE;
+}
+
+bool inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error)
+{
     size_t length = inbox->bounds.length;
-    if (!message_unpack((Text){rest.bytes, length}, zone, message, error))
-        return INBOX_BROKEN;
+    if (!message_unpack((Text){inbox_rest(inbox).bytes, length}, zone, message, error))
+        return false;
     inbox->taken += length;
     inbox_start(inbox, inbox->bounds.limit, inbox->bounds.depth_limit);
-    return INBOX_MESSAGE;
+    return true;
 }

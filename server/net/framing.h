@@ -25,14 +25,15 @@ typedef enum {
 /* Sets the limits, at the start or between two messages. */
 void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth);
 void inbox_free(Inbox *inbox);
-/* Gives back the memory of an empty one, if an unusual message made it large. */
-void inbox_trim(Inbox *inbox);
 
 /* Room to read into, empty without memory. Add what was read to `bytes.count`. */
 uv_buf_t inbox_room(Inbox *inbox);
 
-/* The message points into the zone and the inbox, and lasts until the next call on either. */
-InboxStatus inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error);
+/* Finds the next message's end. After INBOX_MESSAGE, `bounds` describes it until it is taken. */
+InboxStatus inbox_scan(Inbox *inbox, Error *error);
+/* That message points into the zone and the inbox, and lasts until the next call on either. If it
+ * can't be unpacked, the stream is broken. */
+bool inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error);
 
 /* What has arrived and was not taken. */
 static inline Text inbox_rest(const Inbox *inbox)

@@ -30,6 +30,7 @@ const Limit LIMITS[] = {
     {FIELD(events_per_tick), 1, 10000000, 250000},
     {FIELD(stream_backlog_bytes), KIB, GIB, 8 * MIB},
     {FIELD(reply_backlog_bytes), KIB, GIB, 16 * MIB},
+    {FIELD(buffer_bytes), MIB, 1024 * GIB, 256 * MIB},
     {FIELD(recording_bytes), KIB, 1024 * GIB, 4 * GIB},
     {0},
 };

@@ -13,6 +13,7 @@ typedef struct {
     size_t buildings_per_world, vehicles_per_world, events_per_tick;
     size_t stream_backlog_bytes; /* unsent to one peer, above which its ticks are skipped */
     size_t reply_backlog_bytes;  /* unsent to one peer, above which its calls wait */
+    size_t buffer_bytes;         /* that all connections hold together */
     size_t recording_bytes;      /* of one file */
 } Limits;
 

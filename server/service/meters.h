@@ -23,7 +23,8 @@ typedef struct {
     uint64_t errors[ERROR_CODE_COUNT];
     uint64_t late_ticks, skipped_ticks;
     uint64_t accepted, dropped; /* connections so far */
-    size_t connections, backlog_bytes;
+    size_t connections, backlog_bytes, buffer_bytes;
+    double longest_turn_ms; /* of the loop, in processor time */
 } Meters;
 
 static inline void histogram_add(Histogram *histogram, double ms)

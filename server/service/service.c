@@ -93,17 +93,52 @@ bool service_add(Service *service, Text name, Level *level, Error *error)
     return true;
 }
 
-Instance *service_find(Service *service, Text name, Error *error)
+static Instance *look_up(const Service *service, Text name, Error *error)
 {
     size_t place = place_of(service, name);
-    if (!is_at(service, place, name)) {
-        error_set(error, ERROR_NOT_FOUND, "there is no world named \"%.*s\"", TEXT_SHOWN(name));
-        return NULL;
-    }
-    Instance *instance = service->instances.items[place];
+    if (is_at(service, place, name))
+        return service->instances.items[place];
+    error_set(error, ERROR_NOT_FOUND, "there is no world named \"%.*s\"", TEXT_SHOWN(name));
+    return NULL;
+}
+
+bool service_enter(Service *service, Instance *instance)
+{
+    if (job_holds(&service->jobs, &instance->lock))
+        return true;
+    if (!job_lock(&service->jobs, &instance->lock))
+        return false;
+    world_set_pacer(instance->world, &service->jobs.pacer);
+    if (instance->tick_is_due)
+        service_tick(service, instance);
+    instance->tick_is_due = false;
     if (!service->manual_clock)
         world_set_clock(instance->world, service->now_ms - instance->born_ms);
+    return true;
+}
+
+Instance *service_find(Service *service, Text name, Error *error)
+{
+    Instance *instance;
+    do
+        instance = look_up(service, name, error);
+    while (instance && !service_enter(service, instance));
     return instance;
+}
+
+void service_enter_branches(Service *service, const Instance *origin)
+{
+    /* The list may shift while it waits for one, so it ends on a round without any. */
+    for (bool has_entered = true; has_entered && service->jobs.running;) {
+        has_entered = false;
+        for (size_t i = 0; i < service->instances.count; i++) {
+            Instance *other = service->instances.items[i];
+            if (!instance_comes_from(other, origin) || job_holds(&service->jobs, &other->lock))
+                continue;
+            service_enter(service, other);
+            has_entered = true;
+        }
+    }
 }
 
 Instance *service_branch(Service *service, Text name, Text from, Error *error)
@@ -125,6 +160,7 @@ void service_remove(Service *service, Instance *instance)
     size_t place = place_of(service, text_of(instance->name));
     Instance **at = service->instances.items + place;
     memmove(at, at + 1, (--service->instances.count - place) * sizeof(Instance *));
+    job_abolish_lock(&service->jobs, &instance->lock);
     stream_end(&instance->channel);
     instance_free(instance);
 }
@@ -179,6 +215,7 @@ void service_forget(Service *service, Peer *peer)
 
 void service_free(Service *service)
 {
+    jobs_finish(&service->jobs);
     while (service->instances.count)
         service_remove(service, service->instances.items[service->instances.count - 1]);
     free(service->instances.items);

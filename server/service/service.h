@@ -6,6 +6,7 @@
 #include "protocol/verdict.h"
 #include "protocol/version.h"
 #include "service/corrections.h"
+#include "service/job.h"
 #include "service/limits.h"
 #include "service/meters.h"
 #include "store/recording_folder.h"
@@ -33,6 +34,8 @@ typedef struct {
     World *world;
     Axes axes;      /* of the wire */
     double born_ms; /* on the service's clock */
+    JobLock lock;
+    bool tick_is_due; /* on the real-time clock, it has yet to have the latest */
     Channel channel;
     Recorder *recorder; /* NULL unless it is being recorded */
     Sweeping sweeping[ENTITY_KIND_COUNT];
@@ -57,6 +60,7 @@ typedef struct {
     bool restoring;
     double now_ms;               /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */
+    Jobs jobs;
     Streams streams;
     Meters meters;
 } Service;
@@ -68,8 +72,13 @@ bool service_check_name(Text name, Error *error);
 bool service_add(Service *service, Text name, Level *level, Error *error);
 /* A new, empty world on the level of another. NULL, with an error, if it fails. */
 Instance *service_branch(Service *service, Text name, Text from, Error *error);
-/* NULL, with an error, if there is none. On the real-time clock its time is brought up to now. */
+/* Locks the world for the running job, which may have to wait, and brings its ticks and its time
+ * up to now. False if it was removed meanwhile. */
+bool service_enter(Service *service, Instance *instance);
+/* Finds it and enters it. NULL, with an error, if there is none. */
 Instance *service_find(Service *service, Text name, Error *error);
+/* Enters every world that was created from this one, which the job has entered. */
+void service_enter_branches(Service *service, const Instance *origin);
 void service_remove(Service *service, Instance *instance);
 /* Takes a new world in place of the instance's. Its subscriptions and its recording end. */
 void service_replace(Service *service, Instance *instance, World *world);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define SLOTS_BETWEEN_PAUSES 4096
+
 void snapshot_free(Snapshot *snapshot)
 {
     free(snapshot->wholes.items);
@@ -87,6 +89,8 @@ bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_pl
         Numbers numbers = snapshot->numbers[kind];
         size_t slots = world_slot_count(world, kind);
         for (size_t slot = 0; slot < numbers.count; slot++) {
+            if (slot % SLOTS_BETWEEN_PAUSES == SLOTS_BETWEEN_PAUSES - 1)
+                world_pause(world);
             Placement now;
             if (slot >= slots || !world_placement(world, kind, slot, &now))
                 now = (Placement){0};

@@ -4,8 +4,9 @@
 #define STRIP_WIDTH 64.0
 /* A connection with more subscriptions than this gets each tick's notifications in no set order. */
 #define MOST_IN_ORDER 16
-/* About a millisecond's worth. */
-#define TURNS_AT_ONCE 64
+/* About a millisecond's worth, and a turn's own part of it; both in rows. */
+#define WORK_AT_ONCE 64000
+#define TURN_WORK 1000
 
 /* A subscription's place in the order of one tick. */
 typedef struct {
@@ -19,17 +20,19 @@ struct Stream {
     Streams *streams;
     StreamLimits limits;
     Channel *channel;
-    ARRAY(Subscription) subscriptions; /* none comes or goes while any turn is left */
+    ARRAY(Subscription) subscriptions;
+    size_t ended;       /* of those, how many wait for the next sweep */
+    bool is_publishing; /* so the list stays as it is, until the last turn */
     ARRAY(Turn) turns;
     size_t next_turn;
-    LIST_ENTRY(Stream) among_unsent; /* while any is left */
-    EventLog log;                    /* for the next tick */
-    TickData tick_data;              /* of the last */
+    Stream *next, *previous; /* among the unsent, while any turn is left */
+    EventLog log;            /* for the next tick */
+    TickData tick_data;      /* of the last */
 };
 
 size_t stream_subscriptions(const Channel *channel)
 {
-    return channel->stream ? channel->stream->subscriptions.count : 0;
+    return channel->stream ? channel->stream->subscriptions.count - channel->stream->ended : 0;
 }
 
 void stream_hear(Channel *channel, const Event *event)
@@ -38,9 +41,17 @@ void stream_hear(Channel *channel, const Event *event)
         event_log_add(&channel->stream->log, event);
 }
 
+static void set_untold(Subscription *subscription, bool is_untold)
+{
+    subscription->peer->untold += (size_t)is_untold - (size_t)subscription->is_untold;
+    subscription->is_untold = is_untold;
+}
+
 /* Leaves it in the list, without a peer, until the next sweep. */
 static void cancel(Stream *stream, Subscription *subscription)
 {
+    set_untold(subscription, false);
+    stream->ended++;
     stream->streams->subscriptions--;
     subscription->peer->subscriptions--;
     subscription->peer = NULL;
@@ -51,7 +62,9 @@ static void cancel(Stream *stream, Subscription *subscription)
 static void sweep(Channel *channel)
 {
     Stream *stream = channel->stream;
-    size_t count = 0;
+    if (stream->is_publishing)
+        return;
+    size_t count = stream->ended = 0;
     for (size_t i = 0; i < stream->subscriptions.count; i++)
         if (stream->subscriptions.items[i].peer)
             stream->subscriptions.items[count++] = stream->subscriptions.items[i];
@@ -97,9 +110,8 @@ int64_t stream_subscribe(Streams *streams, StreamLimits limits, Channel *channel
 
 bool stream_unsubscribe(Channel *channel, const Peer *peer, int64_t id)
 {
-    stream_finish(channel);
     bool found = false;
-    for (size_t i = 0; i < stream_subscriptions(channel); i++) {
+    for (size_t i = 0; channel->stream && i < channel->stream->subscriptions.count; i++) {
         Subscription *subscription = &channel->stream->subscriptions.items[i];
         if (subscription->peer == peer && (id == EVERY_SUBSCRIPTION || id == subscription->id)) {
             cancel(channel->stream, subscription);
@@ -115,18 +127,14 @@ static void end_all(Channel *channel, const char *reason)
 {
     Stream *stream = channel->stream;
     for (size_t i = 0; i < stream->subscriptions.count; i++) {
+        if (!stream->subscriptions.items[i].peer)
+            continue;
         subscription_announce_end(&stream->subscriptions.items[i], &stream->tick_data, reason);
         cancel(stream, &stream->subscriptions.items[i]);
     }
     send_buffer_deliver(&stream->tick_data.buffer);
+    stream->is_publishing = false;
     sweep(channel);
-}
-
-void stream_end(Channel *channel)
-{
-    stream_finish(channel);
-    if (channel->stream)
-        end_all(channel, "world_removed");
 }
 
 /* Moves each range to its centre. False if there is none, and so no need to file by place. */
@@ -166,52 +174,82 @@ static int compare_turns(const void *first, const void *second)
 
 static bool plan_turns(Stream *stream)
 {
-    size_t count = stream->subscriptions.count;
-    if (!ARRAY_RESERVE(&stream->turns, count))
+    if (!ARRAY_RESERVE(&stream->turns, stream->subscriptions.count))
         return false;
-    for (size_t i = 0; i < count; i++) {
+    stream->turns.count = stream->next_turn = 0;
+    for (size_t i = 0; i < stream->subscriptions.count; i++) {
         Subscription *subscription = &stream->subscriptions.items[i];
+        if (!subscription->peer)
+            continue;
+        set_untold(subscription, true);
         size_t held = subscription->peer->subscriptions;
         Vec3 centre =
             held == 1 || held > MOST_IN_ORDER ? subscription->range.centre : vec3(0, 0, 0);
-        stream->turns.items[i] =
+        stream->turns.items[stream->turns.count++] =
             (Turn){held == 1 ? 0 : (uintptr_t)subscription->peer, subscription->known.told,
                    floor(centre.z / STRIP_WIDTH), centre.x, subscription};
     }
-    qsort(stream->turns.items, count, sizeof(Turn), compare_turns);
-    stream->turns.count = count;
-    stream->next_turn = 0;
+    qsort(stream->turns.items, stream->turns.count, sizeof(Turn), compare_turns);
     return true;
 }
 
-static void serve(Stream *stream, Subscription *subscription)
+static void join_unsent(Stream *stream)
 {
-    if (!subscription_update(subscription, &stream->tick_data, stream->limits.backlog_bytes)) {
+    Stream **first = &stream->streams->unsent;
+    if (!*first)
+        *first = stream->previous = stream;
+    stream->next = *first;
+    stream->previous = (*first)->previous;
+    stream->previous->next = stream->next->previous = stream;
+}
+
+static void leave_unsent(Stream *stream)
+{
+    stream->previous->next = stream->next;
+    stream->next->previous = stream->previous;
+    if (stream->streams->unsent == stream)
+        stream->streams->unsent = stream->next == stream ? NULL : stream->next;
+}
+
+/* Gives the work that it took. */
+static size_t serve(Stream *stream, Subscription *subscription)
+{
+    TickData *tick_data = &stream->tick_data;
+    set_untold(subscription, false);
+    bool is_sent =
+        subscription_update(subscription, tick_data,
+                            streams_backlog_limit(stream->streams, stream->limits.backlog_bytes));
+    size_t rows = subscription->range.around ? subscription->known.members.count
+                                             : tick_data->snapshot.entries.count;
+    if (!is_sent) {
         stream->streams->skips++;
     } else if (subscription->range.orphaned) {
-        subscription_announce_end(subscription, &stream->tick_data, "around_removed");
+        subscription_announce_end(subscription, tick_data, "around_removed");
         cancel(stream, subscription);
     }
+    return TURN_WORK + rows + 10 * tick_data->events.count;
 }
 
 /* The stream may be gone afterwards. */
-static void take_turns(Stream *stream, size_t most)
+static void take_turns(Stream *stream)
 {
     const Turn *turns = stream->turns.items;
     size_t count = stream->turns.count;
-    for (; most && stream->next_turn < count; most--) {
+    for (size_t work = 0; work < WORK_AT_ONCE && stream->next_turn < count;) {
         size_t turn = stream->next_turn++;
         if (turn + 2 < count)
             __builtin_prefetch(turns[turn + 2].subscription);
-        if (turn + 1 < count)
+        if (turn + 1 < count && turns[turn + 1].subscription->peer)
             subscription_prepare(turns[turn + 1].subscription);
-        serve(stream, turns[turn].subscription);
+        if (turns[turn].subscription->peer)
+            work += serve(stream, turns[turn].subscription);
     }
     send_buffer_deliver(&stream->tick_data.buffer);
     if (stream->next_turn < count)
         return;
-    LIST_REMOVE(stream, among_unsent);
+    leave_unsent(stream);
     event_log_clear(&stream->tick_data.log);
+    stream->is_publishing = false;
     sweep(stream->channel);
 }
 
@@ -220,6 +258,7 @@ void stream_publish(Channel *channel, bool sliced)
     Stream *stream = channel->stream;
     if (!stream)
         return;
+    stream->is_publishing = true;
     TickData *tick_data = &stream->tick_data;
     EventLog empty = tick_data->log;
     tick_data->log = stream->log;
@@ -231,26 +270,47 @@ void stream_publish(Channel *channel, bool sliced)
         end_all(channel, "out_of_memory");
         return;
     }
-    LIST_INSERT_HEAD(&stream->streams->unsent, stream, among_unsent);
-    take_turns(stream, sliced ? TURNS_AT_ONCE : SIZE_MAX);
+    join_unsent(stream);
+    take_turns(stream);
+    if (!sliced)
+        stream_finish(channel);
+}
+
+static bool has_turns_left(const Channel *channel)
+{
+    return channel->stream && channel->stream->is_publishing;
 }
 
 void stream_finish(Channel *channel)
 {
-    Stream *stream = channel->stream;
-    if (stream && stream->next_turn < stream->turns.count)
-        take_turns(stream, SIZE_MAX);
+    while (has_turns_left(channel)) {
+        take_turns(channel->stream);
+        world_pause(channel->world);
+    }
+}
+
+void stream_end(Channel *channel)
+{
+    while (has_turns_left(channel))
+        take_turns(channel->stream);
+    if (channel->stream)
+        end_all(channel, "world_removed");
 }
 
 bool streams_send_some(Streams *streams)
 {
-    if (!LIST_EMPTY(&streams->unsent))
-        take_turns(LIST_FIRST(&streams->unsent), TURNS_AT_ONCE);
-    return !LIST_EMPTY(&streams->unsent);
+    Stream *stream = streams->unsent;
+    if (stream) {
+        streams->unsent = stream->next;
+        take_turns(stream);
+    }
+    return streams_have_unsent(streams);
 }
 
-void streams_finish(Streams *streams)
+void streams_tell(Streams *streams, const Peer *peer, Pacer *pacer)
 {
-    while (streams_send_some(streams)) {
+    while (peer->untold) {
+        streams_send_some(streams);
+        pacer_pause(pacer);
     }
 }

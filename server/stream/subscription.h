@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    Peer *peer;
+    Peer *peer;     /* NULL once it has ended */
+    bool is_untold; /* of the last tick */
     Range range;
     KnownSet known;
     size_t events_before; /* how many of this tick's came before it began */

@@ -11,6 +11,7 @@ struct Peer {
     size_t sending;       /* bytes that the transport took from `out` and has not yet sent */
     size_t held;          /* bytes of responses that wait for their changes to be saved */
     size_t subscriptions; /* how many it holds, in all worlds */
+    size_t untold;        /* of those, how many have yet to hear of their world's last tick */
     bool is_stranger;     /* it has yet to show the game token */
     /* Responds with the result once that commit is done. False without memory. */
     bool (*hold)(Peer *, int64_t msgid, uint64_t ticket, const Writer *result);

@@ -87,6 +87,7 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCurs
                 fast_claim_accepts(world, body, row, seconds, cursor, judge);
     if (*strolled)
         return VERDICT_ACCEPTED;
+    world_pause(world);
     if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
         return ride_row(world, body, row, seconds, rule);
     return rule(world, body, row, seconds);

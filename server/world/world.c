@@ -78,6 +78,16 @@ void world_listen(World *world, EventListener *listener, void *context)
     world->listener_context = context;
 }
 
+void world_set_pacer(World *world, Pacer *pacer)
+{
+    world->pacer = pacer;
+}
+
+void world_pause(const World *world)
+{
+    pacer_pause(world->pacer);
+}
+
 void world_set_observe(World *world, bool observe)
 {
     world->observe = observe;
@@ -110,6 +120,7 @@ void world_tick(World *world)
             __builtin_prefetch(body + 16);
         if (body->id == 0 || (body->stance != STANCE_AIR && !body->impulse))
             continue;
+        world_pause(world);
         BodyMark before = body_mark(body);
         walk_overdue(world, body);
         /* It may land without moving, on a deck that has come under it. */

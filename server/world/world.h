@@ -4,6 +4,7 @@
 #ifndef FOOTING_WORLD_WORLD_H
 #define FOOTING_WORLD_WORLD_H
 
+#include "base/pacer.h"
 #include "protocol/verdict.h"
 #include "space/level.h"
 #include "world/state/event.h"
@@ -18,6 +19,10 @@ Level *world_level(const World *world);
 /* Why the level's prop with this number could not be put in the world, or NULL if it could. */
 const char *world_prop_fault(const World *world, size_t prop);
 void world_listen(World *world, EventListener *listener, void *context);
+/* Long calls then pause with it. Nothing may touch the world while one is paused. */
+void world_set_pacer(World *world, Pacer *pacer);
+/* For each round of a loop over this world that may be long. */
+void world_pause(const World *world);
 
 /* In observe mode every body's faults are reported, and none is corrected. */
 void world_set_observe(World *world, bool observe);

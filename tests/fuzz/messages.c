@@ -50,7 +50,9 @@ static bool run_messages(Line *line)
         Text rest = inbox_rest(&line->inbox);
         Value message;
         Error error = {0};
-        InboxStatus status = inbox_take(&line->inbox, &line->zone, &message, &error);
+        InboxStatus status = inbox_scan(&line->inbox, &error);
+        if (status == INBOX_MESSAGE && !inbox_take(&line->inbox, &line->zone, &message, &error))
+            status = INBOX_BROKEN;
         if (status == INBOX_BROKEN) {
             require_explained(&error);
             rpc_refuse(&line->ours.peer, rest.bytes, rest.size, &error);
@@ -86,7 +88,7 @@ void fuzz_messages(const uint8_t *bytes, size_t size)
     const Limits *limits = &line.ours.service.limits;
     inbox_start(&line.inbox, limits->message_bytes, limits->message_depth);
     msgpack_zone_init(&line.zone, MSGPACK_ZONE_CHUNK_SIZE);
-    size_t piece = bytes[0] % NEEDS_TOKEN ? bytes[0] % NEEDS_TOKEN : 1 << 16;
+    size_t piece = bytes[0] % NEEDS_TOKEN ? bytes[0] % NEEDS_TOKEN : 4096;
     for (size_t at = 1;
          at < size && arrive(&line, bytes + at, piece < size - at ? piece : size - at);)
         at += piece;

@@ -71,8 +71,10 @@ bool handle_body_list(Call *call)
         return false;
     IdPage page = id_page_after(call_integer(call, "after", INT64_MIN), limit);
     Placement body;
-    for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_BODY); slot++)
+    for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_BODY); slot++) {
+        world_pause(call->world);
         if (world_placement(call->world, ENTITY_BODY, slot, &body))
             id_page_offer(&page, body.id);
+    }
     return describe_bodies(&call->result, call->world, &page, call->error);
 }

@@ -141,6 +141,7 @@ static void describe_page(Call *call, const ObjectViews *views, size_t limit)
     Writer *objects = map_key(&call->result, "objects");
     write_array(objects, count);
     for (size_t i = 0; i < count; i++) {
+        world_pause(call->world);
         Map map = write_map(objects, call->result.axes);
         describe_object(&map, call->world, &views->items[i]);
         describe_envelope(&map, object_view_envelope(&views->items[i]));
@@ -156,7 +157,7 @@ bool handle_object_list(Call *call)
     Text name = call_text(call, "name");
     ObjectViews views = {0};
     bool ok = object_views_list(call->world, call_integer(call, "after", INT64_MIN),
-                                call_has(call, "name") ? &name : NULL, &views, call->error);
+                                call_has(call, "name") ? &name : NULL, limit, &views, call->error);
     if (ok)
         describe_page(call, &views, limit);
     free(views.items);

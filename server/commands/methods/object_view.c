@@ -38,12 +38,25 @@ static bool has_name(const char *own, const Text *wanted)
     return !wanted || (own && text_is(*wanted, own));
 }
 
-bool object_views_list(const World *world, Id after, const Text *name, ObjectViews *views,
-                       Error *error)
+static void sort_views(ObjectViews *views)
 {
+    if (views->count)
+        qsort(views->items, views->count, sizeof *views->items, ids_compare);
+}
+
+bool object_views_list(const World *world, Id after, const Text *name, size_t limit,
+                       ObjectViews *views, Error *error)
+{
+    Id before = INT64_MAX;
     for (size_t slot = 0; slot < world_slot_count(world, ENTITY_OBJECT); slot++) {
+        world_pause(world);
+        if (views->count > 2 * limit) {
+            sort_views(views);
+            views->count = limit + 1;
+            before = views->items[limit].id;
+        }
         Placement at;
-        if (!world_placement(world, ENTITY_OBJECT, slot, &at) || at.id <= after)
+        if (!world_placement(world, ENTITY_OBJECT, slot, &at) || at.id <= after || at.id > before)
             continue;
         const Object *object = object_find(world, at.id, error);
         if (has_name(object->spec.name, name) &&
@@ -57,8 +70,7 @@ bool object_views_list(const World *world, Id after, const Text *name, ObjectVie
             !ARRAY_PUSH(views, (ObjectView){prop->id, NULL, prop}))
             return FAIL_MEMORY(error);
     }
-    if (views->count)
-        qsort(views->items, views->count, sizeof *views->items, ids_compare);
+    sort_views(views);
     return true;
 }
 

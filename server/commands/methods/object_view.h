@@ -18,10 +18,10 @@ typedef ARRAY(ObjectView) ObjectViews;
 /* Whether it is in the world, but not as an object. */
 bool prop_stands_in(const World *world, const Prop *prop);
 bool object_view_find(const World *world, Id id, ObjectView *view, Error *error);
-/* Adds those with an id above `after` and, unless it is NULL, that name; in order of id. The caller
- * frees `items`. */
-bool object_views_list(const World *world, Id after, const Text *name, ObjectViews *views,
-                       Error *error);
+/* Adds those with an id above `after` and, unless it is NULL, that name; in order of id. Beyond
+ * the first `limit` and one more, some may be left out. The caller frees `items`. */
+bool object_views_list(const World *world, Id after, const Text *name, size_t limit,
+                       ObjectViews *views, Error *error);
 /* All but its shapes. */
 void describe_object(Map *map, const World *world, const ObjectView *view);
 const Envelope *object_view_envelope(const ObjectView *view);

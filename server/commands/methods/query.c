@@ -67,6 +67,7 @@ static bool cast_batch(Call *call, const Ray *common, long *work)
     Writer *hits = map_key(&call->result, "hits");
     write_array(hits, rays.size);
     for (size_t i = 0; i < rays.size; i++) {
+        world_pause(call->world);
         Ray ray = *common;
         Map map = write_map(hits, call->result.axes);
         if (!read_ray(call, &rays.ptr[i], &ray) || !cast_into(&map, call, &ray, work)) {
@@ -134,6 +135,7 @@ bool handle_body_near(Call *call)
     Writer *bodies = map_key(&call->result, "bodies");
     write_array(bodies, count);
     for (size_t i = 0; i < count; i++) {
+        world_pause(call->world);
         Map map = write_map(bodies, call->result.axes);
         map_integer(&map, "id", found.items[i].id);
         map_vector(&map, "position", &found.items[i].position);

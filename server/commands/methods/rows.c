@@ -166,6 +166,7 @@ static bool handle_rows(Call *call, Mover *move)
             if (!take_usual_row(&list, axes, &rows[i]))
                 read_row(take_row(&list, room), axes, &rows[i]);
         }
+        world_pause(call->world);
         move(call->world, rows, count, results);
         for (size_t i = 0; i < count; i++) {
             call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;

@@ -108,6 +108,7 @@ bool describe_bodies(Map *map, const World *world, IdPage *page, Error *error)
     size_t count = id_page_settle(page);
     write_array(map_key(map, "bodies"), count);
     for (size_t i = 0; i < count; i++) {
+        world_pause(world);
         Map body = write_map(map->writer, map->axes);
         describe_body(&body, world, page->ids.items[i], error);
     }
@@ -120,6 +121,7 @@ bool describe_frames(Map *map, const char *key, const World *world, IdPage *page
     size_t count = id_page_settle(page);
     write_array(map_key(map, key), count);
     for (size_t i = 0; i < count; i++) {
+        world_pause(world);
         Map frame = write_map(map->writer, map->axes);
         describe(&frame, world, frame_find(world, page->ids.items[i]));
     }
@@ -139,6 +141,7 @@ bool list_frames(Call *call, FrameKind kind, const char *key, FrameDescriber *de
         return false;
     IdPage page = id_page_after(call_integer(call, "after", INT64_MIN), limit);
     for (size_t slot = 0; slot < world_slot_count(call->world, ENTITY_FRAME); slot++) {
+        world_pause(call->world);
         const Frame *frame = frame_in_slot(call->world, slot);
         if (frame && frame->kind == kind && matches(call, frame))
             id_page_offer(&page, frame->id);

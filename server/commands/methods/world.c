@@ -60,6 +60,7 @@ static bool hand_down_source(Service *service, const Instance *leaving, Error *e
 
 bool handle_world_remove(Call *call)
 {
+    stream_finish(&call->instance->channel);
     if (!hand_down_source(call->service, call->instance, call->error))
         return false;
     persistence_forget_world(call->service, call->instance);
@@ -78,8 +79,10 @@ bool handle_world_step(Call *call)
     if (ticks > most)
         return FAIL(call->error, ERROR_LIMIT,
                     "key \"ticks\" must be at most %zu (limits.ticks_per_step)", most);
-    for (size_t i = 0; i < ticks; i++)
+    for (size_t i = 0; i < ticks; i++) {
         service_tick(call->service, call->instance);
+        world_pause(call->world);
+    }
     map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
     return true;
 }

@@ -108,6 +108,7 @@ static void try_line(FreeScan *scan, Vec2 place)
     double reach = sqrt(limit * limit - across * across) + SKIN;
     double low = origin.y - reach - scan->profile->settings.step, high = origin.y + reach;
     while (*scan->work >= 0 && high >= low) {
+        world_pause(scan->world);
         Trace trace = trace_of(scan->world, scan->frame, scan->profile);
         trace.work = *scan->work;
         Ground ground = probe_axis(&trace, place, low, high);

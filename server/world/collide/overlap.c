@@ -50,6 +50,7 @@ typedef struct {
 static bool show(void *context, uint32_t slot)
 {
     const Search *search = context;
+    world_pause(search->world);
     const Body *body = &search->world->bodies.items[slot];
     Box bounds = body_bounds(body);
     return !box_overlaps(search->box, &bounds) ||

@@ -31,6 +31,7 @@ struct World {
     void *listener_context;
     ChangeWatcher *watcher;
     void *watcher_context;
+    Pacer *pacer; /* or NULL */
 };
 
 /* Whatever changes an entity's place or settings reports that, so that it is saved. */

@@ -82,7 +82,7 @@ static void expect_the_truth_at_each_tick(void)
                 peers[i].sending = one_in(3) * service.limits.stream_backlog_bytes;
         service.now_ms += 50;
         service_tick(&service, service.instances.items[0]);
-        streams_finish(&service.streams);
+        stream_finish(&service.instances.items[0]->channel);
         checked += viewers_check(viewers, COUNT_OF(viewers), &service);
     }
     size_t turns = TICKS * COUNT_OF(viewers);
@@ -118,7 +118,7 @@ static void start_a_long_tick(void)
     for (size_t i = 0; i < COUNT_OF(viewers); i++)
         viewer_subscribe(&viewers[i], &service, &peers[0], 1, 10);
     service_tick(&service, service.instances.items[0]);
-    cr_assert_not(LIST_EMPTY(&service.streams.unsent));
+    cr_assert(streams_have_unsent(&service.streams));
 }
 
 /* Empties the peer, and counts the messages that came in a row with that key from the first on. */
@@ -150,7 +150,7 @@ Test(news, only_a_subscribers_call_waits_for_the_rest_of_a_tick)
 {
     start_a_long_tick();
     say_hello(&peers[1]);
-    cr_assert_not(LIST_EMPTY(&service.streams.unsent));
+    cr_assert(streams_have_unsent(&service.streams));
     say_hello(&peers[0]);
     cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
 }
@@ -160,10 +160,10 @@ Test(news, what_happens_while_a_tick_is_being_sent_belongs_to_the_next)
     start_a_long_tick();
     Placement at;
     cr_assert(world_find(world, 1, &at) && body_teleport(world, 1, at.position, 0, &(Error){0}));
-    streams_finish(&service.streams);
+    stream_finish(&service.instances.items[0]->channel);
     cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
     service_tick(&service, service.instances.items[0]);
-    streams_finish(&service.streams);
+    stream_finish(&service.instances.items[0]->channel);
     cr_assert_eq(count_leading(&peers[0], "events"), COUNT_OF(viewers));
 }
 
@@ -171,6 +171,6 @@ Test(news, a_world_that_is_removed_sends_the_rest_of_its_tick_first)
 {
     start_a_long_tick();
     service_remove(&service, service.instances.items[0]);
-    cr_assert(LIST_EMPTY(&service.streams.unsent));
+    cr_assert_not(streams_have_unsent(&service.streams));
     cr_assert_eq(count_leading(&peers[0], "rows"), COUNT_OF(viewers));
 }

@@ -1,0 +1,165 @@
+/* Jobs on a clock that makes every pause end a slice, so that they interleave as much as they can.
+ */
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+#include "admin/json.h"
+#include "bake/bake.h"
+#include "commands/table.h"
+
+static Service service;
+static double clock_ms;
+
+static double read_hasty_clock(void)
+{
+    return clock_ms += 2 * SLICE_MS;
+}
+
+static void start(void)
+{
+    service = (Service){.limits = limits_default(), .manual_clock = true, .tick_hz = 20};
+    service.jobs.read_ms = read_hasty_clock;
+}
+
+static void finish(void)
+{
+    service_free(&service);
+}
+
+TestSuite(job, .init = start, .fini = finish);
+
+static JobLock lock;
+static char order[32];
+
+static void note(const char *name)
+{
+    order[strlen(order)] = *name;
+}
+
+static void take_steps(void *name)
+{
+    for (int step = 0; step < 3; step++) {
+        note(name);
+        pacer_pause(&service.jobs.pacer);
+    }
+}
+
+static void take_steps_locked(void *name)
+{
+    for (int turn = 0; turn < 2 && job_lock(&service.jobs, &lock); turn++) {
+        take_steps(name);
+        job_unlock_all(&service.jobs);
+    }
+}
+
+Test(job, paused_jobs_take_turns_and_a_pause_outside_one_is_nothing)
+{
+    cr_assert(job_start(&service.jobs, take_steps, "a") &&
+              job_start(&service.jobs, take_steps, "b"));
+    take_steps("-");
+    jobs_finish(&service.jobs);
+    cr_assert_str_eq(order, "ab---abab");
+}
+
+Test(job, a_lock_goes_to_those_who_wait_in_order_before_one_who_asks_again)
+{
+    for (const char *name = "abc"; *name; name++)
+        cr_assert(job_start(&service.jobs, take_steps_locked, (void *)name));
+    jobs_finish(&service.jobs);
+    cr_assert_str_eq(order, "aaabbbcccaaabbbccc");
+    cr_assert_null(lock.holder);
+}
+
+typedef struct {
+    const char *method;
+    const char *keys; /* with an apostrophe for a double quote */
+    const char *item; /* of the list that the keys end in, with its number at each # */
+    int items;
+} Step;
+
+#define BALL "'shapes': [{'type': 'sphere', 'radius': 3}]"
+
+/* Each has so much to do that it must pause. */
+static const Step STEPS[] = {
+    {"object.add", "'objects'", "{'id': 100#, 'position': [0, 1, 0], 'sensor': true, " BALL "}",
+     40},
+    {"object.add", "'objects'", "{'id': 200#, 'position': [-20, 9#, 0], 'mass': 5, " BALL "}", 9},
+    {"walk", "'rows'", "[#, 1, 0, 500, 3, 4, 1]", 100},
+    {"move", "'rows'", "[#, 2, 0, 50, 9, 0, #]", 100},
+    {"object.move", "'objects'", "{'id': 100#, 'position': [#, 0, 9]}", 40},
+    {"raycast", "'rays'", "[[-5, 1, #], [50, 1, 0]]", 30},
+    {"world.step", "'ticks': 40", NULL, 0},
+    {"nearest_free", "'position': [2, 0, 2]", NULL, 0},
+    {"body.near", "'position': [0, 0, 0], 'radius': 50", NULL, 0},
+    {"body.list", "'limit': 90", NULL, 0},
+    {"object.list", "'limit': 20", NULL, 0},
+};
+
+typedef struct {
+    const char *world;
+    const Step *step;
+    Writer result;
+} Errand;
+
+static void run_errand(void *context)
+{
+    Errand *errand = context;
+    const Step *step = errand->step;
+    char text[8192], *end = text;
+    end +=
+        sprintf(end, "{'world': '%s', %s%s", errand->world, step->keys, step->item ? ": [" : "}");
+    for (int i = 1; i <= step->items; i++) {
+        for (const char *at = step->item; *at; at++)
+            end += *at == '#' ? sprintf(end, "%d", i) : sprintf(end, "%c", *at);
+        end = stpcpy(end, i < step->items ? "," : "]}");
+    }
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    msgpack_object_map keys;
+    Error error;
+    cr_expect(json_unpack(text, strlen(text), zone, &keys, &error) &&
+                  method_call(&service, NULL, text_of(step->method), keys, &errand->result, &error),
+              "%s: %s", step->method, error.message);
+    msgpack_zone_free(zone);
+}
+
+static void add_crowded_world(const char *name, Level *level)
+{
+    Error error;
+    cr_assert(service_add(&service, text_of(name), level, &error));
+    World *world = service_find(&service, text_of(name), &error)->world;
+    BodySettings settings = settings_default();
+    for (int id = 1; id <= 100; id++)
+        cr_assert(body_spawn(world, id, vec3(id % 10, 0, id * 0.1), 0, &settings, &error));
+}
+
+Test(job, every_long_call_pauses_and_answers_as_it_would_in_one_piece)
+{
+    const Vec3 floor[] = {{-500, 0, -500}, {0, 0, 500}, {500, 0, -500}};
+    Level *level = level_bake_triangles(floor, 1, DEFAULT_GRAVITY, 45, &(Error){0});
+    Errand whole = {.world = "whole"}, sliced[] = {{.world = "first"}, {.world = "second"}};
+    add_crowded_world(whole.world, level);
+    for (size_t i = 0; i < COUNT_OF(sliced); i++)
+        add_crowded_world(sliced[i].world, level);
+    level_release(level);
+    for (const Step *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
+        whole.step = sliced[0].step = sliced[1].step = step;
+        run_errand(&whole);
+        for (size_t i = 0; i < COUNT_OF(sliced); i++)
+            cr_assert(job_start(&service.jobs, run_errand, &sliced[i]));
+        int slices = 0;
+        for (; jobs_are_ready(&service.jobs); slices++)
+            jobs_resume(&service.jobs);
+        cr_expect_geq(slices, 2 * (step->items ? step->items : 20), "%s paused only %d times",
+                      step->method, slices / 2);
+        for (size_t i = 0; i < COUNT_OF(sliced); i++)
+            cr_expect(sliced[i].result.bytes.count == whole.result.bytes.count &&
+                          memcmp(sliced[i].result.bytes.items, whole.result.bytes.items,
+                                 whole.result.bytes.count) == 0,
+                      "%s answers differently", step->method);
+    }
+    writer_free(&whole.result);
+    for (size_t i = 0; i < COUNT_OF(sliced); i++)
+        writer_free(&sliced[i].result);
+}
