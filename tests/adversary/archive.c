@@ -108,6 +108,11 @@ void archive_offer(Archive *archive, const Game *game, const Script *script, Ran
     }
 }
 
+static Cell *any_cell(const Shelf *shelf, Random *dice)
+{
+    return shelf->cells[shelf->filled[random_below(dice, shelf->count)]];
+}
+
 Cell *archive_choose(Archive *archive, Random *dice)
 {
     int measure;
@@ -115,11 +120,11 @@ Cell *archive_choose(Archive *archive, Random *dice)
         measure = (int)random_below(dice, MEASURE_COUNT);
     while (archive->ignored & 1U << measure);
     const Shelf *shelf = &archive->shelves[measure];
-    Cell *best = NULL;
-    for (uint64_t rivals = 1U << random_below(dice, 8); rivals > 0; rivals--) {
-        Cell *cell = shelf->cells[shelf->filled[random_below(dice, shelf->count)]];
-        if (!best || worth(cell->value, cell->count, cell->visits) >
-                         worth(best->value, best->count, best->visits))
+    Cell *best = any_cell(shelf, dice);
+    for (uint64_t rivals = 1U << random_below(dice, 8); rivals > 1; rivals--) {
+        Cell *cell = any_cell(shelf, dice);
+        if (worth(cell->value, cell->count, cell->visits) >
+            worth(best->value, best->count, best->visits))
             best = cell;
     }
     best->visits++;

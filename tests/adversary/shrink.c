@@ -6,7 +6,7 @@
 #include "base/array.h"
 
 /* Shrinking stops after this many steps have been played. */
-#define MOST_STEPS_PLAYED 100000
+#define MOST_STEPS_PLAYED ((size_t)100000)
 
 typedef struct {
     Game *game;
