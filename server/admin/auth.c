@@ -6,6 +6,8 @@
 
 #include "service/token.h"
 
+#define DIGITS "0123456789"
+
 static const char *header(struct MHD_Connection *connection, const char *name)
 {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
@@ -19,7 +21,7 @@ static const char *after(const char *text, const char *prefix)
 }
 
 /* A browser can't send a header for a page's own files, and these hold nothing of any world. */
-static bool is_public(const char *path)
+bool access_is_public(const char *path)
 {
     return strcmp(path, "/healthz") == 0 || strcmp(path, "/") == 0 ||
            strncmp(path, "/map/", strlen("/map/")) == 0;
@@ -35,12 +37,14 @@ static bool bears(const char *authorization, const char *token)
  * since a tunnel changes it. */
 static bool names_loopback(const char *host)
 {
-    if (after(host, "[::1]"))
-        return true;
+    size_t size = strcspn(host, *host == '[' ? "]" : ":");
+    const char *port = host + size + (host[size] == ']');
+    if (size >= INET_ADDRSTRLEN || (*port && (*port != ':' || port[1 + strspn(port + 1, DIGITS)])))
+        return false;
     char name[INET_ADDRSTRLEN + 1];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(host, ":"), host);
+    snprintf(name, sizeof name, "%.*s", (int)(port - host), host);
     struct in_addr address;
-    return strcasecmp(name, "localhost") == 0 ||
+    return strcasecmp(name, "localhost") == 0 || strcmp(name, "[::1]") == 0 ||
            (inet_pton(AF_INET, name, &address) == 1 &&
             ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
 }
@@ -77,7 +81,7 @@ bool access_refuses(const Service *service, struct MHD_Connection *connection, c
                     enum MHD_Result *queued)
 {
     const char *token = service->admin_token;
-    if (token ? is_public(path) || bears(header(connection, "Authorization"), token)
+    if (token ? access_is_public(path) || bears(header(connection, "Authorization"), token)
               : is_from_here(connection))
         return false;
     *queued = token ? refuse(connection, MHD_HTTP_UNAUTHORIZED,

@@ -1,9 +1,10 @@
 #include "admin/http.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 #include "admin/auth.h"
 #include "admin/map_files.h"
-
-#define IDLE_SECONDS 30U
 
 /* Called for the headers, for each piece of the body, and at the end. Answering only then lets the
  * connection be used again. */
@@ -17,6 +18,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     if (!*exchange && access_refuses(admin->clock->service, connection, path, &queued))
         return queued;
     if (!*exchange) {
+        if (!access_is_public(path))
+            listener_renew(&admin->listener, connection);
         *exchange = exchange_open(&admin->exchanges, connection);
         return *exchange ? MHD_YES : MHD_NO;
     }
@@ -25,6 +28,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *upload_size = 0;
         return MHD_YES;
     }
+    if (!access_is_public(path))
+        listener_keep(&admin->listener, connection);
     const PageFile *file = page_find(verb, path);
     if (file)
         return page_send(connection, file);
@@ -35,7 +40,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 static void on_completed(void *context, struct MHD_Connection *connection, void **exchange,
                          enum MHD_RequestTerminationCode reason)
 {
-    (void)context, (void)connection, (void)reason;
+    (void)reason;
+    listener_renew(context, connection);
     if (*exchange)
         exchange_release(*exchange);
     *exchange = NULL;
@@ -83,16 +89,18 @@ bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const 
     *admin = (Admin){
         .clock = connections->clock, .exchanges.connections = connections, .address = *address};
     admin->exchanges.bakery = &admin->bakery;
-    int listener = address_listen(&admin->address, error);
-    if (listener < 0)
+    int socket = address_listen(&admin->address, error);
+    if (socket < 0)
         return false;
+    /* The listener keeps to the limit on connections. */
     admin->http = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, admin,
-        MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)connections->service->limits.admin_connections, MHD_OPTION_CONNECTION_TIMEOUT,
-        IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_UNESCAPE_CALLBACK,
-        leave_encoded, NULL, MHD_OPTION_END);
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
+        on_request, admin, MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
+        MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_NOTIFY_CONNECTION, listener_note,
+        &admin->listener, MHD_OPTION_NOTIFY_COMPLETED, on_completed, &admin->listener,
+        MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL, MHD_OPTION_END);
     if (!admin->http) {
+        close(socket);
         address_unlink(&admin->address);
         return FAIL(error, ERROR_SYSTEM, "can't start the admin server");
     }
@@ -102,7 +110,10 @@ bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const 
     uv_async_init(loop, &admin->exchanges.resumed, on_resumed);
     admin->poll.data = admin->timer.data = admin->exchanges.resumed.data = admin;
     uv_poll_start(&admin->poll, UV_READABLE, on_ready);
-    run(admin);
+    admin->listener = (Listener){.limits = &connections->service->limits,
+                                 .http = admin->http,
+                                 .stirred = &admin->exchanges.resumed};
+    listener_start(&admin->listener, loop, socket);
     return true;
 }
 
@@ -110,6 +121,7 @@ void admin_stop(Admin *admin)
 {
     if (!admin->http)
         return;
+    listener_stop(&admin->listener);
     uv_close((uv_handle_t *)&admin->poll, NULL);
     uv_close((uv_handle_t *)&admin->timer, NULL);
     bakery_cancel(&admin->bakery, "the daemon is stopping");

@@ -7,12 +7,14 @@
 
 #include "admin/bake_job.h"
 #include "admin/exchange.h"
+#include "admin/listener.h"
 #include "net/address.h"
 
 typedef struct {
     const Ticker *clock;
     Address address;
     struct MHD_Daemon *http; /* NULL unless it has started */
+    Listener listener;
     Exchanges exchanges;
     Bakery bakery;
     uv_poll_t poll;

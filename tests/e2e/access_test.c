@@ -107,6 +107,12 @@ Test(access, a_tokenless_admin_port_refuses_pages_from_elsewhere)
     cr_assert_eq(status_of("/healthz", "Host: [::1]:9\r\n"), 200);
     cr_assert_eq(status_of("/healthz", "Host: 127.0.0.1\r\n"), 200);
     cr_assert_eq(status_of("/healthz", "Host: 127.0.0.1.example:9\r\n"), 403);
+    cr_assert_eq(status_of("/healthz", "Host: [::1]\r\n"), 200);
+    cr_assert_eq(status_of("/healthz", "Host: [::1].example.test\r\n"), 403);
+    cr_assert_eq(status_of("/healthz", "Host: [::1]:9.example.test\r\n"), 403);
+    cr_assert_eq(status_of("/healthz", "Host: [::1\r\n"), 403);
+    cr_assert_eq(status_of("/healthz", "Host: localhost:9@example.test\r\n"), 403);
+    cr_assert_eq(status_of("/healthz", "Host: 127.100.100.1001.example\r\n"), 403);
     cr_assert_eq(status_of("/healthz", "Host: localhost.example\r\n"), 403);
     cr_assert_eq(status_of("/healthz", LOCAL "Origin: http://localhost:8\r\n"), 403);
     cr_assert_eq(status_of("/healthz", LOCAL "Origin: null\r\n"), 403);
