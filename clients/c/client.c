@@ -1,9 +1,11 @@
 /* A connection's life, and the matching of replies to calls. */
 #include "clients/c/client.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #define USUAL_TIMEOUT_MS 5000
+#define USUAL_HEARTBEAT_MS 5000
 #define MAX_REPLY_BYTES ((size_t)256 << 20)
 #define MAX_UNSENT_BYTES ((size_t)64 << 20)
 #define MAX_UNANSWERED ((size_t)1 << 20)
@@ -24,6 +26,7 @@ FootingClient *footing_client_create(void)
         return NULL;
     *client = (FootingClient){.socket = -1,
                               .timeout_ms = USUAL_TIMEOUT_MS,
+                              .heartbeat_ms = USUAL_HEARTBEAT_MS,
                               .zone = msgpack_zone_new(ZONE_BYTES),
                               .packer = {client, client_write}};
     if (client->zone)
@@ -40,7 +43,7 @@ static void finish(FootingClient *client, Call *before, FootingStatus status,
     *link = call->next;
     if (!call->next)
         client->newest = before;
-    client->unanswered--;
+    client->unanswered -= !call->is_own;
     if (call->on_reply)
         call->on_reply(call->context, status, result);
     else if (call->on_results)
@@ -83,12 +86,20 @@ void footing_client_set_timeout(FootingClient *client, int timeout_ms)
     client->timeout_ms = timeout_ms;
 }
 
+void footing_client_set_heartbeat(FootingClient *client, int heartbeat_ms)
+{
+    client->heartbeat_ms = heartbeat_ms;
+}
+
 FootingStatus footing_client_connect(FootingClient *client, const char *address)
 {
     if (client->socket >= 0 || client->in_callback)
         return client_fail(client, FOOTING_MISUSE, "the client is connected, or in a callback");
     bounds_start(&client->bounds, MAX_REPLY_BYTES);
-    return client_dial(client, address);
+    FootingStatus status = client_dial(client, address);
+    client->quiet_since_ms = client_deadline(0);
+    client->has_asked = false;
+    return status;
 }
 
 static FootingStatus check_connected(FootingClient *client)
@@ -142,7 +153,7 @@ FootingStatus client_submit(FootingClient *client, Call call)
     kept->id = client->last_id;
     *(client->newest ? &client->newest->next : &client->oldest) = kept;
     client->newest = kept;
-    client->unanswered++;
+    client->unanswered += !call.is_own;
     client_flush(client);
     return FOOTING_OK;
 }
@@ -208,9 +219,35 @@ static FootingStatus take_next(FootingClient *client, bool *took)
 static FootingStatus advance(FootingClient *client, double deadline, size_t *reads, bool *took)
 {
     FootingStatus status = take_next(client, took);
-    if (!status && !*took)
-        status = (*reads)-- ? client_receive(client, deadline) : FOOTING_TIMED_OUT;
+    if (!status && !*took) {
+        status = *reads ? client_receive(client, deadline) : FOOTING_TIMED_OUT;
+        *reads -= !status;
+    }
     return status && status != FOOTING_TIMED_OUT ? hang_up(client, status) : status;
+}
+
+/* When the daemon will have been quiet for too long. Once it is asked, it has at least as long to
+ * answer as for any call. */
+static double heartbeat_due(const FootingClient *client)
+{
+    if (client->heartbeat_ms <= 0 || (client->has_asked && client->timeout_ms < 0))
+        return INFINITY;
+    bool may_be_busy = client->has_asked && client->timeout_ms > client->heartbeat_ms;
+    return client->quiet_since_ms + (may_be_busy ? client->timeout_ms : client->heartbeat_ms);
+}
+
+/* A machine that hangs or loses power closes nothing, so a quiet daemon is asked. */
+static FootingStatus check_heartbeat(FootingClient *client)
+{
+    if (client_deadline(0) < heartbeat_due(client))
+        return FOOTING_OK;
+    if (client->has_asked)
+        return hang_up(client,
+                       client_fail(client, FOOTING_DISCONNECTED, "the daemon has gone silent"));
+    client_send_own(client, "hello", NULL);
+    client->quiet_since_ms = client_deadline(0);
+    client->has_asked = true;
+    return FOOTING_OK;
 }
 
 FootingStatus footing_client_poll(FootingClient *client, int timeout_ms)
@@ -220,11 +257,17 @@ FootingStatus footing_client_poll(FootingClient *client, int timeout_ms)
     size_t reads = MAX_READS_IN_A_POLL;
     while (!status) {
         bool took;
-        status = advance(client, deadline, &reads, &took);
+        double due = heartbeat_due(client);
+        status = advance(client, due < deadline ? due : deadline, &reads, &took);
         if (took)
             deadline = 0;
+        if (status == FOOTING_TIMED_OUT) {
+            status = check_heartbeat(client);
+            if (client_deadline(0) >= deadline || !reads)
+                break;
+        }
     }
-    return status == FOOTING_TIMED_OUT ? FOOTING_OK : status;
+    return status;
 }
 
 /* Takes messages until `*left` is 0, and none after that, so that the last one stays readable. */
@@ -265,7 +308,7 @@ FootingStatus client_await(FootingClient *client, const msgpack_object **result)
     FootingStatus status = client_submit(client, (Call){.on_reply = keep_reply, .context = client});
     if (status)
         return status;
-    Call *call = client->newest;
+    Call *call = client->awaited.call = client->newest;
     client->awaited.left = 1;
     status = wait_out(client, &client->awaited.left);
     if (client->awaited.left) {

@@ -13,6 +13,7 @@ typedef struct Call {
     FootingOnResults *on_results;
     void *context;
     size_t rows;
+    bool is_own; /* the client made it for itself, so it doesn't count as unanswered */
 } Call;
 
 typedef struct Subscription {
@@ -26,6 +27,7 @@ typedef struct Subscription {
 /* The reply to the blocking call. */
 typedef struct {
     size_t left; /* 1 until it has come */
+    Call *call;  /* until then */
     FootingStatus status;
     const msgpack_object *result;
 } Awaited;
@@ -38,7 +40,9 @@ typedef struct {
 
 struct FootingClient {
     int socket;
-    int timeout_ms;
+    int timeout_ms, heartbeat_ms;
+    double quiet_since_ms; /* when bytes last came, or the daemon was asked if it is there */
+    bool has_asked;
     Queue input, output;
     Bounds bounds;
     msgpack_zone *zone; /* holds the latest message, and all that was made from it */
@@ -70,6 +74,8 @@ FootingStatus client_begin(FootingClient *client, const char *method, const char
 FootingStatus client_submit(FootingClient *client, Call call);
 /* Submits, and waits for the reply. */
 FootingStatus client_await(FootingClient *client, const msgpack_object **result);
+/* Sends a call of the client's own, whose reply is dropped. */
+void client_send_own(FootingClient *client, const char *method, const FootingKey *keys);
 /* Fails if a callback is running. */
 FootingStatus client_may_wait(FootingClient *client);
 /* As footing_client_call, with the keys of two lists. */

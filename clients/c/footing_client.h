@@ -27,6 +27,10 @@ FootingClient *footing_client_create(void);
 void footing_client_close(FootingClient *client);
 /* How long connecting and each blocking call may take: 5000 at first, negative for no limit. */
 void footing_client_set_timeout(FootingClient *client, int timeout_ms);
+/* A poll asks a daemon that has been quiet this long whether it is there. If nothing comes for as
+ * long again, or for the time-out if that is longer, the connection ends. 5000 at first; 0 turns it
+ * off. */
+void footing_client_set_heartbeat(FootingClient *client, int heartbeat_ms);
 /* To "HOST:PORT", "[IPV6]:PORT", "unix:PATH" or a path with a slash. NULL stands for the
  * environment's FOOTING_ADDRESS, or else 127.0.0.1:7400. It may be called again after a
  * disconnection. */
@@ -38,13 +42,15 @@ const char *footing_client_error(const FootingClient *client);
 const char *footing_client_error_code(const FootingClient *client);
 
 /* Sends what is queued, and runs the callbacks for all that has arrived. If nothing has, it waits
- * up to `timeout_ms` for something (negative: without limit). Silence is no failure. */
+ * up to `timeout_ms` for something (negative: without limit). Silence is a failure only
+ * once it outlasts the heartbeat. */
 FootingStatus footing_client_poll(FootingClient *client, int timeout_ms);
 /* Polls until every call has been answered, within the client's time-out. */
 FootingStatus footing_client_drain(FootingClient *client);
 size_t footing_client_unanswered(const FootingClient *client);
 /* For an event loop: poll when the socket is readable, when it is writable while bytes are unsent,
- * and after a blocking call. The socket is -1 while disconnected. */
+ * after a blocking call, and once a second for the heartbeat. The socket is -1 while disconnected.
+ */
 int footing_client_socket(const FootingClient *client);
 size_t footing_client_unsent(const FootingClient *client);
 

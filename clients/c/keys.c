@@ -93,3 +93,11 @@ FootingStatus footing_client_send(FootingClient *client, const char *method, con
     pack_keys(client, keys);
     return client_submit(client, (Call){.on_reply = on_reply, .context = context});
 }
+
+void client_send_own(FootingClient *client, const char *method, const FootingKey *keys)
+{
+    if (client_begin(client, method, NULL, count_keys(keys)))
+        return;
+    pack_keys(client, keys);
+    client_submit(client, (Call){.is_own = true});
+}

@@ -183,6 +183,8 @@ FootingStatus client_receive(FootingClient *client, double deadline)
             recv(client->socket, input->data + input->size, input->capacity - input->size, 0);
         if (got > 0) {
             input->size += (size_t)got;
+            client->quiet_since_ms = client_deadline(0);
+            client->has_asked = false;
             return FOOTING_OK;
         }
         if (got == 0 || (errno != EAGAIN && errno != EINTR))

@@ -36,6 +36,14 @@ void client_forget_subscriptions(FootingClient *client)
         forget(&client->subscriptions);
 }
 
+/* Nobody listens to a subscription whose call timed out. */
+static void cancel_late(void *context, FootingStatus status, const msgpack_object *result)
+{
+    int64_t sub;
+    if (!status && footing_client_read_integer(footing_client_find(result, "sub"), &sub))
+        client_send_own(context, "unsubscribe", FOOTING_KEYS(footing_client_integer("sub", sub)));
+}
+
 FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
                                        const FootingKey *keys, FootingListener listener,
                                        int64_t *sub)
@@ -46,6 +54,8 @@ FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
     const msgpack_object *result;
     int64_t given = 0;
     FootingStatus status = footing_client_call(client, "subscribe", world, keys, &result);
+    if (status == FOOTING_TIMED_OUT)
+        client->awaited.call->on_reply = cancel_late;
     if (!status && !footing_client_read_integer(footing_client_find(result, "sub"), &given))
         status = client_bad_reply(client, "subscription");
     if (status) {

@@ -1,5 +1,8 @@
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "footing_client.h"
 #include "tests/support/wire.h"
@@ -167,4 +170,71 @@ Test(c_client, an_oversized_call_gets_the_daemons_reason)
     static FootingRow rows[100];
     cr_expect_geq(footing_client_move(client, "yard", rows, 100, NULL), FOOTING_REFUSED);
     cr_expect_not_null(strstr(footing_client_error(client), "limit"));
+}
+
+static void freeze(void)
+{
+    int status;
+    kill(served.pid, SIGSTOP);
+    cr_assert_eq(waitpid(served.pid, &status, WUNTRACED), served.pid);
+}
+
+static void count_failure(void *failures, FootingStatus status, int64_t tick,
+                          const FootingResult *results, size_t count)
+{
+    (void)tick, (void)results, (void)count;
+    *(int *)failures += status == FOOTING_DISCONNECTED;
+}
+
+Test(c_client, a_game_loop_notices_a_frozen_daemon_but_keeps_a_quiet_one)
+{
+    begin_in_yard();
+    footing_client_set_heartbeat(client, 20);
+    for (int frame = 0; frame < 10; frame++)
+        OK(footing_client_poll(client, 20));
+    cr_assert_eq(footing_client_unanswered(client), 0);
+    OK(footing_client_body_get(client, "yard", 1, NULL));
+
+    freeze();
+    footing_client_set_timeout(client, 100);
+    FootingStatus status = FOOTING_OK;
+    int frames = 0, failures = 0;
+    for (; !status && frames < 1000; frames++, usleep(10000)) {
+        FootingRow row = {.id = 1, .seq = frames + 1, .dt_ms = 10, .vector = {4, 0, 0}};
+        OK(footing_client_send_move(client, "yard", &row, 1, count_failure, &failures));
+        status = footing_client_poll(client, 0);
+    }
+    kill(served.pid, SIGCONT);
+    cr_assert_eq(status, FOOTING_DISCONNECTED);
+    cr_expect_eq(failures, frames);
+    cr_expect_str_eq(footing_client_error(client), "the daemon has gone silent");
+}
+
+Test(c_client, a_poll_without_a_limit_notices_a_frozen_daemon)
+{
+    begin_in_yard();
+    freeze();
+    footing_client_set_heartbeat(client, 20);
+    footing_client_set_timeout(client, 20);
+    FootingStatus status = footing_client_poll(client, -1);
+    kill(served.pid, SIGCONT);
+    cr_assert_eq(status, FOOTING_DISCONNECTED);
+}
+
+Test(c_client, subscriptions_whose_calls_timed_out_are_cancelled)
+{
+    begin_in_yard();
+    freeze();
+    footing_client_set_timeout(client, 10);
+    for (int i = 0; i < 3; i++)
+        cr_expect_eq(footing_client_subscribe(client, "yard", NULL, (FootingListener){0}, NULL),
+                     FOOTING_TIMED_OUT);
+    kill(served.pid, SIGCONT);
+    footing_client_set_timeout(client, 60000);
+    OK(footing_client_drain(client));
+    const msgpack_object *world;
+    int64_t subscriptions = -1;
+    OK(footing_client_call(client, "world.get", "yard", NULL, &world));
+    footing_client_read_integer(footing_client_find(world, "subscriptions"), &subscriptions);
+    cr_expect_eq(subscriptions, 0);
 }

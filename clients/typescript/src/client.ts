@@ -15,7 +15,7 @@ const PROTOCOL = 1;
 
 export interface Greeting {
   hello: Hello;
-  /** True if this is another run of the daemon than the last connection's. */
+  /** True if this is another run of the daemon than the game has heard of. */
   restarted: boolean;
 }
 
@@ -45,6 +45,8 @@ export class Footing extends Emitter<FootingEvents> {
   #connected = false;
   #closing: Promise<void> | null = null;
   #greeting: Hello | null = null;
+  /** The last run of the daemon that the game has fully heard of. */
+  #boot: number | null = null;
   #failure: FootingError | null = null;
   #failures = 0;
   #connectedAt = 0;
@@ -187,18 +189,20 @@ export class Footing extends Emitter<FootingEvents> {
     if (hello.protocol !== PROTOCOL) {
       return connection.end(new ProtocolError(`${this.#settings.address} speaks protocol ${hello.protocol}, not ${PROTOCOL}`));
     }
-    const restarted = this.#greeting !== null && this.#greeting.boot !== hello.boot;
+    const restarted = (this.#boot ??= hello.boot) !== hello.boot;
     this.#greeting = hello;
     this.#connected = true;
     this.#connectedAt = performance.now();
     this.#failure = null;
-    if (restarted) this.tell("restart", hello);
-    this.tell("connect", { hello, restarted });
+    const work = [...(restarted ? this.tell("restart", hello) : []), ...this.tell("connect", { hello, restarted })];
     this.#subscriptions.restore(
       (subscription, error) => this.tell("subscriptionLost", subscription, error),
       (error) => connection.end(error),
     );
     for (const reply of this.#waiting) reply.resolve(hello);
+    // An answer shows that the daemon got the listeners' calls. Without one, the next connection tells again.
+    const settle = (): void => connection.hello({ resolve: () => (this.#boot = hello.boot), reject() {} });
+    if (restarted) void Promise.all(work).then(settle);
   }
 
   #ended(error: FootingError): void {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { connect as connectTo } from "node:net";
 import { test } from "node:test";
 import { DisconnectedError, Footing, NotFoundError, TimeoutError } from "footing";
-import { atEnd, claim, clientOf, heard, startDaemon, startMock, until } from "./support.mjs";
+import { atEnd, claim, clientOf, heard, listen, startDaemon, startMock, until } from "./support.mjs";
 
 const spawn = (world, id) => world.body.spawn({ id, position: [-id, 0, 0] });
 
@@ -37,6 +38,35 @@ test("after a restart the game respawns, subscriptions resume, and what vanished
     for await (const update of doomed.positions()) assert.deepEqual(update.rows, []);
   }, NotFoundError);
   assert.equal((await world.get()).subscriptions, 1);
+});
+
+test("a restart is told again if the connection is cut before the game's calls are through", async (t) => {
+  const daemon = await startDaemon(t);
+  let cuts = 0;
+  const relay = await listen(t, (near) => {
+    const far = connectTo(Number(daemon.address.split(":")[1]), "127.0.0.1");
+    far.on("error", () => {}).on("close", () => near.destroy()).pipe(near);
+    near.on("close", () => far.destroy());
+    near.on("data", (bytes) => (bytes.includes("body.spawn") && cuts-- > 0 ? near.destroy() : far.write(bytes)));
+  });
+  const footing = await clientOf(t, relay);
+  const world = footing.world("demo");
+  const [restarts, connects] = [heard(footing, "restart"), heard(footing, "connect")];
+  footing.on("restart", async () => {
+    await world.get().then(() => spawn(world, 1)).catch(() => {});
+  });
+
+  await kill(daemon, footing);
+  cuts = 2;
+  await daemon.start();
+  await until(() => world.get().then(({ bodies }) => bodies, () => 0));
+  await footing.hello();
+  await footing.hello();
+  assert.equal(restarts.length, 3);
+
+  relay.drop();
+  await once(footing, "connect");
+  assert.deepEqual(connects.map(({ restarted }) => restarted), [true, true, true, false]);
 });
 
 test("a world that comes back empty empties the view, and a saved one keeps it", async (t) => {

@@ -19,14 +19,16 @@ R = TypeVar("R")
 class AsyncQueuedRow:
     """Await it for the row's result. Cancelling that leaves the other rows alone."""
 
-    __slots__ = ("_call", "_index")
+    __slots__ = ("_call", "_index", "_session")
 
-    def __init__(self, call: Gathered, index: int) -> None:
+    def __init__(self, session: Session, call: Gathered, index: int) -> None:
+        self._session = session
         self._call = call
         self._index = index
 
     def __await__(self) -> Generator[Any, None, RowResult]:
         if not self._call.for_tasks.is_set():
+            self._session.owner.check()
             yield from self._call.for_tasks.wait().__await__()
         return self._call.result(self._index)
 
@@ -58,8 +60,9 @@ class AsyncWorld(BaseWorld[AsyncQueuedRow], Awaiting):
 
     def _queued(self, call: Gathered, index: int) -> AsyncQueuedRow:
         if index == 0:
+            self._session.owner.check()
             asyncio.get_running_loop().call_later(self._gather, self._send, call)
-        return AsyncQueuedRow(call, index)
+        return AsyncQueuedRow(self._session, call, index)
 
     def _send(self, call: Gathered) -> None:
         if not call.taken:

@@ -34,6 +34,7 @@ class QueuedRow:
     def result(self) -> RowResult:
         """Sends the queued rows if this one is still among them, and waits for its result."""
         if not self._call.for_threads.is_set():
+            self._client._runner.owner.check()
             if not self._call.taken:
                 self._client.flush()
             self._call.for_threads.wait()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from .errors import FootingError
+from .forks import Owner
 from .maps import Event
 from .results import Away, Back, Events, Notice, Placement, Positions, Update
 
@@ -19,6 +20,7 @@ MAX_MERGED_EVENTS = 50_000
 
 class Feed(Generic[T]):
     def __init__(self, capacity: int) -> None:
+        self.owner = Owner()
         self.ended = False
         self.error: FootingError | None = None
         self.lock = threading.Condition()
@@ -119,6 +121,7 @@ class UpdateFeed(Feed[Update]):
 
     def __init__(self, capacity: int) -> None:
         super().__init__(capacity)
+        self.owner.claim()
         self._view: set[int] = set()  # the ids that the reader has been given
         self._positions: _MergedPositions | None = None
         self._events: _MergedEvents | None = None

@@ -8,18 +8,22 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from .errors import Disconnected
+from .forks import Owner
 
 R = TypeVar("R")
 
 
 class Runner:
     def __init__(self) -> None:
+        self.owner = Owner()
         self._lock = threading.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = asyncio.Event()
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
+        self.owner.check()
+        self.owner.claim()
         with self._lock:
             if self._loop:
                 raise RuntimeError("a client connects once")
@@ -30,6 +34,8 @@ class Runner:
             self._thread.start()
 
     def stop(self) -> None:
+        if self.owner.is_other:
+            return
         with self._lock:
             loop, self._loop = self._loop, None
         if loop and self._thread:
@@ -42,6 +48,7 @@ class Runner:
         async def work() -> R:
             return await begin()
 
+        self.owner.check()
         with self._lock:
             if not self._loop:
                 raise Disconnected("the client is closed, or has not connected")

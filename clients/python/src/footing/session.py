@@ -58,6 +58,7 @@ class Session:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.notices = NoticeFeed()
+        self.owner = self.notices.owner
         self.gatherer = Gatherer(options.rows_per_call)
         self.closed = False
         self._watches = Watches(self._unsubscribe_quietly)
@@ -68,7 +69,7 @@ class Session:
     @property
     def connected(self) -> bool:
         connection = self._connection
-        return connection is not None and not connection.error
+        return connection is not None and not connection.error and not self.owner.is_other
 
     @property
     def started(self) -> bool:
@@ -85,6 +86,7 @@ class Session:
         return self._send(request, timeout)
 
     def flush(self) -> None:
+        self.owner.check()
         for call in self.gatherer.take():
             self._send(call.request, call.timeout).add_done_callback(call.finish)
 
@@ -122,6 +124,8 @@ class Session:
             return reader
 
         def abandon(loop: asyncio.AbstractEventLoop) -> None:
+            if self.owner.is_other:
+                return
             with suppress(RuntimeError):  # the loop is closed, and the connection with it
                 loop.call_soon_threadsafe(drop)
 
@@ -155,6 +159,7 @@ class Session:
         """Tries for `wait` seconds, unless the daemon itself says no."""
         if self.closed or self._keeper:
             raise RuntimeError("a client connects once")
+        self.owner.claim()
         loop = asyncio.get_running_loop()
         deadline = loop.time() + wait
         for pause in self.options.pauses():
@@ -170,6 +175,8 @@ class Session:
 
     async def close(self) -> None:
         """Sends what is queued, and waits for the calls that are under way."""
+        if self.owner.is_other:
+            return
         self.flush()
         self.closed = True
         connection, self._connection = self._connection, None

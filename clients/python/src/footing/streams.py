@@ -15,6 +15,7 @@ class _Reader(Generic[T]):
 
     def poll(self) -> list[T]:
         """All that has arrived, without waiting. After the last item it raises what ended it."""
+        self._feed.owner.check()
         with self._feed.lock:
             items = []
             while (item := self._feed.take()) is not None:
@@ -32,6 +33,7 @@ class AsyncStream(_Reader[T], AsyncIterator[T]):
     """Cancelling a task that waits for an item loses nothing."""
 
     async def __anext__(self) -> T:
+        self._feed.owner.check()
         while True:
             with self._feed.lock:
                 if (item := self._feed.take()) is not None:
@@ -52,6 +54,7 @@ class Stream(_Reader[T], Iterator[T]):
     def get(self, timeout: float | None = None) -> T | None:
         """Waits for the next item, or raises TimedOut. None means that the stream is closed."""
         feed = self._feed
+        feed.owner.check()
         item: T | None = None
 
         def arrived() -> bool:
