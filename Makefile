@@ -88,12 +88,16 @@ $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/isolation:
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-RUN_TESTS = FOOTING_BINARY=$(abspath $(BUILD)/footing) tests/run.sh $< $(if $(ONLY),--filter '$(ONLY)')
+PROMTOOL := $(or $(shell command -v promtool),$(CURDIR)/build/promtool/promtool)
+$(CURDIR)/build/promtool/promtool: | test-packages
+	@tests/unpack-promtool.sh $(@D)
+
+RUN_TESTS = PROMTOOL=$(PROMTOOL) FOOTING_BINARY=$(abspath $(BUILD)/footing) tests/run.sh $< $(if $(ONLY),--filter '$(ONLY)')
 
 unit: $(BUILD)/unit-tests ## Run only the tests that need no daemon
 	@$(RUN_TESTS)
 
-e2e: $(BUILD)/e2e-tests $(BUILD)/footing ## Run only the tests against the daemon
+e2e: $(BUILD)/e2e-tests $(BUILD)/footing $(PROMTOOL) ## Run only the tests against the daemon
 	@$(RUN_TESTS)
 
 test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun)

@@ -1,5 +1,8 @@
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/support/admin_port.h"
@@ -65,7 +68,7 @@ Test(admin, refuses_with_a_fitting_status)
     REFUSED(400, "POST /v1/rpc/world.get", "{'world': 'town\\u0000x'}", "zero");
     REFUSED(400, "POST /v1/rpc/hello", "[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]",
             "deep");
-    REFUSED(400, "POST /v1/rpc/subscribe", "{'world': 'town'}", "");
+    REFUSED(400, "POST /v1/rpc/subscribe", "{'world': 'town'}", "MessagePack-RPC");
     REFUSED(409, "POST /v1/rpc/world.create", "{'name': 'town', 'from': 'town'}", "already");
     static char large[3 << 20];
     REFUSED(413, "POST /v1/rpc/hello", memset(large, ' ', sizeof large - 1), "at most");
@@ -159,16 +162,46 @@ Test(admin, a_failed_load_changes_nothing)
     ASSERT_JSON(ADMIN_GET("/v1/worlds"), "{'worlds': [{'name': 'town', 'bodies': 1}]}");
 }
 
+static bool is_answered(const Wire *http)
+{
+    return poll(&(struct pollfd){.fd = http->socket, .events = POLLIN}, 1, 0) == 1;
+}
+
+/* The daemon's child, or 0. */
+static pid_t baker(void)
+{
+    char path[64], line[64] = "";
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", served.pid, served.pid);
+    FILE *file = fopen(path, "r");
+    cr_assert(file);
+    pid_t pid = fgets(line, sizeof line, file) ? (pid_t)strtol(line, NULL, 10) : 0;
+    fclose(file);
+    return pid;
+}
+
 Test(admin, the_daemon_stops_cleanly_during_a_load)
 {
-    admin_send("PUT /v1/worlds/other", "{'file': 'town.json'}");
-    ADMIN_GET("/healthz");
+    /* The bake waits for a writer that never comes. */
+    cr_assert_eq(mkfifo(daemon_file("slow.obj", NULL), 0600), 0);
+    Wire *load = admin_send("PUT /v1/worlds/other", "{'file': 'slow.obj'}");
+    pid_t child;
+    while (!(child = baker()))
+        cr_assert_not(is_answered(load));
+    REFUSED(409, "PUT /v1/worlds/third", "{'file': 'town.json'}", "load");
+    cr_assert(!is_answered(load) && baker() == child);
+
+    cr_assert_eq(daemon_signal(SIGTERM), 0);
+    cr_assert(daemon_logged("the daemon is stopping"));
+    cr_assert_neq(kill(child, 0), 0, "the bake outlived the daemon");
+    serve_folder();
+    ASSERT_JSON(ADMIN_GET("/v1/worlds"), "{'worlds': [{'name': 'town'}]}");
 }
 
 Test(admin, each_operation_of_the_openapi_document_is_routed)
 {
     const cJSON *paths = json_at(ADMIN_GET("/openapi.json"), "paths");
     cr_assert(cJSON_HasObjectItem(paths, "/v1/worlds/{name}/surfaces"));
+    cr_assert_not(cJSON_HasObjectItem(paths, "/v1/rpc/subscribe"));
     ASSERT_JSON(json_at(cJSON_GetObjectItem(paths, "/v1/rpc/move"),
                         "post.requestBody.content.application/json.schema"),
                 "{'required': ['world', 'rows'], 'properties': {'rows': {'type': 'array'}}}");

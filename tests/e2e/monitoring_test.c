@@ -67,22 +67,28 @@ Test(monitoring, a_name_stays_one_label_and_every_line_is_well_formed)
     regfree(&form);
 }
 
+static int promtool_check(const char *metrics)
+{
+    const char *path = daemon_file("metrics.txt", metrics), *promtool = getenv("PROMTOOL");
+    cr_assert(promtool, "PROMTOOL must name the program");
+    pid_t pid = fork();
+    if (pid == 0) {
+        if (freopen(path, "r", stdin) && freopen(daemon_file("log", NULL), "a", stderr))
+            execl(promtool, "promtool", "check", "metrics", NULL);
+        _exit(127);
+    }
+    int status;
+    cr_assert(waitpid(pid, &status, 0) == pid && WIFEXITED(status));
+    cr_assert_neq(WEXITSTATUS(status), 127, "can't run %s", promtool);
+    return WEXITSTATUS(status);
+}
+
 Test(monitoring, promtool_accepts_the_metrics)
 {
     serve_odd_world("");
     wire_call(wire_open(served.rpc), "move", "{'world': '%s', 'rows': [0]}", ODD_JSON);
-    const char *path = daemon_file("metrics.txt", scrape());
-    pid_t pid = fork();
-    if (pid == 0) {
-        if (freopen(path, "r", stdin))
-            execlp("promtool", "promtool", "check", "metrics", NULL);
-        _exit(127);
-    }
-    int status;
-    cr_assert_eq(waitpid(pid, &status, 0), pid);
-    if (WEXITSTATUS(status) == 127)
-        cr_skip_test("promtool is not installed");
-    cr_assert_eq(status, 0);
+    cr_assert_eq(promtool_check(scrape()), 0, "%s", daemon_log());
+    cr_assert_neq(promtool_check("footing_bodies{world=\"a\"b\"} 1\n"), 0);
 }
 
 Test(monitoring, a_name_cannot_forge_a_line_of_the_log)
