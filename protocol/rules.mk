@@ -1,6 +1,6 @@
 # What is made from protocol/schema.json. It is committed, so a build needs no Python.
 
-.PHONY: generate schema-test schema-lint
+.PHONY: generate vectors schema-test schema-lint
 
 generate: ## Write the tables, types and reference that come from protocol/schema.json
 	@$(NEED) python3
@@ -8,10 +8,15 @@ generate: ## Write the tables, types and reference that come from protocol/schem
 
 $(BUILD)/obj/server/admin/openapi.o: protocol/openapi.json
 
+WITH_DAEMON = FOOTING_BINARY=$(abspath $<) PYTHONPATH="$(CURDIR)/clients/python/tests" $(PYTHON) -B
+
+vectors: $(BUILD)/footing ## Record the daemon's answers in protocol/vectors.json
+	@$(NEED) python3-msgpack
+	@$(WITH_DAEMON) tests/schema/record_vectors.py
+
 schema-test: $(BUILD)/footing ## Hold the generated files and the daemon to the schema
 	@$(NEED) python3-msgpack python3-pytest python3-jsonschema
-	@FOOTING_BINARY=$(abspath $<) PYTHONPATH="$(CURDIR)/clients/python/tests" \
-	    $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/schema
+	@$(WITH_DAEMON) -m pytest -q -p no:cacheprovider tests/schema
 
 schema-lint: python-tools
 	@$(NEED) mypy

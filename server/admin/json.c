@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 
+#include "base/json_escapes.h"
 #include "protocol/bounds.h"
 #include "wire/reader.h"
 #include "wire/writer.h"
@@ -54,19 +55,16 @@ static bool take(const cJSON *item, int depth, msgpack_zone *zone, Value *value,
     return true;
 }
 
-/* cJSON would cut a string short there, and so turn one name into another. */
-static bool has_zero(const char *text, size_t size)
-{
-    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
-        if (strncmp(at + 1, "u0000", 5) == 0)
-            return true;
-    return strlen(text) < size;
-}
-
 bool json_unpack(const char *text, size_t size, msgpack_zone *zone, msgpack_object_map *map,
                  Error *error)
 {
-    if (has_zero(text, size))
+    const char *bad = json_bad_escape(text, size, JSON_REFUSE_ZERO, error);
+    if (bad) {
+        error_prefix(error, "byte %td of the body", bad - text);
+        error->code = ERROR_BAD_MESSAGE;
+        return false;
+    }
+    if (strlen(text) < size)
         return FAIL(error, ERROR_BAD_MESSAGE, "the body must be UTF-8 without zero characters");
     const char *end = text;
     cJSON *root = cJSON_ParseWithOpts(text, &end, true);

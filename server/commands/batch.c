@@ -56,7 +56,7 @@ static bool run_item(const Batch *batch, const Call *call, const Value *value)
 
 bool batch_run(const Batch *batch, Call *call)
 {
-    bool listed = call_has(call, batch->list);
+    bool listed = call_has_list(call, batch->list, "id");
     for (const Key *key = batch->keys; key->name; key++) {
         if (listed && call_has(call, key->name))
             return FAIL(call->error, ERROR_INVALID, "give \"%s\" or \"%s\", not both", batch->list,

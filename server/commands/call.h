@@ -25,6 +25,14 @@ static inline bool call_has(const Call *call, const char *key)
     return arguments_find(&call->arguments, key) != NULL;
 }
 
+/* Whether the call has that list in place of the key `single`. Go packs an empty slice as nil, so
+ * without `single` a nil counts. */
+static inline bool call_has_list(const Call *call, const char *list, const char *single)
+{
+    return call_has(call, list) ||
+           (!call_has(call, single) && arguments_has_nil(&call->arguments, list));
+}
+
 /* Makes `inner` the same call, but with the keys of a map within it, checked against `keys`, which
  * ends with a NULL name. */
 bool call_enter(const Call *call, const Value *map, const Key *keys, Call *inner);

@@ -19,7 +19,7 @@ const Method METHODS[] = {
             {"rays", KEY_LIST, OPTIONAL, NULL}, {0}}},
     {"ground", handle_ground, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
-            {0}}},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_ANY_ID, OPTIONAL, NULL}, {0}}},
     {"nearest_free", handle_nearest_free, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"within", KEY_NUMBER, OPTIONAL, NULL}, {"reachable", KEY_FLAG, OPTIONAL, NULL},

@@ -21,10 +21,10 @@ void rpc_respond(Peer *peer, int64_t msgid, const Error *error, Text result)
 static bool read_keys(const Value *params, msgpack_object_map *keys)
 {
     msgpack_object_array list = {0};
-    if (params->type != MSGPACK_OBJECT_NIL && !value_list(params, &list))
+    if (!value_is_nil(params) && !value_list(params, &list))
         return false;
     return list.size == 0 ||
-           (list.size == 1 && (list.ptr->type == MSGPACK_OBJECT_NIL || value_map(list.ptr, keys)));
+           (list.size == 1 && (value_is_nil(list.ptr) || value_map(list.ptr, keys)));
 }
 
 static bool admit(Peer *peer, const char *token, Text method, msgpack_object_map keys, Error *error)

@@ -46,6 +46,14 @@ static void wake(Peer *peer)
     make_due((Connection *)peer);
 }
 
+static void hear_invalid_row(Peer *peer, const char *reason)
+{
+    Connection *connection = (Connection *)peer;
+    if (!connection->warned_of_row)
+        connection_warn(connection, "a row is invalid (only the first is logged)", reason);
+    connection->warned_of_row = true;
+}
+
 /* A fault shows again when the rest is sent, in the connection's turn. */
 static size_t offer(Peer *peer, Text bytes)
 {
@@ -279,10 +287,11 @@ void connections_accept(Connections *connections, Socket *listener)
         log_line(LOG_WARNING, "out of memory for a connection");
         return;
     }
-    *connection = (Connection){.peer = {.hold = hold, .wake = wake, .offer = offer},
-                               .owner = connections,
-                               .number = ++connections->last_number,
-                               .progress_ms = connections->service->now_ms};
+    *connection = (Connection){
+        .peer = {.hold = hold, .wake = wake, .offer = offer, .hear_invalid_row = hear_invalid_row},
+        .owner = connections,
+        .number = ++connections->last_number,
+        .progress_ms = connections->service->now_ms};
     const Limits *limits = &connections->service->limits;
     bool is_stranger = connection->peer.is_stranger = connections->service->game_token != NULL;
     inbox_start(&connection->inbox, is_stranger ? limits->hello_bytes : limits->message_bytes,

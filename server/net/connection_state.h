@@ -18,7 +18,7 @@ struct Connection {
     Connections *owner;
     uint64_t number; /* names it in the log */
     Phase phase;
-    bool is_due, heard_end, warned;
+    bool is_due, heard_end, warned, warned_of_row;
     bool is_running;         /* the job that runs its calls has yet to end */
     bool has_paused;         /* and that job has outlasted its turn */
     bool calls_wait;         /* the last one ended with calls that may still be waiting */

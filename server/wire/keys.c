@@ -150,21 +150,37 @@ static bool check_word(const Key *key, const Value *value, Error *error)
                 TEXT_SHOWN(text));
 }
 
+static bool check_value(const Key *key, const Value *value, Error *error)
+{
+    if (!value)
+        return key->need == OPTIONAL ||
+               FAIL(error, ERROR_INVALID, "key \"%s\" is missing", key->name);
+    if (TYPES[key->type].fits(value))
+        return !key->words || check_word(key, value, error);
+    bool is_raw = value->type == MSGPACK_OBJECT_BIN || value->type == MSGPACK_OBJECT_EXT;
+    return FAIL(error, ERROR_INVALID, "key \"%s\" must be %s%s", key->name,
+                TYPES[key->type].description,
+                is_raw ? ", not raw bytes such as a typed array's" : "");
+}
+
 bool arguments_check(Arguments *arguments, Error *error)
 {
+    static const Value empty = {.type = MSGPACK_OBJECT_ARRAY};
     for (size_t i = 0; i < arguments->count; i++) {
         const Key *key = &arguments->keys[i];
-        if (arguments->values[i] && arguments->values[i]->type == MSGPACK_OBJECT_NIL)
-            arguments->values[i] = NULL;
-        if (!arguments->values[i] && key->need == REQUIRED)
-            return FAIL(error, ERROR_INVALID, "key \"%s\" is missing", key->name);
-        if (arguments->values[i] && !TYPES[key->type].fits(arguments->values[i]))
-            return FAIL(error, ERROR_INVALID, "key \"%s\" must be %s", key->name,
-                        TYPES[key->type].description);
-        if (arguments->values[i] && key->words && !check_word(key, arguments->values[i], error))
+        arguments->nils[i] = arguments->values[i] && value_is_nil(arguments->values[i]);
+        if (arguments->nils[i])
+            arguments->values[i] = key->type == KEY_LIST && key->need == REQUIRED ? &empty : NULL;
+        if (!check_value(key, arguments->values[i], error))
             return false;
     }
     return true;
+}
+
+bool arguments_has_nil(const Arguments *arguments, const char *name)
+{
+    size_t i = index_of(arguments, text_of(name));
+    return i < arguments->count && arguments->nils[i];
 }
 
 const Value *arguments_find(const Arguments *arguments, const char *name)

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     Key keys[MAX_KEYS];
     const Value *values[MAX_KEYS];
+    bool nils[MAX_KEYS]; /* it was given, as nil */
     size_t count;
 } Arguments;
 
@@ -48,5 +49,6 @@ bool arguments_read(Arguments *arguments, msgpack_object_map map, Error *error);
 bool arguments_check(Arguments *arguments, Error *error);
 /* NULL if the key was left out or nil. */
 const Value *arguments_find(const Arguments *arguments, const char *name);
+bool arguments_has_nil(const Arguments *arguments, const char *name);
 
 #endif

@@ -16,6 +16,8 @@ struct Peer {
     /* Responds with the result once that commit is done. False without memory. */
     bool (*hold)(Peer *, int64_t msgid, uint64_t ticket, const Writer *result);
     void (*wake)(Peer *); /* told when `out` has grown; it must not call back at once */
+    /* Told why a row got the verdict "invalid", for the log. It may be NULL. */
+    void (*hear_invalid_row)(Peer *, const char *reason);
     /* Sends what it can without waiting, and returns how much. It comes only while nothing else is
      * unsent, and must not call back. It may be NULL. */
     size_t (*offer)(Peer *, Text bytes);

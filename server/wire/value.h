@@ -11,6 +11,14 @@
 
 typedef msgpack_object Value;
 
+/* JavaScript's msgpackr packs `undefined` as one zero byte of the extension type 0. */
+static inline bool value_is_nil(const Value *value)
+{
+    return value->type == MSGPACK_OBJECT_NIL ||
+           (value->type == MSGPACK_OBJECT_EXT && value->via.ext.type == 0 &&
+            value->via.ext.size == 1 && *value->via.ext.ptr == 0);
+}
+
 static inline bool value_number(const Value *value, double *number)
 {
     if (value->type == MSGPACK_OBJECT_FLOAT64 || value->type == MSGPACK_OBJECT_FLOAT32)

@@ -9,8 +9,6 @@
 #include "world/rows_prefetch.h"
 #include "world/state/types.h"
 
-/* A day. A player may have been idle for long, and gets no more than the bank for it. */
-#define MAX_DT_MS 86400000.0
 /* Less counts as none, so that nothing overflows on being divided by a row's time. */
 #define LEAST_DT_MS 1e-12
 

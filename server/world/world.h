@@ -54,6 +54,9 @@ typedef struct {
     Vec3 position, local, velocity; /* `local` counts only with a parent */
 } RowResult;
 
+/* A day. A player may have been idle for long, and gets no more than the bank for it. */
+#define MAX_DT_MS 86400000.0
+
 /* Rows to hand over at once where they are converted: few enough for the first-level cache. */
 #define ROW_CHUNK 64
 

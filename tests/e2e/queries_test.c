@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "base/array.h"
 #include "tests/support/wire.h"
 
@@ -104,4 +106,24 @@ Test(queries, a_wrong_query_is_refused_by_name)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_JSON(wire_fail(wire, cases[i][0], FIELD "%s}", cases[i][1]),
                     "{'code': 'invalid', 'message': '%s'}", cases[i][2]);
+}
+
+Test(queries, ground_can_leave_out_a_vehicle_or_an_object)
+{
+    daemon_signal(SIGTERM);
+    SERVE("protocol/vectors/yard.json", "--clock", "manual");
+    wire = wire_open(served.rpc);
+    wire_call(wire, "vehicle.add", "{" YARD ", 'id': 1, 'model': 'raft', 'position': [0, 2, 0]}");
+    wire_call(wire, "object.add",
+              "{" YARD ", 'id': 2, 'position': [20, 2, 0], 'shapes': [{'type': 'sphere', "
+              "'radius': 1}]}");
+    for (int id = 1, x = 0; id <= 2; id++, x += 20) {
+        ASSERT_JSON(wire_call(wire, "ground", "{" YARD ", 'position': [%d, 4, 0]}", x),
+                    "{'id': %d, 'height': %d}", id, id + 1);
+        ASSERT_JSON(
+            wire_call(wire, "ground", "{" YARD ", 'position': [%d, 4, 0], 'ignore': %d}", x, id),
+            "{'id': 0, 'height': 0.5}");
+    }
+    ASSERT_JSON(wire_call(wire, "ground", "{" YARD ", 'position': [20, 4, 0], 'mask': 0}"),
+                "{'id': 0, 'height': 0.5}");
 }

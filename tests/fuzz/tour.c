@@ -59,7 +59,7 @@ static void look_around(World *world, Vec3 place, Random *random)
     Error error;
     if (query_ray(world, &ray, &hit, &(long){QUERY_WORK}, &error))
         REQUIRE(isfinite(hit.distance), "a ray hit something at %g m", hit.distance);
-    if (query_ground(world, eye, &hit, &error))
+    if (query_ground(world, eye, FILTER_NONE, &hit, &error))
         REQUIRE(isfinite(hit.position.y), "the ground is at %g m", hit.position.y);
 }
 

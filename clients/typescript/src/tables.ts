@@ -14,7 +14,7 @@ export interface WorldMethods {
   "move": { keys: { rows: readonly MoveRow[] }; result: Moved };
   "walk": { keys: { rows: readonly WalkRow[] }; result: Moved };
   "raycast": { keys: Filter & { from: Vector; to: Vector; kind?: RayKind }; result: Hit | Miss };
-  "ground": { keys: { position: Vector }; result: Ground };
+  "ground": { keys: Filter & { position: Vector }; result: Ground };
   "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id }; result: FreePlace };
   "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
   "world.remove": { keys: object; result: Empty };
@@ -85,7 +85,7 @@ export abstract class WorldFunctions {
   readonly walkRows = this.bound("walk");
   /** Finds the first hit on the way. With `rays`, it gives one for each, in order. */
   readonly raycast = this.bound("raycast");
-  /** Finds the first hit straight down, on the level or on a building, vehicle or elevator. */
+  /** Finds the first hit straight down, on anything solid but a body. */
   readonly ground = this.bound("ground");
   /** Finds the nearest place where a body with those settings can be spawned. */
   readonly nearestFree = this.bound("nearest_free");

@@ -313,6 +313,8 @@ export interface Moved {
   tick: number;
   /** One for each row, in order */
   rows: ResultRow[];
+  /** Only if a row got verdict 6: which was the first, and why */
+  invalid?: string;
 }
 
 export interface Filter { mask?: number; ignore?: Id }

@@ -49,7 +49,7 @@ static bool read_ray(const Call *call, const Value *value, Ray *ray)
     msgpack_object_array row;
     return (value_list(value, &row) && (row.size == 2 || row.size == 3) &&
             read_point(call, &row.ptr[0], &ray->from) && read_point(call, &row.ptr[1], &ray->to) &&
-            (row.size == 2 || row.ptr[2].type == MSGPACK_OBJECT_NIL ||
+            (row.size == 2 || value_is_nil(&row.ptr[2]) ||
              value_integer(&row.ptr[2], &ray->filter.ignore))) ||
            FAIL(call->error, ERROR_INVALID,
                 "must be [from, to] or [from, to, ignore], with three numbers in each point");
@@ -86,7 +86,7 @@ bool handle_raycast(Call *call)
                .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
                .filter = read_filter(call)};
     long work = QUERY_WORK;
-    if (call_has(call, "rays"))
+    if (call_has_list(call, "rays", "from"))
         return cast_batch(call, &ray, &work);
     if (!call_has(call, "from") || !call_has(call, "to"))
         return FAIL(call->error, ERROR_INVALID, "key \"%s\" is missing",
@@ -97,7 +97,8 @@ bool handle_raycast(Call *call)
 bool handle_ground(Call *call)
 {
     RayHit hit;
-    if (!query_ground(call->world, call_vector(call, "position"), &hit, call->error))
+    if (!query_ground(call->world, call_vector(call, "position"), read_filter(call), &hit,
+                      call->error))
         return false;
     describe_hit(&call->result, &hit);
     map_number_if(&call->result, "height", hit.hit, hit.position.y);

@@ -1,4 +1,8 @@
 #include "commands/handlers.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "wire/reader.h"
 
 /* Where each value stands in a request's row. */
@@ -77,7 +81,7 @@ static void read_row(msgpack_object_array values, Axes axes, Row *row)
         !value_integer(&items[ROW_EPOCH], &row->epoch) ||
         !value_coordinates(&items[ROW_VECTOR], &outer))
         return;
-    if (size > ROW_PARENT && items[ROW_PARENT].type != MSGPACK_OBJECT_NIL &&
+    if (size > ROW_PARENT && !value_is_nil(&items[ROW_PARENT]) &&
         !value_integer(&items[ROW_PARENT], &row->parent))
         return;
     row->vector = axes_in(axes, outer);
@@ -141,6 +145,70 @@ static char *put_result(char *at, Axes axes, const Row *row, const RowResult *re
     return put_vector(at, axes, result->has_velocity ? &result->velocity : NULL);
 }
 
+/* What is wrong with the form of a row, or NULL. */
+static const char *malformation(msgpack_object_array values)
+{
+    static const char *const faults[ROW_LENGTH] = {
+        "id must be a whole number", "seq must be a whole number", "epoch must be a whole number",
+        "dt_ms must be a number",    "x must be a number",         "y must be a number",
+        "z must be a number",        "parent must be an id or nil"};
+    if (values.size < ROW_PARENT)
+        return "it must be an array of id, seq, epoch, dt_ms and three coordinates";
+    for (size_t i = 0; i < values.size && i < ROW_LENGTH; i++) {
+        const Value *value = &values.ptr[i];
+        bool fits = i >= ROW_DT && i < ROW_PARENT ? value_number(value, &(double){0})
+                                                  : value_integer(value, &(int64_t){0});
+        if (!fits && !(i == ROW_PARENT && value_is_nil(value)))
+            return faults[i];
+    }
+    return NULL;
+}
+
+/* Why the world refused a row that is well formed. */
+static const char *misfit(const Row *row, const RowResult *result)
+{
+    if (row->seq < 1)
+        return "seq must be from 1";
+    if (!vec3_within(row->vector, MAX_COORDINATE))
+        return "its coordinates must be finite, and within 1,000 km of the origin";
+    if (row->epoch < 0 || row->epoch > result->epoch)
+        return "epoch must be one that the body has had";
+    if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS))
+        return "dt_ms must be from 0 to a day";
+    return "parent must be a vehicle or elevator that can be ridden";
+}
+
+/* The first row of a call that was invalid. */
+typedef struct {
+    bool found;
+    size_t index;
+    Row row;
+    RowResult result;
+} InvalidRow;
+
+static void find_invalid(InvalidRow *invalid, size_t first, const Row *rows,
+                         const RowResult *results, size_t count)
+{
+    for (size_t i = 0; i < count && !invalid->found; i++)
+        if (verdict_of(&rows[i], &results[i]) == VERDICT_INVALID)
+            *invalid = (InvalidRow){true, first + i, rows[i], results[i]};
+}
+
+static void explain(Call *call, const InvalidRow *invalid)
+{
+    RowList list = open_rows(call);
+    Value room[ROW_LENGTH];
+    for (size_t i = 0; i < invalid->index; i++)
+        take_row(&list, room);
+    const char *fault = malformation(take_row(&list, room));
+    char reason[160];
+    snprintf(reason, sizeof reason, "rows[%zu], for body %" PRId64 ": %s", invalid->index,
+             invalid->row.id, fault ? fault : misfit(&invalid->row, &invalid->result));
+    map_text(&call->result, "invalid", reason);
+    if (call->peer && call->peer->hear_invalid_row)
+        call->peer->hear_invalid_row(call->peer, reason);
+}
+
 static bool handle_rows(Call *call, Mover *move)
 {
     RowList list = open_rows(call);
@@ -157,6 +225,8 @@ static bool handle_rows(Call *call, Mover *move)
         return FAIL_MEMORY(call->error);
 
     Axes axes = call->result.axes;
+    InvalidRow invalid = {0};
+    uint64_t invalid_before = call->instance->verdicts[VERDICT_INVALID];
     for (size_t first = 0; first < list.count; first += ROW_CHUNK) {
         Row rows[ROW_CHUNK];
         RowResult results[ROW_CHUNK];
@@ -172,8 +242,12 @@ static bool handle_rows(Call *call, Mover *move)
             call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
             at = put_result(at, axes, &rows[i], &results[i]);
         }
+        if (call->instance->verdicts[VERDICT_INVALID] != invalid_before)
+            find_invalid(&invalid, first, rows, results, count);
     }
     writer_advance(writer, at);
+    if (invalid.found)
+        explain(call, &invalid);
     return true;
 }
 

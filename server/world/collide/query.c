@@ -30,7 +30,7 @@ bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Erro
     return check_work(*work, error);
 }
 
-bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error)
+bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit, Error *error)
 {
     if (!position_check(position, "position", error))
         return false;
@@ -38,7 +38,7 @@ bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error)
     Ray ray = {.from = vec3_raised(position, GROUND_LIFT),
                .to = vec2_at(vec2_of(position), bottom),
                .faces = FACE_BLOCKS_MOVE,
-               .filter = {.mask = UINT16_MAX}};
+               .filter = filter};
     long work = QUERY_WORK;
     *hit = raycast(world, &ray, CAST_FOR_GROUND, &work);
     if (hit->hit)

@@ -17,6 +17,8 @@ typedef struct {
     Id ignore;     /* but not this one */
 } Filter;
 
+#define FILTER_NONE ((Filter){.mask = UINT16_MAX})
+
 typedef struct {
     Vec3 from, to;
     uint32_t faces; /* FACE_BLOCKS_SIGHT or FACE_BLOCKS_MOVE */
@@ -36,7 +38,7 @@ typedef struct {
 /* Fails once `*work`, which the rays of a batch share, is spent. */
 bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error);
 /* The first thing under a position that stops movement, bodies apart. */
-bool query_ground(const World *world, Vec3 position, RayHit *hit, Error *error);
+bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit, Error *error);
 
 typedef struct {
     Id id;

@@ -54,9 +54,10 @@ class WorldMethods:
         return self._request("raycast", rays=list(rays), kind=kind, mask=mask, ignore=ignore)
 
     @remote
-    def ground(self, position: Vector) -> Request[maps.Ground]:
-        """Finds the first hit straight down, on the level or on a building, vehicle or elevator."""
-        return self._request("ground", position=position)
+    def ground(self, position: Vector, *, mask: int | None = None,
+            ignore: int | None = None) -> Request[maps.Ground]:
+        """Finds the first hit straight down, on anything solid but a body."""
+        return self._request("ground", position=position, mask=mask, ignore=ignore)
 
     @remote
     def nearest_free(self, position: Vector, *, within: float | None = None,

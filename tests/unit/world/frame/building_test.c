@@ -30,7 +30,7 @@ static RayHit ray(Vec3 from, Vec3 to)
 static RayHit ground(const World *world, double x, double y, double z)
 {
     RayHit hit;
-    assert_ok(query_ground(world, on_stage(x, y, z), &hit, &error));
+    assert_ok(query_ground(world, on_stage(x, y, z), FILTER_NONE, &hit, &error));
     return hit;
 }
 
@@ -191,9 +191,9 @@ SCENARIO(building, leaves_no_trace_after_1000_placements_or_in_another_instance)
             memory = mallinfo2().uordblks;
         bool placed = manor_place(2000 + i, vec3(1, 0, 1), random_between(&dice, 0, 360), &error);
         RayHit theirs, ours;
-        placed = placed && query_ground(other, on_stage(1, 1, 1), &theirs, &error) &&
+        placed = placed && query_ground(other, on_stage(1, 1, 1), FILTER_NONE, &theirs, &error) &&
                  building_remove(stage.world, 2000 + i, &error) &&
-                 query_ground(stage.world, on_stage(1, 1, 1), &ours, &error);
+                 query_ground(stage.world, on_stage(1, 1, 1), FILTER_NONE, &ours, &error);
         changed += !placed || theirs.id != 0 || ours.id != 0 || ours.surface != before.surface ||
                    !vec3_equal(ours.position, before.position);
     }

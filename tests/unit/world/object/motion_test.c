@@ -170,7 +170,7 @@ SCENARIO(motion, rays_and_ground_meet_solid_objects_by_mask)
     spec.blocks = FACE_BLOCKS_MOVE;
     put_object(CRATE, spec);
     RayHit hit;
-    cr_assert(query_ground(stage.world, on_stage(0, 5, 0), &hit, &error));
+    cr_assert(query_ground(stage.world, on_stage(0, 5, 0), FILTER_NONE, &hit, &error));
     cr_assert(hit.id == CRATE && hit.is_floor);
     assert_near(hit.distance, 4, 1e-6);
     for (int i = 0; i < 4; i++) {
