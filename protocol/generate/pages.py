@@ -121,7 +121,8 @@ class _Page:
             elif rows and not part.doc and rows[-1][1:] == [self.type(part.type), ""]:
                 rows[-1][0] += f", `{part.name}`"
             else:
-                rows.append([f"[`{part.name}`]" if part.optional else f"`{part.name}`", self.type(part.type), part.doc])
+                key = f"[`{part.name}`]" if part.optional else f"`{part.name}`"
+                rows.append([key, self.type(part.type), part.doc])
         return _table(f"Key of {name} | Type | Meaning", rows)
 
     def settings(self, name: str) -> str:

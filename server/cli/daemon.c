@@ -79,7 +79,8 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     connections_start(&server->connections, &server->loop, &server->clock);
     server->connections.waiters = &server->waiters;
     for (size_t i = 0; i < endpoints->rpc_count; i++)
-        if (!add_listener(server, endpoints->rpc[i], error))
+        if (!add_listener(server, endpoints->rpc[i], error) ||
+            !address_set_mode(&endpoints->rpc[i], endpoints->socket_mode, error))
             return false;
     if (!admin_start(&server->admin, &server->loop, &server->connections, &endpoints->admin, error))
         return false;

@@ -10,6 +10,7 @@
 typedef struct {
     Address rpc[MAX_LISTENERS];
     size_t rpc_count;
+    mode_t socket_mode; /* of those that are Unix sockets, or 0 to follow the umask */
     Address admin;
 } Endpoints;
 

@@ -16,6 +16,7 @@ static const char HELP[] =
     "  --listen ADDRESS     HOST:PORT or unix:PATH for MessagePack-RPC; may be repeated\n"
     "                       (" DEFAULT_LISTEN "; port 0 picks a free one)\n"
     "  --admin ADDRESS      the same for HTTP (" DEFAULT_ADMIN ")\n"
+    "  --socket-mode MODE   the permissions of --listen's Unix sockets, such as 660\n"
     "  --clock KIND         realtime, or manual: time passes only through world.step\n"
     "  --tick-hz N          ticks a second (20)\n"
     "  --log-level LEVEL    debug, info (the default), warning or error\n"
@@ -28,6 +29,7 @@ static const struct option FLAGS[] = {
     {"config", required_argument, NULL, 'f'},
     {"listen", required_argument, NULL, 'l'},
     {"admin", required_argument, NULL, 'a'},
+    {"socket-mode", required_argument, NULL, 'm'},
     {"clock", required_argument, NULL, 'c'},
     {"tick-hz", required_argument, NULL, 't'},
     {"data-dir", required_argument, NULL, 'd'},
@@ -54,6 +56,8 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
         return config_add_listener(config, value, error);
     case 'a':
         return address_parse(value, &config->endpoints.admin, error);
+    case 'm':
+        return address_parse_mode(value, &config->endpoints.socket_mode, error);
     case 'c':
         return config_set_clock(config, value, error);
     case 't':

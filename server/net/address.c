@@ -121,6 +121,21 @@ int address_listen(Address *address, Error *error)
     return -1;
 }
 
+bool address_parse_mode(const char *text, mode_t *mode, Error *error)
+{
+    unsigned long bits = strtoul(text, NULL, 8);
+    *mode = (mode_t)bits;
+    return (!text[strspn(text, "01234567")] && bits >= 0100 && bits <= 0777) ||
+           FAIL(error, ERROR_INVALID, "expected three octal digits, such as 660, not \"%s\"", text);
+}
+
+bool address_set_mode(const Address *address, mode_t mode, Error *error)
+{
+    return !mode || !address_is_unix(address) || chmod(address->local.sun_path, mode) == 0 ||
+           FAIL(error, ERROR_SYSTEM, "can't set the permissions of %s: %s", address->local.sun_path,
+                strerror(errno));
+}
+
 void address_unlink(const Address *address)
 {
     if (address_is_unix(address))

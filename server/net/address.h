@@ -34,6 +34,10 @@ bool address_check_loopback(const Address *address, const char *variable, Error 
 /* A listening socket that doesn't block, for the caller to close, or -1. It fills in the port that
  * was picked for 0, and takes the place of a socket file that nobody listens on. */
 int address_listen(Address *address, Error *error);
+/* Three octal digits, as chmod takes them. */
+bool address_parse_mode(const char *text, mode_t *mode, Error *error);
+/* Of a Unix socket that listens. It does nothing for another address, or a mode of 0. */
+bool address_set_mode(const Address *address, mode_t mode, Error *error);
 /* Removes the socket file that address_listen made, if it made one. */
 void address_unlink(const Address *address);
 

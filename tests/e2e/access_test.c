@@ -1,5 +1,9 @@
+#include <grp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -9,6 +13,7 @@
 TestSuite(access, .fini = daemon_finish, .timeout = 60);
 
 #define UNAUTHORIZED "{'code': 'unauthorized'}"
+#define NOBODY 65534
 #define LOCAL "Host: localhost:9\r\n"
 
 static void serve_with_tokens(const char *limits)
@@ -145,4 +150,42 @@ Test(access, the_depth_of_a_message_can_be_limited)
     ASSERT_JSON(wire_fail(wire, "hello", "{'token': [[[[[1]]]]]}"), "{'code': 'invalid'}");
     ASSERT_JSON(wire_fail(wire, "hello", "{'token': [[[[[[1]]]]]]}"),
                 "{'message': '8 levels (limits.message_depth)'}");
+}
+
+/* Root's test really connects as another user. The socket's permissions tell the same to any. */
+static bool lets_others_in(const char *path)
+{
+    struct stat file;
+    cr_assert_eq(stat(path, &file), 0);
+    if (geteuid() != 0)
+        return file.st_mode & S_IWOTH;
+    pid_t pid = fork();
+    if (pid == 0) {
+        FootingClient *client = footing_client_create();
+        _exit(setgroups(0, NULL) || setgid(NOBODY) || setuid(NOBODY) ||
+              footing_client_connect(client, path));
+    }
+    int status;
+    cr_assert_eq(waitpid(pid, &status, 0), pid);
+    return status == 0;
+}
+
+Test(access, as_the_systemd_unit_runs_it_another_user_reaches_the_games_socket_alone)
+{
+    const char *unit = file_text("configs/footing.service");
+    const char *flag = strstr(strstr(unit, "\nExecStart="), "--socket-mode ");
+    char mode[4];
+    cr_assert(flag && sscanf(flag, "--socket-mode %3s", mode) == 1);
+    umask((mode_t)strtol(strstr(unit, "\nUMask=") + strlen("\nUMask="), NULL, 8));
+    cr_assert_eq(chmod(daemon_file(".", NULL), 0755), 0);
+    const char *game = daemon_file("game.sock", NULL), *admin = daemon_file("admin.sock", NULL);
+    SERVE(daemon_yard(), "--listen", game, "--admin", admin, "--socket-mode", mode);
+    cr_expect(lets_others_in(game));
+    cr_expect_not(lets_others_in(admin));
+
+    daemon_signal(SIGTERM);
+    SERVE(daemon_yard(), "--listen", game);
+    cr_expect_not(lets_others_in(game));
+    cr_expect_eq(FOOTING("serve", "absent.obj", "--socket-mode", "rw"), 2);
+    cr_expect(daemon_logged("--socket-mode: expected three octal digits"));
 }

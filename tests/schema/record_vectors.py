@@ -54,7 +54,7 @@ def pairs(entry, names):
 
 def step_text(step):
     notes = [
-        f'{{{pairs(note, ["method", "params"])},\n {pairs(note, ["bytes"])}}}'
+        f"{{{pairs(note, ['method', 'params'])},\n {pairs(note, ['bytes'])}}}"
         for note in step["notifications"]
     ]
     lines = [pairs(step, names) for names in LINES]
