@@ -1,0 +1,112 @@
+// Runs real character controllers over levels, sends their movement through the daemon, and fails
+// if too much of it is corrected. docs/tuning.md describes the options.
+import { randomInt } from "node:crypto";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, parse } from "node:path";
+import { parseArgs } from "node:util";
+import { judge, serve } from "./daemon.js";
+import { Hull } from "./hull.js";
+import { readTriangles } from "./mesh.js";
+import { script, SETTLING_TICKS, startPicker, TICKS_PER_RUN } from "./players.js";
+import { playground } from "./playground.js";
+import { seeded } from "./random.js";
+
+// `most` is the corrections in a million that it may get with its preset, at 20 rows a second.
+const ENGINES = {
+  jolt: { controller: "jolt", most: 100 },
+  rapier: { controller: "rapier", most: 300 },
+  rapier_checked: { controller: "rapier", most: 100, checksGround: true },
+  havok: { controller: "havok", most: 100 },
+  three: { controller: "three", most: 100, airSpeed: 16 },
+  quake: { controller: "quake", most: 100, airSpeed: 16 },
+  godot: { controller: "godot", most: 100 },
+};
+
+const withPreset = ({ controller, airSpeed }) => ({ engine: controller, air_speed: airSpeed });
+const TRIALS = {
+  "20 a second": { settings: withPreset, network: {} },
+  "10 a second": { settings: withPreset, network: { every: 2 } },
+  "jitter, stalls": { settings: withPreset, network: { jitterMs: 200, stallMs: 800 } },
+  "no engine": { settings: ({ airSpeed }) => ({ speed: airSpeed }), network: {} },
+};
+
+const OWN_LEVELS = ["tests/fixtures/courtyard.obj", "configs/town/land.obj"];
+
+function readOptions() {
+  const text = { type: "string" };
+  const { values, positionals } = parseArgs({ options: { seed: text, claims: text, engines: text, out: text }, allowPositionals: true });
+  const options = {
+    seed: values.seed || String(randomInt(1e9)),
+    claims: Number(values.claims || 30000),
+    engines: values.engines ? values.engines.split(/[\s,]+/) : Object.keys(ENGINES),
+    out: values.out || "build/engines",
+    levels: positionals,
+  };
+  const unknown = options.engines.find((name) => !Object.hasOwn(ENGINES, name));
+  if (unknown !== undefined) throw new Error(`there is no engine "${unknown}", only ${Object.keys(ENGINES).join(", ")}`);
+  if (!(options.claims >= 1 && options.claims <= 1e6)) throw new Error(`the claims must number from 1 to a million, not "${values.claims}"`);
+  return options;
+}
+
+// Puts the project's levels beside the traces, where `make traces` looks for them.
+function ownLevels({ out, seed }) {
+  const generated = join(out, `playground_${seed.replace(/\W/g, "_")}.obj`);
+  writeFileSync(generated, playground(seeded(seed, "playground")));
+  for (const path of OWN_LEVELS) copyFileSync(path, join(out, parse(path).base));
+  return [generated, ...OWN_LEVELS];
+}
+
+// A run starts once it has settled, and ends where it fell off the level.
+function trimmed(samples, bottom) {
+  const fallen = samples.findIndex(([, y]) => y < bottom);
+  return samples.slice(SETTLING_TICKS, fallen < 0 ? undefined : fallen).map((sample) => sample.map((value) => Number(value.toFixed(4))));
+}
+
+async function playLevel(path, claims, options, tallies) {
+  const triangles = await readTriangles(path);
+  const bottom = triangles.reduce((least, { a, b, c }) => Math.min(least, a.y, b.y, c.y), Infinity) - 0.5;
+  const pickStart = startPicker(triangles, new Hull(triangles));
+  const level = parse(path).name;
+  const daemon = await serve(path);
+  for (const name of options.engines) {
+    const engine = ENGINES[name], random = seeded(options.seed, level, name);
+    const players = Array.from({ length: Math.ceil(claims / TICKS_PER_RUN) }, () => ({ start: pickStart(random), frames: script(random) }));
+    const { simulate } = await import(`./controllers/${engine.controller}.js`);
+    const runs = (await simulate(triangles, players, engine)).map((samples) => trimmed(samples, bottom));
+    const lines = runs.flatMap((run, body) => run.map((sample, tick) => `${body},${tick},${sample}\n`));
+    writeFileSync(join(options.out, `${name}-${level}.csv`), `body,tick,x,y,z,grounded\n${lines.join("")}`);
+    for (const [i, { settings, network }] of Object.entries(Object.values(TRIALS))) {
+      const tally = await judge(daemon.client, runs, settings(engine), network, random);
+      tallies[name][i].claims += tally.claims;
+      tallies[name][i].corrected += tally.corrected;
+    }
+  }
+  await daemon.stop();
+}
+
+const rate = ({ claims, corrected }) => (1e6 * corrected) / claims;
+
+function printTable(tallies) {
+  const print = (name, cells) => console.log(name.padEnd(16) + cells.map((cell) => String(cell).padStart(16)).join(""));
+  console.log("Corrections in a million claims (and how many)");
+  print("Engine", ["claims", ...Object.keys(TRIALS)]);
+  for (const [name, row] of Object.entries(tallies))
+    print(name, [row[0].claims, ...row.map((tally) => `${rate(tally).toFixed()} (${tally.corrected})`)]);
+}
+
+async function main() {
+  const options = readOptions();
+  mkdirSync(options.out, { recursive: true });
+  console.log(`SEED=${options.seed}; the traces go to ${options.out}`);
+  const levels = options.levels.length > 0 ? options.levels : ownLevels(options);
+  const tallies = Object.fromEntries(options.engines.map((name) => [name, Object.keys(TRIALS).map(() => ({ claims: 0, corrected: 0 }))]));
+  for (const path of levels) await playLevel(path, options.claims / levels.length, options, tallies);
+  printTable(tallies);
+  const unfair = options.engines.filter((name) => !(rate(tallies[name][0]) <= ENGINES[name].most));
+  if (unfair.length > 0) throw new Error(unfair.map((name) => `${name} may have at most ${ENGINES[name].most}`).join("; "));
+}
+
+main().catch((error) => {
+  console.error(`engines: ${error.message}`);
+  process.exit(1);
+});

@@ -1,0 +1,19 @@
+# Real character controllers, run through the daemon.
+
+ENGINE_TOOLS := tests/engines/node_modules/.package-lock.json
+
+# After the client's own, since each install may need apt.
+$(ENGINE_TOOLS): tests/engines/package-lock.json | clients/typescript/node_modules/.package-lock.json
+	@cd tests/engines && npm ci --ignore-scripts --no-audit --no-fund
+
+.PHONY: engines engines-lint
+engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real controllers; SEED=, CLAIMS=, ENGINES=, LEVEL=file
+	@$(if $(filter godot,$(or $(ENGINES),godot)),$(NEED) godot3-server)
+	@rm -rf $(BUILD)/engines
+	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(SEED)" \
+	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(filter file,$(origin LEVEL)),,"$(LEVEL)")
+
+engines-lint: $(ENGINE_TOOLS)
+	@cd tests/engines && node_modules/.bin/eslint .
+
+LINTS += engines-lint
