@@ -5,6 +5,8 @@ import { FRAME, FRAMES_PER_TICK, SLOPE_LIMIT } from "./character.js";
 export const TICKS_PER_RUN = 300;
 /** A player first drops onto the floor, and that is not recorded. */
 export const SETTLING_TICKS = 10;
+/** No triangle counts for more square metres, or everyone would start on the plain around a town. */
+const LARGEST_AREA = 200;
 const UP = new Vector3(0, 1, 0);
 
 const isFloor = (normal) => normal.y >= Math.cos(SLOPE_LIMIT);
@@ -29,7 +31,7 @@ function pointOn({ a, b, c }, random) {
 export function startPicker(triangles, hull) {
   let area = 0;
   const floors = triangles.filter((triangle) => isFloor(triangle.getNormal(new Vector3())));
-  const sums = floors.map((triangle) => (area += triangle.getArea()));
+  const sums = floors.map((triangle) => (area += Math.min(triangle.getArea(), LARGEST_AREA)));
   return (random) => {
     for (let tries = 0; floors.length > 0 && tries < 1000; tries++) {
       const share = random.between(0, area);
