@@ -17,5 +17,6 @@ int bake_main(int argc, char **argv);
 int inspect_main(int argc, char **argv);
 int load_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
+int tune_main(int argc, char **argv);
 
 #endif

@@ -14,6 +14,7 @@ static const struct {
     {"inspect", inspect_main, "Report what a level holds, and each defect with its place"},
     {"load", load_main, "Run bots against a daemon, and report speed and verdicts"},
     {"replay", replay_main, "Run recorded calls again, and compare the results"},
+    {"tune", tune_main, "Find the settings under which a playtest stands"},
 };
 
 static void print_help(FILE *out)

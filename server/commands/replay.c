@@ -25,6 +25,8 @@ typedef struct {
     Digest events;
     Writer result;
     msgpack_zone *zone;
+    const ClaimTaker *taker; /* NULL where the results are compared */
+    bool stopped;            /* by the taker */
     ReplayReport *report;
     Error *error;
 } Replay;
@@ -39,7 +41,9 @@ static bool malformed(const Replay *replay)
 static void hear(void *context, const Event *event)
 {
     Replay *replay = context;
-    if (event->type < replay->event_types)
+    if (replay->taker)
+        replay->taker->hear(replay->taker->context, event);
+    else if (event->type < replay->event_types)
         replay->events = digest_event(replay->events, event);
 }
 
@@ -140,6 +144,16 @@ static bool check_result(Replay *replay, const Value *recorded)
     return !difference_find(recorded, &replayed, &difference) || differs(replay, &difference);
 }
 
+static void hand_over_claims(Replay *replay, const Value *fields)
+{
+    msgpack_object_array rows, results;
+    Instance *instance =
+        service_find(&replay->service, text_of(replay->instance->name), replay->error);
+    if (value_list(member(&fields[FIELD_KEYS], "rows"), &rows) &&
+        value_list(member(&fields[FIELD_RESULT], "rows"), &results))
+        replay->stopped = !replay->taker->take(replay->taker->context, instance, rows, results);
+}
+
 static bool run_call(Replay *replay, const Value *fields)
 {
     Text name;
@@ -153,9 +167,15 @@ static bool run_call(Replay *replay, const Value *fields)
     if (method->unrecorded)
         return malformed(replay);
     replay->report->calls++;
+    if (replay->taker && text_is(name, "move")) {
+        hand_over_claims(replay, fields);
+        return true;
+    }
     Error error;
     replay->service.restoring = true;
     bool ok = method_call(&replay->service, NULL, name, keys, &replay->result, &error);
+    if (replay->taker)
+        return true;
     if (check_error(replay, &fields[FIELD_ERROR], ok ? NULL : &error) &&
         (!ok || check_result(replay, &fields[FIELD_RESULT])) && check_digests(replay, fields))
         return true;
@@ -174,7 +194,7 @@ static bool run_checkpoint(Replay *replay, EntryType type, const Value *fields)
         report->ticks++;
     }
     report->whole = type == ENTRY_END;
-    if (check_digests(replay, fields))
+    if (replay->taker || check_digests(replay, fields))
         return true;
     if (report->different)
         error_prefix(replay->error, "%stick %" PRIu64 ", after call %" PRIu64,
@@ -205,7 +225,7 @@ static bool run_entry(Replay *replay, const Value *entry)
 
 static bool run_chunk(Replay *replay, const Chunk *chunk)
 {
-    for (size_t at = 0; at < chunk->count;) {
+    for (size_t at = 0; at < chunk->count && !replay->stopped;) {
         Bounds bounds;
         bounds_start(&bounds, RECORDING_BACKLOG_BYTES * sizeof(Value));
         if (bounds_scan(&bounds, chunk->items + at, chunk->count - at) != BOUNDS_COMPLETE)
@@ -232,7 +252,7 @@ static bool run_file(Replay *replay, RecordingFile *file, Chunk *chunk)
         error_prefix(error, "its level");
         return false;
     }
-    while (status == CHUNK_READ) {
+    while (status == CHUNK_READ && !replay->stopped) {
         status = recording_file_read(file, chunk, error);
         if (status == CHUNK_READ && !run_chunk(replay, chunk))
             return false;
@@ -245,7 +265,7 @@ static bool run_file(Replay *replay, RecordingFile *file, Chunk *chunk)
            FAIL(error, ERROR_INVALID, "the recording is cut off before its first entry");
 }
 
-bool replay_run(const char *path, ReplayReport *report, Error *error)
+static bool run_path(const char *path, const ClaimTaker *taker, ReplayReport *report, Error *error)
 {
     *report = (ReplayReport){0};
     size_t size;
@@ -254,6 +274,7 @@ bool replay_run(const char *path, ReplayReport *report, Error *error)
         return false;
     Replay replay = {.level = level_create(),
                      .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE),
+                     .taker = taker,
                      .report = report,
                      .error = error};
     Chunk chunk = {0};
@@ -271,4 +292,15 @@ bool replay_run(const char *path, ReplayReport *report, Error *error)
     level_release(replay.level);
     fclose(stream);
     return same;
+}
+
+bool replay_run(const char *path, ReplayReport *report, Error *error)
+{
+    return run_path(path, NULL, report, error);
+}
+
+bool replay_with_claims(const char *path, const ClaimTaker *taker, Error *error)
+{
+    ReplayReport report;
+    return run_path(path, taker, &report, error);
 }

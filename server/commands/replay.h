@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "service/service.h"
+#include "wire/value.h"
 
 typedef struct {
     uint64_t calls, ticks; /* that were run */
@@ -16,5 +17,16 @@ typedef struct {
 /* False at the first difference, which the error then describes, or if the file can't be replayed.
  * The error may quote any bytes from the file. */
 bool replay_run(const char *path, ReplayReport *report, Error *error);
+
+typedef struct {
+    /* Gets the rows of each `move` and their recorded results. False ends the replay there. */
+    bool (*take)(void *context, Instance *instance, msgpack_object_array rows,
+                 msgpack_object_array results);
+    EventListener *hear;
+    void *context;
+} ClaimTaker;
+
+/* Runs every call but `move`, which is the taker's to run, and compares nothing. */
+bool replay_with_claims(const char *path, const ClaimTaker *taker, Error *error);
 
 #endif

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "geometry/vec.h"
 
-#define MAX_TRACE_BYTES ((size_t)256 << 20)
+#define MAX_TRACE_BYTES ((size_t)64 << 20)
 #define USUAL_TRACE_HZ 20.0
 
 typedef struct {

@@ -1,0 +1,257 @@
+#include "tune/search.h"
+
+#include <stdlib.h>
+
+/* One correction in this many claims is put down to chance. */
+#define CLAIMS_PER_ACCIDENT 500
+/* Play without a fault shows, at odds of 19 to 1, a rate under 100 in a million if it is this long.
+ */
+#define TELLING_CLAIMS 30000
+/* A player with fewer has no vote, unless nobody has more. */
+#define VOTING_CLAIMS 20
+/* The rules forgive a little, so the game's own value is kept if it is within this of the need. */
+#define SAME_VALUE 1.25
+
+typedef struct {
+    bool votes;
+    size_t corrected, accidents; /* with the setting at its loosest, and how many more are chance */
+    long low, high;              /* its need is from one notch to the other */
+} Voter;
+
+typedef struct {
+    Playtest *playtest;
+    Trial trial;
+    Tuning *tuning;
+    Voter *voters;  /* one for each player */
+    double *ballot; /* as many */
+    Error *error;
+
+    /* The setting in hand. */
+    const Tunable *tunable;
+    Choice *choice;
+    Range range;
+} Search;
+
+static size_t accidents_of(const Player *player)
+{
+    return player->claims / CLAIMS_PER_ACCIDENT + 1;
+}
+
+bool player_is_outlier(const Player *player)
+{
+    return player->corrected > accidents_of(player);
+}
+
+static bool judge_all(Search *search, Tally *tally)
+{
+    Playtest *playtest = search->playtest;
+    search->trial.probed = NULL;
+    for (size_t i = 0; i < playtest->players.count; i++)
+        playtest->players.items[i].excused = false;
+    if (!playtest_judge(playtest, &search->trial, search->error))
+        return false;
+    *tally = (Tally){.corrected = playtest->mistakes.count};
+    for (size_t i = 0; i < playtest->players.count; i++)
+        tally->claims += playtest->players.items[i].claims;
+    return true;
+}
+
+/* Whoever is corrected again and again with this setting at its loosest has no say in it. */
+static bool register_voters(Search *search)
+{
+    if (!judge_all(search, &search->tuning->tally_after))
+        return false;
+    const Player *players = search->playtest->players.items;
+    size_t count = search->playtest->players.count, enough = 1;
+    for (size_t i = 0; i < count; i++)
+        enough = players[i].claims >= VOTING_CLAIMS ? VOTING_CLAIMS : enough;
+    for (size_t i = 0; i < count; i++)
+        search->voters[i] =
+            (Voter){.votes = players[i].claims >= enough && !player_is_outlier(&players[i]),
+                    .corrected = players[i].corrected,
+                    .accidents = accidents_of(&players[i])};
+    return true;
+}
+
+/* To six places, so that it prints as it would be typed. */
+static double value_at(const Search *search, long notch)
+{
+    double value = round((double)notch * search->tunable->notch * 1e6) / 1e6;
+    return clamp(value, search->range.least, search->range.most);
+}
+
+static long notch_above(const Search *search, double value)
+{
+    return lround(ceil(value / search->tunable->notch - 1e-6));
+}
+
+/* Most settings are needed by nobody, so the first try is the least. */
+static long next_try(const Voter *voter, bool is_first)
+{
+    return is_first ? voter->low : (voter->low + voter->high) / 2;
+}
+
+/* Bisects for every voter at once, and leaves each one's need in `high`. */
+static bool find_needs(Search *search, bool forgives_accidents)
+{
+    Player *players = search->playtest->players.items;
+    size_t count = search->playtest->players.count;
+    Voter *voters = search->voters;
+    for (size_t i = 0; i < count; i++) {
+        voters[i].high = notch_above(search, search->range.most);
+        voters[i].low = voters[i].votes
+                            ? lround(floor(search->range.least / search->tunable->notch))
+                            : voters[i].high;
+    }
+    search->trial.probed = search->choice->setting;
+    for (bool is_first = true;; is_first = false) {
+        size_t open = 0;
+        for (size_t i = 0; i < count; i++) {
+            players[i].excused = voters[i].low == voters[i].high;
+            players[i].probe = value_at(search, next_try(&voters[i], is_first));
+            open += !players[i].excused;
+        }
+        if (open == 0)
+            return true;
+        if (!playtest_judge(search->playtest, &search->trial, search->error))
+            return false;
+        for (Voter *voter = voters; voter < voters + count; voter++) {
+            const Player *player = &players[voter - voters];
+            if (player->corrected <= voter->corrected + (forgives_accidents ? voter->accidents : 0))
+                voter->high = next_try(voter, is_first);
+            else if (!player->excused)
+                voter->low = next_try(voter, is_first) + 1;
+        }
+    }
+}
+
+static int compare_descending(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a < b) - (a > b);
+}
+
+/* The greatest need, up to `reach`, that this share of the voters have, and at least two of them
+ * unless there is only one. */
+static double vote(const Search *search, double share, double reach)
+{
+    size_t voters = 0, count = 0;
+    for (size_t i = 0; i < search->playtest->players.count; i++) {
+        double need = value_at(search, search->voters[i].high);
+        voters += search->voters[i].votes;
+        if (search->voters[i].votes && need <= reach)
+            search->ballot[count++] = need;
+    }
+    qsort(search->ballot, count, sizeof *search->ballot, compare_descending);
+    size_t rank = (size_t)greater((double)voters * share, search->playtest->players.count > 1);
+    return rank < count ? search->ballot[rank] : search->range.least;
+}
+
+static double choose(Search *search)
+{
+    const Tunable *tunable = search->tunable;
+    Choice *choice = search->choice;
+    double given = setting_get(&search->tuning->before, choice->setting);
+    bool is_needed = choice->needed > search->range.least;
+    if (tunable->is_games && !is_needed)
+        choice->kind = CHOICE_UNSHOWN;
+    if (tunable->is_games &&
+        (!is_needed || (given >= choice->needed && given <= choice->needed * SAME_VALUE)))
+        return given;
+    double value = search->range.least;
+    if (is_needed)
+        value = value_at(search,
+                         notch_above(search, choice->needed * tunable->margin + tunable->added));
+    if (tunable->is_games || search->tuning->tally_after.claims >= TELLING_CLAIMS)
+        return value;
+    BodySettings usual = settings_default();
+    return greater(value, lesser(given, setting_get(&usual, choice->setting)));
+}
+
+static void note_outvoted(const Search *search, double value)
+{
+    Choice *choice = search->choice;
+    for (size_t i = 0; i < search->playtest->players.count; i++) {
+        double need = value_at(search, search->voters[i].high);
+        if (!search->voters[i].votes || need <= value)
+            continue;
+        choice->outvoted++;
+        if (need > choice->most_needed) {
+            choice->neediest = i;
+            choice->most_needed = need;
+        }
+    }
+}
+
+static void put(Search *search, double value)
+{
+    trial_put(&search->trial, search->choice->setting, value);
+    setting_put(&search->tuning->after, search->choice->setting, value, search->error);
+}
+
+static void take_up(Search *search, size_t index)
+{
+    search->tunable = &TUNABLES[index];
+    search->choice = &search->tuning->choices[index];
+    search->range = search->tunable->range(&search->tuning->before, &search->tuning->after);
+    search->range.most = lesser(search->range.most, search->choice->setting->most);
+}
+
+/* What is common decides how far the rarer needs are believed. */
+static bool tighten(Search *search)
+{
+    if (!register_voters(search) || !find_needs(search, true))
+        return false;
+    double common = vote(search, 0.25, INFINITY);
+    double reach = common > search->range.least ? common * search->tunable->spread : common;
+    if (!find_needs(search, false))
+        return false;
+    search->choice->needed = greater(common, vote(search, 0, greater(reach, search->range.safe)));
+    double value = choose(search);
+    note_outvoted(search, value);
+    put(search, value);
+    return true;
+}
+
+static bool run(Search *search)
+{
+    Tuning *tuning = search->tuning;
+    SettingSet fixed = search->trial.changed;
+    if (!judge_all(search, &tuning->tally_before))
+        return false;
+    for (size_t i = 0; i < TUNABLE_COUNT; i++) {
+        Choice *choice = &tuning->choices[i];
+        choice->setting = setting_named(TUNABLES[i].name);
+        take_up(search, i);
+        if (fixed & setting_bit(choice->setting))
+            choice->kind = CHOICE_FIXED;
+        else if (TUNABLES[i].is_games && search->playtest->varied & setting_bit(choice->setting))
+            choice->kind = CHOICE_VARIED;
+        else
+            put(search, search->range.most);
+    }
+    for (size_t i = 0; i < TUNABLE_COUNT; i++) {
+        take_up(search, i);
+        if (search->choice->kind == CHOICE_FOUND && !tighten(search))
+            return false;
+    }
+    return judge_all(search, &tuning->tally_after);
+}
+
+bool search_settings(Playtest *playtest, const Trial *fixed, Tuning *tuning, Error *error)
+{
+    BodySettings given = trial_settings(fixed, NULL, playtest->given);
+    *tuning = (Tuning){.before = given, .after = given};
+    if (!settings_check(&given, error))
+        return false;
+    Search search = {.playtest = playtest,
+                     .trial = *fixed,
+                     .tuning = tuning,
+                     .voters = calloc(playtest->players.count, sizeof *search.voters),
+                     .ballot = calloc(playtest->players.count, sizeof *search.ballot),
+                     .error = error};
+    bool ok = search.voters && search.ballot ? run(&search) : FAIL_MEMORY(error);
+    free(search.voters);
+    free(search.ballot);
+    return ok;
+}

@@ -1,0 +1,36 @@
+/* The settings that a playtest can decide, with how far each may go and what it gives a cheater. */
+#ifndef FOOTING_TUNE_TUNABLES_H
+#define FOOTING_TUNE_TUNABLES_H
+
+#include "world/world.h"
+
+typedef struct {
+    double least;
+    double safe; /* any two players may take it this far */
+    double most; /* and a quarter of the players this far */
+} Range;
+
+/* The most that a cheater can get: `before`, the amount, then `after`, make a sentence. */
+typedef struct {
+    const char *before;
+    double amount;
+    const char *unit, *after;
+} Bound;
+
+typedef struct {
+    const char *name;
+    bool is_games; /* the game has a value of its own, which a playtest only reveals */
+    double notch;  /* it is tried in steps of this */
+    double spread; /* how many times as much as the common need an honest player may need */
+    /* For play that the playtest didn't happen to hold, a need is multiplied, and then added to. */
+    double margin, added;
+    /* `given` is what the game set, and `chosen` has the settings decided so far. */
+    Range (*range)(const BodySettings *given, const BodySettings *chosen);
+    Bound (*bound)(const BodySettings *settings, double gravity);
+} Tunable;
+
+/* The dearest first, so that a cheap setting explains whatever it can. */
+#define TUNABLE_COUNT 5
+extern const Tunable TUNABLES[TUNABLE_COUNT];
+
+#endif
