@@ -1,12 +1,12 @@
 // Runs real character controllers over levels, sends their movement through the daemon, and fails
 // if too much of it is corrected. docs/tuning.md describes the options.
 import { randomInt } from "node:crypto";
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { judge, serve } from "./daemon.js";
 import { Hull } from "./hull.js";
-import { readTriangles } from "./mesh.js";
+import { objText, readTriangles } from "./mesh.js";
 import { script, SETTLING_TICKS, startPicker, TICKS_PER_RUN } from "./players.js";
 import { playground } from "./playground.js";
 import { seeded } from "./random.js";
@@ -44,16 +44,15 @@ function readOptions() {
   };
   const unknown = options.engines.find((name) => !Object.hasOwn(ENGINES, name));
   if (unknown !== undefined) throw new Error(`there is no engine "${unknown}", only ${Object.keys(ENGINES).join(", ")}`);
+  if (!/^\w+$/.test(options.seed)) throw new Error(`the seed must be letters and digits, not "${options.seed}"`);
   if (!(options.claims >= 1 && options.claims <= 1e6)) throw new Error(`the claims must number from 1 to a million, not "${values.claims}"`);
   return options;
 }
 
-// Puts the project's levels beside the traces, where `make traces` looks for them.
-function ownLevels({ out, seed }) {
-  const generated = join(out, `playground_${seed.replace(/\W/g, "_")}.obj`);
-  writeFileSync(generated, playground(seeded(seed, "playground")));
-  for (const path of OWN_LEVELS) copyFileSync(path, join(out, parse(path).base));
-  return [generated, ...OWN_LEVELS];
+async function readLevels({ levels, seed }) {
+  const read = async (path) => ({ level: parse(path).name.replace(/\W/g, "_"), triangles: await readTriangles(path) });
+  if (levels.length > 0) return Promise.all(levels.map(read));
+  return [{ level: `playground_${seed}`, triangles: playground(seeded(seed, "playground")) }, ...await Promise.all(OWN_LEVELS.map(read))];
 }
 
 // A run starts once it has settled, and ends where it fell off the level.
@@ -62,11 +61,12 @@ function trimmed(samples, bottom) {
   return samples.slice(SETTLING_TICKS, fallen < 0 ? undefined : fallen).map((sample) => sample.map((value) => Number(value.toFixed(4))));
 }
 
-async function playLevel(path, claims, options, tallies) {
-  const triangles = await readTriangles(path);
+// The daemon gets the very triangles that the controllers have, whatever colliders the file declares.
+async function playLevel({ level, triangles }, claims, options, tallies) {
   const bottom = triangles.reduce((least, { a, b, c }) => Math.min(least, a.y, b.y, c.y), Infinity) - 0.5;
   const pickStart = startPicker(triangles, new Hull(triangles));
-  const level = parse(path).name;
+  const path = join(options.out, `${level}.obj`);
+  writeFileSync(path, objText(triangles));
   const daemon = await serve(path);
   for (const name of options.engines) {
     const engine = ENGINES[name], random = seeded(options.seed, level, name);
@@ -98,9 +98,9 @@ async function main() {
   const options = readOptions();
   mkdirSync(options.out, { recursive: true });
   console.log(`SEED=${options.seed}; the traces go to ${options.out}`);
-  const levels = options.levels.length > 0 ? options.levels : ownLevels(options);
+  const levels = await readLevels(options);
   const tallies = Object.fromEntries(options.engines.map((name) => [name, Object.keys(TRIALS).map(() => ({ claims: 0, corrected: 0 }))]));
-  for (const path of levels) await playLevel(path, options.claims / levels.length, options, tallies);
+  for (const level of levels) await playLevel(level, options.claims / levels.length, options, tallies);
   printTable(tallies);
   const unfair = options.engines.filter((name) => !(rate(tallies[name][0]) <= ENGINES[name].most));
   if (unfair.length > 0) throw new Error(unfair.map((name) => `${name} may have at most ${ENGINES[name].most}`).join("; "));

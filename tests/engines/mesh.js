@@ -62,3 +62,9 @@ export function indexed(triangles) {
   });
   return { vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
 }
+
+export function objText(triangles) {
+  const { vertices, indices } = indexed(triangles);
+  const lines = (word, values) => Array.from({ length: values.length / 3 }, (_, i) => `${word} ${values.subarray(3 * i, 3 * i + 3).join(" ")}\n`);
+  return [...lines("v", vertices), ...lines("f", indices.map((index) => index + 1))].join("");
+}

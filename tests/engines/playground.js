@@ -1,5 +1,7 @@
 // A walled yard of what trips controllers up: stairs, ramps, steep faces, trims, beams, ledges and
 // bumpy ground, with sizes from the seed. Every solid is closed, and faces outward.
+import { Triangle, Vector3 } from "three";
+
 const PLOT = 9;
 const PLOTS_ACROSS = 4;
 const SIDE = PLOT * PLOTS_ACROSS;
@@ -101,10 +103,8 @@ function yard() {
   ];
 }
 
-/** The text of an OBJ file. */
 export function playground(random) {
   const faces = [...yard(), ...Array.from({ length: PLOTS_ACROSS ** 2 }, (_, number) => plot(number, random)).flat()];
-  const triangles = faces.flatMap((face) => face.slice(2).map((corner, i) => [face[0], face[i + 1], corner]));
-  const corners = triangles.flat().map((corner) => `v ${corner.map((value) => value.toFixed(4)).join(" ")}\n`);
-  return corners.join("") + triangles.map((_, i) => `f ${3 * i + 1} ${3 * i + 2} ${3 * i + 3}\n`).join("");
+  const polygons = faces.map((face) => face.map((corner) => new Vector3(...corner.map(Math.fround))));
+  return polygons.flatMap((corners) => corners.slice(2).map((corner, i) => new Triangle(corners[0], corners[i + 1], corner)));
 }
