@@ -9,8 +9,8 @@
 #define TELLING_CLAIMS 30000
 /* A player with fewer has no vote, unless nobody has more. */
 #define VOTING_CLAIMS 20
-/* The rules forgive a little, so the game's own value is kept if it is within this of the need. */
-#define SAME_VALUE 1.25
+/* The game's own value is kept if it is enough, and at most this many times what was found. */
+#define SAME_VALUE 1.15
 
 typedef struct {
     bool votes;
@@ -143,26 +143,33 @@ static double vote(const Search *search, double share, double reach)
             search->ballot[count++] = need;
     }
     qsort(search->ballot, count, sizeof *search->ballot, compare_descending);
-    size_t rank = (size_t)greater((double)voters * share, search->playtest->players.count > 1);
+    size_t rank = (size_t)greater((double)voters * share, voters > 1);
     return rank < count ? search->ballot[rank] : search->range.least;
 }
 
-static double choose(Search *search)
+static double with_margin(const Search *search, double need)
 {
-    const Tunable *tunable = search->tunable;
+    double more = search->tunable->with_margin(need, search->playtest->gravity);
+    return value_at(search, notch_above(search, more));
+}
+
+static double choose_games_value(const Search *search, double given)
+{
     Choice *choice = search->choice;
-    double given = setting_get(&search->tuning->before, choice->setting);
-    bool is_needed = choice->needed > search->range.least;
-    if (tunable->is_games && !is_needed)
-        choice->kind = CHOICE_UNSHOWN;
-    if (tunable->is_games &&
-        (!is_needed || (given >= choice->needed && given <= choice->needed * SAME_VALUE)))
+    if (choice->needed == search->range.least) {
+        choice->kind = CHOICE_UNUSED;
         return given;
-    double value = search->range.least;
-    if (is_needed)
-        value = value_at(search,
-                         notch_above(search, choice->needed * tunable->margin + tunable->added));
-    if (tunable->is_games || search->tuning->tally_after.claims >= TELLING_CLAIMS)
+    }
+    double value = with_margin(search, choice->needed);
+    return given >= choice->needed && given <= value * SAME_VALUE ? given : value;
+}
+
+static double choose_allowance(const Search *search, double given)
+{
+    const Choice *choice = search->choice;
+    double value =
+        choice->needed > search->range.least ? with_margin(search, choice->needed) : choice->needed;
+    if (search->tuning->tally_after.claims >= TELLING_CLAIMS)
         return value;
     BodySettings usual = settings_default();
     return greater(value, lesser(given, setting_get(&usual, choice->setting)));
@@ -207,7 +214,9 @@ static bool tighten(Search *search)
     if (!find_needs(search, false))
         return false;
     search->choice->needed = greater(common, vote(search, 0, greater(reach, search->range.safe)));
-    double value = choose(search);
+    double given = setting_get(&search->tuning->before, search->choice->setting);
+    double value = search->tunable->is_games ? choose_games_value(search, given)
+                                             : choose_allowance(search, given);
     note_outvoted(search, value);
     put(search, value);
     return true;

@@ -9,9 +9,9 @@
 
 typedef enum {
     CHOICE_FOUND,
-    CHOICE_UNSHOWN, /* the play makes no use of it, so it stays */
-    CHOICE_VARIED,  /* the game changes it, so it stays */
-    CHOICE_FIXED,   /* by the user */
+    CHOICE_UNUSED, /* the play makes no use of it, so it stays */
+    CHOICE_VARIED, /* the game changes it, so it stays */
+    CHOICE_FIXED,  /* by the user */
 } ChoiceKind;
 
 typedef struct {

@@ -4,6 +4,27 @@
 #define FASTEST_RUN 50.0
 #define FASTEST_JUMP 20.0
 
+/* What the rules add to a jump's height, in metres. */
+#define JUMP_SLACK 0.24
+
+static double a_little_more(double need, double gravity)
+{
+    (void)gravity;
+    return need * 1.03;
+}
+
+static double a_tenth_more(double need, double gravity)
+{
+    (void)gravity;
+    return need * 1.1;
+}
+
+/* The least that stands uses up the slack, which is there for rarer jumps. */
+static double jump_with_margin(double need, double gravity)
+{
+    return sqrt(need * need + 2 * gravity * JUMP_SLACK);
+}
+
 static Range speed_range(const BodySettings *given, const BodySettings *chosen)
 {
     (void)chosen;
@@ -29,7 +50,7 @@ static double apex(const BodySettings *settings, double gravity)
 
 static Bound jump_bound(const BodySettings *settings, double gravity)
 {
-    return (Bound){"jump", apex(settings, gravity) + 0.24, "m", " high"};
+    return (Bound){"jump", apex(settings, gravity) + JUMP_SLACK, "m", " high"};
 }
 
 static Range fall_range(const BodySettings *given, const BodySettings *chosen)
@@ -72,9 +93,9 @@ static Bound bank_bound(const BodySettings *settings, double gravity)
 }
 
 const Tunable TUNABLES[TUNABLE_COUNT] = {
-    {"speed", true, 0.1, 1.1, 1.03, 0, speed_range, speed_bound},
-    {"jump_speed", true, 0.1, 1.1, 1.06, 0, jump_range, jump_bound},
-    {"tolerance", false, 0.01, 1.2, 1, 0.01, tolerance_range, tolerance_bound},
-    {"bank_ms", false, 100, 1.5, 1.2, 0, bank_range, bank_bound},
-    {"fall_factor", false, 0.1, 2, 1.1, 0, fall_range, fall_bound},
+    {"speed", true, 0.1, 1.1, a_little_more, speed_range, speed_bound},
+    {"jump_speed", true, 0.1, 1.1, jump_with_margin, jump_range, jump_bound},
+    {"tolerance", false, 0.01, 1.2, a_tenth_more, tolerance_range, tolerance_bound},
+    {"bank_ms", false, 100, 1.5, a_tenth_more, bank_range, bank_bound},
+    {"fall_factor", false, 0.1, 2, a_tenth_more, fall_range, fall_bound},
 };

@@ -22,8 +22,8 @@ typedef struct {
     bool is_games; /* the game has a value of its own, which a playtest only reveals */
     double notch;  /* it is tried in steps of this */
     double spread; /* how many times as much as the common need an honest player may need */
-    /* For play that the playtest didn't happen to hold, a need is multiplied, and then added to. */
-    double margin, added;
+    /* A little more than was needed, for play that the playtest didn't happen to hold. */
+    double (*with_margin)(double need, double gravity);
     /* `given` is what the game set, and `chosen` has the settings decided so far. */
     Range (*range)(const BodySettings *given, const BodySettings *chosen);
     Bound (*bound)(const BodySettings *settings, double gravity);

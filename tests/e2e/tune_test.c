@@ -82,9 +82,11 @@ static void expect_near(const cJSON *report, const char *path, double truth)
 
 static void expect_defaults(const cJSON *report)
 {
-    char *settings = cJSON_PrintUnformatted(json_at(report, "settings"));
-    cr_expect_str_eq(settings, "{\"speed\":5,\"jump_speed\":5}");
-    free(settings);
+    const cJSON *setting;
+    cJSON_ArrayForEach(setting, json_at(report, "settings"))
+        cr_expect(strstr("jump_speed", setting->string) && setting->valuedouble == 5, "%s is %g",
+                  setting->string, setting->valuedouble);
+    cr_expect_eq(json_number(report, "choices.0.chosen"), 5);
 }
 
 Test(tune, it_finds_the_speeds_of_a_faster_game_and_of_a_slower_one)
@@ -178,7 +180,7 @@ static const char *save_as(Saving saving)
     FILE *file = open_memstream(&text, &size);
     fputs(saving.head, file);
     for (int body = 3; body >= 1; body--)
-        for (int tick = 0; tick < 100; tick++) {
+        for (int tick = 0; tick < TICKS; tick++) {
             Vec3 feet =
                 feet_of((Runner){.speed = 7, .jump_speed = 6, .teleports_at = 30}, body, tick);
             char row[128];

@@ -10,7 +10,7 @@
 
 static const char *const KINDS[] = {
     [CHOICE_FOUND] = "found",
-    [CHOICE_UNSHOWN] = "unused",
+    [CHOICE_UNUSED] = "unused",
     [CHOICE_VARIED] = "varies",
     [CHOICE_FIXED] = "given",
 };
