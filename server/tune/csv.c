@@ -68,11 +68,15 @@ bool csv_read_row(CsvReader *reader, CsvRow *row, Error *error)
 
 bool csv_number(const char *cell, double *number)
 {
-    char text[64], *end;
+    /* Spreadsheets write this sign in Swedish and Finnish, among others. */
+    static const char MINUS[] = "\u2212";
+    bool is_negated = strncmp(cell, MINUS, strlen(MINUS)) == 0;
+    cell += is_negated ? strlen(MINUS) : 0;
+    char text[64] = "-", *end;
     size_t size = strlen(cell);
-    if (size == 0 || size >= sizeof text || strspn(cell, "0123456789+-.,eE") != size)
+    if (size == 0 || size + 1 >= sizeof text || strspn(cell, "0123456789+-.,eE") != size)
         return false;
-    memcpy(text, cell, size + 1);
+    memcpy(text + is_negated, cell, size + 1);
     char *comma = strchr(text, ',');
     if (comma)
         *comma = '.';

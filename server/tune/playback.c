@@ -47,13 +47,13 @@ static void place(Sender *sender, const Sample *sample)
     Error error;
     BodyView body;
     body_remove(sender->world, BODY, &error);
-    if (body_spawn(sender->world, BODY, feet_of(sender, sample), 0, &sender->playback->settings,
-                   &error) &&
-        body_get(sender->world, BODY, &body, &error)) {
+    if (!body_spawn(sender->world, BODY, feet_of(sender, sample), 0, &sender->playback->settings,
+                    &error) ||
+        !body_get(sender->world, BODY, &body, &error)) {
+        sender->playback->unplaced++;
+    } else if (sample->grounded == GROUNDED_YES || body.stance != STANCE_AIR) {
         sender->last = sample;
         sender->epoch = body.epoch;
-    } else {
-        sender->playback->unplaced++;
     }
 }
 
@@ -89,7 +89,7 @@ static bool send_from(Playback *playback, const Run *run, size_t first)
             continue;
         wait_for(&sender, sample);
         ok = !sender.last || claim(&sender, sample);
-        if (!sender.last && sample->grounded)
+        if (!sender.last && sample->grounded != GROUNDED_NO)
             place(&sender, sample);
     }
     world_free(sender.world);

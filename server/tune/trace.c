@@ -129,12 +129,17 @@ static bool bad_cell(const CsvRow *row, const Header *header, size_t column, con
                 NAMES[column], wanted, cell_of(row, header, column));
 }
 
-static bool read_flag(const char *cell, bool *flag)
+static bool read_grounded(const char *cell, Grounded *grounded)
 {
-    double number = -1;
-    csv_number(cell, &number);
-    *flag = number == 1 || strcasecmp(cell, "true") == 0 || strcasecmp(cell, "yes") == 0;
-    return *flag || number == 0 || strcasecmp(cell, "false") == 0 || strcasecmp(cell, "no") == 0;
+    double number;
+    if (!csv_number(cell, &number))
+        number = -1;
+    *grounded = GROUNDED_UNKNOWN;
+    if (number == 1 || strcasecmp(cell, "true") == 0 || strcasecmp(cell, "yes") == 0)
+        *grounded = GROUNDED_YES;
+    if (number == 0 || strcasecmp(cell, "false") == 0 || strcasecmp(cell, "no") == 0)
+        *grounded = GROUNDED_NO;
+    return *grounded != GROUNDED_UNKNOWN || !*cell;
 }
 
 static bool read_sample(const CsvRow *row, const Header *header, Sample *sample, Error *error)
@@ -155,12 +160,10 @@ static bool read_sample(const CsvRow *row, const Header *header, Sample *sample,
     *sample = (Sample){.body = cell_of(row, header, COLUMN_BODY),
                        .tick = (int64_t)tick,
                        .feet = vec3(numbers[COLUMN_X], numbers[COLUMN_Y], numbers[COLUMN_Z]),
-                       .grounded = true,
                        .line = (uint32_t)row->line};
     if (!*sample->body)
         return bad_cell(row, header, COLUMN_BODY, "a name or a number", error);
-    return header->place[COLUMN_GROUNDED] == NO_COLUMN ||
-           read_flag(cell_of(row, header, COLUMN_GROUNDED), &sample->grounded) ||
+    return read_grounded(cell_of(row, header, COLUMN_GROUNDED), &sample->grounded) ||
            bad_cell(row, header, COLUMN_GROUNDED, "1, 0, true or false", error);
 }
 

@@ -12,11 +12,17 @@
 #define MAX_TRACE_BYTES ((size_t)64 << 20)
 #define USUAL_TRACE_HZ 20.0
 
+typedef enum {
+    GROUNDED_NO,
+    GROUNDED_YES,
+    GROUNDED_UNKNOWN,
+} Grounded;
+
 typedef struct {
     const char *body; /* as the file names it */
     int64_t tick;
-    Vec3 feet;     /* in the game's axes */
-    bool grounded; /* as the engine says; true where the file doesn't */
+    Vec3 feet;         /* in the game's axes */
+    Grounded grounded; /* as the engine says */
     uint32_t line;
 } Sample;
 
