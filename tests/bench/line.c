@@ -9,7 +9,7 @@
 #include "tests/bench/bench.h"
 
 #define READ_SIZE (256 << 10)
-#define LARGEST_RESPONSE (64 << 20)
+#define LARGEST_RESPONSE (256 << 20)
 #define TIMEOUT_MS 30000
 
 int loopback_connect(int port)
@@ -42,13 +42,19 @@ void line_close(Line *line)
     writer_free(&line->in);
 }
 
-static Map begin_request(Line *line, const char *method, const char *world)
+void line_begin(Line *line, const char *method, bool is_request)
 {
-    write_array(&line->out, 4);
-    write_integer(&line->out, 0);
-    write_integer(&line->out, 1);
+    write_array(&line->out, is_request ? 4 : 3);
+    write_integer(&line->out, is_request ? 0 : 2);
+    if (is_request)
+        write_integer(&line->out, 1);
     write_text(&line->out, text_of(method));
     write_array(&line->out, 1);
+}
+
+static Map begin_request(Line *line, const char *method, const char *world)
+{
+    line_begin(line, method, true);
     Map keys = write_map(&line->out, AXES_IDENTITY);
     map_text(&keys, "world", world);
     return keys;
@@ -72,6 +78,11 @@ void line_move(Line *line, const char *world, Axes axes, const Row *rows, size_t
 void line_step(Line *line, const char *world)
 {
     begin_request(line, "world.step", world);
+}
+
+void line_get_world(Line *line, const char *world)
+{
+    begin_request(line, "world.get", world);
 }
 
 void line_subscribe(Line *line, const char *world, Id around, double radius)

@@ -22,7 +22,10 @@ int loopback_connect(int port);
 bool line_open(Line *line, int port, Error *error);
 void line_close(Line *line);
 
+/* Queues a request or a notification, up to the map of its keys. */
+void line_begin(Line *line, const char *method, bool is_request);
 /* These queue a request. */
+void line_get_world(Line *line, const char *world);
 void line_move(Line *line, const char *world, Axes axes, const Row *rows, size_t count);
 void line_step(Line *line, const char *world);
 /* To the whole world if `around` is 0. */

@@ -15,7 +15,7 @@ static const struct {
     {"opengex", bench_opengex, false},  {"placing", bench_placing, false},
     {"riding", bench_riding, false},    {"scaling", bench_scaling, false},
     {"memory", bench_memory, false},    {"stream_memory", bench_stream_memory, true},
-    {"capacity", bench_capacity, true},
+    {"capacity", bench_capacity, true}, {"waiting", bench_waiting, false},
 };
 
 void bench_figure(cJSON *json, const char *key, double figure)
