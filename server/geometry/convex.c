@@ -136,6 +136,20 @@ static bool overlaps(const Pair *pair)
     return pair_depth(pair, TOUCH_DEPTH, TOUCH_DEPTH).depth > TOUCH_DEPTH;
 }
 
+bool convex_holds_middle(const Convex *outer, const Convex *inner)
+{
+    if (outer->hull || inner->hull)
+        return false;
+    Vec3 at = pose_unapply(&outer->pose, inner->pose.origin), half = outer->half;
+    double depth = 2 * TOUCH_DEPTH, radius = half.x - depth, across = at.x * at.x + at.z * at.z;
+    if (outer->kind == SHAPE_BOX)
+        return fabs(at.x) < radius && fabs(at.y) < half.y - depth && fabs(at.z) < half.z - depth;
+    if (outer->kind == SHAPE_CYLINDER)
+        return radius > 0 && across < radius * radius && fabs(at.y) < half.y - depth;
+    double beyond = fabs(at.y) - (outer->kind == SHAPE_CAPSULE ? greater(half.y - half.x, 0) : 0);
+    return radius > 0 && across + greater(beyond, 0) * beyond < radius * radius;
+}
+
 bool convex_overlaps(const Convex *a, const Convex *b)
 {
     return overlaps(&(Pair){.mover = a, .obstacle = b});

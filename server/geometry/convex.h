@@ -21,6 +21,9 @@ static inline long convex_work(const Convex *convex)
     return 16 + (convex->hull ? (long)convex->hull->points.count / 4 : 0);
 }
 
+/* A quick proof of a deep overlap: whether the middle of one lies well within the other. It is
+ * never so where either is a hull. */
+bool convex_holds_middle(const Convex *outer, const Convex *inner);
 /* Whether they share more than TOUCH_DEPTH. */
 bool convex_overlaps(const Convex *a, const Convex *b);
 bool convex_overlaps_triangle(const Convex *convex, const Triangle *triangle);

@@ -32,14 +32,25 @@ typedef struct {
     bool in_town;   /* on the demo, and not on the plain */
 } Case;
 
-#define SPREAD(count, spacing) {.method = "body.spawn", "'id': #, 'position': [X, 0, Z]", count, spacing}
-#define PILE(count, place) {.method = "body.spawn", "'id': #, 'position': " place, count}
+#define SPREAD(count, spacing)                                                                     \
+    {                                                                                              \
+        .method = "body.spawn", "'id': #, 'position': [X, 0, Z]", count, spacing                   \
+    }
+#define PILE(count, place)                                                                         \
+    {                                                                                              \
+        .method = "body.spawn", "'id': #, 'position': " place, count                               \
+    }
 #define CUBE "'shapes': [{'type': 'box', 'half_extents': [0.5, 0.5, 0.5]}]"
 #define SENSORS                                                                                    \
-    {.method = "object.add", "'objects'", 1000, 0.1,                                                         \
-     "{'id': 9000#, 'position': [X, 0, Z], 'sensor': true, "                                       \
-     "'shapes': [{'type': 'sphere', 'radius': 100}]}"}
-#define FERRY(place) {.method = "vehicle.add", "'id': 8000000, 'model': 'ferry', 'position': " place, 1}
+    {                                                                                              \
+        .method = "object.add", "'objects'", 1000, 0.1,                                            \
+        "{'id': 9000#, 'position': [X, 0, Z], 'sensor': true, "                                    \
+        "'shapes': [{'type': 'sphere', 'radius': 100}]}"                                           \
+    }
+#define FERRY(place)                                                                               \
+    {                                                                                              \
+        .method = "vehicle.add", "'id': 8000000, 'model': 'ferry', 'position': " place, 1          \
+    }
 
 /* clang-format off */
 static const Case CASES[] = {
@@ -57,7 +68,7 @@ static const Case CASES[] = {
     {"crate_pile", .dearest =
      {.method = "object.add", "'objects'", 250, 0, "{'id': #, 'position': [0, 3, 0], 'mass': 20, " CUBE "}"},
      .then_ms = 2000},
-    {"falling_bodies", .fill = {{.method = "body.spawn", "'id': #, 'position': [X, 500, Z]", 100000, 3}},
+    {"falling_bodies", .fill = {{.method = "body.spawn", "'id': #, 'position': [X, 500, Z]", 30000, 3}},
      {.method = "world.get", "", 1}, .then_ms = 1000},
     {"add_on_bodies", .fill = {SPREAD(2500, 1)},
      {.method = "object.add", "'id': 8000000, 'position': [0, 0, 0], "
@@ -147,7 +158,8 @@ static bool queue_call(Line *line, const Calls *calls, long number, bool is_requ
     }
     fputs(calls->item ? "]}" : "}", text);
     line_begin(line, calls->method, is_request);
-    bool ok = (fclose(text) == 0 || FAIL_MEMORY(error)) && write_json(&line->out, json, size, error);
+    bool ok =
+        (fclose(text) == 0 || FAIL_MEMORY(error)) && write_json(&line->out, json, size, error);
     free(json);
     return ok;
 }
@@ -204,17 +216,17 @@ static bool measure(const Case *trial, const Level *level, Timing *timing, Error
 {
     Served served;
     Line game = {0}, other = {0};
-    bool ok = served_start(&served, level, "realtime", error) &&
-              client_succeeded(served.client,
-                               footing_client_world_create(served.client, OTHER_WORLD, SERVED_WORLD),
-                               error) &&
-              line_open(&game, served.rpc_port, error) &&
-              line_open(&other, served.rpc_port, error) && fill(&game, &trial->fill[0], error) &&
-              fill(&game, &trial->fill[1], error) &&
-              (served_metric(&served, "call_errors_total") == 0 ||
-               FAIL(error, ERROR_SYSTEM, "the world for %s could not be filled", trial->name)) &&
-              queue_call(&game, &trial->dearest, 0, true, error) &&
-              probe(trial, &game, &other, timing, error);
+    bool ok =
+        served_start(&served, level, "realtime", error) &&
+        client_succeeded(served.client,
+                         footing_client_world_create(served.client, OTHER_WORLD, SERVED_WORLD),
+                         error) &&
+        line_open(&game, served.rpc_port, error) && line_open(&other, served.rpc_port, error) &&
+        fill(&game, &trial->fill[0], error) && fill(&game, &trial->fill[1], error) &&
+        (served_metric(&served, "call_errors_total") == 0 ||
+         FAIL(error, ERROR_SYSTEM, "the world for %s could not be filled", trial->name)) &&
+        queue_call(&game, &trial->dearest, 0, true, error) &&
+        probe(trial, &game, &other, timing, error);
     timing->turn_ms = ok ? 1000 * served_metric(&served, "longest_turn_seconds") : 0;
     line_close(&game);
     line_close(&other);

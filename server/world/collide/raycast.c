@@ -58,6 +58,7 @@ static bool cast_at_body(void *context, uint32_t slot)
 static Impact entry_of(const Cast *cast, const Envelope *envelope, const Pose *pose)
 {
     const Ray *ray = cast->ray;
+    world_pause(cast->world);
     Impact first = {.fraction = INFINITY}, impact;
     for (size_t i = 0; i < envelope->count; i++) {
         Convex convex = shape_place(&envelope->items[i], pose);
@@ -134,6 +135,7 @@ static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
 static void cast_at_faces(const Cast *cast, const Space *space)
 {
     const Ray *ray = cast->ray;
+    world_pause(cast->world);
     SpaceHit face;
     double start = 0, fraction;
     for (;;) {
@@ -189,13 +191,15 @@ static void cast_in_frame(Cast *cast)
         cast_at_faces(cast, cast->frame->space);
     if (counts && cast->frame->kind == FRAME_VEHICLE)
         cast_at_hull(cast);
-    Box box = box_between(ray->from, vec3_lerp(ray->from, ray->to, cast->nearest->fraction));
-    broad_phase_scan(&world->near_frames, frame, &box, cast_in_child, cast, cast->work);
+    BroadPhaseRay line = {vec2_of(ray->from), vec2_of(vec3_sub(ray->to, ray->from)),
+                          overlap_margin(world), &cast->nearest->fraction};
+    broad_phase_cast(&world->near_frames, frame, &line, cast_in_child, cast, cast->work);
     if (!ray->filter.mask)
         return;
-    broad_phase_scan(&world->near_objects, frame, &box, cast_at_object, cast, cast->work);
+    line.margin = TOUCH_DEPTH;
+    broad_phase_cast(&world->near_objects, frame, &line, cast_at_object, cast, cast->work);
     if (cast->aim == CAST_AT_ALL)
-        broad_phase_scan(&world->near_bodies, frame, &box, cast_at_body, cast, cast->work);
+        broad_phase_cast(&world->near_bodies, frame, &line, cast_at_body, cast, cast->work);
 }
 
 RayHit raycast(const World *world, const Ray *ray, CastAim aim, long *work)

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "geometry/convex.h"
+#include "geometry/span.h"
 #include "world/collide/overlap.h"
 
 /* One change, and the place in which its counterparts are being sought. */
@@ -14,6 +15,8 @@ typedef struct {
     const Frame *moved; /* the frame whose move is the change, or NULL */
     const Pose *was;    /* its pose in its parent before */
     Box box;            /* in the world */
+    bool is_step;       /* a visitor has moved within its frame, and that is all */
+    Convex from, to;    /* its first shape, then */
     Box searched;       /* what touches this has been dealt with */
 } Notice;
 
@@ -49,16 +52,25 @@ static Box bounds_of(const Presence *presence)
     return bounds;
 }
 
-static bool shapes_meet(const Presence *visitor, Vec3 delta, const Presence *sensor)
+static bool shape_meets(const Convex *mover, Vec3 delta, const Convex *zone)
+{
+    if (convex_holds_middle(zone, mover))
+        return true;
+    Box own = convex_bounds(mover), other = convex_bounds(zone);
+    Box meeting = {vec3_sub(other.min, own.max), vec3_sub(other.max, own.min)};
+    return span_clip_box(&(Span){0, 1}, vec3(0, 0, 0), delta, meeting) &&
+           convex_passes(mover, delta, zone);
+}
+
+static bool shapes_meet(const World *world, const Presence *visitor, Vec3 delta,
+                        const Presence *sensor)
 {
     for (size_t i = 0; i < visitor->shape_count; i++) {
+        world_pause(world);
         Convex mover = shape_place(&visitor->shapes[i], &visitor->pose);
-        Box path = convex_bounds(&mover);
-        path = box_union(path, (Box){vec3_add(path.min, delta), vec3_add(path.max, delta)});
         for (size_t j = 0; j < sensor->shape_count; j++) {
             Convex zone = shape_place(&sensor->shapes[j], &sensor->pose);
-            Box bounds = convex_bounds(&zone);
-            if (box_overlaps(&path, &bounds) && convex_passes(&mover, delta, &zone))
+            if (shape_meets(&mover, delta, &zone))
                 return true;
         }
     }
@@ -85,11 +97,11 @@ static Pair pair_of(const Presence *a, const Presence *b, const Frame *moved, co
     return pair;
 }
 
-static bool meets(const Pair *pair, Vec3 delta)
+static bool meets(const Notice *notice, const Pair *pair, Vec3 delta)
 {
     const Presence *visitor = &pair->visitor, *sensor = &pair->sensor;
     return groups_meet(visitor->group, visitor->mask, sensor->group, sensor->mask) &&
-           shapes_meet(visitor, delta, sensor);
+           shapes_meet(notice->world, visitor, delta, sensor);
 }
 
 static Vec3 offset_of(const Pair *pair)
@@ -108,35 +120,48 @@ static void tell(const Notice *notice, const Presence *other, EventType type)
                        .other = sensor->id});
 }
 
-static void compare(const Notice *notice, const Presence *other)
+/* `local` holds the other in its frame. */
+static void compare(const Notice *notice, const Presence *other, Box local)
 {
+    world_pause(notice->world);
     const Frame *moved = notice->moved;
     if (other->id == notice->latest->id ||
         (moved &&
          frame_is_within(other->frame, moved) == frame_is_within(notice->latest->frame, moved)))
         return;
-    Box bounds = bounds_of(other);
+    Box bounds = other->frame->parent ? pose_box(&other->frame->pose, local) : local;
     if (!box_overlaps(&bounds, &notice->box) || box_overlaps(&bounds, &notice->searched))
         return;
     Pair before =
              pair_of(notice->before ? notice->before : notice->latest, other, moved, notice->was),
          after = pair_of(notice->latest, other, NULL, NULL);
-    bool was = notice->before && meets(&before, vec3(0, 0, 0)),
-         is = notice->after && meets(&after, vec3(0, 0, 0));
+    bool was = notice->before && meets(notice, &before, vec3(0, 0, 0)),
+         is = notice->after && meets(notice, &after, vec3(0, 0, 0));
     bool through = !was && !is && notice->swept &&
-                   meets(&before, vec3_sub(offset_of(&after), offset_of(&before)));
+                   meets(notice, &before, vec3_sub(offset_of(&after), offset_of(&before)));
     if (through || (is && !was))
         tell(notice, other, EVENT_SENSOR_ENTER);
     if (through || (was && !is))
         tell(notice, other, EVENT_SENSOR_LEAVE);
 }
 
+/* Most steps near a sensor stay well within it, which is quick to see. */
+static bool stays_within(const Notice *notice, const Object *sensor)
+{
+    if (!notice->is_step || sensor->frame != notice->latest->frame)
+        return false;
+    Convex zone = shape_place(sensor->spec.envelope.items, &sensor->pose);
+    return convex_holds_middle(&zone, &notice->from) && convex_holds_middle(&zone, &notice->to);
+}
+
 static bool visit_object(void *context, uint32_t slot)
 {
     const Notice *notice = context;
     const Object *object = &notice->world->objects.items[slot];
+    if (stays_within(notice, object))
+        return true;
     Presence other = presence_of_object(object);
-    compare(notice, &other);
+    compare(notice, &other, object->bounds);
     return true;
 }
 
@@ -147,7 +172,7 @@ static bool visit_body(void *context, uint32_t slot)
     const Body *body = &notice->world->bodies.items[slot];
     BodyMark mark = body_mark(body);
     Presence other = presence_of_body(body->id, &mark, &shape);
-    compare(notice, &other);
+    compare(notice, &other, body_bounds(body));
     return true;
 }
 
@@ -186,6 +211,13 @@ static void notice_change(World *world, const Presence *before, const Presence *
         return;
     Notice notice = {world, before, after, latest,
                      .swept = swept && before && after && before->frame == after->frame};
+    notice.is_step = notice.swept && !latest->is_sensor && before->group == after->group &&
+                     before->mask == after->mask;
+    if (notice.is_step) {
+        notice.from = shape_place(before->shapes, &before->pose);
+        notice.to = shape_place(after->shapes, &after->pose);
+    }
+    world_pause(world);
     search(&notice, bounds_of(before), bounds_of(after), search_frame);
 }
 

@@ -11,6 +11,8 @@
 #define SHORTEST_PIECE 2.0
 #define CHEAP_WORK 64
 #define DEAR_WORK 4096
+/* What a falling shape's test costs, in usual ones, if it may start deep within the other. */
+#define DEEP_TEST_PRICE 8
 
 /* One shape of the object, against all that is in one box. */
 typedef struct {
@@ -57,6 +59,7 @@ static void note(Search *search, const Impact *impact, Id other, bool by_body)
 
 static bool pay_for_test(Search *search, long work)
 {
+    world_pause(search->cast->world);
     return (search->work -= work * (1 + search->cast->surcharge)) >= 0;
 }
 
@@ -78,20 +81,28 @@ static bool visit_triangle(void *context, const Triangle *triangle, const Frame 
 
 static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
 {
-    if (!is_near_path(search, convex_bounds(other)))
+    Box bounds = convex_bounds(other), inside = box_grown(bounds, -2 * TOUCH_DEPTH);
+    if (!is_near_path(search, bounds))
         return --search->work >= 0;
+    long price =
+        search->cast->falls && box_overlaps(&search->bounds, &inside) ? DEEP_TEST_PRICE : 1;
     Impact impact = {0};
     if (is_sweep(search) ? convex_sweep(&search->shape, search->delta, other, &impact)
                          : convex_overlaps(&search->shape, other))
         note(search, &impact, id, is_body);
-    return pay_for_test(search, convex_work(&search->shape) + convex_work(other));
+    return pay_for_test(search, price * (convex_work(&search->shape) + convex_work(other)));
 }
 
-static bool try_envelope(Search *search, const Envelope *envelope, const Pose *pose, Id id)
+static bool try_envelope(Search *search, const Envelope *envelope, const Pose *pose, Id id,
+                         bool is_loose)
 {
+    world_pause(search->cast->world);
     for (size_t i = 0; i < envelope->count; i++) {
         Convex convex = shape_place(&envelope->items[i], pose);
-        if (!try_convex(search, &convex, id, false))
+        /* Or crates that were put on one spot would jam in the air, and never come to rest. */
+        if (is_loose && search->cast->falls && convex_holds_middle(&convex, &search->shape))
+            search->work--;
+        else if (!try_convex(search, &convex, id, false))
             return false;
     }
     return true;
@@ -105,7 +116,8 @@ static bool visit_object(void *context, uint32_t slot)
         !meets_group(search, other->spec.group, other->spec.mask) ||
         !is_near_path(search, other->bounds))
         return true;
-    return try_envelope(search, &other->spec.envelope, &other->pose, other->id);
+    return try_envelope(search, &other->spec.envelope, &other->pose, other->id,
+                        other->spec.mass > 0);
 }
 
 static bool visit_vehicle(void *context, uint32_t slot)
@@ -114,7 +126,7 @@ static bool visit_vehicle(void *context, uint32_t slot)
     const Frame *other = search->cast->world->frames.items[slot];
     return other->kind != FRAME_VEHICLE || other->id == search->cast->object->id ||
            !meets_group(search, other->group, other->mask) ||
-           try_envelope(search, &other->model->envelope, &other->local, other->id);
+           try_envelope(search, &other->model->envelope, &other->local, other->id, false);
 }
 
 static bool visit_body(void *context, uint32_t slot)

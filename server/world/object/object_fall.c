@@ -82,9 +82,13 @@ static void fall(World *world, Object *object, double seconds, long *work)
     Vec3 start = object->pose.origin, before = object->velocity, after = before;
     after.y = greater(before.y - gravity * seconds, -FALL_SPEED);
     Vec3 size = vec3_sub(object->bounds.max, object->bounds.min);
-    ShapeCast cast = {world, object, object->pose, work,
-                      .surcharge =
-                          (long)lesser(greater(size.x, size.z) / PRICED_WIDTH, MAX_SURCHARGE)};
+    ShapeCast cast = {
+        world,
+        object,
+        object->pose,
+        work,
+        .falls = true,
+        .surcharge = (long)lesser(greater(size.x, size.z) / PRICED_WIDTH, MAX_SURCHARGE)};
     Descent descent = descend(&cast, vec3_scale(vec3_add(before, after), seconds / 2), after);
     bool inside = vec3_within(cast.pose.origin, MAX_COORDINATE);
     if (inside)
@@ -131,6 +135,7 @@ void motion_tick(World *world, double seconds)
             object->velocity = STILL;
             continue;
         }
+        world_pause(world);
         long work = FALL_WORK;
         fall(world, object, lesser(seconds, LONGEST_TICK), &work);
         left -= FALL_WORK - work;

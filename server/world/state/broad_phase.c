@@ -132,24 +132,102 @@ static bool scan_slots(const Patch *patch, long *work)
     return true;
 }
 
+/* Gives it the cells of one level that may hold what touches its box, and counts them. */
+static inline uint64_t cover(Patch *patch, uint32_t frame, int level)
+{
+    const Box *box = patch->box;
+    double reach = broad_phase_reach(level);
+    uint64_t left = broad_phase_cell(box->min.x - reach, level),
+             right = broad_phase_cell(box->max.x + reach, level);
+    uint64_t near = broad_phase_cell(box->min.z - reach, level),
+             far = broad_phase_cell(box->max.z + reach, level);
+    patch->low = broad_phase_key_of(frame, level, left, near);
+    patch->high = broad_phase_key_of(frame, level, right, far);
+    return (right - left + 1) * (far - near + 1);
+}
+
 bool broad_phase_scan(const BroadPhase *phase, uint32_t frame, const Box *box,
                       BroadPhaseVisitor *visit, void *context, long *work)
 {
     for (uint32_t levels = phase->levels; levels; levels &= levels - 1) {
-        int level = __builtin_ctz(levels);
-        double reach = broad_phase_reach(level);
-        uint64_t left = broad_phase_cell(box->min.x - reach, level),
-                 right = broad_phase_cell(box->max.x + reach, level);
-        uint64_t near = broad_phase_cell(box->min.z - reach, level),
-                 far = broad_phase_cell(box->max.z + reach, level);
-        Patch patch = {phase,
-                       box,
-                       broad_phase_key_of(frame, level, left, near),
-                       broad_phase_key_of(frame, level, right, far),
-                       visit,
-                       context};
-        bool few_cells = (right - left + 1) * (far - near + 1) <= phase->links.count + 4;
+        Patch patch = {.phase = phase, .box = box, .visit = visit, .context = context};
+        bool few_cells = cover(&patch, frame, __builtin_ctz(levels)) <= phase->links.count + 4;
         if (!(few_cells ? scan_cells(&patch, work) : scan_slots(&patch, work)))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const BroadPhase *phase;
+    const BroadPhaseRay *ray;
+    BroadPhaseVisitor *visit;
+    void *context;
+} Beam;
+
+static bool visit_if_on_line(void *context, uint32_t slot)
+{
+    const Beam *beam = context;
+    const BroadPhaseRay *ray = beam->ray;
+    const BroadPhaseLink *link = &beam->phase->links.items[slot];
+    double aside = vec2_cross(vec2_sub(vec2(link->x, link->z), ray->from), ray->delta);
+    return fabs(aside) > (link->reach + ray->margin) * (fabs(ray->delta.x) + fabs(ray->delta.z)) ||
+           beam->visit(beam->context, slot);
+}
+
+/* With x as the axis along which the ray goes further. It is its own inverse. */
+static Vec2 lengthwise(const BroadPhaseRay *ray, Vec2 point)
+{
+    return fabs(ray->delta.x) >= fabs(ray->delta.z) ? point : vec2(point.z, point.x);
+}
+
+static BroadPhaseKey key_at(const BroadPhaseRay *ray, uint32_t frame, int level, Vec2 point)
+{
+    point = lengthwise(ray, point);
+    return broad_phase_key_of(frame, level, broad_phase_cell(point.x, level),
+                              broad_phase_cell(point.z, level));
+}
+
+/* Crosses one line of cells after another, from the ray's start until the rest doesn't matter. */
+static bool scan_along(Patch *patch, const BroadPhaseRay *ray, uint32_t frame, int level,
+                       long *work)
+{
+    Vec2 from = lengthwise(ray, ray->from), delta = lengthwise(ray, ray->delta);
+    double side = 4 * broad_phase_reach(level), reach = broad_phase_reach(level) + ray->margin,
+           way = copysign(1, delta.x), run = fabs(delta.x), slope = run > 0 ? delta.z / run : 0;
+    /* The middle of the first line. Cells are counted from -2^21. */
+    double first = (floor((from.x - way * reach + 0x1p21) / side) + 0.5) * side - 0x1p21;
+    for (long line = 0;; line++) {
+        double middle = first + way * side * (double)line, ahead = way * (middle - from.x);
+        double enters = greater(ahead - side / 2 - reach, 0),
+               leaves = lesser(ahead + side / 2 + reach, run * *ray->fraction);
+        if (enters > run * *ray->fraction)
+            return true;
+        double a = from.z + slope * enters, b = from.z + slope * leaves;
+        patch->low = key_at(ray, frame, level, vec2(middle, lesser(a, b) - reach));
+        patch->high = key_at(ray, frame, level, vec2(middle, greater(a, b) + reach));
+        if (!scan_cells(patch, work))
+            return false;
+    }
+}
+
+bool broad_phase_cast(const BroadPhase *phase, uint32_t frame, const BroadPhaseRay *ray,
+                      BroadPhaseVisitor *visit, void *context, long *work)
+{
+    Beam beam = {phase, ray, visit, context};
+    for (uint32_t levels = phase->levels; levels; levels &= levels - 1) {
+        int level = __builtin_ctz(levels);
+        Vec2 way = vec2_scale(ray->delta, *ray->fraction);
+        Box box = box_grown(
+            box_between(vec2_at(ray->from, 0), vec2_at(vec2_add(ray->from, way), 0)), ray->margin);
+        Patch patch = {.phase = phase, .box = &box, .visit = visit_if_on_line, .context = &beam};
+        /* Each way to search, by the cells or the slots that it looks at. */
+        double in_box = (double)cover(&patch, frame, level), slots = (double)phase->links.count + 4,
+               side = 4 * broad_phase_reach(level), width = 3 + 4 * ray->margin / side,
+               on_line = width * (greater(fabs(way.x), fabs(way.z)) / side + width);
+        if (!(lesser(in_box, on_line) > slots ? scan_slots(&patch, work)
+              : in_box <= width * width       ? scan_cells(&patch, work)
+                                              : scan_along(&patch, ray, frame, level, work)))
             return false;
     }
     return true;

@@ -96,6 +96,17 @@ typedef bool BroadPhaseVisitor(void *context, uint32_t slot);
 bool broad_phase_scan(const BroadPhase *phase, uint32_t frame, const Box *box,
                       BroadPhaseVisitor *visit, void *context, long *work);
 
+/* A segment as seen from above, and what lies within `margin` of it along x and z. */
+typedef struct {
+    Vec2 from, delta;
+    double margin;
+    const double *fraction; /* how much of it still matters, which the visitor may lower */
+} BroadPhaseRay;
+
+/* As broad_phase_scan, at a cost that follows the segment's length and not the area of its box. */
+bool broad_phase_cast(const BroadPhase *phase, uint32_t frame, const BroadPhaseRay *ray,
+                      BroadPhaseVisitor *visit, void *context, long *work);
+
 #define BROAD_PHASE_LIST_SIZE 48
 
 typedef struct {

@@ -248,3 +248,19 @@ Test(convex, what_overlaps_may_leave_but_not_go_deeper)
         cr_assert(convex_sweep(&a, vec3(-5, 0, 0), &b, &impact) && impact.fraction == 0);
     }
 }
+
+Test(convex, a_middle_that_is_held_proves_an_overlap)
+{
+    int held = 0;
+    for (int i = 0; i < 20000; i++) {
+        Convex outer = any_shape((ShapeKind)(i % SHAPE_KIND_COUNT), PLACES[i % 2]),
+               inner = any_shape((ShapeKind)random_below(&dice, SHAPE_KIND_COUNT),
+                                 vec3_add(PLACES[i % 2], any_vector(0.9)));
+        bool holds = convex_holds_middle(&outer, &inner);
+        cr_assert_eq(holds, !outer.hull && !inner.hull &&
+                                outside(&outer, inner.pose.origin) < -2 * TOUCH_DEPTH);
+        cr_assert(!holds || convex_overlaps(&outer, &inner));
+        held += holds;
+    }
+    cr_assert_gt(held, 1000);
+}

@@ -85,6 +85,18 @@ SCENARIO(motion, crates_stack_sleep_and_fall_when_their_support_goes)
     assert_near(place_of(CRATE + 4).y, 3.5, 0.005);
 }
 
+SCENARIO(motion, crates_that_are_put_on_one_spot_fall_together_and_come_to_rest)
+{
+    add_ground();
+    for (int i = 0; i < 250; i++)
+        put_object(CRATE + i, cube_at(0.001 * i, 3, 0, 10));
+    wait_ms(1500);
+    for (int i = 0; i < 250; i++) {
+        assert_near(place_of(CRATE + i).y, 0.5, 0.005);
+        cr_assert(!get(CRATE + i)->awake);
+    }
+}
+
 SCENARIO(motion, only_steep_slopes_shed_a_crate)
 {
     add_ground();
