@@ -115,13 +115,15 @@ class _Page:
         named = self.schema.types[name]
         assert isinstance(named.type, Map)
         rows: list[list[str]] = []
-        for part in self.own_keys(named.type):
+        parts = model.keys_of(named) if named.type.either else self.own_keys(named.type)
+        for part in parts:
             if isinstance(part, Named):
                 rows.append([f"Those of {part.name}", "", ""])
-            elif rows and not part.doc and rows[-1][1:] == [self.type(part.type), ""]:
-                rows[-1][0] += f", `{part.name}`"
+                continue
+            key = f"[`{part.name}`]" if part.optional else f"`{part.name}`"
+            if rows and not part.doc and rows[-1][1:] == [self.type(part.type), ""]:
+                rows[-1][0] += f", {key}"
             else:
-                key = f"[`{part.name}`]" if part.optional else f"`{part.name}`"
                 rows.append([key, self.type(part.type), part.doc])
         return _table(f"Key of {name} | Type | Meaning", rows)
 

@@ -67,6 +67,7 @@ static bool body_passes(const Listing *listing, Id id)
 
 static void offer(Listing *listing, Id id, Id parent, Vec3 position)
 {
+    world_pause(listing->world);
     if (id_page_wants(&listing->page, id) &&
         (listing->parent == ANY_PARENT || listing->parent == parent) &&
         box_overlaps(&listing->box, &(Box){position, position}) && body_passes(listing, id))
@@ -94,6 +95,7 @@ static ObjectView object_at(const Listing *listing, size_t index)
 {
     ObjectView view;
     Error error;
+    world_pause(listing->world);
     object_view_find(listing->world, listing->page.ids.items[index], &view, &error);
     return view;
 }
@@ -168,6 +170,7 @@ static void write_position(Writer *writer, const Listing *listing, Id id)
     BodyView body;
     Error error;
     Placement at;
+    world_pause(listing->world);
     world_find(listing->world, id, &at);
     const Frame *frame = frame_find(listing->world, id);
     const char *kind = "body";

@@ -79,6 +79,7 @@ bool get_surfaces(Request *request)
     SurfaceRef last = (SurfaceRef)after, next;
     while ((next = next_surface(world, site, last)) && count < (size_t)limit &&
            segments < SEGMENTS_PER_PAGE) {
+        world_pause(world);
         Map map = write_map(&page, result.axes);
         segments += describe_surface(&map, frame_of_surface(world, next), (uint32_t)next);
         last = next;

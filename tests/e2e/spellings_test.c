@@ -6,7 +6,7 @@
 
 TestSuite(spellings, .fini = daemon_finish);
 
-/* The bytes are those of msgpackr 1.11. */
+/* The bytes are those of msgpackr 2.1. */
 #define UNDEFINED "\xd4\x00\x00"
 #define WORLD "\xa5world\xa4yard"
 #define SEND(wire, bytes) (wire_send_bytes(wire, bytes, sizeof(bytes) - 1), wire_receive(wire))

@@ -47,7 +47,8 @@ static RowList open_rows(const Call *call)
 
 /* The next row's values, of which there are none unless it is an array. Those of a packed row are
  * put in `room`, as far as they mean anything. */
-static msgpack_object_array take_row(RowList *list, Value room[ROW_LENGTH])
+__attribute__((always_inline)) static inline msgpack_object_array take_row(RowList *list,
+                                                                           Value room[ROW_LENGTH])
 {
     msgpack_object_array none = {0};
     if (!list->is_packed) {
@@ -186,15 +187,17 @@ typedef struct {
     RowResult result;
 } InvalidRow;
 
-static void find_invalid(InvalidRow *invalid, size_t first, const Row *rows,
-                         const RowResult *results, size_t count)
+/* These two are out of line, where they take no registers from the loop over the rows. */
+__attribute__((cold, noinline)) static void find_invalid(InvalidRow *invalid, size_t first,
+                                                         const Row *rows, const RowResult *results,
+                                                         size_t count)
 {
     for (size_t i = 0; i < count && !invalid->found; i++)
         if (verdict_of(&rows[i], &results[i]) == VERDICT_INVALID)
             *invalid = (InvalidRow){true, first + i, rows[i], results[i]};
 }
 
-static void explain(Call *call, const InvalidRow *invalid)
+__attribute__((cold, noinline)) static void explain(Call *call, const InvalidRow *invalid)
 {
     RowList list = open_rows(call);
     Value room[ROW_LENGTH];
