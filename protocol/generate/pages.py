@@ -115,8 +115,8 @@ class _Page:
         named = self.schema.types[name]
         assert isinstance(named.type, Map)
         rows: list[list[str]] = []
-        parts = model.keys_of(named) if named.type.either else self.own_keys(named.type)
-        for part in parts:
+        merged = Map(tuple(model.keys_of(named)))
+        for part in self.own_keys(merged if named.type.either else named.type):
             if isinstance(part, Named):
                 rows.append([f"Those of {part.name}", "", ""])
                 continue

@@ -66,10 +66,14 @@ def _map(map_: Map, taken: bool, never: list[str]) -> str:
 
 
 def _choice(map_: Map, choice: Map, taken: bool) -> str:
-    """A call that mixes the keys of two choices is refused, so its type refuses it too."""
-    own = {key.name for key in model.keys_of(choice)}
+    """A call that mixes the keys of two choices is refused, so its type refuses it too. Choices
+    with a tag need no help."""
+    keys = model.keys_of(choice)
+    if not taken or any(model.words(key.type) for key in keys):
+        return _map(choice, taken, [])
+    own = {key.name for key in keys}
     every = [key.name for key in model.keys_of(Map(either=map_.either))]
-    return _map(choice, taken, [name for name in every if taken and name not in own])
+    return _map(choice, taken, [name for name in every if name not in own])
 
 
 def _doc(doc: str, indent: str = "") -> list[str]:

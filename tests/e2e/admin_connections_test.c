@@ -12,6 +12,7 @@
 TestSuite(admin_connections, .fini = daemon_finish, .timeout = 120);
 
 #define USUAL_LIMIT 256
+#define OVER_LIMIT 12 /* where the limit is 8 */
 #define PATIENCE_MS 20000
 
 static const char *const UNFINISHED[] = {
@@ -58,12 +59,12 @@ Test(admin_connections, it_answers_while_full_and_after_all_close_together)
 {
     daemon_serve_limited("'admin_connections': 8, 'hello_ms': 100000");
     for (int round = 0; round < 3; round++) {
-        Wire *held[12];
-        for (size_t i = 0; i < COUNT_OF(held); i++)
+        Wire *held[OVER_LIMIT];
+        for (size_t i = 0; i < OVER_LIMIT; i++)
             held[i] = hold("");
         ADMIN_GET("/healthz");
-        cr_assert(is_closed(held[0], PATIENCE_MS) && !is_closed(held[11], 0));
-        for (size_t i = 0; i < COUNT_OF(held); i++)
+        cr_assert(is_closed(held[0], PATIENCE_MS) && !is_closed(held[OVER_LIMIT - 1], 0));
+        for (size_t i = 0; i < OVER_LIMIT; i++)
             wire_close(held[i]);
         ADMIN_GET("/healthz");
     }
@@ -87,12 +88,12 @@ Test(admin_connections, a_dripping_request_times_out_and_an_operators_upload_goe
     Wire *upload = hold("POST /v1/rpc/hello HTTP/1.1\r\nAuthorization: Bearer secret\r\n"
                         "Content-Length: 2\r\n\r\n{");
     Wire *held[COUNT_OF(UNFINISHED)];
-    for (size_t i = 0; i < COUNT_OF(held); i++)
+    for (size_t i = 0; i < COUNT_OF(UNFINISHED); i++)
         held[i] = hold(UNFINISHED[i]);
     for (int waited_ms = 0, open = 1; open; waited_ms += 50, usleep(50000)) {
         cr_assert_lt(waited_ms, PATIENCE_MS);
         open = !is_closed(held[0], 0);
-        for (size_t i = 1; i < COUNT_OF(held); i++)
+        for (size_t i = 1; i < COUNT_OF(UNFINISHED); i++)
             open += !is_closed(held[i], 0) && send(held[i]->socket, "x", 1, MSG_NOSIGNAL);
     }
     wire_send_bytes(upload, "}", 1);

@@ -175,10 +175,10 @@ export interface Sizes { radius?: number; height?: number; half_extents?: Vector
   scale?: number | Vector }
 
 export type Shape = Turn & { offset?: Vector } & (
-  | { type: "cylinder" | "capsule"; radius: number; height: number; half_extents?: never; scale?: never }
-  | { type: "sphere"; radius: number; height?: never; half_extents?: never; scale?: never }
-  | { type: "box"; half_extents: Vector; radius?: never; height?: never; scale?: never }
-  | { type: "hull"; scale: number | Vector; radius?: never; height?: never; half_extents?: never }
+  | { type: "cylinder" | "capsule"; radius: number; height: number }
+  | { type: "sphere"; radius: number }
+  | { type: "box"; half_extents: Vector }
+  | { type: "hull"; scale: number | Vector }
 );
 
 export type Blocks = "move" | "sight" | "both";
