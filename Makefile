@@ -8,9 +8,10 @@ WERROR   ?=
 LEVEL    ?= configs/demo.json
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
-BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
-                  libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev
-TEST_PACKAGES  := libcriterion-dev neovim python3-msgpack
+BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
+                  libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev \
+                  libmeshoptimizer-dev libdraco-dev libminizip-dev
+TEST_PACKAGES  := libcriterion-dev neovim python3-msgpack gltfpack draco
 NEED           := configs/install-packages.sh
 # Node.js and Chromium often come from elsewhere than apt, so a command that is there will do.
 need_command = command -v $(1) >/dev/null || $(NEED) $(2)
@@ -28,8 +29,9 @@ COMPILE   = $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition $(TUNING) $(WARN
 LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
 # The shell expands these when it links, after the packages are in. msgpack-c was renamed in 6.0.
 MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib) \
-            $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring -lm -lpthread
+LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib minizip draco) \
+            $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring \
+            -lmeshoptimizer -lresolv -lstdc++ -lm -lpthread
 
 # The server's layers, and the unit tests that mirror them, have folders of their own.
 nested  = $(filter server/% tests/unit,$(1))
@@ -44,8 +46,8 @@ ARCHIVE := $(BUILD)/parts.a
 
 all: $(BUILD)/footing ## Build build/footing
 
-run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file, and walk bots through it
-	@configs/run-demo.sh $< "$(LEVEL)"
+run: $(BUILD)/footing ## Serve the demo world, or LEVEL=file FLAGS='--scale 0.01', and walk bots through it
+	@configs/run-demo.sh $< "$(LEVEL)" $(FLAGS)
 
 build-packages:
 	@$(NEED) $(BUILD_PACKAGES)

@@ -1,13 +1,14 @@
 #!/bin/bash
 # Serves a level on free loopback ports, walks bots through it, and stops.
-# Usage: run-demo.sh FOOTING LEVEL. DEMO_SECONDS sets how long the bots walk.
+# Usage: run-demo.sh FOOTING LEVEL [FLAG...]. DEMO_SECONDS sets how long the bots walk.
 set -euo pipefail
 footing=$1
 level=$2
+shift 2
 seconds=${DEMO_SECONDS:-60}
 
 # In a session of its own, so that after Ctrl-C it outlives the bots.
-exec 3< <(exec setsid "$footing" serve "$level" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
+exec 3< <(exec setsid "$footing" serve "$level" "$@" --listen 127.0.0.1:0 --admin 127.0.0.1:0)
 daemon=$!
 # The daemon's output ends when it has stopped.
 trap 'kill "$daemon" 2>/dev/null || true; cat <&3' EXIT
@@ -34,4 +35,4 @@ bots=$!
 trap 'kill "$bots" 2>/dev/null || true; wait "$bots" || true; exit 0' INT TERM HUP
 wait "$bots"
 echo
-echo "To keep it running: $footing serve $level"
+echo "To keep it running: $footing serve $level${*:+ $*}"

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bake/backdrop.h"
 #include "bake/colliders/colliders.h"
 #include "bake/ground/ground.h"
 #include "bake/ground/patches.h"
@@ -17,6 +18,8 @@
 #include "scene/formats.h"
 #include "scene/heightmap.h"
 #include "scene/printable.h"
+
+#define UP vec3(0, 1, 0)
 
 /* A world's files, gathered into one list of corners in Footing's own coordinates. */
 typedef struct {
@@ -40,7 +43,12 @@ static Siting site(Assembly *assembly, const ManifestFile *file, const Scene *sc
 {
     const LevelOptions *options = assembly->options;
     Survey *survey = &assembly->level->survey;
-    char up = (char)(file->up ? file->up : options->up ? options->up : scene->up);
+    char given = (char)(file->up ? file->up : options->up);
+    char up = (char)(given ? given : scene->axes.up);
+    /* The file's other axes still count if it agrees about which is up. */
+    Axes own = scene->axes.own;
+    if (given && !vec3_equal(axes_out(own, UP), axes_out(axes_with_up(given), UP)))
+        own = axes_with_up(given);
     if (!assembly->world_up)
         assembly->world_up = up;
     if (assembly->files_read++ == 0 && !options->up)
@@ -52,7 +60,7 @@ static Siting site(Assembly *assembly, const ManifestFile *file, const Scene *sc
         double sine = sin_degrees(file->placement.yaw), cosine = cos_degrees(file->placement.yaw);
         pose = (Pose){{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}, pose.origin};
     }
-    return (Siting){scene, axes_with_up(up), file->scale > 0 ? file->scale : survey->scale, pose};
+    return (Siting){scene, own, file->scale > 0 ? file->scale : survey->scale, pose};
 }
 
 static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene,
@@ -128,13 +136,17 @@ static bool add_patch(Assembly *assembly, const ManifestFile *file, Error *error
     if (heightmap_is_named(file->path)) {
         if (file->colliders != COLLIDERS_AUTO || file->exclude.count > 0)
             return FAIL(error, ERROR_INVALID, "\"colliders\" and \"exclude\" are only for a mesh");
-        const Scene nothing = {.up = 'y'};
+        const Scene nothing = {.axes = SCENE_Y_UP};
         Siting siting = site(assembly, file, &nothing);
         return patches_add_heightmap(&assembly->patches, file, &siting.pose, siting.scale,
                                      assembly->level, error);
     }
-    if (file->cell > 0 || file->height > 0)
-        return FAIL(error, ERROR_INVALID, "\"cell\" and \"height\" are only for a .png heightmap");
+    const HeightmapKeys *keys = &file->heightmap;
+    if (keys->cell > 0 || keys->height > 0 || keys->columns || keys->byte_order || keys->mirror)
+        return FAIL(
+            error, ERROR_INVALID,
+            "\"cell\", \"height\", \"columns\", \"byte_order\" and \"mirror\" are only for a "
+            "heightmap");
     size_t first = assembly->ground.flags.count;
     return add_file(assembly, file, error) &&
            patches_add_mesh(&assembly->patches, &assembly->ground, first, assembly->level, error);
@@ -184,8 +196,10 @@ static bool build(const Assembly *assembly, Error *error)
     level->wire_axes = axes_after(assembly->manifest->axes, level->world_axes);
     if (ground_bake(ground->corners.items, ground->flags.items, ground->flags.count,
                     &options->progress, level, error) &&
-        sites_bake(assembly->manifest, level, error))
+        sites_bake(assembly->manifest, level, error)) {
+        level->play_bounds = backdrop_inner_bounds(&level->ground);
         return true;
+    }
     error_prefix(error, "%s", assembly->path);
     return false;
 }

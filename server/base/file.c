@@ -112,11 +112,23 @@ char *file_beside(const char *from, const char *path)
     return asprintf(&joined, "%.*s%s", folder, from, path) < 0 ? NULL : joined;
 }
 
-bool file_check_distinct(const char *input, const char *output, Error *error)
+bool file_check_output(const char *input, const char *output, const char *kind, FileTest *is_kind,
+                       Error *error)
 {
     struct stat in, out;
-    if (stat(input, &in) == 0 && stat(output, &out) == 0 && in.st_dev == out.st_dev &&
-        in.st_ino == out.st_ino)
+    if (stat(output, &out) != 0 || !S_ISREG(out.st_mode) || out.st_size == 0)
+        return true;
+    if (stat(input, &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         return FAIL(error, ERROR_INVALID, "%s: is the input; write to another file", output);
-    return true;
+    size_t size;
+    FILE *stream = file_open(output, &size, error);
+    if (!stream)
+        return false;
+    char start[1024] = "";
+    size = fread(start, 1, sizeof start - 1, stream);
+    fclose(stream);
+    return is_kind(start, size) ||
+           FAIL(error, ERROR_INVALID,
+                "%s: exists and is not %s; write to another file, or remove this one first", output,
+                kind);
 }

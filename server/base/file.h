@@ -19,8 +19,12 @@ typedef void FileWriter(FILE *stream, const void *context);
 /* Replaces a file in one step, so that a failure leaves the old one as it was. */
 bool file_replace(const char *path, FileWriter *writer, const void *context, Error *error);
 
-/* Fails if writing `output` would replace `input`. */
-bool file_check_distinct(const char *input, const char *output, Error *error);
+/* Whether a file that starts with these bytes, which have a NUL after them, is of some kind. */
+typedef bool FileTest(const void *start, size_t size);
+
+/* Fails if writing `output` would replace `input`, or any file with content that is not `kind`. */
+bool file_check_output(const char *input, const char *output, const char *kind, FileTest *is_kind,
+                       Error *error);
 
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);

@@ -1,6 +1,7 @@
 /* `footing bake`: writes a level as a baked file. */
 #include <stdlib.h>
 
+#include "bake/plausibility.h"
 #include "base/file.h"
 #include "cli/level_flags.h"
 #include "cli/progress_bar.h"
@@ -28,7 +29,7 @@ static void write_baked(FILE *stream, const void *context)
 
 static bool bake(const char *path, const LevelOptions *options, const char *output, Error *error)
 {
-    if (!file_check_distinct(path, output, error))
+    if (!file_check_output(path, output, "a baked file", level_file_starts, error))
         return false;
     Level *level = level_load_showing_progress(path, options, error);
     if (!level)
@@ -43,6 +44,9 @@ static bool bake(const char *path, const LevelOptions *options, const char *outp
         fprintf(stderr, "%s: %zu triangles, %zu surfaces, %zu defects, %zu KiB\n", output,
                 space_face_count(&level->ground), level->ground.plan.surfaces.count, defects,
                 (baked.size + 1023) >> 10);
+    char doubt[DOUBT_SIZE];
+    if (ok && level_is_implausible(level, doubt))
+        fprintf(stderr, "Warning: %s\n", doubt);
     free(baked.bytes);
     level_release(level);
     return ok;

@@ -11,6 +11,7 @@
 #include "cli/report/level_report.h"
 #include "cli/usage.h"
 #include "scene/printable.h"
+#include "scene/source_text.h"
 
 static const char HELP[] =
     "Usage: footing inspect FILE [options]\n\n"
@@ -58,9 +59,18 @@ static bool report(const Inspection *job, Error *error)
            FAIL(error, ERROR_SYSTEM, "standard output: %s", strerror(errno));
 }
 
+/* Its first element is <svg>, after any declarations and comments. */
+static bool is_svg(const void *start, size_t size)
+{
+    const char *text = (const char *)start + byte_order_mark_size(start, size);
+    for (text += strspn(text, " \t\r\n"); text[0] == '<' && (text[1] == '?' || text[1] == '!');)
+        text = strchrnul(text + 1, '<');
+    return strncmp(text, "<svg", strlen("<svg")) == 0;
+}
+
 static bool inspect(Inspection *job, Error *error)
 {
-    if (job->svg && !file_check_distinct(job->path, job->svg, error))
+    if (job->svg && !file_check_output(job->path, job->svg, "an SVG image", is_svg, error))
         return false;
     job->level = level_load_showing_progress(job->path, &job->options, error);
     if (!job->level)

@@ -24,7 +24,8 @@ enum {
 #define LEVEL_FLAGS_HELP                                                                           \
     "  --scale S            multiply the level's size by S\n"                                      \
     "  --up y|z             which axis is up in the file\n"                                        \
-    "  --axes X,Y,Z         the game's axes in terms of the level's, such as -x,y,z\n"
+    "  --axes X,Y,Z         the game's axes in terms of the level's. For Unity -x,y,z\n"           \
+    "                       and for Unreal x,z,y; if Z is up, -x,z,-y and x,-y,z\n"
 
 /* Takes the value of one of the three flags. Failure is bad usage. */
 bool level_flag_take(LevelOptions *options, int flag, const char *value, Error *error);

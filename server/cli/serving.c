@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include "admin/load_world.h"
+#include "bake/plausibility.h"
 #include "cli/entropy.h"
 #include "cli/progress_bar.h"
 #include "commands/restore.h"
@@ -56,6 +57,9 @@ static bool load_world(Service *service, const WorldSource *source, Error *error
                  (double)(uv_hrtime() - started) / 1e6);
     else
         error_prefix(error, "%s", source->path);
+    char doubt[DOUBT_SIZE];
+    if (ok && level_is_implausible(level, doubt))
+        log_line(LOG_WARNING, "world \"%s\": %s", source->name, doubt);
     level_release(level);
     return ok;
 }

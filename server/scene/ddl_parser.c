@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "scene/ddl_literals.h"
-#include "scene/source_text.h"
 
 static size_t offset(const DdlCursor *cursor)
 {
@@ -191,12 +190,9 @@ static bool take_structure(DdlCursor *cursor, uint32_t parent, int depth)
 
 bool ddl_parse(Ddl *ddl, const char *source, size_t size, Error *error)
 {
-    *ddl = (Ddl){.source = source + byte_order_mark_size(source), .error = error};
+    *ddl = (Ddl){.source = source, .error = error};
     if (size > DDL_MAX_BYTES)
         return FAIL(error, ERROR_LIMIT, "is larger than the limit of %u MiB", DDL_MAX_BYTES >> 20);
-    if (strlen(source) != size)
-        return DDL_FAIL_AT(ddl, strlen(ddl->source), ERROR_INVALID,
-                           "a zero byte: the file is UTF-16 or not text, and must be UTF-8");
     DdlCursor cursor = {ddl, ddl->source};
     if (!add_item(ddl, (DdlItem){0}))
         return false;

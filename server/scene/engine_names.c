@@ -1,76 +1,99 @@
 #include "scene/engine_names.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum {
-    COLONLY,
-    CONVCOLONLY,
-    RIGID,
-    COL,
-    CONVCOL
-};
+/* Godot turns each of these into an underscore when it names a node. */
+#define UNDERSCORES "_.:@/\"%"
 
 /* In the order in which Godot tries them. */
 static const NameMark SUFFIXES[] = {
-    [COLONLY] = {"-colonly", SCENE_MESH, PROP_STATIC},
-    [CONVCOLONLY] = {"-convcolonly", SCENE_HULL, PROP_STATIC},
-    [RIGID] = {"-rigid", SCENE_HULL, PROP_RIGID_BODY},
-    [COL] = {"-col", SCENE_MESH, PROP_STATIC},
-    [CONVCOL] = {"-convcol", SCENE_HULL, PROP_STATIC},
+    {"-noimp", .effect = MARK_REMOVES_NODE},
+    {"-occ", .effect = MARK_ONLY_DRAWS},
+    {"-occonly", .effect = MARK_REMOVES_DRAWN_NODE},
+    {"-navmesh", .effect = MARK_REMOVES_MESH},
+    {"-colonly", MARK_COLLIDES, SCENE_MESH, PROP_STATIC},
+    {"-convcolonly", MARK_COLLIDES, SCENE_HULL, PROP_STATIC},
+    {"-rigid", MARK_COLLIDES, SCENE_HULL, PROP_RIGID_BODY},
+    {"-col", MARK_COLLIDES, SCENE_MESH, PROP_STATIC},
+    {"-convcol", MARK_COLLIDES, SCENE_HULL, PROP_STATIC},
+    {"-vehicle", .effect = MARK_ONLY_DRAWS},
+    {"-wheel", .effect = MARK_ONLY_DRAWS},
 };
 
-/* The hull of a box or a capsule is that shape, even where its turn is baked into its vertices. */
+/* The hull of a box is that box, even where its turn is baked into its vertices. */
 static const NameMark PREFIXES[] = {
-    {"UCX_", SCENE_HULL, PROP_STATIC},
-    {"UBX_", SCENE_HULL, PROP_STATIC},
-    {"UCP_", SCENE_HULL, PROP_STATIC},
-    {"USP_", SCENE_SPHERE, PROP_STATIC},
+    {"UCX_", MARK_COLLIDES_IN_PIECES, SCENE_HULL, PROP_STATIC},
+    {"MCDCX_", MARK_COLLIDES_IN_PIECES, SCENE_HULL, PROP_STATIC},
+    {"UBX_", MARK_COLLIDES_IN_PIECES, SCENE_HULL, PROP_STATIC},
+    {"UCP_", MARK_COLLIDES, SCENE_CAPSULE, PROP_STATIC},
+    {"USP_", MARK_COLLIDES, SCENE_SPHERE, PROP_STATIC},
 };
 
-/* Where the sign before `word` stands: '-' or '_' at the end of the name, short of the number that
- * tools give a copy, or '$' anywhere. NULL if it isn't there. */
+/* Where the sign before `word` stands: '$' anywhere, or '-' or '_' at the end of the name, short of
+ * the number that tools give a copy. NULL if it isn't there. */
 static const char *find_suffix(const char *name, const char *word)
 {
     size_t length = strlen(word), end = strlen(name);
     for (const char *sign = name; (sign = strchr(sign, '$')); sign++)
-        if (strncasecmp(sign + 1, word, length) == 0 && !isalpha((unsigned char)sign[1 + length]))
+        if (strncasecmp(sign + 1, word, length) == 0)
             return sign;
-    while (end > 0 && strchr("0123456789._ ", name[end - 1]))
+    while (end > 0 && strchr("0123456789 " UNDERSCORES, name[end - 1]))
         end--;
     if (end <= length)
         return NULL;
     const char *sign = name + end - length - 1;
-    return strchr("-_", *sign) && strncasecmp(sign + 1, word, length) == 0 ? sign : NULL;
+    return strchr("-" UNDERSCORES, *sign) && strncasecmp(sign + 1, word, length) == 0 ? sign : NULL;
 }
 
-const NameMark *godot_mark(const char *name, bool *is_sure)
+/* "col" also stands for a column or a colour. */
+static bool is_sure_suffix(const NameMark *mark, const char *sign)
 {
-    for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++) {
-        const char *sign = find_suffix(name, SUFFIXES[i].text + 1);
-        if (!sign)
+    if (strcmp(mark->text, "-col") == 0)
+        return strchr("-$", *sign) && !isalnum((unsigned char)sign[strlen(mark->text)]);
+    return mark->type != PROP_RIGID_BODY;
+}
+
+static const NameMark *find_mark(const char *name, bool is_mesh, bool *is_sure)
+{
+    for (const NameMark *mark = SUFFIXES; mark < SUFFIXES + COUNT_OF(SUFFIXES); mark++) {
+        if (is_mesh && strcmp(mark->text, "-col") != 0 && strcmp(mark->text, "-convcol") != 0)
             continue;
-        /* "col" also stands for a column or a colour. */
-        *is_sure = i != RIGID && (i != COL || (*sign != '_' && !isdigit((unsigned char)sign[4])));
-        return &SUFFIXES[i];
+        const char *sign = find_suffix(name, mark->text + 1);
+        if (sign) {
+            *is_sure = is_sure_suffix(mark, sign);
+            return mark;
+        }
     }
     return NULL;
 }
 
-const NameMark *godot_node_mark(const Scene *scene, uint32_t node, bool *is_sure)
+const NameMark *godot_mark(const char *name, bool *is_sure)
 {
-    const NameMark *mark = godot_mark(scene_node_name(scene, node), is_sure);
-    SceneName mesh = scene->nodes.items[node].mesh;
-    if (mark || !mesh)
-        return mark;
-    mark = godot_mark(scene->text.items + mesh, is_sure);
-    return mark == &SUFFIXES[COL] || mark == &SUFFIXES[CONVCOL] ? mark : NULL;
+    return find_mark(name, false, is_sure);
 }
 
-bool godot_leaves_out(const char *name)
+const NameMark *godot_mesh_mark(const char *name, bool *is_sure)
 {
-    return find_suffix(name, "noimp") != NULL;
+    return find_mark(name, true, is_sure);
+}
+
+LodName lod_name(const char *name)
+{
+    size_t whole = strlen(name), uncopied = name_without_number(name, whole, ".");
+    LodName parts = {.stem = uncopied, .copy = name + uncopied};
+    for (const char *at = name; (at = strcasestr(at, "lod")); at++) {
+        const char *digits = at + strlen("lod") + (at[strlen("lod")] == '_');
+        if ((at > name && !strchr("_-. ", at[-1])) || !isdigit((unsigned char)*digits))
+            continue;
+        char *rest;
+        unsigned long level = strtoul(digits, &rest, 10);
+        if (!isalpha((unsigned char)*rest))
+            parts = (LodName){(size_t)(at - name) - (at > name), true, level, rest};
+    }
+    return parts;
 }
 
 const NameMark *unreal_mark(const char *name, bool *is_sure)

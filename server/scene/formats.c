@@ -4,8 +4,10 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "scene/assimp/formats.h"
 #include "scene/isolation.h"
 #include "scene/mishap.h"
+#include "scene/printable.h"
 
 /* A reader's processor time: this much, and a second for each MiB of the file. */
 #define BASE_SECONDS 20
@@ -13,23 +15,45 @@
 static const struct {
     const char *extension;
     SceneReader *read;
-} FORMATS[] = {
-    {"obj", read_obj},       {"gltf", read_gltf},    {"glb", read_gltf},      {"fbx", read_fbx},
-    {"dae", read_collada},   {"ply", read_ply},      {"stl", read_stl},       {"3ds", read_plain},
-    {"3mf", read_plain},     {"ac", read_plain},     {"ase", read_unchecked}, {"b3d", read_plain},
-    {"blend", read_plain},   {"dxf", read_plain},    {"ifc", read_plain},     {"lwo", read_plain},
-    {"ms3d", read_plain},    {"off", read_plain},    {"smd", read_plain},     {"x", read_plain},
-    {"x3d", read_unchecked}, {"ogex", read_opengex},
-};
+} OWN_FORMATS[] = {
+    {"gltf", read_gltf}, {"glb", read_gltf}, {"obj", read_obj}, {"ogex", read_opengex}};
+
+/* A tool's own files hold recipes for meshes, such as modifiers, which only that tool can follow.
+ */
+static const struct {
+    const char *extension, *tool;
+} PROJECT_FORMATS[] = {{"blend", "Blender"}, {"max", "3ds Max"}, {"ma", "Maya"},
+                       {"mb", "Maya"},       {"tscn", "Godot"},  {"scn", "Godot"},
+                       {"unity", "Unity"},   {"umap", "Unreal"}, {"uasset", "Unreal"}};
+
+const char *scene_extension(size_t number)
+{
+    return number < COUNT_OF(OWN_FORMATS) ? OWN_FORMATS[number].extension
+                                          : assimp_extension(number - COUNT_OF(OWN_FORMATS));
+}
+
+static SceneReader *reader_for(const char *extension)
+{
+    for (size_t i = 0; i < COUNT_OF(OWN_FORMATS); i++)
+        if (strcasecmp(extension, OWN_FORMATS[i].extension) == 0)
+            return OWN_FORMATS[i].read;
+    return assimp_format(extension) ? read_with_assimp : NULL;
+}
 
 static bool fail_format(const char *path, Error *error)
 {
+    for (size_t i = 0; i < COUNT_OF(PROJECT_FORMATS); i++)
+        if (strcasecmp(file_extension(path), PROJECT_FORMATS[i].extension) == 0)
+            return FAIL(error, ERROR_INVALID,
+                        "%s: is %s's own kind of file, which only it reads right; export the level "
+                        "from there as glTF (.glb) or FBX",
+                        path, PROJECT_FORMATS[i].tool);
     char list[256] = "";
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        snprintf(list + strlen(list), sizeof list - strlen(list), " .%s", FORMATS[i].extension);
+    for (size_t i = 0; scene_extension(i); i++)
+        snprintf(list + strlen(list), sizeof list - strlen(list), " .%s", scene_extension(i));
     return FAIL(error, ERROR_INVALID,
                 "%s: unknown kind of file; a mesh ends in one of%s, and a heightmap, which is "
-                "landscape, in .png",
+                "landscape, in .png, .r16 or .raw",
                 path, list);
 }
 
@@ -40,15 +64,13 @@ bool scene_read(const char *path, const Progress *progress, Scene *scene, Error 
     if (!stream)
         return false;
     fclose(stream);
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        if (strcasecmp(file_extension(path), FORMATS[i].extension) != 0)
-            continue;
-        unsigned seconds = BASE_SECONDS + (unsigned)(size >> 20);
-        if (read_isolated(FORMATS[i].read, path, seconds, progress, scene, error))
-            return true;
-        mishap_explain(path, error);
-        error_prefix(error, "%s", path);
-        return false;
-    }
-    return fail_format(path, error);
+    SceneReader *read = reader_for(file_extension(path));
+    if (!read)
+        return fail_format(path, error);
+    if (read_isolated(read, path, BASE_SECONDS + (unsigned)(size >> 20), progress, scene, error))
+        return true;
+    make_printable(error->message);
+    mishap_explain(path, error);
+    error_prefix(error, "%s", path);
+    return false;
 }

@@ -18,7 +18,7 @@ typedef struct {
     Error error;
 #define COUNT(member) size_t member;
     SCENE_ARRAYS(COUNT)
-    char up;
+    SceneAxes axes;
 } Reply;
 
 static void confine(unsigned seconds)
@@ -47,14 +47,16 @@ static bool send_items(FILE *pipe, const void *items, size_t size, size_t count)
 
 static bool read_and_send(SceneReader *reader, const char *path, FILE *pipe)
 {
-    Scene scene = {.up = 'y'};
+    Scene scene = {.axes = SCENE_Y_UP};
     Reply reply;
     memset(&reply, 0, sizeof reply);
-    if (!reader(path, &scene, &reply.error))
+    if (reader(path, &scene, &reply.error))
+        reply.error.code = ERROR_NONE;
+    else
         scene_free(&scene);
 #define MEASURE(member) reply.member = scene.member.count;
     SCENE_ARRAYS(MEASURE)
-    reply.up = scene.up;
+    reply.axes = scene.axes;
     bool sent = pipe && send_items(pipe, &reply, sizeof reply, 1);
 #define SEND(member)                                                                               \
     sent = sent && send_items(pipe, scene.member.items, sizeof *scene.member.items, reply.member);
@@ -90,7 +92,7 @@ static bool receive_scene(int pipe, const Progress *progress, Scene *scene, Erro
         error_set(outcome, ERROR_SYSTEM, "out of memory");
         return true;
     }
-    scene->up = reply.up;
+    scene->axes = reply.axes;
 #define RECEIVE(member)                                                                            \
     scene->member.count = reply.member;                                                            \
     ok = ok &&                                                                                     \

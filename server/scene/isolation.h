@@ -1,4 +1,4 @@
-/* Runs a reader in a child process, since assimp crashes, spins or eats memory on some broken
+/* Runs a reader in a child process, since libraries crash, spin or eat memory on some broken
  * files. The scene comes back through a pipe. */
 #ifndef FOOTING_SCENE_ISOLATION_H
 #define FOOTING_SCENE_ISOLATION_H

@@ -8,13 +8,6 @@
 #include "scene/mishap.h"
 #include "scene/source_text.h"
 
-static bool fail_at(const char *text, const char *place, const char *problem, Error *error)
-{
-    error_set(error, ERROR_INVALID, "%s", problem);
-    error_locate(error, text, place);
-    return false;
-}
-
 static int by_text(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -49,66 +42,45 @@ static bool check_tree(const cJSON *node, int depth, Error *error)
     return true;
 }
 
-/* Names the slips of people who write JSON by hand. cJSON stops at the slip or just after it. */
-static const char *syntax_problem(const char *text, const char *place)
+static cJSON *parse(const char *text, JsonZero zero, Error *error)
 {
-    const char *before = place > text ? place - 1 : place;
-    if (*place == '/' || *place == '#' || *before == '/' || *before == '#')
-        return "not valid JSON, which has no comments";
-    if (*place == '\\')
-        return "not valid JSON, in which a backslash is written \\\\";
-    if (strncmp(place, "“", strlen("“")) == 0 || strncmp(before, "“", strlen("“")) == 0)
-        return "not valid JSON, whose quotation marks are straight";
-    const char *closer = *place == ']' || *place == '}' ? place : before;
-    const char *comma = closer;
-    while (comma > text && strchr(" \t\r\n", comma[-1]))
-        comma--;
-    if ((*closer == ']' || *closer == '}') && comma > text && comma[-1] == ',')
-        return "not valid JSON, which has no comma after the last item";
-    return *place ? "not valid JSON" : "the JSON ends too soon";
+    const char *place = json_bad_escape(text, strlen(text), zero, error);
+    if (!place) {
+        cJSON *root = cJSON_ParseWithOpts(text, &place, true);
+        if (root)
+            return root;
+        error_set(error, ERROR_INVALID, "not valid JSON");
+    }
+    error_locate(error, text, place);
+    return NULL;
 }
 
-static bool parse(const char *text, size_t size, cJSON **root, Error *error)
+cJSON *json_parse(const char *bytes, size_t size, JsonZero zero, Error *error)
 {
-    if (strlen(text) != size)
-        return FAIL(error, ERROR_INVALID, "is UTF-16 or not text; save it as UTF-8");
-    text += byte_order_mark_size(text);
-    const char *end = text;
-    *root = cJSON_ParseWithOpts(text, &end, false);
-    if (!*root)
-        return fail_at(text, end, syntax_problem(text, end), error);
-    end += strspn(end, " \t\r\n");
-    return !*end || fail_at(text, end, "text follows the end of the JSON", error);
-}
-
-static bool check_root(const cJSON *root, Error *error)
-{
-    if (!cJSON_IsObject(root))
-        return FAIL(error, ERROR_INVALID, "must hold a JSON object");
-    return check_tree(root, 1, error);
-}
-
-bool json_check_syntax(const char *text, size_t size, Error *error)
-{
-    cJSON *root = NULL;
-    bool ok = parse(text, size, &root, error);
+    char *text = text_decode(bytes, size, error);
+    cJSON *root = text ? parse(text, zero, error) : NULL;
+    free(text);
+    if (!root || cJSON_IsObject(root))
+        return root;
     cJSON_Delete(root);
-    return ok;
+    error_set(error, ERROR_INVALID, "must hold a JSON object");
+    return NULL;
 }
 
 cJSON *json_file_read(const char *path, Error *error)
 {
     size_t size;
-    char *text = file_read(path, JSON_FILE_MAX_BYTES, &size, error);
-    cJSON *root = NULL;
-    if (text && !(parse(text, size, &root, error) && check_root(root, error))) {
-        mishap_explain(path, error);
-        error_prefix(error, "%s", path);
-        cJSON_Delete(root);
-        root = NULL;
-    }
-    free(text);
-    return root;
+    char *bytes = file_read(path, JSON_FILE_MAX_BYTES, &size, error);
+    if (!bytes)
+        return NULL;
+    cJSON *root = json_parse(bytes, size, JSON_REFUSE_ZERO, error);
+    free(bytes);
+    if (root && check_tree(root, 1, error))
+        return root;
+    mishap_explain(path, error);
+    error_prefix(error, "%s", path);
+    cJSON_Delete(root);
+    return NULL;
 }
 
 static bool fail_unknown(const char *key, const char *const *known, Error *error)

@@ -1,4 +1,4 @@
-/* JSON files that people write: manifests and configuration. The caller frees the tree with
+/* JSON files: manifests, configuration and glTF. The caller frees the tree with
  * cJSON_Delete, and the strings that the getters give belong to it. */
 #ifndef FOOTING_SCENE_JSON_FILE_H
 #define FOOTING_SCENE_JSON_FILE_H
@@ -7,14 +7,15 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/json_escapes.h"
 
 #define JSON_FILE_MAX_BYTES (16U << 20)
 #define JSON_FILE_MAX_DEPTH 32
 
 /* Reads a file that holds one object, with no key twice. Errors name the file. */
 cJSON *json_file_read(const char *path, Error *error);
-/* Says where a text, with a NUL after it, stops being JSON. */
-bool json_check_syntax(const char *text, size_t size, Error *error);
+/* Parses one object from bytes that have a NUL after them. Errors give the line and column. */
+cJSON *json_parse(const char *bytes, size_t size, JsonZero zero, Error *error);
 
 /* From here on errors name only the key: add the file with error_prefix. */
 

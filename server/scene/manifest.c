@@ -17,14 +17,14 @@
 static const char *const WORLD_KEYS[] = {"version",     "up",    "axes",      "gravity",
                                          "slope_limit", "level", "landscape", "models",
                                          "buildings",   "zones", NULL};
-static const char *const PATCH_KEYS[] = {"file",      "scale",    "up",   "position",
-                                         "yaw",       "rotation", "cell", "height",
-                                         "colliders", "exclude",  NULL};
+static const char *const PATCH_KEYS[] = {
+    "file",   "scale",   "up",         "position", "yaw",       "rotation", "cell",
+    "height", "columns", "byte_order", "mirror",   "colliders", "exclude",  NULL};
 static const char *const FILE_KEYS[] = {"file",     "scale",     "up",      "position", "yaw",
                                         "rotation", "colliders", "exclude", NULL};
 
-const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto", "all", "godot", "unreal",
-                                                              "omi"};
+const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto",   "all", "godot",
+                                                              "unreal", "omi", "khr"};
 
 static const Manifest DEFAULTS = {
     .axes = {{0, 1, 2}, {1, 1, 1}}, .gravity = DEFAULT_GRAVITY, .slope_limit = DEFAULT_SLOPE_LIMIT};
@@ -49,7 +49,22 @@ static bool get_rule(const cJSON *object, ColliderRule *rule, Error *error)
     for (*rule = 0; *rule < COLLIDER_RULE_COUNT; ++*rule)
         if (strcasecmp(text, COLLIDER_RULE_NAMES[*rule]) == 0)
             return true;
-    return FAIL(error, ERROR_INVALID, "\"colliders\" must be auto, all, godot, unreal or omi");
+    return FAIL(error, ERROR_INVALID, "\"colliders\" must be auto, all, godot, unreal, omi or khr");
+}
+
+static bool get_heightmap(const cJSON *object, HeightmapKeys *keys, Error *error)
+{
+    const char *order = "";
+    if (!json_get_number(object, "cell", MIN_SCALE, MAX_COORDINATE, &keys->cell, error) ||
+        !json_get_number(object, "height", MIN_SCALE, MAX_COORDINATE, &keys->height, error) ||
+        !json_get_integer(object, "columns", 2, MAX_FIELD_SIDE, &keys->columns, error) ||
+        !json_get_bool(object, "mirror", &keys->mirror, error) ||
+        !json_get_string(object, "byte_order", &order, error))
+        return false;
+    keys->byte_order = (char)tolower((unsigned char)order[0]);
+    return !json_has(object, "byte_order") || strcasecmp(order, "little") == 0 ||
+           strcasecmp(order, "big") == 0 ||
+           FAIL(error, ERROR_INVALID, "\"byte_order\" must be \"little\" or \"big\"");
 }
 
 static bool get_exclusions(const cJSON *object, ManifestFile *file, Error *error)
@@ -89,8 +104,7 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
         !json_get_number(object, "scale", MIN_SCALE, MAX_SCALE, &file.scale, error) ||
         !get_up(object, &file.up, error) || !get_rule(object, &file.colliders, error) ||
         !manifest_get_placement(object, &file.placement, error) ||
-        !json_get_number(object, "cell", MIN_SCALE, MAX_COORDINATE, &file.cell, error) ||
-        !json_get_number(object, "height", MIN_SCALE, MAX_COORDINATE, &file.height, error))
+        !get_heightmap(object, &file.heightmap, error))
         return false;
     if (!*name)
         return FAIL(error, ERROR_INVALID, "\"file\" must name a mesh file");

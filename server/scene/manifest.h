@@ -20,10 +20,19 @@ typedef enum {
     COLLIDERS_GODOT,
     COLLIDERS_UNREAL,
     COLLIDERS_OMI,
+    COLLIDERS_KHR,
     COLLIDER_RULE_COUNT
 } ColliderRule;
 
 extern const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT];
+
+/* Each is 0 if not given. */
+typedef struct {
+    double cell, height;
+    long columns;    /* a raw file's */
+    char byte_order; /* a raw file's: 'l' or 'b' */
+    bool mirror;     /* its columns run along -x */
+} HeightmapKeys;
 
 typedef struct {
     char *path;
@@ -31,7 +40,7 @@ typedef struct {
     double scale; /* or 0 if not given */
     char up;      /* 'y' or 'z', or 0 if not given */
     ManifestPlacement placement;
-    double cell, height; /* a heightmap's, or 0 if not given */
+    HeightmapKeys heightmap;
     ColliderRule colliders;
     ARRAY(char *) exclude; /* patterns of node names */
 } ManifestFile;

@@ -4,8 +4,7 @@
 
 #include "base/error.h"
 
-/* For a file that its reader has refused: replaces the error if a mishap is the cause. The new
- * message doesn't name the file. */
-void mishap_explain(const char *path, Error *error);
+/* Whether the file has met with one. If so it replaces the error, and doesn't name the file. */
+bool mishap_explain(const char *path, Error *error);
 
 #endif

@@ -81,8 +81,6 @@ static bool follow(const char *written, size_t known, char path[PATH_MAX], Error
 
 static bool check_missing(const char *name, Error *error)
 {
-    if (!is_utf8(name))
-        return FAIL(error, ERROR_INVALID, "a path is not UTF-8; save the file as UTF-8");
     if (strpbrk(name, "\b\f\n\r\t"))
         return FAIL(error, ERROR_INVALID,
                     "a path has a control character; in JSON, write each \\ as / or \\\\");

@@ -1,116 +1,149 @@
-/* assimp holds floats, which are a millimetre apart 10 km from the origin. So an OBJ file's
- * vertices are read here as doubles, and assimp gets a copy of the file with their numbers in their
- * place. */
-#include <assimp/cimport.h>
-#include <limits.h>
+/* OBJ files, in double precision: floats are a millimetre apart 10 km from the origin. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "base/file.h"
-#include "scene/assimp_scene.h"
-#include "scene/printable.h"
+#include "scene/polygon.h"
 #include "scene/readers.h"
 #include "scene/source_text.h"
 
 #define MAX_OBJ_BYTES (2047U << 20)
-#define MAX_NAME_BYTES 1000
 #define BLANKS " \t"
 
+/* A face, or one segment of a line. It may use vertices that come later in the file. */
 typedef struct {
-    FILE *copy;
-    ExactVertices vertices;
-    const char *tagged_object; /* the name of the current object, if it has brackets */
-    ARRAY(char *) objects;     /* their names, in the file's text */
-    size_t faces, strange_lines;
-    long highest_index;
-    size_t line, highest_index_line;
+    uint32_t corner_count, line;
+    uint32_t node;
+    SceneName material;
+} Element;
+
+typedef struct {
+    ARRAY(Vec3) vertices;
+    ARRAY(Element) elements;
+    ARRAY(uint32_t) corners; /* of one element after another, counted from 1 */
+    uint32_t object, node;   /* the latest `o`, and the latest `o` or `g`; 0 before the first */
+    SceneName material;
+    uint32_t line;
+    size_t triangles, strange_lines;
+    Scene *scene;
+    Error *error;
 } Obj;
 
-static bool take_vertex(Obj *obj, const char *keyword, char *rest, Error *error)
+static bool take_vertex(Obj *obj, char *rest)
 {
     double v[3];
     for (int i = 0; i < 3; i++) {
         char *end;
         v[i] = strtod(rest, &end);
         if (end == rest || !strchr(BLANKS "#", *end) || !isfinite(v[i]))
-            return FAIL(error, ERROR_INVALID, "a vertex needs three finite numbers");
+            return FAIL(obj->error, ERROR_INVALID, "a vertex needs three finite numbers");
         rest = end;
     }
-    size_t number = obj->vertices.count;
-    fprintf(obj->copy, "%s %zu %zu 0\n", keyword, number % EXACT_VERTEX_RADIX,
-            number / EXACT_VERTEX_RADIX);
-    return ARRAY_PUSH(&obj->vertices, vec3(v[0], v[1], v[2])) || FAIL_MEMORY(error);
+    return ARRAY_PUSH(&obj->vertices, vec3(v[0], v[1], v[2])) || FAIL_MEMORY(obj->error);
 }
 
-/* Copies a face or a line without its texture and normal indices, so that they never matter. */
-static bool take_element(Obj *obj, const char *keyword, char *rest, Error *error)
+static const char *name_in(char *rest)
 {
-    int corners = 0, least = keyword[0] == 'f' ? 3 : 2;
+    rest += strspn(rest, BLANKS);
+    for (char *end = rest + strlen(rest); end > rest && strchr(BLANKS, end[-1]);)
+        *--end = '\0';
+    return *rest ? rest : "unnamed";
+}
+
+static bool begin_node(Obj *obj, uint32_t parent, const char *name)
+{
+    SceneNode node = {.parent = parent, .transform = TRANSFORM_IDENTITY, .is_group = parent != 0};
+    obj->node = (uint32_t)obj->scene->nodes.count;
+    return scene_add_node(obj->scene, node, name, (Tags){0}, obj->error);
+}
+
+static bool take_object(Obj *obj, char *rest)
+{
+    obj->object = (uint32_t)obj->scene->nodes.count;
+    return begin_node(obj, 0, name_in(rest));
+}
+
+static bool take_group(Obj *obj, char *rest)
+{
+    const char *name = name_in(rest);
+    return strcmp(name, scene_node_name(obj->scene, obj->node)) == 0 ||
+           begin_node(obj, obj->object, name);
+}
+
+static bool take_material(Obj *obj, char *rest)
+{
+    return scene_add_name(obj->scene, name_in(rest), &obj->material, obj->error);
+}
+
+static bool add_element(Obj *obj, uint32_t corner_count)
+{
+    obj->triangles += corner_count - 2;
+    return (obj->node || begin_node(obj, 0, "defaultobject")) &&
+           (ARRAY_PUSH(&obj->elements,
+                       (Element){corner_count, obj->line, obj->node, obj->material}) ||
+            FAIL_MEMORY(obj->error));
+}
+
+/* Texture and normal indices never matter. */
+static bool take_corners(Obj *obj, char *rest, uint32_t least)
+{
+    uint32_t count = 0;
     rest[strcspn(rest, "#")] = '\0';
-    fputs(keyword, obj->copy);
-    for (char *word; (word = strtok_r(rest, BLANKS, &rest)); corners++) {
+    for (char *word; (word = strtok_r(rest, BLANKS, &rest)); count++) {
         char *end;
         long index = strtol(word, &end, 10);
         if (index < 0)
             index += (long)obj->vertices.count + 1;
-        if (index <= 0 || (*end && *end != '/'))
-            return FAIL(error, ERROR_INVALID, "corner %d is not a vertex's number", corners + 1);
-        if (index > obj->highest_index) {
-            obj->highest_index = index;
-            obj->highest_index_line = obj->line;
+        if (index <= 0 || index > UINT32_MAX || (*end && *end != '/'))
+            return FAIL(obj->error, ERROR_INVALID, "corner %u is not a vertex's number", count + 1);
+        if (least == 2 && count >= 2) {
+            uint32_t joint = obj->corners.items[obj->corners.count - 1];
+            if (!ARRAY_PUSH(&obj->corners, joint))
+                return FAIL_MEMORY(obj->error);
         }
-        fprintf(obj->copy, " %ld", index);
+        if (!ARRAY_PUSH(&obj->corners, (uint32_t)index))
+            return FAIL_MEMORY(obj->error);
+        if (least == 2 && count >= 1 && !add_element(obj, 2))
+            return false;
     }
-    fputc('\n', obj->copy);
-    obj->faces++;
-    return corners >= least || FAIL(error, ERROR_INVALID, "needs at least %d corners", least);
+    if (count < least)
+        return FAIL(obj->error, ERROR_INVALID, "needs at least %u corners", least);
+    return least == 2 || add_element(obj, count);
 }
 
-static bool take_name(Obj *obj, const char *keyword, char *rest, Error *error)
+static bool take_face(Obj *obj, char *rest)
 {
-    (void)error;
-    fprintf(obj->copy, "%s %.*s\n", keyword, MAX_NAME_BYTES, *rest ? rest : "unnamed");
-    return true;
+    return take_corners(obj, rest, 3);
 }
 
-/* assimp ends an object's name at its first space, but not a group's. */
-static bool take_object(Obj *obj, const char *keyword, char *rest, Error *error)
+static bool take_polyline(Obj *obj, char *rest)
 {
-    (void)keyword;
-    obj->tagged_object = strchr(rest, '[') ? rest : NULL;
-    static char unnamed[] = "unnamed";
-    rest += strspn(rest, BLANKS);
-    rest = *rest ? rest : unnamed;
-    return (ARRAY_PUSH(&obj->objects, rest) || FAIL_MEMORY(error)) &&
-           take_name(obj, "g", rest, error);
+    return take_corners(obj, rest, 2);
 }
 
-/* assimp puts groups beside their object, so they get its tags through their names. */
-static bool take_group(Obj *obj, const char *keyword, char *rest, Error *error)
+static bool refuse_surface(Obj *obj, char *rest)
 {
-    if (!obj->tagged_object)
-        return take_name(obj, keyword, rest, error);
-    fprintf(obj->copy, "g %.500s/%.500s\n", obj->tagged_object, rest);
-    return true;
+    (void)rest;
+    return FAIL(obj->error, ERROR_INVALID, "a free-form surface isn't read; export it as polygons");
 }
 
 static const struct {
     const char *keyword;
-    bool (*take)(Obj *obj, const char *keyword, char *rest, Error *error); /* NULL: left out */
+    bool (*take)(Obj *obj, char *rest); /* NULL: passed over */
 } STATEMENTS[] = {
-    {"v", take_vertex},  {"f", take_element}, {"vt", NULL},      {"vn", NULL},
-    {"l", take_element}, {"o", take_object},  {"g", take_group}, {"usemtl", take_name},
-    {"mtllib", NULL},    {"s", NULL},         {"p", NULL},
+    {"v", take_vertex},   {"f", take_face},   {"vt", NULL},      {"vn", NULL},
+    {"l", take_polyline}, {"o", take_object}, {"g", take_group}, {"usemtl", take_material},
+    {"mtllib", NULL},     {"s", NULL},        {"p", NULL},       {"surf", refuse_surface},
 };
 
-static bool take_line(Obj *obj, char *line, Error *error)
+static bool take_line(Obj *obj, char *line)
 {
     char *keyword = strtok_r(line, BLANKS, &line);
     if (!keyword || keyword[0] == '#')
         return true;
     for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++)
-        if (strcmp(keyword, STATEMENTS[i].keyword) == 0)
-            return !STATEMENTS[i].take || STATEMENTS[i].take(obj, keyword, line, error);
+        if (strcasecmp(keyword, STATEMENTS[i].keyword) == 0)
+            return !STATEMENTS[i].take || STATEMENTS[i].take(obj, line);
     obj->strange_lines++;
     return true;
 }
@@ -131,87 +164,65 @@ static char *end_line(Obj *obj, char *text)
     }
 }
 
-static bool take_text(Obj *obj, char *text, size_t size, Error *error)
+static bool fail_at_line(Error *error, uint32_t line)
 {
-    if (strlen(text) != size)
-        return FAIL(error, ERROR_INVALID, "is UTF-16 or not text; an OBJ file is UTF-8 text");
-    text += byte_order_mark_size(text);
+    error_prefix(error, "line %u", line);
+    return false;
+}
+
+static bool take_text(Obj *obj, char *text)
+{
     for (char *next; *text; text = next) {
         next = end_line(obj, text);
-        if (!take_line(obj, text, error)) {
-            error_prefix(error, "line %zu", obj->line);
-            return false;
-        }
+        if (!take_line(obj, text))
+            return fail_at_line(obj->error, obj->line);
     }
-    if ((size_t)obj->highest_index > obj->vertices.count)
-        return FAIL(error, ERROR_INVALID, "line %zu: uses vertex %ld, but the file has %zu",
-                    obj->highest_index_line, obj->highest_index, obj->vertices.count);
-    if (obj->vertices.count == 0 && obj->strange_lines > 0)
-        return FAIL(error, ERROR_INVALID, "is not an OBJ file: it has text but no vertices");
+    return obj->vertices.count > 0 || obj->strange_lines == 0 ||
+           FAIL(obj->error, ERROR_INVALID, "is not an OBJ file: it has text but no vertices");
+}
+
+static bool gather(const Obj *obj, const uint32_t *corners, uint32_t count, Polygon *polygon)
+{
+    if (!ARRAY_RESERVE(&polygon->corners, count))
+        return FAIL_MEMORY(obj->error);
+    polygon->corners.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (corners[i] > obj->vertices.count)
+            return FAIL(obj->error, ERROR_INVALID, "uses vertex %u, but the file has %zu",
+                        corners[i], obj->vertices.count);
+        polygon->corners.items[i] = obj->vertices.items[corners[i] - 1];
+    }
     return true;
 }
 
-static bool is_named(const Scene *scene, uint32_t node, char *name)
+static bool draw(const Obj *obj, Polygon *polygon)
 {
-    make_printable(name);
-    const char *own = scene_node_name(scene, node);
-    size_t length = strlen(own);
-    /* A name loses its trailing blanks, and is cut if it is very long. */
-    return strncmp(own, name, length) == 0 &&
-           (length >= MAX_NAME_BYTES || !name[length + strspn(name + length, BLANKS "?")]);
-}
-
-/* Objects and groups come from assimp side by side, in the file's order. */
-static void put_groups_in_objects(const Obj *obj, Scene *scene)
-{
-    size_t next = 0;
-    for (uint32_t node = 1, object = 0; node < scene->nodes.count; node++) {
-        scene->nodes.items[node].mesh = 0; /* assimp may name it after a material */
-        size_t first = next;
-        while (next < obj->objects.count && is_named(scene, node, obj->objects.items[next]))
-            next++;
-        if (next > first) {
-            object = node;
-        } else if (object) {
-            scene->nodes.items[node].parent = object;
-            scene->nodes.items[node].is_group = true;
-        }
+    const uint32_t *corners = obj->corners.items;
+    SceneTriangle face = {0};
+    for (size_t i = 0; i < obj->elements.count; i++) {
+        const Element *element = &obj->elements.items[i];
+        bool is_alike = element->node == face.node && element->material == face.material;
+        if (!(is_alike ||
+              scene_begin_face(obj->scene, element->node, element->material, &face, obj->error)) ||
+            !gather(obj, corners, element->corner_count, polygon) ||
+            !polygon_add(polygon, face, false, obj->scene, obj->error))
+            return fail_at_line(obj->error, element->line);
+        corners += element->corner_count;
     }
-    /* If assimp renamed an object, those after it were taken for groups. */
-    for (uint32_t node = 1; next < obj->objects.count && node < scene->nodes.count; node++) {
-        scene->nodes.items[node].parent = 0;
-        scene->nodes.items[node].is_group = false;
-    }
-}
-
-static bool import_copy(const Obj *obj, const char *copy, size_t size, Scene *scene, Error *error)
-{
-    if (size > UINT_MAX)
-        return FAIL(error, ERROR_LIMIT, "has too many vertices and faces");
-    const struct aiScene *imported = aiImportFileFromMemory(copy, (unsigned)size, 0, "obj");
-    if (!imported)
-        return fail_import(error);
-    bool ok = assimp_flatten(imported, transform_of(&imported->mRootNode->mTransformation),
-                             &obj->vertices, scene, error);
-    aiReleaseImport(imported);
-    put_groups_in_objects(obj, scene);
-    return ok;
+    return true;
 }
 
 bool read_obj(const char *path, Scene *scene, Error *error)
 {
-    size_t size, copy_size = 0;
-    char *text = file_read(path, MAX_OBJ_BYTES, &size, error), *copy = NULL;
-    if (!text)
-        return false;
-    Obj obj = {.copy = open_memstream(&copy, &copy_size)};
-    bool ok = obj.copy ? take_text(&obj, text, size, error) : FAIL_MEMORY(error);
-    if (obj.copy && (ferror(obj.copy) | fclose(obj.copy)))
-        ok = FAIL_MEMORY(error);
-    ok = ok && (obj.faces == 0 || import_copy(&obj, copy, copy_size, scene, error));
+    char *text = text_read(path, MAX_OBJ_BYTES, error);
+    Obj obj = {.scene = scene, .error = error};
+    Polygon polygon = {0};
+    bool ok = text && begin_node(&obj, 0, "") && take_text(&obj, text);
     free(text);
-    free(copy);
-    free((void *)obj.objects.items);
+    ok = ok && scene_expect_triangles(scene, (double)obj.triangles, error) && draw(&obj, &polygon);
+    polygon_free(&polygon);
     free(obj.vertices.items);
+    free(obj.elements.items);
+    free(obj.corners.items);
     return ok;
 }

@@ -1,12 +1,13 @@
 /* An OpenGEX file's metrics and its tree of nodes, with their names, tags and materials. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/order.h"
 #include "scene/opengex.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
+#include "scene/source_text.h"
 #include "space/space.h"
 
 #define MAX_NODES 1000000
@@ -24,7 +25,7 @@ static bool read_metric(Ogex *ogex, const DdlItem *item)
         const char *up = ddl_string(ddl, ddl_data(item));
         if (!up || (strcmp(up, "y") != 0 && strcmp(up, "z") != 0))
             return DDL_FAIL(ddl, item, "the metric \"up\" must be \"y\" or \"z\"");
-        ogex->scene->up = *up;
+        ogex->scene->axes = *up == 'z' ? SCENE_Z_UP : SCENE_Y_UP;
     }
     double *unit = strcmp(key, "distance") == 0 ? &ogex->metres
                    : strcmp(key, "angle") == 0  ? &ogex->radians
@@ -248,7 +249,7 @@ static bool read_document(Ogex *ogex)
 bool opengex_parse(const char *text, size_t size, Scene *scene, Error *error)
 {
     Ogex ogex = {.scene = scene, .metres = 1, .radians = 1};
-    scene->up = 'z';
+    scene->axes = SCENE_Z_UP;
     bool ok = ddl_parse(&ogex.ddl, text, size, error) && read_document(&ogex);
     if (!ok)
         make_printable(error->message);
@@ -261,9 +262,8 @@ bool opengex_parse(const char *text, size_t size, Scene *scene, Error *error)
 
 bool read_opengex(const char *path, Scene *scene, Error *error)
 {
-    size_t size;
-    char *text = file_read(path, DDL_MAX_BYTES, &size, error);
-    bool ok = text && opengex_parse(text, size, scene, error);
+    char *text = text_read(path, DDL_MAX_BYTES, error);
+    bool ok = text && opengex_parse(text, strlen(text), scene, error);
     free(text);
     return ok;
 }

@@ -3,12 +3,35 @@
 #ifndef FOOTING_SCENE_POLYGON_H
 #define FOOTING_SCENE_POLYGON_H
 
-#include <stddef.h>
+#include "scene/scene.h"
 
-#include "geometry/vec.h"
+#define MAX_POLYGON_CORNERS 32768
 
-/* Takes one triangle off a polygon of three corners or more, which may be concave or bent, and
- * leaves the other `count - 1` corners at the front of `corners`. */
-void polygon_cut_ear(Vec3 *corners, size_t count, Vec3 ear[3]);
+typedef struct {
+    Vec2 place; /* in the polygon's plane */
+    uint32_t before, after;
+    size_t turn; /* its latest place in the queue */
+    bool is_cut;
+} PolygonLink;
+
+typedef struct {
+    Vec2 place;
+    uint32_t corner;
+} PolygonDent;
+
+/* A zeroed one is empty. A reader fills `corners` anew for each face, and the rest is room to work
+ * in. */
+typedef struct {
+    ARRAY(Vec3) corners;
+    ARRAY(PolygonLink) links;
+    ARRAY(PolygonDent) dents; /* the corners that aren't convex, in order of x */
+    ARRAY(uint32_t) queue;    /* the corners that may be the tip of an ear */
+} Polygon;
+
+/* Adds n - 2 triangles like `face` for n corners, which may be concave or bent. Two corners make a
+ * line, and one makes nothing. */
+bool polygon_add(Polygon *polygon, SceneTriangle face, bool is_mirrored, Scene *scene,
+                 Error *error);
+void polygon_free(Polygon *polygon);
 
 #endif

@@ -11,7 +11,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "geometry/vec.h"
+#include "geometry/axes.h"
 #include "scene/tags.h"
 #include "scene/transform.h"
 #include "space/prop.h"
@@ -27,9 +27,11 @@ typedef struct {
     uint32_t physics;
     /* From the space of its vertices, in the file's unit, to the scene's. */
     Transform transform;
-    SceneName mesh; /* its mesh's own name, or 0 if that isn't known */
-    bool is_group;  /* an OBJ group, which is a piece of its parent */
-    bool is_unseen; /* its triangles are a collider's, and the file doesn't draw them */
+    SceneName mesh;       /* its mesh's own name, or 0 if that isn't known */
+    uint32_t mesh_number; /* the same for nodes that share a mesh, or 0 if that isn't known */
+    SceneName note;       /* 0, or how it may differ from what its author meant */
+    bool is_group;        /* a piece of its parent, such as an OBJ group */
+    bool is_unseen;       /* its triangles are a collider's, and the file doesn't draw them */
 } SceneNode;
 
 typedef struct {
@@ -94,12 +96,23 @@ typedef struct {
     double mass;
     SceneShapeKind kind;
     bool is_fitted; /* to the triangles of `source`, as each hull and mesh is */
+    bool is_split;  /* each connected piece of those is a hull of its own */
+    bool is_khr;    /* declared by Khronos's extension, not by OMI's */
     uint32_t source;
     Vec3 size;           /* a box's */
     double height;       /* along Y, between the centres of a round shape's ends */
     double radii[2];     /* at the bottom and at the top */
     SceneName complaint; /* 0, or what is wrong with it, which matters only if it is used */
 } SceneCollider;
+
+/* How a file says that it stands. */
+typedef struct {
+    Axes own; /* from Footing's axes to the file's; never a mirror */
+    char up;  /* 'y' or 'z': which is up in a world that this file is the first of */
+} SceneAxes;
+
+#define SCENE_Y_UP ((SceneAxes){AXES_IDENTITY, 'y'})
+#define SCENE_Z_UP ((SceneAxes){AXES_Z_UP, 'z'})
 
 struct Scene {
     ARRAY(char) text;
@@ -112,7 +125,7 @@ struct Scene {
     ARRAY(uint32_t) shape_corners;
     ARRAY(SceneCollider) colliders;
     ARRAY(Tags) tags; /* number n is items[n - 1], and 0 stands for none */
-    char up;          /* 'y' or 'z' */
+    SceneAxes axes;
 };
 
 /* Does `EACH(member)` for each of a scene's arrays. */
@@ -123,10 +136,18 @@ struct Scene {
     EACH(tags)
 /* clang-format on */
 
+/* Makes room for so many triangles, or fails at once if they are more than MAX_TRIANGLES. */
+bool scene_expect_triangles(Scene *scene, double count, Error *error);
 /* Both fail beyond MAX_TRIANGLES. */
 bool scene_add_triangle(Scene *scene, const SceneTriangle *triangle, Error *error);
 bool scene_add_line(Scene *scene, const SceneLine *line, Error *error);
 bool scene_add_name(Scene *scene, const char *text, SceneName *name, Error *error);
+/* Adds `node` under this name. Its tags are its name's, over its `properties`, over its parent's.
+ */
+bool scene_add_node(Scene *scene, SceneNode node, const char *name, Tags properties, Error *error);
+/* A triangle of this node and material, with their tags and without its corners. */
+bool scene_begin_face(Scene *scene, uint32_t node, SceneName material, SceneTriangle *face,
+                      Error *error);
 void scene_free(Scene *scene);
 
 /* Names the node in the error, and is false. */

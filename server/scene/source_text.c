@@ -1,11 +1,38 @@
 #include "scene/source_text.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <uniconv.h>
 
-size_t byte_order_mark_size(const char *text)
+#include "base/file.h"
+
+size_t byte_order_mark_size(const char *bytes, size_t size)
 {
-    size_t size = strlen(BYTE_ORDER_MARK);
-    return strncmp(text, BYTE_ORDER_MARK, size) == 0 ? size : 0;
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    return size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+}
+
+char *text_decode(const char *bytes, size_t size, Error *error)
+{
+    if (strlen(bytes) < size) {
+        error_set(error, ERROR_INVALID, "has a zero byte, as UTF-16 text does; save it as UTF-8");
+        return NULL;
+    }
+    uint8_t *text = u8_strconv_from_encoding(bytes + byte_order_mark_size(bytes, size),
+                                             "autodetect_utf8", iconveh_error);
+    if (!text)
+        error_set(error, ERROR_SYSTEM, "can't be read as text: %s", strerror(errno));
+    return (char *)text;
+}
+
+char *text_read(const char *path, size_t limit, Error *error)
+{
+    size_t size;
+    char *bytes = file_read(path, limit, &size, error);
+    char *text = bytes ? text_decode(bytes, size, error) : NULL;
+    free(bytes);
+    return text;
 }
 
 void error_locate(Error *error, const char *text, const char *place)

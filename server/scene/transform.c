@@ -9,6 +9,13 @@ Transform transform_from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 origin)
         {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}}};
 }
 
+Transform transform_make(Vec3 origin, Quat turn, Vec3 scale)
+{
+    Pose pose = pose_make(origin, turn);
+    return transform_from_columns(vec3_scale(pose.x, scale.x), vec3_scale(pose.y, scale.y),
+                                  vec3_scale(pose.z, scale.z), origin);
+}
+
 Transform transform_scaling(Vec3 scale)
 {
     return (Transform){{{scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, scale.z, 0}}};

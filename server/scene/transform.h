@@ -2,7 +2,7 @@
 #ifndef FOOTING_SCENE_TRANSFORM_H
 #define FOOTING_SCENE_TRANSFORM_H
 
-#include "geometry/vec.h"
+#include "geometry/pose.h"
 
 /* m[row][column]. Columns 0 to 2 are the images of the axes, and column 3 that of the origin. */
 typedef struct {
@@ -12,6 +12,8 @@ typedef struct {
 #define TRANSFORM_IDENTITY ((Transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
 
 Transform transform_from_columns(Vec3 x, Vec3 y, Vec3 z, Vec3 origin);
+/* Scales, then turns, then moves. `turn` has length 1. */
+Transform transform_make(Vec3 origin, Quat turn, Vec3 scale);
 Transform transform_scaling(Vec3 scale);
 /* Applies `child` first. */
 Transform transform_compose(const Transform *parent, Transform child);

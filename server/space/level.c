@@ -11,6 +11,7 @@ Level *level_create(void)
                          .slope_limit = DEFAULT_SLOPE_LIMIT,
                          .world_axes = AXES_IDENTITY,
                          .wire_axes = AXES_IDENTITY,
+                         .play_bounds = box_empty(),
                          .survey = {.bounds = box_empty(), .scale = 1, .up = 'y'},
                          .holders = 1};
     return level;

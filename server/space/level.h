@@ -27,6 +27,7 @@ typedef struct {
     ARRAY(Model) models;
     ARRAY(FixedBuilding) buildings;
     ARRAY(Zone) zones;
+    Box play_bounds; /* round all but a sky box, a lid or a plane below; empty if it has none */
     Survey survey;
     unsigned holders; /* on any thread */
 } Level;

@@ -1,9 +1,10 @@
 #include <criterion/criterion.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tests/support/daemon.h"
-#include "tests/support/level_files.h"
+#include "tests/support/sketch.h"
 
 #define PORCH "tests/fixtures/porch.obj"
 #define RUN(...) run((const char *[]){__VA_ARGS__, NULL})
@@ -52,14 +53,74 @@ Test(level_commands, defects_are_placed_in_the_report_and_on_the_plan)
 
 Test(level_commands, a_failure_exits_with_1_and_loses_no_file)
 {
-    const char *old = level_text("old.footing", "precious");
+    const char *old = level_text("old.footing", "\211FOOTING, and precious");
     cr_expect_eq(RUN("bake", level_text("bad.glb", "rubbish"), "-o", old), 1);
     cr_expect(strstr(printed, "bad.glb"), "%s", printed);
-    cr_expect_str_eq(file_text(old), "precious");
+    cr_expect_str_eq(file_text(old), "\211FOOTING, and precious");
     const char *level = level_text("a.json", "{}");
     cr_expect_eq(RUN("bake", level, "-o", level), 1);
     cr_expect_str_eq(file_text(level), "{}");
     cr_expect_eq(RUN("bake", PORCH, "-o", level_path("absent/a.footing")), 1);
+}
+
+Test(level_commands, an_output_replaces_only_a_file_of_its_own_kind)
+{
+    const char *mesh = level_text("land.obj", file_text(PORCH)), *plan = level_path("plan.svg");
+    const char *world = level_json("a.json", "{'level': [{'file': 'land.obj'}]}");
+    const char *baked = level_text("empty.footing", ""), *link = level_path("link.footing");
+    cr_assert_eq(symlink(mesh, link), 0);
+    for (int again = 0; again < 2; again++) {
+        cr_expect_eq(RUN("bake", world, "-o", baked), 0, "%s", printed);
+        cr_expect_eq(RUN("inspect", "--svg", plan, world), 0, "%s", printed);
+    }
+    const char *others[][3] = {{"bake", "-o", mesh},
+                               {"bake", "-o", link},
+                               {"bake", "-o", plan},
+                               {"inspect", "--svg", mesh},
+                               {"inspect", "--svg", baked}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const char *before = file_text(others[i][2]);
+        cr_expect_eq(RUN(others[i][0], others[i][1], others[i][2], world), 1);
+        cr_expect(strstr(printed, others[i][2]) && strstr(printed, "exists and is not"), "%s",
+                  printed);
+        cr_expect_str_eq(file_text(others[i][2]), before);
+    }
+    level_text("plan.svg", "<?xml version='1.0'?>\n<!-- touched up -->\n<svg/>");
+    cr_expect_eq(RUN("inspect", "--svg", plan, world), 0, "%s", printed);
+}
+
+Test(level_commands, a_level_in_the_wrong_unit_is_warned_of_by_every_command)
+{
+    const char *level = "tests/fixtures/courtyard.obj", *baked = level_path("small.footing");
+    cr_assert_eq(RUN("bake", level, "--scale", "0.01", "-o", baked), 0);
+    cr_expect(strstr(printed, "too small") && strstr(printed, "give --scale 1\n"), "%s", printed);
+    cr_assert_eq(RUN("inspect", baked), 0);
+    cr_expect(strstr(printed, "Warning: the level is 0.420 m wide"), "%s", printed);
+    cr_assert_eq(RUN("inspect", level, "--scale", "100", "--json"), 0);
+    cr_expect(strstr(printed, "if it is in centimetres, give --scale 1\"}"), "%s", printed);
+    cr_assert_eq(RUN("inspect", level, "--json"), 0);
+    cr_expect(strstr(printed, "\"warning\":null"), "%s", printed);
+    SERVE(baked);
+    cr_expect(daemon_logged("give --scale 1"));
+    cr_expect_eq(daemon_signal(SIGTERM), 0);
+}
+
+/* What follows the heading, in which only the counts of triangles and surfaces may differ. */
+static const char *plan_of(const char *level)
+{
+    cr_assert_eq(RUN("inspect", level, "--svg", level_path("plan.svg")), 0, "%s", printed);
+    return strstr(file_text(level_path("plan.svg")), "<clipPath");
+}
+
+Test(level_commands, a_sky_of_any_size_or_facing_leaves_the_plan_as_it_is)
+{
+    sketch_yard();
+    sketch_box((Box){{-40, -40, -40}, {40, 40, 40}}, false);
+    const char *plan = plan_of(sketch_save("a.obj"));
+    cr_expect(strstr(file_text(level_path("plan.svg")), "x -10.0 to 10.0 m"));
+    sketch_yard();
+    sketch_box((Box){{-900, -900, -900}, {900, 900, 900}}, true);
+    cr_expect_str_eq(plan_of(sketch_save("a.obj")), plan);
 }
 
 Test(level_commands, bad_usage_exits_with_2)

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/support/sketch.h"
 #include "tests/support/wire.h"
 
 TestSuite(load, .fini = daemon_finish);
@@ -75,6 +76,45 @@ Test(load, passengers_board_ride_and_leave_the_ferry_uncorrected)
                 " 'corrections': 0}}");
     ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
                 "{'bodies': 0}");
+}
+
+/* Where the bots are at the first tick. */
+static void expect_bots_in_the_yard(const char *level)
+{
+    SERVE(level, "--clock", "manual");
+    Wire *wire = wire_open(served.rpc);
+    pid_t pid = START("--bodies", "60", "--seconds", "60");
+    await_first_tick(wire, pid);
+    const cJSON *bodies = json_at(wire_call(wire, "body.list", "{" YARD "}"), "bodies"), *body;
+    kill(pid, SIGINT);
+    finish(pid);
+    cr_expect_eq(cJSON_GetArraySize(bodies), 60);
+    cJSON_ArrayForEach(body, bodies)
+    {
+        double height = json_number(body, "position.1");
+        cr_expect(height > -0.01 && height < 3.01 && fabs(json_number(body, "position.0")) < 10.5,
+                  "a bot is at the height %g", height);
+    }
+}
+
+Test(load, bots_keep_off_a_sky_box_and_out_of_the_ground, .fini = level_files_remove)
+{
+    sketch_yard();
+    sketch_box((Box){{-900, -900, -900}, {900, 900, 900}}, true);
+    expect_bots_in_the_yard(sketch_save("yard.obj"));
+}
+
+Test(load, bots_keep_off_a_lid, .fini = level_files_remove)
+{
+    sketch_yard();
+    sketch_box((Box){{-10, 3, -10}, {10, 3.1, 10}}, false);
+    expect_bots_in_the_yard(sketch_save("yard.obj"));
+}
+
+Test(load, bots_keep_out_of_a_hollow_slab_under_the_level, .fini = level_files_remove)
+{
+    sketch_yard();
+    expect_bots_in_the_yard(sketch_save("yard.obj"));
 }
 
 Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)

@@ -1,5 +1,4 @@
-/* An OBJ file, or the nodes and extensions of a glTF file. The rest of that comes from
- * files/meshes.gltf: assimp alone reads it, and is run in a child because it crashes. */
+/* An OBJ file, or the JSON of a glTF file. What that lacks comes from files/meshes.gltf. */
 #include <cjson/cJSON.h>
 #include <endian.h>
 #include <stdio.h>
@@ -12,14 +11,14 @@
 
 static char *complete_gltf(cJSON *input)
 {
-    static const char *const keys[] = {"scene", "scenes", "nodes", "extensions"};
     static char *meshes;
     if (!meshes)
         meshes = sandbox_fetch("tests/fuzz/files/meshes.gltf", &(size_t){0});
     cJSON *whole = cJSON_Parse(meshes);
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        cJSON_AddItemToObject(whole, keys[i], cJSON_DetachItemFromObject(input, keys[i]));
-    char *text = cJSON_PrintUnformatted(whole);
+    for (const cJSON *item = whole->child; item; item = item->next)
+        if (!cJSON_HasObjectItem(input, item->string))
+            cJSON_AddItemToObject(input, item->string, cJSON_Duplicate(item, true));
+    char *text = cJSON_PrintUnformatted(input);
     cJSON_Delete(whole);
     return text;
 }

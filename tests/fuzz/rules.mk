@@ -13,7 +13,7 @@ $(call objects,server/geometry server/world server/bake tests/fuzz): \
     CPPFLAGS += $(if $(findstring fuzzer,$(CFLAGS)),-fno-sanitize-coverage=trace-cmp)
 
 $(BUILD)/fuzz-rerun: $(BUILD)/obj/tests/fuzz/mains/rerun.o $(FUZZ_PARTS)
-$(BUILD)/libfuzzer: $(patsubst %,$(BUILD)/obj/tests/fuzz/mains/%.o,libfuzzer obj_buffer) $(FUZZ_PARTS)
+$(BUILD)/libfuzzer: $(BUILD)/obj/tests/fuzz/mains/libfuzzer.o $(FUZZ_PARTS)
 $(BUILD)/libfuzzer: FUZZ_MAIN = -fsanitize=fuzzer
 $(BUILD)/fuzz-rerun $(BUILD)/libfuzzer:
 	@echo "  LINK  $@"

@@ -119,6 +119,6 @@ bool __wrap_read_isolated(SceneReader *reader, const char *path, unsigned second
                           const Progress *progress, Scene *scene, Error *error)
 {
     (void)seconds, (void)progress;
-    scene->up = 'y';
+    scene->axes = SCENE_Y_UP;
     return reader(path, scene, error);
 }

@@ -108,7 +108,7 @@ SEEDS = {
 WORDS = {
     "opengex": ("server/scene/ddl*.c", "server/scene/opengex*.c", "server/scene/tags.c"),
     "manifest": ("server/scene/manifest*.c", "server/scene/tags.c", "server/cli/config.c"),
-    "levels": ("server/scene/[egot]*.c",),
+    "levels": ("server/scene/[eot]*.c", "server/scene/gltf/*.c"),
     "baked": ("server/space/file/*.c",),
     "admin": ("server/admin/*.c", "server/commands/**/*.[ch]", "server/world/state/settings.c"),
 }

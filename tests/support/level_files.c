@@ -1,10 +1,18 @@
 #include "tests/support/level_files.h"
 
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "scene/formats.h"
+#include "space/raycast.h"
 
 static char folder[] = "/tmp/footing-test-XXXXXX";
 static ARRAY(char *) paths;
@@ -70,4 +78,32 @@ void level_expect_bounds(Level *level, Vec3 min, Vec3 max, double tolerance)
               "(%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)", box.min.x, box.min.y, box.min.z,
               box.max.x, box.max.y, box.max.z);
     level_release(level);
+}
+
+double level_ray(const Level *level, Vec3 from, Vec3 to)
+{
+    SpaceHit hit;
+    bool hits = space_ray(&level->ground, axes_in(level->world_axes, from),
+                          axes_in(level->world_axes, to), FACE_SOLID, &hit, &(long){LONG_MAX});
+    return hits ? hit.fraction * vec3_distance(from, to) : INFINITY;
+}
+
+Scene level_scene(const char *path)
+{
+    Scene scene = {0};
+    Error error = {0};
+    cr_assert(scene_read(path, &(Progress){0}, &scene, &error), "%s", error.message);
+    return scene;
+}
+
+void level_run_tool(const char *const *arguments)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    int status = posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    cr_assert(status == 0 && waitpid(child, &status, 0) == child && status == 0, "%s failed",
+              arguments[0]);
 }

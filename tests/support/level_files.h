@@ -3,6 +3,7 @@
 #define FOOTING_TESTS_LEVEL_FILES_H
 
 #include "bake/bake.h"
+#include "scene/scene.h"
 #include "tests/support/texts.h"
 
 #define PLAIN ((LevelOptions){0})
@@ -23,5 +24,13 @@ Level *level_expect(const char *path, LevelOptions options);
 void level_expect_refusal(const char *path, LevelOptions options, const char *cause);
 /* Checks the source's bounds in the world's axes, and releases the level. */
 void level_expect_bounds(Level *level, Vec3 min, Vec3 max, double tolerance);
+/* How far a ray goes in the world's axes before it hits, or infinity. */
+double level_ray(const Level *level, Vec3 from, Vec3 to);
+/* Fails the test unless the file is read. The caller frees the scene. */
+Scene level_scene(const char *path);
+
+/* Fails the test unless the program succeeds. The arguments end with NULL. */
+void level_run_tool(const char *const *arguments);
+#define RUN_TOOL(...) level_run_tool((const char *const[]){__VA_ARGS__, NULL})
 
 #endif

@@ -92,6 +92,8 @@ export interface WorldInfo {
   triangles: number;
   /** The box round its level */
   bounds: Bounds | null;
+  /** The same without its sky box, lid or plane below, if it has one */
+  play_bounds?: Bounds;
   /** A unit vector */
   up: Vector;
   /** In m/s² */
@@ -341,7 +343,7 @@ export interface Miss { hit: false; position: null; normal: null; distance: null
 export interface Hits { hits: (Hit | Miss)[] }
 
 export type Ground =
-  | Hit & { height: number; walkable: boolean }
+  | Hit & { height: number; walkable: boolean; underside?: boolean }
   | Miss & { height: null; walkable: false };
 
 export type FreePlace =

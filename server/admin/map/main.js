@@ -34,7 +34,7 @@ function chooseNear(at) {
 }
 
 function fit() {
-  if (world?.bounds) camera.fit(scene.plane.box(world.bounds));
+  if (world?.bounds) camera.fit(scene.plane.box(world.play_bounds ?? world.bounds));
 }
 
 function showStoreys() {

@@ -67,7 +67,11 @@ export class Scene {
     const buildings = await list(`${this.path}/buildings`, "buildings");
     const layout = JSON.stringify([world.up, world.bounds, world.triangles, buildings]);
     if (layout === this.layout) return false;
-    const surfaces = await this.floorsAt("/surfaces");
+    const play = world.play_bounds;
+    /** Whether it is no part of a sky box or a lid. @param {Surface} surface */
+    const isInPlay = ({ bounds }) =>
+      !play || bounds.min.every((low, i) => low <= play.max[i] && bounds.max[i] >= play.min[i]);
+    const surfaces = (await this.floorsAt("/surfaces")).filter(isInPlay);
     this.zones = await list(`${this.path}/zones`, "zones");
     this.plane = new Plane(world.up, surfaces);
     this.floors = stack(surfaces, buildings, this.plane);

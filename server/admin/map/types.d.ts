@@ -1,7 +1,7 @@
 // What the admin API answers, as far as the map reads it.
 type Vec = number[];
 interface Bounds { min: Vec; max: Vec }
-interface World { name: string; tick: number; up: Vec; bounds: Bounds | null; triangles: number; bodies: number; objects: number; vehicles: number }
+interface World { name: string; tick: number; up: Vec; bounds: Bounds | null; play_bounds?: Bounds; triangles: number; bodies: number; objects: number; vehicles: number }
 interface Segment { from: Vec; to: Vec; kind: "wall" | "ledge" | "portal" }
 interface Surface { site: number; room: string | null; walkway: string | null; area: number; bounds: Bounds; underside: boolean; chains: Segment[][] }
 interface Zone { name: string; outline: Vec[] }

@@ -8,7 +8,10 @@
 typedef struct {
     size_t first, end; /* its triangles are among these */
     Box bounds;        /* of those */
-    bool is_left_out;
+    Box all_below;     /* round what it and the nodes below it draw */
+    bool is_left_out;  /* with all below it */
+    bool is_ghost;     /* its own mesh is not part of the level */
+    bool is_coarse;    /* it is, or is below, a lower level of detail */
     bool is_covered;   /* a collider stands for what it draws */
     bool has_collider; /* of its own */
     bool is_kept;      /* its triangles stay in the scene */
@@ -37,7 +40,10 @@ bool choice_add(Choice *choice, uint32_t node, const NameMark *mark);
 
 /* The steps, in order. The first leaves out what the manifest excludes. */
 bool exclusions_apply(Choice *choice);
+void godot_leave_out(Choice *choice, uint32_t node);
+bool godot_choose(Choice *choice);
 bool unreal_choose(Choice *choice);
+bool lods_choose(Choice *choice);
 bool choice_record(const Choice *choice, Survey *survey);
 /* Adds each collider's triangles or physics to the scene. */
 bool choice_build(Choice *choice);

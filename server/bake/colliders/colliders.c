@@ -27,6 +27,7 @@ bool choice_add(Choice *choice, uint32_t node, const NameMark *mark)
                               .mass = 1,
                               .kind = mark->kind,
                               .is_fitted = true,
+                              .is_split = mark->effect == MARK_COLLIDES_IN_PIECES,
                               .source = node};
     return ARRAY_PUSH(&choice->scene->colliders, collider) || FAIL_MEMORY(choice->error);
 }
@@ -40,11 +41,10 @@ static void leave_out(Choice *choice)
         if (own->is_left_out)
             continue;
         if (parent->is_left_out) {
-            *own = *parent;
-        } else if (allows(choice, COLLIDERS_GODOT) &&
-                   godot_leaves_out(scene_node_name(scene, node))) {
-            *own = (NodeChoice){.is_left_out = true, .rule = "-noimp"};
-            choice->is_used[COLLIDERS_GODOT] = true;
+            own->is_left_out = true;
+            own->rule = parent->rule;
+        } else if (allows(choice, COLLIDERS_GODOT)) {
+            godot_leave_out(choice, node);
         }
     }
 }
@@ -52,11 +52,12 @@ static void leave_out(Choice *choice)
 static bool is_marked(const Choice *choice, uint32_t node)
 {
     const char *name = scene_node_name(choice->scene, node);
-    return (allows(choice, COLLIDERS_GODOT) && godot_mark(name, &(bool){0})) ||
+    const NameMark *mark = allows(choice, COLLIDERS_GODOT) ? godot_mark(name, &(bool){0}) : NULL;
+    return (mark && mark->effect != MARK_ONLY_DRAWS) ||
            (allows(choice, COLLIDERS_UNREAL) && unreal_mark(name, &(bool){0}));
 }
 
-/* The groups of a marked OBJ object become that object. */
+/* The groups of a marked node become that node, unless they have marks of their own. */
 static void join_groups(Choice *choice)
 {
     Scene *scene = choice->scene;
@@ -67,7 +68,7 @@ static void join_groups(Choice *choice)
         if (*node != last) {
             last = *node;
             bool joins = group->is_group && !choice->nodes[last].is_left_out &&
-                         is_marked(choice, group->parent);
+                         is_marked(choice, group->parent) && !is_marked(choice, last);
             joined = joins ? group->parent : last;
         }
         *node = joined;
@@ -78,7 +79,7 @@ static void measure(Choice *choice)
 {
     const Scene *scene = choice->scene;
     for (uint32_t node = 0; node < scene->nodes.count; node++)
-        choice->nodes[node].bounds = box_empty();
+        choice->nodes[node].bounds = choice->nodes[node].all_below = box_empty();
     for (size_t i = 0; i < scene->triangles.count; i++) {
         const SceneTriangle *triangle = &scene->triangles.items[i];
         NodeChoice *own = &choice->nodes[triangle->node];
@@ -87,19 +88,29 @@ static void measure(Choice *choice)
         for (int k = 0; k < 3; k++)
             own->bounds = box_with(own->bounds, triangle->corners[k]);
     }
+    for (uint32_t node = (uint32_t)scene->nodes.count; node-- > 0;) {
+        NodeChoice *own = &choice->nodes[node];
+        NodeChoice *parent = &choice->nodes[scene->nodes.items[node].parent];
+        if (choice_draws(choice, node))
+            own->all_below = box_union(own->all_below, own->bounds);
+        parent->all_below = box_union(parent->all_below, own->all_below);
+    }
 }
 
 /* Triggers and loose things say nothing of the level round them, so only a static collider makes
  * the file's account complete. */
-static bool choose_omi(Choice *choice)
+static bool choose_declared(Choice *choice)
 {
     Scene *scene = choice->scene;
-    size_t count = allows(choice, COLLIDERS_OMI) ? scene->colliders.count : 0;
-    choice->is_used[COLLIDERS_OMI] = count > 0;
+    size_t count = scene->colliders.count;
     scene->colliders.count = 0;
     for (size_t i = 0; i < count; i++) {
         SceneCollider collider = scene->colliders.items[i];
         NodeChoice *own = &choice->nodes[collider.node];
+        ColliderRule rule = collider.is_khr ? COLLIDERS_KHR : COLLIDERS_OMI;
+        if (!allows(choice, rule))
+            continue;
+        choice->is_used[rule] = true;
         choice->is_complete |= collider.type == PROP_STATIC;
         if (own->is_left_out)
             continue;
@@ -119,45 +130,6 @@ static bool choose_omi(Choice *choice)
     return true;
 }
 
-static bool declares_for_godot(const Choice *choice)
-{
-    for (uint32_t node = 0; node < choice->scene->nodes.count; node++) {
-        bool is_sure;
-        if (choice_draws(choice, node) && godot_node_mark(choice->scene, node, &is_sure) &&
-            (is_sure || choice->file->colliders == COLLIDERS_GODOT))
-            return true;
-    }
-    return false;
-}
-
-static bool choose_godot(Choice *choice)
-{
-    bool declares = declares_for_godot(choice);
-    choice->is_used[COLLIDERS_GODOT] |= declares;
-    choice->is_complete |= declares;
-    /* Where only colliders are solid, a doubtful suffix can only add one. */
-    bool counts = choice->is_complete;
-    for (uint32_t node = 0; node < choice->scene->nodes.count; node++) {
-        NodeChoice *own = &choice->nodes[node];
-        bool is_sure;
-        const NameMark *mark = godot_node_mark(choice->scene, node, &is_sure);
-        if (!mark || own->is_left_out || own->has_collider ||
-            choice->scene->nodes.items[node].is_unseen)
-            continue;
-        if (!choice_draws(choice, node)) {
-            if (is_sure && !choice->scene->nodes.items[node].is_group)
-                own->note = "it has no mesh, so its suffix makes no collider";
-        } else if (counts) {
-            choice->is_used[COLLIDERS_GODOT] = true;
-            if (!choice_add(choice, node, mark))
-                return false;
-        } else if (mark->type == PROP_STATIC) {
-            own->note = "its name may be chance; \"colliders\": \"godot\" takes it for a suffix";
-        }
-    }
-    return true;
-}
-
 /* A glTF body's collider stands for all that is below it. Unreal's stands for one mesh, which in
  * an OBJ file may be several groups. */
 static void pass_cover_down(Choice *choice, bool to_all)
@@ -172,13 +144,16 @@ static void pass_cover_down(Choice *choice, bool to_all)
 /* A model's envelope has no triangles, so beside its colliders each other mesh is a hull. */
 static bool choose_the_rest(Choice *choice)
 {
-    static const NameMark UNMARKED = {"unmarked", SCENE_HULL, PROP_STATIC};
+    static const NameMark UNMARKED = {"unmarked", MARK_COLLIDES, SCENE_HULL, PROP_STATIC};
     bool as_hulls = choice->use == AS_ENVELOPE && choice->scene->colliders.count > 0;
     for (uint32_t node = 0; node < choice->scene->nodes.count; node++) {
         NodeChoice *own = &choice->nodes[node];
-        if (!choice_draws(choice, node) || own->is_left_out || own->has_collider)
+        if (!choice_draws(choice, node) || own->is_left_out || own->is_ghost || own->has_collider)
             continue;
-        own->rule = own->is_covered ? "replaced" : UNMARKED.text;
+        own->is_ghost = own->is_coarse;
+        own->rule = own->is_coarse ? "lod" : own->is_covered ? "replaced" : UNMARKED.text;
+        if (own->is_coarse)
+            continue;
         own->is_kept = !own->is_covered && !choice->is_complete;
         if (is_tagged_part(choice, choice->scene->nodes.items[node].tags)) {
             own->rule = "part";
@@ -194,17 +169,17 @@ static bool choose(Choice *choice)
 {
     if (!exclusions_apply(choice))
         return false;
-    leave_out(choice);
     join_groups(choice);
     measure(choice);
-    if (!choose_omi(choice))
+    leave_out(choice);
+    ColliderRule wanted = choice->file->colliders;
+    if ((wanted != COLLIDERS_ALL && !lods_choose(choice)) || !choose_declared(choice))
         return false;
     pass_cover_down(choice, true);
-    if ((allows(choice, COLLIDERS_GODOT) && !choose_godot(choice)) ||
+    if ((allows(choice, COLLIDERS_GODOT) && !godot_choose(choice)) ||
         (allows(choice, COLLIDERS_UNREAL) && !unreal_choose(choice)))
         return false;
     pass_cover_down(choice, false);
-    ColliderRule wanted = choice->file->colliders;
     if (wanted > COLLIDERS_ALL && !choice->is_used[wanted])
         return FAIL(choice->error, ERROR_INVALID,
                     "\"colliders\" is \"%s\", but no node declares a collider in that way",
@@ -231,7 +206,7 @@ static void drop_drawing(Choice *choice, size_t drawn)
         const SceneTriangle *triangle = &scene->triangles.items[i];
         const NodeChoice *own = &choice->nodes[triangle->node];
         if (i >= drawn || own->is_kept ||
-            (!own->is_left_out && choice_draws(choice, triangle->node) &&
+            (!own->is_left_out && !own->is_ghost && choice_draws(choice, triangle->node) &&
              is_tagged_part(choice, triangle->tags)))
             scene->triangles.items[kept++] = *triangle;
     }

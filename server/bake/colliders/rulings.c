@@ -10,10 +10,18 @@ static const char *const KIND_NAMES[] = {
     [SCENE_CAPSULE] = "capsule", [SCENE_HULL] = "hull",     [SCENE_MESH] = "mesh",
 };
 
+/* The choice's note on a node, or else its reader's, or NULL. */
+static const char *note_on(const Choice *choice, uint32_t node)
+{
+    SceneName read = choice->scene->nodes.items[node].note;
+    const char *note = choice->nodes[node].note;
+    return note || !read ? note : choice->scene->text.items + read;
+}
+
 static bool record_node(const Choice *choice, uint32_t node, const char *rule, const char *shape,
                         PropType type, Survey *survey)
 {
-    const char *note = choice->nodes[node].note;
+    const char *note = note_on(choice, node);
     NodeRuling ruling;
     return survey_keep_text(survey, scene_node_name(choice->scene, node), &ruling.name) &&
            survey_keep_text(survey, rule, &ruling.rule) &&
@@ -42,7 +50,7 @@ static bool record_nodes(const Choice *choice, Survey *survey)
     for (uint32_t node = 0; ok && node < scene->nodes.count; node++) {
         const NodeChoice *own = &choice->nodes[node];
         bool is_listed = own->is_left_out ? !scene->nodes.items[node].is_unseen
-                                          : !by_physics && (own->rule || own->note);
+                                          : !by_physics && (own->rule || note_on(choice, node));
         if (is_listed && !own->has_collider)
             ok = record_node(choice, node, own->rule ? own->rule : "unmarked",
                              own->is_kept ? "mesh" : "", own->is_kept ? PROP_STATIC : PROP_PLAIN,
@@ -54,7 +62,8 @@ static bool record_nodes(const Choice *choice, Survey *survey)
 static bool has_news(const Choice *choice)
 {
     for (uint32_t node = 0; node < choice->scene->nodes.count; node++)
-        if (choice->nodes[node].note || choice->nodes[node].is_left_out)
+        if (note_on(choice, node) || choice->nodes[node].is_left_out ||
+            choice->nodes[node].is_ghost)
             return true;
     return choice->file->colliders != COLLIDERS_AUTO;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/colliders/choice.h"
+#include "bake/colliders/pieces.h"
 #include "bake/props/hull.h"
 #include "base/order.h"
 #include "geometry/measures.h"
@@ -110,6 +111,40 @@ static bool outline(const Choice *choice, const SceneCollider *collider, Points 
     return ok;
 }
 
+static Vec3 farthest_from(const Points *points, Vec3 place)
+{
+    Vec3 farthest = place;
+    for (size_t i = 0; i < points->count; i++)
+        if (vec3_distance(points->items[i], place) > vec3_distance(farthest, place))
+            farthest = points->items[i];
+    return farthest;
+}
+
+/* Replaces a modelled capsule's points with those of the true one, which has the same two tips. */
+static bool fit_capsule(Points *points, double metres)
+{
+    Vec3 tips[2] = {farthest_from(points, points->items[0])};
+    tips[1] = farthest_from(points, tips[0]);
+    double length = vec3_distance(tips[0], tips[1]), radius = 0;
+    if (length == 0)
+        return true;
+    Vec3 axis = vec3_scale(vec3_sub(tips[1], tips[0]), 1 / length);
+    for (size_t i = 0; i < points->count; i++)
+        radius =
+            greater(radius, vec3_length(vec3_cross(vec3_sub(points->items[i], tips[0]), axis)));
+    radius = lesser(radius, length / 2);
+    points->count = 0;
+    for (int end = 0; end < 2; end++) {
+        size_t first = points->count;
+        Vec3 centre = vec3_add(tips[end], vec3_scale(axis, end ? -radius : radius));
+        if (!points_add_sphere(points, radius * metres))
+            return false;
+        for (size_t i = first; i < points->count; i++)
+            points->items[i] = vec3_add(centre, vec3_scale(points->items[i], radius));
+    }
+    return true;
+}
+
 static bool outline_fitted(const Choice *choice, const SceneCollider *collider, Points *points)
 {
     const NodeChoice *source = &choice->nodes[collider->source];
@@ -127,7 +162,8 @@ static bool outline_fitted(const Choice *choice, const SceneCollider *collider, 
         for (int k = 0; ok && k < 3 && triangle->node == collider->source; k++)
             ok = ARRAY_PUSH(points, triangle->corners[k]);
     }
-    return ok;
+    return ok &&
+           (collider->kind != SCENE_CAPSULE || fit_capsule(points, fineness(choice, collider)));
 }
 
 /* Points whose hull is the collider, in the scene's space. */
@@ -172,33 +208,12 @@ static bool add_faces(Choice *choice, const SceneCollider *collider, const Hull 
 
 static bool add_triangles(Choice *choice, const SceneCollider *collider, Points *points)
 {
-    if (collider->kind == SCENE_MESH) {
-        choice->nodes[collider->source].is_kept = true;
-        return true;
-    }
-    if (!gather(choice, collider, points))
-        return false;
     for (size_t i = 0; i < points->count; i++)
         points->items[i] = vec3_scale(points->items[i], choice->scale);
     Hull *hull = hull_wrap_whole(points, choice->error);
     bool ok = hull && add_faces(choice, collider, hull);
     hull_release(hull);
     return ok;
-}
-
-static bool add_hull_shape(Choice *choice, const SceneCollider *collider, Points *points,
-                           SceneShape *shape)
-{
-    Scene *scene = choice->scene;
-    if (!gather(choice, collider, points))
-        return false;
-    *shape = (SceneShape){.kind = SCENE_HULL,
-                          .first_point = (uint32_t)scene->shape_points.count,
-                          .point_count = (uint32_t)points->count};
-    for (size_t i = 0; i < points->count; i++)
-        if (!ARRAY_PUSH(&scene->shape_points, points->items[i]))
-            return FAIL_MEMORY(choice->error);
-    return true;
 }
 
 /* The shapes of one body come one after another, and share its physics. */
@@ -221,14 +236,42 @@ static bool add_physics(Choice *choice, const SceneCollider *collider, const Sce
     return true;
 }
 
-static bool build(Choice *choice, const SceneCollider *collider, Points *points)
+static bool add_hull(Choice *choice, const SceneCollider *collider, Points *points)
 {
     if (becomes_triangles(choice, collider))
         return add_triangles(choice, collider, points);
+    Scene *scene = choice->scene;
+    SceneShape shape = {.kind = SCENE_HULL,
+                        .first_point = (uint32_t)scene->shape_points.count,
+                        .point_count = (uint32_t)points->count};
+    for (size_t i = 0; i < points->count; i++)
+        if (!ARRAY_PUSH(&scene->shape_points, points->items[i]))
+            return FAIL_MEMORY(choice->error);
+    return add_physics(choice, collider, &shape);
+}
+
+static bool add_pieces(Choice *choice, const SceneCollider *collider, Points *points)
+{
+    PieceEnds ends = {0};
+    bool ok = pieces_split(points, &ends) || FAIL_MEMORY(choice->error);
+    for (size_t i = 0, first = 0; ok && i < ends.count; first = ends.items[i++])
+        ok = add_hull(choice, collider,
+                      &(Points){.items = points->items + first, .count = ends.items[i] - first});
+    free(ends.items);
+    return ok;
+}
+
+static bool build(Choice *choice, const SceneCollider *collider, Points *points)
+{
     SceneShape shape;
-    return (find_exact(choice, collider, &shape) ||
-            add_hull_shape(choice, collider, points, &shape)) &&
-           add_physics(choice, collider, &shape);
+    if (!becomes_triangles(choice, collider) && find_exact(choice, collider, &shape))
+        return add_physics(choice, collider, &shape);
+    if (becomes_triangles(choice, collider) && collider->kind == SCENE_MESH) {
+        choice->nodes[collider->source].is_kept = true;
+        return true;
+    }
+    return gather(choice, collider, points) &&
+           (collider->is_split ? add_pieces : add_hull)(choice, collider, points);
 }
 
 static int by_body(const void *first, const void *second)

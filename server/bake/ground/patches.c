@@ -16,15 +16,20 @@
 #define JOIN_SPACING 0.5
 #define MAX_JOIN_SAMPLES 4096
 
-static bool site_field(Field *field, const ManifestFile *file, const Pose *pose, double scale,
+static bool site_field(Field *field, const HeightmapKeys *keys, const Pose *pose, double scale,
                        const Level *level, Error *error)
 {
     if (vec2_length(vec2_of(pose->y)) > 2e-4 || pose->y.y < 0)
         return FAIL(error, ERROR_INVALID, "a heightmap may only turn about the up axis");
     field->origin = pose->origin;
     field->across = vec2_scale(vec2_of(pose->x), 1 / vec2_length(vec2_of(pose->x)));
-    field->cell = scale * (file->cell > 0 ? file->cell : DEFAULT_CELL);
-    field->unit = scale * (file->height > 0 ? file->height : DEFAULT_HEIGHT) / UINT16_MAX;
+    field->cell = scale * (keys->cell > 0 ? keys->cell : DEFAULT_CELL);
+    field->unit = scale * (keys->height > 0 ? keys->height : DEFAULT_HEIGHT) / UINT16_MAX;
+    /* Its rows have been reversed, so its first pixel is at their other end. */
+    if (keys->mirror)
+        field->origin =
+            vec3_sub(field->origin,
+                     vec2_at(vec2_scale(field->across, field->cell * (field->columns - 1)), 0));
     double upward = level_floor_normal(level), steps = field->cell / field->unit;
     field->steepest = (1 / (upward * upward) - 1) * steps * steps;
     if (field->cell < MIN_FIELD_CELL)
@@ -62,13 +67,13 @@ bool patches_add_heightmap(Patches *patches, const ManifestFile *file, const Pos
     if (!patch || !ARRAY_PUSH(&ground->fields, (Field){0}))
         return FAIL_MEMORY(error);
     Field *field = &ground->fields.items[ground->fields.count - 1];
-    if (!heightmap_read(file->path, field, error))
+    if (!heightmap_read(file->path, &file->heightmap, field, error))
         return false;
     if (ground->fields.count > MAX_FIELDS || space_face_count(ground) / 2 > MAX_FIELD_SAMPLES)
         return FAIL(error, ERROR_LIMIT,
                     "the world has more than %d heightmaps, or %d cells in them", MAX_FIELDS,
                     MAX_FIELD_SAMPLES);
-    if (!site_field(field, file, pose, scale, level, error)) {
+    if (!site_field(field, &file->heightmap, pose, scale, level, error)) {
         error_prefix(error, "%s", file->path);
         return false;
     }

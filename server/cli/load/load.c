@@ -65,7 +65,8 @@ bool load_survey(Load *load, FootingClient *client, Error *error)
         !load_check(client, footing_client_call(client, "world.get", load->world, NULL, &world),
                     "world.get", error))
         return false;
-    const msgpack_object *bounds = footing_client_find(world, "bounds");
+    const msgpack_object *bounds = footing_client_find(world, "play_bounds");
+    bounds = bounds ? bounds : footing_client_find(world, "bounds");
     double min[3], max[3], up[3];
     if (!footing_client_read_vector(footing_client_find(bounds, "min"), min) ||
         !footing_client_read_vector(footing_client_find(bounds, "max"), max) ||

@@ -16,6 +16,8 @@
 #define LONGEST_STRIDE_MS 50.0
 /* Metres of height that a stride may gain or lose: the default step. */
 #define STEEPEST_STRIDE 0.4
+/* In metres, and less than the gap between a level's bounds and its lid. */
+#define BOUNDS_SLACK 0.005
 
 typedef struct {
     bool active;
@@ -101,7 +103,7 @@ static FootingStatus march(Party *party, int row_count, double dt_ms, Lesson *le
 static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
 {
     Vec3 feet = load_vector(result->position);
-    Box place = box_between(feet, feet), level = box_grown(party->load->bounds, 0.5);
+    Box place = box_between(feet, feet), level = box_grown(party->load->bounds, BOUNDS_SLACK);
     if (!vec3_equal(feet, scout->feet))
         return true;
     if (box_overlaps(&place, &level))
@@ -122,7 +124,28 @@ static bool learn_stride(Party *party, Scout *scout, const FootingResult *result
     return true;
 }
 
-static FootingStatus explore(Party *party)
+static void on_ground(void *context, FootingStatus status, const msgpack_object *hit)
+{
+    Scout *scout = context;
+    if (!status && footing_client_find(hit, "underside"))
+        scout->route.count = 0;
+}
+
+/* A scout on a face that is drawn facing down is inside a solid, or on top of a ceiling. */
+static FootingStatus recall_from_undersides(Party *party)
+{
+    FootingStatus status = FOOTING_OK;
+    for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS && !status; scout++) {
+        double feet[3] = {scout->feet.x, scout->feet.y, scout->feet.z};
+        if (scout->route.count)
+            status = footing_client_send(party->client, "ground", party->world,
+                                         FOOTING_KEYS(footing_client_vector("position", feet)),
+                                         on_ground, scout);
+    }
+    return status ? status : footing_client_drain(party->client);
+}
+
+static FootingStatus explore(Party *party, bool takes_undersides)
 {
     Load *load = party->load;
     /* An extra metre lets scouts start above the highest floor. */
@@ -135,6 +158,8 @@ static FootingStatus explore(Party *party)
         scout->feet.z = random_between(&load->random, sky.min.z, sky.max.z);
     }
     FootingStatus status = march(party, FALL_ROWS, FALL_ROW_MS, learn_fall);
+    if (!status && !takes_undersides)
+        status = recall_from_undersides(party);
     for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++) {
         scout->active = scout->route.count;
         scout->velocity = vec3_scale(load_any_heading(load), BOT_SPEED);
@@ -148,14 +173,18 @@ static bool gather(Party *party, Routes *routes, Error *error)
     Load *load = party->load;
     size_t wanted = (size_t)lesser(load->bodies, ENOUGH_ROUTES);
     for (int i = 0; i < MAX_PARTIES && routes->count < wanted && !*load->interrupted; i++) {
-        if (!load_check(party->client, explore(party), "finding routes", error))
+        /* A level may be drawn inside out. */
+        bool takes_undersides = i >= MAX_PARTIES - 4 && routes->count == 0;
+        if (!load_check(party->client, explore(party, takes_undersides), "finding routes", error))
             return false;
         for (const Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++)
             if (scout->route.count >= SHORTEST_ROUTE && !ARRAY_PUSH(routes, scout->route))
                 return FAIL_MEMORY(error);
     }
     return routes->count || *load->interrupted ||
-           FAIL(error, ERROR_NOT_FOUND, "none of %d scouts found a floor to walk on in \"%s\"",
+           FAIL(error, ERROR_NOT_FOUND,
+                "none of %d scouts found a floor to walk on in \"%s\"; `footing inspect` on its "
+                "level may say why",
                 MAX_PARTIES * SCOUTS, load->world);
 }
 

@@ -73,6 +73,13 @@ static void write_outline(const Drawing *drawing, Outline outline)
     fputs(outline.count > 2 ? "z\n" : "\n", drawing->sheet.out);
 }
 
+static bool is_in_frame(const Drawing *drawing, Box box)
+{
+    Box frame = drawing->sheet.bounds;
+    return box.min.x <= frame.max.x && box.max.x >= frame.min.x && box.min.z <= frame.max.z &&
+           box.max.z >= frame.min.z;
+}
+
 static bool ends_in_band(const Drawing *drawing, Box box)
 {
     double top = lesser(box.max.y, drawing->below);
@@ -82,7 +89,7 @@ static bool ends_in_band(const Drawing *drawing, Box box)
 static Layer layer_of(const Drawing *drawing, const Triangle *triangle)
 {
     Box box = triangle_bounds(triangle);
-    if (box.max.y < drawing->low || box.min.y > drawing->high)
+    if (box.max.y < drawing->low || box.min.y > drawing->high || !is_in_frame(drawing, box))
         return LAYER_NONE;
     const Surface *surfaces = drawing->sheet.level->ground.plan.surfaces.items;
     if (triangle->surface)
@@ -159,16 +166,17 @@ static void write_defects(const Drawing *drawing)
         const Defect *defect = &level->survey.defects.items[i];
         Vec2 place = sheet_place(&drawing->sheet, defect->place);
         Vec3 world = axes_out(level->world_axes, defect->place);
-        if (defect->place.y <= drawing->below)
+        if (defect->place.y <= drawing->below &&
+            is_in_frame(drawing, box_between(defect->place, defect->place)))
             sheet_defect(drawing->sheet.out, place, defect->kind, world);
     }
 }
 
 /* The whole level, unless nearly all of it is a speck on a vast ground plane. */
-static Box frame_of(const Space *space)
+static Box frame_of(const Space *space, Box whole)
 {
     if (space->triangles.count < POLL_SIZE)
-        return box_is_empty(space->bounds) ? (Box){{0, 0, 0}, {1, 1, 1}} : space->bounds;
+        return box_is_empty(whole) ? (Box){{0, 0, 0}, {1, 1, 1}} : whole;
     double x[POLL_SIZE], z[POLL_SIZE];
     for (size_t i = 0; i < POLL_SIZE; i++) {
         Vec3 corner = space->triangles.items[i * space->triangles.count / POLL_SIZE].a;
@@ -178,7 +186,6 @@ static Box frame_of(const Space *space)
     qsort(x, POLL_SIZE, sizeof *x, order_doubles);
     qsort(z, POLL_SIZE, sizeof *z, order_doubles);
     size_t first = POLL_SIZE / 200, last = POLL_SIZE - 1 - first;
-    Box whole = space->bounds;
     double span = greater(x[last] - x[first], z[last] - z[first]), margin = span / 10;
     if (span < 20 || span * 5 > greater(whole.max.x - whole.min.x, whole.max.z - whole.min.z))
         return whole;
@@ -224,7 +231,10 @@ void floor_plan_write(FILE *out, const Level *level, const char *title, double b
     Vec2 aside = storey_plans_size(level, has_map);
     Box bounds = box_empty();
     if (has_map) {
-        bounds = frame_of(&level->ground);
+        bool has_backdrop = !box_is_empty(level->play_bounds);
+        bounds = frame_of(&level->ground, has_backdrop ? level->play_bounds : level->ground.bounds);
+        if (has_backdrop && isinf(below))
+            below = level->play_bounds.max.y;
         /* A level that is all at one height is shaded as land, not as the bottom of a sea. */
         if (bounds.max.y - bounds.min.y < 0.1) {
             bounds.min.y -= 1;

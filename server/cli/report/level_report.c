@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
+#include "bake/plausibility.h"
 #include "cli/report/collider_report.h"
 #include "cli/report/defect_report.h"
 #include "cli/report/landscape_report.h"
@@ -80,12 +81,17 @@ void level_report_text(const World *world, bool all)
     printf("  chains      %zu: %zu walls, %zu ledges, %zu portals\n", space->plan.chains.count,
            totals.segments[SEGMENT_WALL], totals.segments[SEGMENT_LEDGE],
            totals.segments[SEGMENT_PORTAL]);
+    Box play = axes_box_out(level->world_axes, level->play_bounds);
+    if (!box_is_empty(level->play_bounds))
+        printf("  backdrop    all outside (%.3f, %.3f, %.3f) to (%.3f, %.3f, %.3f)\n", play.min.x,
+               play.min.y, play.min.z, play.max.x, play.max.y, play.max.z);
     printf("  grid        %zu cells, %zu KiB\n", totals.grid.cells, totals.grid.bytes >> 10);
     landscape_report_text(level, most);
     prop_report_text(world, most);
     defect_report_text(level, all ? SIZE_MAX : SHOWN_DEFECTS);
-    if (totals.floors == 0 && level->props.count == 0)
-        puts("There is no floor to stand on. If Z is up in the file, give --up z.");
+    char doubt[DOUBT_SIZE];
+    if (level_is_implausible(level, doubt))
+        printf("Warning: %s\n", doubt);
 }
 
 static bool add_source(cJSON *source, const Level *level)
@@ -147,6 +153,7 @@ bool level_report_json(const World *world, Error *error)
 {
     const Level *level = world_level(world);
     Totals totals = add_up(level);
+    char doubt[DOUBT_SIZE];
     cJSON *root = cJSON_CreateObject();
     bool ok = add_source(cJSON_AddObjectToObject(root, "source"), level) &&
               add_physics(cJSON_AddArrayToObject(root, "physics"), &level->survey) &&
@@ -154,7 +161,8 @@ bool level_report_json(const World *world, Error *error)
               landscape_report_json(root, level) &&
               add_world(cJSON_AddObjectToObject(root, "world"), level, &totals) &&
               add_built(cJSON_AddObjectToObject(root, "built"), &level->ground, &totals) &&
-              defect_report_json(root, level);
+              defect_report_json(root, level) &&
+              report_add_word(root, "warning", level_is_implausible(level, doubt) ? doubt : "");
     char *text = ok ? cJSON_PrintUnformatted(root) : NULL;
     cJSON_Delete(root);
     if (!text)

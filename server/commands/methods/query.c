@@ -103,6 +103,9 @@ bool handle_ground(Call *call)
     describe_hit(&call->result, &hit);
     map_number_if(&call->result, "height", hit.hit, hit.position.y);
     map_flag(&call->result, "walkable", hit.is_floor);
+    const Plan *plan = &world_level(call->world)->ground.plan;
+    if (!hit.id && hit.surface && plan->surfaces.items[hit.surface - 1].underside)
+        map_flag(&call->result, "underside", true);
     return true;
 }
 

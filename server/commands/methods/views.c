@@ -13,7 +13,12 @@ void map_number_if(Map *map, const char *key, bool known, double value)
 
 void describe_bounds(Map *map, Box bounds)
 {
-    Writer *writer = map_key(map, "bounds");
+    describe_box(map, "bounds", bounds);
+}
+
+void describe_box(Map *map, const char *key, Box bounds)
+{
+    Writer *writer = map_key(map, key);
     if (box_is_empty(bounds)) {
         write_nil(writer);
         return;

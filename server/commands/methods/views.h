@@ -11,6 +11,7 @@
 /* Nil unless it is known. */
 void map_number_if(Map *map, const char *key, bool known, double value);
 void describe_bounds(Map *map, Box bounds);
+void describe_box(Map *map, const char *key, Box bounds);
 /* How a sweep ended. */
 void describe_motion(Map *map, const MotionResult *motion);
 

@@ -101,6 +101,8 @@ static void describe_world(Map *map, const Instance *instance)
     map_integer(map, "subscriptions", (int64_t)stream_subscriptions(&instance->channel));
     map_integer(map, "triangles", (int64_t)space_face_count(&level->ground));
     describe_bounds(map, level->ground.bounds);
+    if (!box_is_empty(level->play_bounds))
+        describe_box(map, "play_bounds", level->play_bounds);
     map_vector(map, "up", &(Vec3){0, 1, 0});
     map_number(map, "gravity", level->gravity);
     map_number(map, "slope_limit", level->slope_limit);

@@ -102,6 +102,11 @@ static bool may_be_absent(const FileSection *section)
     return section->is_needed || is_optional(section->tag);
 }
 
+static bool has_tag(const FileSection *section, const char *tag)
+{
+    return section->tag && memcmp(tag, section->tag, SECTION_TAG_SIZE) == 0;
+}
+
 /* Sections come in the table's order. Among them may be ones that this release can do without,
  * whose tags start in lower case. */
 static bool read_sections(Codec *file, Level *level, Error *error)
@@ -112,15 +117,15 @@ static bool read_sections(Codec *file, Level *level, Error *error)
         const char *tag = next_section(file, &section);
         if (!tag)
             return FAIL(error, ERROR_INVALID, "the baked file is damaged: %s", file->fault);
-        bool is_expected = expected->tag && memcmp(tag, expected->tag, SECTION_TAG_SIZE) == 0;
-        if (is_optional(tag) && !is_expected)
+        const FileSection *found = expected;
+        while (found->tag && may_be_absent(found) && !has_tag(found, tag))
+            found++;
+        if (!has_tag(found, tag) && is_optional(tag))
             continue;
-        while (expected->tag && may_be_absent(expected) &&
-               memcmp(tag, expected->tag, SECTION_TAG_SIZE) != 0)
-            expected++;
-        if (!expected->tag || memcmp(tag, expected->tag, SECTION_TAG_SIZE) != 0)
+        if (!has_tag(found, tag))
             return FAIL(error, ERROR_INVALID,
                         "the baked file has a section that needs a newer release");
+        expected = found;
         expected->code(&section, level);
         codec_require(&section, section.left == 0, "it is too long");
         if (section.fault)

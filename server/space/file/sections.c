@@ -221,11 +221,22 @@ static bool has_zones(const Level *level)
     return level->zones.count > 0;
 }
 
+static void code_play_bounds(Codec *codec, Level *level)
+{
+    code_box(codec, &level->play_bounds);
+}
+
+static bool has_backdrop(const Level *level)
+{
+    return !box_is_empty(level->play_bounds);
+}
+
 const FileSection LEVEL_SECTIONS[] = {
     {"WRLD", code_world, NULL},
     {"SRVY", code_survey, NULL},
     {"phys", code_physics_list, NULL},
     {"rule", code_rulings, has_rulings},
+    {"play", code_play_bounds, has_backdrop},
     {"PROP", code_props, has_props},
     {"MODL", code_models, has_models},
     {"INTR", code_interiors, level_has_interiors},

@@ -56,8 +56,11 @@ static bool check_range(const Setting *setting, double value, Error *error)
     bool whole = setting->type != SETTING_NUMBER;
     if (value >= setting->least && value <= setting->most && (!whole || value == floor(value)))
         return true;
-    return FAIL(error, ERROR_INVALID, "%s must be a %snumber from %.10g to %.10g, not %g",
-                setting->name, whole ? "whole " : "", setting->least, setting->most, value);
+    bool is_size = setting->offset == offsetof(BodySettings, radius) ||
+                   setting->offset == offsetof(BodySettings, height);
+    return FAIL(error, ERROR_INVALID, "%s must be a %snumber from %.10g to %.10g, not %g%s",
+                setting->name, whole ? "whole " : "", setting->least, setting->most, value,
+                is_size && value > setting->most ? "; lengths are in metres, not centimetres" : "");
 }
 
 bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error)

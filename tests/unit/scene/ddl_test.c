@@ -98,7 +98,7 @@ Test(ddl, an_error_gives_its_line_and_column)
 {
     static const char *const cases[][2] = {
         {"A {\r\n  f {1 2}}", "line 2, column 8: expected ',' or '}', not '2'"},
-        {"\xef\xbb\xbfs {\"é\"x\"}", "line 1, column 7: expected ','"},
+        {"s {\"é\"x\"}", "line 1, column 7: expected ','"},
         {"A {", "column 4: expected a structure or '}', but the file ends"},
         {"}", "column 1: expected a structure, not '}'"},
         {"A {} /* b", "column 6: this comment is never closed"},

@@ -48,7 +48,7 @@ static const char *drawn(void)
 
 Test(engines, godot_suffixes_choose_what_is_solid)
 {
-    const char *meshes[] = {"A-col", "B-colonly", "C-COL.001", "D_col", "E$col x", "F_ColOnly_2"};
+    const char *meshes[] = {"A-col", "B.colonly", "C-COL.001", "D_col", "E$col x", "F:ColOnly_2"};
     draw("o Floor-col\n" FLOOR_FACES);
     for (size_t i = 0; i < COUNT_OF(meshes); i++)
         draw_wall(meshes[i], 5, 5.0 * (double)i);
@@ -72,35 +72,40 @@ Test(engines, godot_suffixes_choose_what_is_solid)
 
 Test(engines, names_that_only_look_alike_leave_a_level_solid)
 {
-    const char *names[] = {"protocol", "Wall-color", "Wall$color", "col", "usp_pistol", "a-rigid"};
+    const char *names[] = {"protocol", "Wall-color", "col", "usp_pistol", "a-rigid"};
     draw("o Floor\n" FLOOR_FACES "usemtl brick-col\n");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         draw_wall(names[i], 5, 5.0 * (double)i);
     cr_expect_eq(lanes_enter(drawn())->survey.file_rulings.count, 0);
+    draw_wall("Wall$color", 5, 25);
     draw_wall("stone_col", 5, 30);
     draw_wall("row1-col2", 5, 35);
     const Level *level = lanes_enter(drawn());
     cr_expect_eq(level->ground.triangles.count, 18);
     cr_expect(strstr(lanes_word(level, lanes_ruling(level, "stone_col")->note), "chance"));
     cr_expect_eq(
-        lanes_enter(lanes_manifest("a.obj", "'colliders': 'godot'"))->ground.triangles.count, 4);
+        lanes_enter(lanes_manifest("a.obj", "'colliders': 'godot'"))->ground.triangles.count, 6);
 }
 
-Test(engines, noimp_alone_leaves_the_rest_solid)
+Test(engines, what_godot_removes_leaves_the_rest_solid)
 {
     draw("o Floor\n" FLOOR_FACES);
     draw_gate("Guide-noimp", 0);
-    draw_wall("Wall", 5, 5);
+    draw_wall("Wall-occ", 5, 5);
+    draw_gate("Paths-navmesh.001", 10);
+    draw_gate("Blocker_occonly", 15);
     lanes_enter(drawn());
     expect_lane(1.5, FREE);
     expect_lane(5, 5);
+    expect_lane(11.5, FREE);
+    expect_lane(16.5, FREE);
 }
 
 Test(engines, unreal_colliders_replace_only_the_meshes_that_they_name_and_touch)
 {
     draw("o Floor\n" FLOOR_FACES);
     draw_gate("Gate", 0);
-    draw_gate("UCX_Gate_01", 0);
+    draw_wall("UCX_Gate_01", 5, 0);
     draw_wall("Door_LOD0", 5, 5);
     draw("o UBX_Door_00.001\n");
     draw_panel(5, 6, 7);
@@ -108,7 +113,7 @@ Test(engines, unreal_colliders_replace_only_the_meshes_that_they_name_and_touch)
     draw_wall("Ball", 6, 15);
     draw("o USP_Ball\nv 4 1 15\nv 6 1 15\nv 5 0 15\nv 5 2 15\nv 5 1 14\nv 5 1 16\n"
          "f -6 -4 -2\nf -5 -3 -1\n");
-    draw_gate("UCP_Nothing", 20);
+    draw_wall("MCDCX_Nothing", 5, 20);
     const Level *level = lanes_enter(drawn());
     expect_lane(0, 5);
     expect_lane(5, FREE);
@@ -117,9 +122,90 @@ Test(engines, unreal_colliders_replace_only_the_meshes_that_they_name_and_touch)
     assert_near(lanes_cast(level, 1.6, 15), 4.2, 0.02);
     expect_lane(16.6, FREE);
     expect_lane(20, 5);
-    cr_expect(strstr(lanes_word(level, lanes_ruling(level, "UCP_Nothing")->note), "replaces none"));
+    cr_expect(
+        strstr(lanes_word(level, lanes_ruling(level, "MCDCX_Nothing")->note), "replaces none"));
     lanes_enter(lanes_manifest("a.obj", "'exclude': ['Gate']"));
     expect_lane(1.5, FREE);
+}
+
+/* With four vertices of its own for each side, as exporters write one that has normals. */
+static void draw_box(Vec3 min, Vec3 max)
+{
+    static const char sides[][5] = {"0231", "4576", "0154", "2673", "0462", "1375"};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        for (const char *c = sides[side]; *c; c++)
+            draw("v %g %g %g\n", *c & 1 ? max.x : min.x, *c & 2 ? max.y : min.y,
+                 *c & 4 ? max.z : min.z);
+        draw("f -4 -3 -2 -1\n");
+    }
+}
+
+Test(engines, each_piece_of_an_unreal_collider_is_a_hull_even_where_pieces_touch)
+{
+    const double lintels[][2] = {{2.6, 2}, {2.5, 2}, {2.4, 1.5}, {2.5, 1}};
+    draw("o Floor\n" FLOOR_FACES);
+    for (size_t i = 0; i < COUNT_OF(lintels); i++) {
+        double lane = 5.0 * (double)i;
+        const double *lintel = lintels[i];
+        draw_wall("Door", 5, lane);
+        draw("o UCX_Door\n");
+        draw_box(vec3(5, 0, lane - 2), vec3(6, 2.5, lane - 1));
+        draw_box(vec3(5, 0, lane + 1), vec3(6, 2.5, lane + 2));
+        draw_box(vec3(5, lintel[0], lane - lintel[1]), vec3(6, 3, lane + lintel[1]));
+    }
+    /* One piece, with a dent that its hull fills. */
+    draw("o UCX_Nook\nv 5 0 18\nv 5 3 18\nv 6 0 20\nv 6 3 20\nv 5 0 22\nv 5 3 22\n"
+         "f -6 -5 -3 -4\nf -4 -3 -1 -2\n");
+    const Level *level = lanes_enter(drawn());
+    for (size_t i = 0; i < COUNT_OF(lintels); i++) {
+        expect_lane(5.0 * (double)i, FREE);
+        expect_lane(5.0 * (double)i + 1.5, 5);
+        assert_near(lanes_cast(level, 2.8, 5.0 * (double)i), 5, 0.002);
+    }
+    expect_lane(20, 5);
+}
+
+Test(engines, an_unreal_capsule_is_round_however_few_sides_it_was_modelled_with)
+{
+    draw("o UCP_Post\nv 5 0 0\nv 5 4 0\n");
+    for (int y = 1; y <= 3; y += 2)
+        draw("v 4 %d 0\nv 5 %d 1\nv 6 %d 0\nv 5 %d -1\n", y, y, y, y);
+    for (int i = 0; i < 4; i++) {
+        int a = 3 + i, b = 3 + (i + 1) % 4;
+        draw("f 1 %d %d\nf %d %d %d %d\nf 2 %d %d\n", b, a, a, b, b + 4, a + 4, a + 4, b + 4);
+    }
+    const Level *level = lanes_enter(drawn());
+    assert_near(lanes_cast(level, 2, 0.6), 4.2, 0.02);
+    assert_near(lanes_cast(level, 3.6, 0), 4.2, 0.02);
+}
+
+Test(engines, only_the_finest_level_of_detail_is_solid)
+{
+    const char *pairs[][2] = {{"A_LOD0", "A_LOD1"},
+                              {"B", "B_lod2"},
+                              {"C_LOD1.001", "C_LOD2.007"},
+                              {"LOD_0", "LOD_1"},
+                              {"D.LOD0_Cube", "D.LOD1_Cube.001"}};
+    draw("o Floor\n" FLOOR_FACES);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        draw_wall(pairs[i][1], 5, 5.0 * (double)i);
+        draw_gate(pairs[i][0], 5.0 * (double)i);
+    }
+    draw_wall("A_LOD2", 5, 25);     /* set beside the others, to be looked at */
+    draw_wall("A_LOD1.001", 5, 30); /* a copy that stands alone */
+    draw_wall("Explode2", 5, 35);
+    draw_gate("Explode1", 35);
+    const Level *level = lanes_enter(drawn());
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        expect_lane(5.0 * (double)i, FREE);
+        expect_lane(5.0 * (double)i + 1.5, 5);
+    }
+    expect_lane(25, FREE);
+    expect_lane(30, 5);
+    expect_lane(35, 5);
+    cr_expect_str_eq(lanes_word(level, lanes_ruling(level, "A_LOD1")->rule), "lod");
+    lanes_enter(lanes_manifest("a.obj", "'colliders': 'all'"));
+    expect_lane(0, 5);
 }
 
 /* The fixture's only mesh is named for each engine in turn. */

@@ -1,4 +1,4 @@
-/* Colliders that a glTF file declares, by OMI's extensions or by names. */
+/* Colliders that a glTF file declares, by extensions or by names. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -152,6 +152,118 @@ Test(gltf_colliders, earlier_revisions_of_omi_are_read)
     expect_lane(5, FREE);
     assert_near(lanes_cast(level, 1, 10), 2, 0.02);
     cr_expect_eq(level->props.items[0].type, PROP_SENSOR);
+}
+
+#define KHR_SHAPES(list) "'KHR_implicit_shapes': {'shapes': [" list "]}"
+#define KHR(keys) "'extensions': {'KHR_physics_rigid_bodies': {" keys "}}"
+#define KHR_COLLIDER(geometry) KHR("'collider': {'geometry': {" geometry "}}")
+
+Test(gltf_colliders, khronos_shapes_stop_bodies)
+{
+    /* clang-format off */
+    const char *shapes = KHR_SHAPES(
+        "{'type': 'plane'}, {'type': 'box'}, {'type': 'capsule'}, "
+        "{'type': 'cylinder', 'cylinder': {'height': 4, 'radiusTop': 1, 'radiusBottom': 1}}, "
+        "{'type': 'plane', 'plane': {'sizeX': 6, 'sizeZ': 2}}");
+    const char *nodes = "{" KHR_COLLIDER("'shape': 0") "}, "
+        "{'scale': [-4, 4, 1], " AT(5, 1, 0) KHR_COLLIDER("'shape': 1") "}, "
+        "{" AT(5, 1, 5) KHR_COLLIDER("'shape': 2") "}, "
+        "{" AT(5, 0, 10) KHR("'motion': {'isKinematic': true}, 'collider': {'shape': 3}") "}, "
+        "{" AT(5, 0, 15) KHR_COLLIDER("'mesh': 0") "}, "
+        "{" AT(5, 0, 20) KHR_COLLIDER("'mesh': 0, 'convexHull': true") "}, "
+        "{" AT(5, 0, 25) KHR_COLLIDER("'node': 10") "}, "
+        "{'mesh': 0, " AT(5, 0, 30) KHR_COLLIDER("'node': 7, 'convexHull': true") "}, "
+        "{'scale': [0, 0, 0], " AT(5, 1, 35) KHR_COLLIDER("'shape': 1") "}, "
+        "{'rotation': [0, 0, 0.70710678, 0.70710678], " AT(5, 0, 40) KHR_COLLIDER("'shape': 4") "}, "
+        "{" AT(9, 9, 9) "'children': [11]}, {" AT(1, 0, 0) "'mesh': 0}";
+    /* clang-format on */
+    const Level *level =
+        lanes_enter(write_gltf(true, shapes, "0, 1, 2, 3, 4, 5, 6, 7, 8, 9", nodes));
+    const double lanes[][2] = {{0, 3},    {15, FREE}, {16.5, 5},  {20, 5}, {25, FREE},
+                               {26.5, 6}, {30, 5},    {35, FREE}, {40, 5}, {42, FREE}};
+    for (size_t i = 0; i < COUNT_OF(lanes); i++)
+        expect_lane(lanes[i][0], lanes[i][1]);
+    assert_near(lanes_cast(level, 1.4, 5), 4.8, 0.02);
+    assert_near(lanes_cast(level, 1.9, 10), 4, 0.02);
+    cr_expect_eq(level->props.count, 0);
+    cr_expect_str_eq(lanes_word(level, level->survey.file_rulings.items[0].rule), "khr");
+    level_expect_refusal(lanes_manifest("a.glb", "'colliders': 'omi'"), PLAIN, "no node declares");
+}
+
+Test(gltf_colliders, a_compound_trigger_has_just_the_nodes_that_it_lists)
+{
+    /* clang-format off */
+    const char *nodes =
+        "{'name': 'Both', 'children': [1, 2, 3], " KHR("'trigger': {'nodes': [1, 4]}") "}, "
+        "{" KHR("'trigger': {'geometry': {'shape': 0}}") "}, "
+        "{'name': 'Apart', " BODY("'trigger': {'shape': 0}") "}, "
+        "{'children': [4]}, "
+        "{" KHR("'trigger': {'geometry': {'mesh': 0}}") "}, "
+        "{'name': 'Area', 'children': [6, 7], " BODY("'trigger': {}") "}, "
+        "{" BODY("'trigger': {'shape': 0}") "}, {" BODY("'trigger': {'shape': 0}") "}";
+    /* clang-format on */
+    const Level *level =
+        lanes_enter(write_gltf(false, SHAPES(SLAB) ", " KHR_SHAPES(SLAB), "0, 5", nodes));
+    cr_assert_eq(level->props.count, 3);
+    const char *names[] = {"Both", "Apart", "Area"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        cr_expect_str_eq(level->props.items[i].name, names[i]);
+        cr_expect_eq(level->props.items[i].envelope.count, i == 1 ? 1 : 2);
+    }
+}
+
+Test(gltf_colliders, a_motion_is_dynamic_unless_it_says_otherwise)
+{
+    /* clang-format off */
+    const char *nodes =
+        "{'name': 'Crate', " BODY("'motion': {'mass': 7}, 'collider': {'shape': 0}") "}, "
+        "{'children': [2], " KHR("'motion': {'mass': 9}") "}, {" KHR_COLLIDER("'shape': 0") "}, "
+        "{" KHR("'motion': {'mass': 0}, 'collider': {'geometry': {'shape': 0}}") "}";
+    /* clang-format on */
+    const Level *level =
+        lanes_enter(write_gltf(false, SHAPES(SLAB) ", " KHR_SHAPES(SLAB), "0, 1, 3", nodes));
+    cr_assert(level->props.count == 2 && level->ground.triangles.count == 12);
+    for (size_t i = 0; i < 2; i++)
+        cr_expect(level->props.items[i].type == PROP_RIGID_BODY &&
+                  level->props.items[i].mass == (i ? 9 : 7));
+    cr_expect_str_eq(level->props.items[1].name, "nodes[1]");
+    cr_expect(strstr(lanes_word(level, lanes_ruling(level, "Crate")->note), "no \"type\""));
+}
+
+/* Godot comes to a node after its children, and keeps the first shape that it makes of a mesh. */
+Test(gltf_colliders, nodes_after_a_godot_collider_share_its_shape_if_they_share_its_mesh)
+{
+    /* clang-format off */
+    const char *nodes = "{'name': 'Before', " AT(1, 0, 0) "'mesh': 0}, "
+        "{'name': 'Parent', 'children': [2], " AT(2, 0, 0) "'mesh': 0}, "
+        "{'name': 'First-convcol', " AT(1, 0, 0) "'mesh': 0}, "
+        "{'name': 'Second-col', " AT(4, 0, 0) "'mesh': 0}, "
+        "{'name': 'Screen-occ', " AT(5, 0, 0) "'mesh': 0}, "
+        "{'name': 'Paths-navmesh', 'children': [6], " AT(6, 0, 0) "'mesh': 0}, "
+        "{'name': 'Below', " AT(1, 0, 0) "'mesh': 0}, "
+        "{'name': 'Gone-occonly', 'children': [8], " AT(8, 0, 0) "'mesh': 0}, "
+        "{'name': 'Too-col', " AT(1, 0, 0) "'mesh': 0}";
+    /* clang-format on */
+    const Level *level = lanes_enter(write_gltf(false, "", "0, 1, 3, 4, 5, 7", nodes));
+    for (int x = 1; x <= 9; x++) {
+        bool is_solid = x == 2 || x == 3 || x == 4 || x == 7;
+        cr_expect_eq(isfinite(level_ray(level, vec3(x - 0.5, 1, 0.1), vec3(x + 0.5, 1, 0.1))) != 0,
+                     is_solid, "%d", x);
+        cr_expect_eq(isfinite(level_ray(level, vec3(x - 0.5, 1, 1.5), vec3(x + 0.5, 1, 1.5))) != 0,
+                     is_solid, "%d", x);
+    }
+}
+
+Test(gltf_colliders, a_coarser_level_of_detail_goes_with_all_below_it)
+{
+    /* clang-format off */
+    const char *nodes = "{'name': 'Hut_LOD0', 'children': [1]}, {'name': 'Walls', 'mesh': 0}, "
+        "{'name': 'Hut_LOD1', 'children': [3]}, {'name': 'Walls', " AT(1, 0, 0) "'mesh': 0}, "
+        "{'name': 'Rock_LOD2', 'children': [5]}, {'name': 'Rock', " AT(2, 0, 0) "'mesh': 0}";
+    /* clang-format on */
+    const Level *level = lanes_enter(write_gltf(false, "", "0, 2, 4", nodes));
+    assert_near(level_ray(level, vec3(0.5, 1, 1.5), vec3(3, 1, 1.5)), 1.5, 1e-9);
+    cr_expect_eq(level->ground.triangles.count, 8);
 }
 
 Test(gltf_colliders, a_malformed_declaration_names_its_node_and_key_unless_it_is_overruled)

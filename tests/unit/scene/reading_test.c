@@ -57,6 +57,15 @@ Test(reading, an_obj_reads_the_same_however_it_was_saved)
     }
 }
 
+Test(reading, text_that_is_not_utf8_is_taken_for_latin_1)
+{
+    level_text("château.obj", "o Caf\xe9\n" WEDGE);
+    const char *text = "{'level': [{'file': 'ch\xe2teau.obj', 'exclude': ['Caf\xe9']}]}";
+    Level *level = level_expect(level_json("a.json", text), PLAIN);
+    cr_expect_str_eq(level->survey.text.items + level->survey.node_rulings.items[0].name, "Café");
+    level_release(level);
+}
+
 Test(reading, a_concave_face_keeps_its_notch)
 {
     const char *text = "v 4 0 1\nv 4 0 0\nv 0 0 0\nv 0 0 4\nv 1 0 4\nv 1 0 1\nf 1 2 3 4 5 6\n";
@@ -251,11 +260,10 @@ Test(reading, a_broken_manifest_is_refused_with_its_key_or_place)
 {
     const char *cases[][2] = {
         {"{\n  \"up\": y}", "line 2, column 9"},
-        {"{} x", "text follows"},
-        {"// yard\n{}", "no comments"},
-        {"{\n  // yard\n  \"up\": \"y\"}", "no comments"},
-        {"{\"up\": \"y\",\n}\n", "no comma after the last"},
-        {"{\"level\": [{}, ]}", "no comma after the last"},
+        {"{} x", "line 1, column 4: not valid JSON"},
+        {"// yard\n{}", "line 1, column 1: not valid JSON"},
+        {"{\"level\": [\n{}, ]}", "line 2, column 5"},
+        {"{\"level\": [{\"file\": \"maps\\unused.obj\"}]}", "line 1, column 26"},
         {"[]", "JSON object"},
         {"{\"up\":\"y\",\"up\":\"z\"}", "\"up\" is given twice"},
         {"{\"gravty\":1}", "unknown key \"gravty\""},

@@ -70,7 +70,10 @@ class Bounds(TypedDict):
     min: Vec3
     max: Vec3
 
-class WorldInfo(TypedDict):
+class _WorldInfo(TypedDict, total=False):
+    play_bounds: Bounds
+
+class WorldInfo(_WorldInfo):
     name: str
     tick: int
     time_ms: float
@@ -305,7 +308,10 @@ class Hit(TypedDict):
 class Hits(TypedDict):
     hits: tuple[Hit, ...]
 
-class Ground(TypedDict):
+class _Ground(TypedDict, total=False):
+    underside: bool
+
+class Ground(_Ground):
     hit: bool
     position: Vec3 | None
     normal: Vec3 | None
