@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "scene/source_text.h"
 #include "tune/csv.h"
 
 /* How far down the file its header may be. */
@@ -228,8 +228,7 @@ static bool split_runs(Trace *trace, double tick_ms, Error *error)
 
 bool trace_read(const char *path, double tick_hz, Trace *trace, Error *error)
 {
-    size_t size;
-    *trace = (Trace){.text = file_read(path, MAX_TRACE_BYTES, &size, error)};
+    *trace = (Trace){.text = text_read(path, MAX_TRACE_BYTES, error)};
     if (!trace->text)
         return false;
     if (read_samples(trace, error) && split_runs(trace, 1000 / tick_hz, error))

@@ -208,6 +208,9 @@ Test(tune, a_trace_as_a_spreadsheet_saves_it_gives_the_same)
     static const Saving savings[] = {
         {"body,tick,x,y,z,grounded\n", PLAIN_ROW, "", false, false},
         {"", PLAIN_ROW, "", false, false},
+        {"\uFEFFbody,tick,x,y,z,grounded\n", PLAIN_ROW, "", false, false},
+        {"Caf\xe9\nbody,tick,x,y,z,grounded\n", PLAIN_ROW, "", false, false},
+        {"BODY\tTICK\tX\tY\tZ\tGROUNDED\r\n", "%d\t%d\t%.4f\t%.4f\t%.4f\t%d\r\n", "", true, true},
         {"body,tick,x,y,z,grounded\r", "%d,%d,%.4f,%.4f,%.4f,%d\r", "", false, false},
         {"sep=;\r\nPlaytest, 3 May;;;;;\r\n;;;;;\r\nBody;Tick;X;Y;Z;Grounded\r\n",
          "%d;%d;%.4f;%.4f;%.4f;%d\r\n;;;;;\r\n", "\r\n\r\n", true, false},
