@@ -1,5 +1,6 @@
 /* What other people's libraries and hands really send: it works, or the answer says why not. */
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/array.h"
 #include "tests/support/admin_port.h"
@@ -103,4 +104,16 @@ Test(spellings, a_malformed_escape_in_a_request_changes_nothing)
                 "{'message': 'backslash'}");
     ADMIN_CALL("world.create", "{'name': 'a\\\\users\\u00e9', 'from': 'y\\u0061rd'}");
     ASSERT_JSON(ADMIN_GET("/v1/worlds"), "{'worlds': [{'name': 'a\\\\usersé'}, {'name': 'yard'}]}");
+}
+
+Test(spellings, a_malformed_escape_in_a_file_is_refused_with_its_place)
+{
+    const char *config = daemon_file("footing.json", "{\n'data_dir': 'saves\\user1'}");
+    cr_assert_eq(FOOTING("serve", "absent.obj", "--config", config), 1);
+    cr_assert(daemon_logged("footing.json: line 2, column 19: not valid JSON"), "%s", daemon_log());
+    cr_assert_neq(stat(daemon_file("saves", NULL), &(struct stat){0}), 0);
+    daemon_yard();
+    const char *manifest = daemon_file("town.json", "{'level': [{'file': 'yard.obj\\under'}]}");
+    cr_assert_eq(FOOTING("inspect", manifest), 1);
+    cr_assert(daemon_logged("town.json: line 1, column 30: not valid JSON"), "%s", daemon_log());
 }
