@@ -132,7 +132,7 @@ class _Page:
             span = " to ".join(map(_number, key.range)) if key.range else self.type(key.type)
             return [
                 f"`{key.name}`",
-                (key.default or "").strip('"').replace("null", "nil"),
+                (key.default or "").replace('"', "`").replace("null", "nil"),
                 span,
                 key.doc,
             ]
