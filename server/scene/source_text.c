@@ -26,6 +26,20 @@ char *text_decode(const char *bytes, size_t size, Error *error)
     return (char *)text;
 }
 
+char *text_decode_sheet(const char *bytes, size_t size, Error *error)
+{
+    if (strncmp(bytes, "\xff\xfe", 2) != 0 && strncmp(bytes, "\xfe\xff", 2) != 0)
+        return text_decode(bytes, size, error);
+    size_t length;
+    uint8_t *narrow =
+        u8_conv_from_encoding("UTF-16", iconveh_error, bytes, size, NULL, NULL, &length);
+    char *text = narrow && !memchr(narrow, 0, length) ? strndup((char *)narrow, length) : NULL;
+    free(narrow);
+    if (!text)
+        error_set(error, ERROR_INVALID, "starts as UTF-16 text, but can't be read as that");
+    return text;
+}
+
 char *text_read(const char *path, size_t limit, Error *error)
 {
     size_t size;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "scene/source_text.h"
 #include "tune/csv.h"
 
@@ -228,10 +229,14 @@ static bool split_runs(Trace *trace, double tick_ms, Error *error)
 
 bool trace_read(const char *path, double tick_hz, Trace *trace, Error *error)
 {
-    *trace = (Trace){.text = text_read(path, MAX_TRACE_BYTES, error)};
-    if (!trace->text)
+    *trace = (Trace){0};
+    size_t size;
+    char *bytes = file_read(path, MAX_TRACE_BYTES, &size, error);
+    if (!bytes)
         return false;
-    if (read_samples(trace, error) && split_runs(trace, 1000 / tick_hz, error))
+    trace->text = text_decode_sheet(bytes, size, error);
+    free(bytes);
+    if (trace->text && read_samples(trace, error) && split_runs(trace, 1000 / tick_hz, error))
         return true;
     error_prefix(error, "%s", path);
     trace_free(trace);
