@@ -80,11 +80,13 @@ RpcOutcome rpc_receive(Service *service, Peer *peer, const Value *message, Write
                   : FAIL(error, ERROR_BAD_MESSAGE, "a request must be [0, msgid, method, params]");
     if (!ok)
         service->meters.errors[error->code]++;
-    if (ok && service->unsaved)
+    if (ok && service->unsaved) {
         peer->out.failed |= !peer->hold(peer, msgid, service->unsaved, scratch);
-    else
-        rpc_respond(peer, msgid, ok ? NULL : error,
-                    (Text){scratch->bytes.items, scratch->bytes.count});
+        return RPC_DONE;
+    }
+    rpc_respond(peer, msgid, ok ? NULL : error, (Text){0});
+    if (ok)
+        writer_take(&peer->out, scratch);
     return RPC_DONE;
 }
 

@@ -196,7 +196,7 @@ static void on_lingered(uv_timer_t *timer)
 static void on_hello_overdue(uv_timer_t *timer)
 {
     Connection *connection = timer->data;
-    if (connection->phase == PHASE_OPEN)
+    if (connection->phase == PHASE_OPEN && !connection->is_running)
         connection_turn_away(connection, "hello_ms");
     /* Also if it never reads the refusal. */
     uv_timer_start(timer, on_lingered, LINGER_MS, 0);

@@ -58,7 +58,8 @@ static void run_message(Connection *connection)
     Scratch *scratch = connection->scratch;
     Value message;
     Error error;
-    if (!inbox_take(&connection->inbox, &scratch->zone, &message, &error)) {
+    if (!inbox_take(&connection->inbox, &scratch->zone, &connection->owner->service->jobs.pacer,
+                    &message, &error)) {
         connection_refuse(connection, inbox_rest(&connection->inbox), &error);
         return;
     }

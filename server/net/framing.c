@@ -8,7 +8,7 @@
 /* The least room that is offered to a read, in bytes. */
 #define READ_SIZE 4096
 /* And the most by which a large message's room runs ahead of it. */
-#define LARGEST_READ (256 << 10)
+#define LARGEST_READ (64 << 10)
 
 void inbox_start(Inbox *inbox, size_t message_bytes, size_t message_depth)
 {
@@ -74,10 +74,10 @@ InboxStatus inbox_scan(Inbox *inbox, Error *error)
     return INBOX_MESSAGE;
 }
 
-bool inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error)
+bool inbox_take(Inbox *inbox, msgpack_zone *zone, Pacer *pacer, Value *message, Error *error)
 {
     size_t length = inbox->bounds.length;
-    if (!message_unpack((Text){inbox_rest(inbox).bytes, length}, zone, message, error))
+    if (!message_unpack((Text){inbox_rest(inbox).bytes, length}, zone, pacer, message, error))
         return false;
     inbox->taken += length;
     inbox_start(inbox, inbox->bounds.limit, inbox->bounds.depth_limit);

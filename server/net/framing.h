@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/pacer.h"
 #include "protocol/bounds.h"
 #include "wire/value.h"
 
@@ -33,7 +34,7 @@ uv_buf_t inbox_room(Inbox *inbox);
 InboxStatus inbox_scan(Inbox *inbox, Error *error);
 /* That message points into the zone and the inbox, and lasts until the next call on either. If it
  * can't be unpacked, the stream is broken. */
-bool inbox_take(Inbox *inbox, msgpack_zone *zone, Value *message, Error *error);
+bool inbox_take(Inbox *inbox, msgpack_zone *zone, Pacer *pacer, Value *message, Error *error);
 
 /* What has arrived and was not taken. */
 static inline Text inbox_rest(const Inbox *inbox)

@@ -2,9 +2,44 @@
 
 #include "wire/reader.h"
 
-static bool unpack(Text bytes, msgpack_zone *zone, Value *value, Error *error)
+/* A longer message is unpacked in pieces of this many bytes, with pauses between. */
+#define PIECE_SIZE (256 << 10)
+
+static void free_zone(void *zone)
 {
-    msgpack_unpack_return status = msgpack_unpack(bytes.bytes, bytes.size, NULL, zone, value);
+    msgpack_zone_free(zone);
+}
+
+/* The unpacker has a zone of its own, which then lasts as long as ours. */
+static msgpack_unpack_return unpack_pieces(Text bytes, msgpack_zone *zone, Pacer *pacer,
+                                           Value *value)
+{
+    msgpack_unpacker unpacker;
+    msgpack_unpacked unpacked = {0};
+    if (!msgpack_unpacker_init(&unpacker, bytes.size + PIECE_SIZE))
+        return MSGPACK_UNPACK_NOMEM_ERROR;
+    msgpack_unpack_return status = MSGPACK_UNPACK_CONTINUE;
+    for (size_t at = 0; at < bytes.size && status == MSGPACK_UNPACK_CONTINUE; at += PIECE_SIZE) {
+        size_t size = bytes.size - at < PIECE_SIZE ? bytes.size - at : PIECE_SIZE;
+        memcpy(msgpack_unpacker_buffer(&unpacker), bytes.bytes + at, size);
+        msgpack_unpacker_buffer_consumed(&unpacker, size);
+        status = msgpack_unpacker_next(&unpacker, &unpacked);
+        pacer_pause(pacer);
+    }
+    msgpack_unpacker_destroy(&unpacker);
+    *value = unpacked.data;
+    if (status != MSGPACK_UNPACK_SUCCESS ||
+        (unpacked.zone && msgpack_zone_push_finalizer(zone, free_zone, unpacked.zone)))
+        return status;
+    msgpack_unpacked_destroy(&unpacked);
+    return MSGPACK_UNPACK_NOMEM_ERROR;
+}
+
+static bool unpack(Text bytes, msgpack_zone *zone, Pacer *pacer, Value *value, Error *error)
+{
+    msgpack_unpack_return status = bytes.size > PIECE_SIZE
+                                       ? unpack_pieces(bytes, zone, pacer, value)
+                                       : msgpack_unpack(bytes.bytes, bytes.size, NULL, zone, value);
     return status == MSGPACK_UNPACK_SUCCESS ||
            FAIL(error, status == MSGPACK_UNPACK_NOMEM_ERROR ? ERROR_SYSTEM : ERROR_BAD_MESSAGE,
                 "the message could not be unpacked");
@@ -65,13 +100,13 @@ static bool cut_out(Text bytes, Text rows, msgpack_zone *zone, Text *rest, Error
     return true;
 }
 
-bool message_unpack(Text bytes, msgpack_zone *zone, Value *message, Error *error)
+bool message_unpack(Text bytes, msgpack_zone *zone, Pacer *pacer, Value *message, Error *error)
 {
     Text rows, rest;
     uint32_t pair;
     if (!find_rows(bytes, &rows, &pair))
-        return unpack(bytes, zone, message, error);
-    if (!cut_out(bytes, rows, zone, &rest, error) || !unpack(rest, zone, message, error))
+        return unpack(bytes, zone, pacer, message, error);
+    if (!cut_out(bytes, rows, zone, &rest, error) || !unpack(rest, zone, pacer, message, error))
         return false;
     const Value *params = &message->via.array.ptr[message->via.array.size - 1];
     params->via.array.ptr->via.map.ptr[pair].val =

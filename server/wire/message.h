@@ -4,6 +4,7 @@
 #define FOOTING_WIRE_MESSAGE_H
 
 #include "base/error.h"
+#include "base/pacer.h"
 #include "wire/value.h"
 #include "wire/writer.h"
 
@@ -15,7 +16,7 @@ enum {
 
 /* `bytes` are exactly what bounds_scan found complete. The message points into them and the zone.
  */
-bool message_unpack(Text bytes, msgpack_zone *zone, Value *message, Error *error);
+bool message_unpack(Text bytes, msgpack_zone *zone, Pacer *pacer, Value *message, Error *error);
 
 /* Begins a notification, and returns its one parameter, to be filled with that many keys. */
 Map message_notify(Writer *out, const char *method, Axes axes, uint16_t keys);

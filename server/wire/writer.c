@@ -40,6 +40,25 @@ void write_bytes(Writer *writer, const void *bytes, size_t size)
         writer_advance(writer, mempcpy(at, bytes, size));
 }
 
+void writer_take(Writer *writer, Writer *tail)
+{
+    size_t head = writer->bytes.count, size = tail->bytes.count;
+    /* Moving it within pages that it has is several times quicker than filling fresh ones. */
+    if (size > KEPT_CAPACITY && head + size > writer->bytes.capacity && !writer->failed &&
+        head < size && writer_room(tail, head)) {
+        memmove(tail->bytes.items + head, tail->bytes.items, size);
+        if (head)
+            memcpy(tail->bytes.items, writer->bytes.items, head);
+        tail->bytes.count += head;
+        Writer spare = *writer;
+        *writer = *tail;
+        *tail = spare;
+    } else {
+        write_bytes(writer, tail->bytes.items, size);
+    }
+    writer_clear(tail);
+}
+
 static int append(void *writer, const char *bytes, size_t size)
 {
     write_bytes(writer, bytes, size);

@@ -24,6 +24,8 @@ void writer_clear(Writer *writer);
 void writer_trim(Writer *writer);
 
 void write_bytes(Writer *writer, const void *bytes, size_t size);
+/* Appends what `tail` holds, and empties it. A long tail's memory is taken over, not copied. */
+void writer_take(Writer *writer, Writer *tail);
 void write_nil(Writer *writer);
 void write_integer(Writer *writer, int64_t value);
 /* Bytes that aren't UTF-8 leave as '?', since stock clients refuse the whole message otherwise. */

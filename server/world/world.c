@@ -80,7 +80,8 @@ void world_listen(World *world, EventListener *listener, void *context)
 
 void world_set_pacer(World *world, Pacer *pacer)
 {
-    world->pacer = pacer;
+    world->pacer = world->ids.pacer = pacer;
+    world->near_bodies.pacer = world->near_objects.pacer = pacer;
 }
 
 void world_pause(const World *world)

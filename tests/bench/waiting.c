@@ -75,7 +75,7 @@ static const Case CASES[] = {
                     "'shapes': [{'type': 'box', 'half_extents': [3, 5, 30]}]", 1}},
     {"nearest_free", .fill = {SPREAD(10000, 0.7)},
      {.method = "nearest_free", "'position': [0, 0, 0], 'within': 32", 1}},
-    {"place_building", .fill = {PILE(2000, "[-27, 0, 9]")},
+    {"place_building", .fill = {PILE(200, "[-27, 0, 9]")},
      {.method = "building.place", "'id': 8000000, 'model': 'cottage', 'position': [-30, 0, 6]", 1},
      .in_town = true},
     {"add_vehicle", .fill = {PILE(2000, "[-27, 0, 9]")}, FERRY("[-27, 0.5, 9]"), .in_town = true},

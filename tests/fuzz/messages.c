@@ -51,7 +51,8 @@ static bool run_messages(Line *line)
         Value message;
         Error error = {0};
         InboxStatus status = inbox_scan(&line->inbox, &error);
-        if (status == INBOX_MESSAGE && !inbox_take(&line->inbox, &line->zone, &message, &error))
+        if (status == INBOX_MESSAGE &&
+            !inbox_take(&line->inbox, &line->zone, NULL, &message, &error))
             status = INBOX_BROKEN;
         if (status == INBOX_BROKEN) {
             require_explained(&error);

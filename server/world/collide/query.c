@@ -61,8 +61,9 @@ static bool gather(void *context, const Body *body, Vec3 feet)
            ARRAY_PUSH(gathering->found, (NearBody){body->id, feet, distance});
 }
 
-static int by_distance(const void *first, const void *second)
+static int by_distance(const void *first, const void *second, void *world)
 {
+    world_pause(world);
     const NearBody *a = first, *b = second;
     if (a->distance != b->distance)
         return a->distance < b->distance ? -1 : 1;
@@ -81,7 +82,7 @@ bool query_near(const World *world, Vec3 centre, double radius, Filter filter, N
     if (!overlap_bodies(world, &box, gather, &gathering, &work))
         return check_work(work, error) && FAIL_MEMORY(error);
     if (found->count)
-        qsort(found->items, found->count, sizeof(NearBody), by_distance);
+        qsort_r(found->items, found->count, sizeof(NearBody), by_distance, (void *)world);
     return true;
 }
 

@@ -52,9 +52,11 @@ bool broad_phase_reserve(BroadPhase *phase, size_t count)
     free(phase->buckets);
     phase->buckets = buckets;
     phase->bucket_count = size;
-    for (uint32_t slot = 0; slot < phase->links.count; slot++)
+    for (uint32_t slot = 0; slot < phase->links.count; slot++) {
+        pacer_pause(phase->pacer);
         if (phase->links.items[slot].key)
             link_in(phase, slot, phase->links.items[slot].key);
+    }
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/array.h"
+#include "base/pacer.h"
 #include "geometry/vec.h"
 
 #define BROAD_PHASE_LEVELS 11
@@ -29,6 +30,7 @@ typedef struct {
     float widest;    /* the greatest reach ever pinned */
     uint32_t levels; /* a bit for each that holds anything */
     uint32_t level_counts[BROAD_PHASE_LEVELS];
+    Pacer *pacer; /* for growing, or NULL */
 } BroadPhase;
 
 /* Each level's cells are four times as wide as the last's, and hold what reaches no further than a

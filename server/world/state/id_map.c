@@ -20,9 +20,11 @@ static bool grow(IdMap *map)
         return false;
     map->table = table;
     map->size = size;
-    for (size_t i = 0; i < old_size; i++)
+    for (size_t i = 0; i < old_size; i++) {
+        pacer_pause(map->pacer);
         if (old[i].id != 0)
             insert(map, old[i]);
+    }
     free(old);
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     IdEntry *table;     /* open addressing, at most three quarters full */
     size_t size, count; /* the size is a power of two */
+    Pacer *pacer;       /* for growing, or NULL */
     RosterKind kinds[ENTITY_KIND_COUNT];
 } IdMap;
 

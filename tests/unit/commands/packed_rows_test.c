@@ -234,7 +234,7 @@ static bool compare_next_message(Side *direct, Side *general, msgpack_zone *zone
     bounds_start(&bounds, size);
     Value lazy, whole;
     bool unpacked = bounds_scan(&bounds, bytes, size) == BOUNDS_COMPLETE && bounds.length == size &&
-                    message_unpack((Text){bytes, size}, zone, &lazy, &direct->error) &&
+                    message_unpack((Text){bytes, size}, zone, NULL, &lazy, &direct->error) &&
                     msgpack_unpack(bytes, size, NULL, zone, &whole) == MSGPACK_UNPACK_SUCCESS;
     if (!unpacked)
         cr_assert_fail("a message was refused");
