@@ -128,7 +128,11 @@ static void shed_memory(Connections *connections)
 static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
     (void)suggested;
-    *room = inbox_room(&((Connection *)handle->data)->inbox);
+    Connection *connection = handle->data;
+    /* So that the time for which it was idle isn't held against it. */
+    ticker_read(connection->owner->clock);
+    connection_meter(connection);
+    *room = inbox_room(&connection->inbox);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)

@@ -118,11 +118,15 @@ void connections_trim(Connections *connections)
         connection_trim(connection);
 }
 
-/* In byte-milliseconds. Closing one whose call is under way would free little until that ends. */
+/* In byte-milliseconds. One that keeps to its share is not to blame, and closing one whose call is
+ * under way would free little until that ends. */
 static double burden(const Connection *connection)
 {
-    double stuck_ms = connection->owner->service->now_ms - connection->progress_ms;
-    return connection->is_running ? 0 : (double)connection->charged * (stuck_ms + 1);
+    const Connections *owner = connection->owner;
+    if (connection->is_running ||
+        connection->charged <= owner->service->limits.buffer_bytes / owner->count)
+        return 0;
+    return (double)connection->charged * (owner->service->now_ms - connection->progress_ms + 1);
 }
 
 Connection *connections_worst_over_limit(Connections *connections)

@@ -64,10 +64,12 @@ static bool update(Snapshot *snapshot, uint32_t number, const Placement *now)
 static bool number_new_slots(Snapshot *snapshot, const World *world)
 {
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
-        while (snapshot->numbers[kind].count < world_slot_count(world, kind))
+        while (snapshot->numbers[kind].count < world_slot_count(world, kind)) {
+            world_pause(world);
             if (!ARRAY_PUSH(&snapshot->numbers[kind], (uint32_t)snapshot->entries.count) ||
                 !ARRAY_PUSH(&snapshot->entries, (Entry){0}))
                 return false;
+        }
     return true;
 }
 

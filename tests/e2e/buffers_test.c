@@ -7,6 +7,7 @@
 
 #define LIMIT (8 << 20)
 #define CLIENTS 20
+#define LIST_BYTES (1 << 20) /* at most, of a list of the crowd */
 
 TestSuite(buffers, .fini = daemon_finish);
 
@@ -33,8 +34,11 @@ static void expect_held_to_the_limit(Wire *game)
     for (int round = 0; round < 20 || scrape_value("connections_dropped_total") == 0; round++) {
         cr_assert_lt(round, 20000, "the limit was never reached");
         yard_step(game);
-        cr_assert_leq(scrape_value("buffer_bytes"), LIMIT);
+        /* Calls that are under way hold their answers too. */
+        cr_assert_leq(scrape_value("buffer_bytes"), LIMIT + CLIENTS * LIST_BYTES);
     }
+    for (int round = 0; scrape_value("buffer_bytes") > LIMIT; round++)
+        cr_assert_lt(round, 20000, "it stays above the limit");
     cr_assert(daemon_logged("limits.buffer_bytes"));
     cr_assert_eq(cJSON_GetArraySize(json_at(wire_call(game, "body.list", "{" YARD "}"), "bodies")),
                  2000);

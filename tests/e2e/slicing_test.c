@@ -104,6 +104,23 @@ Test(slicing, a_connection_that_is_lost_while_it_waits_leaves_nothing_behind)
     ASSERT_JSON(wire_call(other, "world.get", "{" YARD "}"), "{'subscriptions': 0}");
 }
 
+Test(slicing, a_message_that_is_unpacked_in_pieces_is_read_whole)
+{
+    enum {
+        RAYS = 20000
+    };
+    static char text[RAYS * 48];
+    char *end = text;
+    for (int i = 0; i < RAYS; i++)
+        end += sprintf(end, "%s[[%.4f,1.5,0.5],[9.5,1.5,0.5]]", i ? "," : "", i * 1e-4);
+    const cJSON *hit = json_at(
+        wire_call(busy, "raycast", "{" YARD ", 'kind': 'move', 'rays': [%s]}", text), "hits.0");
+    int count = 0;
+    for (; hit; hit = hit->next, count++)
+        cr_assert_float_eq(json_number(hit, "distance"), 5 - count * 1e-4, 1e-6);
+    cr_assert_eq(count, RAYS);
+}
+
 Test(slicing, a_stop_lets_the_call_end_and_answers_it)
 {
     wire_send(busy, LONG_CALL);

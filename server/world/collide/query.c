@@ -46,11 +46,17 @@ bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit,
     return check_work(work, error);
 }
 
+/* Small, since qsort puts larger items in their places in one go at its end. */
+typedef struct {
+    double distance;
+    Id id;
+} Rank;
+
 typedef struct {
     Vec3 centre;
     double radius;
     Filter filter;
-    NearBodies *found;
+    ARRAY(Rank) ranks;
 } Gathering;
 
 static bool gather(void *context, const Body *body, Vec3 feet)
@@ -58,16 +64,31 @@ static bool gather(void *context, const Body *body, Vec3 feet)
     Gathering *gathering = context;
     double distance = vec3_distance(feet, gathering->centre);
     return distance > gathering->radius || !filter_passes(gathering->filter, body) ||
-           ARRAY_PUSH(gathering->found, (NearBody){body->id, feet, distance});
+           ARRAY_PUSH(&gathering->ranks, (Rank){distance, body->id});
 }
 
 static int by_distance(const void *first, const void *second, void *world)
 {
     world_pause(world);
-    const NearBody *a = first, *b = second;
+    const Rank *a = first, *b = second;
     if (a->distance != b->distance)
         return a->distance < b->distance ? -1 : 1;
     return (a->id > b->id) - (a->id < b->id);
+}
+
+static bool list_in_order(const World *world, Rank *ranks, size_t count, NearBodies *found)
+{
+    if (count)
+        qsort_r(ranks, count, sizeof *ranks, by_distance, (void *)world);
+    if (!ARRAY_RESERVE(found, count))
+        return false;
+    for (const Rank *rank = ranks; found->count < count; rank++) {
+        world_pause(world);
+        Placement body;
+        world_find(world, rank->id, &body);
+        found->items[found->count++] = (NearBody){rank->id, body.position, rank->distance};
+    }
+    return true;
 }
 
 bool query_near(const World *world, Vec3 centre, double radius, Filter filter, NearBodies *found,
@@ -76,14 +97,13 @@ bool query_near(const World *world, Vec3 centre, double radius, Filter filter, N
     if (!position_check(centre, "position", error) ||
         !check_length(radius, "radius", MAX_NEAR_RADIUS, error))
         return false;
-    Gathering gathering = {centre, radius, filter, found};
+    Gathering gathering = {centre, radius, filter, {0}};
     Box box = box_grown((Box){centre, centre}, radius);
     long work = QUERY_WORK;
-    if (!overlap_bodies(world, &box, gather, &gathering, &work))
-        return check_work(work, error) && FAIL_MEMORY(error);
-    if (found->count)
-        qsort_r(found->items, found->count, sizeof(NearBody), by_distance, (void *)world);
-    return true;
+    bool ok = overlap_bodies(world, &box, gather, &gathering, &work) &&
+              list_in_order(world, gathering.ranks.items, gathering.ranks.count, found);
+    free(gathering.ranks.items);
+    return ok || (check_work(work, error) && FAIL_MEMORY(error));
 }
 
 bool query_free(World *world, const FreeSearch *search, const BodySettings *settings,

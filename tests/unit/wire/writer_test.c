@@ -14,3 +14,22 @@ Test(writer, trimming_frees_a_large_buffer_only_once_it_is_empty)
     writer_trim(&writer);
     cr_assert_eq(writer.bytes.capacity, 0);
 }
+
+Test(writer, taking_a_tail_appends_it_whether_or_not_it_takes_its_memory)
+{
+    static char bytes[3 << 20];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)(i % 251);
+    const size_t sizes[][2] = {{0, 0}, {5, 100}, {0, 2 << 20}, {7, 2 << 20}, {2 << 20, 1 << 20}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        Writer writer = {0}, tail = {0};
+        size_t all = sizes[i][0] + sizes[i][1];
+        write_bytes(&writer, bytes, sizes[i][0]);
+        write_bytes(&tail, bytes + sizes[i][0], sizes[i][1]);
+        writer_take(&writer, &tail);
+        cr_assert(writer.bytes.count == all && tail.bytes.count == 0);
+        cr_assert(all == 0 || memcmp(writer.bytes.items, bytes, all) == 0);
+        writer_free(&writer);
+        writer_free(&tail);
+    }
+}
