@@ -53,10 +53,10 @@ void writer_take(Writer *writer, Writer *tail)
         Writer spare = *writer;
         *writer = *tail;
         *tail = spare;
-    } else {
+        writer_clear(tail);
+    } else if (tail->bytes.items) {
         write_bytes(writer, tail->bytes.items, size);
     }
-    writer_clear(tail);
 }
 
 static int append(void *writer, const char *bytes, size_t size)

@@ -24,7 +24,8 @@ void writer_clear(Writer *writer);
 void writer_trim(Writer *writer);
 
 void write_bytes(Writer *writer, const void *bytes, size_t size);
-/* Appends what `tail` holds, and empties it. A long tail's memory is taken over, not copied. */
+/* Appends what `tail` holds. One of over 1 MiB may give up its memory for that, and be left empty.
+ */
 void writer_take(Writer *writer, Writer *tail);
 void write_nil(Writer *writer);
 void write_integer(Writer *writer, int64_t value);

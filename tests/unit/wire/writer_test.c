@@ -27,7 +27,7 @@ Test(writer, taking_a_tail_appends_it_whether_or_not_it_takes_its_memory)
         write_bytes(&writer, bytes, sizes[i][0]);
         write_bytes(&tail, bytes + sizes[i][0], sizes[i][1]);
         writer_take(&writer, &tail);
-        cr_assert(writer.bytes.count == all && tail.bytes.count == 0);
+        cr_assert_eq(writer.bytes.count, all);
         cr_assert(all == 0 || memcmp(writer.bytes.items, bytes, all) == 0);
         writer_free(&writer);
         writer_free(&tail);
