@@ -2,6 +2,9 @@
 
 .PHONY: hostile isolation kills lint lint-packages script-lint c-lint format
 
+# No daemon that a target starts saves among the user's own state.
+export XDG_STATE_HOME := $(abspath $(BUILD))/state
+
 hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 	@FOOTING_HOSTILE_ROWS=$${FOOTING_HOSTILE_ROWS:-1000000} $< --filter 'hostile/*'
 

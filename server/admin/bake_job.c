@@ -73,16 +73,18 @@ static int spawn(Bakery *bakery, uv_loop_t *loop, const char *path)
 {
     char scale[32], up[] = {bakery->options.up, '\0'};
     snprintf(scale, sizeof scale, "%.17g", bakery->options.scale);
-    char *arguments[10] = {"footing", "bake", (char *)path, "-o", bakery->output};
-    size_t count = 5;
+    char *arguments[11] = {"footing", "bake", "-o", bakery->output};
+    size_t count = 4;
     if (bakery->options.scale > 0) {
         arguments[count++] = "--scale";
         arguments[count++] = scale;
     }
     if (*up) {
         arguments[count++] = "--up";
-        arguments[count] = up;
+        arguments[count++] = up;
     }
+    arguments[count++] = "--";
+    arguments[count] = (char *)path;
     uv_stdio_container_t streams[] = {{.flags = UV_IGNORE},
                                       {.flags = UV_IGNORE},
                                       {UV_INHERIT_FD, .data.fd = fileno(bakery->complaints)}};

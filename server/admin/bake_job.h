@@ -25,7 +25,7 @@ typedef struct Bakery {
     Error error, opening_error; /* the second is the other thread's */
 } Bakery;
 
-/* `path` is absolute. If this succeeds, `done` is called in a later turn of the loop. */
+/* If this succeeds, `done` is called in a later turn of the loop. */
 bool bakery_start(Bakery *bakery, uv_loop_t *loop, const char *path, const LevelOptions *options,
                   BakeryDone *done, void *context, Error *error);
 /* Makes a bake under way fail soon. */

@@ -1,5 +1,8 @@
 #include "admin/exchange.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "admin/json.h"
 #include "admin/routes.h"
 
@@ -44,6 +47,8 @@ static void destroy(Exchange *exchange)
     writer_free(&exchange->request.body);
     writer_free(&exchange->request.result);
     free(exchange->request.content);
+    if (exchange->request.file)
+        fclose(exchange->request.file);
     free(exchange);
 }
 
@@ -110,7 +115,7 @@ static void advance(Request *request)
         uv_queue_work(exchange->owner->resumed.loop, &exchange->writing, write_json, on_written);
         return;
     }
-    if (!request->content)
+    if (!request->content && !request->file)
         write_json(&exchange->writing);
     on_written(&exchange->writing, 0);
 }
@@ -156,12 +161,21 @@ void exchange_take_body(Exchange *exchange, const char *bytes, size_t size)
     writer_free(&request->body);
 }
 
+static struct MHD_Response *response_of_file(FILE *file)
+{
+    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+    return descriptor < 0 ? NULL
+                          : MHD_create_response_from_fd64((uint64_t)lseek(descriptor, 0, SEEK_END),
+                                                          descriptor);
+}
+
 static enum MHD_Result send_answer(Request *request)
 {
     struct MHD_Response *response =
-        request->content ? MHD_create_response_from_buffer(strlen(request->content),
-                                                           request->content, MHD_RESPMEM_MUST_FREE)
-                         : NULL;
+        request->file      ? response_of_file(request->file)
+        : request->content ? MHD_create_response_from_buffer(
+                                 strlen(request->content), request->content, MHD_RESPMEM_MUST_FREE)
+                           : NULL;
     if (!response)
         return MHD_NO;
     request->content = NULL;

@@ -93,10 +93,21 @@ static void put_histogram(FILE *out, const char *name, const char *help, const H
     fprintf(out, "footing_%s_count %" PRIu64 "\n", name, count);
 }
 
+static size_t count_waiting(const Service *service)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < service->instances.count; i++)
+        count += service->instances.items[i]->ledger.waiting;
+    for (size_t i = 0; i < service->waiting.count; i++)
+        count += service->waiting.items[i].things;
+    return count;
+}
+
 static void put_totals(FILE *out, const Service *service)
 {
     const Meters *meters = &service->meters;
-    StateProgress saved = service->state ? state_file_progress(service->state) : (StateProgress){0};
+    JournalProgress saved =
+        service->journal ? journal_progress(service->journal) : (JournalProgress){0};
     size_t resident = 0;
     uv_resident_set_memory(&resident);
     struct mallinfo2 heap = mallinfo2();
@@ -120,6 +131,8 @@ static void put_totals(FILE *out, const Service *service)
          meters->buffer_bytes},
         {"unsaved_commits", "gauge", "Groups of changes that wait for the disk.",
          saved.queued - saved.committed},
+        {"waiting_records", "gauge", "Saved records that no level fits for now.",
+         count_waiting(service)},
         {"saving_fails", "gauge", "1 while state can't be written.",
          saved.failed > saved.committed},
         {"resident_memory_bytes", "gauge", "The daemon's resident memory.", resident},

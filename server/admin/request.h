@@ -4,6 +4,7 @@
 #define FOOTING_ADMIN_REQUEST_H
 
 #include <microhttpd.h>
+#include <stdio.h>
 
 #include "net/connection.h"
 
@@ -21,10 +22,12 @@ struct Request {
     Instance *instance; /* the world that a GET's {name} names */
     Writer body;
 
-    /* The answer is `error` if that is set, or else `content`, or else `result` as JSON. */
+    /* The answer is `error` if that is set, or else `file` or `content`, or else `result` as JSON.
+     */
     Error error;
     unsigned status; /* or 0 for the one that fits */
     char *content;   /* from malloc, with a NUL at its end */
+    FILE *file;      /* to be sent whole, and closed */
     const char *content_type;
     Writer result;
     char allow[32]; /* the verbs that the path takes, if another was used */

@@ -6,8 +6,8 @@
 #include "admin/request.h"
 
 /* clang-format off */
-Responder get_health, get_metrics, get_openapi, get_connections, call_method, put_world,
-    delete_world, get_bodies, get_objects, get_buildings, get_vehicles, get_surfaces, get_positions,
-    get_corrections, post_call;
+Responder get_health, get_metrics, get_openapi, get_connections, get_backup, get_waiting_worlds,
+    call_method, put_world, delete_world, get_bodies, get_objects, get_buildings, get_vehicles,
+    get_waiting, get_surfaces, get_positions, get_corrections, post_call;
 
 #endif

@@ -59,14 +59,14 @@ bool config_add_world(Config *config, const char *path, const char *name,
                       const LevelOptions *options, Error *error)
 {
     const char *file = basename(path);
-    if (!ARRAY_PUSH(&config->worlds, (WorldSource){.options = *options}))
+    if (!ARRAY_PUSH(&config->worlds, (GivenLevel){.options = *options}))
         return FAIL_MEMORY(error);
-    WorldSource *source = &config->worlds.items[config->worlds.count - 1];
+    GivenLevel *source = &config->worlds.items[config->worlds.count - 1];
     source->path = strdup(path);
     source->name = name ? strdup(name) : strndup(file, strcspn(file, "."));
     if (!source->path || !source->name)
         return FAIL_MEMORY(error);
-    for (const WorldSource *other = config->worlds.items; other < source; other++)
+    for (const GivenLevel *other = config->worlds.items; other < source; other++)
         if (strcmp(other->name, source->name) == 0)
             return FAIL(error, ERROR_EXISTS,
                         "%s and %s would both be the world \"%s\"; rename a file, or give it a "
@@ -217,14 +217,16 @@ static bool read_root(Config *config, const char *home, const cJSON *root, Error
 {
     static const char *const keys[] = {"version",   "listen",     "admin",  "clock",  "tick_hz",
                                        "data_dir",  "worlds_dir", "record", "worlds", "limits",
-                                       "log_level", "log_format", NULL};
+                                       "log_level", "log_format", "save",   NULL};
     const char *clock = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
+    config->saves_nothing = cJSON_IsFalse(cJSON_GetObjectItemCaseSensitive(root, "save"));
     return json_get_integer(root, "version", 1, CONFIG_VERSION, &(long){0}, error) &&
            json_check_keys(root, keys, error) && read_endpoints(config, home, root, error) &&
            json_get_string(root, "clock", &clock, error) &&
            (!clock || in_key("clock", config_set_clock(config, clock, error), error)) &&
            json_get_number(root, "tick_hz", MIN_TICK_HZ, MAX_TICK_HZ, &config->tick_hz, error) &&
+           json_get_bool(root, "save", &(bool){0}, error) &&
            read_folder(&config->data_dir, home, root, "data_dir", error) &&
            read_folder(&config->worlds_dir, home, root, "worlds_dir", error) &&
            read_folder(&config->record_dir, home, root, "record", error) &&

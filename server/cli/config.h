@@ -13,18 +13,14 @@
 #define MAX_TICK_HZ 1000.0
 
 typedef struct {
-    char *path, *name;
-    LevelOptions options;
-} WorldSource;
-
-typedef struct {
     Endpoints endpoints;
     bool manual_clock;
     double tick_hz;
+    bool saves_nothing, salvages;
     char *data_dir;   /* or NULL */
     char *worlds_dir; /* or NULL */
     char *record_dir; /* or NULL */
-    ARRAY(WorldSource) worlds;
+    ARRAY(GivenLevel) worlds;
     Limits limits;
     LogStyle log;
 } Config;

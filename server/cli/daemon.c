@@ -7,11 +7,15 @@
 #include "net/connection.h"
 #include "net/log.h"
 
-static const int STOP_SIGNALS[] = {SIGTERM, SIGINT};
+static const int STOP_SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
+
+/* Not libuv's handles, whose closing would let a second signal end the process before it has saved.
+ */
+static uv_async_t stopper;
+static volatile sig_atomic_t stop_signal;
 
 typedef struct {
     uv_loop_t loop;
-    uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
     Ticker clock;
     CommitWaiters waiters;
     Connections connections;
@@ -19,6 +23,14 @@ typedef struct {
     Socket listeners[MAX_LISTENERS];
     Endpoints open;
 } Server;
+
+const Address *endpoints_first(const Endpoints *endpoints)
+{
+    for (size_t i = 0; i < endpoints->rpc_count; i++)
+        if (!address_is_unix(&endpoints->rpc[i]))
+            return &endpoints->rpc[i];
+    return &endpoints->rpc[0];
+}
 
 static void on_connection(uv_stream_t *listener, int status)
 {
@@ -49,10 +61,24 @@ static bool add_listener(Server *server, Address address, Error *error)
     return !status || FAIL(error, ERROR_SYSTEM, "can't listen: %s", uv_strerror(status));
 }
 
-static void on_signal(uv_signal_t *handle, int number)
+static void on_signal(int number)
 {
-    log_line(LOG_INFO, "stopping on SIG%s", sigabbrev_np(number));
+    stop_signal = number;
+    uv_async_send(&stopper); /* NOLINT(bugprone-signal-handler): libuv says that it is safe */
+}
+
+static void on_stop(uv_async_t *handle)
+{
+    log_line(LOG_INFO, "stopping on SIG%s", sigabbrev_np(stop_signal));
     uv_stop(handle->loop);
+}
+
+/* Under nohup, a hang-up stays ignored. */
+static void handle_stop_signals(void (*handler)(int))
+{
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
+        if (signal(STOP_SIGNALS[i], handler) == SIG_IGN && STOP_SIGNALS[i] == SIGHUP)
+            signal(SIGHUP, SIG_IGN);
 }
 
 /* The usual soft limit of 1,024 files is for select(), and below limits.connections. */
@@ -70,12 +96,10 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     allow_many_files();
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
-        uv_signal_init(&server->loop, &server->signals[i]);
-        uv_signal_start(&server->signals[i], on_signal, STOP_SIGNALS[i]);
-    }
+    uv_async_init(&server->loop, &stopper, on_stop);
+    handle_stop_signals(on_signal);
     ticker_start(&server->clock, &server->loop, service);
-    commit_waiters_start(&server->waiters, &server->loop, service->state);
+    commit_waiters_start(&server->waiters, &server->loop, service->journal);
     connections_start(&server->connections, &server->loop, &server->clock);
     server->connections.waiters = &server->waiters;
     for (size_t i = 0; i < endpoints->rpc_count; i++)
@@ -91,6 +115,7 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
 /* Undoes as much as start did. */
 static void stop(Server *server)
 {
+    handle_stop_signals(SIG_IGN);
     ticker_stop(&server->clock);
     admin_stop(&server->admin);
     for (size_t i = 0; i < server->open.rpc_count; i++) {
@@ -99,8 +124,7 @@ static void stop(Server *server)
     }
     connections_stop(&server->connections);
     commit_waiters_stop(&server->waiters);
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
-        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_close((uv_handle_t *)&stopper, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
 }

@@ -14,10 +14,14 @@ typedef struct {
     Address admin;
 } Endpoints;
 
+/* The one that the daemon is known by: the first that is TCP, or else the first. */
+const Address *endpoints_first(const Endpoints *endpoints);
+
 /* Is told the addresses, with their real ports, once they all answer. */
 typedef void DaemonReady(const Endpoints *endpoints);
 
-/* Serves until SIGTERM or SIGINT. False if it could not start. */
+/* Serves until SIGTERM, SIGINT or SIGHUP, which are ignored afterwards. False if it could not
+ * start. */
 bool daemon_run(Service *service, const Endpoints *endpoints, DaemonReady *ready, Error *error);
 
 #endif

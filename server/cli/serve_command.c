@@ -23,7 +23,11 @@ static const char HELP[] =
     "  --log-format FORMAT  text (the default) or json\n"
     "  --worlds-dir DIR     the folder from which the admin port may load worlds\n"
     "  --record DIR         record each world's calls there, for `footing replay`\n"
-    "  --data-dir DIR       the daemon's own folder, created if absent\n" LEVEL_FLAGS_HELP;
+    "  --data-dir DIR       where state is saved (a folder in $XDG_STATE_HOME/footing that is\n"
+    "                       named for the address; none on port 0 or the manual clock)\n"
+    "  --no-save            keep state in memory only\n"
+    "  --salvage            if the saved state is damaged, start with what can be "
+    "read\n" LEVEL_FLAGS_HELP;
 
 static const struct option FLAGS[] = {
     {"config", required_argument, NULL, 'f'},
@@ -33,6 +37,8 @@ static const struct option FLAGS[] = {
     {"clock", required_argument, NULL, 'c'},
     {"tick-hz", required_argument, NULL, 't'},
     {"data-dir", required_argument, NULL, 'd'},
+    {"no-save", no_argument, NULL, 'n'},
+    {"salvage", no_argument, NULL, 'S'},
     {"worlds-dir", required_argument, NULL, 'w'},
     {"record", required_argument, NULL, 'r'},
     {"log-level", required_argument, NULL, 'v'},
@@ -62,7 +68,12 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
         return config_set_clock(config, value, error);
     case 't':
         return read_tick_hz(value, &config->tick_hz, error);
+    case 'n':
+        return config->saves_nothing = true;
+    case 'S':
+        return config->salvages = true;
     case 'd':
+        config->saves_nothing = false;
         return config_set_folder(&config->data_dir, value, error);
     case 'v':
         return log_parse_level(value, &config->log, error);

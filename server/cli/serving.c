@@ -1,17 +1,15 @@
 #include "cli/serving.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <uv.h>
 
 #include "admin/load_world.h"
-#include "bake/plausibility.h"
 #include "cli/entropy.h"
 #include "cli/progress_bar.h"
-#include "commands/restore.h"
-#include "service/recorder.h"
+#include "cli/state_folder.h"
+#include "service/persistence.h"
 #include "service/token.h"
+#include "store/data_folder.h"
 
 static bool set_access(Service *service, const Endpoints *endpoints, Error *error)
 {
@@ -29,53 +27,30 @@ static bool set_access(Service *service, const Endpoints *endpoints, Error *erro
     return service->admin_token || address_check_loopback(&endpoints->admin, admin, error);
 }
 
-/* With any parents that it lacks. */
-static bool make_folder(char *path, Error *error)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    struct stat folder;
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        return FAIL(error, ERROR_SYSTEM, "can't create the folder %s: %s", path, strerror(errno));
-    return (stat(path, &folder) == 0 && S_ISDIR(folder.st_mode)) ||
-           FAIL(error, ERROR_INVALID, "%s is not a folder", path);
-}
-
-static bool load_world(Service *service, const WorldSource *source, Error *error)
+static Level *load_level(const GivenLevel *given, Error *error)
 {
     uint64_t started = uv_hrtime();
-    Level *level = level_load_showing_progress(source->path, &source->options, error);
-    if (!level)
-        return false;
-    bool ok = service_add(service, text_of(source->name), level, error);
-    if (ok)
-        log_line(LOG_INFO, "world \"%s\": %zu triangles from %s in %.0f ms", source->name,
-                 space_face_count(&level->ground), source->path,
+    if (!service_check_name(text_of(given->name), error)) {
+        error_prefix(error, "%s", given->path);
+        return NULL;
+    }
+    Level *level = level_load_showing_progress(given->path, &given->options, error);
+    if (level)
+        log_line(LOG_INFO, "world \"%s\": %zu triangles from %s in %.0f ms", given->name,
+                 space_face_count(&level->ground), given->path,
                  (double)(uv_hrtime() - started) / 1e6);
-    else
-        error_prefix(error, "%s", source->path);
-    char doubt[DOUBT_SIZE];
-    if (ok && level_is_implausible(level, doubt))
-        log_line(LOG_WARNING, "world \"%s\": %s", source->name, doubt);
-    level_release(level);
-    return ok;
+    return level;
 }
 
 /* The line names the first TCP address if there is one, since scripts read HOST:PORT from it. */
 static void announce(const Endpoints *endpoints)
 {
     char rpc[ADDRESS_TEXT_SIZE], admin[ADDRESS_TEXT_SIZE];
-    const Address *named = &endpoints->rpc[0];
     for (size_t i = 0; i < endpoints->rpc_count; i++) {
-        if (address_is_unix(named) && !address_is_unix(&endpoints->rpc[i]))
-            named = &endpoints->rpc[i];
         address_format(&endpoints->rpc[i], rpc);
         log_line(LOG_INFO, "MessagePack-RPC on %s", rpc);
     }
-    address_format(named, rpc);
+    address_format(endpoints_first(endpoints), rpc);
     address_format(&endpoints->admin, admin);
     printf("listening rpc=%s admin=%s\n", rpc, admin);
     fflush(stdout);
@@ -98,37 +73,72 @@ static void log_recording(const char *world, const char *path, const char *fault
         log_line(LOG_INFO, "world \"%s\": recording to %s", world, path);
 }
 
-/* Only once the levels are in, since reading them forks and recording starts a thread. */
 static bool start_recording(Service *service, const char *folder, Error *error)
 {
-    service->recordings =
-        recording_folder_open(folder, service->limits.recording_bytes, log_recording, error);
-    for (size_t i = 0; i < service->instances.count; i++)
-        if (!recorder_start(service, service->instances.items[i]))
-            return FAIL_MEMORY(error);
+    if (folder_make(folder, 0777, error))
+        service->recordings =
+            recording_folder_open(folder, service->limits.recording_bytes,
+                                  service->limits.recording_folder_bytes, log_recording, error);
     return service->recordings != NULL;
 }
 
-static void report_misfit(const char *world, Id id, const char *message)
+static bool open_journal(Service *service, const Config *config, Error *error)
 {
-    if (id == 0)
-        log_line(LOG_WARNING, "saved world \"%s\": %s", world, message);
-    else
-        log_line(LOG_WARNING, "saved id %lld of world \"%s\": %s", (long long)id, world, message);
+    char folder[PATH_MAX];
+    if (!state_folder_make(config, folder, error))
+        return false;
+    if (!*folder) {
+        log_line(LOG_INFO, "keeping state in memory only");
+        return true;
+    }
+    JournalBackend *backend = data_folder_open(folder, config->salvages, error);
+    if (!backend)
+        return false;
+    if (error->code)
+        log_line(LOG_WARNING, "%s", error->message);
+    log_line(LOG_INFO, "saving state in %s", folder);
+    service->journal = journal_open(backend, error);
+    return service->journal != NULL;
 }
 
-static bool open_state(Service *service, const char *folder, Error *error)
+/* The levels come first, since reading them forks, and the rest starts threads. */
+static bool open_worlds(Service *service, const Config *config, Error *error)
 {
-    service->state = state_file_open(folder, error);
-    return service->state && restore_state(service, loading_reopen, report_misfit, error);
-}
-
-/* The poses of the last moments are saved only after a run that began well. */
-static bool close_state(Service *service, bool ok, Error *error)
-{
+    size_t count = service->given_count;
+    Level **levels = (Level **)calloc(count + 1, sizeof(Level *));
+    RestoreReport report = {.listener = loading_log_misfit};
+    bool ok = (levels || FAIL_MEMORY(error)) &&
+              (count <= service->limits.worlds ||
+               FAIL(error, ERROR_LIMIT, "there may be %zu worlds (limits.worlds)",
+                    service->limits.worlds));
+    for (size_t i = 0; ok && i < count; i++) {
+        levels[i] = load_level(&service->given[i], error);
+        ok = levels[i] != NULL;
+    }
+    ok = ok && (!config->record_dir || start_recording(service, config->record_dir, error)) &&
+         open_journal(service, config, error) &&
+         start_up(service, levels, loading_reopen, &report, error);
+    for (size_t i = 0; levels && i < count; i++)
+        level_release(levels[i]);
+    free((void *)levels);
+    if (report.misfits > MISFITS_TOLD)
+        log_line(LOG_WARNING, "%zu more saved ids don't fit as they were",
+                 report.misfits - MISFITS_TOLD);
     for (size_t i = 0; ok && i < service->instances.count; i++)
-        persistence_sweep(service, service->instances.items[i], 1);
-    return (!service->state || state_file_close(service->state, ok ? error : &(Error){0})) && ok;
+        if (!service->instances.items[i]->record.origin)
+            loading_log_faults(service->instances.items[i]);
+    return ok;
+}
+
+/* The moves of the last moments are saved only after a run that began well. */
+static bool close_journal(Service *service, bool ok, Error *error)
+{
+    jobs_finish(&service->jobs);
+    if (!service->journal)
+        return ok;
+    for (size_t i = 0; ok && i < service->instances.count; i++)
+        persistence_save_moved(service, service->instances.items[i]);
+    return journal_close(service->journal, ok ? error : &(Error){0}) && ok;
 }
 
 bool serve(const Config *config, Error *error)
@@ -138,20 +148,14 @@ bool serve(const Config *config, Error *error)
         log_line(LOG_WARNING, "no level was given, so there is no world to serve");
     Service service = {.limits = config->limits,
                        .worlds_dir = config->worlds_dir,
+                       .given = config->worlds.items,
+                       .given_count = config->worlds.count,
                        .manual_clock = config->manual_clock,
                        .tick_hz = config->tick_hz};
     bool ok = set_access(&service, &config->endpoints, error) && pick_boot(&service.boot, error) &&
-              (!config->data_dir || make_folder(config->data_dir, error)) &&
-              (!config->record_dir || make_folder(config->record_dir, error));
-    for (size_t i = 0; ok && i < config->worlds.count; i++)
-        ok = load_world(&service, &config->worlds.items[i], error);
-    ok = ok && (!config->record_dir || start_recording(&service, config->record_dir, error)) &&
-         (!config->data_dir || open_state(&service, config->data_dir, error));
-    for (size_t i = 0; ok && i < service.instances.count; i++)
-        if (!service.instances.items[i]->origin)
-            loading_log_faults(service.instances.items[i]);
-    ok = ok && daemon_run(&service, &config->endpoints, announce, error);
-    ok = close_state(&service, ok, error);
+              open_worlds(&service, config, error) &&
+              daemon_run(&service, &config->endpoints, announce, error);
+    ok = close_journal(&service, ok, error);
     service_free(&service);
     recording_folder_close(service.recordings);
     return ok;

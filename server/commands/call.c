@@ -1,5 +1,7 @@
 #include "commands/call.h"
 
+#include "service/persistence.h"
+
 static const Value *value_of(const Call *call, const char *key)
 {
     static const Value nil = {.type = MSGPACK_OBJECT_NIL};
@@ -62,6 +64,23 @@ Vec3 call_vector(const Call *call, const char *key)
     if (list.size == 3)
         value_coordinates(list.ptr, &outer);
     return axes_in(call->result.axes, outer);
+}
+
+bool call_keep_keys(const Call *call)
+{
+    Instance *instance = call->instance;
+    Id id = call_id(call);
+    for (size_t i = 0; id < 0 && i < call->arguments.count; i++) {
+        const char *key = call->arguments.keys[i].name;
+        if (call_has(call, key) && !ledger_note_key(&instance->ledger, call->world, id, key))
+            instance->reports.is_short = true;
+    }
+    return true;
+}
+
+bool call_remove_waiting(const Call *call, RecordKind kind)
+{
+    return persistence_remove_waiting(call->instance, call_id(call), kind);
 }
 
 const Model *call_model(const Call *call)

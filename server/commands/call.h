@@ -52,6 +52,11 @@ static inline Id call_id(const Call *call)
     return call_integer(call, "id", 0);
 }
 
+/* For a call that has set them: the values of its keys then no longer follow the level. */
+bool call_keep_keys(const Call *call);
+/* For a call that found nothing to remove: true if a saved record of that kind waited instead. */
+bool call_remove_waiting(const Call *call, RecordKind kind);
+
 /* The one that the key `model` names. NULL, with an error, if the level has none. */
 const Model *call_model(const Call *call);
 /* Fails if the world's `count` of those things has reached `most`, which is

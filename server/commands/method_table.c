@@ -199,6 +199,6 @@ const Key SHAPE_KEYS[] = {{"offset", KEY_VECTOR, OPTIONAL, NULL},
     {"half_extents", KEY_VECTOR, OPTIONAL, NULL}, {"scale", KEY_SCALE, OPTIONAL, NULL},
     {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}};
 
-const Key SOURCE_KEYS[] = {{"file", KEY_TEXT, REQUIRED, NULL},
+const Key SOURCE_KEYS[] = {{"file", KEY_TEXT, OPTIONAL, NULL},
     {"scale", KEY_NUMBER, OPTIONAL, NULL}, {"up", KEY_TEXT, OPTIONAL, NULL},
     {"axes", KEY_TEXT, OPTIONAL, NULL}, {0}};

@@ -10,7 +10,6 @@
 #include "scene/mishap.h"
 #include "service/digest.h"
 #include "service/recorder.h"
-#include "space/file/level_file.h"
 #include "store/recording_file.h"
 
 /* Thirty thousand years. */
@@ -66,7 +65,7 @@ static Limits read_limits(const Value *stored)
     return limits;
 }
 
-static bool start(Replay *replay, const Value *setup)
+static bool start(Replay *replay, const Value *setup, double clock_ms)
 {
     Service *service = &replay->service;
     Text name, clock, release;
@@ -82,6 +81,12 @@ static bool start(Replay *replay, const Value *setup)
     if (!service_add(service, name, replay->level, replay->error))
         return false;
     replay->instance = service->instances.items[0];
+    int64_t ticks = 0;
+    const Value *observe = member(setup, "observe");
+    if (value_integer(member(setup, "tick"), &ticks) && ticks >= 0)
+        world_resume_time(replay->instance->world, (uint64_t)ticks, clock_ms);
+    world_set_observe(replay->instance->world,
+                      observe->type == MSGPACK_OBJECT_BOOLEAN && observe->via.boolean);
     world_listen(replay->instance->world, hear, replay);
     return true;
 }
@@ -213,7 +218,7 @@ static bool run_entry(Replay *replay, const Value *entry)
         return malformed(replay);
     if (!replay->instance)
         return type == ENTRY_START && fields.size >= START_FIELDS
-                   ? start(replay, &fields.ptr[FIELD_SETUP])
+                   ? start(replay, &fields.ptr[FIELD_SETUP], clock)
                    : malformed(replay);
     /* The world was born at 0, so this is its own reading. The manual clock follows the ticks. */
     replay->service.now_ms = clock;
@@ -242,16 +247,12 @@ static bool run_chunk(Replay *replay, const Chunk *chunk)
     return true;
 }
 
-static bool run_file(Replay *replay, RecordingFile *file, Chunk *chunk)
+static bool run_file(Replay *replay, const char *path, RecordingFile *file, Chunk *chunk)
 {
     Error *error = replay->error;
-    if (!recording_file_read_header(file, error))
+    if (!recording_file_read_level(file, path, replay->level, error))
         return false;
-    ChunkStatus status = recording_file_read(file, chunk, error);
-    if (status == CHUNK_READ && !level_decode(chunk->items, chunk->count, replay->level, error)) {
-        error_prefix(error, "its level");
-        return false;
-    }
+    ChunkStatus status = CHUNK_READ;
     while (status == CHUNK_READ && !replay->stopped) {
         status = recording_file_read(file, chunk, error);
         if (status == CHUNK_READ && !run_chunk(replay, chunk))
@@ -278,9 +279,10 @@ static bool run_path(const char *path, const ClaimTaker *taker, ReplayReport *re
                      .report = report,
                      .error = error};
     Chunk chunk = {0};
-    bool same = replay.level && replay.zone
-                    ? run_file(&replay, &(RecordingFile){.stream = stream, .size = size}, &chunk)
-                    : FAIL_MEMORY(error);
+    bool same =
+        replay.level && replay.zone
+            ? run_file(&replay, path, &(RecordingFile){.stream = stream, .size = size}, &chunk)
+            : FAIL_MEMORY(error);
     if (!same && !report->different) {
         mishap_explain(path, error);
         error_prefix(error, "%s", path);

@@ -19,28 +19,6 @@ const Method *method_find(Text name)
     return NULL;
 }
 
-static void save_named(const Call *call, const Value *value)
-{
-    const Value *inner = value ? value_at(value, text_of("id")) : NULL;
-    int64_t id;
-    if (value && value_integer(inner ? inner : value, &id) && id != 0)
-        persistence_save_entity(call->service, call->instance, id);
-}
-
-static void save_call(const Call *call)
-{
-    static const char *const lists[] = {"ids", "objects"};
-    if (!call->service->state || !call->instance)
-        return;
-    save_named(call, arguments_find(&call->arguments, "id"));
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        msgpack_object_array list = call_list(call, lists[i]);
-        for (uint32_t k = 0; k < list.size; k++)
-            save_named(call, &list.ptr[k]);
-    }
-    persistence_submit(call->service);
-}
-
 bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
                  Error *error)
 {
@@ -65,10 +43,12 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
     service->unsaved = 0;
     writer_clear(result);
     call.result = write_map(result, call.instance ? call.instance->axes : AXES_IDENTITY);
+    if (method->saved && call.instance)
+        persistence_begin_call(call.instance);
     bool ok = method->batch ? batch_run(method->batch, &call) : method->handle(&call);
+    if (method->saved && call.instance)
+        persistence_end_call(service, call.instance, ok);
     ok = ok && (!result->failed || FAIL_MEMORY(error));
-    if (ok && method->saved)
-        save_call(&call);
     if (!method->saved)
         service->unsaved = 0;
     if (call.instance && !method->unrecorded)

@@ -2,7 +2,7 @@
 
 #include "net/log.h"
 
-static void log_change(CommitWaiters *waiters, const StateProgress *progress)
+static void log_change(CommitWaiters *waiters, const JournalProgress *progress)
 {
     bool failing = progress->failed > progress->committed;
     if (failing && !waiters->failing)
@@ -16,7 +16,7 @@ static void log_change(CommitWaiters *waiters, const StateProgress *progress)
 static void on_woken(uv_async_t *woken)
 {
     CommitWaiters *waiters = woken->data;
-    StateProgress progress = state_file_progress(waiters->file);
+    JournalProgress progress = journal_progress(waiters->journal);
     log_change(waiters, &progress);
     for (CommitWaiter *waiter; (waiter = TAILQ_FIRST(&waiters->waiting));) {
         bool saved = waiter->ticket <= progress.committed, lost = waiter->ticket == TICKET_LOST;
@@ -35,22 +35,22 @@ static void wake(void *context)
     uv_async_send(context);
 }
 
-void commit_waiters_start(CommitWaiters *waiters, uv_loop_t *loop, StateFile *file)
+void commit_waiters_start(CommitWaiters *waiters, uv_loop_t *loop, Journal *journal)
 {
-    *waiters = (CommitWaiters){.file = file};
+    *waiters = (CommitWaiters){.journal = journal};
     TAILQ_INIT(&waiters->waiting);
-    if (!file)
+    if (!journal)
         return;
     uv_async_init(loop, &waiters->woken, on_woken);
     waiters->woken.data = waiters;
-    state_file_listen(file, wake, &waiters->woken);
+    journal_listen(journal, wake, &waiters->woken);
 }
 
 void commit_waiters_stop(CommitWaiters *waiters)
 {
-    if (!waiters->file)
+    if (!waiters->journal)
         return;
-    state_file_listen(waiters->file, NULL, NULL);
+    journal_listen(waiters->journal, NULL, NULL);
     uv_close((uv_handle_t *)&waiters->woken, NULL);
 }
 

@@ -5,7 +5,7 @@
 #include <sys/queue.h>
 #include <uv.h>
 
-#include "store/state_file.h"
+#include "store/journal.h"
 
 typedef struct CommitWaiter CommitWaiter;
 struct CommitWaiter {
@@ -16,13 +16,13 @@ struct CommitWaiter {
 };
 
 typedef struct {
-    StateFile *file; /* or NULL */
+    Journal *journal; /* or NULL */
     uv_async_t woken;
     bool failing;
     TAILQ_HEAD(, CommitWaiter) waiting;
 } CommitWaiters;
 
-void commit_waiters_start(CommitWaiters *waiters, uv_loop_t *loop, StateFile *file);
+void commit_waiters_start(CommitWaiters *waiters, uv_loop_t *loop, Journal *journal);
 void commit_waiters_stop(CommitWaiters *waiters);
 
 /* It is settled in a later turn of the loop, unless it is cancelled first. */

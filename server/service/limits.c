@@ -32,6 +32,7 @@ const Limit LIMITS[] = {
     {FIELD(reply_backlog_bytes), KIB, GIB, 16 * MIB},
     {FIELD(buffer_bytes), MIB, 1024 * GIB, 256 * MIB},
     {FIELD(recording_bytes), KIB, 1024 * GIB, 4 * GIB},
+    {FIELD(recording_folder_bytes), KIB, 65536 * GIB, 16 * GIB},
     {0},
 };
 

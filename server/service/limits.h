@@ -14,7 +14,8 @@ typedef struct {
     size_t stream_backlog_bytes; /* unsent to one peer, above which its ticks are skipped */
     size_t reply_backlog_bytes;  /* unsent to one peer, above which its calls wait */
     size_t buffer_bytes;         /* that all connections hold together */
-    size_t recording_bytes;      /* of one file */
+    size_t recording_folder_bytes;
+    size_t recording_bytes; /* of one file */
 } Limits;
 
 typedef struct {

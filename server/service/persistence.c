@@ -1,113 +1,186 @@
 #include "service/persistence.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
-#include "service/world_record.h"
-#include "store/entity_record.h"
+#include "wire/ids.h"
+#include "world/frame/frame.h"
+#include "world/state/changes.h"
 
-/* Poses are skipped while this many commits wait, so that a slow disk can't grow the queue. */
-#define MOST_WAITING 200
-
-void persistence_save_entity(Service *service, const Instance *instance, Id id)
-{
-    Codec codec = {0};
-    RecordKind kind = RECORD_GONE;
-    bool needed = entity_record_write(&codec, instance->world, id, &kind);
-    if (!codec.fault)
-        state_file_put(service->state,
-                       &(StateRecord){instance->name, id, (int)kind,
-                                      needed ? codec.written.items : NULL, codec.written.count});
-    service->unsaved = codec.fault ? TICKET_LOST : service->unsaved;
-    free(codec.written.items);
-}
-
-void persistence_submit(Service *service)
-{
-    Ticket ticket = state_file_submit(service->state);
-    service->unsaved = ticket > service->unsaved ? ticket : service->unsaved;
-}
-
-void persistence_note_world(Service *service, const Instance *instance)
-{
-    if (!service->state)
-        return;
-    Codec codec = {0};
-    world_record_code(&codec, &(WorldRecord){text_of(instance->origin ? instance->origin : ""),
-                                             text_of(instance->source ? instance->source : ""),
-                                             world_observes(instance->world)});
-    /* A loaded world is read before those that were created from it. */
-    int rank = RECORD_WORLD - (instance->source != NULL);
-    if (!codec.fault)
-        state_file_put(service->state, &(StateRecord){instance->name, 0, rank, codec.written.items,
-                                                      codec.written.count});
-    service->unsaved = codec.fault ? TICKET_LOST : service->unsaved;
-    free(codec.written.items);
-    persistence_submit(service);
-}
-
-void persistence_forget_world(Service *service, const Instance *instance)
-{
-    if (!service->state)
-        return;
-    state_file_drop_world(service->state, instance->name);
-    persistence_submit(service);
-}
+/* Whatever has moved is saved once in this many seconds. */
+#define ROUND_SECONDS 2.0
+/* Moves are not saved while this many bytes wait, so that a slow disk can't grow the queue. */
+#define MOST_WAITING ((size_t)32 << 20)
 
 bool persistence_is_ready(const Service *service, Error *error)
 {
-    if (!service->state)
+    if (!service->journal)
         return true;
-    StateProgress progress = state_file_progress(service->state);
+    JournalProgress progress = journal_progress(service->journal);
     return progress.failed <= progress.committed ||
            FAIL(error, ERROR_SYSTEM, "nothing was changed, since state can't be saved: %.900s",
                 progress.error.message);
 }
 
-static uint32_t fingerprint(const Placement *at)
+static Ticket submit(const Service *service, JournalBatch *batch)
 {
-    double fields[] = {(double)at->id, (double)at->parent, at->local.x,
-                       at->local.y,    at->local.z,        at->rotation.x,
-                       at->rotation.y, at->rotation.z,     at->rotation.w};
-    return (uint32_t)crc32_z(0, (const Bytef *)fields, sizeof fields);
+    if (service->journal)
+        return journal_submit(service->journal, batch);
+    journal_batch_free(batch);
+    return 0;
 }
 
-static void sweep_kind(Service *service, Instance *instance, EntityKind kind, double share,
-                       bool saves)
+static void note(Service *service, Instance *instance, Id id, ChangeCause cause,
+                 JournalBatch *batch)
 {
-    Sweeping *sweeping = &instance->sweeping[kind];
-    size_t slots = world_slot_count(instance->world, kind);
-    if (!ARRAY_RESERVE(&sweeping->seen, slots))
-        return;
-    while (sweeping->seen.count < slots)
-        sweeping->seen.items[sweeping->seen.count++] = 0;
-    for (size_t left = (size_t)ceil(lesser(share, 1) * (double)slots); left > 0; left--) {
-        size_t slot = sweeping->next++ % slots;
-        Placement at;
-        if (!world_placement(instance->world, kind, slot, &at) ||
-            fingerprint(&at) == sweeping->seen.items[slot])
-            continue;
-        sweeping->seen.items[slot] = fingerprint(&at);
-        if (saves)
-            persistence_save_entity(service, instance, at.id);
+    ledger_note(&instance->ledger, instance->world, id, cause,
+                service->journal ? instance->record.key : NULL, batch);
+    pacer_pause(&service->jobs.pacer);
+}
+
+static void note_moved(Service *service, Instance *instance, EntityKind kind, size_t from,
+                       size_t to, JournalBatch *batch)
+{
+    World *world = instance->world;
+    for (size_t slot = from; (slot = world_next_changed(world, kind, slot)) < to; slot++) {
+        Id id = world_id_in_slot(world, kind, slot);
+        world_take_change(world, kind, slot);
+        if (id)
+            note(service, instance, id, CHANGE_MOVED, batch);
     }
 }
 
-void persistence_sweep(Service *service, Instance *instance, double share)
+static void note_all_moved(Service *service, Instance *instance, JournalBatch *batch)
 {
-    if (!service->state)
-        return;
-    StateProgress progress = state_file_progress(service->state);
-    if (share < 1 && (progress.failed > progress.committed ||
-                      progress.queued > progress.committed + MOST_WAITING))
-        return;
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
-        sweep_kind(service, instance, kind, share, true);
-    state_file_submit(service->state);
+        note_moved(service, instance, kind, 0, world_slot_count(instance->world, kind), batch);
 }
 
-void persistence_count_as_saved(Service *service, Instance *instance)
+void persistence_save_moved(Service *service, Instance *instance)
 {
-    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
-        sweep_kind(service, instance, kind, 1, false);
+    JournalBatch batch = {0};
+    note_all_moved(service, instance, &batch);
+    submit(service, &batch);
+}
+
+void persistence_autosave(Service *service, Instance *instance)
+{
+    if (!service->journal)
+        return;
+    JournalProgress progress = journal_progress(service->journal);
+    if (progress.failed > progress.committed || progress.waiting_bytes > MOST_WAITING)
+        return;
+    JournalBatch batch = {0};
+    size_t ticks = (size_t)greater(ROUND_SECONDS * service->tick_hz, 1);
+    size_t turn = (world_ticks(instance->world) + instance->record.serial) % ticks;
+    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
+        size_t slots = world_slot_count(instance->world, kind);
+        /* The same slot always has the same turn, however many there are. */
+        for (size_t first = turn * 64; first < slots; first += ticks * 64)
+            note_moved(service, instance, kind, first, first + 64 < slots ? first + 64 : slots,
+                       &batch);
+    }
+    if (batch.first)
+        submit(service, &batch);
+}
+
+static void watch(void *context, Id id, bool removed)
+{
+    ChangeReports *reports = context;
+    if (id != 0 && !ARRAY_PUSH(reports, (ChangeReport){id, removed}))
+        reports->is_short = true;
+}
+
+void persistence_begin_call(Instance *instance)
+{
+    world_watch(instance->world, watch, &instance->reports);
+}
+
+bool persistence_remove_waiting(Instance *instance, Id id, RecordKind kind)
+{
+    Waiting waiting;
+    if (!ledger_find_waiting(&instance->ledger, id, &waiting) || waiting.kind != kind)
+        return false;
+    watch(&instance->reports, id, true);
+    return true;
+}
+
+/* True if one was of a building. */
+static bool note_reports(Service *service, Instance *instance, ChangeReports *reports,
+                         JournalBatch *batch)
+{
+    bool has_built = false;
+    if (reports->count)
+        qsort(reports->items, reports->count, sizeof(ChangeReport), ids_compare);
+    for (size_t i = 0; i < reports->count;) {
+        Id id = reports->items[i].id;
+        bool removed = false;
+        for (; i < reports->count && reports->items[i].id == id; i++)
+            removed |= reports->items[i].removed;
+        EntityKind kind;
+        size_t slot;
+        if (world_slot_of(instance->world, id, &kind, &slot))
+            world_take_change(instance->world, kind, slot);
+        const Frame *frame = frame_find(instance->world, id);
+        has_built |= frame && frame->kind == FRAME_BUILDING;
+        note(service, instance, id, removed ? CHANGE_REMOVED : CHANGE_MADE, batch);
+    }
+    return has_built;
+}
+
+void persistence_end_call(Service *service, Instance *instance, bool succeeded)
+{
+    ChangeReports reports = instance->reports;
+    JournalBatch batch = {.is_short = reports.is_short};
+    instance->reports = (ChangeReports){0};
+    world_watch(instance->world, NULL, NULL);
+    /* Or whoever has just left its plot would be within its walls after a crash. */
+    if (succeeded && note_reports(service, instance, &reports, &batch) && service->journal)
+        note_all_moved(service, instance, &batch);
+    if (succeeded)
+        service->unsaved = submit(service, &batch);
+    free(reports.items);
+}
+
+static void add_world(JournalBatch *batch, const WorldRecord *record)
+{
+    Codec codec = {0};
+    world_record_write(&codec, record);
+    journal_batch_add(batch,
+                      (JournalRecord){record->key, 0, codec.written.items, codec.written.count});
+    batch->is_short |= codec.fault != NULL;
+    free(codec.written.items);
+}
+
+void persistence_save_world(Service *service, const WorldRecord *record)
+{
+    JournalBatch batch = {0};
+    add_world(&batch, record);
+    service->unsaved = submit(service, &batch);
+}
+
+/* The first takes over the level, and the rest then come from that one. */
+static bool inherit(WorldRecord *branch, const WorldRecord *leaving, const WorldRecord **heir)
+{
+    if (*heir)
+        return world_record_set_level(branch, (*heir)->key, NULL, NULL);
+    *heir = branch;
+    return world_record_set_level(branch, NULL, leaving->source, leaving->given);
+}
+
+bool persistence_remove_world(Service *service, const WorldRecord *record, Error *error)
+{
+    JournalBatch batch = {0};
+    const WorldRecord *heir = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && !record->origin && i < service_record_count(service); i++) {
+        WorldRecord *other = service_record(service, i);
+        if (!world_record_comes_from(other, record->key))
+            continue;
+        ok = inherit(other, record, &heir);
+        add_world(&batch, other);
+    }
+    if (ok)
+        journal_batch_add(&batch, (JournalRecord){.world = record->key});
+    service->unsaved = submit(service, &batch);
+    return ok || FAIL_MEMORY(error);
 }

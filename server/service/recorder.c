@@ -57,6 +57,8 @@ static void describe_setup(Map *setup, const Service *service, const Instance *i
     map_text(setup, "release", FOOTING_VERSION);
     map_text(setup, "clock", service_clock_name(service));
     map_number(setup, "tick_hz", service->tick_hz);
+    map_integer(setup, "tick", (int64_t)world_ticks(instance->world));
+    map_flag(setup, "observe", world_observes(instance->world));
     map_integer(setup, "event_types", EVENT_TYPE_COUNT);
     map_integer(setup, "entity_kinds", ENTITY_KIND_COUNT);
     Map limits = write_map(map_key(setup, "limits"), AXES_IDENTITY);

@@ -1,9 +1,11 @@
 #include "service/service.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "service/persistence.h"
 #include "service/recorder.h"
+#include "world/state/changes.h"
 
 static int compare_name(const char *name, Text other)
 {
@@ -34,19 +36,29 @@ static bool is_at(const Service *service, size_t place, Text name)
 static void hear(void *instance, const Event *event)
 {
     recorder_hear(instance, event);
+    if (((Instance *)instance)->is_restoring)
+        return;
     stream_hear(&((Instance *)instance)->channel, event);
     corrections_hear(&((Instance *)instance)->corrections, ((Instance *)instance)->world, event);
+}
+
+static void release_old_levels(Instance *instance)
+{
+    while (instance->old_levels.count)
+        level_release(instance->old_levels.items[--instance->old_levels.count]);
 }
 
 static void instance_free(Instance *instance)
 {
     recorder_end(instance);
     world_free(instance->world);
-    for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
-        free(instance->sweeping[kind].seen.items);
+    ledger_free(&instance->ledger);
+    free(instance->reports.items);
+    level_release(instance->next_level);
+    release_old_levels(instance);
+    free((void *)instance->old_levels.items);
     free(instance->corrections.items);
-    free(instance->source);
-    free(instance->origin);
+    world_record_free(&instance->record);
     free(instance->name);
     free(instance);
 }
@@ -61,39 +73,113 @@ bool service_check_name(Text name, Error *error)
     return true;
 }
 
-bool service_add(Service *service, Text name, Level *level, Error *error)
+bool service_admit(const Service *service, Text name, Error *error)
 {
+    size_t count = service->instances.count;
     if (!service_check_name(name, error))
         return false;
-    size_t place = place_of(service, name), count = service->instances.count;
-    if (is_at(service, place, name))
+    if (is_at(service, place_of(service, name), name))
         return FAIL(error, ERROR_EXISTS, "there is already a world named \"%.*s\"",
                     TEXT_SHOWN(name));
-    if (count >= service->limits.worlds)
-        return FAIL(error, ERROR_LIMIT, "there are already %zu worlds (limits.worlds)", count);
+    return count < service->limits.worlds ||
+           FAIL(error, ERROR_LIMIT, "there are already %zu worlds (limits.worlds)", count);
+}
 
+WorldRecord *service_record(const Service *service, size_t index)
+{
+    size_t served = service->instances.count;
+    return index < served ? &service->instances.items[index]->record
+                          : &service->waiting.items[index - served].record;
+}
+
+static bool has_key(const Service *service, const char *key)
+{
+    for (size_t i = 0; i < service_record_count(service); i++)
+        if (strcmp(service_record(service, i)->key, key) == 0)
+            return true;
+    return false;
+}
+
+bool service_new_record(Service *service, Text name, WorldRecord *record)
+{
+    char key[MAX_NAME_SIZE + 32];
+    snprintf(key, sizeof key, "%.*s", TEXT_SHOWN(name));
+    for (size_t number = 2; has_key(service, key); number++)
+        snprintf(key, sizeof key, "%.*s#%zu", TEXT_SHOWN(name), number);
+    *record = (WorldRecord){.key = strdup(key),
+                            .name = strndup(name.bytes, name.size),
+                            .serial = ++service->last_serial};
+    return record->key && record->name;
+}
+
+const GivenLevel *service_given(const Service *service, const char *name, Error *error)
+{
+    for (size_t i = 0; name && i < service->given_count; i++)
+        if (strcmp(service->given[i].name, name) == 0)
+            return &service->given[i];
+    error_set(error, ERROR_NOT_FOUND, "the daemon was given no level named \"%.255s\"",
+              name ? name : "");
+    return NULL;
+}
+
+/* False if it can't be recorded, for want of memory. */
+static bool take_world(Service *service, Instance *instance, World *world, bool observe)
+{
+    instance->world = world;
+    instance->channel.world = world;
+    instance->axes = instance->channel.axes = world_level(world)->wire_axes;
+    world_set_observe(world, observe);
+    world_listen(world, hear, instance);
+    return recorder_start(service, instance);
+}
+
+Instance *service_open(Service *service, WorldRecord *record, World *world)
+{
+    size_t place = place_of(service, text_of(record->name)), count = service->instances.count;
     Instance *instance = malloc(sizeof *instance);
-    if (!instance)
-        return FAIL_MEMORY(error);
-    *instance = (Instance){.name = strndup(name.bytes, name.size),
-                           .world = world_create(level),
-                           .axes = level->wire_axes,
-                           .born_ms = service->now_ms};
-    if (!instance->name || !instance->world || !ARRAY_RESERVE(&service->instances, count + 1) ||
-        !recorder_start(service, instance)) {
-        instance_free(instance);
-        return FAIL_MEMORY(error);
+    if (!instance) {
+        world_free(world);
+        return NULL;
     }
-    instance->channel = (Channel){instance->name, instance->world, instance->axes, NULL};
-    world_listen(instance->world, hear, instance);
+    *instance =
+        (Instance){.name = strdup(record->name), .world = world, .born_ms = service->now_ms};
+    instance->channel.name = instance->name;
+    if (!instance->name || !ARRAY_RESERVE(&service->instances, count + 1) ||
+        !take_world(service, instance, world, record->observe)) {
+        instance_free(instance);
+        return NULL;
+    }
+    instance->record = *record;
+    *record = (WorldRecord){0};
     Instance **at = service->instances.items + place;
     memmove(at + 1, at, (count - place) * sizeof(Instance *));
     *at = instance;
     service->instances.count++;
-    return true;
+    return instance;
 }
 
-static Instance *look_up(const Service *service, Text name, Error *error)
+/* `origin` may be NULL. */
+static Instance *add(Service *service, Text name, Level *level, const char *origin, Error *error)
+{
+    if (!service_admit(service, name, error))
+        return NULL;
+    WorldRecord record;
+    bool ok = service_new_record(service, name, &record) &&
+              world_record_set_level(&record, origin, NULL, origin ? NULL : record.name);
+    World *world = ok ? world_create(level) : NULL;
+    if (world)
+        world_clear_changes(world);
+    Instance *instance = world ? service_open(service, &record, world) : NULL;
+    world_record_free(&record);
+    return instance || FAIL_MEMORY(error) ? instance : NULL;
+}
+
+bool service_add(Service *service, Text name, Level *level, Error *error)
+{
+    return add(service, name, level, NULL, error) != NULL;
+}
+
+Instance *service_look_up(const Service *service, Text name, Error *error)
 {
     size_t place = place_of(service, name);
     if (is_at(service, place, name))
@@ -121,38 +207,19 @@ Instance *service_find(Service *service, Text name, Error *error)
 {
     Instance *instance;
     do
-        instance = look_up(service, name, error);
+        instance = service_look_up(service, name, error);
     while (instance && !service_enter(service, instance));
     return instance;
-}
-
-void service_enter_branches(Service *service, const Instance *origin)
-{
-    /* The list may shift while it waits for one, so it ends on a round without any. */
-    for (bool has_entered = true; has_entered && service->jobs.running;) {
-        has_entered = false;
-        for (size_t i = 0; i < service->instances.count; i++) {
-            Instance *other = service->instances.items[i];
-            if (!instance_comes_from(other, origin) || job_holds(&service->jobs, &other->lock))
-                continue;
-            service_enter(service, other);
-            has_entered = true;
-        }
-    }
 }
 
 Instance *service_branch(Service *service, Text name, Text from, Error *error)
 {
     const Instance *source = service_find(service, from, error);
-    char *origin = source ? strdup(source->origin ? source->origin : source->name) : NULL;
-    if (!source || !(origin || FAIL_MEMORY(error)) ||
-        !service_add(service, name, world_level(source->world), error)) {
-        free(origin);
+    if (!source)
         return NULL;
-    }
-    Instance *instance = service->instances.items[place_of(service, name)];
-    instance->origin = origin;
-    return instance;
+    const WorldRecord *record = &source->record;
+    return add(service, name, source->next_level ? source->next_level : world_level(source->world),
+               record->origin ? record->origin : record->key, error);
 }
 
 void service_remove(Service *service, Instance *instance)
@@ -167,24 +234,18 @@ void service_remove(Service *service, Instance *instance)
 
 void service_replace(Service *service, Instance *instance, World *world)
 {
-    stream_end(&instance->channel);
+    World *old = instance->world;
+    /* Without room to hold the level, no event may outlive it. */
+    if (instance->channel.stream && ARRAY_PUSH(&instance->old_levels, world_level(old)))
+        level_hold(world_level(old));
+    else
+        stream_end(&instance->channel);
     recorder_end(instance);
-    world_free(instance->world);
-    instance->world = world;
-    instance->axes = world_level(world)->wire_axes;
-    instance->channel = (Channel){instance->name, world, instance->axes, NULL};
-    instance->born_ms = service->now_ms;
-    instance->corrections.total = 0;
-    recorder_start(service, instance);
-    world_listen(world, hear, instance);
-}
-
-void instance_set_source(Instance *instance, char *source)
-{
-    free(instance->origin);
-    free(instance->source);
-    instance->origin = NULL;
-    instance->source = source;
+    ledger_free(&instance->ledger);
+    world_resume_time(world, world_ticks(old), world_clock(old));
+    world_set_pacer(world, &service->jobs.pacer);
+    take_world(service, instance, world, instance->record.observe);
+    world_free(old);
 }
 
 void service_tick(Service *service, Instance *instance)
@@ -196,9 +257,9 @@ void service_tick(Service *service, Instance *instance)
                                : service->now_ms - instance->born_ms);
     world_tick(world);
     recorder_tick(instance);
-    stream_publish(&instance->channel, !service->manual_clock);
-    persistence_sweep(service, instance,
-                      1 / (AUTOSAVE_ROUND_SECONDS * greater(service->tick_hz, 1)));
+    stream_publish(&instance->channel, !service->manual_clock && !instance->old_levels.count);
+    release_old_levels(instance);
+    persistence_autosave(service, instance);
 }
 
 int64_t service_subscribe(Service *service, Instance *instance, Peer *peer, Range range)
@@ -219,4 +280,7 @@ void service_free(Service *service)
     while (service->instances.count)
         service_remove(service, service->instances.items[service->instances.count - 1]);
     free(service->instances.items);
+    for (size_t i = 0; i < service->waiting.count; i++)
+        waiting_world_free(&service->waiting.items[i]);
+    free(service->waiting.items);
 }

@@ -3,34 +3,47 @@
 #ifndef FOOTING_SERVICE_SERVICE_H
 #define FOOTING_SERVICE_SERVICE_H
 
+#include "bake/bake.h"
 #include "protocol/verdict.h"
 #include "protocol/version.h"
 #include "service/corrections.h"
 #include "service/job.h"
 #include "service/limits.h"
 #include "service/meters.h"
+#include "service/waiting_world.h"
+#include "store/journal.h"
+#include "store/ledger.h"
 #include "store/recording_folder.h"
-#include "store/state_file.h"
 #include "stream/stream.h"
 #include "wire/peer.h"
 #include "world/world.h"
 
 #define MAX_NAME_SIZE 255
-#define MAX_SOURCE_SIZE 4096
 
 typedef struct Recorder Recorder;
 
-/* How far the saving of one kind's poses has got. */
+/* A level that the daemon was started with. */
 typedef struct {
-    ARRAY(uint32_t) seen; /* by slot, a fingerprint of the pose that was last saved */
-    size_t next;
-} Sweeping;
+    char *path, *name;
+    LevelOptions options;
+} GivenLevel;
+
+/* What a world has reported during a saved call. */
+typedef struct {
+    Id id;
+    bool removed;
+} ChangeReport;
+
+typedef struct {
+    ChangeReport *items;
+    size_t count, capacity;
+    bool is_short; /* memory ran out for some */
+} ChangeReports;
 
 /* A world, with what the daemon adds to it. */
 typedef struct {
     char *name;
-    char *origin; /* the world from a file whose level it shares, or NULL for such a one */
-    char *source; /* how an operator loaded it from the worlds folder, or NULL */
+    WorldRecord record;
     World *world;
     Axes axes;      /* of the wire */
     double born_ms; /* on the service's clock */
@@ -38,12 +51,16 @@ typedef struct {
     bool tick_is_due; /* on the real-time clock, it has yet to have the latest */
     Channel channel;
     Recorder *recorder; /* NULL unless it is being recorded */
-    Sweeping sweeping[ENTITY_KIND_COUNT];
+    Ledger ledger;
+    ChangeReports reports;
+    bool is_restoring;         /* so its events are no news */
+    Level *next_level;         /* held, if a reload has yet to give it that */
+    ARRAY(Level *) old_levels; /* held, since events that are not yet sent have their texts */
     Corrections corrections;
     uint64_t verdicts[VERDICT_COUNT]; /* rows so far */
 } Instance;
 
-/* Its owner zeroes it and sets the fields up to `state`. */
+/* Its owner zeroes it and sets the fields up to `journal`. */
 typedef struct {
     Limits limits;
     bool manual_clock;
@@ -51,15 +68,19 @@ typedef struct {
     int64_t boot;
     const char *game_token, *admin_token; /* or NULL */
     const char *worlds_dir;               /* or NULL */
-    RecordingFolder *recordings;          /* or NULL; its owner closes it after service_free */
-    StateFile *state;                     /* likewise */
+    const GivenLevel *given;
+    size_t given_count;
+    RecordingFolder *recordings; /* or NULL; its owner closes it after service_free */
+    Journal *journal;            /* likewise */
 
     /* The commit for which the last call's answer must wait, or 0. */
     Ticket unsaved;
-    /* Saved state or a recording is being read, which may call what clients can't. */
+    /* A recording is being replayed, which may call what clients can't. */
     bool restoring;
     double now_ms;               /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */
+    WaitingWorlds waiting;
+    uint64_t last_serial; /* of any world's record */
     Jobs jobs;
     Streams streams;
     Meters meters;
@@ -68,27 +89,37 @@ typedef struct {
 void service_free(Service *service);
 
 bool service_check_name(Text name, Error *error);
-/* The new world holds the level. */
+/* Fails unless a new world may have that name. */
+bool service_admit(const Service *service, Text name, Error *error);
+/* A record without a level, whose key no other has. False without memory; the caller frees it. */
+bool service_new_record(Service *service, Text name, WorldRecord *record);
+/* Serves the world, which it takes, under the record's name. It takes and empties the record too,
+ * unless it gives NULL for want of memory. */
+Instance *service_open(Service *service, WorldRecord *record, World *world);
+/* A new world, which holds the level. */
 bool service_add(Service *service, Text name, Level *level, Error *error);
 /* A new, empty world on the level of another. NULL, with an error, if it fails. */
 Instance *service_branch(Service *service, Text name, Text from, Error *error);
 /* Locks the world for the running job, which may have to wait, and brings its ticks and its time
  * up to now. False if it was removed meanwhile. */
 bool service_enter(Service *service, Instance *instance);
+/* NULL, with an error, if there is none. Another job may be within it. */
+Instance *service_look_up(const Service *service, Text name, Error *error);
 /* Finds it and enters it. NULL, with an error, if there is none. */
 Instance *service_find(Service *service, Text name, Error *error);
-/* Enters every world that was created from this one, which the job has entered. */
-void service_enter_branches(Service *service, const Instance *origin);
 void service_remove(Service *service, Instance *instance);
-/* Takes a new world in place of the instance's. Its subscriptions and its recording end. */
+/* Takes a new world in place of the instance's. Its time and subscriptions go on, once those have
+ * been sent the last tick. */
 void service_replace(Service *service, Instance *instance, World *world);
 
-/* Takes `source`. The instance then has a level of its own. */
-void instance_set_source(Instance *instance, char *source);
-static inline bool instance_comes_from(const Instance *instance, const Instance *origin)
+/* The records of the worlds that are served, by name, and then of those that wait. */
+static inline size_t service_record_count(const Service *service)
 {
-    return instance->origin && strcmp(instance->origin, origin->name) == 0;
+    return service->instances.count + service->waiting.count;
 }
+WorldRecord *service_record(const Service *service, size_t index);
+/* NULL, with an error, if there is none. `name` may be NULL. */
+const GivenLevel *service_given(const Service *service, const char *name, Error *error);
 
 /* One tick of one world, on either clock, with its notifications. On the real-time clock, those of
  * many subscribers are left for streams_send_some. */

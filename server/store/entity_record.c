@@ -1,87 +1,97 @@
 #include "store/entity_record.h"
 
+#include <assert.h>
 #include <float.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "space/file/props.h"
-#include "world/collide/query.h"
-#include "world/frame/building.h"
-#include "world/frame/elevator.h"
-#include "world/frame/vehicle.h"
 
-/* How far a body whose place has become solid is moved, in metres. */
-#define RESCUE_DISTANCE 16.0
-
-/* Each kind uses the fields that it has. Reading allocates `model` and the envelope. */
-typedef struct {
-    RecordKind kind;
-    Placement at;
-    Quat rotation; /* in the parent */
-    char *model;
-    uint16_t group, mask;
-    ObjectSpec object;
-    BodySettings settings;
-    int64_t epoch;
-    SavedElevator lift;
-} Entity;
+typedef void Coder(Codec *codec, Entity *entity);
 
 static void code_flag(Codec *codec, bool *flag)
 {
     *flag = codec_below(codec, *flag, 2);
 }
 
-static void code_bits(Codec *codec, uint16_t *bits)
+/* Defines the coder of a field that is one statement. */
+#define CODER(name, statement)                                                                     \
+    static void code_##name(Codec *codec, Entity *entity)                                          \
+    {                                                                                              \
+        statement;                                                                                 \
+    }
+#define BELOW(member, limit) entity->member = codec_below(codec, entity->member, limit)
+#define POSITIVE(member) codec_f64(codec, &entity->member, 0, DBL_MAX)
+
+CODER(replaces, code_flag(codec, &entity->replaces))
+CODER(parent, codec_u64(codec, (uint64_t *)&entity->parent))
+CODER(turn, code_rotation(codec, &entity->rotation))
+CODER(in_world, codec_vec3(codec, &entity->in_world, DBL_MAX))
+CODER(group, BELOW(object.group, UINT16_MAX + 1))
+CODER(mask, BELOW(object.mask, UINT16_MAX + 1))
+CODER(mass, POSITIVE(object.mass))
+CODER(blocks, BELOW(object.blocks, FACE_SOLID + 1))
+CODER(solid, code_flag(codec, &entity->object.solid))
+CODER(sensor, code_flag(codec, &entity->object.sensor))
+CODER(turns, code_flag(codec, &entity->object.turns))
+CODER(violation, POSITIVE(violation))
+CODER(mode, BELOW(lift.running.mode, ELEVATOR_CALL + 1))
+CODER(crush, BELOW(lift.running.crush, CRUSH_CONTINUE + 1))
+CODER(speed, POSITIVE(lift.running.speed))
+CODER(wait, POSITIVE(lift.running.wait))
+
+static void code_position(Codec *codec, Entity *entity)
 {
-    *bits = (uint16_t)codec_below(codec, *bits, UINT16_MAX + 1);
+    code_parent(codec, entity);
+    codec_vec3(codec, &entity->local, DBL_MAX);
 }
 
-static void code_object(Codec *codec, ObjectSpec *spec)
+static void code_fall(Codec *codec, Entity *entity)
 {
-    codec_f64(codec, &spec->mass, 0, DBL_MAX);
-    spec->blocks = codec_below(codec, spec->blocks, FACE_SOLID + 1);
-    code_flag(codec, &spec->solid);
-    code_flag(codec, &spec->sensor);
-    code_flag(codec, &spec->turns);
-    code_envelope(codec, &spec->envelope);
+    codec_vec3(codec, &entity->fall.from, DBL_MAX);
+    codec_vec3(codec, &entity->fall.to, DBL_MAX);
 }
 
-static void code_setting(Codec *codec, BodySettings *settings, const Setting *setting)
+static void code_surroundings(Codec *codec, Entity *entity)
 {
-    char *name = codec->reading ? NULL : (char *)setting->name;
-    double value = codec->reading ? 0 : setting_get(settings, setting);
-    code_text(codec, &name);
-    codec_f64(codec, &value, -DBL_MAX, DBL_MAX);
-    if (!codec->reading)
+    code_flag(codec, &entity->surroundings.has_floor);
+    POSITIVE(surroundings.above);
+    POSITIVE(surroundings.beside);
+}
+
+static void code_model(Codec *codec, Entity *entity)
+{
+    codec_require(codec, !codec->reading || !entity->owns_model, "a field is repeated");
+    if (codec->fault)
         return;
-    for (setting = BODY_SETTINGS; name && setting->name; setting++)
-        if (strcmp(setting->name, name) == 0)
-            codec_require(codec, setting_put(settings, setting, value, &(Error){0}),
-                          "a setting is out of range");
-    free(name);
+    if (codec->reading) {
+        entity->model = NULL;
+        entity->owns_model = true;
+    }
+    code_text(codec, &entity->model);
 }
 
-/* Only those that aren't the default. */
-static void code_settings(Codec *codec, BodySettings *settings)
+static void code_shapes(Codec *codec, Entity *entity)
 {
-    uint32_t count = 0;
-    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
-        count += setting_get(settings, setting) != setting->usual;
-    codec_u32(codec, &count);
-    for (uint32_t i = 0; codec->reading && i < count && !codec->fault; i++)
-        code_setting(codec, settings, NULL);
-    for (const Setting *setting = BODY_SETTINGS; !codec->reading && setting->name; setting++)
-        if (setting_get(settings, setting) != setting->usual)
-            code_setting(codec, settings, setting);
+    codec_require(codec, !codec->reading || !entity->owns_envelope, "a field is repeated");
+    if (codec->fault)
+        return;
+    if (codec->reading) {
+        entity->object.envelope = (Envelope){0};
+        entity->owns_envelope = true;
+    }
+    code_envelope(codec, &entity->object.envelope);
 }
 
-static void code_lift(Codec *codec, SavedElevator *lift)
+static void code_epoch(Codec *codec, Entity *entity)
 {
-    lift->running.mode = codec_below(codec, lift->running.mode, ELEVATOR_CALL + 1);
-    lift->running.crush = codec_below(codec, lift->running.crush, CRUSH_CONTINUE + 1);
-    codec_f64(codec, &lift->running.speed, 0, DBL_MAX);
-    codec_f64(codec, &lift->running.wait, 0, DBL_MAX);
+    codec_u64(codec, (uint64_t *)&entity->epoch);
+    codec_require(codec, entity->epoch >= 0 && entity->epoch <= MAX_ID,
+                  "the epoch is out of range");
+}
+
+static void code_round(Codec *codec, Entity *entity)
+{
+    SavedElevator *lift = &entity->lift;
     codec_u32(codec, &lift->stop);
     codec_u32(codec, &lift->last_stop);
     codec_u64(codec, &lift->calls);
@@ -90,195 +100,200 @@ static void code_lift(Codec *codec, SavedElevator *lift)
     codec_f64(codec, &lift->height, -DBL_MAX, DBL_MAX);
 }
 
-static void code_entity(Codec *codec, Entity *entity)
+enum {
+    BUILDING = 1 << RECORD_BUILDING,
+    VEHICLE = 1 << RECORD_VEHICLE,
+    ELEVATOR = 1 << RECORD_ELEVATOR,
+    OBJECT = 1 << RECORD_OBJECT,
+    BODY = 1 << RECORD_BODY,
+};
+
+/* A body's settings are fields too, under their own names. */
+static const struct {
+    const char *name;
+    Coder *code;
+    unsigned kinds;
+    bool is_key; /* the game can set it */
+} FIELDS[] = {
+    {"position", code_position, BUILDING | VEHICLE | OBJECT | BODY, true},
+    {"rotation", code_turn, BUILDING | VEHICLE | OBJECT, true},
+    {"model", code_model, BUILDING | VEHICLE, true},
+    {"group", code_group, VEHICLE | OBJECT, true},
+    {"mask", code_mask, VEHICLE | OBJECT, true},
+    {"shapes", code_shapes, OBJECT, true},
+    {"mass", code_mass, OBJECT, true},
+    {"blocks", code_blocks, OBJECT, true},
+    {"solid", code_solid, OBJECT, true},
+    {"sensor", code_sensor, OBJECT, true},
+    {"turns", code_turns, OBJECT, true},
+    {"mode", code_mode, ELEVATOR, true},
+    {"crush", code_crush, ELEVATOR, true},
+    {"speed", code_speed, ELEVATOR, true},
+    {"wait", code_wait, ELEVATOR, true},
+    {"owner", code_parent, ELEVATOR, false},
+    {"round", code_round, ELEVATOR, false},
+    {"replaces", code_replaces, BUILDING | VEHICLE | OBJECT | BODY, false},
+    {"fall", code_fall, OBJECT | BODY, false},
+    {"surroundings", code_surroundings, OBJECT | BODY, false},
+    {"in_world", code_in_world, BODY, false},
+    {"epoch", code_epoch, BODY, false},
+    {"violation", code_violation, BODY, false},
+};
+
+static bool has_field(RecordKind kind, size_t index)
 {
-    entity->kind = codec_below(codec, entity->kind, RECORD_KIND_COUNT);
+    return FIELDS[index].kinds >> kind & 1;
+}
+
+static FieldSet bit_of_field(size_t index)
+{
+    return (FieldSet)FIELDS[index].is_key << index;
+}
+
+static FieldSet bit_of_setting(const Setting *setting)
+{
+    size_t index = COUNT_OF(FIELDS) + (size_t)(setting - BODY_SETTINGS);
+    assert(index < 64);
+    return (FieldSet)1 << index;
+}
+
+FieldSet entity_field_named(RecordKind kind, const char *key)
+{
+    key = strcmp(key, "yaw") == 0 ? "rotation" : key;
+    for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
+        if (has_field(kind, i) && strcmp(FIELDS[i].name, key) == 0)
+            return bit_of_field(i);
+    for (const Setting *setting = BODY_SETTINGS; kind == RECORD_BODY && setting->name; setting++)
+        if (strcmp(setting->name, key) == 0)
+            return bit_of_setting(setting);
+    return 0;
+}
+
+/* Values are compared as they are stored. */
+static void write_field(Codec *codec, size_t index, Entity *entity, Entity *base, FieldSet *set)
+{
+    size_t before = codec->written.count, start = field_begin(codec, FIELDS[index].name);
+    FIELDS[index].code(codec, entity);
+    field_end(codec, start);
+    size_t end = codec->written.count;
+    FIELDS[index].code(codec, base);
+    const uint8_t *bytes = codec->written.items;
+    bool is_usual = !codec->fault && !(*set & bit_of_field(index)) &&
+                    codec->written.count - end == end - start &&
+                    memcmp(bytes + start, bytes + end, end - start) == 0;
+    codec->written.count = is_usual ? before : end;
+    *set |= is_usual ? 0 : bit_of_field(index);
+}
+
+static void write_settings(Codec *codec, const Entity *entity, const Entity *base, FieldSet *set)
+{
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
+        double value = setting_get(&entity->settings, setting);
+        if (value != setting_get(&base->settings, setting))
+            *set |= bit_of_setting(setting);
+        if (!(*set & bit_of_setting(setting)))
+            continue;
+        size_t start = field_begin(codec, setting->name);
+        codec_f64(codec, &value, -DBL_MAX, DBL_MAX);
+        field_end(codec, start);
+    }
+}
+
+bool entity_record_write(Codec *codec, const Entity *entity, const Entity *base, FieldSet *set)
+{
+    Entity own = *entity, usual = *base;
+    codec_u8(codec, &(uint8_t){RECORD_HAS_NAMES | entity->kind});
+    size_t start = codec->written.count;
+    for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
+        if (has_field(entity->kind, i))
+            write_field(codec, i, &own, &usual, set);
+    if (entity->kind == RECORD_BODY)
+        write_settings(codec, entity, base, set);
+    return codec->written.count > start;
+}
+
+static FieldSet read_setting(RecordField *field, Entity *entity)
+{
+    double value = 0;
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
+        if (!field_is(field, setting->name))
+            continue;
+        codec_f64(&field->value, &value, -DBL_MAX, DBL_MAX);
+        codec_require(&field->value, setting_put(&entity->settings, setting, value, &(Error){0}),
+                      "a setting is out of range");
+        return bit_of_setting(setting);
+    }
+    return 0;
+}
+
+static FieldSet read_field(RecordField *field, Entity *entity)
+{
+    for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
+        if (has_field(entity->kind, i) && field_is(field, FIELDS[i].name)) {
+            FIELDS[i].code(&field->value, entity);
+            return bit_of_field(i);
+        }
+    return entity->kind == RECORD_BODY ? read_setting(field, entity) : 0;
+}
+
+static void code_in_turn(Codec *codec, Entity *entity, Coder *const *coders)
+{
+    for (; *coders; coders++)
+        (*coders)(codec, entity);
+}
+#define IN_TURN(...) code_in_turn(codec, entity, (Coder *const[]){__VA_ARGS__, NULL})
+
+static void read_settings_of_version_1(Codec *codec, Entity *entity)
+{
+    entity->settings = settings_default();
+    for (uint32_t left = codec_below(codec, 0, 64); left > 0 && !codec->fault; left--) {
+        RecordField field = {.name_size = codec_below(codec, 0, 64)};
+        field.name = codec_block(codec, NULL, field.name_size);
+        field.value = (Codec){.reading = true, .next = codec_block(codec, NULL, 8), .left = 8};
+        if (!codec->fault)
+            read_setting(&field, entity);
+        codec_require(codec, !field.value.fault, field.value.fault);
+    }
+}
+
+/* It holds every value, and so can't tell which of them the game set. */
+static void read_version_1(Codec *codec, Entity *entity)
+{
+    codec_below(codec, 0, RECORD_KIND_COUNT);
+    entity->replaces = entity->kind == RECORD_BUILDING;
     if (entity->kind == RECORD_ELEVATOR)
-        code_lift(codec, &entity->lift);
+        IN_TURN(code_mode, code_crush, code_speed, code_wait, code_round);
     if (entity->kind == RECORD_GONE || entity->kind == RECORD_ELEVATOR)
         return;
-    codec_u64(codec, (uint64_t *)&entity->at.parent);
-    codec_vec3(codec, &entity->at.position, DBL_MAX);
-    codec_vec3(codec, &entity->at.local, DBL_MAX);
+    IN_TURN(code_parent, code_in_world);
+    codec_vec3(codec, &entity->local, DBL_MAX);
     if (entity->kind == RECORD_BODY) {
-        codec_u64(codec, (uint64_t *)&entity->epoch);
-        codec_require(codec, entity->epoch >= 0 && entity->epoch <= MAX_ID,
-                      "the epoch is out of range");
-        code_settings(codec, &entity->settings);
+        IN_TURN(code_epoch, read_settings_of_version_1);
         return;
     }
-    code_rotation(codec, &entity->rotation);
-    code_rotation(codec, &entity->at.rotation);
-    code_bits(codec, &entity->group);
-    code_bits(codec, &entity->mask);
+    code_turn(codec, entity);
+    code_rotation(codec, &(Quat){0});
+    IN_TURN(code_group, code_mask);
     if (entity->kind == RECORD_OBJECT)
-        code_object(codec, &entity->object);
+        IN_TURN(code_mass, code_blocks, code_solid, code_sensor, code_turns, code_shapes);
     else
-        code_text(codec, &entity->model);
+        code_model(codec, entity);
 }
 
-static bool level_brings(const Level *level, Id id)
-{
-    for (size_t i = 0; i < level->buildings.count; i++)
-        if (level->buildings.items[i].id == id)
-            return true;
-    return id < 0;
-}
-
-static void look_at_frame(const Frame *frame, Entity *entity)
-{
-    entity->kind = frame->kind == FRAME_BUILDING  ? RECORD_BUILDING
-                   : frame->kind == FRAME_VEHICLE ? RECORD_VEHICLE
-                                                  : RECORD_ELEVATOR;
-    entity->at =
-        (Placement){frame->id, 0, frame->pose.origin, frame->local.origin, true, frame->turn};
-    entity->rotation = frame->rotation;
-    entity->model = frame->model->name;
-    entity->group = frame->group;
-    entity->mask = frame->mask;
-    if (frame->kind == FRAME_ELEVATOR)
-        entity->lift = elevator_state(frame);
-}
-
-/* A body may walk or be carried beyond the range in which one can be spawned. */
-static Vec3 within_range(Vec3 point)
-{
-    Vec3 most = {MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE};
-    return vec3_within(point, MAX_COORDINATE)
-               ? point
-               : vec3_max(vec3_min(point, most), vec3_scale(most, -1));
-}
-
-static Entity look_at(const World *world, Id id)
-{
-    Entity entity = {.kind = RECORD_GONE};
-    Error none;
-    BodyView body;
-    const Frame *frame = frame_find(world, id);
-    bool placed = world_find(world, id, &entity.at);
-    if (frame) {
-        look_at_frame(frame, &entity);
-    } else if (placed && !entity.at.has_rotation && body_get(world, id, &body, &none)) {
-        entity.kind = RECORD_BODY;
-        entity.settings = body.settings;
-        entity.epoch = body.epoch;
-    } else if (placed) {
-        entity.kind = RECORD_OBJECT;
-        entity.object = object_find(world, id, &none)->spec;
-        entity.rotation = entity.object.rotation;
-        entity.group = entity.object.group;
-        entity.mask = entity.object.mask;
-    }
-    entity.at.position = within_range(entity.at.position);
-    entity.at.local = within_range(entity.at.local);
-    if (entity.kind != RECORD_GONE && entity.kind != RECORD_BODY) {
-        entity.rotation = quat_normalized(entity.rotation);
-        entity.at.rotation = quat_normalized(entity.at.rotation);
-    }
-    return entity;
-}
-
-bool entity_record_write(Codec *codec, const World *world, Id id, RecordKind *kind)
-{
-    Entity entity = look_at(world, id);
-    if (entity.kind == RECORD_GONE && !level_brings(world_level(world), id))
-        return false;
-    code_entity(codec, &entity);
-    *kind = entity.kind;
-    return true;
-}
-
-static void remove_any(World *world, Id id)
-{
-    Error none;
-    (void)(body_remove(world, id, &none) || object_remove(world, id, &none) ||
-           building_remove(world, id, &none) || vehicle_remove(world, id, &none));
-}
-
-/* What rode something that is gone is put where it was in the world. */
-static void leave_missing_parent(const World *world, Entity *entity, Error *error)
-{
-    if (entity->at.parent == 0 || frame_find(world, entity->at.parent))
-        return;
-    error_set(error, ERROR_NOT_FOUND, "its parent %" PRId64 " is gone, so it was put on the ground",
-              entity->at.parent);
-    entity->at.parent = 0;
-    entity->at.local = entity->at.position;
-    entity->rotation = entity->at.rotation;
-}
-
-static bool restore_body(World *world, Id id, Entity *entity, Error *error)
-{
-    FreeSearch search = {.position = entity->at.position, .within = RESCUE_DISTANCE};
-    FreePlace place;
-    Error other;
-    if (!body_spawn(world, id, entity->at.local, entity->at.parent, &entity->settings, error)) {
-        if (error->code != ERROR_BLOCKED ||
-            !query_free(world, &search, &entity->settings, &place, &other) || !place.found ||
-            !body_spawn(world, id, place.position, 0, &entity->settings, error))
-            return false;
-        error_set(error, ERROR_BLOCKED, "its place is no longer free, so it was moved %.2f m",
-                  place.distance);
-    }
-    return body_resume(world, id, entity->epoch, &other);
-}
-
-static bool restore_object(World *world, Id id, Entity *entity, Error *error)
-{
-    const Object *own = object_find(world, id, &(Error){0});
-    ObjectSpec spec = entity->object;
-    spec.parent = entity->at.parent;
-    spec.position = entity->at.local;
-    spec.rotation = entity->rotation;
-    spec.group = entity->group;
-    spec.mask = entity->mask;
-    spec.name = own ? own->spec.name : NULL;
-    spec.type = own ? own->spec.type : PROP_PLAIN;
-    return (own ? object_set : object_add)(world, id, &spec, error);
-}
-
-static bool restore_frame(World *world, Id id, Entity *entity, Error *error)
-{
-    VehicleSpec spec = {
-        level_model(world_level(world), entity->model, strlen(entity->model), error),
-        entity->at.local, entity->rotation, entity->group, entity->mask};
-    if (!spec.model)
-        return false;
-    if (entity->kind == RECORD_VEHICLE)
-        return vehicle_add(world, id, &spec, error);
-    return building_place(world, id, spec.model, spec.position, spec.rotation, error);
-}
-
-static bool restore(World *world, Id id, Entity *entity, Error *error)
-{
-    bool is_from_level = id < 0 && world_find(world, id, &(Placement){0});
-    /* An elevator goes with its owner, whose own record tells of that. */
-    if (entity->kind == RECORD_ELEVATOR)
-        return !is_from_level || elevator_resume(world, id, &entity->lift, error);
-    if (id < 0 && !is_from_level && entity->kind != RECORD_GONE)
-        return FAIL(error, ERROR_NOT_FOUND, "the level no longer has it");
-
-    if (entity->kind != RECORD_OBJECT || !is_from_level)
-        remove_any(world, id);
-    if (entity->kind == RECORD_GONE)
-        return true;
-    leave_missing_parent(world, entity, error);
-    if (entity->kind == RECORD_BODY)
-        return restore_body(world, id, entity, error);
-    return (entity->kind == RECORD_OBJECT ? restore_object : restore_frame)(world, id, entity,
-                                                                            error);
-}
-
-bool entity_record_restore(World *world, Id id, const void *bytes, size_t size, Error *error)
+const char *entity_record_read(const void *bytes, size_t size, Entity *entity, FieldSet *set)
 {
     Codec codec = {.reading = true, .next = bytes, .left = size};
-    Entity entity = {.settings = settings_default()};
-    *error = (Error){0};
-    code_entity(&codec, &entity);
-    codec_require(&codec, entity.kind != RECORD_WORLD, "it is of no known kind");
-    bool ok = codec.fault ? FAIL(error, ERROR_INVALID, "its record is not valid: %s", codec.fault)
-                          : restore(world, id, &entity, error);
-    free(entity.model);
-    envelope_free(&entity.object.envelope);
-    return ok;
+    *set = 0;
+    if (entity->kind == RECORD_WORLD || entity->kind == RECORD_KIND_COUNT)
+        return "it is of no known kind";
+    if (record_is_version_1(bytes)) {
+        read_version_1(&codec, entity);
+        return codec.fault;
+    }
+    codec_u8(&codec, &(uint8_t){0});
+    for (RecordField field; field_next(&codec, &field);) {
+        *set |= read_field(&field, entity);
+        codec_require(&codec, !field.value.fault, field.value.fault);
+    }
+    return codec.fault;
 }

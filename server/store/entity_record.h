@@ -1,28 +1,22 @@
-/* One body, object, building or vehicle as bytes, and back. They are in Footing's own axes, and
- * name models and settings rather than number them, so they outlast changes to the level. */
+/* An entity as bytes, and back. A record holds only what differs from its base: the level's own
+ * version of the entity if there is one, and otherwise the defaults. */
 #ifndef FOOTING_STORE_ENTITY_RECORD_H
 #define FOOTING_STORE_ENTITY_RECORD_H
 
-#include "base/codec.h"
-#include "world/world.h"
+#include "store/entity.h"
 
-/* A record's first field, and the order in which they are restored. These values are stored. */
-typedef enum {
-    RECORD_WORLD, /* of the world itself, which this file doesn't handle */
-    RECORD_GONE,  /* something that the level brings, and that the game removed */
-    RECORD_BUILDING,
-    RECORD_VEHICLE,
-    RECORD_ELEVATOR,
-    RECORD_OBJECT,
-    RECORD_BODY,
-    RECORD_KIND_COUNT
-} RecordKind;
+/* A bit for each field that the game can set. They are not stored. */
+typedef uint64_t FieldSet;
 
-/* Appends the record to a codec that writes. False, with nothing written, if the id needs none. */
-bool entity_record_write(Codec *codec, const World *world, Id id, RecordKind *kind);
+/* The field with the name of that key of a call, or none. */
+FieldSet entity_field_named(RecordKind kind, const char *key);
 
-/* Brings it back, in place of whatever the level put there with that id. It may succeed and still
- * leave a message in `error`, such as for a body that had to be moved. */
-bool entity_record_restore(World *world, Id id, const void *bytes, size_t size, Error *error);
+/* Appends the record. The fields in `*set` are written in any case, and those that differ are added
+ * to it. False if it has no field at all. */
+bool entity_record_write(Codec *codec, const Entity *entity, const Entity *base, FieldSet *set);
+
+/* Lays the record over `entity`, which holds the base of its kind, and gives the fields that it
+ * had. Returns a fault, or NULL. The caller frees the entity in either case. */
+const char *entity_record_read(const void *bytes, size_t size, Entity *entity, FieldSet *set);
 
 #endif

@@ -4,12 +4,18 @@
 #include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
+
+#include "base/file.h"
+#include "space/file/level_file.h"
 
 #define MAGIC                                                                                      \
     "\x89"                                                                                         \
     "FOOTREC"
+
+#define REFERENCE_MAGIC "LEVEL IN"
 
 typedef struct {
     char magic[sizeof MAGIC - 1];
@@ -105,4 +111,72 @@ ChunkStatus recording_file_read(RecordingFile *file, Chunk *chunk, Error *error)
         return damaged(file, error);
     file->offset += sizeof head + size;
     return CHUNK_READ;
+}
+
+LevelReference level_reference_to(const void *bytes, size_t size)
+{
+    LevelReference reference = {.size = htole64(size), .sum = htole32(checksum(0, bytes, size))};
+    memcpy(reference.magic, REFERENCE_MAGIC, sizeof reference.magic);
+    return reference;
+}
+
+size_t level_reference_size(const LevelReference *reference)
+{
+    return offsetof(LevelReference, file) + strlen(reference->file);
+}
+
+bool level_references_match(const LevelReference *a, const LevelReference *b)
+{
+    return a->size == b->size && a->sum == b->sum;
+}
+
+static bool read_first_chunk(RecordingFile *file, Chunk *chunk, Error *error)
+{
+    if (!recording_file_read_header(file, error))
+        return false;
+    ChunkStatus status = recording_file_read(file, chunk, error);
+    if (status == CHUNK_NONE)
+        return FAIL(error, ERROR_INVALID, "the recording is cut off before its first entry");
+    return status == CHUNK_READ;
+}
+
+static bool is_reference(const Chunk *chunk)
+{
+    return chunk->count > offsetof(LevelReference, file) &&
+           chunk->count < offsetof(LevelReference, file) + sizeof((LevelReference){0}.file) &&
+           memcmp(chunk->items, REFERENCE_MAGIC, strlen(REFERENCE_MAGIC)) == 0;
+}
+
+/* Replaces the reference in the chunk with the level. */
+static bool follow_reference(const char *from, Chunk *chunk, Error *error)
+{
+    LevelReference wanted = {0};
+    memcpy(&wanted, chunk->items, chunk->count);
+    char *path = file_beside(from, basename(wanted.file));
+    size_t size = 0;
+    FILE *stream = path || FAIL_MEMORY(error) ? file_open(path, &size, error) : NULL;
+    bool ok =
+        stream && read_first_chunk(&(RecordingFile){.stream = stream, .size = size}, chunk, error);
+    LevelReference found = level_reference_to(chunk->items, chunk->count);
+    ok = ok && (level_references_match(&wanted, &found) ||
+                FAIL(error, ERROR_INVALID, "it has another level"));
+    if (!ok)
+        error_prefix(error, "its level is in %s, which must lie beside it", wanted.file);
+    if (stream)
+        fclose(stream);
+    free(path);
+    return ok;
+}
+
+bool recording_file_read_level(RecordingFile *file, const char *path, Level *level, Error *error)
+{
+    Chunk chunk = {0};
+    bool ok = read_first_chunk(file, &chunk, error) &&
+              (!is_reference(&chunk) || follow_reference(path, &chunk, error));
+    if (ok && !level_decode(chunk.items, chunk.count, level, error)) {
+        error_prefix(error, "its level");
+        ok = false;
+    }
+    free(chunk.items);
+    return ok;
 }

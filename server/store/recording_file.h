@@ -1,5 +1,6 @@
 /* The frame of a recording: a header, then checksummed chunks, as docs/recording.md lays out. The
- * first chunk is the baked level. What the others hold is the business of the layer above. */
+ * first chunk is the baked level, or says which recording has it. What the others hold is the
+ * business of the layer above. */
 #ifndef FOOTING_STORE_RECORDING_FILE_H
 #define FOOTING_STORE_RECORDING_FILE_H
 
@@ -8,8 +9,9 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "space/level.h"
 
-#define RECORDING_VERSION 1
+#define RECORDING_VERSION 2
 #define RECORDING_HEADER_SIZE 12
 #define CHUNK_HEAD_SIZE 16
 
@@ -35,5 +37,22 @@ typedef enum {
 /* The owner sets `size` first. Errors don't name the file. The caller frees the chunk's items. */
 bool recording_file_read_header(RecordingFile *file, Error *error);
 ChunkStatus recording_file_read(RecordingFile *file, Chunk *chunk, Error *error);
+
+/* A first chunk that stands for a level, as it is stored but for the unused end of `file`. */
+typedef struct {
+    char magic[8];
+    uint64_t size; /* of the level's bytes */
+    uint32_t sum;
+    char file[256]; /* the recording in the same folder that has them */
+} LevelReference;
+
+/* Without its `file`. */
+LevelReference level_reference_to(const void *bytes, size_t size);
+size_t level_reference_size(const LevelReference *reference);
+bool level_references_match(const LevelReference *a, const LevelReference *b);
+
+/* Reads the header and the first chunk of the recording at `path`, into a level fresh from
+ * level_create. */
+bool recording_file_read_level(RecordingFile *file, const char *path, Level *level, Error *error);
 
 #endif

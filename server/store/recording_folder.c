@@ -5,22 +5,14 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "space/file/level_file.h"
-#include "store/recording_file.h"
+#include "store/recording_writer.h"
 
-/* The thread rests this long after each round, so that entries gather into chunks. */
+/* The thread rests after each round, so that entries gather into chunks: longer with many files. */
 #define REST_US 10000
-/* Of a world's name as it stands in a file's name. */
-#define STEM_SIZE 128
-
-typedef struct {
-    Level *level;
-    void *bytes;
-    size_t size;
-} EncodedLevel;
+#define REST_US_PER_FILE 100
+#define LONGEST_REST_US 500000
 
 /* What is handed to the thread. */
 typedef struct {
@@ -32,90 +24,47 @@ typedef struct {
 struct Recording {
     RecordingFolder *folder;
     char *world;
-    EncodedLevel level;
+    Level *level;
 
     /* Under the folder's lock. */
     Batch batch;
-    size_t size; /* that the file will have */
     bool queued, stopped;
     Recording *next;
 
     /* The thread's own. */
-    RecordingFile file;
-    char *path;
+    RecordingOutput output;
     bool closed;
 };
 
 struct RecordingFolder {
     char *path;
-    size_t most_bytes;
     RecordingNews *news;
-    ARRAY(EncodedLevel) levels;
+    RecordingWriter writer; /* the thread's own */
     pthread_t thread;
 
     pthread_mutex_t lock;
     pthread_cond_t wake;
     Recording *queue, **queue_end;
-    size_t backlog;
+    size_t queued, backlog;
     bool closing;
 };
 
-/* Any byte that a file system or a shell might take specially becomes %XX. */
-static void make_stem(const char *name, char stem[STEM_SIZE])
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
-    size_t size = 0;
-    *stem = '\0';
-    for (; *name && size + sizeof "%XX" <= STEM_SIZE; name++) {
-        bool kept = strchr(plain, *name) && (size > 0 || *name != '-');
-        size += (size_t)snprintf(stem + size, STEM_SIZE - size, kept ? "%c" : "%%%02X",
-                                 (unsigned char)*name);
-    }
-}
-
-static bool create_file(Recording *recording)
-{
-    char stem[STEM_SIZE], stamp[32];
-    make_stem(recording->world, stem);
-    time_t now = time(NULL);
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &(struct tm){0}));
-    for (unsigned number = 1;; number++) {
-        char *path;
-        if (asprintf(&path, "%s/%s.%s.%u.recording", recording->folder->path, stem, stamp, number) <
-            0)
-            return false;
-        free(recording->path);
-        recording->path = path;
-        recording->file.stream = fopen(path, "wxe");
-        if (recording->file.stream || errno != EEXIST)
-            return recording->file.stream != NULL;
-    }
-}
-
-static bool write_entries(Recording *recording, const Chunk *entries)
-{
-    RecordingFile *file = &recording->file;
-    if (!file->stream) {
-        if (!create_file(recording) || !recording_file_write_header(file) ||
-            !recording_file_write(file, recording->level.bytes, recording->level.size))
-            return false;
-        recording->folder->news(recording->world, recording->path, NULL);
-    }
-    return recording_file_write(file, entries->items, entries->count);
-}
-
 static void write_batch(Recording *recording, const Batch *batch)
 {
-    char text[128];
-    const char *fault = batch->fault;
-    if (batch->entries.count && !write_entries(recording, &batch->entries))
-        fault = strerror_r(errno, text, sizeof text);
-    recording->closed = fault || batch->ended;
-    if (recording->closed && recording->file.stream && fclose(recording->file.stream) && !fault)
-        fault = strerror_r(errno, text, sizeof text);
-    const RecordingFolder *folder = recording->folder;
+    RecordingFolder *folder = recording->folder;
+    RecordingOutput *output = &recording->output;
+    bool is_new = !output->path;
+    Error error;
+    bool ok =
+        !batch->entries.count || recording_write(&folder->writer, output, &batch->entries, &error);
+    const char *fault = ok ? batch->fault : error.message;
+    if (is_new && output->path && ok)
+        folder->news(recording->world, output->path, NULL);
     if (fault)
-        folder->news(recording->world, recording->path ? recording->path : folder->path, fault);
+        folder->news(recording->world, output->path ? output->path : folder->path, fault);
+    recording->closed = fault || batch->ended;
+    if (recording->closed)
+        recording_write_end(&folder->writer, output);
 }
 
 /* The lock is held on entry and on return, but not while it writes. */
@@ -128,18 +77,21 @@ static void serve_first(RecordingFolder *folder)
     Batch batch = recording->batch;
     recording->batch = (Batch){0};
     recording->queued = false;
+    folder->queued--;
 
     pthread_mutex_unlock(&folder->lock);
     if (!recording->closed)
         write_batch(recording, &batch);
     free(batch.entries.items);
+    if (batch.ended)
+        level_release(recording->level);
     pthread_mutex_lock(&folder->lock);
 
     folder->backlog -= batch.entries.count;
     recording->stopped |= recording->closed;
     if (batch.ended) {
         free(recording->world);
-        free(recording->path);
+        free(recording->output.path);
         free(recording);
     }
 }
@@ -153,10 +105,13 @@ static void *run(void *context)
             pthread_cond_wait(&folder->wake, &folder->lock);
             continue;
         }
-        while (folder->queue)
+        unsigned rest = REST_US;
+        for (size_t left = folder->queued; left > 0; left--) {
             serve_first(folder);
+            rest += rest < LONGEST_REST_US ? REST_US_PER_FILE : 0;
+        }
         pthread_mutex_unlock(&folder->lock);
-        usleep(REST_US);
+        usleep(rest);
         pthread_mutex_lock(&folder->lock);
     }
     pthread_mutex_unlock(&folder->lock);
@@ -175,24 +130,27 @@ static int start_thread(RecordingFolder *folder)
 }
 
 /* Gives 0, or the number of the error. */
-static int start(RecordingFolder *folder, const char *path, size_t most_bytes, RecordingNews *news)
+static int start(RecordingFolder *folder, RecordingWriter writer, RecordingNews *news)
 {
-    *folder = (RecordingFolder){.path = strdup(path),
-                                .most_bytes = most_bytes,
+    *folder = (RecordingFolder){.path = strdup(writer.path),
+                                .writer = writer,
                                 .news = news,
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .wake = PTHREAD_COND_INITIALIZER,
                                 .queue_end = &folder->queue};
     if (!folder->path)
         return ENOMEM;
-    return access(path, W_OK | X_OK) == 0 ? start_thread(folder) : errno;
+    folder->writer.path = folder->path;
+    return access(folder->path, W_OK | X_OK) == 0 ? start_thread(folder) : errno;
 }
 
-RecordingFolder *recording_folder_open(const char *path, size_t most_bytes, RecordingNews *news,
-                                       Error *error)
+RecordingFolder *recording_folder_open(const char *path, size_t most_bytes,
+                                       size_t most_folder_bytes, RecordingNews *news, Error *error)
 {
     RecordingFolder *folder = malloc(sizeof *folder);
-    int cause = folder ? start(folder, path, most_bytes, news) : ENOMEM;
+    RecordingWriter writer = {
+        .path = path, .most_bytes = most_bytes, .most_folder_bytes = most_folder_bytes};
+    int cause = folder ? start(folder, writer, news) : ENOMEM;
     if (cause == 0)
         return folder;
     free(folder ? folder->path : NULL);
@@ -210,46 +168,24 @@ void recording_folder_close(RecordingFolder *folder)
     pthread_cond_signal(&folder->wake);
     pthread_mutex_unlock(&folder->lock);
     pthread_join(folder->thread, NULL);
-    for (size_t i = 0; i < folder->levels.count; i++) {
-        level_release(folder->levels.items[i].level);
-        free(folder->levels.items[i].bytes);
-    }
-    free(folder->levels.items);
+    recording_writer_free(&folder->writer);
     free(folder->path);
     free(folder);
 }
 
-static bool find_level(RecordingFolder *folder, Level *level, EncodedLevel *found)
-{
-    for (size_t i = 0; i < folder->levels.count; i++) {
-        *found = folder->levels.items[i];
-        if (found->level == level)
-            return true;
-    }
-    found->bytes = level_encode(level, &found->size, &(Error){0});
-    found->level = level;
-    if (!found->bytes || !ARRAY_PUSH(&folder->levels, *found)) {
-        free(found->bytes);
-        return false;
-    }
-    level_hold(level);
-    return true;
-}
-
 Recording *recording_begin(RecordingFolder *folder, const char *world, Level *level)
 {
-    EncodedLevel encoded;
     Recording *recording = malloc(sizeof *recording);
     char *name = strdup(world);
-    if (!recording || !name || !find_level(folder, level, &encoded)) {
+    if (!recording || !name) {
         free(recording);
         free(name);
         return NULL;
     }
     *recording = (Recording){.folder = folder,
                              .world = name,
-                             .level = encoded,
-                             .size = RECORDING_HEADER_SIZE + CHUNK_HEAD_SIZE + encoded.size};
+                             .level = level_hold(level),
+                             .output = {.world = name, .level = level}};
     return recording;
 }
 
@@ -259,6 +195,7 @@ static void enqueue(Recording *recording)
     if (recording->queued)
         return;
     recording->queued = true;
+    folder->queued++;
     recording->next = NULL;
     *folder->queue_end = recording;
     folder->queue_end = &recording->next;
@@ -270,9 +207,6 @@ static const char *add_bytes(Recording *recording, const void *bytes, size_t siz
 {
     RecordingFolder *folder = recording->folder;
     Chunk *entries = &recording->batch.entries;
-    recording->size += size + (entries->count ? 0 : CHUNK_HEAD_SIZE);
-    if (recording->size > folder->most_bytes)
-        return "the file is full (limits.recording_bytes)";
     if (folder->backlog + size > RECORDING_BACKLOG_BYTES)
         return "the disk can't keep up";
     if (!bytes || !ARRAY_RESERVE(entries, entries->count + size))

@@ -14,14 +14,14 @@ typedef struct Recording Recording;
 /* Hears, on the folder's thread, that a recording has begun, or with a `fault` that it stopped. */
 typedef void RecordingNews(const char *world, const char *path, const char *fault);
 
-/* The folder must exist. No file grows beyond `most_bytes`. */
-RecordingFolder *recording_folder_open(const char *path, size_t most_bytes, RecordingNews *news,
-                                       Error *error);
+/* The folder must exist. No file grows beyond `most_bytes`, nor all its recordings together beyond
+ * `most_folder_bytes`. */
+RecordingFolder *recording_folder_open(const char *path, size_t most_bytes,
+                                       size_t most_folder_bytes, RecordingNews *news, Error *error);
 /* Waits until all is written. Every recording must have been ended. */
 void recording_folder_close(RecordingFolder *folder);
 
-/* A new file that starts with the level. NULL without memory. A level is encoded the first time
- * that it is seen, and held until the folder closes. */
+/* A new file that starts with the level, which is held until it ends. NULL without memory. */
 Recording *recording_begin(RecordingFolder *folder, const char *world, Level *level);
 /* Copies the bytes, which will lie within one chunk. NULL stands for bytes that couldn't be made,
  * and stops the recording. False once it has stopped, which is for good. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "world/state/changes.h"
+
 #define SLOTS_BETWEEN_PAUSES 4096
 
 void snapshot_free(Snapshot *snapshot)
@@ -70,6 +72,25 @@ static bool number_new_slots(Snapshot *snapshot, const World *world)
                 !ARRAY_PUSH(&snapshot->entries, (Entry){0}))
                 return false;
         }
+    return true;
+}
+
+bool snapshot_renumber(Snapshot *snapshot, const World *world)
+{
+    if (!number_new_slots(snapshot, world))
+        return false;
+    for (EntityKind kind = 0, its_kind; kind < ENTITY_KIND_COUNT; kind++) {
+        uint32_t *numbers = snapshot->numbers[kind].items;
+        /* Each swap puts one entry at its slot for good. */
+        for (size_t slot = 0, its_slot; slot < snapshot->numbers[kind].count; slot++)
+            while (world_slot_of(world, snapshot->entries.items[numbers[slot]].id, &its_kind,
+                                 &its_slot) &&
+                   its_kind == kind && its_slot != slot) {
+                uint32_t other = numbers[its_slot];
+                numbers[its_slot] = numbers[slot];
+                numbers[slot] = other;
+            }
+    }
     return true;
 }
 

@@ -36,6 +36,8 @@ typedef struct {
 void snapshot_free(Snapshot *snapshot);
 /* Brings `grid` up to date only if `by_place`. False when memory runs out. */
 bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_place);
+/* Lets each id keep its entry in a world where it has another slot. False when memory runs out. */
+bool snapshot_renumber(Snapshot *snapshot, const World *world);
 /* The id that left that entry at the last tick. There must be one. */
 Id snapshot_departed(const Snapshot *snapshot, uint32_t number);
 

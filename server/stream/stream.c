@@ -289,6 +289,12 @@ void stream_finish(Channel *channel)
     }
 }
 
+void stream_rebind(Channel *channel)
+{
+    if (channel->stream && !snapshot_renumber(&channel->stream->tick_data.snapshot, channel->world))
+        end_all(channel, "out_of_memory");
+}
+
 void stream_end(Channel *channel)
 {
     while (has_turns_left(channel))

@@ -49,6 +49,8 @@ void stream_finish(Channel *channel);
 bool streams_send_some(Streams *streams);
 /* Sends on until this peer has heard of every tick so far. */
 void streams_tell(Streams *streams, const Peer *peer, Pacer *pacer);
+/* For a world that has taken the place of another, between two ticks. */
+void stream_rebind(Channel *channel);
 /* Ends every subscription, and tells its peer that the world is removed. */
 void stream_end(Channel *channel);
 /* Keeps the event for the next tick, if anyone subscribes. */

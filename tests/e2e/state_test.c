@@ -10,7 +10,7 @@
 #include "base/random.h"
 #include "tests/support/wire.h"
 
-TestSuite(state, .fini = daemon_finish);
+TestSuite(state, .fini = daemon_finish, .timeout = 120);
 
 #define TOWN "'world': 'port'"
 
@@ -249,9 +249,9 @@ Test(state, a_file_that_is_in_use_newer_or_damaged_is_refused_and_left_alone)
     furnish(start(world, "manual"));
     START_FAILS("is in use by another program");
     daemon_signal(SIGTERM);
-    overwrite(path, 63, "\x02"); /* the low byte of SQLite's user_version */
+    overwrite(path, 63, "\x03"); /* the low byte of SQLite's user_version */
     START_FAILS("from a newer Footing");
-    overwrite(path, 63, "\x01");
+    overwrite(path, 63, "\x02");
     overwrite(path, 4096, "not a page of any tree");
     struct stat before, after;
     cr_assert_eq(stat(path, &before), 0);

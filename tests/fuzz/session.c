@@ -49,7 +49,8 @@ static void visit_records(const World *world, EntityVisitor *visit, void *contex
                     "%" PRId64 " is at (%g, %g, %g)", at.id, at.position.x, at.position.y,
                     at.position.z);
             record.written.count = 0;
-            entity_record_write(&record, world, at.id, &(RecordKind){0});
+            Entity entity = entity_of(world, at.id), usual = entity_usual(entity.kind);
+            entity_record_write(&record, &entity, &usual, &(FieldSet){0});
             REQUIRE(!record.fault, "%" PRId64 " can't be saved: %s", at.id, record.fault);
             visit(context, world, &at, &record);
         }
@@ -148,10 +149,11 @@ static void restore_entity(void *anew, const World *world, const Placement *at, 
 {
     (void)world;
     Error error;
-    REQUIRE(
-        entity_record_restore(anew, at->id, record->written.items, record->written.count, &error) ||
-            error.code != ERROR_INVALID,
-        "%" PRId64 " would be lost in a restart: %s", at->id, error.message);
+    Ledger ledger = {0};
+    Record saved = {at->id, record->written.items, record->written.count};
+    REQUIRE(ledger_restore(&ledger, anew, saved, &error) || error.code != ERROR_INVALID,
+            "%" PRId64 " would be lost in a restart: %s", at->id, error.message);
+    ledger_free(&ledger);
 }
 
 void session_close(Session *session)

@@ -57,6 +57,7 @@ static pid_t spawn(const char *const *arguments, int output)
     cr_assert(all[0], "FOOTING_BINARY must name the program");
     append(all, 1, arguments);
     int log = open(daemon_file("log", NULL), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    setenv("XDG_STATE_HOME", daemon_file("state", NULL), 1);
     pid_t pid = fork();
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);

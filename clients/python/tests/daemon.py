@@ -17,7 +17,7 @@ class Daemon:
     def __init__(self, *flags, level="configs/demo.json", listen="127.0.0.1:0", token=""):
         self.address = listen
         self.token = token
-        self._command = [os.environ["FOOTING_BINARY"], "serve", ROOT / level, *flags]
+        self._command = [os.environ["FOOTING_BINARY"], "serve", ROOT / level, "--no-save", *flags]
         self._command += ["--admin", "127.0.0.1:0", "--log-level", "error"]
         self.start()
 

@@ -76,6 +76,8 @@ export interface Hello {
   clock: "realtime" | "manual";
   /** Ticks a second */
   tick_hz: number;
+  /** Whether its state outlasts a restart */
+  saves: boolean;
 }
 
 export interface Bounds { min: Vector; max: Vector }

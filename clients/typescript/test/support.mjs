@@ -20,7 +20,7 @@ v 3 0 -20\nv 3 0 20\nv 3 4 20\nv 3 4 -20\nf 5 6 7 8\n`;
 /** Serves the world "demo". `start` after `kill` takes the same address. */
 export async function startDaemon(t, { clock = "manual", token = "", unix = false, saves = false, limits = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "footing-"));
-  const config = { worlds: ["demo.obj"], admin: "127.0.0.1:0", clock, limits, data_dir: saves ? "data" : undefined };
+  const config = { worlds: ["demo.obj"], admin: "127.0.0.1:0", clock, limits, data_dir: "data", save: saves };
   writeFileSync(join(folder, "demo.obj"), LEVEL);
   writeFileSync(join(folder, "config.json"), JSON.stringify(config));
   let child, exited;

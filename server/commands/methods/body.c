@@ -41,7 +41,7 @@ bool handle_body_set(Call *call)
            read_settings(call, &body.settings) &&
            body_set(call->world, body.id, &body.settings, call_integer(call, "from_seq", 0),
                     call->error) &&
-           handle_body_get(call);
+           call_keep_keys(call) && handle_body_get(call);
 }
 
 bool handle_body_teleport(Call *call)
@@ -61,7 +61,8 @@ bool handle_body_impulse(Call *call)
 
 bool handle_body_remove(Call *call)
 {
-    return body_remove(call->world, call_id(call), call->error);
+    return body_remove(call->world, call_id(call), call->error) ||
+           call_remove_waiting(call, RECORD_BODY);
 }
 
 bool handle_body_list(Call *call)

@@ -28,7 +28,8 @@ bool handle_building_place(Call *call)
 bool handle_building_remove(Call *call)
 {
     map_integer(&call->result, "id", call_id(call));
-    return building_remove(call->world, call_id(call), call->error);
+    return building_remove(call->world, call_id(call), call->error) ||
+           call_remove_waiting(call, RECORD_BUILDING);
 }
 
 bool handle_building_list(Call *call)

@@ -51,7 +51,8 @@ bool handle_elevator_set(Call *call)
     Running running = {call_choice(call, "mode", ELEVATOR_MODES, old.mode),
                        call_choice(call, "crush", CRUSH_RULES, old.crush),
                        call_number(call, "speed", old.speed), call_number(call, "wait", old.wait)};
-    return elevator_set(call->world, car->id, running, call->error) && handle_elevator_get(call);
+    return elevator_set(call->world, car->id, running, call->error) && call_keep_keys(call) &&
+           handle_elevator_get(call);
 }
 
 bool handle_elevator_list(Call *call)

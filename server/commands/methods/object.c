@@ -107,7 +107,7 @@ bool handle_object_set(Call *call)
     ObjectSpec spec = object->spec;
     bool ok = read_spec(call, &object->spec.envelope, &spec) &&
               resize_envelope(call, &spec.envelope) &&
-              object_set(call->world, object->id, &spec, call->error);
+              object_set(call->world, object->id, &spec, call->error) && call_keep_keys(call);
     envelope_free(&spec.envelope);
     return ok && answer(call, !call->in_batch);
 }
@@ -130,7 +130,8 @@ bool handle_object_move(Call *call)
 bool handle_object_remove(Call *call)
 {
     map_integer(&call->result, "id", call_id(call));
-    return find_changeable(call) && object_remove(call->world, call_id(call), call->error);
+    return (find_changeable(call) && object_remove(call->world, call_id(call), call->error)) ||
+           call_remove_waiting(call, RECORD_OBJECT);
 }
 
 static void describe_page(Call *call, const ObjectViews *views, size_t limit)

@@ -86,7 +86,8 @@ bool handle_vehicle_teleport(Call *call)
 bool handle_vehicle_remove(Call *call)
 {
     map_integer(&call->result, "id", call_id(call));
-    return vehicle_remove(call->world, call_id(call), call->error);
+    return vehicle_remove(call->world, call_id(call), call->error) ||
+           call_remove_waiting(call, RECORD_VEHICLE);
 }
 
 bool handle_vehicle_list(Call *call)

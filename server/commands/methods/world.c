@@ -1,9 +1,8 @@
 #include "commands/handlers.h"
 
-#include <stdlib.h>
-
 #include "commands/methods/views.h"
 #include "service/persistence.h"
+#include "service/restore.h"
 #include "stream/stream.h"
 
 bool handle_hello(Call *call)
@@ -18,6 +17,7 @@ bool handle_hello(Call *call)
     map_integer(&call->result, "boot", service->boot);
     map_text(&call->result, "clock", service_clock_name(service));
     map_number(&call->result, "tick_hz", service->tick_hz);
+    map_flag(&call->result, "saves", service->journal != NULL);
     return true;
 }
 
@@ -27,43 +27,15 @@ bool handle_world_create(Call *call)
                                               call_text(call, "from"), call->error);
     if (!instance)
         return false;
-    /* Records of an earlier world of that name, which could not be restored, would mix with its
-     * own. */
-    persistence_forget_world(call->service, instance);
-    persistence_note_world(call->service, instance);
-    return true;
-}
-
-/* Only a loaded world's record says where its level comes from. So the first of those that were
- * created from it takes over its source, and the rest then come from that one. */
-static bool hand_down_source(Service *service, const Instance *leaving, Error *error)
-{
-    Instance *heir = NULL;
-    for (size_t i = 0; leaving->source && i < service->instances.count; i++) {
-        Instance *other = service->instances.items[i];
-        if (!instance_comes_from(other, leaving))
-            continue;
-        char *copy = strdup(heir ? heir->name : leaving->source);
-        if (!copy)
-            return FAIL_MEMORY(error);
-        if (heir) {
-            free(other->origin);
-            other->origin = copy;
-        } else {
-            instance_set_source(other, copy);
-            heir = other;
-        }
-        persistence_note_world(service, other);
-    }
+    persistence_save_world(call->service, &instance->record);
     return true;
 }
 
 bool handle_world_remove(Call *call)
 {
     stream_finish(&call->instance->channel);
-    if (!hand_down_source(call->service, call->instance, call->error))
+    if (!persistence_remove_world(call->service, &call->instance->record, call->error))
         return false;
-    persistence_forget_world(call->service, call->instance);
     service_remove(call->service, call->instance);
     call->instance = NULL;
     return true;
@@ -118,8 +90,16 @@ bool handle_world_get(Call *call)
 bool handle_world_set(Call *call)
 {
     world_set_observe(call->world, call_flag(call, "observe", world_observes(call->world)));
-    persistence_note_world(call->service, call->instance);
+    call->instance->record.observe = world_observes(call->world);
+    persistence_save_world(call->service, &call->instance->record);
     return handle_world_get(call);
+}
+
+bool handle_world_restore(Call *call)
+{
+    Text record = call_text(call, "record");
+    return restore_entity(call->instance, (Record){call_id(call), record.bytes, record.size},
+                          &call->result, call->error);
 }
 
 bool handle_world_list(Call *call)

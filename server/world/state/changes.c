@@ -40,6 +40,13 @@ bool world_take_change(World *world, EntityKind kind, size_t slot)
     return mark != 0;
 }
 
+void world_clear_changes(World *world)
+{
+    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        for (size_t i = 0; i < world->ids.kinds[kind].changed.count; i++)
+            world->ids.kinds[kind].changed.items[i] = 0;
+}
+
 Id world_id_in_slot(const World *world, EntityKind kind, size_t slot)
 {
     if (kind == ENTITY_FRAME)

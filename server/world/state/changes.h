@@ -14,6 +14,7 @@ void world_watch(World *world, ChangeWatcher *watcher, void *context);
 size_t world_next_changed(const World *world, EntityKind kind, size_t slot);
 /* Clears a slot's mark, and says whether it had one. */
 bool world_take_change(World *world, EntityKind kind, size_t slot);
+void world_clear_changes(World *world);
 
 /* 0 for a free slot. */
 Id world_id_in_slot(const World *world, EntityKind kind, size_t slot);

@@ -65,6 +65,7 @@ class Hello(TypedDict):
     boot: int
     clock: Literal["realtime", "manual"]
     tick_hz: float
+    saves: bool
 
 class Bounds(TypedDict):
     min: Vec3

@@ -1,0 +1,182 @@
+#include "store/entity.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "world/frame/building.h"
+#include "world/frame/vehicle.h"
+#include "world/populate.h"
+#include "world/state/changes.h"
+
+void entity_free(Entity *entity)
+{
+    if (entity->owns_model)
+        free(entity->model);
+    if (entity->owns_envelope)
+        envelope_free(&entity->object.envelope);
+}
+
+Entity entity_usual(RecordKind kind)
+{
+    return (Entity){.kind = kind,
+                    .rotation = QUAT_IDENTITY,
+                    .model = "",
+                    .object = object_defaults(),
+                    .settings = settings_default()};
+}
+
+/* It keeps the bits of one that rounding has not yet pulled out of length. */
+static Quat of_unit_length(Quat q)
+{
+    double square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    return fabs(square - 1) < 1e-12 ? q : quat_normalized(q);
+}
+
+static Entity of_object(ObjectSpec spec)
+{
+    Entity entity = entity_usual(RECORD_OBJECT);
+    entity.object = spec;
+    entity.parent = spec.parent;
+    entity.local = spec.position;
+    entity.rotation = of_unit_length(spec.rotation);
+    return entity;
+}
+
+Entity entity_of_prop(const Prop *prop)
+{
+    if (prop->type != PROP_CHARACTER)
+        return of_object(prop_object(prop));
+    Entity entity = entity_usual(RECORD_BODY);
+    entity.settings = prop_character(prop, &entity.local);
+    return entity;
+}
+
+Entity entity_of_elevator(const Frame *car)
+{
+    Entity entity = entity_usual(RECORD_ELEVATOR);
+    entity.lift.running = car->lift->plan->running;
+    return entity;
+}
+
+static Entity of_frame(const Frame *frame)
+{
+    Entity entity = entity_usual(frame->kind == FRAME_BUILDING  ? RECORD_BUILDING
+                                 : frame->kind == FRAME_VEHICLE ? RECORD_VEHICLE
+                                                                : RECORD_ELEVATOR);
+    entity.parent = frame->parent->id;
+    entity.local = frame->local.origin;
+    entity.rotation = of_unit_length(frame->rotation);
+    entity.model = frame->model->name;
+    entity.object.group = frame->group;
+    entity.object.mask = frame->mask;
+    if (frame->kind == FRAME_ELEVATOR)
+        entity.lift = elevator_state(frame);
+    return entity;
+}
+
+/* A body may walk or be carried beyond the range in which one can be spawned. */
+static Vec3 within_range(Vec3 point)
+{
+    Vec3 most = {MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE};
+    return vec3_within(point, MAX_COORDINATE)
+               ? point
+               : vec3_max(vec3_min(point, most), vec3_scale(most, -1));
+}
+
+static Entity of_body(const World *world, const BodyView *body)
+{
+    Entity entity = entity_usual(RECORD_BODY);
+    entity.parent = body->parent;
+    entity.local = within_range(body->local);
+    if (body->parent)
+        entity.in_world = within_range(body->position);
+    entity.surroundings = surroundings_of_body(world, body);
+    entity.settings = body->settings;
+    entity.epoch = body->epoch;
+    entity.violation = body->violation;
+    return entity;
+}
+
+Entity entity_of(const World *world, Id id)
+{
+    EntityKind kind;
+    BodyView body;
+    Error none;
+    if (!world_slot_of(world, id, &kind, &(size_t){0}))
+        return entity_usual(RECORD_GONE);
+    if (kind == ENTITY_FRAME)
+        return of_frame(frame_find(world, id));
+    if (kind == ENTITY_BODY && body_get(world, id, &body, &none))
+        return of_body(world, &body);
+    const Object *object = object_find(world, id, &none);
+    Entity entity = of_object(object->spec);
+    entity.parent = object->frame->id;
+    entity.local = within_range(entity.local);
+    entity.surroundings = surroundings_of_object(world, &object->spec);
+    return entity;
+}
+
+static void remove_any(World *world, Id id)
+{
+    Error none;
+    if (world_slot_of(world, id, &(EntityKind){0}, &(size_t){0}))
+        (void)(body_remove(world, id, &none) || object_remove(world, id, &none) ||
+               building_remove(world, id, &none));
+}
+
+/* A player has to be somewhere, so a rider whose parent is gone is put where it was. */
+static bool restore_body(World *world, Id id, const Entity *entity, Error *error)
+{
+    bool is_stranded = entity->parent && !frame_find(world, entity->parent);
+    SavedPlace place = {is_stranded ? 0 : entity->parent,
+                        is_stranded ? entity->in_world : entity->local, entity->surroundings};
+    if (!rescue_spawn(world, id, &place, &entity->settings, error))
+        return false;
+    if (is_stranded && !error->code)
+        error_set(error, ERROR_NOT_FOUND, "it was left where it was");
+    if (is_stranded)
+        error_prefix(error, "its parent %" PRId64 " is gone", entity->parent);
+    /* A new epoch tells its client of the new place. */
+    body_resume(world, id, entity->epoch + (error->code != ERROR_NONE), error);
+    body_resume_score(world, id, entity->violation);
+    return true;
+}
+
+static bool restore_object(World *world, Id id, const Entity *entity, Error *error)
+{
+    ObjectSpec spec = entity->object;
+    spec.parent = entity->parent;
+    spec.position = entity->local;
+    spec.rotation = entity->rotation;
+    if (entity->surroundings.has_floor && !surroundings_of_object(world, &spec).has_floor)
+        return FAIL(error, ERROR_BLOCKED, "it would fall out of the world");
+    bool is_there = object_find(world, id, &(Error){0}) != NULL;
+    return (is_there ? object_set : object_add)(world, id, &spec, error);
+}
+
+static bool restore_frame(World *world, Id id, const Entity *entity, Error *error)
+{
+    VehicleSpec spec = {
+        level_model(world_level(world), entity->model, strlen(entity->model), error), entity->local,
+        entity->rotation, entity->object.group, entity->object.mask};
+    if (!spec.model)
+        return false;
+    if (entity->kind == RECORD_VEHICLE)
+        return vehicle_add(world, id, &spec, error);
+    return building_resume(world, id, spec.model, spec.position, spec.rotation, error);
+}
+
+bool entity_restore(World *world, Id id, const Entity *entity, Error *error)
+{
+    *error = (Error){0};
+    if (entity->kind == RECORD_ELEVATOR)
+        return elevator_resume(world, id, &entity->lift, error);
+    if (entity->kind != RECORD_OBJECT || id > 0)
+        remove_any(world, id);
+    if (entity->kind == RECORD_GONE)
+        return true;
+    if (entity->kind == RECORD_BODY)
+        return restore_body(world, id, entity, error);
+    return (entity->kind == RECORD_OBJECT ? restore_object : restore_frame)(world, id, entity,
+                                                                            error);
+}
