@@ -96,12 +96,14 @@ def test_every_route(serve, schema, tmp_path):
         id = ids.get(route.path.split("/")[-2])
         body = {"file": "yard.json"} if route.body else None
         result = yard.request(route.verb, route.path, body, name=name, id=id, method="hello")
-        if route.verb == "GET" and route.result:
+        if route.verb == "GET" and route.result and not route.path.endswith("waiting"):
             assert [] not in result.values(), f"{route.path} shows no item to check"
 
     yard.call("body.spawn", id=7, position=[-22, 3.5, -22])
     misfits = yard.request("PUT", "/v1/worlds/{name}", {"file": "land.obj"}, name="yard")["misfits"]
     assert misfits
+    assert yard.request("GET", "/v1/waiting")["worlds"]
+    assert yard.request("GET", "/v1/worlds/{name}/waiting", name="yard")["waiting"]
 
 
 def test_a_scenes_props_of_each_kind(serve):
