@@ -17,7 +17,7 @@ $(BLENDER_ADDON): $(wildcard $(addprefix clients/blender/footing_blender/,*.py *
 # Blender gets a new home, so that the user's own add-ons and preferences stay as they are.
 blender-test: $(BLENDER_ADDON) $(BUILD)/footing ## Test the add-on in Blender, or in BLENDER=program
 	@$(call need_command,"$(BLENDER)",blender)
-	@$(NEED) python3-msgpack
+	@$(NEED) python3-msgpack python3-numpy gltfpack
 	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && mkdir "$$home/scripts" "$$home/config" && \
 	    BLENDER_USER_RESOURCES="$$home" BLENDER_USER_SCRIPTS="$$home/scripts" \
 	    BLENDER_USER_CONFIG="$$home/config" FOOTING_BINARY="$(abspath $(BUILD)/footing)" \

@@ -149,8 +149,8 @@ class Case(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         return json.loads(done.stdout)
 
-    def serve(self, path=None):
-        command = [BINARY, "serve", path or self.export(), "--clock", "manual"]
+    def serve(self, path=None, *flags):
+        command = [BINARY, "serve", path or self.export(), "--clock", "manual", *flags]
         command += ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log-level", "error"]
         daemon = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.addCleanup(daemon.communicate, timeout=TIMEOUT_S)

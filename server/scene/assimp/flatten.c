@@ -82,6 +82,18 @@ static bool add_mesh(Flattener *f, const struct aiMesh *mesh, const Transform *t
     return true;
 }
 
+static bool note_deformers(Flattener *f, const struct aiNode *node, SceneName *note)
+{
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = f->imported->mMeshes[node->mMeshes[i]];
+        if (mesh->mNumBones > 1 || mesh->mNumAnimMeshes > 0)
+            return scene_add_name(f->scene,
+                                  "its skin or blend shapes are not applied; those of glTF are",
+                                  note, f->error);
+    }
+    return true;
+}
+
 static bool add_node(Flattener *f, const struct aiNode *node, Transform transform, uint32_t parent)
 {
     struct aiMesh *const *meshes = f->imported->mMeshes;
@@ -90,7 +102,8 @@ static bool add_node(Flattener *f, const struct aiNode *node, Transform transfor
                        .transform = transform,
                        .mesh_number = node->mNumMeshes ? node->mMeshes[0] + 1 : 0};
     Tags properties = {0};
-    if ((node->mNumMeshes &&
+    if (!note_deformers(f, node, &added.note) ||
+        (node->mNumMeshes &&
          !scene_add_name(f->scene, meshes[node->mMeshes[0]]->mName.data, &added.mesh, f->error)) ||
         !read_properties(f, node->mMetaData, &properties) ||
         !scene_add_node(f->scene, added, node->mName.data, properties, f->error))
