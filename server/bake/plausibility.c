@@ -89,7 +89,8 @@ static Unit likeliest(const Sizes *sizes, const Unit *units, size_t count)
 
 static bool has_floor(const Level *level)
 {
-    return level->ground.plan.surfaces.count > 0 || level->props.count > 0;
+    return level->ground.plan.surfaces.count > 0 || level->props.count > 0 ||
+           level->models.count > 0;
 }
 
 bool level_is_implausible(const Level *level, char text[static DOUBT_SIZE])
@@ -98,7 +99,7 @@ bool level_is_implausible(const Level *level, char text[static DOUBT_SIZE])
     static const Unit larger[] = {{100, "was taken for centimetres"},
                                   {1000, "was taken for millimetres"}};
     /* A heightmap's size is what its manifest says. */
-    if (level->survey.triangles == 0 || level->ground.fields.count > 0)
+    if (level->ground.fields.count > 0)
         return false;
     Sizes sizes = measure(level);
     bool is_small = sizes.triangles > 0 && is_too_small(&sizes);
@@ -112,9 +113,12 @@ bool level_is_implausible(const Level *level, char text[static DOUBT_SIZE])
             is_small ? "small" : "large", unit.unit, unit.scale * level->survey.scale);
         return true;
     }
-    snprintf(text, DOUBT_SIZE, "%s",
-             sizes.triangles == 0
-                 ? "nothing that the level draws is solid; `footing inspect` lists its colliders"
-                 : "there is no floor to stand on; if Z is up in the file, give --up z");
+    const char *cause = "there is no floor to stand on; if Z is up in the file, give --up z";
+    if (sizes.triangles == 0)
+        cause =
+            level->survey.triangles == 0
+                ? "the level has no triangles"
+                : "nothing that the level draws is solid; `footing inspect` lists its colliders";
+    snprintf(text, DOUBT_SIZE, "%s", cause);
     return !has_floor(level);
 }

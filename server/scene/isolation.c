@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -21,6 +22,35 @@ typedef struct {
     SceneAxes axes;
 } Reply;
 
+/* Only ever set in the child. */
+static bool is_confined;
+
+/* The child begins with all the data of the daemon that forked it. */
+static size_t data_pages(void)
+{
+    char line[256] = "", *field = line;
+    FILE *status = fopen("/proc/self/statm", "re");
+    if (status) {
+        line[fread(line, 1, sizeof line - 1, status)] = '\0';
+        fclose(status);
+    }
+    size_t pages = 0;
+    for (int i = 0; i < 6; i++)
+        pages = strtoul(field, &field, 10);
+    return pages;
+}
+
+void isolation_limit_memory(size_t bytes)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), most = (size_t)sysconf(_SC_PHYS_PAGES) / 2;
+    struct rlimit limit;
+    if (!is_confined || IS_SANITIZED || getrlimit(RLIMIT_DATA, &limit) != 0)
+        return;
+    rlim_t wanted = (data_pages() + (bytes / page < most ? bytes / page : most)) * page;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
 static void confine(unsigned seconds)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -34,10 +64,8 @@ static void confine(unsigned seconds)
     dup2(nowhere, STDERR_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* these map terabytes */
-    rlim_t memory = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
-    setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
-#endif
+    is_confined = true;
+    isolation_limit_memory(SIZE_MAX);
 }
 
 static bool send_items(FILE *pipe, const void *items, size_t size, size_t count)

@@ -11,6 +11,7 @@
 
 /* By what part a node's scales may differ, or its axes lean, for a shape to stay exact. */
 #define DISTORTION 1e-4
+#define POLL_SIZE 1000
 
 /* A collider's axis is its Y, and a scene shape's is its Z. */
 static Transform frame_of(const Choice *choice, const SceneCollider *collider)
@@ -284,13 +285,35 @@ static int by_body(const void *first, const void *second)
     return 0;
 }
 
+/* A round shape becomes hundreds of triangles, about two for each point of its outline. A
+ * poll of the outlines tells a hopeless file long before its hulls would. */
+static bool check_round_shapes(Choice *choice, Points *points)
+{
+    const Scene *scene = choice->scene;
+    size_t least = 0, stride = 1 + scene->colliders.count / POLL_SIZE;
+    for (size_t i = 0; i < scene->colliders.count; i += stride) {
+        const SceneCollider *collider = &scene->colliders.items[i];
+        points->count = 0;
+        if (collider->kind == SCENE_MESH || collider->kind == SCENE_HULL ||
+            !becomes_triangles(choice, collider))
+            continue;
+        if (!gather(choice, collider, points))
+            return fail_in_node(scene, collider->node, choice->error);
+        least += points->count * stride;
+        if (least > MAX_TRIANGLES)
+            return FAIL(choice->error, ERROR_LIMIT, "its colliders come to more than %d triangles",
+                        MAX_TRIANGLES);
+    }
+    return true;
+}
+
 bool choice_build(Choice *choice)
 {
     Scene *scene = choice->scene;
     if (scene->colliders.count > 0)
         qsort(scene->colliders.items, scene->colliders.count, sizeof(SceneCollider), by_body);
     Points points = {0};
-    bool ok = true;
+    bool ok = check_round_shapes(choice, &points);
     for (size_t i = 0; ok && i < scene->colliders.count; i++) {
         const SceneCollider *collider = &scene->colliders.items[i];
         points.count = 0;

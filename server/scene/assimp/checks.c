@@ -18,7 +18,7 @@ static bool starts(const char *line, const char *word)
 }
 
 /* A text STL file ends each solid with a word. A binary one that was cut has no triangles. */
-bool check_stl(const Import *import)
+bool check_stl(Import *import)
 {
     const char *rest = import->bytes;
     if (strlen(rest) != import->size)
@@ -30,7 +30,7 @@ bool check_stl(const Import *import)
 }
 
 /* A text PLY file has a line for each element that its header counts. */
-bool check_ply(const Import *import)
+bool check_ply(Import *import)
 {
     bool is_text = false;
     unsigned long long promised = 0, found = 0;
@@ -57,7 +57,7 @@ static bool fail_at(const Import *import, const char *place, const char *cause)
     return false;
 }
 
-bool check_collada(const Import *import)
+bool check_collada(Import *import)
 {
     const char *holed = strstr(import->bytes, "<ph>");
     return !holed ||
@@ -69,10 +69,25 @@ static bool is_word(const char *line, const char *word)
     return starts(line, word) && strchr(" \t\r\n", line[strlen(word)]);
 }
 
+/* assimp takes blanks at the end of a line for part of its word. */
+static void trim_lines(Import *import)
+{
+    char *to = import->bytes;
+    for (const char *from = import->bytes; from < import->bytes + import->size; *to++ = *from++)
+        while ((*from == '\r' || *from == '\n') && to - import->bytes > 1 && to[-1] == ' ' &&
+               to[-2] != '\n')
+            to--;
+    *to = '\0';
+    import->size = (size_t)(to - import->bytes);
+}
+
 /* Lines come in pairs, a code and its value, and code 0 begins an entity. */
-bool check_dxf(const Import *import)
+bool check_dxf(Import *import)
 {
     static const char *const solids[] = {"3DSOLID", "BODY", "REGION", "SURFACE", "MESH"};
+    if (starts(import->bytes, "AutoCAD Binary"))
+        return FAIL(import->error, ERROR_INVALID, "is binary DXF; export it as ASCII DXF");
+    trim_lines(import);
     const char *line = import->bytes + strspn(import->bytes, " \t\r\n");
     for (; *line; line = next_line(line)) {
         const char *value = is_word(line, "0") ? next_line(line) : "";

@@ -4,9 +4,9 @@
 
 #include "scene/assimp/formats.h"
 
-bool check_stl(const Import *import);
-bool check_ply(const Import *import);
-bool check_collada(const Import *import);
-bool check_dxf(const Import *import);
+bool check_stl(Import *import);
+bool check_ply(Import *import);
+bool check_collada(Import *import);
+bool check_dxf(Import *import);
 
 #endif

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *path;
-    const char *bytes; /* with a NUL after them */
+    char *bytes; /* with a NUL after them */
     size_t size;
     const struct aiScene *imported;
     Transform root; /* from the root node to metres, in the file's axes */
@@ -19,10 +19,11 @@ typedef struct {
 
 typedef struct {
     const char *extension;
-    bool is_text;      /* always */
-    bool may_be_empty; /* or else assimp may have taken rubbish for an empty scene */
+    bool is_text;       /* always */
+    bool may_be_empty;  /* or else assimp may have taken rubbish for an empty scene */
+    const char *ending; /* the last word of a whole file, where assimp doesn't miss it, or NULL */
     /* Each may be NULL. One runs before the import, and the other corrects `root` and `axes`. */
-    bool (*check)(const Import *import);
+    bool (*check)(Import *import);
     bool (*orient)(Import *import);
 } AssimpFormat;
 

@@ -1,15 +1,23 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "scene/assimp/flatten.h"
 #include "scene/assimp/formats.h"
+#include "scene/isolation.h"
 #include "scene/readers.h"
 #include "scene/source_text.h"
 
 #define MAX_BYTES (2047U << 20)
+/* What assimp may take: this much, and so many times the file's size. It copies each instance of a
+ * node, so a few lines can ask for any amount. */
+#define BASE_MEMORY (256U << 20)
+#define MEMORY_FACTOR 300
+/* Bytes that may follow a last word, such as empty lines. */
+#define MAX_TRAILER 32
 
 static const struct aiScene *parse(const Import *import, const char *extension)
 {
@@ -34,11 +42,29 @@ static bool flatten(Import *import, const AssimpFormat *format, Scene *scene)
     return assimp_flatten(import->imported, import->root, scene, import->error);
 }
 
+static bool check_ending(const Import *import, const char *ending)
+{
+    size_t tail = strlen(ending) + MAX_TRAILER;
+    tail = tail < import->size ? tail : import->size;
+    return memmem(import->bytes + import->size - tail, tail, ending, strlen(ending)) ||
+           FAIL(import->error, ERROR_INVALID, "is cut short: it doesn't end with \"%s\"", ending);
+}
+
 static bool read_bytes(Import *import, const AssimpFormat *format, Scene *scene)
 {
-    if (format->check && !format->check(import))
+    if ((format->check && !format->check(import)) ||
+        (format->ending && !check_ending(import, format->ending)))
         return false;
+    size_t memory = BASE_MEMORY + MEMORY_FACTOR * import->size;
+    isolation_limit_memory(memory);
+    errno = 0;
     import->imported = parse(import, format->extension);
+    if (!import->imported && errno == ENOMEM)
+        return FAIL(
+            import->error, ERROR_LIMIT,
+            "expands to more than the %zu MiB that a file of its size may take, or is damaged",
+            memory >> 20);
+    isolation_limit_memory(SIZE_MAX);
     if (!import->imported)
         return FAIL(import->error, ERROR_INVALID,
                     "is damaged or not what its extension says (%.600s)", aiGetErrorString());

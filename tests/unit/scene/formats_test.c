@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "scene/formats.h"
+#include "scene/isolation.h"
 #include "tests/support/gltf_files.h"
 
 TestSuite(formats, .fini = level_files_remove);
@@ -308,7 +309,31 @@ Test(formats, what_would_be_read_only_in_part_is_refused_with_what_to_export)
                "</triangles><polygons><ph><p>0 1 2</p><h>0 1 2</h></ph></polygons>"),
         PLAIN, "line 12, column 115: a polygon with a hole isn't read; export it as");
     level_expect_refusal(edited("dxf", "0\n3DFACE", "0\n3DSOLID\n0\n3DFACE"), PLAIN, "a solid");
+    level_expect_refusal(edited("dxf", "0\nENDSEC\n0\nEOF\n", ""), PLAIN, "cut short");
+    level_expect_refusal(edited("smd", "0 2 0 0.5 0 0 1 0 0\nend\n", ""), PLAIN, "cut short");
+    level_expect_refusal(edited("ifc", "END-ISO-10303-21;", ""), PLAIN, "cut short");
+    expect_ramp(edited("dxf", "3DFACE\n", "3DFACE  \r\n"), PLAIN);
     level_expect_refusal(edited("obj", "f 1", "surf 0 1 0 1 1 2 3\nf 1"), PLAIN, "as polygons");
+}
+
+Test(formats, instances_of_instances_are_refused_before_they_fill_the_memory)
+{
+    if (IS_SANITIZED)
+        cr_skip_test("the sanitizers allow no limit on memory");
+    char nodes[4096] = "</node></visual_scene></library_visual_scenes><library_nodes>";
+    for (int depth = 0; depth < 9; depth++) {
+        sprintf(nodes + strlen(nodes), "<node id='n%d'>", depth);
+        for (int i = 0; i < 10; i++)
+            sprintf(nodes + strlen(nodes), "<instance_node url='#n%d'/>", depth + 1);
+        sprintf(nodes + strlen(nodes), "</node>");
+    }
+    char text[sizeof nodes + 256];
+    snprintf(text, sizeof text,
+             "<instance_node url='#n0'/>%s<node id='n9'/></library_nodes>"
+             "<library_visual_scenes><visual_scene id='other'><node>",
+             nodes);
+    level_expect_refusal(edited("dae", "<instance_geometry url=\"#ramp\"/>", requoted(text)), PLAIN,
+                         "expands to more than the 25");
 }
 
 /* 4 by 3 samples, which rise to the east and, more steeply, to the south. */

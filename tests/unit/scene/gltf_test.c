@@ -232,6 +232,12 @@ Test(gltf, a_file_that_expands_beyond_the_limits_is_refused_before_it_is_expande
         gltf_write("a.glb", "'nodes': [{'extensions': {'KHR_physics_rigid_bodies': {'collider': "
                             "{'geometry': {'node': 1}}}}}, {'children': [1, 1]}]"),
         PLAIN, "nested more than 1000 deep");
+    gltf_add_accessor(VEC3S(200000));
+    level_expect_refusal(
+        gltf_write("a.glb",
+                   "'nodes': [{'name': 'USP_Ball', 'mesh': 0, 'scale': [40, 40, 40], " INSTANCES(
+                       "'TRANSLATION': 4") "}], " BOX_MESH),
+        PLAIN, "its colliders come to more than");
 }
 
 /* A floor, and 40 blocks that share a mesh and lean every way, within 40 m. Their scale is even,
