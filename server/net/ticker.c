@@ -40,10 +40,11 @@ static void tick_worlds(void *context)
     histogram_add(&service->meters.ticks, ticker_read(ticker) - ticker->round_began_ms);
 }
 
-/* Calls are answered in between, but after half a period streams get a whole slice of each turn, so
- * that calls can't hold them up. */
-static void send_notifications(const Ticker *ticker)
+/* A job. Calls are answered in between, but after half a period streams get a whole slice of each
+ * turn, so that calls can't hold them up. */
+static void send_notifications(void *context)
 {
+    const Ticker *ticker = context;
     Service *service = ticker->service;
     double began_ms = ticker_read(ticker);
     bool is_pressing = began_ms > (ticker->next_tick - 0.5) * 1000 / service->tick_hz;
@@ -56,7 +57,8 @@ static void run_slices(uv_idle_t *slices)
 {
     Ticker *ticker = slices->data;
     Service *service = ticker->service;
-    send_notifications(ticker);
+    if (streams_have_unsent(&service->streams))
+        job_start(&service->jobs, send_notifications, ticker);
     ticker_read(ticker);
     jobs_resume(&service->jobs);
     if (ticker->in_round)

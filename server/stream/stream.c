@@ -25,7 +25,8 @@ struct Stream {
     bool is_publishing; /* so the list stays as it is, until the last turn */
     ARRAY(Turn) turns;
     size_t next_turn;
-    Stream *next, *previous; /* among the unsent, while any turn is left */
+    const Subscription *serving; /* while turns are being taken, which may pause */
+    Stream *next, *previous; /* among the unsent, while turns are left and none is being taken */
     EventLog log;            /* for the next tick */
     TickData tick_data;      /* of the last */
 };
@@ -51,6 +52,8 @@ static void set_untold(Subscription *subscription, bool is_untold)
 static void cancel(Stream *stream, Subscription *subscription)
 {
     set_untold(subscription, false);
+    if (subscription == stream->serving)
+        stream->tick_data.buffer.peer = NULL;
     stream->ended++;
     stream->streams->subscriptions--;
     subscription->peer->subscriptions--;
@@ -195,44 +198,45 @@ static bool plan_turns(Stream *stream)
 
 static void join_unsent(Stream *stream)
 {
-    Stream **first = &stream->streams->unsent;
-    if (!*first)
-        *first = stream->previous = stream;
-    stream->next = *first;
-    stream->previous = (*first)->previous;
-    stream->previous->next = stream->next->previous = stream;
+    Streams *streams = stream->streams;
+    stream->previous = streams->last_unsent;
+    stream->next = NULL;
+    *(stream->previous ? &stream->previous->next : &streams->first_unsent) = stream;
+    streams->last_unsent = stream;
 }
 
 static void leave_unsent(Stream *stream)
 {
-    stream->previous->next = stream->next;
-    stream->next->previous = stream->previous;
-    if (stream->streams->unsent == stream)
-        stream->streams->unsent = stream->next == stream ? NULL : stream->next;
+    Streams *streams = stream->streams;
+    *(stream->previous ? &stream->previous->next : &streams->first_unsent) = stream->next;
+    *(stream->next ? &stream->next->previous : &streams->last_unsent) = stream->previous;
 }
 
 /* Gives the work that it took. */
 static size_t serve(Stream *stream, Subscription *subscription)
 {
     TickData *tick_data = &stream->tick_data;
-    set_untold(subscription, false);
+    stream->serving = subscription;
     bool is_sent =
         subscription_update(subscription, tick_data,
                             streams_backlog_limit(stream->streams, stream->limits.backlog_bytes));
+    stream->serving = NULL;
+    stream->streams->skips += !is_sent;
     size_t rows = subscription->range.around ? subscription->known.members.count
                                              : tick_data->snapshot.entries.count;
-    if (!is_sent) {
-        stream->streams->skips++;
-    } else if (subscription->range.orphaned) {
+    if (subscription->peer)
+        set_untold(subscription, false);
+    if (subscription->peer && is_sent && subscription->range.orphaned) {
         subscription_announce_end(subscription, tick_data, "around_removed");
         cancel(stream, subscription);
     }
-    return TURN_WORK + rows + 10 * tick_data->events.count;
+    return TURN_WORK + rows + ROWS_PER_EVENT * tick_data->events.count;
 }
 
-/* The stream may be gone afterwards. */
+/* For one of the unsent. It may be gone afterwards. */
 static void take_turns(Stream *stream)
 {
+    leave_unsent(stream);
     const Turn *turns = stream->turns.items;
     size_t count = stream->turns.count;
     for (size_t work = 0; work < WORK_AT_ONCE && stream->next_turn < count;) {
@@ -245,9 +249,10 @@ static void take_turns(Stream *stream)
             work += serve(stream, turns[turn].subscription);
     }
     send_buffer_deliver(&stream->tick_data.buffer);
-    if (stream->next_turn < count)
+    if (stream->next_turn < count) {
+        join_unsent(stream);
         return;
-    leave_unsent(stream);
+    }
     event_log_clear(&stream->tick_data.log);
     stream->is_publishing = false;
     sweep(stream->channel);
@@ -284,7 +289,9 @@ static bool has_turns_left(const Channel *channel)
 void stream_finish(Channel *channel)
 {
     while (has_turns_left(channel)) {
-        take_turns(channel->stream);
+        /* Or else another job has paused within a turn, and goes on in one of these pauses. */
+        if (!channel->stream->serving)
+            take_turns(channel->stream);
         world_pause(channel->world);
     }
 }
@@ -297,19 +304,15 @@ void stream_rebind(Channel *channel)
 
 void stream_end(Channel *channel)
 {
-    while (has_turns_left(channel))
-        take_turns(channel->stream);
+    stream_finish(channel);
     if (channel->stream)
         end_all(channel, "world_removed");
 }
 
 bool streams_send_some(Streams *streams)
 {
-    Stream *stream = streams->unsent;
-    if (stream) {
-        streams->unsent = stream->next;
-        take_turns(stream);
-    }
+    if (streams->first_unsent)
+        take_turns(streams->first_unsent);
     return streams_have_unsent(streams);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     int64_t last_subscription;
     uint64_t skips;          /* ticks that a subscription skipped, with output unread */
     bool is_short_of_memory; /* their owner says so, and then peers may have little backlog */
-    Stream *unsent; /* the next in a ring of those that have yet to tell some of their tick */
+    Stream *first_unsent, *last_unsent; /* those whose tick waits to be told to some, in turn */
 } Streams;
 
 typedef struct {
@@ -30,7 +30,7 @@ static inline size_t streams_backlog_limit(const Streams *streams, size_t usual)
 
 static inline bool streams_have_unsent(const Streams *streams)
 {
-    return streams->unsent != NULL;
+    return streams->first_unsent != NULL;
 }
 
 /* The new subscription's id, or 0 when memory runs out. */

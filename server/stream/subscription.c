@@ -10,6 +10,8 @@ enum {
 
 /* Rows that are written between two looks at the send buffer's load. */
 #define ROWS_AT_ONCE 128
+/* A message of more rows and ids than this takes over 5 ms to write. */
+#define LONG_MESSAGE 250000
 /* Beyond these, the processor sees for itself that a list is being read in order. */
 #define MEMBERS_PREPARED 128
 
@@ -93,6 +95,8 @@ static bool send_positions(Subscription *subscription, TickData *tick_data)
     known->told = tick_data->snapshot.tick;
     if (!first && !delta->rows.count && !delta->gone.count)
         return true;
+    if (delta->rows.count + delta->gone.count + delta->entered_count > LONG_MESSAGE)
+        send_buffer_begin_long(&tick_data->buffer, tick_data->channel->world);
     Map map = begin_notification(subscription, tick_data, "positions", 3);
     write_rows(map_key(&map, "rows"), tick_data);
     write_array(map_key(&map, "gone"), delta->gone.count);
@@ -174,6 +178,8 @@ static void send_events(Subscription *subscription, TickData *tick_data)
 {
     if (!tick_data->events.count && !subscription->lost_events)
         return;
+    if (tick_data->events.count * ROWS_PER_EVENT > LONG_MESSAGE)
+        send_buffer_begin_long(&tick_data->buffer, tick_data->channel->world);
     Map map = begin_notification(subscription, tick_data, "events", 2);
     Writer *writer = map_key(&map, "events");
     write_array(writer, tick_data->events.count);
@@ -212,6 +218,8 @@ bool subscription_update(Subscription *subscription, TickData *tick_data, size_t
     else
         send_events(subscription, tick_data);
     lose_dropped_events(subscription, &tick_data->log);
+    if (buffer->pacing)
+        send_buffer_deliver(buffer);
     return !skips;
 }
 

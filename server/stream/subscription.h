@@ -8,6 +8,9 @@
 #include "stream/send_buffer.h"
 #include "world/world.h"
 
+/* What an event costs to send, in rows. */
+#define ROWS_PER_EVENT 10
+
 typedef struct Stream Stream;
 
 /* A world, as its subscribers know it. Its owner keeps all but `stream` up to date. */
@@ -45,7 +48,8 @@ void tick_data_free(TickData *tick_data);
 /* Asks for the memory that its update will read first. */
 void subscription_prepare(const Subscription *subscription);
 /* Sends this tick's `positions` and `events`, where there is anything to say. While `most_backlog`
- * bytes wait for the peer it is false instead, and counts this tick's events as lost. */
+ * bytes wait for the peer it is false instead, and counts this tick's events as lost. It pauses
+ * within a long message, and the subscription may have ended by the time that it returns. */
 bool subscription_update(Subscription *subscription, TickData *tick_data, size_t most_backlog);
 /* Sends `unsubscribed`. */
 void subscription_announce_end(Subscription *subscription, TickData *tick_data, const char *reason);

@@ -57,6 +57,8 @@ static const Case CASES[] = {
     {"move", .fill = {SPREAD(100000, 3)}, {.method = "move", "'rows'", 100000, 3, "[#, 1, 0, 50, X, 9, Z]"}},
     {"walk_pile", .fill = {PILE(16000, "[0, 0, 0]")}, {.method = "walk", "'rows'", 16000, 0, "[#, 1, 0, 50, 5, 0, 0]"}},
     {"add_sensors", .fill = {SPREAD(10000, 1)}, SENSORS},
+    {"stream_events", .fill = {SPREAD(10000, 1), {.method = "subscribe", "", 1}}, SENSORS,
+     .then_ms = 500},
     {"walk_sensors", .fill = {SPREAD(10000, 1), SENSORS},
      {.method = "walk", "'rows'", 10000, 0, "[#, 1, 0, 50, 2, 0, 0]"}},
     {"move_capsules", .fill = {{.method = "object.add", "'id': #, 'position': [X, 1, Z], 'shapes': [C]", 300, 1}},
@@ -164,6 +166,11 @@ static bool queue_call(Line *line, const Calls *calls, long number, bool is_requ
     return ok;
 }
 
+static bool is_response(Text message)
+{
+    return message.size > 3 && message.bytes[1] == 1;
+}
+
 static bool fill(Line *line, const Calls *calls, Error *error)
 {
     for (long number = 0; number < (calls->item ? 1 : calls->count); number++) {
@@ -173,9 +180,11 @@ static bool fill(Line *line, const Calls *calls, Error *error)
             if (!line_pump(line, PATIENCE_MS, error))
                 return false;
     }
-    Text answer;
     line_get_world(line, SERVED_WORLD);
-    return line_await(line, &answer, error);
+    for (Text answer = {0}; !is_response(answer);)
+        if (!line_await(line, &answer, error))
+            return false;
+    return true;
 }
 
 typedef struct {
@@ -202,7 +211,7 @@ static bool probe(const Case *trial, Line *game, Line *other, Timing *timing, Er
         if (!line_pump(game, is_answered ? PROBE_GAP_MS : 0, error))
             return false;
         Text answer = line_take(game);
-        if (answer.size && timing->call_ms == 0) {
+        if (is_response(answer) && timing->call_ms == 0) {
             /* [1, 1, nil, result] */
             timing->is_refused = (uint8_t)answer.bytes[3] != 0xc0;
             timing->call_ms = wall_ms() - began_ms;

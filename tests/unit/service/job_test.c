@@ -124,6 +124,8 @@ static void run_errand(void *context)
     msgpack_zone_free(zone);
 }
 
+static const Vec3 FLOOR[] = {{-500, 0, -500}, {0, 0, 500}, {500, 0, -500}};
+
 static void add_crowded_world(const char *name, Level *level)
 {
     Error error;
@@ -136,8 +138,7 @@ static void add_crowded_world(const char *name, Level *level)
 
 Test(job, every_long_call_pauses_and_answers_as_it_would_in_one_piece)
 {
-    const Vec3 floor[] = {{-500, 0, -500}, {0, 0, 500}, {500, 0, -500}};
-    Level *level = level_bake_triangles(floor, 1, DEFAULT_GRAVITY, 45, &(Error){0});
+    Level *level = level_bake_triangles(FLOOR, 1, DEFAULT_GRAVITY, 45, &(Error){0});
     Errand whole = {.world = "whole"}, sliced[] = {{.world = "first"}, {.world = "second"}};
     add_crowded_world(whole.world, level);
     for (size_t i = 0; i < COUNT_OF(sliced); i++)
@@ -162,4 +163,62 @@ Test(job, every_long_call_pauses_and_answers_as_it_would_in_one_piece)
     writer_free(&whole.result);
     for (size_t i = 0; i < COUNT_OF(sliced); i++)
         writer_free(&sliced[i].result);
+}
+
+#define EVENTS 30000 /* which make a long message */
+
+static void wake(Peer *peer)
+{
+    (void)peer;
+}
+
+static void tick(void *instance)
+{
+    cr_assert(service_enter(&service, instance));
+    service_tick(&service, instance);
+}
+
+/* Counts whole messages. */
+static int count_messages(Peer *peer)
+{
+    msgpack_unpacked message = {0};
+    size_t offset = 0;
+    int count = 0;
+    for (; offset < peer->out.bytes.count; count++)
+        cr_assert_eq(
+            msgpack_unpack_next(&message, peer->out.bytes.items, peer->out.bytes.count, &offset),
+            MSGPACK_UNPACK_SUCCESS);
+    msgpack_unpacked_destroy(&message);
+    return count;
+}
+
+Test(job, a_long_notification_pauses_and_comes_whole_though_a_subscriber_leaves_meanwhile)
+{
+    Level *level = level_bake_triangles(FLOOR, 1, DEFAULT_GRAVITY, 45, &(Error){0});
+    add_crowded_world("streamed", level);
+    level_release(level);
+    Instance *instance = service.instances.items[0];
+    Peer leaving = {.wake = wake}, staying = {.wake = wake};
+    cr_assert(service_subscribe(&service, instance, &leaving, (Range){0}) &&
+              service_subscribe(&service, instance, &staying, (Range){0}));
+    for (int i = 0; i < EVENTS; i++)
+        cr_assert(body_teleport(instance->world, 1, vec3(i % 7, 0, 0), 0, &(Error){0}));
+    cr_assert(job_start(&service.jobs, tick, instance));
+    int slices = 0;
+    size_t left_with = 0;
+    for (; jobs_are_ready(&service.jobs); slices++) {
+        if (slices == EVENTS / 2) {
+            service_forget(&service, &leaving);
+            left_with = leaving.out.bytes.count;
+        }
+        if (slices == 3 * EVENTS / 2)
+            cr_assert(count_messages(&staying) == 1 && staying.untold == 1);
+        jobs_resume(&service.jobs);
+    }
+    cr_assert_gt(slices, 2 * EVENTS);
+    cr_assert(count_messages(&leaving) == 1 && leaving.out.bytes.count == left_with);
+    cr_assert(count_messages(&staying) == 2 && staying.untold == 0);
+    service_forget(&service, &staying);
+    writer_free(&leaving.out);
+    writer_free(&staying.out);
 }
