@@ -228,8 +228,11 @@ void service_remove(Service *service, Instance *instance)
     Instance **at = service->instances.items + place;
     memmove(at, at + 1, (--service->instances.count - place) * sizeof(Instance *));
     job_abolish_lock(&service->jobs, &instance->lock);
+    /* Other calls run while a large world is freed. */
+    Ticket unsaved = service->unsaved;
     stream_end(&instance->channel);
     instance_free(instance);
+    service->unsaved = unsaved;
 }
 
 void service_replace(Service *service, Instance *instance, World *world)

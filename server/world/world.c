@@ -43,15 +43,31 @@ World *world_create(Level *level)
     return NULL;
 }
 
+/* Now and then cuts an array down to its first `count` items and pauses, since the system takes
+ * long to free many pages at once. */
+static void *shed(const World *world, void *items, size_t count, size_t size)
+{
+    if (count == 0 || count % 8192 != 0)
+        return items;
+    void *shorter = realloc(items, count * size);
+    world_pause(world);
+    return shorter ? shorter : items;
+}
+
 void world_free(World *world)
 {
     if (!world)
         return;
-    for (size_t i = 0; i < world->bodies.count; i++)
-        body_release(&world->bodies.items[i]);
+    while (world->bodies.count) {
+        body_release(&world->bodies.items[--world->bodies.count]);
+        world->bodies.items = shed(world, world->bodies.items, world->bodies.count, sizeof(Body));
+    }
     free(world->bodies.items);
-    for (size_t i = 0; i < world->objects.count; i++)
-        envelope_free(&world->objects.items[i].spec.envelope);
+    while (world->objects.count) {
+        envelope_free(&world->objects.items[--world->objects.count].spec.envelope);
+        world->objects.items =
+            shed(world, world->objects.items, world->objects.count, sizeof(Object));
+    }
     free(world->objects.items);
     for (size_t i = 0; i < world->frames.count; i++)
         frame_free(world->frames.items[i]);
