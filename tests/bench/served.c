@@ -1,6 +1,7 @@
 #include "tests/bench/served.h"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -142,8 +143,10 @@ static int port_after(const char *line, const char *words)
     return at ? (int)strtol(at + strlen(words), NULL, 10) : 0;
 }
 
-static bool launch(Served *served, const char *path, const char *clock, Error *error)
+static bool launch(Served *served, const char *path, const char *clock, bool saves, Error *error)
 {
+    char state[64];
+    snprintf(state, sizeof state, "--data-dir=%s/state", served->folder);
     const char *binary = getenv("FOOTING_BINARY");
     int ends[2];
     if (!binary || pipe2(ends, O_CLOEXEC) != 0)
@@ -152,7 +155,7 @@ static bool launch(Served *served, const char *path, const char *clock, Error *e
     if (served->pid == 0) {
         dup2(ends[1], STDOUT_FILENO);
         execl(binary, binary, "serve", path, "--clock", clock, "--listen", "127.0.0.1:0", "--admin",
-              "127.0.0.1:0", "--log-level", "warning", (char *)NULL);
+              "127.0.0.1:0", "--log-level", "warning", saves ? state : NULL, (char *)NULL);
         _exit(127);
     }
     close(ends[1]);
@@ -167,24 +170,42 @@ static bool launch(Served *served, const char *path, const char *clock, Error *e
     return served->rpc_port || FAIL(error, ERROR_SYSTEM, "%s didn't start", binary);
 }
 
+static bool start(Served *served, const Level *level, const char *clock, bool saves, Error *error)
+{
+    *served = (Served){.axes = level->wire_axes, .folder = "/tmp/footing-bench-XXXXXX"};
+    char path[64];
+    if (!mkdtemp(served->folder)) {
+        *served->folder = '\0';
+        return FAIL(error, ERROR_SYSTEM, "can't make a folder in /tmp");
+    }
+    snprintf(path, sizeof path, "%s/" SERVED_WORLD ".baked", served->folder);
+    if (save_level(level, path, error) && launch(served, path, clock, saves, error))
+        served->client = served_connect(served, error);
+    return served->client != NULL;
+}
+
 bool served_start(Served *served, const Level *level, const char *clock, Error *error)
 {
-    *served = (Served){.axes = level->wire_axes};
-    char folder[] = "/tmp/footing-bench-XXXXXX", path[64];
-    if (!mkdtemp(folder))
-        return FAIL(error, ERROR_SYSTEM, "can't make a folder in /tmp");
-    snprintf(path, sizeof path, "%s/" SERVED_WORLD ".baked", folder);
-    if (save_level(level, path, error) && launch(served, path, clock, error))
-        served->client = served_connect(served, error);
-    remove(path);
-    remove(folder);
-    return served->client != NULL;
+    return start(served, level, clock, false, error);
+}
+
+bool served_start_saving(Served *served, const Level *level, Error *error)
+{
+    return start(served, level, "realtime", true, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
 }
 
 void served_stop(Served *served)
 {
     footing_client_close(served->client);
     process_end(served->pid);
+    if (*served->folder)
+        nftw(served->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 static void count_failure(void *failures, FootingStatus status, const msgpack_object *result)

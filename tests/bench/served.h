@@ -15,10 +15,13 @@ typedef struct {
     int rpc_port, admin_port;
     FootingClient *client; /* for setting up; what is timed goes over a Line */
     Axes axes;
+    char folder[32]; /* its own, with its level and any saved state */
 } Served;
 
 /* Runs $FOOTING_BINARY. `clock` is "manual" or "realtime". */
 bool served_start(Served *served, const Level *level, const char *clock, Error *error);
+/* The same on the real-time clock, with saved state. */
+bool served_start_saving(Served *served, const Level *level, Error *error);
 void served_stop(Served *served);
 
 /* A further connection, for the caller to close, or NULL. */

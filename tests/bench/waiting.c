@@ -30,31 +30,25 @@ typedef struct {
     Calls dearest;  /* its answer ends the timing */
     double then_ms; /* unless the ticks that follow are timed too */
     bool in_town;   /* on the demo, and not on the plain */
+    bool saves;
 } Case;
 
-#define SPREAD(count, spacing)                                                                     \
-    {                                                                                              \
-        .method = "body.spawn", "'id': #, 'position': [X, 0, Z]", count, spacing                   \
-    }
-#define PILE(count, place)                                                                         \
-    {                                                                                              \
-        .method = "body.spawn", "'id': #, 'position': " place, count                               \
-    }
-#define CUBE "'shapes': [{'type': 'box', 'half_extents': [0.5, 0.5, 0.5]}]"
-#define SENSORS                                                                                    \
-    {                                                                                              \
-        .method = "object.add", "'objects'", 1000, 0.1,                                            \
-        "{'id': 9000#, 'position': [X, 0, Z], 'sensor': true, "                                    \
-        "'shapes': [{'type': 'sphere', 'radius': 100}]}"                                           \
-    }
-#define FERRY(place)                                                                               \
-    {                                                                                              \
-        .method = "vehicle.add", "'id': 8000000, 'model': 'ferry', 'position': " place, 1          \
-    }
-
 /* clang-format off */
+#define SPREAD(count, spacing) {.method = "body.spawn", "'id': #, 'position': [X, 0, Z]", count, spacing}
+#define PILE(count, place) {.method = "body.spawn", "'id': #, 'position': " place, count}
+#define FERRY(place) {.method = "vehicle.add", "'id': 8000000, 'model': 'ferry', 'position': " place, 1}
+#define CUBE "'shapes': [{'type': 'box', 'half_extents': [0.5, 0.5, 0.5]}]"
+#define SENSORS {.method = "object.add", "'objects'", 1000, 0.1, \
+    "{'id': 9000#, 'position': [X, 0, Z], 'sensor': true, 'shapes': [{'type': 'sphere', 'radius': 100}]}"}
+
 static const Case CASES[] = {
     {"move", .fill = {SPREAD(100000, 3)}, {.method = "move", "'rows'", 100000, 3, "[#, 1, 0, 50, X, 9, Z]"}},
+    {"saved_move", .fill = {SPREAD(100000, 3)},
+     {.method = "move", "'rows'", 100000, 3, "[#, 1, 0, 50, X, 0.1, Z]"},
+     .then_ms = 2500, .saves = true},
+    {"saved_objects", .dearest =
+     {.method = "object.add", "'objects'", 10000, 2, "{'id': #, 'position': [X, 1, Z], " CUBE "}"},
+     .saves = true},
     {"walk_pile", .fill = {PILE(16000, "[0, 0, 0]")}, {.method = "walk", "'rows'", 16000, 0, "[#, 1, 0, 50, 5, 0, 0]"}},
     {"add_sensors", .fill = {SPREAD(10000, 1)}, SENSORS},
     {"stream_events", .fill = {SPREAD(10000, 1), {.method = "subscribe", "", 1}}, SENSORS,
@@ -226,7 +220,8 @@ static bool measure(const Case *trial, const Level *level, Timing *timing, Error
     Served served;
     Line game = {0}, other = {0};
     bool ok =
-        served_start(&served, level, "realtime", error) &&
+        (trial->saves ? served_start_saving(&served, level, error)
+                      : served_start(&served, level, "realtime", error)) &&
         client_succeeded(served.client,
                          footing_client_world_create(served.client, OTHER_WORLD, SERVED_WORLD),
                          error) &&
@@ -268,7 +263,7 @@ bool bench_waiting(Bench *bench, Error *error)
     bool ok = town != NULL;
     for (const Case *trial = CASES; ok && trial < CASES + COUNT_OF(CASES); trial++) {
         Timing timing = {0};
-        if (only && !strstr(only, trial->name))
+        if (only && strcmp(only, trial->name) != 0)
             continue;
         ok = measure(trial, trial->in_town ? town : plain, &timing, error);
         if (ok)
