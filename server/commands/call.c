@@ -78,6 +78,14 @@ bool call_keep_keys(const Call *call)
     return true;
 }
 
+bool call_note_transient(const Call *call)
+{
+    Instance *instance = call->instance;
+    if (call_flag(call, "transient", false) && !transient_add(&instance->transient, call_id(call)))
+        instance->reports.is_short = true;
+    return true;
+}
+
 bool call_remove_waiting(const Call *call, RecordKind kind)
 {
     return persistence_remove_waiting(call->instance, call_id(call), kind);

@@ -38,7 +38,8 @@ const Method METHODS[] = {
     {"hello", handle_hello, .keys =
         (const Key[]){{"token", KEY_TEXT, OPTIONAL, NULL}, {0}}},
     {"world.create", handle_world_create, .saved = true, .keys =
-        (const Key[]){{"name", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_TEXT, REQUIRED, NULL}, {0}}},
+        (const Key[]){{"name", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_TEXT, REQUIRED, NULL},
+            {"transient", KEY_FLAG, OPTIONAL, NULL}, {0}}},
     {"world.remove", handle_world_remove, .saved = true, .unrecorded = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}}},
     {"world.step", handle_world_step, .unrecorded = true, .keys =
@@ -57,14 +58,14 @@ const Method METHODS[] = {
     {"body.spawn", handle_body_spawn, .saved = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_ID, REQUIRED, NULL},
             {"position", KEY_VECTOR, REQUIRED, NULL}, {"parent", KEY_ANY_ID, OPTIONAL, NULL},
-            {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"height", KEY_NUMBER, OPTIONAL, NULL},
-            {"step", KEY_NUMBER, OPTIONAL, NULL}, {"tolerance", KEY_NUMBER, OPTIONAL, NULL},
-            {"speed", KEY_NUMBER, OPTIONAL, NULL}, {"jump_speed", KEY_NUMBER, OPTIONAL, NULL},
-            {"fall_speed", KEY_NUMBER, OPTIONAL, NULL}, {"fall_factor", KEY_NUMBER, OPTIONAL, NULL},
-            {"bank_ms", KEY_NUMBER, OPTIONAL, NULL}, {"mass", KEY_NUMBER, OPTIONAL, NULL},
-            {"group", KEY_BITS, OPTIONAL, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
-            {"claims_hit_bodies", KEY_FLAG, OPTIONAL, NULL}, {"fly", KEY_FLAG, OPTIONAL, NULL},
-            {"observe", KEY_FLAG, OPTIONAL, NULL}, {0}}},
+            {"transient", KEY_FLAG, OPTIONAL, NULL}, {"radius", KEY_NUMBER, OPTIONAL, NULL},
+            {"height", KEY_NUMBER, OPTIONAL, NULL}, {"step", KEY_NUMBER, OPTIONAL, NULL},
+            {"tolerance", KEY_NUMBER, OPTIONAL, NULL}, {"speed", KEY_NUMBER, OPTIONAL, NULL},
+            {"jump_speed", KEY_NUMBER, OPTIONAL, NULL}, {"fall_speed", KEY_NUMBER, OPTIONAL, NULL},
+            {"fall_factor", KEY_NUMBER, OPTIONAL, NULL}, {"bank_ms", KEY_NUMBER, OPTIONAL, NULL},
+            {"mass", KEY_NUMBER, OPTIONAL, NULL}, {"group", KEY_BITS, OPTIONAL, NULL},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"claims_hit_bodies", KEY_FLAG, OPTIONAL, NULL},
+            {"fly", KEY_FLAG, OPTIONAL, NULL}, {"observe", KEY_FLAG, OPTIONAL, NULL}, {0}}},
     {"body.get", handle_body_get, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {0}}},
@@ -151,7 +152,8 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_ID, REQUIRED, NULL},
             {"model", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"yaw", KEY_NUMBER, OPTIONAL, NULL}, {"group", KEY_BITS, OPTIONAL, NULL},
-            {"mask", KEY_BITS, OPTIONAL, NULL}, {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"transient", KEY_FLAG, OPTIONAL, NULL},
+            {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}},
     {"vehicle.move", handle_vehicle_move, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {"position", KEY_VECTOR, OPTIONAL, NULL}, {"yaw", KEY_NUMBER, OPTIONAL, NULL},

@@ -32,8 +32,12 @@ static Ticket submit(const Service *service, JournalBatch *batch)
 static void note(Service *service, Instance *instance, Id id, ChangeCause cause,
                  JournalBatch *batch)
 {
-    ledger_note(&instance->ledger, instance->world, id, cause,
-                service->journal ? instance->record.key : NULL, batch);
+    bool saves = service->journal && !instance->record.is_transient &&
+                 !transient_has(&instance->transient, instance->world, id);
+    ledger_note(&instance->ledger, instance->world, id, cause, saves ? instance->record.key : NULL,
+                batch);
+    if (cause == CHANGE_REMOVED)
+        transient_remove(&instance->transient, id);
     pacer_pause(&service->jobs.pacer);
 }
 
@@ -143,6 +147,8 @@ void persistence_end_call(Service *service, Instance *instance, bool succeeded)
 
 static void add_world(JournalBatch *batch, const WorldRecord *record)
 {
+    if (record->is_transient)
+        return;
     Codec codec = {0};
     world_record_write(&codec, record);
     journal_batch_add(batch,
@@ -172,13 +178,15 @@ bool persistence_remove_world(Service *service, const WorldRecord *record, Error
     JournalBatch batch = {0};
     const WorldRecord *heir = NULL;
     bool ok = true;
-    for (size_t i = 0; ok && !record->origin && i < service_record_count(service); i++) {
-        WorldRecord *other = service_record(service, i);
-        if (!world_record_comes_from(other, record->key))
-            continue;
-        ok = inherit(other, record, &heir);
-        add_world(&batch, other);
-    }
+    /* Transient ones last, since a saved world can't come from one that isn't. */
+    for (int transient = 0; transient < 2; transient++)
+        for (size_t i = 0; ok && !record->origin && i < service_record_count(service); i++) {
+            WorldRecord *other = service_record(service, i);
+            if (other->is_transient != transient || !world_record_comes_from(other, record->key))
+                continue;
+            ok = inherit(other, record, &heir);
+            add_world(&batch, other);
+        }
     if (ok)
         journal_batch_add(&batch, (JournalRecord){.world = record->key});
     service->unsaved = submit(service, &batch);

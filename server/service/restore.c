@@ -63,6 +63,8 @@ static bool restore_records(Service *service, Instance *instance, const Records 
         bool kept = restore_and_record(instance, record, &scratch, &note);
         report->kept += kept && cursor.kind != RECORD_GONE && record_is_the_games(record);
         ok &= note.code != ERROR_SYSTEM;
+        if (!kept)
+            transient_remove(&instance->transient, record.id);
         if (note.code)
             restore_report(report, instance->name, record.id, kept, note.message);
         else if (record_is_version_1(record.bytes))

@@ -53,6 +53,7 @@ static void instance_free(Instance *instance)
     recorder_end(instance);
     world_free(instance->world);
     ledger_free(&instance->ledger);
+    transient_free(&instance->transient);
     free(instance->reports.items);
     level_release(instance->next_level);
     release_old_levels(instance);
@@ -218,8 +219,13 @@ Instance *service_branch(Service *service, Text name, Text from, Error *error)
     if (!source)
         return NULL;
     const WorldRecord *record = &source->record;
-    return add(service, name, source->next_level ? source->next_level : world_level(source->world),
-               record->origin ? record->origin : record->key, error);
+    bool is_transient = record->is_transient;
+    Instance *branch =
+        add(service, name, source->next_level ? source->next_level : world_level(source->world),
+            record->origin ? record->origin : record->key, error);
+    if (branch)
+        branch->record.is_transient = is_transient;
+    return branch;
 }
 
 void service_remove(Service *service, Instance *instance)

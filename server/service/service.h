@@ -10,6 +10,7 @@
 #include "service/job.h"
 #include "service/limits.h"
 #include "service/meters.h"
+#include "service/transient.h"
 #include "service/waiting_world.h"
 #include "store/journal.h"
 #include "store/ledger.h"
@@ -52,6 +53,7 @@ typedef struct {
     Channel channel;
     Recorder *recorder; /* NULL unless it is being recorded */
     Ledger ledger;
+    TransientIds transient;
     ChangeReports reports;
     bool is_restoring;         /* so its events are no news */
     Level *next_level;         /* held, if a reload has yet to give it that */

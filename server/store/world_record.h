@@ -14,6 +14,7 @@ typedef struct {
     char *origin, *source, *given;
     uint64_t serial; /* of two worlds with one name, the later has the greater */
     bool observe;
+    bool is_transient; /* neither it nor anything in it is saved */
 } WorldRecord;
 
 void world_record_free(WorldRecord *record);

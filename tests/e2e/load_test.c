@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "tests/support/sketch.h"
 #include "tests/support/wire.h"
 
@@ -76,6 +77,32 @@ Test(load, passengers_board_ride_and_leave_the_ferry_uncorrected)
                 " 'corrections': 0}}");
     ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
                 "{'bodies': 0}");
+}
+
+Test(load, a_daemon_that_stops_during_a_load_saves_nothing_of_it)
+{
+    static const int signals[] = {SIGTERM, SIGKILL};
+    const char *data = daemon_file("data", NULL);
+    SERVE("configs/demo.json", "--clock", "manual", "--data-dir", data);
+    wire_call(wire_open(served.rpc), "body.spawn",
+              "{'world': 'demo', 'id': 1, 'position': [0, 0, 0]}");
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        Wire *wire = wire_open(served.rpc);
+        pid_t pid = START("--bodies", "5", "--seconds", "60", "--ferry", "ferry", "--passengers",
+                          "2", "--berth", "0,0,25", "--landing", "0,0,18", "--berth", "0,0,37",
+                          "--landing", "0,0,44");
+        for (; json_number(wire_call(wire, "world.get", "{'world': 'demo'}"), "tick") < 2;
+             usleep(10000))
+            cr_assert_eq(waitpid(pid, NULL, WNOHANG), 0);
+        ASSERT_JSON(wire_call(wire, "world.list", "{}"),
+                    "{'worlds': [{'bodies': 8, 'vehicles': 1}, {'bodies': 2}]}");
+        daemon_signal(signals[i]);
+        cr_assert_eq(waitpid(pid, NULL, 0), pid);
+        SERVE("configs/demo.json", "--clock", "manual", "--data-dir", data);
+        ASSERT_JSON(wire_call(wire_open(served.rpc), "world.list", "{}"),
+                    "{'worlds': [{'bodies': 1, 'vehicles': 0}]}");
+        cr_assert_not(daemon_logged("warning"), "%s", daemon_log());
+    }
 }
 
 /* Where the bots are at the first tick. */

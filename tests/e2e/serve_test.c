@@ -1,8 +1,10 @@
 #include <glob.h>
+#include <linux/capability.h>
 #include <math.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -210,4 +212,18 @@ Test(serve, every_sample_mesh_is_served_and_walked)
         cr_assert_eq(daemon_signal(SIGTERM), 0);
     }
     globfree(&files);
+}
+
+Test(serve, a_data_folder_that_is_read_only_is_called_that)
+{
+    /* Or root's daemon could write there all the same. Any other user lacks it already. */
+    prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+    const char *folder = daemon_file("sealed", NULL);
+    cr_assert_eq(mkdir(folder, 0555), 0);
+    cr_assert_eq(FOOTING("serve", daemon_yard(), FREE_PORTS, "--data-dir", folder), 1);
+    cr_assert_eq(
+        FOOTING("serve", daemon_yard(), FREE_PORTS, "--data-dir", daemon_file("sealed/data", NULL)),
+        1);
+    cr_assert(daemon_logged("Permission denied") && !daemon_logged("No such file"), "%s",
+              daemon_log());
 }

@@ -21,7 +21,7 @@ export interface WorldMethods {
   "world.step": { keys: { ticks?: number }; result: Stepped };
   "world.get": { keys: object; result: WorldInfo };
   "world.set": { keys: { observe?: boolean }; result: WorldInfo };
-  "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id }; result: Body };
+  "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id; transient?: boolean }; result: Body };
   "body.get": { keys: { id: Id }; result: Body };
   "body.set": { keys: Settings & { id: Id; from_seq?: number }; result: Body };
   "body.teleport": { keys: { id: Id; position: Vector; parent?: Id }; result: Body };
@@ -39,7 +39,7 @@ export interface WorldMethods {
   "building.remove": { keys: { id: Id }; result: Identified };
   "building.list": { keys: Paging; result: BuildingPage };
   "zone.list": { keys: object; result: ZoneList };
-  "vehicle.add": { keys: Turn & { id: Id; model: string; position: Vector; group?: number; mask?: number }; result: Vehicle };
+  "vehicle.add": { keys: Turn & { id: Id; model: string; position: Vector; group?: number; mask?: number; transient?: boolean }; result: Vehicle };
   "vehicle.move": { keys: Turn & { id: Id; position?: Vector }; result: VehicleMoved };
   "vehicle.teleport": { keys: Turn & { id: Id; position?: Vector }; result: Vehicle };
   "vehicle.get": { keys: { id: Id }; result: VehicleWithRiders };
@@ -65,7 +65,7 @@ export interface BatchMethods {
 /** The methods that need no world. */
 export interface ClientMethods {
   "hello": { keys: { token?: string }; result: Hello };
-  "world.create": { keys: { name: string; from: string }; result: Empty };
+  "world.create": { keys: { name: string; from: string; transient?: boolean }; result: Empty };
   "world.list": { keys: object; result: WorldList };
   "unsubscribe": { keys: { world?: string; sub: number }; result: Empty };
 }

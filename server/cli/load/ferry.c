@@ -45,13 +45,14 @@ static bool call(Ferry *ferry, const char *method, const char *world, const Foot
                       method, error);
 }
 
-static bool place(Ferry *ferry, const char *method, const char *world, FootingKey more,
+/* A move gives a `model` without a name, which ends the keys there. */
+static bool place(Ferry *ferry, const char *method, const char *world, FootingKey model,
                   Error *error)
 {
     double at[3] = {ferry->position.x, ferry->position.y, ferry->position.z};
     const FootingKey *keys =
         FOOTING_KEYS(footing_client_integer("id", ferry->id), footing_client_vector("position", at),
-                     footing_client_number("yaw", ferry->load->ferry_yaw), more);
+                     footing_client_number("yaw", ferry->load->ferry_yaw), model, TRANSIENT);
     const msgpack_object *vehicle;
     if (!load_check(ferry->client,
                     footing_client_call(ferry->client, method, world, keys, &vehicle), method,
@@ -76,7 +77,7 @@ static bool spawn(Ferry *ferry, const char *world, size_t index, Error *error)
                 FOOTING_KEYS(footing_client_integer("id", passenger_id(ferry, index)),
                              footing_client_vector("position", at),
                              footing_client_number("speed", BOT_SPEED),
-                             footing_client_integer("mask", 0)),
+                             footing_client_integer("mask", 0), TRANSIENT),
                 error);
 }
 
@@ -112,9 +113,8 @@ bool ferry_open(Ferry **opened, Load *load, FootingClient *client, Tally *tally,
     ferry->position = load->berths.at[0];
     snprintf(ferry->scratch, sizeof ferry->scratch, SCRATCH_PREFIX "ferry-%" PRId64, ferry->id);
     FootingKey model = footing_client_text("model", load->ferry);
-    ferry->has_scratch =
-        load_check(client, footing_client_world_create(client, ferry->scratch, load->world),
-                   "world.create", error);
+    ferry->has_scratch = load_check(client, load_create_scratch(load, client, ferry->scratch),
+                                    "world.create", error);
     ferry->added = ferry->has_scratch && place(ferry, "vehicle.add", load->world, model, error);
     if (!ferry->added || !place(ferry, "vehicle.add", ferry->scratch, model, error))
         return false;

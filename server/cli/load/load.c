@@ -77,13 +77,21 @@ bool load_survey(Load *load, FootingClient *client, Error *error)
     return true;
 }
 
+FootingStatus load_create_scratch(const Load *load, FootingClient *client, const char *name)
+{
+    const FootingKey *keys = FOOTING_KEYS(footing_client_text("name", name),
+                                          footing_client_text("from", load->world), TRANSIENT);
+    return footing_client_call(client, "world.create", NULL, keys, NULL);
+}
+
 FootingStatus load_send_spawn(FootingClient *client, const char *world, int64_t id, Vec3 position,
                               FootingKey setting, FootingOnReply *on_reply, void *context)
 {
     double at[3] = {position.x, position.y, position.z};
-    const FootingKey *keys = FOOTING_KEYS(
-        footing_client_integer("id", id), footing_client_vector("position", at),
-        footing_client_number("speed", BOT_SPEED), footing_client_integer("mask", 0), setting);
+    const FootingKey *keys =
+        FOOTING_KEYS(footing_client_integer("id", id), footing_client_vector("position", at),
+                     footing_client_number("speed", BOT_SPEED), footing_client_integer("mask", 0),
+                     TRANSIENT, setting);
     return footing_client_send(client, "body.spawn", world, keys, on_reply, context);
 }
 

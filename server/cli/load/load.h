@@ -46,6 +46,10 @@ bool load_survey(Load *load, FootingClient *client, Error *error);
 /* Whether a call went well. If not, the error is what was being done, and the client's message. */
 bool load_check(FootingClient *client, FootingStatus status, const char *doing, Error *error);
 
+/* Whatever the load makes has this key, so that a daemon that stops meanwhile saves none of it. */
+#define TRANSIENT footing_client_flag("transient", true)
+/* A transient instance of the load's world. */
+FootingStatus load_create_scratch(const Load *load, FootingClient *client, const char *name);
 /* Bots pass through other bodies, and so never get in a real player's way. */
 FootingStatus load_send_spawn(FootingClient *client, const char *world, int64_t id, Vec3 position,
                               FootingKey setting, FootingOnReply *on_reply, void *context);

@@ -196,7 +196,7 @@ bool routes_find(Routes *routes, Load *load, FootingClient *client, Error *error
     party->load = load;
     party->client = client;
     snprintf(party->world, sizeof party->world, SCRATCH_PREFIX "%.0f", load->first_id);
-    bool found = load_check(client, footing_client_world_create(client, party->world, load->world),
+    bool found = load_check(client, load_create_scratch(load, client, party->world),
                             "making a scratch world", error);
     if (found) {
         found = gather(party, routes, error);

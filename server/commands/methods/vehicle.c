@@ -47,7 +47,8 @@ bool handle_vehicle_add(Call *call)
                         (uint16_t)call_integer(call, "group", 1),
                         (uint16_t)call_integer(call, "mask", UINT16_MAX)};
     return spec.model && read_rotation(call, &spec.rotation) &&
-           vehicle_add(call->world, call_id(call), &spec, call->error) && answer(call);
+           vehicle_add(call->world, call_id(call), &spec, call->error) &&
+           call_note_transient(call) && answer(call);
 }
 
 /* What the call leaves out stays as it is. */

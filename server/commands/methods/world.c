@@ -23,10 +23,11 @@ bool handle_hello(Call *call)
 
 bool handle_world_create(Call *call)
 {
-    const Instance *instance = service_branch(call->service, call_text(call, "name"),
-                                              call_text(call, "from"), call->error);
+    Instance *instance = service_branch(call->service, call_text(call, "name"),
+                                        call_text(call, "from"), call->error);
     if (!instance)
         return false;
+    instance->record.is_transient |= call_flag(call, "transient", false);
     persistence_save_world(call->service, &instance->record);
     return true;
 }

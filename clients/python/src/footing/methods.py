@@ -98,11 +98,12 @@ class WorldMethods:
 
     @remote
     def body_spawn(self, id: int, position: Vector, *, parent: int | None = None,
-            **keys: Unpack[maps.Settings]) -> Request[maps.Body]:
+            transient: bool | None = None, **keys: Unpack[maps.Settings]) -> Request[maps.Body]:
         """Adds a body. Within `step` of a floor it stands on it, and higher up it falls. A place
         inside something solid, or in a part of a building that has no floor, is the error
         `blocked`."""
-        return self._request("body.spawn", id=id, position=position, parent=parent, **keys)
+        return self._request("body.spawn", id=id, position=position, parent=parent,
+            transient=transient, **keys)
 
     @remote
     def body_get(self, id: int) -> Request[maps.Body]:
@@ -228,10 +229,11 @@ class WorldMethods:
 
     @remote
     def vehicle_add(self, id: int, model: str, position: Vector, *, group: int | None = None,
-            mask: int | None = None, **keys: Unpack[maps.Turn]) -> Request[maps.Vehicle]:
+            mask: int | None = None, transient: bool | None = None,
+            **keys: Unpack[maps.Turn]) -> Request[maps.Vehicle]:
         """Adds a vehicle."""
         return self._request("vehicle.add", id=id, model=model, position=position, **keys,
-            group=group, mask=mask)
+            group=group, mask=mask, transient=transient)
 
     @remote
     def vehicle_move(self, id: int, position: Vector | None = None,
