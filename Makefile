@@ -105,7 +105,7 @@ e2e: $(BUILD)/e2e-tests $(BUILD)/footing $(PROMTOOL) ## Run only the tests again
 test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun)
 
 test: test-programs ## Run the tests; ONLY='suite/*' picks some
-	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test $(CLIENT_TESTS)))
+	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test state-test $(CLIENT_TESTS)))
 
 slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs
 	@+$(call in_turn,$(SLOW_TESTS))

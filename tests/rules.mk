@@ -1,6 +1,6 @@
 # The longer runs of some tests, and the linters.
 
-.PHONY: hostile isolation kills lint lint-packages script-lint c-lint format
+.PHONY: hostile isolation lint lint-packages script-lint c-lint format
 
 # No daemon that a target starts saves among the user's own state.
 export XDG_STATE_HOME := $(abspath $(BUILD))/state
@@ -10,9 +10,6 @@ hostile: $(BUILD)/unit-tests ## Send a million hostile rows through each level
 
 isolation: $(BUILD)/isolation $(BUILD)/footing ## Time 1,000 connections beside a stalled one and garbage
 	@$(RUN_TESTS)
-
-kills: $(BUILD)/e2e-tests $(BUILD)/footing ## Kill a daemon 100 times, and check its saved state
-	@FOOTING_KILLS=100 $(MAKE) e2e ONLY='state/kills*'
 
 FILES ?= $(shell find server protocol clients tests -name node_modules -prune -o \
                  \( -name '*.[ch]' -o -name '*.cpp' \) -print)

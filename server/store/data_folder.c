@@ -74,7 +74,7 @@ static bool check_head(DataFolder *folder, Error *error)
 {
     StateDb *db = &folder->db;
     if (size_of(folder, HEAD) < 0)
-        return size_of(folder, LOG) >= 0 ||
+        return size_of(folder, LOG) > 0 ||
                state_db_damaged(db, "it was in use, and state.db-wal is not beside it", error);
     Head head;
     FILE *stream = fopen(folder->paths[HEAD], "rbe");

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/random.h"
 #include "tests/support/wire.h"
 
 TestSuite(state, .fini = daemon_finish, .timeout = 120);
@@ -285,64 +284,4 @@ Test(state, a_full_disk_refuses_changes_lets_moves_go_on_and_loses_nothing)
     wire = start(world, "manual");
     assert_furnished(wire);
     ASSERT_JSON(wire_call(wire, "body.get", "{" TOWN ", 'id': 4}"), "{'mass': 3}");
-}
-
-#define CROWD 64
-
-/* For each body: its mass, or 0 if it is absent, as last acknowledged and as last asked. */
-static int acknowledged[CROWD + 1], asked[CROWD + 1];
-
-static void check_crowd(Wire *wire)
-{
-    int found[CROWD + 1] = {0};
-    const cJSON *body;
-    cJSON_ArrayForEach(body, json_at(wire_call(wire, "body.list", "{" TOWN "}"), "bodies"))
-        found[(int)json_number(body, "id")] = (int)json_number(body, "mass");
-    for (int id = 1; id <= CROWD; id++) {
-        cr_assert(found[id] == acknowledged[id] || found[id] == asked[id], "body %d has %d, not %d",
-                  id, found[id], acknowledged[id]);
-        acknowledged[id] = asked[id] = found[id];
-    }
-}
-
-/* Changes every body, among moves, and reads only so many of the answers. */
-static void change_crowd(Wire *wire, Random *random, uint64_t answers)
-{
-    for (int id = 1; id <= CROWD; id++) {
-        bool present = acknowledged[id] != 0;
-        asked[id] =
-            present && random_below(random, 3) == 0 ? 0 : 1 + (int)random_below(random, 9999);
-        if (asked[id] == 0)
-            wire_send(wire, "[0, %d, 'body.remove', [{" TOWN ", 'id': %d}]]", id, id);
-        else
-            wire_send(wire, "[0, %d, 'body.%s', [{" TOWN ", 'id': %d, 'mass': %d%s}]]", id,
-                      present ? "set" : "spawn", id, asked[id],
-                      present ? "" : ", 'position': [0, 0, 0]");
-        wire_send(wire, "[2, 'walk', [{" TOWN ", 'rows': [[%d, %d, 0, 1, 1, 0, 1]]}]]", id,
-                  ++wire->msgid);
-    }
-    for (uint64_t i = 0; i < answers; i++) {
-        const cJSON *answer = wire_receive(wire);
-        ASSERT_JSON(answer, "[1, '*', null, '*']");
-        int id = (int)json_number(answer, "1");
-        acknowledged[id] = asked[id];
-    }
-}
-
-Test(state, kills_at_random_moments_lose_no_acknowledged_change)
-{
-    char world[256];
-    snprintf(world, sizeof world, "%s", port(PLAIN, "hut"));
-    const char *count = getenv("FOOTING_KILLS");
-    Random random = {1};
-    for (long kills = count ? strtol(count, NULL, 10) : 5; kills > 0; kills--) {
-        Wire *wire = start(world, "realtime");
-        check_crowd(wire);
-        for (uint64_t rounds = random_below(&random, 6); rounds > 0; rounds--)
-            change_crowd(wire, &random, CROWD);
-        change_crowd(wire, &random, random_below(&random, CROWD));
-        usleep((useconds_t)(random_below(&random, 2) * random_below(&random, 3000)));
-        daemon_signal(SIGKILL);
-    }
-    check_crowd(start(world, "realtime"));
 }
