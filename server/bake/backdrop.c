@@ -191,15 +191,15 @@ static bool peel_lid(Slab *slab)
     return false;
 }
 
-/* Whether something stands on this floor or, since it may be one more bare plane, on the largest
- * below it or above it. */
+/* Whether this floor has hills or something standing on it. Since it may be one more bare plane,
+ * the largest below it or above it will do too. */
 static bool is_furnished(const Slab *slab, const Surface *floor, const Surface *other)
 {
     const Surface *floors[] = {
         floor, floors_between(slab, -INFINITY, floor->bounds.min.y - HEAD_ROOM, other).largest,
         floors_between(slab, floor->bounds.max.y + HEAD_ROOM, INFINITY, other).largest};
     for (size_t i = 0; i < COUNT_OF(floors); i++)
-        if (floors[i] && !is_bare(slab->space, floors[i]))
+        if (floors[i] && (!is_flat(floors[i]) || !is_bare(slab->space, floors[i])))
             return true;
     return false;
 }

@@ -105,8 +105,8 @@ Test(load, a_daemon_that_stops_during_a_load_saves_nothing_of_it)
     }
 }
 
-/* Where the bots are at the first tick. */
-static void expect_bots_in_the_yard(const char *level)
+/* At the first tick each is from 0 to 3 m high, unless it is on a slope west of `slope_end`. */
+static void expect_bots_in_the_yard(const char *level, double slope_end)
 {
     SERVE(level, "--clock", "manual");
     Wire *wire = wire_open(served.rpc);
@@ -118,9 +118,10 @@ static void expect_bots_in_the_yard(const char *level)
     cr_expect_eq(cJSON_GetArraySize(bodies), 60);
     cJSON_ArrayForEach(body, bodies)
     {
-        double height = json_number(body, "position.1");
-        cr_expect(height > -0.01 && height < 3.01 && fabs(json_number(body, "position.0")) < 10.5,
-                  "a bot is at the height %g", height);
+        double x = json_number(body, "position.0"), height = json_number(body, "position.1");
+        double least = x < slope_end ? lesser(0, (x - slope_end) / 2) : 0;
+        cr_expect(height > least - 0.01 && height < 3.01 && fabs(x) < 10.5,
+                  "a bot is at x = %g, y = %g", x, height);
     }
 }
 
@@ -128,20 +129,30 @@ Test(load, bots_keep_off_a_sky_box_and_out_of_the_ground, .fini = level_files_re
 {
     sketch_yard();
     sketch_box((Box){{-900, -900, -900}, {900, 900, 900}}, true);
-    expect_bots_in_the_yard(sketch_save("yard.obj"));
+    expect_bots_in_the_yard(sketch_save("yard.obj"), -INFINITY);
 }
 
 Test(load, bots_keep_off_a_lid, .fini = level_files_remove)
 {
     sketch_yard();
     sketch_box((Box){{-10, 3, -10}, {10, 3.1, 10}}, false);
-    expect_bots_in_the_yard(sketch_save("yard.obj"));
+    expect_bots_in_the_yard(sketch_save("yard.obj"), -INFINITY);
 }
 
 Test(load, bots_keep_out_of_a_hollow_slab_under_the_level, .fini = level_files_remove)
 {
     sketch_yard();
-    expect_bots_in_the_yard(sketch_save("yard.obj"));
+    expect_bots_in_the_yard(sketch_save("yard.obj"), -INFINITY);
+}
+
+/* The hill's edge dips under the water, so that no box parts the two. */
+Test(load, bots_keep_off_the_water_that_lies_under_a_hill, .fini = level_files_remove)
+{
+    sketch_box((Box){{-10, -3, -10}, {10, -3, 10}}, false);
+    sketch_ramp((Box){{-10, -3.5, -10}, {-3, 0, 10}});
+    sketch_box((Box){{-3, 0, -10}, {10, 0, 10}}, false);
+    sketch_box((Box){{9, 0, 9}, {10, 3, 10}}, false);
+    expect_bots_in_the_yard(sketch_save("yard.obj"), -3);
 }
 
 Test(load, bots_find_their_way_in_any_axes_on_the_real_time_clock)

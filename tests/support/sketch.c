@@ -32,6 +32,14 @@ void sketch_box(Box box, bool is_inward)
     }
 }
 
+void sketch_ramp(Box box)
+{
+    add_face(
+        (Vec3[]){
+            box.min, {box.min.x, box.min.y, box.max.z}, box.max, {box.max.x, box.max.y, box.min.z}},
+        false);
+}
+
 static Vec3 on_dome(double radius, int down, int round)
 {
     double across = radius * sin_degrees(down);

@@ -18,11 +18,15 @@
 #define STEEPEST_STRIDE 0.4
 /* In metres, and less than the gap between a level's bounds and its lid. */
 #define BOUNDS_SLACK 0.005
+/* A little less than how far above its position `ground` begins to look. */
+#define GROUND_REACH 0.12
 
 typedef struct {
     bool active;
     Vec3 feet, velocity;
     Route route;
+    bool is_covered;
+    Vec3 cover; /* what it has overhead */
 } Scout;
 
 typedef struct {
@@ -124,28 +128,78 @@ static bool learn_stride(Party *party, Scout *scout, const FootingResult *result
     return true;
 }
 
-static void on_ground(void *context, FootingStatus status, const msgpack_object *hit)
+static void on_floor_below(void *context, FootingStatus status, const msgpack_object *hit)
 {
     Scout *scout = context;
     if (!status && footing_client_find(hit, "underside"))
         scout->route.count = 0;
 }
 
-/* A scout on a face that is drawn facing down is inside a solid, or on top of a ceiling. */
-static FootingStatus recall_from_undersides(Party *party)
+static void on_cover(void *context, FootingStatus status, const msgpack_object *hit)
+{
+    Scout *scout = context;
+    double place[3];
+    int64_t id = 0;
+    scout->is_covered = !status &&
+                        footing_client_read_vector(footing_client_find(hit, "position"), place) &&
+                        footing_client_read_integer(footing_client_find(hit, "id"), &id) && id == 0;
+    if (scout->is_covered)
+        scout->cover = load_vector(place);
+}
+
+static void on_floor_above(void *context, FootingStatus status, const msgpack_object *hit)
+{
+    Scout *scout = context;
+    if (!status && !footing_client_find(hit, "underside"))
+        scout->route.count = 0;
+}
+
+static FootingStatus ask_ground(Party *party, Scout *scout, Vec3 place, FootingOnReply *on_reply)
+{
+    double position[3] = {place.x, place.y, place.z};
+    return footing_client_send(party->client, "ground", party->world,
+                               FOOTING_KEYS(footing_client_vector("position", position),
+                                            footing_client_integer("mask", 0)),
+                               on_reply, scout);
+}
+
+static FootingStatus look_up(Party *party, Scout *scout)
+{
+    const Load *load = party->load;
+    double top =
+        greater(vec3_dot(load->bounds.min, load->up), vec3_dot(load->bounds.max, load->up));
+    double room = greater(top - vec3_dot(scout->feet, load->up), 1);
+    Vec3 a = vec3_add(scout->feet, vec3_scale(load->up, 0.5));
+    Vec3 b = vec3_add(scout->feet, vec3_scale(load->up, room + BOUNDS_SLACK));
+    double from[3] = {a.x, a.y, a.z}, to[3] = {b.x, b.y, b.z};
+    return footing_client_send(
+        party->client, "raycast", party->world,
+        FOOTING_KEYS(footing_client_vector("from", from), footing_client_vector("to", to),
+                     footing_client_text("kind", "move"), footing_client_integer("mask", 0)),
+        on_cover, scout);
+}
+
+/* A scout that sees the back of a face, underfoot or overhead, is under the ground, inside a solid
+ * or on top of a ceiling. */
+static FootingStatus recall_strays(Party *party)
 {
     FootingStatus status = FOOTING_OK;
-    for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS && !status; scout++) {
-        double feet[3] = {scout->feet.x, scout->feet.y, scout->feet.z};
-        if (scout->route.count)
-            status = footing_client_send(party->client, "ground", party->world,
-                                         FOOTING_KEYS(footing_client_vector("position", feet)),
-                                         on_ground, scout);
-    }
+    Scout *end = party->scouts + SCOUTS;
+    for (Scout *scout = party->scouts; scout < end && !status; scout++)
+        if (scout->route.count) {
+            status = ask_ground(party, scout, scout->feet, on_floor_below);
+            status = status ? status : look_up(party, scout);
+        }
+    status = status ? status : footing_client_drain(party->client);
+    for (Scout *scout = party->scouts; scout < end && !status; scout++)
+        if (scout->is_covered)
+            status = ask_ground(party, scout,
+                                vec3_sub(scout->cover, vec3_scale(party->load->up, GROUND_REACH)),
+                                on_floor_above);
     return status ? status : footing_client_drain(party->client);
 }
 
-static FootingStatus explore(Party *party, bool takes_undersides)
+static FootingStatus explore(Party *party, bool takes_strays)
 {
     Load *load = party->load;
     /* An extra metre lets scouts start above the highest floor. */
@@ -158,8 +212,8 @@ static FootingStatus explore(Party *party, bool takes_undersides)
         scout->feet.z = random_between(&load->random, sky.min.z, sky.max.z);
     }
     FootingStatus status = march(party, FALL_ROWS, FALL_ROW_MS, learn_fall);
-    if (!status && !takes_undersides)
-        status = recall_from_undersides(party);
+    if (!status && !takes_strays)
+        status = recall_strays(party);
     for (Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++) {
         scout->active = scout->route.count;
         scout->velocity = vec3_scale(load_any_heading(load), BOT_SPEED);
@@ -174,8 +228,8 @@ static bool gather(Party *party, Routes *routes, Error *error)
     size_t wanted = (size_t)lesser(load->bodies, ENOUGH_ROUTES);
     for (int i = 0; i < MAX_PARTIES && routes->count < wanted && !*load->interrupted; i++) {
         /* A level may be drawn inside out. */
-        bool takes_undersides = i >= MAX_PARTIES - 4 && routes->count == 0;
-        if (!load_check(party->client, explore(party, takes_undersides), "finding routes", error))
+        bool takes_strays = i >= MAX_PARTIES - 4 && routes->count == 0;
+        if (!load_check(party->client, explore(party, takes_strays), "finding routes", error))
             return false;
         for (const Scout *scout = party->scouts; scout < party->scouts + SCOUTS; scout++)
             if (scout->route.count >= SHORTEST_ROUTE && !ARRAY_PUSH(routes, scout->route))

@@ -167,6 +167,7 @@ static void write_defects(const Drawing *drawing)
         Vec2 place = sheet_place(&drawing->sheet, defect->place);
         Vec3 world = axes_out(level->world_axes, defect->place);
         if (defect->place.y <= drawing->below &&
+            defect->place.y >= drawing->sheet.bounds.min.y - 1 &&
             is_in_frame(drawing, box_between(defect->place, defect->place)))
             sheet_defect(drawing->sheet.out, place, defect->kind, world);
     }
