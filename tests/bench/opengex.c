@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 #include "tests/bench/bench.h"
 
 #define SMALL_BYTES 1400000

@@ -106,7 +106,7 @@ SEEDS = {
 }
 # A target's dictionary is the short strings in the code that it runs.
 WORDS = {
-    "opengex": ("server/scene/ddl*.c", "server/scene/opengex*.c", "server/scene/tags.c"),
+    "opengex": ("server/scene/opengex/*.c", "server/scene/tags.c"),
     "manifest": ("server/scene/manifest*.c", "server/scene/tags.c", "server/cli/config.c"),
     "levels": ("server/scene/[eot]*.c", "server/scene/gltf/*.c"),
     "baked": ("server/space/file/*.c",),

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "scene/ddl.h"
+#include "scene/opengex/ddl.h"
 
 static Ddl ddl;
 static Error error;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "scene/formats.h"
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 #include "space/file/level_file.h"
 #include "tests/support/level_files.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 
 typedef struct {
     const char *name;

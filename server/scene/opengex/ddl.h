@@ -1,6 +1,6 @@
 /* An OpenDDL document as a tree of structures. It owns its arrays and borrows its source text. */
-#ifndef FOOTING_SCENE_DDL_H
-#define FOOTING_SCENE_DDL_H
+#ifndef FOOTING_SCENE_OPENGEX_DDL_H
+#define FOOTING_SCENE_OPENGEX_DDL_H
 
 #include <stdint.h>
 

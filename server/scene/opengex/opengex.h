@@ -1,9 +1,9 @@
 /* What the parts of the OpenGEX reader share while they turn one document into a scene. The reader
  * owns the document and the geometries, and its caller the scene. */
-#ifndef FOOTING_SCENE_OPENGEX_H
-#define FOOTING_SCENE_OPENGEX_H
+#ifndef FOOTING_SCENE_OPENGEX_OPENGEX_H
+#define FOOTING_SCENE_OPENGEX_OPENGEX_H
 
-#include "scene/ddl.h"
+#include "scene/opengex/ddl.h"
 #include "scene/scene.h"
 
 /* The triangles or the lines of one IndexArray: a run of its geometry's `corners` or `ends`. */

@@ -1,4 +1,4 @@
-#include "scene/ddl.h"
+#include "scene/opengex/ddl.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* OpenGEX's four ways to place a node. */
 #include <string.h>
 
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 
 /* 0 to 2 for "x" to "z", or else -1. */
 static int axis_named(const char *kind)

@@ -1,7 +1,7 @@
 /* The PhysicsMaterial extension that Blender's OpenGEX exporter writes. */
 #include <string.h>
 
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 #include "space/bake_report.h"
 #include "space/space.h"
 

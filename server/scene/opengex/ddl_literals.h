@@ -1,9 +1,9 @@
 /* OpenDDL's words and literals, read from a place in a document's source. Each reader starts at its
  * first character, and stops before whatever follows the blanks and comments after it. */
-#ifndef FOOTING_SCENE_DDL_LITERALS_H
-#define FOOTING_SCENE_DDL_LITERALS_H
+#ifndef FOOTING_SCENE_OPENGEX_DDL_LITERALS_H
+#define FOOTING_SCENE_OPENGEX_DDL_LITERALS_H
 
-#include "scene/ddl.h"
+#include "scene/opengex/ddl.h"
 
 typedef struct {
     Ddl *ddl;

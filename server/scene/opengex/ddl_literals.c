@@ -1,4 +1,4 @@
-#include "scene/ddl_literals.h"
+#include "scene/opengex/ddl_literals.h"
 
 #include <string.h>
 #include <unistr.h>

@@ -1,7 +1,7 @@
 /* OpenDDL's grammar: structures, their properties, and lists of values. */
 #include <string.h>
 
-#include "scene/ddl_literals.h"
+#include "scene/opengex/ddl_literals.h"
 
 static size_t offset(const DdlCursor *cursor)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "scene/ddl_literals.h"
+#include "scene/opengex/ddl_literals.h"
 
 /* Further digits are beyond what a double holds. */
 #define FULL_MANTISSA 1000000000000000000U

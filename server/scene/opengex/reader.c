@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "scene/opengex.h"
+#include "scene/opengex/opengex.h"
 #include "scene/printable.h"
 #include "scene/readers.h"
 #include "scene/source_text.h"
