@@ -1,6 +1,5 @@
 #include "scene/source_text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uniconv.h>
@@ -15,29 +14,18 @@ size_t byte_order_mark_size(const char *bytes, size_t size)
 
 char *text_decode(const char *bytes, size_t size, Error *error)
 {
-    if (strlen(bytes) < size) {
-        error_set(error, ERROR_INVALID, "has a zero byte, as UTF-16 text does; save it as UTF-8");
-        return NULL;
+    bool is_wide = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+    size_t mark = byte_order_mark_size(bytes, size), length = 0;
+    uint8_t *decoded = u8_conv_from_encoding(is_wide ? "UTF-16" : "autodetect_utf8", iconveh_error,
+                                             bytes + mark, size - mark, NULL, NULL, &length);
+    char *text = decoded && !memchr(decoded, 0, length) ? realloc(decoded, length + 1) : NULL;
+    if (text) {
+        text[length] = '\0';
+        return text;
     }
-    uint8_t *text = u8_strconv_from_encoding(bytes + byte_order_mark_size(bytes, size),
-                                             "autodetect_utf8", iconveh_error);
-    if (!text)
-        error_set(error, ERROR_SYSTEM, "can't be read as text: %s", strerror(errno));
-    return (char *)text;
-}
-
-char *text_decode_sheet(const char *bytes, size_t size, Error *error)
-{
-    if (strncmp(bytes, "\xff\xfe", 2) != 0 && strncmp(bytes, "\xfe\xff", 2) != 0)
-        return text_decode(bytes, size, error);
-    size_t length;
-    uint8_t *narrow =
-        u8_conv_from_encoding("UTF-16", iconveh_error, bytes, size, NULL, NULL, &length);
-    char *text = narrow && !memchr(narrow, 0, length) ? strndup((char *)narrow, length) : NULL;
-    free(narrow);
-    if (!text)
-        error_set(error, ERROR_INVALID, "starts as UTF-16 text, but can't be read as that");
-    return text;
+    error_set(error, ERROR_INVALID, "is not text in UTF-8, or in UTF-16 with a byte order mark");
+    free(decoded);
+    return NULL;
 }
 
 char *text_read(const char *path, size_t limit, Error *error)

@@ -9,12 +9,9 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Makes UTF-8 with no byte order mark of bytes that have a NUL after them. The caller frees it.
- * Bytes that are not UTF-8 are taken for Latin-1. */
+ * They are UTF-16 if their mark says so, and otherwise UTF-8 or, failing that, Latin-1. */
 char *text_decode(const char *bytes, size_t size, Error *error);
-/* The same, or of UTF-16 that starts with its mark, which is how spreadsheets save "Unicode text".
- */
-char *text_decode_sheet(const char *bytes, size_t size, Error *error);
-/* As text_decode, for a file of up to `limit` bytes. */
+/* The same for a file of up to `limit` bytes. */
 char *text_read(const char *path, size_t limit, Error *error);
 
 /* The size of the mark that starts these bytes, or 0 if there is none. */

@@ -234,7 +234,7 @@ bool trace_read(const char *path, double tick_hz, Trace *trace, Error *error)
     char *bytes = file_read(path, MAX_TRACE_BYTES, &size, error);
     if (!bytes)
         return false;
-    trace->text = text_decode_sheet(bytes, size, error);
+    trace->text = text_decode(bytes, size, error);
     free(bytes);
     if (trace->text && read_samples(trace, error) && split_runs(trace, 1000 / tick_hz, error))
         return true;

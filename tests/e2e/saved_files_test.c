@@ -180,12 +180,25 @@ static void expect_refusal(const char *command, const char *path, const char *ca
     cr_expect(status == 1 && daemon_logged(cause), "%s was not refused for \"%s\"", path, cause);
 }
 
+Test(saved_files, utf16_gives_the_same_level)
+{
+    static const char *const names[] = {"ramp.obj", "ramp.ogex", "ramp.dae", "ramp.x3d"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char fixture[64];
+        snprintf(fixture, sizeof fixture, "tests/fixtures/formats/%s", names[i]);
+        daemon_file("log", "");
+        cr_expect(FOOTING("inspect", save_as_utf16(names[i], file_text(fixture))) == 0 &&
+                      daemon_logged("1 floors"),
+                  "%s", daemon_log());
+    }
+    save_as_notepad("keep.obj", OBJ);
+    save_as_utf16("keep.json", requoted("{'level': [{'file': 'keep.obj'}]}"));
+    SERVE("--config", save_as_utf16("footing.json", requoted("{'worlds': ['keep.json']}")));
+    expect_the_sample("keep");
+}
+
 Test(saved_files, a_file_that_was_mangled_is_refused_with_the_cause)
 {
-    static const char *const names[] = {"a.obj", "a.gltf", "a.ogex", "a.dae", "a.json"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        expect_refusal("inspect", save_as_utf16(names[i], "{}\n"), "as UTF-16 text does");
-    expect_refusal("--config", daemon_file("a.json", NULL), "as UTF-16 text does");
     expect_refusal("inspect", daemon_file("a.glb", LFS_POINTER), "git lfs pull");
     daemon_file("a.png", LFS_POINTER);
     expect_refusal("inspect",

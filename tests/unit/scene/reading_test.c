@@ -139,7 +139,7 @@ Test(reading, a_broken_file_is_refused_with_its_cause)
         level_expect_refusal(level_text(cases[i][0], cases[i][1]), PLAIN, cases[i][2]);
     write_buffer(NAN);
     level_expect_refusal(level_text("a.gltf", GLTF("[{\"mesh\":0}]")), PLAIN, "not a finite");
-    level_expect_refusal(level_bytes("a.obj", "\xff\xfev\0 \0", 6), PLAIN, "UTF-16");
+    level_expect_refusal(level_bytes("a.obj", "v\0 \0", 4), PLAIN, "is not text");
     level_expect_refusal(level_path("absent.obj"), PLAIN, "No such file");
     cr_assert_eq(mkdir(level_path("folder.obj"), 0700), 0);
     level_expect_refusal(level_path("folder.obj"), PLAIN, "directory");
@@ -276,7 +276,7 @@ Test(reading, a_broken_manifest_is_refused_with_its_key_or_place)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         level_expect_refusal(level_text("w.json", cases[i][0]), PLAIN, cases[i][1]);
-    level_expect_refusal(level_bytes("w.json", "\xff\xfe{\0}\0", 6), PLAIN, "UTF-16");
+    level_expect_refusal(level_bytes("w.json", "{\0}\0", 4), PLAIN, "is not text");
 }
 
 Test(reading, public_levels_give_the_triangles_that_they_draw)
