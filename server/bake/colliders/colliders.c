@@ -70,6 +70,7 @@ static void join_groups(Choice *choice)
             bool joins = group->is_group && !choice->nodes[last].is_left_out &&
                          is_marked(choice, group->parent) && !is_marked(choice, last);
             joined = joins ? group->parent : last;
+            scene->nodes.items[joined].mesh_number = group->mesh_number;
         }
         *node = joined;
     }

@@ -15,6 +15,7 @@ typedef struct {
     Gltf gltf;
     ARRAY(Drawing) drawings;
     double element_count, node_count;
+    bool has_all_names; /* each node that has a mesh has a name, or is a piece of one that has */
     Scene *scene;
     Error *error;
 } Walk;
@@ -149,6 +150,18 @@ static bool is_piece_of_parent(const GltfItem *item)
            !gltf_name(item->json) && json_has(item->json, "mesh") && !first_child(item);
 }
 
+/* Without -kn it keeps only some names, and the few marks that are left don't tell what is solid.
+ */
+static bool has_all_names(const Gltf *gltf)
+{
+    for (size_t i = 0; i < gltf->nodes.count; i++) {
+        const GltfItem *item = &gltf->nodes.items[i];
+        if (json_has(item->json, "mesh") && !gltf_name(item->json) && !is_piece_of_parent(item))
+            return false;
+    }
+    return true;
+}
+
 static bool begin_node(Walk *walk, const GltfItem *item, uint32_t parent)
 {
     const GltfNode *own = item->made;
@@ -157,7 +170,7 @@ static bool begin_node(Walk *walk, const GltfItem *item, uint32_t parent)
     SceneNode node = {
         .parent = parent,
         .transform = transform_compose(&walk->scene->nodes.items[parent].transform, own->local),
-        .is_group = is_piece_of_parent(item)};
+        .is_group = walk->has_all_names && is_piece_of_parent(item)};
     const char *name = gltf_name(item->json);
     Tags extras = {0};
     return read_extras(walk, item->json, &extras) &&
@@ -188,6 +201,7 @@ static bool add_node(Walk *walk, const GltfItem *item, uint32_t parent, BodyAbov
 static bool add_tops(Walk *walk)
 {
     Gltf *gltf = &walk->gltf;
+    walk->has_all_names = has_all_names(gltf);
     for (size_t i = 0; gltf->scenes.count == 0 && i < gltf->nodes.count; i++)
         if (!((const GltfNode *)gltf->nodes.items[i].made)->parent &&
             !add_node(walk, &gltf->nodes.items[i], 0, NO_BODY_ABOVE, 0))

@@ -305,6 +305,24 @@ Test(gltf, a_name_that_gltfpack_keeps_still_marks_its_mesh)
     level_release(level);
 }
 
+Test(gltf, marks_count_only_if_gltfpack_kept_every_name)
+{
+    gltf_add_box();
+    GLTF_ADD(float, VEC3S(3), 0, 0, 0, 0, 0, 9, 9, 0, 0);
+    const char *source = gltf_write(
+        "a.gltf", "'scenes': [{'nodes': [0, 1, 2]}], 'nodes': [{'name': 'Crate-col', 'mesh': 0}, "
+                  "{'name': 'Copy', 'mesh': 0, 'translation': [3, 0, 0]}, {'name': 'Floor-col', "
+                  "'mesh': 1}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, "
+                  "'indices': 1}]}, {'primitives': [{'attributes': {'POSITION': 2}}]}]");
+    const char *flags[] = {"-kn", "-c"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        RUN_TOOL("gltfpack", "-i", source, "-o", level_path("b.glb"), flags[i]);
+        Level *level = level_expect(level_path("b.glb"), PLAIN);
+        cr_expect_eq(level->ground.triangles.count, 25, "with %s", flags[i]);
+        level_release(level);
+    }
+}
+
 #define PACKED(extension, keys)                                                                    \
     "'extensions': {'" extension "': {'buffer': 0, 'byteLength': 36, 'count': 3, " keys "}}"
 
