@@ -191,17 +191,19 @@ static bool peel_lid(Slab *slab)
     return false;
 }
 
+static bool has_features(const Space *space, const Surface *floor)
+{
+    return floor && (!is_flat(floor) || !is_bare(space, floor));
+}
+
 /* Whether this floor has hills or something standing on it. Since it may be one more bare plane,
  * the largest below it or above it will do too. */
 static bool is_furnished(const Slab *slab, const Surface *floor, const Surface *other)
 {
-    const Surface *floors[] = {
-        floor, floors_between(slab, -INFINITY, floor->bounds.min.y - HEAD_ROOM, other).largest,
-        floors_between(slab, floor->bounds.max.y + HEAD_ROOM, INFINITY, other).largest};
-    for (size_t i = 0; i < COUNT_OF(floors); i++)
-        if (floors[i] && (!is_flat(floors[i]) || !is_bare(slab->space, floors[i])))
-            return true;
-    return false;
+    Floors below = floors_between(slab, -INFINITY, floor->bounds.min.y - HEAD_ROOM, other);
+    Floors above = floors_between(slab, floor->bounds.max.y + HEAD_ROOM, INFINITY, other);
+    return has_features(slab->space, floor) || has_features(slab->space, below.largest) ||
+           has_features(slab->space, above.largest);
 }
 
 /* Raises the ground past the largest floor, if the others are all out of its reach and none of them

@@ -163,8 +163,8 @@ static bool outline_fitted(const Choice *choice, const SceneCollider *collider, 
         for (int k = 0; ok && k < 3 && triangle->node == collider->source; k++)
             ok = ARRAY_PUSH(points, triangle->corners[k]);
     }
-    return ok &&
-           (collider->kind != SCENE_CAPSULE || fit_capsule(points, fineness(choice, collider)));
+    return ok && (collider->kind != SCENE_CAPSULE || !points->items ||
+                  fit_capsule(points, fineness(choice, collider)));
 }
 
 /* Points whose hull is the collider, in the scene's space. */

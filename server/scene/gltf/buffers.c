@@ -123,7 +123,7 @@ static Filter *filter_for(const Packing *packing)
 static bool unpack(Gltf *gltf, const cJSON *object, Bytes *data)
 {
     Packing packing = {.mode = "", .filter = "NONE"};
-    Bytes packed;
+    Bytes packed = {0};
     if (!json_get_string(object, "mode", &packing.mode, gltf->error) ||
         !json_get_string(object, "filter", &packing.filter, gltf->error) ||
         !gltf_get_size(gltf, object, "count", &packing.count) ||

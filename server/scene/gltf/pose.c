@@ -78,15 +78,15 @@ bool gltf_instances(Gltf *gltf, const cJSON *node, Instances *instances)
         !gltf_accessor(gltf, lists, "ROTATION", 4, &instances->rotations) ||
         !gltf_accessor(gltf, lists, "SCALE", 3, &instances->scales))
         return false;
-    const Accessor *all[] = {&instances->translations, &instances->rotations, &instances->scales};
+    const Accessor all[] = {instances->translations, instances->rotations, instances->scales};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
-        if (!all[i]->bytes)
+        if (!all[i].bytes)
             continue;
-        if (instances->is_given && all[i]->count != instances->count)
+        if (instances->is_given && all[i].count != instances->count)
             return FAIL(gltf->error, ERROR_INVALID,
                         "its instances' attributes differ in \"count\"");
         instances->is_given = true;
-        instances->count = all[i]->count;
+        instances->count = all[i].count;
     }
     return true;
 }
