@@ -1,6 +1,5 @@
 #include "admin/exchange.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "admin/json.h"
@@ -11,6 +10,7 @@
 #define QUICK_ANSWER_BYTES 4096
 /* A packed answer and its JSON take about this many times its size. */
 #define JSON_GROWTH 3
+#define FILE_BLOCK_BYTES ((size_t)1 << 20)
 
 typedef enum {
     STAGE_READING,
@@ -161,18 +161,31 @@ void exchange_take_body(Exchange *exchange, const char *bytes, size_t size)
     writer_free(&request->body);
 }
 
-static struct MHD_Response *response_of_file(FILE *file)
+static ssize_t read_file(void *file, uint64_t offset, char *bytes, size_t most)
 {
-    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
-    return descriptor < 0 ? NULL
-                          : MHD_create_response_from_fd64((uint64_t)lseek(descriptor, 0, SEEK_END),
-                                                          descriptor);
+    ssize_t size = pread(fileno(file), bytes, most, (off_t)offset);
+    return size > 0 ? size : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+/* Takes the file. Given a descriptor, libmicrohttpd would send only 4 MB a second. */
+static struct MHD_Response *response_of_file(Request *request)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_callback((uint64_t)lseek(fileno(request->file), 0, SEEK_END),
+                                          FILE_BLOCK_BYTES, read_file, request->file, close_file);
+    request->file = response ? NULL : request->file;
+    return response;
 }
 
 static enum MHD_Result send_answer(Request *request)
 {
     struct MHD_Response *response =
-        request->file      ? response_of_file(request->file)
+        request->file      ? response_of_file(request)
         : request->content ? MHD_create_response_from_buffer(
                                  strlen(request->content), request->content, MHD_RESPMEM_MUST_FREE)
                            : NULL;

@@ -224,6 +224,8 @@ static bool commit(JournalBackend *backend, const JournalChange *changes, Error 
 /* SQLite repeats in the copy whatever is committed between two steps. */
 static bool copy_pages(DataFolder *folder, StateDb *copy, Error *error)
 {
+    /* The copy is only sent, and commits would wait for its sync. */
+    sqlite3_exec(copy->sqlite, "PRAGMA synchronous = OFF", NULL, NULL, NULL);
     pthread_mutex_lock(&folder->lock);
     sqlite3_backup *backup = sqlite3_backup_init(copy->sqlite, "main", folder->db.sqlite, "main");
     while (backup && sqlite3_backup_step(backup, PAGES_AT_ONCE) == SQLITE_OK) {
