@@ -57,6 +57,9 @@ static bool maps_differ(const Value *recorded, const Value *replayed, const Step
         const msgpack_object_kv *pair = &recorded->via.map.ptr[i];
         Step next = {.before = step, .key = text_of("?")};
         value_text(&pair->key, &next.key);
+        /* That count is of connections, which a replay lacks. */
+        if (!step && text_is(next.key, "subscriptions"))
+            continue;
         if (differ(&pair->val, value_at(replayed, next.key), &next, difference))
             return true;
     }

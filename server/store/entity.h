@@ -13,8 +13,9 @@ typedef struct {
     bool replaces; /* the game has removed what the level brings under its id */
     Id parent;     /* or an elevator's owner */
     Vec3 local;
-    Quat rotation; /* in the parent */
-    Vec3 in_world; /* of a rider, in case its parent doesn't come back */
+    Quat rotation;      /* in the parent */
+    Vec3 in_world;      /* of a rider, in case its parent doesn't come back */
+    Quat turn_in_world; /* likewise, of an object of version 1 */
     struct {
         Vec3 from, to;
     } fall; /* of one of the level's that has only dropped from where the level put it */

@@ -272,7 +272,7 @@ static void read_version_1(Codec *codec, Entity *entity)
         return;
     }
     code_turn(codec, entity);
-    code_rotation(codec, &(Quat){0});
+    code_rotation(codec, &entity->turn_in_world);
     IN_TURN(code_group, code_mask);
     if (entity->kind == RECORD_OBJECT)
         IN_TURN(code_mass, code_blocks, code_solid, code_sensor, code_turns, code_shapes);

@@ -248,6 +248,16 @@ static void follow_waiting_parent(const Ledger *ledger, Entity *rider)
     entity_free(&vehicle);
 }
 
+/* Version 1 could miss that an object had been set down as its vehicle was removed. */
+static void leave_removed_parent(const Ledger *ledger, const World *world, Entity *object)
+{
+    if (!object->parent || frame_find(world, object->parent) || find(ledger, object->parent))
+        return;
+    object->parent = 0;
+    object->local = object->in_world;
+    object->rotation = object->turn_in_world;
+}
+
 /* One of the level's things whose record gives no place stays where the level has put it. */
 static void take_levels_place(const World *world, Id id, Entity *entity, Vec3 first)
 {
@@ -280,6 +290,8 @@ static bool bring_back(Ledger *ledger, World *world, Record record, Entity *enti
     notes->shadows = is_taken && !notes->is_removed;
     if (record.id < 0)
         take_levels_place(world, record.id, entity, first);
+    if (kind == RECORD_OBJECT && record_is_version_1(record.bytes))
+        leave_removed_parent(ledger, world, entity);
     follow_waiting_parent(ledger, entity);
     return entity_restore(world, record.id, entity, error);
 }

@@ -9,7 +9,7 @@ import json
 import random
 
 import pytest
-from town import BOX, LONG, ROOT, SEED, Refusal, block
+from town import BOX, LONG, ROOT, SEED, Refusal, block, replay
 
 SCHEMA = json.loads((ROOT / "protocol/schema.json").read_text())
 METHODS = {name: method for group in SCHEMA["methods"].values() for name, method in group.items()}
@@ -258,3 +258,7 @@ def test_after_each_start_the_world_is_the_models(town, seed):
             play.call(method)
         play.interrupt()
     assert play.succeeded == set(methods)
+    town.stop()
+    tapes = [tape for tape in (town.folder / "tapes").iterdir() if tape.stat().st_size > 100]
+    for tape in play.dice.sample(sorted(tapes), 12):
+        assert "different" not in replay(tape)

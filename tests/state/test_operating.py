@@ -10,7 +10,7 @@ import threading
 import time
 
 import pytest
-from town import BOX, FREE_PORTS, PLOT, ROOT, floor
+from town import BOX, FREE_PORTS, PLOT, ROOT, floor, replay
 
 ADMIN = FREE_PORTS[2:]
 
@@ -143,12 +143,6 @@ def test_a_backup_made_during_changes_is_one_moment_of_them(town, over_the_old):
     town.start()
     assert town.call("world.get")["objects"] == 4000
     assert town.call("object.get", id=1)["group"] == town.call("object.get", id=4000)["group"]
-
-
-def replay(path):
-    command = [os.environ["FOOTING_BINARY"], "replay", path]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    return done.stdout + done.stderr
 
 
 def test_recordings_share_one_level_and_few_descriptors(town):

@@ -43,6 +43,12 @@ def floor(height):
     return "".join(f"v {x} {height} {z}\n" for x, z in corners) + "f 1 2 3 4\n"
 
 
+def replay(path):
+    command = [os.environ["FOOTING_BINARY"], "replay", path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return done.stdout + done.stderr
+
+
 class Refusal(Exception):
     pass
 
