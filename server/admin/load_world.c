@@ -205,9 +205,10 @@ bool put_world(Request *request)
     if (!load)
         return FAIL_MEMORY(error);
     load->request = request;
+    load->name = strndup(request->name.bytes, request->name.size);
     LevelSource source;
     char path[PATH_MAX];
-    request->deferred = (copy_text(&load->name, request->name.bytes) || FAIL_MEMORY(error)) &&
+    request->deferred = (load->name || FAIL_MEMORY(error)) &&
                         plan(load, size ? body->bytes.items : "{}", &source, error) &&
                         level_source_path(request->service, &source, load->given, path, error) &&
                         bakery_start(request->bakery, request->connections->turns.loop, path,

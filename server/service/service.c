@@ -165,8 +165,10 @@ static Instance *add(Service *service, Text name, Level *level, const char *orig
     if (!service_admit(service, name, error))
         return NULL;
     WorldRecord record;
+    char given[MAX_NAME_SIZE + 1];
+    snprintf(given, sizeof given, "%.*s", TEXT_SHOWN(name));
     bool ok = service_new_record(service, name, &record) &&
-              world_record_set_level(&record, origin, NULL, origin ? NULL : record.name);
+              world_record_set_level(&record, origin, NULL, origin ? NULL : given);
     World *world = ok ? world_create(level) : NULL;
     if (world)
         world_clear_changes(world);

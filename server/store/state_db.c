@@ -43,7 +43,7 @@ static const char *const SQL[] = {
     [TALLY_WORLD] = "SELECT count(*), sum(crc) FROM records WHERE world = ?1",
     [SUMMARISE] = "UPDATE summary SET commits = ?1, records = ?2, sum = ?3, in_use = ?4, crc = ?5",
 };
-_Static_assert(COUNT_OF(SQL) == COUNT_OF((StateDb){0}.statements), "each one is prepared");
+_Static_assert(COUNT_OF(SQL) == STATE_DB_STATEMENTS, "each one is prepared");
 
 bool state_db_damaged(StateDb *db, const char *how, Error *error)
 {
@@ -155,7 +155,7 @@ bool state_db_open(StateDb *db, const char *path, Error *error)
 
 void state_db_close(StateDb *db)
 {
-    for (size_t i = 0; i < COUNT_OF(db->statements); i++)
+    for (size_t i = 0; i < STATE_DB_STATEMENTS; i++)
         sqlite3_finalize(db->statements[i]);
     sqlite3_close(db->sqlite);
     *db = (StateDb){.path = db->path, .is_damaged = db->is_damaged};

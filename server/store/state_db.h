@@ -8,6 +8,7 @@
 #include "store/journal.h"
 
 #define STATE_DB_VERSION 2
+#define STATE_DB_STATEMENTS 6
 
 /* What each commit says of the whole file. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *path; /* borrowed */
     sqlite3 *sqlite;
-    sqlite3_stmt *statements[6];
+    sqlite3_stmt *statements[STATE_DB_STATEMENTS];
     int64_t version;
     StateSummary summary;
     bool is_damaged; /* that was why a call failed */
