@@ -72,7 +72,9 @@ class BaseClient:
         return self._session.hello()
 
     @remote
-    def world_create(self, name: str, from_: str, *, transient: bool | None = None) -> Request[maps.Empty]:
+    def world_create(
+        self, name: str, from_: str, *, transient: bool | None = None
+    ) -> Request[maps.Empty]:
         """Makes a world on another's geometry."""
         return Request("world.create", name=name, **{"from": from_}, transient=transient)
 
