@@ -6,6 +6,19 @@
 
 #include "scene/source_text.h"
 
+#define ELSEWHERE "a part that is in another file isn't read; export the level as one file"
+
+const char *xml_attribute(const char *tag, const char *name)
+{
+    const char *end = strchrnul(tag, '>');
+    for (const char *at = tag; (at = memmem(at + 1, (size_t)(end - at) - 1, name, strlen(name)));) {
+        size_t gap = strspn(at + strlen(name), " \t\r\n=");
+        if (strchr(" \t\r\n", at[-1]) && gap && at[strlen(name) + gap])
+            return at + strlen(name) + gap + 1;
+    }
+    return NULL;
+}
+
 static const char *next_line(const char *line)
 {
     line += strcspn(line, "\r\n");
@@ -59,9 +72,21 @@ static bool fail_at(const Import *import, const char *place, const char *cause)
 
 bool check_collada(Import *import)
 {
+    for (const char *tag = import->bytes; (tag = strstr(tag, "<instance_")); tag++) {
+        const char *url = xml_attribute(tag, "url");
+        if (url && *url != '#' &&
+            (starts(tag, "<instance_node") || starts(tag, "<instance_geometry")))
+            return fail_at(import, tag, ELSEWHERE);
+    }
     const char *holed = strstr(import->bytes, "<ph>");
     return !holed ||
            fail_at(import, holed, "a polygon with a hole isn't read; export it as triangles");
+}
+
+bool check_x3d(Import *import)
+{
+    const char *tag = strstr(import->bytes, "<Inline");
+    return !tag || fail_at(import, tag, ELSEWHERE);
 }
 
 static bool is_word(const char *line, const char *word)

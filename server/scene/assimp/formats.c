@@ -109,22 +109,11 @@ static bool orient_dxf(Import *import)
     return orient_turned(import);
 }
 
-/* Where the value of an attribute starts, in the XML tag that starts at `tag`, or NULL. */
-static const char *attribute(const char *tag, const char *name)
-{
-    const char *end = strchrnul(tag, '>');
-    for (const char *at = tag; (at = memmem(at + 1, (size_t)(end - at) - 1, name, strlen(name)));) {
-        size_t gap = strspn(at + strlen(name), " \t\r\n=");
-        if (strchr(" \t\r\n", at[-1]) && gap && at[strlen(name) + gap])
-            return at + strlen(name) + gap + 1;
-    }
-    return NULL;
-}
-
 static bool orient_x3d(Import *import)
 {
     for (const char *tag = import->bytes; (tag = strstr(tag, "<unit")); tag++) {
-        const char *kind = attribute(tag, "category"), *factor = attribute(tag, "conversionFactor");
+        const char *kind = xml_attribute(tag, "category"),
+                   *factor = xml_attribute(tag, "conversionFactor");
         if (kind && factor && strncmp(kind, "length", strlen("length")) == 0)
             apply(import, scaling(strtod(factor, NULL)));
     }
@@ -158,7 +147,7 @@ static bool orient_3mf(Import *import)
     char text[1 << 16];
     const char *tag =
         read_start_of_model(import->path, text, sizeof text) ? strstr(text, "<model") : NULL;
-    const char *unit = tag ? attribute(tag, "unit") : NULL;
+    const char *unit = tag ? xml_attribute(tag, "unit") : NULL;
     for (size_t i = 0; tag && i < COUNT_OF(units); i++)
         if (strncmp(unit ? unit : "millimeter", units[i].name, strlen(units[i].name)) == 0) {
             apply(import, scaling(units[i].metres));
@@ -185,7 +174,7 @@ static const AssimpFormat FORMATS[] = {
     {"off", .is_text = true},
     {"smd", .is_text = true, .ending = "end", .orient = orient_z_up},
     {.extension = "x"},
-    {"x3d", .is_text = true, .orient = orient_x3d},
+    {"x3d", .is_text = true, .check = check_x3d, .orient = orient_x3d},
 };
 
 const AssimpFormat *assimp_format(const char *extension)

@@ -26,6 +26,8 @@ static const struct aiScene *parse(const Import *import, const char *extension)
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    /* Or it takes the bytes themselves for that list, and reads them again for each line. */
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_SMD_LOAD_ANIMATION_LIST, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     const struct aiScene *imported = aiImportFileFromMemoryWithProperties(
         import->bytes, (unsigned)import->size, 0, extension, settings);
@@ -70,7 +72,7 @@ static bool read_bytes(Import *import, const AssimpFormat *format, Scene *scene)
                     "is damaged or not what its extension says (%.600s)", aiGetErrorString());
     bool ok = !import->imported->mRootNode || flatten(import, format, scene);
     aiReleaseImport(import->imported);
-    return ok && (format->may_be_empty || scene->triangles.count > 0 ||
+    return ok && (format->may_be_empty || scene->triangles.count + scene->lines.count > 0 ||
                   FAIL(import->error, ERROR_INVALID,
                        "has no triangles, or is not what its extension says"));
 }

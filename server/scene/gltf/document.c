@@ -20,7 +20,7 @@ static const char *const KNOWN_EXTENSIONS[] = {
     "KHR_physics_rigid_bodies", "KHR_rigid_bodies", "KHR_implicit_shapes", "KHR_collision_shapes",
     /* Those that only change how things look, sound or behave. */
     "*_materials_*", "*_texture_*", "*_lights_*", "*_audio*", "MSFT_packing_*", "KHR_xmp*",
-    "KHR_techniques_webgl", "KHR_animation_pointer", "KHR_interactivity", "KHR_node_visibility",
+    "KHR_technique*", "KHR_animation_pointer", "KHR_interactivity", "KHR_node_visibility",
     "KHR_node_selectability", "KHR_node_hoverability", "EXT_mesh_features", "EXT_mesh_manifold",
     "EXT_instance_features", "EXT_structural_metadata", "CESIUM_primitive_outline",
     "GODOT_single_root", "OMI_physics_joint", "OMI_environment_sky", "OMI_spawn_point",
@@ -153,8 +153,8 @@ static bool check_needs(Gltf *gltf)
     if (!stated)
         return FAIL(gltf->error, ERROR_INVALID,
                     "is not glTF: it has no \"asset\" with a \"version\"");
-    if (version && version[0] != '2')
-        return fail_version(gltf, version);
+    if (version ? version[0] != '2' : stated->valueint != 2)
+        return fail_version(gltf, version ? version : "1.0");
     if (!json_get_array(gltf->root, "extensionsRequired", &required, gltf->error))
         return false;
     cJSON_ArrayForEach(name, required)

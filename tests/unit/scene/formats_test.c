@@ -313,6 +313,10 @@ Test(formats, what_would_be_read_only_in_part_is_refused_with_what_to_export)
     level_expect_refusal(edited("smd", "0 2 0 0.5 0 0 1 0 0\nend\n", ""), PLAIN, "cut short");
     level_expect_refusal(edited("ifc", "END-ISO-10303-21;", ""), PLAIN, "cut short");
     expect_ramp(edited("dxf", "3DFACE\n", "3DFACE  \r\n"), PLAIN);
+    level_expect_refusal(edited("dae", "</node>", "<instance_node url='b.dae#a'/></node>"), PLAIN,
+                         "in another file");
+    level_expect_refusal(edited("x3d", "<Shape>", "<Inline url='b.x3d'/><Shape>"), PLAIN,
+                         "in another file");
     level_expect_refusal(edited("obj", "f 1", "surf 0 1 0 1 1 2 3\nf 1"), PLAIN, "as polygons");
 }
 
