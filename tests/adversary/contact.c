@@ -16,13 +16,29 @@ static double hover(const Limits *limits)
 
 static double reach(const Limits *limits)
 {
-    return 1.5 * limits->radius + GRIP + greater(limits->skin - limits->tolerance, 0);
+    return ((limits->is_box ? M_SQRT2 : 1) + 0.5) * limits->radius + GRIP +
+           greater(limits->skin - limits->tolerance, 0);
 }
 
 static double plan_distance(const Box *box, Vec3 point)
 {
     return vec2_length(vec2(point.x - clamp(point.x, box->min.x, box->max.x),
                             point.z - clamp(point.z, box->min.z, box->max.z)));
+}
+
+/* How far a point is from the outline of a box's plan, inside it or out. */
+static double outline_distance(const Box *box, Vec3 point)
+{
+    double inside = lesser(lesser(point.x - box->min.x, box->max.x - point.x),
+                           lesser(point.z - box->min.z, box->max.z - point.z));
+    return greater(inside, plan_distance(box, point));
+}
+
+/* A room has walls that are in no file and have no top. Only some engines are held by a wall. */
+static bool has_unseen_walls(const Part *part, const Limits *limits)
+{
+    return limits->loose_jumps > 0 && (part->kind == PART_BUILDING || part->kind == PART_VEHICLE ||
+                                       part->kind == PART_ELEVATOR);
 }
 
 static bool is_upright(const Side *side)
@@ -37,11 +53,10 @@ static bool is_solid(const Side *side)
 
 size_t contact_ticks_late(const View *view, const Part *part)
 {
-    if (!part_moves(part))
-        return 0;
-    bool is_frame = part->kind == PART_VEHICLE || part->kind == PART_ELEVATOR;
-    double late = is_frame ? greater(view->limits->bank, view->limits->lag) : view->limits->lag;
-    return (size_t)lesser(ceil(late * 1000 / TICK_MS) + 2, HISTORY_TICKS - 2);
+    /* Rows that were held up saw an older world than `lag_ms` alone allows. */
+    double late = part->kind == PART_BODY ? 0 : view->limits->lag + view->limits->bank;
+    return part_moves(part) ? (size_t)lesser(ceil(late * 1000 / TICK_MS) + 2, HISTORY_TICKS - 2)
+                            : 0;
 }
 
 static void gather_at(const Part *part, NearSide at, Box way, NearSides *near)
@@ -63,6 +78,7 @@ void contact_gather(const View *view, Box way, NearSides *near)
     const Limits *limits = view->limits;
     way = box_grown(way, reach(limits) + ARM);
     way.max.y += limits->height;
+    Box column = {vec2_at(vec2_of(way.min), -1e3), vec2_at(vec2_of(way.max), 1e3)};
     near->count = 0;
     for (size_t i = 0; i < view->scene->part_count; i++) {
         const Part *part = &view->scene->parts[i];
@@ -75,11 +91,11 @@ void contact_gather(const View *view, Box way, NearSides *near)
             Vec3 moved = before->present ? vec3_sub(at->position, before->position) : vec3(0, 0, 0);
             double turned =
                 before->present ? fabs(at->sin * before->cos - at->cos * before->sin) : 0;
-            if (at->present)
+            if (at->present && !at->adrift)
                 gather_at(part,
                           (NearSide){NULL, at, i, vec2_length(vec2_of(moved)) + turned * size,
                                      fabs(moved.y)},
-                          way, near);
+                          has_unseen_walls(part, limits) ? column : way, near);
         }
     }
 }
@@ -104,6 +120,10 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
            range = reach(limits) + near->blur_across + (side->kind == SIDE_LADDER ? ARM : 0);
     if (distance > range || side->kind == SIDE_DOORWAY || side->kind == SIDE_OPENING)
         return;
+    bool is_at_outline = outline_distance(&side->box, feet) <= range;
+    if (is_at_outline && side->kind == SIDE_FLOOR &&
+        has_unseen_walls(&view->scene->parts[near->part], limits))
+        touch->loose = touch->held = true;
     double low = side->box.min.y, high = side->box.max.y;
     if (side->grade > 0) {
         low = greater(low, side_height(side, feet.x - range));
@@ -127,7 +147,10 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
                                    side->kind == SIDE_FLOOR
                              : side->kind == SIDE_WALL && limits->loose_jumps == 0;
+    /* The middle of a ceiling has nothing to catch on. */
+    is_plain |= side->kind == SIDE_EDGE && !is_at_outline;
     touch->loose |= !is_plain;
+    touch->held |= near->station->firm && (is_floor || !is_plain);
     touch->steep |= side->grade > 0;
 }
 

@@ -6,9 +6,9 @@
 #include "tests/adversary/scene.h"
 
 #define TICK_MS 50
-/* In ticks, which reach back a little over the 1.6 s of a vehicle's poses that Footing keeps. */
-#define HISTORY_TICKS 34
-#define MAX_NEAR 256
+/* Enough for the default `bank_ms` and the greatest `lag_ms`. */
+#define HISTORY_TICKS 54
+#define MAX_NEAR 1024
 
 /* Where each part has been lately. */
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
     double loose_jumps, air_jumps;
     double bank, lag;
     bool flies;
+    bool is_box; /* it stands on its corners */
 } Limits;
 
 /* All that the oracle knows of one player's world. */
@@ -59,6 +60,7 @@ typedef struct {
     double carrier_y;
     bool grounded; /* something firm other than a body */
     bool loose;    /* something that may have held or slowed it: an edge, a slope, a ladder */
+    bool held;     /* by any of those but a body in the air */
     bool steep, ladder;
 } Touch;
 

@@ -21,8 +21,7 @@ static void observe(Game *game, size_t player, Observation seen)
     seen.now = state->now_ms / 1e3;
     seen.tidings = subject_take_tidings(game->ids[view.self]);
     oracle_observe(oracle, &view, &seen);
-    *station_of(game, view.self) =
-        (Station){seen.report.feet, 1, 0, .present = true, .firm = oracle->grounded};
+    *station_of(game, view.self) = oracle_station(oracle, &game->limits);
     for (int bound = 0; bound < BOUND_COUNT; bound++)
         state->excess[bound] = greater(state->excess[bound], oracle->excess[bound]);
 }
@@ -104,6 +103,7 @@ static Limits read_limits(int64_t body)
                     .loose_jumps = subject_setting(body, "loose_jumps", 0),
                     .air_jumps = subject_setting(body, "air_jumps", 0),
                     .flies = subject_setting(body, "fly", 0) != 0,
+                    .is_box = subject_setting(body, "box", 0) != 0,
                     .bank = subject_setting(body, "bank_ms", 0) / 1e3,
                     .lag = subject_setting(body, "lag_ms", 0) / 1e3};
 }

@@ -70,6 +70,13 @@ static double climb_height(const Oracle *oracle, const Limits *limits)
            limits->air_jumps * apex;
 }
 
+/* How much a touch of something loose may add. Some engines turn a run into upward speed there. */
+static double loose_height(const Oracle *oracle, const Limits *limits)
+{
+    return limits->step + jump_height(oracle, limits) +
+           lesser(limits->loose_jumps * apex_of(limits->jump_speed), apex_of(limits->speed));
+}
+
 /* How high the arc of the last possible jump is by now, without a carrier's help. */
 static double arc_height(const Oracle *oracle, const Limits *limits)
 {
@@ -94,7 +101,7 @@ static void launch(Oracle *oracle, const Limits *limits, double top, double age)
 
 static void stand(Oracle *oracle, const Limits *limits, double height)
 {
-    oracle->ascent = (Ascent){.firm = height, .top = -INFINITY};
+    oracle->ascent = (Ascent){.firm = height, .highest = height, .top = -INFINITY};
     launch(oracle, limits, height + jump_height(oracle, limits), 0);
     oracle->descent = (Descent){.peak = height, .from = height};
 }
@@ -103,6 +110,17 @@ void oracle_begin(Oracle *oracle, const View *view, Report report)
 {
     *oracle = (Oracle){.last = report, .bank = view->limits->bank, .grounded = true};
     stand(oracle, view->limits, report.feet.y);
+}
+
+Station oracle_station(const Oracle *oracle, const Limits *limits)
+{
+    double flight = 3 * limits->jump_speed / GRAVITY + LATE_SECONDS + limits->bank;
+    return (Station){oracle->last.feet,
+                     1,
+                     0,
+                     .present = true,
+                     .firm = oracle->grounded,
+                     .adrift = oracle->now - oracle->held > flight};
 }
 
 static void allow_help(Travel *travel, Vec2 velocity, double any_way)
@@ -163,12 +181,11 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
     }
     if (touch.loose)
         launch(oracle, limits,
-               lesser(lesser(highest, arc + ascent->carried) + limits->step + jump,
-                      ascent->firm + climb_height(oracle, limits)),
-               age);
+               lesser(highest, arc + ascent->carried) + loose_height(oracle, limits), age);
     leg->loose |= touch.loose;
     leg->steep |= touch.steep;
     oracle->grounded = touch.grounded;
+    oracle->held = touch.held ? oracle->now : oracle->held;
 }
 
 static double fastest(const Oracle *oracle, const Limits *limits)
@@ -201,7 +218,11 @@ static void follow_touches(Oracle *oracle, Leg *leg)
         double share = samples ? (double)i / samples : 1;
         Vec3 feet = vec3_lerp(leg->from, leg->to, share);
         /* The ground is in reach however long the fall. */
-        double reach = greater(arc_height(oracle, limits) + ascent->carried + LEDGE_SLACK, 0);
+        double reach = greater(
+            lesser(arc_height(oracle, limits) + LEDGE_SLACK,
+                   ascent->firm + climb_height(oracle, limits) + LEDGE_SLACK - limits->step) +
+                ascent->carried,
+            0);
         Place place = {feet, lesser(feet.y, bounce), feet.y + bulge, reach,
                        (ascent->on_ladder ? ascent->rung : reach) + jump * seconds};
         Touch touch = contact_touch(leg->view, &near, place);
@@ -210,7 +231,7 @@ static void follow_touches(Oracle *oracle, Leg *leg)
             ascent->rung = reach;
         }
         double left = (1 - share) * run - 2 * limits->speed * RESERVE_SECONDS;
-        take_touch(oracle, leg, touch, place.highest,
+        take_touch(oracle, leg, touch, way.max.y,
                    clamp(left / fastest(oracle, limits), 0, seconds));
         touched |= touch.loose || touch.firm > -INFINITY;
     }
@@ -285,7 +306,7 @@ static void check_speed(Oracle *oracle, const Leg *leg)
     Vec2 run = vec2_of(vec3_sub(leg->to, leg->from));
     if (leg->steep)
         allow_help(travel, vec2(0, 0),
-                   sqrt(2 * GRAVITY * greater(oracle->ascent.firm - leg->to.y, 0)));
+                   sqrt(2 * GRAVITY * greater(oracle->ascent.highest - leg->to.y, 0)));
     double speed = travel->grounded < FADE_SECONDS ? greater(limits->speed, limits->air_speed)
                                                    : limits->speed,
            slid = leg->loose ? greater(leg->from.y - leg->to.y, 0) : 0,
@@ -374,6 +395,7 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     follow_touches(oracle, &leg);
     if (oracle->ascent.carrier != carrier)
         follow_carrier(oracle, &leg);
+    oracle->ascent.highest = greater(oracle->ascent.highest, leg.to.y);
     check_walls(oracle, &leg);
     check_height(oracle, &leg);
     check_speed(oracle, &leg);

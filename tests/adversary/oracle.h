@@ -40,6 +40,7 @@ typedef struct {
 /* How high it can be. */
 typedef struct {
     double firm;      /* the highest floor that it may have left since it last stood */
+    double highest;   /* that it has been since then */
     double top;       /* the apex of its last possible jump */
     double age;       /* the least time in its rows since that began */
     double began;     /* and when, on the world's clock */
@@ -76,6 +77,7 @@ typedef struct {
     double now, bank;
     double sink;   /* the speed at which it may be falling */
     bool grounded; /* it may be on something firm other than a body */
+    double held;   /* when anything but a body in the air may last have held it */
     Ascent ascent;
     Travel travel;
     Descent descent;
@@ -85,6 +87,8 @@ typedef struct {
 
 void oracle_begin(Oracle *oracle, const View *view, Report report);
 void oracle_note_impulse(Oracle *oracle, const View *view, Vec3 velocity);
+/* Where it is, as a part that others may touch. */
+Station oracle_station(const Oracle *oracle, const Limits *limits);
 void oracle_observe(Oracle *oracle, const View *view, const Observation *seen);
 
 #endif

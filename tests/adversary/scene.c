@@ -73,8 +73,10 @@ void scene_elevator(Scene *scene, Area shaft, double speed)
 void scene_player(Scene *scene, Vec3 feet)
 {
     scene->players[scene->player_count++] = scene->part_count;
-    add_side(scene_part(scene, PART_BODY, feet, 0), SIDE_ROOF,
-             box_of((Area){-0.4, -0.4, 0.4, 0.4}, HEAD_HEIGHT, HEAD_HEIGHT));
+    Part *body = scene_part(scene, PART_BODY, feet, 0);
+    Area girth = {-0.4, -0.4, 0.4, 0.4};
+    add_side(body, SIDE_ROOF, box_of(girth, HEAD_HEIGHT, HEAD_HEIGHT));
+    add_side(body, SIDE_EDGE, box_of(girth, 0, HEAD_HEIGHT));
 }
 
 void scene_impulse(Scene *scene, Vec3 velocity)

@@ -84,7 +84,8 @@ typedef struct {
     Vec3 position;
     double cos, sin; /* of its yaw */
     bool present;
-    bool firm; /* it is not a body in the air */
+    bool firm;   /* it is not a body in the air */
+    bool adrift; /* it is a body that nothing but other bodies can have held up for long */
 } Station;
 
 /* The catalogue, in scenes.c. False past its end. */

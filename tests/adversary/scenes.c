@@ -13,6 +13,13 @@ static void yard(Scene *scene)
     scene_player(scene, vec3(0, 0, 0));
 }
 
+static void cellar(Scene *scene)
+{
+    Part *level = scene_begin(scene, "cellar", 0);
+    part_block(level, (Area){-9, -9, 9, 9}, 2.9, 3);
+    scene_player(scene, vec3(0, 0, 0));
+}
+
 static void tower(Scene *scene)
 {
     Part *level = scene_begin(scene, "tower", 0);
@@ -238,9 +245,9 @@ static void huddle(Scene *scene)
 bool scene_build(size_t number, Scene *scene)
 {
     static void (*const builders[])(Scene *) = {
-        yard,      tower, cliff48, cliff52, cliff70,  cliff85,  slide,   trims,  ladder,
-        elevator,  shaft, ferry,   swell,   harbour,  carousel, airship, convoy, galleon,
-        platforms, doors, blocks,  crates,  impulses, pair,     huddle};
+        yard,    cellar,    tower, cliff48, cliff52, cliff70,  cliff85,  slide,   trims,
+        ladder,  elevator,  shaft, ferry,   swell,   harbour,  carousel, airship, convoy,
+        galleon, platforms, doors, blocks,  crates,  impulses, pair,     huddle};
     if (number >= COUNT_OF(builders))
         return false;
     builders[number](scene);
