@@ -151,7 +151,7 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     is_plain |= side->kind == SIDE_EDGE && !is_at_outline;
     touch->loose |= !is_plain;
     touch->held |= near->station->firm && (is_floor || !is_plain);
-    touch->steep |= side->grade > 0;
+    touch->steep |= !is_plain && side->kind != SIDE_WALL && side->kind != SIDE_LADDER;
 }
 
 Touch contact_touch(const View *view, const NearSides *near, Place place)

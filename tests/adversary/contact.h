@@ -61,7 +61,8 @@ typedef struct {
     bool grounded; /* something firm other than a body */
     bool loose;    /* something that may have held or slowed it: an edge, a slope, a ladder */
     bool held;     /* by any of those but a body in the air */
-    bool steep, ladder;
+    bool steep;    /* a slope or an edge, which turns a fall into speed across */
+    bool ladder;
 } Touch;
 
 static inline const Station *history_at(const History *history, size_t part, size_t ticks_ago)

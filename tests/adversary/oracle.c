@@ -64,10 +64,10 @@ static double jump_height(const Oracle *oracle, const Limits *limits)
 /* The most above its last firm floor, with the help of anything loose. */
 static double climb_height(const Oracle *oracle, const Limits *limits)
 {
-    double apex = apex_of(limits->jump_speed), jump = jump_height(oracle, limits),
-           climb = jump + limits->loose_jumps * apex + limits->step;
-    return lesser(climb, greater(jump, HIGHEST_CLIMB * apex / apex_of(5))) +
-           limits->air_jumps * apex;
+    double apex = apex_of(limits->jump_speed),
+           help = lesser(limits->loose_jumps * apex + limits->step,
+                         (HIGHEST_CLIMB / apex_of(5) - 1) * apex - JUMP_SLACK - MARGIN);
+    return jump_height(oracle, limits) + greater(help, limits->step) + limits->air_jumps * apex;
 }
 
 /* How much a touch of something loose may add. Some engines turn a run into upward speed there. */

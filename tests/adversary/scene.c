@@ -128,6 +128,8 @@ void part_room(Part *part, Area plan, double y, double ceiling, const char edges
     }
     if (part->kind == PART_VEHICLE)
         add_side(part, SIDE_ROOF, box_of(plan, top, top));
+    if (part->kind == PART_VEHICLE && y > 0)
+        add_side(part, SIDE_ROOF, box_of(plan, 0, 0));
 }
 
 void part_ladder(Part *part, double x, double z, double low, double high)

@@ -24,7 +24,7 @@ typedef enum {
     SIDE_LADDER,  /* upright */
     SIDE_DOORWAY, /* these two are gaps in an interior's outline */
     SIDE_OPENING,
-    SIDE_ROOF, /* the top of a vehicle's envelope or of a body, which is in no file */
+    SIDE_ROOF, /* the top or bottom of an envelope, which is in no file */
 } SideKind;
 
 /* It fills its box, which is flat in one axis unless the side rises along x. */
