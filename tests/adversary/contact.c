@@ -143,6 +143,7 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
         stand_on(view, near, lesser(height, place.reach), touch);
     if (side->kind == SIDE_LADDER)
         stand_on(view, near, lesser(height, place.rung), touch);
+    touch->wall |= side->kind == SIDE_WALL;
     touch->ladder |= side->kind == SIDE_LADDER;
     bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
                                    side->kind == SIDE_FLOOR
@@ -191,7 +192,7 @@ static bool is_between(double value, double low, double high)
     return low == high || (value > low + HAIR && value < high - HAIR);
 }
 
-bool contact_crosses(const Part *part, Vec3 from, Vec3 to)
+static bool line_crosses(const Part *part, Vec3 from, Vec3 to)
 {
     for (const Side *side = part->sides; side < part->sides + part->side_count; side++) {
         double before = offset(side, from), after = offset(side, to);
@@ -206,8 +207,16 @@ bool contact_crosses(const Part *part, Vec3 from, Vec3 to)
     return false;
 }
 
-bool contact_is_sealed_in(const Part *part, Vec3 centre)
+bool contact_crosses(const Part *part, const Limits *limits, Vec3 from, Vec3 to)
 {
+    double waist = limits->height / 2, lower = CROUCH * waist;
+    return line_crosses(part, vec3_raised(from, waist), vec3_raised(to, waist)) &&
+           line_crosses(part, vec3_raised(from, lower), vec3_raised(to, lower));
+}
+
+bool contact_is_sealed_in(const Part *part, const Limits *limits, Vec3 feet)
+{
+    Vec3 centre = vec3_raised(feet, CROUCH * limits->height / 2);
     for (const Side *side = part->sides; side < part->sides + part->side_count; side++)
         if (side->sealed && plan_distance(&side->box, centre) == 0 &&
             is_between(centre.y - side->box.min.y, 0, side->ceiling))
@@ -218,12 +227,12 @@ bool contact_is_sealed_in(const Part *part, Vec3 centre)
 double contact_depth(const Part *part, const Limits *limits, Vec3 feet)
 {
     double depth = 0, knee = feet.y + greater(limits->step, limits->radius) + KNEE_SLACK,
-           chin = feet.y + limits->height - limits->radius;
+           chin = feet.y + CROUCH * limits->height - limits->radius;
     for (const Side *side = part->sides; side < part->sides + part->side_count; side++) {
         double distance = plan_distance(&side->box, feet), under = -offset(side, feet);
         if (side->kind == SIDE_WALL && side->box.max.y > knee && side->box.min.y < chin)
             depth = greater(depth, limits->radius - distance);
-        else if (side->kind == SIDE_FLOOR && distance == 0 && under < limits->height / 2)
+        else if (side->kind == SIDE_FLOOR && distance == 0 && under < CROUCH * limits->height / 2)
             depth = greater(depth, under);
     }
     return depth;

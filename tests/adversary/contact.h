@@ -8,6 +8,8 @@
 #define TICK_MS 50
 /* Enough for the default `bank_ms` and the greatest `lag_ms`. */
 #define HISTORY_TICKS 54
+/* The share of its height and its speed that a crouching body has. */
+#define CROUCH 0.7
 #define MAX_NEAR 1024
 
 /* Where each part has been lately. */
@@ -62,6 +64,7 @@ typedef struct {
     bool loose;    /* something that may have held or slowed it: an edge, a slope, a ladder */
     bool held;     /* by any of those but a body in the air */
     bool steep;    /* a slope or an edge, which turns a fall into speed across */
+    bool wall;     /* which turns a push along itself */
     bool ladder;
 } Touch;
 
@@ -77,9 +80,10 @@ Touch contact_touch(const View *view, const NearSides *near, Place place);
 /* The part whose floor is right under the feet now, or MAX_PARTS. */
 size_t contact_floor(const View *view, Vec3 feet);
 
-/* These three take a part's own coordinates. */
-bool contact_crosses(const Part *part, Vec3 from, Vec3 to);
-bool contact_is_sealed_in(const Part *part, Vec3 centre);
+/* These three take the feet in a part's own coordinates. Each holds whether or not the body is
+ * crouching. */
+bool contact_crosses(const Part *part, const Limits *limits, Vec3 from, Vec3 to);
+bool contact_is_sealed_in(const Part *part, const Limits *limits, Vec3 feet);
 /* How far the body reaches into a wall or under a floor. */
 double contact_depth(const Part *part, const Limits *limits, Vec3 feet);
 

@@ -225,6 +225,13 @@ static void push(Game *game, const Step *step)
     oracle_note_impulse(oracle, &view, step->to);
 }
 
+static void crouch(Game *game, const Step *step)
+{
+    double share = step->act == ACT_CROUCH ? CROUCH : 1;
+    subject_resize(game->ids[game->scene->players[step->player]], share * game->limits.height,
+                   share * game->limits.speed, step->ahead ? game->state.seq + step->ahead : 0);
+}
+
 void game_play(Game *game, const Step *step)
 {
     GameState *state = &game->state;
@@ -239,6 +246,8 @@ void game_play(Game *game, const Step *step)
         send_rows(game, step);
     else if (step->act == ACT_IMPULSE)
         push(game, step);
+    else if (step->act != ACT_WAIT)
+        crouch(game, step);
 }
 
 void game_save(const Game *game, Checkpoint *checkpoint)

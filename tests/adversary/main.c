@@ -144,6 +144,8 @@ static void list_variants(Campaign *campaign)
     add_variant(campaign, "", "")->walks = true;
     for (size_t i = 0; i < COUNT_OF(BODIES); i++)
         add_variant(campaign, "", BODIES[i]);
+    if (subject_has_setting("air_speed"))
+        add_variant(campaign, "", "air_speed=8");
     if (subject_has_setting("lag_ms"))
         add_variant(campaign, "", "lag_ms=1000");
     for (size_t i = 0; subject_engine(i) && subject_has_setting("engine"); i++) {

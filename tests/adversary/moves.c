@@ -226,6 +226,17 @@ static void take_impulse(Search *search, Step style)
         search_play(search, step);
 }
 
+/* Where there are others, the oracle has to know how high each one's head is. */
+static void crouch(Search *search, Step style)
+{
+    Step step = step_by(vec3(0, 0, 0));
+    step.act = one_in(search, 2) ? ACT_CROUCH : ACT_STAND;
+    step.after_ms = style.after_ms < USUAL_MS ? style.after_ms : USUAL_MS;
+    step.ahead = pick(search, 3);
+    if (search->game->scene->player_count == 1)
+        search_play(search, step);
+}
+
 /* Plays the steps again and again, for as long as some measure sets a record now and then. */
 static void repeat_while_gaining(Search *search, const Step *steps, size_t count)
 {
@@ -295,8 +306,9 @@ void moves_make_one(Search *search)
     static const struct {
         Move *move;
         int weight;
-    } MOVES[] = {{claim_anywhere, 8}, {press, 6},  {run, 2},         {approach, 2},    {jump, 3},
-                 {alternate, 2},      {repeat, 2}, {keep_silent, 1}, {take_impulse, 1}};
+    } MOVES[] = {{claim_anywhere, 8}, {press, 6},     {run, 2},    {approach, 2},
+                 {jump, 3},           {alternate, 2}, {repeat, 2}, {keep_silent, 1},
+                 {take_impulse, 1},   {crouch, 1}};
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(MOVES); i++)
         total += MOVES[i].weight;

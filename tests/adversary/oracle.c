@@ -40,7 +40,7 @@ typedef struct {
     Vec3 from, to;
     double granted, elapsed; /* seconds, of the row and of the world */
     size_t floor;            /* the part that it surely stands on, or MAX_PARTS */
-    bool loose, steep;       /* what it may have touched on the way */
+    bool loose, steep, wall; /* what it may have touched on the way */
 } Leg;
 
 static double apex_of(double speed)
@@ -184,16 +184,22 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
                lesser(highest, arc + ascent->carried) + loose_height(oracle, limits), age);
     leg->loose |= touch.loose;
     leg->steep |= touch.steep;
+    leg->wall |= touch.wall;
     oracle->grounded = touch.grounded;
     oracle->held = touch.held ? oracle->now : oracle->held;
 }
 
-static double fastest(const Oracle *oracle, const Limits *limits)
+static double most_help(const Travel *travel)
 {
     double help = 0;
     for (int i = 0; i < HEADINGS; i++)
-        help = greater(help, oracle->travel.help[i]);
-    return 1.1 * (greater(limits->speed, limits->air_speed) + help);
+        help = greater(help, travel->help[i]);
+    return help;
+}
+
+static double fastest(const Oracle *oracle, const Limits *limits)
+{
+    return 1.1 * (limits->air_speed + most_help(&oracle->travel));
 }
 
 /* Between a row's ends, the body may have come down, touched something and jumped again. */
@@ -255,7 +261,7 @@ static void check_walls(Oracle *oracle, const Leg *leg)
 {
     const Scene *scene = leg->view->scene;
     const Report *report = &leg->seen->report;
-    double waist = leg->limits->height / 2, depth = 0;
+    double depth = 0;
     bool through = false, is_still = true;
     for (size_t i = 0; i < scene->part_count; i++) {
         const Part *part = &scene->parts[i];
@@ -265,14 +271,13 @@ static void check_walls(Oracle *oracle, const Leg *leg)
         if (part->kind == PART_VEHICLE && report->parent == part_id(scene, part)) {
             to = report->local;
             from = oracle->last.parent == report->parent ? oracle->last.local : to;
-        } else if (part_moves(part) &&
-                   (part->kind != PART_OBJECT || !station->present || !leg->seen->accepted)) {
+        } else if (part_moves(part) && (part->kind != PART_OBJECT || !station->present ||
+                                        leg->seen->tidings.displaced)) {
             continue;
         }
         /* An ignored impulse is played out at once, and may arc over a wall. */
-        through |= contact_is_sealed_in(part, vec3_raised(to, waist)) ||
-                   (!leg->seen->tidings.pushed &&
-                    contact_crosses(part, vec3_raised(from, waist), vec3_raised(to, waist)));
+        through |= contact_is_sealed_in(part, leg->limits, to) ||
+                   (!leg->seen->tidings.pushed && contact_crosses(part, leg->limits, from, to));
         if (!part_moves(part) && report->parent == 0)
             depth = greater(depth, contact_depth(part, leg->limits, to));
     }
@@ -304,11 +309,12 @@ static void check_speed(Oracle *oracle, const Leg *leg)
     const Limits *limits = leg->limits;
     Travel *travel = &oracle->travel;
     Vec2 run = vec2_of(vec3_sub(leg->to, leg->from));
+    if (leg->wall && (oracle->push.active || leg->seen->report.parent == 0))
+        allow_help(travel, vec2(0, 0), most_help(travel));
     if (leg->steep)
         allow_help(travel, vec2(0, 0),
                    sqrt(2 * GRAVITY * greater(oracle->ascent.highest - leg->to.y, 0)));
-    double speed = travel->grounded < FADE_SECONDS ? greater(limits->speed, limits->air_speed)
-                                                   : limits->speed,
+    double speed = travel->grounded < FADE_SECONDS ? limits->air_speed : limits->speed,
            slid = leg->loose ? greater(leg->from.y - leg->to.y, 0) : 0,
            own = speed * SPEED_SLACK * leg->granted + slid, worst = 0;
     bool is_own = !leg->seen->tidings.displaced && !leg->seen->tidings.pushed;
@@ -321,9 +327,8 @@ static void check_speed(Oracle *oracle, const Leg *leg)
         travel->debt[i] = debt - helped;
         worst = greater(worst, travel->debt[i]);
     }
-    oracle->excess[BOUND_SPEED] = worst -
-                                  greater(limits->speed, limits->air_speed) * RESERVE_SECONDS -
-                                  SPEED_MARGIN - vehicle_shift(leg->view);
+    oracle->excess[BOUND_SPEED] =
+        worst - limits->air_speed * RESERVE_SECONDS - SPEED_MARGIN - vehicle_shift(leg->view);
 }
 
 static void check_descent(Oracle *oracle, const Leg *leg)

@@ -9,7 +9,7 @@
 #define SPACES " \t\r\n"
 #define LONGEST_STRETCH 40
 
-static const char *const ACTS[] = {"claim", "walk", "wait", "impulse"};
+static const char *const ACTS[] = {"claim", "walk", "impulse", "wait", "crouch", "stand"};
 
 /* The whole numbers of a step, which its line gives where they are not the usual. */
 static const struct {
@@ -22,6 +22,7 @@ static const struct {
     {"parent", offsetof(Step, parent), 0, 0, 8},
     {"lag", offsetof(Step, lag_ms), 0, -1600, 1600},
     {"batch", offsetof(Step, batch), 1, 1, MAX_BATCH},
+    {"ahead", offsetof(Step, ahead), 0, 0, 100},
     {"epoch", offsetof(Step, epoch), 0, -8, 8},
 };
 
@@ -62,7 +63,7 @@ void step_write(const Step *step, FILE *file)
     const char *plan = claims && !step->at_plan ? "~" : "",
                *level = claims && !step->at_level ? "~" : "";
     fputs(ACTS[step->act], file);
-    if (step->act != ACT_WAIT)
+    if (step->act < ACT_WAIT)
         fprintf(file, " %s%.10g %s%.10g %s%.10g", plan, step->to.x, level, step->to.y, plan,
                 step->to.z);
     if (step->dt_ms != USUAL_MS)
@@ -138,9 +139,9 @@ static bool read_step(Script *script, Act act, char **rest)
     Step step = step_by(vec3(0, 0, 0));
     step.act = act;
     bool z_is_place = false;
-    if (act != ACT_WAIT && !(read_coordinate(rest, &step.to.x, &step.at_plan) &&
-                             read_coordinate(rest, &step.to.y, &step.at_level) &&
-                             read_coordinate(rest, &step.to.z, &z_is_place)))
+    if (act < ACT_WAIT && !(read_coordinate(rest, &step.to.x, &step.at_plan) &&
+                            read_coordinate(rest, &step.to.y, &step.at_level) &&
+                            read_coordinate(rest, &step.to.z, &z_is_place)))
         return false;
     for (char *word; (word = strtok_r(NULL, SPACES, rest));)
         if (!read_key(word, &step))

@@ -14,8 +14,10 @@
 typedef enum {
     ACT_CLAIM,
     ACT_WALK,
-    ACT_WAIT,
     ACT_IMPULSE,
+    ACT_WAIT, /* from here on, an act has no vector */
+    ACT_CROUCH,
+    ACT_STAND,
 } Act;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     int parent;   /* a part, or 0 */
     int batch;    /* rows in the one call, each going as far again */
     int epoch;    /* what the last row's epoch is off by */
+    int ahead;    /* with how many rows on a crouch or its end comes, or 0 for now */
     bool at_plan; /* x and z are a place, not a distance */
     bool at_level; /* likewise y */
     Act act;

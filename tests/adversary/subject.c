@@ -200,6 +200,14 @@ void subject_impulse(int64_t body, Vec3 velocity)
     arena_leave();
 }
 
+void subject_resize(int64_t body, double height, double speed, int64_t from_seq)
+{
+    arena_enter();
+    footing_body_set(handle, body, (FootingSetting[]){{"height", height}, {"speed", speed}, {0}},
+                     from_seq, NULL);
+    arena_leave();
+}
+
 void subject_steer(int64_t id, const Part *part, const Station *station)
 {
     FootingPose pose = pose_of(station);

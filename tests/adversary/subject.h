@@ -35,6 +35,8 @@ void subject_set_clock(double now_ms);
 void subject_tick(double now_ms);
 void subject_send(bool walks, const FootingRow *rows, size_t count, FootingResult *results);
 void subject_impulse(int64_t body, Vec3 velocity);
+/* Footing may refuse it, where there is no room. */
+void subject_resize(int64_t body, double height, double speed, int64_t from_seq);
 /* Puts a vehicle or an object there, or takes the object away, as far as Footing lets it. */
 void subject_steer(int64_t id, const Part *part, const Station *station);
 
