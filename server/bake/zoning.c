@@ -123,7 +123,7 @@ bool zone_settle(Zone *zone, const Level *level, Error *error)
         Box box = trial.bounds, own = ground->plan.surfaces.items[zone->surface - 1].bounds;
         box.min.y = own.min.y;
         box.max.y = own.max.y;
-        if (!field_scan(&ground->fields.items[i], &box, is_floor_or_outside, &trial,
+        if (!field_scan(&ground->fields.items[i], &box, SPLIT_OWN, is_floor_or_outside, &trial,
                         &(long){LONG_MAX}))
             return fail_at(level, STEEP, trial.place, error);
     }

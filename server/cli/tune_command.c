@@ -32,6 +32,13 @@ typedef struct {
     bool json;
 } Request;
 
+static bool take_engine(Trial *fixed, const char *name, Error *error)
+{
+    uint16_t engine = engine_number(name);
+    trial_put(fixed, setting_named("engine"), engine);
+    return engine || FAIL(error, ERROR_INVALID, "--set: there is no engine \"%s\"", name);
+}
+
 static bool take_setting(Trial *fixed, const char *text, Error *error)
 {
     const char *equals = strchr(text, '=');
@@ -40,6 +47,8 @@ static bool take_setting(Trial *fixed, const char *text, Error *error)
     const Setting *setting = setting_named(name);
     if (!setting)
         return FAIL(error, ERROR_INVALID, "--set: a body has no setting \"%s\"", name);
+    if (setting->type == SETTING_ENGINE)
+        return take_engine(fixed, equals ? equals + 1 : "", error);
     double value = equals && strcmp(equals + 1, "true") == 0;
     bool is_word =
         setting->type == SETTING_FLAG && equals && (value == 1 || strcmp(equals + 1, "false") == 0);
@@ -113,9 +122,10 @@ static int tune(const Request *request)
 {
     Playtest playtest = {0};
     TuningReport report = {.playtest = &playtest, .fixed = request->fixed.changed};
+    Trial fixed = trial_with_preset(request->fixed);
     Error error;
     bool ok = open_playtest(request, &playtest, &error) &&
-              search_settings(&playtest, &request->fixed, &report.tuning, &error) &&
+              search_settings(&playtest, &fixed, &report.tuning, &error) &&
               (places_find(&playtest, &report.places) || FAIL_MEMORY(&error)) &&
               check_fit(request, &report, &error) &&
               ((request->json ? tuning_report_print_json(&report) : tuning_report_print(&report)) ||

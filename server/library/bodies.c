@@ -5,13 +5,16 @@
 
 typedef void RowRunner(World *world, const Row *rows, size_t count, RowResult *results);
 
+/* An engine's preset comes first, so that the list's other settings win. */
 static bool change_settings(const FootingSetting *changes, BodySettings *settings, Error *error)
 {
+    for (const FootingSetting *change = changes; change && change->name; change++)
+        if (strcmp(change->name, "engine") == 0 &&
+            !settings_use_engine(settings, change->value, error))
+            return false;
     for (; changes && changes->name; changes++) {
-        const Setting *setting = BODY_SETTINGS;
-        while (setting->name && strcmp(setting->name, changes->name) != 0)
-            setting++;
-        if (!setting->name)
+        const Setting *setting = setting_named(changes->name);
+        if (!setting)
             return FAIL(error, ERROR_INVALID, "there is no setting \"%s\"", changes->name);
         if (!setting_put(settings, setting, changes->value, error))
             return false;

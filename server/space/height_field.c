@@ -19,6 +19,7 @@ typedef struct {
     const Field *field;
     uint32_t columns[2], rows[2]; /* the first and last cells */
     double low, high;             /* in sample steps */
+    FieldSplit split;
     SpaceVisitor *visit;
     void *context;
     long *work;
@@ -125,14 +126,45 @@ Triangle field_face(const Field *field, uint32_t row, uint32_t face)
     return triangle;
 }
 
-static bool scan_cell(const FieldScan *scan, uint32_t column, uint32_t row)
+/* How much higher the cell's own diagonal is than the other, at their middles, in half steps. */
+static inline int twist(const Field *field, uint32_t column, uint32_t row)
+{
+    const uint16_t *near = &field->samples[row * field->columns + column];
+    const uint16_t *far = near + field->columns;
+    return near[1] + far[0] - near[0] - far[1];
+}
+
+/* A face of the other split. It is part of the surface that one of the cell's own faces is in. */
+static Triangle other_face(const Field *field, uint32_t row, uint32_t face)
+{
+    uint32_t column = face / 2, half = face % 2;
+    Triangle triangle = {0};
+    triangle_make(&triangle, field_point(field, column, row),
+                  field_point(field, column + 1, row + 1),
+                  field_point(field, column + half, row + 1 - half));
+    mark_face(&triangle, field, row, field_is_floor(field, row, face) ? face : face ^ 1);
+    double grade = triangle.lean / triangle.normal.y * field->cell / field->unit;
+    triangle.flags &= ~(uint32_t)FACE_FLOOR;
+    triangle.flags |= grade * grade <= field->steepest ? FACE_FLOOR : 0;
+    return triangle;
+}
+
+static bool scan_faces(const FieldScan *scan, uint32_t column, uint32_t row, bool is_own)
 {
     for (uint32_t face = 2 * column; face < 2 * column + 2; face++) {
-        Triangle triangle = field_face(scan->field, row, face);
+        Triangle triangle = (is_own ? field_face : other_face)(scan->field, row, face);
         if ((*scan->work -= FACE_WORK) < 0 || !scan->visit(scan->context, &triangle))
             return false;
     }
     return true;
+}
+
+static bool scan_cell(const FieldScan *scan, uint32_t column, uint32_t row)
+{
+    int rise = scan->split == SPLIT_OWN ? 0 : twist(scan->field, column, row);
+    if (scan->split == SPLIT_BOTH && rise != 0 && !scan_faces(scan, column, row, rise > 0))
+        return false;
+    return scan_faces(scan, column, row, rise <= 0);
 }
 
 /* Scans one tier's squares, or the cells as tier -1, that are in the box and in these cells. */
@@ -190,9 +222,10 @@ INLINE bool aim(FieldScan *scan, const Field *field, const Box *box)
                       field->cell, field->rows, scan->rows);
 }
 
-bool field_scan(const Field *field, const Box *box, SpaceVisitor *visit, void *context, long *work)
+bool field_scan(const Field *field, const Box *box, FieldSplit split, SpaceVisitor *visit,
+                void *context, long *work)
 {
-    FieldScan scan = {.visit = visit, .context = context, .work = work};
+    FieldScan scan = {.split = split, .visit = visit, .context = context, .work = work};
     if (!aim(&scan, field, box))
         return true;
     uint32_t span = (scan.columns[1] - scan.columns[0]) | (scan.rows[1] - scan.rows[0]);
@@ -219,26 +252,57 @@ bool field_is_below(const Field *field, const Box *box)
     return highest < scan.low;
 }
 
-bool field_floor_at(const Field *field, Vec2 place, Triangle *floor)
+/* A cell, and a place in it as shares of its sides. */
+typedef struct {
+    uint32_t column, row;
+    double along, down;
+} CellPlace;
+
+static inline bool find_cell(const Field *field, Vec2 place, CellPlace *at)
 {
     Vec2 offset = vec2_sub(place, vec2_of(field->origin));
     double along = vec2_dot(offset, field->across) / field->cell,
            down = vec2_cross(field->across, offset) / field->cell;
     if (!(along > 0 && down > 0 && along < field->columns - 1 && down < field->rows - 1))
         return false;
-    uint32_t column = (uint32_t)along, row = (uint32_t)down;
-    along -= column;
-    down -= row;
-    uint32_t half = along + down > 1, face = 2 * column + half;
-    double inset =
-        lesser(lesser(lesser(along, down), 1 - greater(along, down)), fabs(along + down - 1));
-    if (inset < WELL_WITHIN || !field_is_floor(field, row, face))
+    *at = (CellPlace){(uint32_t)along, (uint32_t)down, along - floor(along), down - floor(down)};
+    return true;
+}
+
+bool field_floor_at(const Field *field, Vec2 place, Triangle *floor)
+{
+    CellPlace at;
+    if (!find_cell(field, place, &at))
         return false;
+    uint32_t column = at.column, row = at.row;
+    bool is_own = twist(field, column, row) <= 0;
+    double side = is_own ? at.along + at.down - 1 : at.along - at.down;
+    uint32_t half = side > 0, face = 2 * column + half;
+    if (lesser(lesser(lesser(at.along, at.down), 1 - greater(at.along, at.down)), fabs(side)) <
+        WELL_WITHIN)
+        return false;
+    if (!is_own) {
+        *floor = other_face(field, row, face);
+        return floor->flags & FACE_FLOOR;
+    }
     /* In the order that triangle_make gives them. */
     *floor = (Triangle){.normal = {0, 1, 0},
                         .a = field_point(field, column + half, row + half),
                         .b = field_point(field, column + half, row + 1 - half),
                         .c = field_point(field, column + 1 - half, row + half)};
     mark_face(floor, field, row, face);
-    return true;
+    return floor->flags & FACE_FLOOR;
+}
+
+Vec3 field_lifted(const Field *field, Vec3 point, double slack)
+{
+    CellPlace at;
+    if (!find_cell(field, vec2_of(point), &at))
+        return point;
+    double inset = lesser(lesser(at.along, at.down), 1 - greater(at.along, at.down)),
+           gap = twist(field, at.column, at.row) * field->unit * inset, height;
+    Triangle own = field_face(field, at.row, 2 * at.column + (at.along + at.down > 1));
+    bool is_between = gap > 0 && triangle_height_at(&own, vec2_of(point), &height) &&
+                      point.y < height && point.y >= height - gap - slack;
+    return is_between ? vec2_at(vec2_of(point), height) : point;
 }

@@ -41,18 +41,29 @@ typedef struct {
  * the call. False ends the scan. */
 typedef bool SpaceVisitor(void *context, const Triangle *triangle);
 
+/* Engines differ in which diagonal cuts a cell into two faces. */
+typedef enum {
+    SPLIT_OWN,   /* from its second corner to its third */
+    SPLIT_LOWER, /* whichever is lower, which is no higher than any engine's ground */
+    SPLIT_BOTH,  /* all four faces */
+} FieldSplit;
+
 /* False without memory. */
 bool field_index(Field *field);
 void field_free(Field *field);
 
 /* As space_scan. */
-bool field_scan(const Field *field, const Box *box, SpaceVisitor *visit, void *context, long *work);
+bool field_scan(const Field *field, const Box *box, FieldSplit split, SpaceVisitor *visit,
+                void *context, long *work);
 Triangle field_face(const Field *field, uint32_t row, uint32_t face);
 /* A quick look: true only if the samples round a small box are all below it. */
 bool field_is_below(const Field *field, const Box *box);
-/* Another: the floor that a place is well within, which is then the only face over it. Its normal
- * is left pointing straight up. False if there is none. */
+/* Another: the floor of the lower split that a place is well within, which is then its only face
+ * over that place. Its normal is left pointing straight up. False if there is none. */
 bool field_floor_at(const Field *field, Vec2 place, Triangle *floor);
+/* Raises a point that lies between the lower split and the field's own on to the latter. It may be
+ * `slack` under the former. */
+Vec3 field_lifted(const Field *field, Vec3 point, double slack);
 /* The run that a floor face is in, or NULL. */
 FieldRun *field_run(const Field *field, uint32_t row, uint32_t face);
 

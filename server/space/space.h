@@ -34,6 +34,9 @@ Triangle space_face(const Space *space, size_t index);
 /* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
  * visitor ended the scan, or the work ran out (it is then negative). */
 bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work);
+/* The same, with its fields' cells split as that says. */
+bool space_scan_split(const Space *space, const Box *box, FieldSplit split, SpaceVisitor *visit,
+                      void *context, long *work);
 /* The same without its fields. */
 bool space_scan_triangles(const Space *space, const Box *box, SpaceVisitor *visit, void *context,
                           long *work);

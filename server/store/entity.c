@@ -7,6 +7,7 @@
 #include "world/frame/vehicle.h"
 #include "world/populate.h"
 #include "world/state/changes.h"
+#include "world/world.h"
 
 void entity_free(Entity *entity)
 {

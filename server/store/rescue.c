@@ -5,6 +5,7 @@
 #include "space/raycast.h"
 #include "world/collide/query.h"
 #include "world/frame/frame.h"
+#include "world/world.h"
 
 /* How far the level is looked at round a body, and how far one is moved, in metres. */
 #define REACH 32.0

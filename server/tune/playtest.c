@@ -23,19 +23,31 @@ void playtest_free(Playtest *playtest)
     free(playtest->mistakes.items);
 }
 
-const Setting *setting_named(const char *name)
-{
-    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
-        if (strcmp(setting->name, name) == 0)
-            return setting;
-    return NULL;
-}
-
 void trial_put(Trial *trial, const Setting *setting, double value)
 {
     Error never;
     setting_put(&trial->values, setting, value, &never);
     trial->changed |= setting_bit(setting);
+}
+
+Trial trial_with_preset(Trial trial)
+{
+    if (!trial.values.engine)
+        return trial;
+    /* What a preset fills in comes out the same whatever was there before. */
+    BodySettings low = {0}, high = {0};
+    Error never;
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
+        setting_put(&low, setting, setting->least, &never);
+        setting_put(&high, setting, setting->most, &never);
+    }
+    settings_use_engine(&low, trial.values.engine, &never);
+    settings_use_engine(&high, trial.values.engine, &never);
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (setting_get(&low, setting) == setting_get(&high, setting) &&
+            !(trial.changed & setting_bit(setting)))
+            trial_put(&trial, setting, setting_get(&low, setting));
+    return trial;
 }
 
 BodySettings trial_settings(const Trial *trial, const Player *player, BodySettings given)

@@ -51,9 +51,6 @@ struct Playtest {
 bool playtest_judge(Playtest *playtest, const Trial *trial, Error *error);
 void playtest_free(Playtest *playtest);
 
-/* NULL if there is none. */
-const Setting *setting_named(const char *name);
-
 static inline SettingSet setting_bit(const Setting *setting)
 {
     return (SettingSet)1 << (setting - BODY_SETTINGS);
@@ -61,6 +58,8 @@ static inline SettingSet setting_bit(const Setting *setting)
 
 /* The value must be within the setting's range. */
 void trial_put(Trial *trial, const Setting *setting, double value);
+/* The same, with those that its `engine` fills in, if it has one. */
+Trial trial_with_preset(Trial trial);
 /* What the trial makes of the settings that the game gave a player. */
 BodySettings trial_settings(const Trial *trial, const Player *player, BodySettings given);
 

@@ -167,8 +167,10 @@ static double choose_games_value(const Search *search, double given)
 static double choose_allowance(const Search *search, double given)
 {
     const Choice *choice = search->choice;
-    double value =
-        choice->needed > search->range.least ? with_margin(search, choice->needed) : choice->needed;
+    double value = choice->needed;
+    if (value > search->range.least)
+        value = lesser(with_margin(search, value),
+                       value <= search->range.safe ? search->range.safe : INFINITY);
     if (search->tuning->tally_after.claims >= TELLING_CLAIMS)
         return value;
     BodySettings usual = settings_default();
@@ -200,7 +202,7 @@ static void take_up(Search *search, size_t index)
 {
     search->tunable = &TUNABLES[index];
     search->choice = &search->tuning->choices[index];
-    search->range = search->tunable->range(&search->tuning->before, &search->tuning->after);
+    search->range = search->tunable->range(&search->tuning->before);
     search->range.most = lesser(search->range.most, search->choice->setting->most);
 }
 

@@ -19,15 +19,26 @@ static double a_tenth_more(double need, double gravity)
     return need * 1.1;
 }
 
+static double a_quarter_more(double need, double gravity)
+{
+    (void)gravity;
+    return need * 1.25;
+}
+
+static double half_a_jump_more(double need, double gravity)
+{
+    (void)gravity;
+    return need + 0.5;
+}
+
 /* The least that stands uses up the slack, which is there for rarer jumps. */
 static double jump_with_margin(double need, double gravity)
 {
     return sqrt(need * need + 2 * gravity * JUMP_SLACK);
 }
 
-static Range speed_range(const BodySettings *given, const BodySettings *chosen)
+static Range speed_range(const BodySettings *given)
 {
-    (void)chosen;
     return (Range){0, given->speed, greater(FASTEST_RUN, 2 * given->speed)};
 }
 
@@ -37,9 +48,8 @@ static Bound speed_bound(const BodySettings *settings, double gravity)
     return (Bound){"run at", settings->speed * 1.015, "m/s", ""};
 }
 
-static Range jump_range(const BodySettings *given, const BodySettings *chosen)
+static Range jump_range(const BodySettings *given)
 {
-    (void)chosen;
     return (Range){0, given->jump_speed, greater(FASTEST_JUMP, 2 * given->jump_speed)};
 }
 
@@ -53,9 +63,76 @@ static Bound jump_bound(const BodySettings *settings, double gravity)
     return (Bound){"jump", apex(settings, gravity) + JUMP_SLACK, "m", " high"};
 }
 
-static Range fall_range(const BodySettings *given, const BodySettings *chosen)
+/* It counts only above `speed`, so a need is either none or more than that. */
+static Range air_speed_range(const BodySettings *given)
 {
-    (void)chosen;
+    return (Range){0, given->air_speed,
+                   greater(FASTEST_RUN, 2 * greater(given->speed, given->air_speed))};
+}
+
+static Bound air_speed_bound(const BodySettings *settings, double gravity)
+{
+    (void)gravity;
+    return (Bound){"hop along at", greater(settings->speed, settings->air_speed) * 1.015, "m/s",
+                   ""};
+}
+
+/* From the strictest preset to the loosest, whose price is known. */
+static Range preset_range(const char *name)
+{
+    Range range = {INFINITY, 0, 0};
+    for (int engine = 1; ENGINE_PRESETS[engine - 1].name; engine++) {
+        BodySettings settings = settings_default();
+        settings_use_engine(&settings, engine, &(Error){0});
+        range.least = lesser(range.least, setting_get(&settings, setting_named(name)));
+        range.safe = range.most = greater(range.most, setting_get(&settings, setting_named(name)));
+    }
+    return range;
+}
+
+static Range loose_range(const BodySettings *given)
+{
+    (void)given;
+    return preset_range("loose_jumps");
+}
+
+static Bound loose_bound(const BodySettings *settings, double gravity)
+{
+    return (Bound){"climb",
+                   (1 + settings->loose_jumps) * apex(settings, gravity) + settings->step +
+                       JUMP_SLACK,
+                   "m", " up a cliff or a wall"};
+}
+
+static Range box_range(const BodySettings *given)
+{
+    (void)given;
+    return preset_range("box");
+}
+
+static Bound box_bound(const BodySettings *settings, double gravity)
+{
+    (void)gravity;
+    return (Bound){"stand", settings->radius * (settings->box ? M_SQRT2 : 1), "m",
+                   " beyond an edge"};
+}
+
+static Range skin_range(const BodySettings *given)
+{
+    Range range = preset_range("skin");
+    return (Range){lesser(range.least, given->skin), range.safe,
+                   greater(2 * range.most, given->skin)};
+}
+
+static Bound skin_bound(const BodySettings *settings, double gravity)
+{
+    (void)gravity;
+    return (Bound){"stand", greater(settings->skin, settings->tolerance + 0.02), "m",
+                   " above a floor"};
+}
+
+static Range fall_range(const BodySettings *given)
+{
     double least = lesser(given->fall_factor, settings_default().fall_factor);
     return (Range){least, given->fall_factor, greater(given->fall_factor, 5)};
 }
@@ -65,9 +142,8 @@ static Bound fall_bound(const BodySettings *settings, double gravity)
     return (Bound){"fall at", gravity * settings->fall_factor, "m/s²", ""};
 }
 
-static Range tolerance_range(const BodySettings *given, const BodySettings *chosen)
+static Range tolerance_range(const BodySettings *given)
 {
-    (void)chosen;
     double least = lesser(given->tolerance, settings_default().tolerance);
     return (Range){least, least, greater(least, given->radius / 2)};
 }
@@ -79,9 +155,8 @@ static Bound tolerance_bound(const BodySettings *settings, double gravity)
 }
 
 /* A playtest's network says nothing of worse ones, so this is never lowered. */
-static Range bank_range(const BodySettings *given, const BodySettings *chosen)
+static Range bank_range(const BodySettings *given)
 {
-    (void)chosen;
     return (Range){given->bank_ms, greater(given->bank_ms, 3000), greater(given->bank_ms, 5000)};
 }
 
@@ -92,10 +167,26 @@ static Bound bank_bound(const BodySettings *settings, double gravity)
                    " after standing still"};
 }
 
+static Range lag_range(const BodySettings *given)
+{
+    return (Range){given->lag_ms, INFINITY, INFINITY};
+}
+
+static Bound lag_bound(const BodySettings *settings, double gravity)
+{
+    (void)gravity;
+    return (Bound){"stand for", settings->lag_ms / 1000, "s", " on what has gone"};
+}
+
 const Tunable TUNABLES[TUNABLE_COUNT] = {
     {"speed", true, 0.1, 1.1, a_little_more, speed_range, speed_bound},
     {"jump_speed", true, 0.1, 1.1, jump_with_margin, jump_range, jump_bound},
+    {"air_speed", false, 0.5, 2, a_quarter_more, air_speed_range, air_speed_bound},
     {"tolerance", false, 0.01, 1.2, a_tenth_more, tolerance_range, tolerance_bound},
+    {"loose_jumps", false, 0.25, 1, half_a_jump_more, loose_range, loose_bound},
+    {"box", false, 1, 1, a_little_more, box_range, box_bound},
+    {"skin", false, 0.005, 1.2, a_tenth_more, skin_range, skin_bound},
+    {"lag_ms", false, 50, 1, a_quarter_more, lag_range, lag_bound},
     {"bank_ms", false, 100, 1.5, a_tenth_more, bank_range, bank_bound},
     {"fall_factor", false, 0.1, 2, a_tenth_more, fall_range, fall_bound},
 };

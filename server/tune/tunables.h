@@ -24,13 +24,12 @@ typedef struct {
     double spread; /* how many times as much as the common need an honest player may need */
     /* A little more than was needed, for play that the playtest didn't happen to hold. */
     double (*with_margin)(double need, double gravity);
-    /* `given` is what the game set, and `chosen` has the settings decided so far. */
-    Range (*range)(const BodySettings *given, const BodySettings *chosen);
+    Range (*range)(const BodySettings *given);
     Bound (*bound)(const BodySettings *settings, double gravity);
 } Tunable;
 
 /* The dearest first, so that a cheap setting explains whatever it can. */
-#define TUNABLE_COUNT 5
+#define TUNABLE_COUNT 10
 extern const Tunable TUNABLES[TUNABLE_COUNT];
 
 #endif

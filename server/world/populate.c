@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "world/collide/query.h"
-#include "world/state/types.h"
+#include "world/frame/building.h"
+#include "world/world.h"
 
 /* How far a character that the scene put inside something is moved, in metres. */
 #define CHARACTER_SEARCH 8.0

@@ -1,13 +1,14 @@
-/* What `move` and `walk` share: finding each row's body, screening the row, and its result. */
-#include "geometry/simd.h"
-#include "world/body/location.h"
-#include "world/claim/claim.h"
-#include "world/claim/fast_claim.h"
-#include "world/claim/sweep.h"
-#include "world/frame/transfer.h"
-#include "world/move/walk.h"
+/* A row from its arrival to its result: it is screened, takes its time from the bank, is judged on
+ * a draft, and is committed. */
+#include "world/body/commit.h"
+#include "world/body/pending_settings.h"
+#include "world/body/place.h"
+#include "world/frame/frame_claim.h"
+#include "world/frame/shove.h"
+#include "world/mode/modes.h"
+#include "world/object/object_move.h"
 #include "world/rows_prefetch.h"
-#include "world/state/types.h"
+#include "world/world.h"
 
 /* Less counts as none, so that nothing overflows on being divided by a row's time. */
 #define LEAST_DT_MS 1e-12
@@ -24,112 +25,152 @@ INLINE Verdict screen(World *world, const Body *body, const Row *row)
     if (row->seq <= body->seq && !body->new_epoch)
         return VERDICT_STALE;
     bool is_known =
-        row->parent == 0 || row->parent == body->frame->id || world_frame(world, row->parent);
+        row->parent == 0 || row->parent == body->move.frame->id || world_frame(world, row->parent);
     return is_known ? VERDICT_ACCEPTED : VERDICT_INVALID;
+}
+
+/* Rows that were held up saw an older world than `lag_ms` allows. Those that keep coming make up
+ * for that at half the clock's pace. */
+INLINE double earliest_seen(const Draft *draft, double dt_ms, double patience_ms)
+{
+    const Movement *move = &draft->move;
+    double now_ms = draft->world->now_ms, prompt_ms = now_ms - draft->body->lag_ms;
+    double next_ms = move->earliest_ms + dt_ms + lesser(now_ms - move->budget.filled_ms, dt_ms) / 2;
+    return greater(greater(lesser(next_ms, prompt_ms), prompt_ms - patience_ms), move->earliest_ms);
+}
+
+INLINE void begin_row(Draft *draft, const World *world, const Body *body, const Row *row)
+{
+    draft_begin(draft, world, body);
+    Movement *move = &draft->move;
+    if (UNLIKELY(move->dropped))
+        place_undo_drop(draft);
+    double patience_ms = world_patience(world, body->profile);
+    move->earliest_ms = earliest_seen(draft, row->dt_ms, patience_ms);
+    double granted_ms = budget_take_time(&move->budget, patience_ms, world->now_ms, row->dt_ms);
+    move->coasting = false;
+    /* Time spent standing isn't owed to the air, however long ago the last row was. */
+    move->air_clock = move->stance == STANCE_AIR
+                          ? lesser(move->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
+                          : world->now_ms;
+    draft->vector = row->vector;
+    draft->seconds = granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0;
+    draft->short_of_time = granted_ms < row->dt_ms - 1e-6;
+    if (UNLIKELY(draft->has_impulse))
+        draft->impulse_is_due = row->seq >= draft->impulse.from_seq;
+}
+
+/* Leaves the body where it is, which is no fault of its own. */
+static void hold_back(Draft *draft, const Row *row, RowKind kind, Rule rule)
+{
+    draft->verdict = VERDICT_WALL;
+    if (draft->move.stance == STANCE_AIR)
+        draft->move.arc = arc_after(draft->move.arc, draft->seconds);
+    if (kind == ROW_WALK)
+        return;
+    Vec3 claimed = frame_to_world(world_frame(draft->world, row->parent), row->vector);
+    draft_report(draft, (Event){.rule = rule, .verdict = VERDICT_WALL, .claimed = claimed}, true);
+    draft->raises_epoch = true;
+}
+
+/* False if the row is not to count. */
+static bool judge(Draft *draft, const Row *row, RowKind kind)
+{
+    const World *world = draft->world;
+    if (world->near_frames.count == 0)
+        mode_run(draft, kind);
+    else if (kind == ROW_WALK)
+        frame_walk(draft, world_frame(world, row->parent));
+    else
+        return frame_claim(draft, world_frame(world, row->parent));
+    return true;
 }
 
 /* A game that reads only results must not see the body cross a wall from one to the next, though
  * the ticks have moved it in between. */
-static Verdict run_after_drift(World *world, Body *body, const Row *row, double seconds,
-                               RowRule *rule)
+static bool judge_after_drift(Draft *draft, const Row *row, RowKind kind)
 {
-    Body before = *body;
-    body->drifted = false;
-    Verdict verdict = ride_row(world, body, row, seconds, rule);
-    Trace trace = body_trace(world, body);
-    if (body_is_observed(world, body) || body->frame != before.frame ||
-        !sweep_crosses(&trace, body->profile, before.placed, body->feet) ||
-        sweep_crosses(&trace, body->profile, before.placed, before.feet))
-        return verdict;
-    body->feet = before.feet;
-    body->known = KNOWN_NOTHING;
-    body->velocity = before.velocity;
-    body->stance = before.stance;
-    body->arc = before.arc;
-    body->surface = before.surface;
-    if (rule == claim_row && verdict == VERDICT_ACCEPTED)
-        body_raise_epoch(body);
-    return VERDICT_WALL;
+    draft->move.drifted = false;
+    Draft start = *draft;
+    if (!judge(draft, row, kind))
+        return false;
+    Trace sight = draft_sight(draft);
+    if (!body_is_observed(draft->world, draft->body) && draft->move.frame == start.move.frame &&
+        probe_crosses(&sight, draft->profile, start.move.placed, draft->move.feet) &&
+        !probe_crosses(&sight, draft->profile, start.move.placed, start.move.feet)) {
+        *draft = start;
+        hold_back(draft, row, kind, RULE_WALL);
+    }
+    return true;
+}
+
+static bool judge_in_full(Draft *draft, const Row *row, RowKind kind)
+{
+    Movement *move = &draft->move;
+    if (move->lost && !(kind == ROW_CLAIM && body_is_observed(draft->world, draft->body))) {
+        hold_back(draft, row, kind, RULE_FLOOR);
+        return true;
+    }
+    move->lost = false;
+    return move->drifted ? judge_after_drift(draft, row, kind) : judge(draft, row, kind);
+}
+
+INLINE bool may_be_fast(const Draft *draft, const Row *row)
+{
+    const Movement *move = &draft->move;
+    return draft->world->has_fast_claims && row->parent == move->frame->id &&
+           !(move->lost | move->drifted) && move->sighting.vehicle == 0;
 }
 
 INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCursor *cursor,
-                       RowRule *rule, StepQueryMethod *judge, bool *strolled)
+                       RowKind kind, StepQueryMethod *ask)
 {
+    if (kind == ROW_WALK && UNLIKELY(body->move.sighting.vehicle))
+        shove_catch_up(world, body);
     Verdict verdict = screen(world, body, row);
     if (verdict != VERDICT_ACCEPTED)
         return verdict;
     body->seq = row->seq;
-    if (body->new_epoch) {
+    if (UNLIKELY(body->new_epoch)) {
         body->epoch = row->epoch;
         body->new_epoch = body->resumed = false;
     }
-    if (body->dropped)
-        body_undo_drop(world, body);
-    if (body->changes)
+    if (UNLIKELY(body->changes))
         body_take_changes(world, body, row->seq);
-    double granted_ms = budget_take_time(&body->budget, body->profile, world->now_ms, row->dt_ms);
-    if (body->lost && !(rule == claim_row && body_is_observed(world, body))) {
-        if (rule == claim_row)
-            body_raise_epoch(body);
-        return VERDICT_WALL;
+    Draft draft;
+    begin_row(&draft, world, body, row);
+    if (kind != ROW_CLAIM || !may_be_fast(&draft, row) ||
+        !fast_claim_accepts(&draft, cursor, ask)) {
+        world_pause(world);
+        if (!judge_in_full(&draft, row, kind)) {
+            shove_catch_up(world, body);
+            return VERDICT_STALE;
+        }
+        for (int i = 0; i < draft.push_count; i++)
+            object_take_push(world, &draft.pushes[i], body->id);
     }
-    body->coasting = body->lost = false;
-    /* Time spent standing isn't owed to the air, however long ago the last row was. */
-    body->air_clock = body->stance == STANCE_AIR
-                          ? lesser(body->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
-                          : world->now_ms;
-    double seconds = granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0;
-    if (body->drifted)
-        return run_after_drift(world, body, row, seconds, rule);
-    *strolled = rule == claim_row && world->strolls && row->parent == body->frame->id &&
-                fast_claim_accepts(world, body, row, seconds, cursor, judge);
-    if (*strolled)
-        return VERDICT_ACCEPTED;
-    world_pause(world);
-    if (world->near_frames.count > 0 || body->stance == STANCE_WALKWAY)
-        return ride_row(world, body, row, seconds, rule);
-    return rule(world, body, row, seconds);
-}
-
-/* Sensors need the whole of where the body was, and rooms only its surface. */
-INLINE Verdict run_and_follow(World *world, Body *body, const Row *row, const FloorCursor *cursor,
-                              RowRule *rule, StepQueryMethod *judge)
-{
-    BodyMark before;
-    bool sensed = world->near_sensors.count > 0, strolled = false;
-    SurfaceRef surface = body->surface;
-    if (sensed)
-        before = body_mark(body);
-    Verdict verdict = run_row(world, body, row, cursor, rule, judge, &strolled);
-    if (sensed) {
-        body_moved(world, body, &before, true);
-        return verdict;
-    }
-    body_refile(world, body);
-    /* A stroll has seen that no building is near. */
-    if (world->near_frames.count > 0 &&
-        !(body->surface == surface && (strolled || room_is_known(body))))
-        room_follow(world, body, surface);
-    return verdict;
+    body_commit(world, body, &draft);
+    return draft.verdict;
 }
 
 INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor *cursor,
-                    RowResult *result, RowRule *rule, StepQueryMethod *judge)
+                    RowResult *result, RowKind kind, StepQueryMethod *ask)
 {
-    Verdict verdict = run_and_follow(world, body, row, cursor, rule, judge);
+    Verdict verdict = run_row(world, body, row, cursor, kind, ask);
+    const Movement *move = &body->move;
     *result = (RowResult){
         .verdict = verdict,
-        .has_velocity = rule != claim_row || verdict != VERDICT_ACCEPTED,
+        .has_velocity = kind != ROW_CLAIM || verdict != VERDICT_ACCEPTED,
         .epoch = body->epoch,
-        .parent = body->frame->id,
-        .position = frame_to_world(body->frame, body->feet),
-        .local = body->feet,
-        .velocity = body->velocity,
+        .parent = move->frame->id,
+        .position = frame_to_world(move->frame, move->feet),
+        .local = move->feet,
+        .velocity = move->velocity,
     };
 }
 
-INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, RowRule *rule,
-                     StepQueryMethod *judge, PrefetchStep *prefetch)
+INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *results, RowKind kind,
+                     StepQueryMethod *ask, PrefetchStep *prefetch)
 {
     Prefetch ahead = {0};
     for (size_t turn = 0; turn < count + PREFETCH_ROWS; turn++) {
@@ -143,7 +184,7 @@ INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *res
             continue;
         PrefetchedRow *slot = prefetch_of(&ahead, i);
         if (slot->body)
-            run_one(world, slot->body, &rows[i], &slot->cursor, &results[i], rule, judge);
+            run_one(world, slot->body, &rows[i], &slot->cursor, &results[i], kind, ask);
         else
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }
@@ -152,7 +193,7 @@ INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *res
 #ifdef HAS_AVX2
 AVX2 static void move_by_cache(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, claim_row, step_query_by_cache, prefetch_floors);
+    run_rows(world, rows, count, results, ROW_CLAIM, step_query_by_cache, prefetch_floors);
 }
 #endif
 
@@ -164,10 +205,10 @@ void world_move(World *world, const Row *rows, size_t count, RowResult *results)
         return;
     }
 #endif
-    run_rows(world, rows, count, results, claim_row, step_query_by_scans, NULL);
+    run_rows(world, rows, count, results, ROW_CLAIM, step_query_by_scans, NULL);
 }
 
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, walk_row, NULL, prefetch_grid);
+    run_rows(world, rows, count, results, ROW_WALK, NULL, prefetch_grid);
 }

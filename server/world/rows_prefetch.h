@@ -6,7 +6,6 @@
 
 #include "space/grid/scan_avx2.h"
 #include "world/claim/fast_claim.h"
-#include "world/state/types.h"
 
 /* Rows between two stages: they take longer than a read from memory. */
 #define STAGE_ROWS ((size_t)2)
@@ -52,7 +51,7 @@ INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, 
     ahead->slot = slot + 1;
     Body *body = &world->bodies.items[slot];
 #pragma GCC unroll 8
-    for (size_t offset = 0; offset < offsetof(Body, foothold) + 56; offset += 64)
+    for (size_t offset = 0; offset < offsetof(Body, score); offset += 64)
         __builtin_prefetch((const char *)body + offset);
     __builtin_prefetch(&world->near_bodies.links.items[slot]);
     return body;
@@ -62,16 +61,15 @@ INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, 
  * is then ready. Before the first row, a number wraps round to beyond the count. */
 typedef void PrefetchStep(Prefetch *ahead, const Row *rows, size_t count, size_t turn);
 
-/* A walk searches round the middle of its way. A stalled one most likely won't search at all. */
+/* A walk searches round the middle of its way. */
 INLINE void prefetch_walk_cell(PrefetchedRow *slot, const Row *row)
 {
     const Body *body = slot->body;
     Vec2 half_way = vec2_scale(vec2_of(row->vector), row->dt_ms / 2000);
-    slot->cell =
-        body && body->known != KNOWN_STALL
-            ? grid_prefetch_cell(body->frame->space, vec2_add(vec2_of(body->feet), half_way))
-            : NULL;
-    slot->space = body ? body->frame->space : NULL;
+    slot->cell = body ? grid_prefetch_cell(body->move.frame->space,
+                                           vec2_add(vec2_of(body->move.feet), half_way))
+                      : NULL;
+    slot->space = body ? body->move.frame->space : NULL;
 }
 
 INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
@@ -87,10 +85,11 @@ INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t
 AVX2 INLINE void prefetch_claim_cell(PrefetchedRow *slot, Vec3 to)
 {
     const Body *body = slot->body;
-    if (!body || fast_claim_is_idle(body, to))
+    if (!body || fast_claim_is_idle(&body->move, to))
         cursor_nowhere(&slot->cursor);
     else
-        cursor_find_cell(&slot->cursor, body->frame->space, fast_claim_lowest(body, to));
+        cursor_find_cell(&slot->cursor, body->move.frame->space,
+                         fast_claim_lowest(body->profile, to));
 }
 
 AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn)

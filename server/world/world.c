@@ -1,32 +1,19 @@
+#include "world/world.h"
+
 #include <stdlib.h>
 
+#include "world/body/commit.h"
+#include "world/body/pending_settings.h"
 #include "world/frame/building.h"
 #include "world/frame/elevator.h"
+#include "world/frame/shove.h"
 #include "world/frame/transfer.h"
-#include "world/move/walk.h"
+#include "world/move/overdue.h"
 #include "world/object/object_move.h"
 #include "world/populate.h"
-#include "world/state/types.h"
 
-/* A body has left the world once it is this far below the lowest triangle, in metres. */
-#define ABYSS_DEPTH 50
-
-double world_abyss_under(const Frame *building)
-{
-    return building->local.origin.y + building->model->bounds.min.y - ABYSS_DEPTH;
-}
-
-void world_find_abyss(World *world)
-{
-    const Level *level = world->level;
-    world->abyss =
-        (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
-    for (size_t i = 0; i < level->props.count; i++)
-        world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
-    for (size_t i = 0; i < world->frames.count; i++)
-        if (building_in_slot(world, i))
-            world->abyss = lesser(world->abyss, world_abyss_under(world->frames.items[i]));
-}
+/* How long rows have to come in after the daemon itself was held up, in ms. */
+#define EXCUSE_MS 2000.0
 
 World *world_create(Level *level)
 {
@@ -34,7 +21,7 @@ World *world_create(Level *level)
     if (!world)
         return NULL;
     world->level = level_hold(level);
-    world->strolls = true;
+    world->has_fast_claims = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
     world_find_abyss(world);
     if (populate(world))
@@ -76,6 +63,7 @@ void world_free(World *world)
     broad_phase_free(&world->near_bodies);
     broad_phase_free(&world->near_objects);
     broad_phase_free(&world->near_sensors);
+    object_history_free(&world->past_objects);
     id_map_free(&world->ids);
     profile_release(world->last_profile);
     populate_free(world);
@@ -100,11 +88,6 @@ void world_set_pacer(World *world, Pacer *pacer)
     world->near_bodies.pacer = world->near_objects.pacer = pacer;
 }
 
-void world_pause(const World *world)
-{
-    pacer_pause(world->pacer);
-}
-
 void world_set_observe(World *world, bool observe)
 {
     world->observe = observe;
@@ -118,6 +101,14 @@ bool world_observes(const World *world)
 void world_set_clock(World *world, double now_ms)
 {
     world->now_ms = greater(now_ms, world->now_ms);
+    if (world->now_ms > world->excused_until_ms)
+        world->excused_ms = 0;
+}
+
+void world_excuse(World *world, double ms)
+{
+    world->excused_ms += ms;
+    world->excused_until_ms = world->now_ms + EXCUSE_MS;
 }
 
 double world_clock(const World *world)
@@ -125,9 +116,34 @@ double world_clock(const World *world)
     return world->now_ms;
 }
 
+static void move_overdue(World *world, Body *body, void (*move)(Draft *draft))
+{
+    if (body->move.sighting.vehicle)
+        shove_catch_up(world, body);
+    Draft draft;
+    draft_begin(&draft, world, body);
+    move(&draft);
+    if (world->near_frames.count > 0)
+        frame_follow(&draft);
+    body_commit(world, body, &draft);
+}
+
+static void tick_body(World *world, Body *body)
+{
+    world_pause(world);
+    if (sighting_is_overdue(world, &body->move))
+        shove_catch_up(world, body);
+    if (impulse_is_overdue(world, body))
+        move_overdue(world, body, overdue_push);
+    if (fall_is_overdue(world, body))
+        move_overdue(world, body, overdue_fall);
+}
+
 void world_tick(World *world)
 {
     world->ticks++;
+    if (world->past_objects.entries.count > 0)
+        object_history_tend(&world->past_objects, world->now_ms - HISTORY_MS);
     elevators_tick(world);
     motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
     world->ticked_ms = world->now_ms;
@@ -135,17 +151,8 @@ void world_tick(World *world)
         Body *body = &world->bodies.items[i];
         if (i + 16 < world->bodies.count)
             __builtin_prefetch(body + 16);
-        if (body->id == 0 || (body->stance != STANCE_AIR && !body->impulse))
-            continue;
-        world_pause(world);
-        BodyMark before = body_mark(body);
-        walk_overdue(world, body);
-        /* It may land without moving, on a deck that has come under it. */
-        if (vec3_equal(before.feet, body->feet) && before.surface == body->surface)
-            continue;
-        if (world->near_frames.count > 0)
-            ride_follow(world, body);
-        body_moved(world, body, &before, true);
+        if (body->move.stance == STANCE_AIR || body->impulse || body->move.sighting.late)
+            tick_body(world, body);
     }
 }
 
@@ -161,101 +168,4 @@ void world_resume_time(World *world, uint64_t ticks, double now_ms)
     for (size_t slot = 0; slot < world->frames.count; slot++)
         if (elevator_in_slot(world, slot))
             world->frames.items[slot]->lift->since_ms = now_ms;
-}
-
-void world_emit(World *world, const Frame *frame, Event event)
-{
-    if (!world->listener)
-        return;
-    event.position = frame_to_world(frame, event.position);
-    world->listener(world->listener_context, &event);
-}
-
-Frame *world_frame(World *world, Id parent)
-{
-    Frame *frame = parent == 0 ? &world->ground : frame_find(world, parent);
-    return frame && frame->kind != FRAME_BUILDING &&
-                   (!frame->model || model_has_interior(frame->model))
-               ? frame
-               : NULL;
-}
-
-Profile *world_profile(World *world, const BodySettings *settings, Error *error)
-{
-    if (world->last_profile && settings_equal(settings, &world->last_profile->settings))
-        return profile_hold(world->last_profile);
-    if (!settings_check(settings, error))
-        return NULL;
-    Profile *profile = profile_create(settings, world->level);
-    if (!profile) {
-        error_set(error, ERROR_SYSTEM, "out of memory");
-        return NULL;
-    }
-    profile_release(world->last_profile);
-    world->last_profile = profile_hold(profile);
-    return profile;
-}
-
-size_t world_count(const World *world, EntityKind kind)
-{
-    return world->ids.kinds[kind].count;
-}
-
-size_t world_slot_count(const World *world, EntityKind kind)
-{
-    return world->ids.kinds[kind].slots;
-}
-
-static bool place_body(const World *world, size_t slot, Placement *placement)
-{
-    const Body *body = &world->bodies.items[slot];
-    /* Streams ask for each slot in turn. */
-    if (slot + 16 < world->bodies.count) {
-        __builtin_prefetch(&body[16].id);
-        __builtin_prefetch(&body[16].feet.z);
-    }
-    if (body->id == 0)
-        return false;
-    Vec3 position = frame_to_world(body->frame, body->feet);
-    *placement = (Placement){body->id, body->frame->id, position, body->feet, false, {0, 0, 0, 0}};
-    return true;
-}
-
-static bool place_object(const World *world, size_t slot, Placement *placement)
-{
-    const Object *object = &world->objects.items[slot];
-    if (object->id == 0)
-        return false;
-    *placement = (Placement){
-        .id = object->id,
-        .parent = object->frame->id,
-        .position = frame_to_world(object->frame, object->spec.position),
-        .local = object->spec.position,
-        .has_rotation = true,
-        .rotation = object->frame->parent ? quat_after(object->frame->turn, object->spec.rotation)
-                                          : object->spec.rotation};
-    return true;
-}
-
-static bool place_frame(const World *world, size_t slot, Placement *placement)
-{
-    const Frame *frame = world->frames.items[slot];
-    if (!frame || frame->kind == FRAME_BUILDING)
-        return false;
-    *placement = (Placement){frame->id, frame->parent->id, frame->pose.origin, frame->local.origin,
-                             true,      frame->turn};
-    return true;
-}
-
-bool world_placement(const World *world, EntityKind kind, size_t slot, Placement *placement)
-{
-    static bool (*const place[ENTITY_KIND_COUNT])(const World *, size_t, Placement *) = {
-        [ENTITY_BODY] = place_body, [ENTITY_OBJECT] = place_object, [ENTITY_FRAME] = place_frame};
-    return place[kind](world, slot, placement);
-}
-
-bool world_find(const World *world, Id id, Placement *placement)
-{
-    const IdEntry *entry = id_map_find(&world->ids, id);
-    return entry && world_placement(world, entry->kind, entry->slot, placement);
 }

@@ -7,6 +7,7 @@
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
 #include "world/frame/building.h"
+#include "world/world.h"
 
 #define ROUNDS 1000
 #define SMALL_SIDE 129

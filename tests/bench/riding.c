@@ -7,6 +7,7 @@
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
 #include "world/frame/vehicle.h"
+#include "world/world.h"
 
 #define BODIES 1000
 #define SHIP (BODIES + 1)

@@ -11,6 +11,7 @@
 #include "world/collide/query.h"
 #include "world/frame/building.h"
 #include "world/frame/vehicle.h"
+#include "world/world.h"
 
 #define STOPS_IN_A_SPACE 3
 #define ROWS_AT_A_STOP 4

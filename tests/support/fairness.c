@@ -38,10 +38,13 @@ const Engine *engine_named(const char *name)
 
 BodySettings engine_settings(const Engine *engine, bool with_preset)
 {
-    (void)with_preset;
     BodySettings settings = settings_default();
-    if (engine->air_speed > 0)
-        settings.speed = engine->air_speed;
+    if (with_preset) {
+        settings_use_engine(&settings, engine_number(engine->preset), &(Error){0});
+        settings.air_speed = engine->air_speed;
+    } else {
+        settings.speed = greater(settings.speed, engine->air_speed);
+    }
     return settings;
 }
 

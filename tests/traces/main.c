@@ -171,10 +171,8 @@ static bool report(const Options *options, const char *path, Error *error)
 static bool take_change(Options *options, char *text)
 {
     const char *name = strsep(&text, "=");
-    const Setting *setting = BODY_SETTINGS;
-    while (setting->name && strcmp(setting->name, name) != 0)
-        setting++;
-    if (!text || !setting->name || options->change_count == MAX_CHANGES)
+    const Setting *setting = setting_named(name);
+    if (!text || !setting || options->change_count == MAX_CHANGES)
         return false;
     options->changes[options->change_count].setting = setting;
     options->changes[options->change_count++].value = strtod(text, NULL);

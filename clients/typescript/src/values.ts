@@ -111,6 +111,9 @@ export interface WorldList { worlds: WorldInfo[] }
 export interface Stepped { tick: number }
 
 export interface BodySettings extends Layers {
+  /** The game's character controller. It fills in `skin`, `loose_jumps` and `box`, where the call
+   * leaves them out. */
+  engine: "jolt" | "rapier" | "physx" | "unity" | "godot" | "three" | "havok" | "quake" | null;
   /** Half its width */
   radius: number;
   /** From its feet to the top of its head */
@@ -119,10 +122,20 @@ export interface BodySettings extends Layers {
   step: number;
   /** How far a claim may reach into a wall. At most `radius`. */
   tolerance: number;
+  /** How far above a floor the engine may stand. It loosens no wall. */
+  skin: number;
+  /** Whether the engine's hull is a box, which stands on its corners */
+  box: boolean;
   /** The most that it may do across */
   speed: number;
+  /** The most that it may do across in the air. It is never less than `speed`, which it follows by
+   * default. What exceeds `speed` must fade within a second on the ground. */
+  air_speed: number;
   /** The most that it may do upward */
   jump_speed: number;
+  /** How many more jumps' height steep faces, trims and walls may give, above the last firm floor
+   * */
+  loose_jumps: number;
   /** The speed at which a fall may stop gaining */
   fall_speed: number;
   /** How much harder than gravity a fall may be pulled */
@@ -130,6 +143,8 @@ export interface BodySettings extends Layers {
   /** How much time it may save up for a burst of rows. With no row for this long, the ticks move
    * it. */
   bank_ms: number;
+  /** How late its player may see the world */
+  lag_ms: number;
   /** In kg */
   mass: number;
   /** Whether other bodies stop its claims. They always stop `walk`. */

@@ -43,16 +43,20 @@ static bool is_to_paste(const TuningReport *report, const Setting *setting)
     return report->fixed & setting_bit(setting);
 }
 
+static bool add_setting(cJSON *object, const Setting *setting, const BodySettings *settings)
+{
+    double value = setting_shown(settings, setting);
+    if (setting->type == SETTING_ENGINE)
+        return report_add_text(object, setting->name, ENGINE_PRESETS[settings->engine - 1].name);
+    return setting->type == SETTING_FLAG ? cJSON_AddBoolToObject(object, setting->name, value != 0)
+                                         : cJSON_AddNumberToObject(object, setting->name, value);
+}
+
 static bool add_settings(cJSON *object, const TuningReport *report)
 {
-    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
-        double value = setting_get(&report->tuning.after, setting);
-        if (is_to_paste(report, setting) &&
-            !(setting->type == SETTING_FLAG
-                  ? cJSON_AddBoolToObject(object, setting->name, value != 0)
-                  : cJSON_AddNumberToObject(object, setting->name, value)))
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (is_to_paste(report, setting) && !add_setting(object, setting, &report->tuning.after))
             return false;
-    }
     return object != NULL;
 }
 
@@ -72,12 +76,13 @@ static void print_choice(const TuningReport *report, size_t index)
     const Choice *choice = &report->tuning.choices[index];
     Bound was = bound_of(report, index, &report->tuning.before),
           is = bound_of(report, index, &report->tuning.after);
-    printf("%-13s%7g", choice->setting->name, setting_get(&report->tuning.before, choice->setting));
+    printf("%-13s%7g", choice->setting->name,
+           setting_shown(&report->tuning.before, choice->setting));
     if (choice->kind == CHOICE_FOUND)
         printf("%8g", choice->needed);
     else
         printf("%8s", KINDS[choice->kind]);
-    printf("%8g  %s %.2f %s%s", setting_get(&report->tuning.after, choice->setting), is.before,
+    printf("%8g  %s %.2f %s%s", setting_shown(&report->tuning.after, choice->setting), is.before,
            is.amount, is.unit, is.after);
     if (rounded(was.amount) != rounded(is.amount))
         printf(" (was %.2f)", was.amount);
@@ -177,10 +182,12 @@ static bool add_choice(cJSON *item, const TuningReport *report, size_t index)
     snprintf(cost, sizeof cost, "%s %.2f %s%s", is.before, is.amount, is.unit, is.after);
     return report_add_text(item, "setting", choice->setting->name) &&
            report_add_text(item, "source", KINDS[choice->kind]) &&
-           cJSON_AddNumberToObject(item, "before", setting_get(&tuning->before, choice->setting)) &&
+           cJSON_AddNumberToObject(item, "before",
+                                   setting_shown(&tuning->before, choice->setting)) &&
            cJSON_AddNumberToObject(item, "needed",
                                    choice->kind == CHOICE_FOUND ? choice->needed : NAN) &&
-           cJSON_AddNumberToObject(item, "chosen", setting_get(&tuning->after, choice->setting)) &&
+           cJSON_AddNumberToObject(item, "chosen",
+                                   setting_shown(&tuning->after, choice->setting)) &&
            report_add_text(item, "cost", cost) &&
            cJSON_AddNumberToObject(item, "bound", rounded(is.amount)) &&
            cJSON_AddNumberToObject(item, "bound_before",

@@ -1,13 +1,28 @@
 #include "commands/methods/body.h"
 
+#include <stdio.h>
+
 #include "commands/handlers.h"
 #include "commands/methods/views.h"
 
+/* Its preset comes first, so that the call's other settings win. */
+static bool read_engine(const Call *call, BodySettings *settings)
+{
+    if (!arguments_find(&call->arguments, "engine"))
+        return true;
+    Text text = call_text(call, "engine");
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", TEXT_SHOWN(text));
+    return settings_use_engine(settings, engine_number(name), call->error);
+}
+
 bool read_settings(const Call *call, BodySettings *settings)
 {
+    if (!read_engine(call, settings))
+        return false;
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
         const Value *value = arguments_find(&call->arguments, setting->name);
-        if (!value)
+        if (!value || setting->type == SETTING_ENGINE)
             continue;
         double number = setting->type == SETTING_FLAG ? value->via.boolean
                                                       : call_number(call, setting->name, 0);

@@ -39,9 +39,11 @@ void describe_motion(Map *map, const MotionResult *motion)
 static void describe_settings(Map *map, const BodySettings *settings)
 {
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++) {
-        double value = setting_get(settings, setting);
+        double value = setting_shown(settings, setting);
         if (setting->type == SETTING_FLAG)
             map_flag(map, setting->name, value != 0);
+        else if (setting->type == SETTING_ENGINE)
+            map_text(map, setting->name, value != 0 ? ENGINE_PRESETS[(int)value - 1].name : NULL);
         else if (setting->type == SETTING_BITS)
             map_integer(map, setting->name, (int64_t)value);
         else

@@ -113,10 +113,16 @@ bool space_scan_triangles(const Space *space, const Box *box, SpaceVisitor *visi
     return scan_portably(&scan, space->grid->tiles);
 }
 
-bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
+bool space_scan_split(const Space *space, const Box *box, FieldSplit split, SpaceVisitor *visit,
+                      void *context, long *work)
 {
     for (size_t i = 0; i < space->fields.count; i++)
-        if (!field_scan(&space->fields.items[i], box, visit, context, work))
+        if (!field_scan(&space->fields.items[i], box, split, visit, context, work))
             return false;
     return space_scan_triangles(space, box, visit, context, work);
+}
+
+bool space_scan(const Space *space, const Box *box, SpaceVisitor *visit, void *context, long *work)
+{
+    return space_scan_split(space, box, SPLIT_OWN, visit, context, work);
 }

@@ -44,11 +44,11 @@ StepHit step_query_over_fields(StepQuery query)
         if (!box_overlaps(&both, &field->bounds))
             continue;
         if (!field_is_below(field, &box) &&
-            !field_scan(field, &box, visit_obstacle, &search, &work))
+            !field_scan(field, &box, SPLIT_BOTH, visit_obstacle, &search, &work))
             return STEP_BLOCKED;
         if (field_floor_at(field, query.end, &floor))
             step_query_try_face(&query, &floor, &search.hit);
-        else if (!field_scan(field, &line, visit_face, &search, &work))
+        else if (!field_scan(field, &line, SPLIT_LOWER, visit_face, &search, &work))
             return STEP_BLOCKED;
     }
     return search.hit;

@@ -1,8 +1,25 @@
-/* Moves bodies clear of something that has appeared on them: all of them, or none. */
+/* Moves bodies clear of something that has come upon them, or lets them fall where it has gone. */
 #ifndef FOOTING_WORLD_BODY_DISPLACE_H
 #define FOOTING_WORLD_BODY_DISPLACE_H
 
-#include "world/body/body.h"
+#include "world/body/commit.h"
+#include "world/collide/query.h"
+
+typedef void NearBodyVisitor(void *context, Body *body);
+
+/* Visits each body of a frame that may touch the box, by slot. The visitor may move them. */
+void bodies_visit_near(World *world, const Frame *frame, Box box, NearBodyVisitor *visit,
+                       void *context);
+
+/* Stands it at a free place, which its client learns of as of a teleport. */
+void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id cause);
+/* Displaces it to the nearest free place, with the effort from `*work`. False, and it stays, if
+ * there is none. */
+bool body_move_clear(World *world, Body *body, FreeSearch search, Id cause, long *work);
+/* Tells of a crush, once for as long as the same thing presses. */
+void body_crush(World *world, Body *body, Id by);
+/* Lets it fall if what it stood on has gone. */
+void body_unsettle(World *world, Body *body);
 
 #define MAX_EVICTED 1000
 
@@ -12,7 +29,8 @@ typedef struct {
     SurfaceRef surface;
 } Evicted;
 
-/* Its maker fills in the first five fields, and zeroes the rest. */
+/* Moves all that are in the way clear, or none. Its maker fills in the first five fields, and
+ * zeroes the rest. */
 typedef struct {
     Id cause; /* bodies may leave through it, and through nothing else */
     const Frame *frame;

@@ -1,12 +1,40 @@
+#include "world/body/impulse.h"
+
 #include <stdlib.h>
 
-#include "world/state/types.h"
+#include "world/body/calls.h"
 
 #define MAX_IMPULSE_SPEED 10000.0
+#define MAX_IMPULSE_SECONDS 60.0
+
+/* A push with no duration that never lifts the body off the ground lasts this long, in seconds. */
+#define GROUND_PUSH_SECONDS 1.0
 
 /* The client has shown a push once it has gone this many seconds' worth along it, beyond what
  * steering against it can cancel. It is short because games damp their pushes. */
 #define SHOWN_SECONDS 0.1
+
+/* Pushes add up, and the sum lasts as long as the longer. A client may feel each at its own time,
+ * so claims are allowed any part of each. */
+static void add_earlier(Impulse *next, const Impulse *old)
+{
+    Vec2 newest = next->across[0];
+    int merged = old->count == MAX_PUSHES;
+    for (int i = merged; i < old->count; i++)
+        next->across[i - merged] = old->across[i];
+    if (merged)
+        next->across[0] = vec2_add(old->across[0], old->across[1]);
+    next->count = old->count - merged + 1;
+    next->across[next->count - 1] = newest;
+    next->velocity =
+        vec3_add(next->velocity, old->shown ? vec2_at(vec2_of(old->velocity), 0) : old->velocity);
+    next->lift = lesser(next->lift + old->lift, MAX_IMPULSE_SPEED);
+    next->slam = lesser(next->slam + old->slam, MAX_IMPULSE_SPEED);
+    if (old->seconds > 0 && next->seconds > 0)
+        next->seconds = greater(next->seconds, impulse_remaining(old));
+    next->from_seq = old->from_seq < next->from_seq ? old->from_seq : next->from_seq;
+    next->due_ms = old->shown ? next->due_ms : old->due_ms;
+}
 
 bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double duration_ms,
                   Error *error)
@@ -21,39 +49,19 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
         return FAIL(error, ERROR_INVALID, "duration_ms must be from 0 to %.0f",
                     MAX_IMPULSE_SECONDS * 1000);
     Impulse next = {.velocity = velocity,
-                    .allowance = vec2_length(vec2_of(velocity)),
+                    .across = {vec2_of(velocity)},
+                    .count = 1,
+                    .slam = greater(-velocity.y, 0),
                     .lift = greater(velocity.y, 0),
                     .seconds = duration_ms / 1000,
                     .due_ms = world->now_ms + body->profile->settings.bank_ms,
                     .from_seq = from_seq};
-    const Impulse *old = body->impulse;
-    if (old) {
-        /* Pushes add up, and the sum lasts as long as the longer. */
-        next.velocity =
-            vec3_add(velocity, old->shown ? vec2_at(vec2_of(old->velocity), 0) : old->velocity);
-        next.allowance = lesser(next.allowance + old->allowance, 2 * MAX_IMPULSE_SPEED);
-        next.lift = lesser(next.lift + old->lift, MAX_IMPULSE_SPEED);
-        next.seconds = old->seconds > 0 && next.seconds > 0
-                           ? greater(next.seconds, impulse_remaining(old))
-                           : next.seconds;
-        next.from_seq = old->from_seq < from_seq ? old->from_seq : from_seq;
-        next.due_ms = old->shown ? next.due_ms : old->due_ms;
-    } else if (!(body->impulse = malloc(sizeof next))) {
+    if (body->impulse)
+        add_earlier(&next, body->impulse);
+    else if (!(body->impulse = malloc(sizeof next)))
         return FAIL_MEMORY(error);
-    }
     *body->impulse = next;
     return true;
-}
-
-Impulse *impulse_for_row(Body *body, int64_t seq)
-{
-    return body->impulse && seq >= body->impulse->from_seq ? body->impulse : NULL;
-}
-
-void impulse_end(Body *body)
-{
-    free(body->impulse);
-    body->impulse = NULL;
 }
 
 double impulse_remaining(const Impulse *impulse)
@@ -64,21 +72,20 @@ double impulse_remaining(const Impulse *impulse)
     return greater(whole - impulse->elapsed, 0);
 }
 
-void impulse_spend(Body *body, double seconds)
+void impulse_spend(Draft *draft)
 {
-    Impulse *impulse = body->impulse;
-    bool airborne = body->stance == STANCE_AIR && !body->profile->settings.fly;
-    bool landed = impulse->flown && !airborne && impulse->seconds == 0;
-    impulse->elapsed += seconds;
+    Impulse *impulse = &draft->impulse;
+    bool airborne = draft->move.stance == STANCE_AIR && !draft->profile->settings.fly;
+    bool landed = impulse->flown && impulse->seconds == 0 &&
+                  (!airborne || (draft->move.claimed && draft->impact > 0));
+    impulse->elapsed += draft->seconds;
     impulse->flown |= airborne;
-    if (landed || impulse_remaining(impulse) < 1e-9)
-        impulse_end(body);
+    impulse->over = landed || impulse_remaining(impulse) < 1e-9;
 }
 
-static bool is_shown(const Body *body, Vec3 moved, double seconds)
+static bool is_shown(const Impulse *impulse, double speed, Vec3 moved, double seconds)
 {
-    const Impulse *impulse = body->impulse;
-    double push = vec2_length(vec2_of(impulse->velocity)), speed = body->profile->settings.speed;
+    double push = vec2_length(vec2_of(impulse->velocity));
     if (impulse->velocity.y > push)
         return moved.y > 0 && moved.y >= impulse->velocity.y * seconds / 4;
     if (-impulse->velocity.y > push)
@@ -90,17 +97,17 @@ static bool is_shown(const Body *body, Vec3 moved, double seconds)
            (push - speed) * lesser(SHOWN_SECONDS, impulse_remaining(impulse) / 2);
 }
 
-void impulse_follow(Body *body, Vec3 moved, double seconds, bool blocked)
+void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
 {
-    Impulse *impulse = body->impulse;
+    Impulse *impulse = &draft->impulse;
+    double speed = draft->profile->settings.speed, seconds = draft->seconds;
     Vec2 push = vec2_of(impulse->velocity);
     impulse->progress = greater(
         impulse->progress + vec2_dot(vec2_of(moved), push) / greater(vec2_length(push), SKIN), 0);
-    impulse->shown |= blocked || is_shown(body, moved, seconds);
+    impulse->shown |= blocked || is_shown(impulse, speed, moved, seconds);
     /* Walking its way looks the same as a push that is still on the wire, so its time starts only
      * with a row that needs it. If none comes, the ticks start it. */
-    double speed = body->profile->settings.speed;
     bool needed = vec2_length(vec2_of(moved)) > 1.5 * speed * seconds + SKIN;
     if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0))
-        impulse_spend(body, seconds);
+        impulse_spend(draft);
 }

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
 
 static bool same_room(const Surface *a, const Surface *b)
 {
@@ -15,13 +13,15 @@ static bool same_room(const Surface *a, const Surface *b)
 static void tell(World *world, const Body *body, EventType type, SurfaceRef ref)
 {
     const Surface *surface = surface_find(world, ref);
-    body_emit(world, body,
-              (Event){.type = type,
-                      .other = frame_of_surface(world, ref)->id,
-                      .surface = (uint32_t)ref,
-                      .room = surface->room,
-                      .user = surface->user,
-                      .walkway = surface->walkway});
+    world_emit(world, body->move.frame,
+               (Event){.type = type,
+                       .id = body->id,
+                       .position = body->move.feet,
+                       .other = frame_of_surface(world, ref)->id,
+                       .surface = (uint32_t)ref,
+                       .room = surface->room,
+                       .user = surface->user,
+                       .walkway = surface->walkway});
 }
 
 /* Every surface of a building is a room or a walkway, named or not. */
@@ -30,7 +30,7 @@ static bool is_room(const Surface *surface, SurfaceRef ref)
     return surface && (surface->room || (ref >> 32 && surface->walkway == WALKWAY_NONE));
 }
 
-void room_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef to)
+void location_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef to)
 {
     if (from == to)
         return;
@@ -47,64 +47,71 @@ void room_announce(World *world, const Body *body, SurfaceRef from, SurfaceRef t
         tell(world, body, EVENT_WALKWAY_ENTER, to);
 }
 
-/* Near a building, a body in the air or on a crate belongs to whatever surface is under it, since
- * that says which walls are its own. */
-static SurfaceRef surface_beneath(const World *world, const Body *body, SurfaceRef before)
+static Trace baked_sight(const Draft *draft)
 {
-    Box bounds = body_bounds(body);
-    if (!(before >> 32) && frames_are_away(world, body->frame, &bounds))
-        return body->surface;
-    Trace trace = body_trace(world, body);
-    trace.work = SIGHT_WORK;
-    trace.baked_only = true;
-    Ground ground =
-        probe_axis(&trace, vec2_of(body->feet), -ENDLESS, body->feet.y + body->profile->knee);
-    if (ground.centre_is_floor &&
-        (body->stance == STANCE_AIR || ground.centre >= body->feet.y - body->profile->knee ||
-         body->surface == before))
-        return ground.surface;
-    const Frame *site = frame_of_surface(world, body->surface);
-    bool has_left = site->kind == FRAME_BUILDING && body->stance == STANCE_AIR &&
-                    !frame_covers(site, vec2_of(pose_unapply(&site->local, body->feet)));
-    return has_left ? 0 : body->surface;
+    Trace sight = draft_sight(draft);
+    sight.baked_only = true;
+    return sight;
 }
 
-SurfaceRef room_floor(const World *world, const Body *body)
+/* Near a building, a body in the air or on a crate belongs to whatever surface is under it, since
+ * that says which walls are its own. */
+static SurfaceRef surface_beneath(const Draft *draft, SurfaceRef before)
 {
-    const Profile *profile = body->profile;
-    Box bounds = box_grown(body_bounds(body), profile->knee);
-    if (!body->frame->parent && frames_are_away(world, body->frame, &bounds))
-        return 0;
-    Trace trace = body_trace(world, body);
-    trace.work = SIGHT_WORK;
-    trace.baked_only = true;
-    Sweep shins = {.from = vec2_of(body->feet),
-                   .radius = profile->settings.radius + 0.03,
-                   .low = body->feet.y - profile->knee,
-                   .high = body->feet.y + profile->knee};
-    Ground ground;
-    probe_ground(&trace, &shins, shins.radius, &ground);
-    return ground.surface;
+    const Movement *move = &draft->move;
+    double knee = draft->profile->knee;
+    Box bounds = profile_bounds(draft->profile, move->feet);
+    if (!(before >> 32) && frames_are_away(draft->world, move->frame, &bounds))
+        return move->surface;
+    Trace sight = baked_sight(draft);
+    Ground ground = probe_axis(&sight, vec2_of(move->feet), -ENDLESS, move->feet.y + knee);
+    if (ground.centre_is_floor && (move->stance == STANCE_AIR ||
+                                   ground.centre >= move->feet.y - knee || move->surface == before))
+        return ground.surface;
+    const Frame *site = frame_of_surface(draft->world, move->surface);
+    bool has_left = site->kind == FRAME_BUILDING && move->stance == STANCE_AIR &&
+                    !frame_covers(site, vec2_of(pose_unapply(&site->local, move->feet)));
+    return has_left ? 0 : move->surface;
 }
 
 /* One that drops from an open edge is outside only once it is clear of the outer wall. */
-static bool is_clear_outside(const World *world, const Body *body)
+static bool is_clear_outside(const Draft *draft, SurfaceRef surface)
 {
-    Trace trace = body_trace(world, body);
-    trace.work = SIGHT_WORK;
-    trace.baked_only = true;
-    Obstacle obstacle;
-    return sweep_has_room(&trace, body->profile, body->feet, &obstacle);
+    Trace sight = baked_sight(draft);
+    sight.site = frame_of_surface(draft->world, surface);
+    return probe_has_room(&sight, draft->profile, draft->move.feet, &(Obstacle){0});
 }
 
-void room_follow(World *world, Body *body, SurfaceRef before)
+SurfaceRef location_surface(const Draft *draft, SurfaceRef before)
 {
-    if (world->near_frames.count > 0 && !room_is_known(body)) {
-        body->surface = surface_beneath(world, body, before);
-        if (frame_of_surface(world, before)->kind == FRAME_BUILDING &&
-            body->surface >> 32 != before >> 32 && !body_is_observed(world, body) &&
-            !is_clear_outside(world, body))
-            body->surface = before;
-    }
-    room_announce(world, body, before, body->surface);
+    const World *world = draft->world;
+    const Movement *move = &draft->move;
+    /* A climber or a rider that stands knows its surface, and only a building has an outside. */
+    if (world->near_frames.count == 0 || draft->leaves_surface || move->stance == STANCE_WALKWAY ||
+        (move->frame->parent && move->stance == STANCE_GROUND &&
+         move->surface >> 32 == move->frame->number))
+        return move->surface;
+    SurfaceRef surface = surface_beneath(draft, before);
+    bool stays = frame_of_surface(world, before)->kind == FRAME_BUILDING &&
+                 surface >> 32 != before >> 32 && !draft->jumps &&
+                 !body_is_observed(world, draft->body) && !is_clear_outside(draft, surface);
+    return stays ? before : surface;
+}
+
+SurfaceRef location_floor(const Draft *draft)
+{
+    const Profile *profile = draft->profile;
+    const Movement *move = &draft->move;
+    Box bounds = box_grown(profile_bounds(profile, move->feet), profile->knee);
+    if (!move->frame->parent && draft->when.ms == INFINITY &&
+        frames_are_away(draft->world, move->frame, &bounds))
+        return 0;
+    Trace sight = baked_sight(draft);
+    Sweep shins = {.from = vec2_of(move->feet),
+                   .radius = profile->rim,
+                   .low = move->feet.y - profile->knee,
+                   .high = move->feet.y + profile->knee};
+    Ground ground;
+    probe_ground(&sight, &shins, shins.radius, &ground);
+    return ground.surface;
 }

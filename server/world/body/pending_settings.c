@@ -1,8 +1,11 @@
-/* Changes a body's settings, at once or from a given row on. */
+#include "world/body/pending_settings.h"
+
 #include <stdlib.h>
 
-#include "world/claim/sweep.h"
-#include "world/state/types.h"
+#include "world/body/calls.h"
+#include "world/body/commit.h"
+
+#define MAX_WAITING_CHANGES 32
 
 /* Whether there is room for the body to grow into `next` where it stands. */
 static bool check_room(const World *world, const Body *body, const Profile *next, Error *error)
@@ -14,21 +17,21 @@ static bool check_room(const World *world, const Body *body, const Profile *next
     Trace trace = body_trace(world, body);
     trace.profile = next;
     Obstacle obstacle;
-    Sweep added = {.from = vec2_of(body->feet),
+    Sweep added = {.from = vec2_of(body->move.feet),
                    .radius = wanted->radius - 2 * SKIN,
-                   .low = body->feet.y + (wider ? greater(next->knee, wanted->step) : now->height) +
-                          SKIN,
-                   .high = body->feet.y + wanted->height - SKIN};
+                   .low = body->move.feet.y +
+                          (wider ? greater(next->knee, wanted->step) : now->height) + SKIN,
+                   .high = body->move.feet.y + wanted->height - SKIN};
     /* A body that overlaps a wall by the tolerance, as claims may, can still stand up beside it. */
-    if (!wider && !body->claimed) {
+    if (!wider && !body->move.claimed) {
         Sweep trunk = {.from = added.from,
                        .radius = added.radius,
-                       .low = body->feet.y + body->profile->knee + SKIN,
-                       .high = body->feet.y + body->profile->head};
+                       .low = body->move.feet.y + body->profile->knee + SKIN,
+                       .high = body->move.feet.y + body->profile->head};
         added.radius = greater(probe_gap(&trace, &trunk).distance - SKIN / 2, next->core);
     }
-    if (sweep_has_room(&trace, next, body->feet, &obstacle) &&
-        (body->claimed || !probe_touches(&trace, &added, &obstacle)))
+    if (probe_has_room(&trace, next, body->move.feet, &obstacle) &&
+        (body->move.claimed || !probe_touches(&trace, &added, &obstacle)))
         return true;
     if (wider)
         return FAIL(error, ERROR_BLOCKED,
@@ -38,23 +41,36 @@ static bool check_room(const World *world, const Body *body, const Profile *next
                 wanted->height);
 }
 
-/* Takes over the hold on `next`. */
-static void adopt(const World *world, Body *body, Profile *next)
+/* A setting counts from now on, and never for the flight so far. */
+static void refit_arc(Movement *move, const Profile *old, const Profile *next)
 {
-    Profile *old = body->profile;
-    /* Fill the bank under the old limit, then give it whatever the limit gains. */
-    budget_take_time(&body->budget, old, world->now_ms, 0);
-    body->budget.bank_ms += greater(next->settings.bank_ms - old->settings.bank_ms, 0);
-    body->budget.reserve =
-        lesser(body->budget.reserve, old->reserve) + greater(next->reserve - old->reserve, 0);
-    body->profile = next;
-    body->known = KNOWN_NOTHING;
+    Arc *arc = &move->arc;
+    if (move->stance == STANCE_AIR) {
+        *arc = arc_rebased(arc, old);
+        arc->speed = greater(arc->speed, -next->settings.fall_speed);
+        move->fall = (float)lesser(move->fall, next->settings.fall_speed);
+    } else if (arc->speed <= old->settings.jump_speed) {
+        arc->speed = next->settings.jump_speed;
+        arc->cap = arc->base + next->climb;
+    }
+}
+
+/* Takes over the hold on `next`. */
+static void adopt(World *world, Body *body, Profile *next)
+{
+    const Profile *old = body->profile;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Movement *move = &draft.move;
+    move->budget.bank_ms += greater(next->settings.bank_ms - old->settings.bank_ms, 0);
+    move->budget.reserve =
+        lesser(move->budget.reserve, old->reserve) + greater(next->reserve - old->reserve, 0);
+    move->known = KNOWN_NOTHING;
     if (old->settings.fly && !next->settings.fly)
-        body->air_clock = world->now_ms;
-    if (body->stance != STANCE_AIR)
-        body->arc.speed = greater(next->settings.jump_speed,
-                                  body->arc.speed > old->settings.jump_speed ? body->arc.speed : 0);
-    profile_release(old);
+        move->air_clock = world->now_ms;
+    refit_arc(move, old, next);
+    draft.profile = draft.adopted = next;
+    body_commit(world, body, &draft);
 }
 
 static void drop_first_change(Body *body)
@@ -130,9 +146,7 @@ static bool change_now(World *world, Body *body, const BodySettings *newest,
             profile_release(profiles[--count]);
         return false;
     }
-    BodyMark before = body_mark(body);
     adopt(world, body, profiles[0]);
-    body_moved(world, body, &before, false);
     Profile **next = profiles + 1;
     for (Change *change = body->changes; change; change = change->next) {
         profile_release(change->profile);
@@ -148,10 +162,24 @@ bool body_set(World *world, Id id, const BodySettings *settings, int64_t from_se
         return false;
     Body *body = world_body(world, id);
     world_note_id(world, id);
-    if (from_seq <= 0 || (from_seq <= body->seq && !body->new_epoch))
-        return change_now(world, body, &view.settings, settings, error);
-    Profile *profile = world_profile(world, settings, error);
-    bool ok = profile && queue_change(body, profile, from_seq, error);
-    profile_release(profile);
+    bool ok;
+    if (from_seq <= 0 || (from_seq <= body->seq && !body->new_epoch)) {
+        ok = change_now(world, body, &view.settings, settings, error);
+    } else {
+        Profile *profile = world_profile(world, settings, error);
+        ok = profile && queue_change(body, profile, from_seq, error);
+        profile_release(profile);
+    }
+    if (ok)
+        body->lag_ms = (float)settings->lag_ms;
     return ok;
+}
+
+void body_release(Body *body)
+{
+    while (body->changes)
+        drop_first_change(body);
+    profile_release(body->profile);
+    free(body->impulse);
+    *body = (Body){0};
 }

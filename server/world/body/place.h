@@ -1,11 +1,12 @@
-/* How a body comes to stand where the game puts it. */
+/* How a body comes to be where the game puts it. */
 #ifndef FOOTING_WORLD_BODY_PLACE_H
 #define FOOTING_WORLD_BODY_PLACE_H
 
-#include "world/collide/trace.h"
-#include "world/state/profile.h"
+#include "world/body/draft.h"
 
-/* Moves the feet onto a floor within a step of them, if there is one with room above it. */
-bool spawn_stand(Trace *trace, const Profile *profile, Vec3 *feet, SurfaceRef *surface);
+/* Within a step of a floor it stands on it, and higher up it falls. Fails if there is no room. */
+bool place_body(Draft *draft, Vec3 position, Id parent, Error *error);
+/* Its client starts the fall only on hearing of the place, so its first row starts there too. */
+void place_undo_drop(Draft *draft);
 
 #endif

@@ -9,7 +9,7 @@
 
 typedef struct {
     Trace *trace;
-    const Body *body;
+    const Movement *move;
     const Profile *profile;
     Vec3 from, to;
     double seconds;
@@ -19,19 +19,19 @@ typedef struct {
  * needs no search for support, and so no history of positions has to be kept. */
 static bool is_free_flight(const Hop *hop)
 {
-    const Body *body = hop->body;
-    double pull = hop->profile->gravity * hop->seconds;
-    return body->stance == STANCE_AIR &&
-           hop->to.y - hop->from.y <=
-               (body->velocity.y - pull / 2 + pull * FREE_FALL_SLACK) * hop->seconds;
+    const Movement *move = hop->move;
+    double pull = hop->profile->gravity * hop->seconds,
+           rise = greater(move->velocity.y - pull / 2, -hop->profile->settings.fall_speed);
+    return move->stance == STANCE_AIR &&
+           hop->to.y - hop->from.y <= (rise + pull * FREE_FALL_SLACK) * hop->seconds;
 }
 
 /* The lowest that the body can have touched down and still be back at the row's end in time. */
 static double deepest_bounce(const Hop *hop)
 {
     const Profile *profile = hop->profile;
-    Arc drop = arc_thrown(hop->from.y, lesser(hop->body->velocity.y, 0));
-    Arc jump = arc_thrown(0, profile->settings.jump_speed);
+    Arc drop = arc_thrown(profile, hop->from.y, lesser(hop->move->velocity.y, 0));
+    Arc jump = arc_thrown(profile, 0, profile->settings.jump_speed);
     double deepest = INFINITY, part = hop->seconds / 4,
            rising = jump.speed / greater(profile->gravity, 1e-9);
     for (int i = 0; i < 4; i++) {
@@ -64,8 +64,22 @@ static bool outruns_a_jump(const Hop *hop, const Arc *arc)
            arc_rise(arc, hop->profile, arc_late_time(arc)) > hop->profile->settings.jump_speed;
 }
 
+/* It may not have touched at all, so a jump that is still rising keeps its height, and its cap. */
+static Arc relaunched(const Profile *profile, const Arc *arc, double floor, double highest)
+{
+    Arc next = arc_launch(profile, floor);
+    /* What is left of a jump is less than a whole one from where that has got to. */
+    double base = lesser(arc->base, highest) -
+                  greater(profile_apex(profile, next.speed) - profile_apex(profile, arc->speed), 0);
+    if (!is_falling(arc, profile) && base > floor) {
+        next.base = base;
+        next.cap = greater(next.cap, lesser(arc->cap, next.base + profile->climb));
+    }
+    return next;
+}
+
 /* The arc at the row's end, given whatever the body may have touched on the way there. */
-static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
+static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
 {
     const Profile *profile = hop->profile;
     double run = vec3_distance(hop->to, hop->from), highest = greater(hop->from.y, hop->to.y);
@@ -87,12 +101,11 @@ static Arc follow_supports(const Hop *hop, Arc arc, bool *slid)
         if (support.kind == SUPPORT_FIRM && support.height > arc_landing(&then, profile))
             continue;
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
-            /* It may not have touched at all, so a jump that is still rising keeps its height. */
-            double kept = is_falling(&then, profile) ? -INFINITY : lesser(arc.base, highest);
-            arc = arc_launch(greater(support.height, kept), profile->settings.jump_speed);
+            arc = relaunched(profile, &then, support.height, highest);
+            flight->touched = support.height;
             arc.longest = since = time;
-        } else if (support.kind == SUPPORT_STEEP) {
-            *slid = true;
+        } else if (support.kind == SUPPORT_LOOSE) {
+            flight->slid = true;
             if (!outruns_a_jump(hop, &then) &&
                 lesser(level, hop->from.y) <= arc_landing(&then, profile)) {
                 arc = arc_braked(&then, profile, lesser(highest, arc_ceiling(&then, profile)));
@@ -112,7 +125,8 @@ static bool stands(const Hop *hop, const Arc *arc, Support support, Flight *flig
         outruns_a_jump(hop, arc))
         return false;
     flight->support = support;
-    flight->arc = arc_launch(support.height, profile->settings.jump_speed);
+    flight->arc = arc_launch(profile, support.height);
+    flight->hangs = false;
     return true;
 }
 
@@ -125,7 +139,7 @@ static Support support_at_end(const Hop *hop, const Arc *arc)
 static Flight judge_from(const Hop *hop, Arc start, Support below)
 {
     const Profile *profile = hop->profile;
-    Flight flight = {.arc = arc_after(start, hop->seconds)};
+    Flight flight = {.arc = arc_after(start, hop->seconds), .touched = -INFINITY};
     Arc arc = flight.arc;
     if (stands(hop, &arc, below, &flight))
         return flight;
@@ -133,7 +147,8 @@ static Flight judge_from(const Hop *hop, Arc start, Support below)
         return flight;
     if (stands(hop, &arc, support_at_end(hop, &arc), &flight))
         return flight;
-    arc = flight.arc = follow_supports(hop, start, &flight.slid);
+    flight.hangs = true;
+    arc = flight.arc = follow_supports(hop, start, &flight);
     if (stands(hop, &arc, below, &flight))
         return flight;
     flight.excess = greater(hop->to.y - arc_ceiling(&arc, profile), 0);
@@ -142,17 +157,21 @@ static Flight judge_from(const Hop *hop, Arc start, Support below)
     return flight;
 }
 
-Flight flight_judge(Trace *trace, const Body *body, Vec3 to, double seconds, const Ground *axis,
-                    double lift)
+Flight flight_search(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
 {
-    Hop hop = {trace, body, body->profile, body->feet, to, seconds};
+    const Arc *arc = &draft->move.arc;
+    Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
     Support below = support_on_axis(axis);
-    Flight flight = judge_from(&hop, body->arc, below);
+    Flight flight = judge_from(&hop, *arc, below);
     if (flight.excess == 0 || lift == 0)
         return flight;
     /* Nobody knows when the client felt the push, so it is spent on the first row that needs it. */
-    double rise = greater(arc_rise(&body->arc, hop.profile, arc_late_time(&body->arc)), 0);
-    flight = judge_from(&hop, arc_launch(hop.from.y, rise + lift), below);
+    double room = greater(arc_apex(arc, hop.profile) - hop.from.y, 0),
+           rise = clamp(arc_rise(arc, hop.profile, arc_late_time(arc)), 0,
+                        sqrt(2 * hop.profile->gravity * room));
+    Arc lifted = arc_thrown(hop.profile, hop.from.y, rise + lift);
+    lifted.shortest = -LAUNCH_DOUBT;
+    flight = judge_from(&hop, lifted, below);
     flight.lifted = flight.excess == 0;
     return flight;
 }

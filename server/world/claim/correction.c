@@ -1,126 +1,178 @@
-#include "world/claim/correction.h"
-
+/* What a refused claim leads to: the body goes to where it could honestly have been, and the fault
+ * is explained. */
+#include "world/body/impulse.h"
+#include "world/claim/claim.h"
 #include "world/claim/sweep.h"
 #include "world/move/walk.h"
 
+/* What pushes add to its own distance. A slope adds none, since the mover does its own sliding. */
+static double given(const Claim *claim)
+{
+    return greater(claim->run - claim->own - vec2_length(claim->slide), 0);
+}
+
 /* How far across the body goes. One that was too fast keeps some reserve, so that the honest rows
  * after the correction aren't corrected too. */
-static double travel(const Body *body, const Claim *claim)
+static double travel(const Claim *claim)
 {
     if (claim->verdict != VERDICT_TOO_FAST)
-        return claim->run;
-    double honest = lesser(body->profile->settings.speed * claim->seconds, claim->distance / 2);
-    return lesser(claim->run, honest + claim->extra);
+        return claim->own + given(claim);
+    const Draft *draft = claim->draft;
+    double honest = lesser(draft->profile->settings.speed * draft->seconds, claim->distance / 2);
+    return lesser(claim->own, honest) + given(claim);
 }
 
-/* The upward speed with which it starts the row: the claim's own, as far as the arc allows. */
-static double first_rise(const Body *body, const Claim *claim)
+static void spend_distance(const Claim *claim, double travelled)
 {
-    const Profile *profile = body->profile;
-    double climb = claim->goal.y - body->feet.y, seconds = greater(claim->seconds, 1e-3);
-    if (profile->settings.fly)
-        return climb / seconds;
-    if (body->stance == STANCE_WALKWAY)
-        return 0;
-    double most = arc_rise(&body->arc, profile, arc_late_time(&body->arc));
-    double claimed = climb / seconds + profile->gravity * seconds / 2;
-    bool plausible = claim->rule != RULE_HEIGHT && claim->rule != RULE_FALL &&
-                     claim->flight.excess == 0 && claimed <= most + 1;
-    if (body->stance == STANCE_AIR)
-        return lesser(plausible ? greater(claimed, -body->plunge.speed) : body->velocity.y, most);
-    bool jumped = plausible && climb > profile->hover && claim->flight.support.kind != SUPPORT_FIRM;
-    return jumped ? lesser(claimed, most) : 0;
+    double own = greater(travelled - given(claim), 0);
+    claim->draft->move.budget.reserve = greater(claim->distance - own, 0);
 }
 
-/* Keeps an airborne mover under the arc, where a client that carries on from it stays. */
-static void hold_under(Mover *mover, const Arc *arc)
+static Mover walk_toward(Trace *trace, const Claim *claim, double distance)
 {
-    double time = arc_late_time(arc), rise = arc_rise(arc, mover->profile, time);
-    if (mover->grounded || mover->profile->settings.fly)
-        return;
-    double room = greater(arc_apex(arc, mover->profile) - mover->feet.y, 0);
-    mover->rise = lesser(lesser(mover->rise, rise), sqrt(2 * mover->gravity * room));
-    double above = mover->feet.y - (rise < 0 ? arc_height(arc, mover->profile, time)
-                                             : arc_apex(arc, mover->profile));
-    if (above > 0)
-        mover_drop(mover, above);
-}
-
-static Mover walk_toward(Trace *trace, const Body *body, const Claim *claim, double distance)
-{
+    Draft *draft = claim->draft;
     Mover mover;
-    walk_begin(&mover, trace, body);
-    double rise = first_rise(body, claim);
-    if (!mover.grounded)
-        mover.rise = rise;
-    else if (rise > 0)
-        mover_jump(&mover, rise);
+    walk_begin(&mover, trace, draft);
+    claim->height_rule->steer(claim, &mover);
     /* A row with no time in it can still spend the reserve. */
-    double seconds = greater(claim->seconds, 1e-6);
-    Vec2 way = vec2_of(vec3_sub(claim->goal, body->feet));
+    double seconds = greater(draft->seconds, 1e-6);
+    Vec2 way = vec2_of(vec3_sub(claim->goal, draft->move.feet));
     mover_advance(&mover, vec2_scale(way, distance / greater(claim->run, SKIN) / seconds), seconds);
+    claim->height_rule->restrain(claim, &mover);
     return mover;
 }
 
-void correction_apply(World *world, Body *body, const Claim *claim)
+/* A slide may round a corner, but the others must never see the body cross one. */
+static Mover walk_in_sight(Trace *trace, const Claim *claim)
 {
-    const Profile *profile = body->profile;
-    Arc arc = arc_after(body->arc, claim->seconds);
-    /* Work of its own, since the claim may have failed by running out. */
-    Trace trace = body_trace(world, body);
-    trace.bodies = claim->trace.bodies;
-    Mover mover, still = {.feet = body->feet,
-                          .rise = body->velocity.y,
-                          .grounded = body->stance != STANCE_AIR,
-                          .surface = body->surface};
-    /* A slide may round a corner, but the others must never see the body cross one. */
     static const double shares[] = {1, 0.4, 0};
+    const Draft *draft = claim->draft;
+    const Movement *move = &draft->move;
+    Vec3 from = move->feet;
     for (size_t i = 0; i < COUNT_OF(shares); i++) {
-        mover = walk_toward(&trace, body, claim, travel(body, claim) * shares[i]);
-        if (mover.impact == 0 && body->stance == STANCE_AIR)
-            hold_under(&mover, &arc);
-        Trace sight = body_trace(world, body);
-        sight.work = SIGHT_WORK;
-        if (!sweep_crosses(&sight, profile, body->feet, mover.feet))
-            break;
-        mover = still;
+        Mover mover = walk_toward(trace, claim, travel(claim) * shares[i]);
+        Trace sight = draft_sight(draft);
+        sight.split = SPLIT_OWN;
+        if (!probe_crosses(&sight, draft->profile, from, mover.feet))
+            return mover;
     }
-    Vec3 moved = vec3_sub(mover.feet, body->feet);
-    bool was_airborne = body->stance == STANCE_AIR;
-    Plunge plunge = body->plunge;
-    plunge_spend(&plunge, profile, claim->seconds, -moved.y, false);
-    budget_spend(&body->budget, claim->distance,
-                 greater(vec2_length(vec2_of(moved)) - claim->extra, 0));
-    walk_end(world, body, &mover, greater(claim->seconds, 1e-3));
-    body_restart_flight(body);
-    /* Being corrected must not buy fresh slack, up or down. */
-    if (was_airborne && !mover.grounded && mover.impact == 0 && !profile->settings.fly) {
-        body->arc = arc;
-        body->plunge = (Plunge){greater(plunge.speed, -mover.rise), greater(plunge.reserve, 0)};
-    }
-    if (profile->settings.fly)
-        body->plunge.reserve = clamp(claim->climb - fabs(moved.y), 0, profile->reserve);
-    if (claim->impulse)
-        impulse_follow(body, moved, claim->seconds, mover.blocked);
-    body_raise_epoch(body);
+    return (Mover){.feet = move->feet,
+                   .rise = move->velocity.y,
+                   .grounded = move->stance == STANCE_GROUND,
+                   .surface = move->surface};
 }
 
-void correction_waive(World *world, Body *body, const Claim *claim, Vec3 claimed)
+/* The reserve may have taken it faster than its client could carry on. */
+static void limit_velocity(const Claim *claim)
 {
-    const Profile *profile = body->profile;
-    Trace trace = body_trace(world, body);
-    Support support = support_find(&trace, profile, footing_at(claimed), INFINITY);
-    Vec3 moved = vec3_sub(claimed, body->feet);
-    double seconds = greater(claim->seconds, 1e-3), fastest = profile->settings.jump_speed;
-    budget_spend(&body->budget, claim->distance, greater(travel(body, claim) - claim->extra, 0));
-    body->velocity =
-        vec2_at(vec2_scale(vec2_of(moved), 1 / seconds),
-                support.kind == SUPPORT_FIRM
-                    ? 0
-                    : clamp(moved.y / seconds, -profile->settings.fall_speed, fastest));
-    body->claimed = true;
-    body_arrive(world, body, claimed, support.kind == SUPPORT_FIRM, 0);
-    body_restart_flight(body);
-    if (claim->impulse)
-        impulse_follow(body, moved, claim->seconds, false);
+    Draft *draft = claim->draft;
+    Vec3 *velocity = &draft->move.velocity;
+    double speed = vec2_length(vec2_of(*velocity)),
+           most = draft->profile->settings.speed +
+                  given(claim) / SPEED_SLACK / greater(draft->seconds, 1e-3);
+    if (speed > most)
+        *velocity = vec2_at(vec2_scale(vec2_of(*velocity), most / speed), velocity->y);
+}
+
+static void correct(const Claim *claim)
+{
+    Draft *draft = claim->draft;
+    /* Work of its own, since the claim may have failed by running out. */
+    Trace trace = draft_trace(draft);
+    trace.bodies = claim->trace.bodies;
+    Mover mover = walk_in_sight(&trace, claim);
+    Vec3 moved = vec3_sub(mover.feet, draft->move.feet);
+    FallBound bound = draft->move.fall_bound;
+    spend_distance(claim, vec2_length(vec2_of(moved)));
+    walk_end_under_cap(draft, &mover, draft->seconds);
+    /* A flyer's reserve for climbing comes back no more than a flight's does. */
+    draft->move.fall_bound.reserve =
+        draft->profile->settings.fly ? bound.reserve : draft->move.fall_bound.reserve;
+    limit_velocity(claim);
+    if (draft_impulse(draft))
+        impulse_follow(draft, moved, mover.blocked);
+    draft->raises_epoch = true;
+}
+
+/* For observe mode: the body goes where it claimed, and is judged afresh from there. */
+static void waive(const Claim *claim)
+{
+    Draft *draft = claim->draft;
+    const BodySettings *settings = &draft->profile->settings;
+    Movement *move = &draft->move;
+    Trace trace = draft_trace(draft);
+    bool grounded =
+        support_find(&trace, draft->profile, footing_at(draft->vector), INFINITY).kind ==
+        SUPPORT_FIRM;
+    Vec3 moved = vec3_sub(draft->vector, move->feet);
+    double seconds = greater(draft->seconds, 1e-3);
+    spend_distance(claim, travel(claim));
+    move->velocity = vec2_at(
+        vec2_scale(vec2_of(moved), 1 / seconds),
+        grounded ? 0 : clamp(moved.y / seconds, -settings->fall_speed, settings->jump_speed));
+    move->fall = (float)fall_speed_after(draft->profile, move->fall, -moved.y);
+    move->claimed = true;
+    draft_arrive(draft, draft->vector, grounded);
+    draft_restart_bounds(draft);
+    if (draft_impulse(draft))
+        impulse_follow(draft, moved, false);
+}
+
+static bool was_stopped(const Claim *claim)
+{
+    return claim->verdict == VERDICT_WALL || claim->verdict == VERDICT_ENVELOPE;
+}
+
+static Event explain(const Claim *claim)
+{
+    const Draft *draft = claim->draft;
+    Event event = {.rule =
+                       claim->rule == RULE_SPEED && draft->short_of_time ? RULE_TIME : claim->rule,
+                   .verdict = claim->verdict,
+                   .amount = claim->excess,
+                   .claimed = frame_to_world(draft->move.frame, draft->vector)};
+    if (!was_stopped(claim))
+        return event;
+    event.surface = (uint32_t)claim->obstacle.surface;
+    event.other = claim->obstacle.id;
+    if (event.amount == 0) {
+        Trace sight = draft_sight(draft);
+        sight.bodies = claim->trace.bodies;
+        event.amount = vec3_distance(
+            sweep_last_clear(&sight, draft->profile, draft->move.feet, claim->goal), draft->vector);
+    }
+    return event;
+}
+
+/* Players see the world late. So running into another, or into something that has only just come
+ * there, is nobody's fault. */
+static bool was_surprised(const Draft *draft, Id other)
+{
+    const Object *object = world_object(draft->world, other);
+    const Frame *frame = frame_find(draft->world, other);
+    if (frame && frame_is_within(draft->move.frame, frame) && !frame->lift)
+        return false;
+    return world_body(draft->world, other) ||
+           (object && object->changed_ms > draft->move.earliest_ms) ||
+           (frame && frame->changed_ms > draft->move.earliest_ms);
+}
+
+void claim_refuse(Claim *claim)
+{
+    Draft *draft = claim->draft;
+    draft->verdict = claim->verdict;
+    /* Its correction pushes a crate that was too heavy for the claim, as a walk would. Any other
+     * refused row moves nothing. */
+    if (claim->verdict != VERDICT_ENVELOPE || claim->obstacle.id != draft->contact)
+        draft->push_count = 0;
+    if (draft->tentative)
+        return;
+    if (claim->verdict == VERDICT_ENVELOPE)
+        draft->contact = claim->obstacle.id;
+    Event event = explain(claim);
+    draft_report(draft, event, was_surprised(draft, event.other));
+    if (body_is_observed(draft->world, draft->body))
+        waive(claim);
+    else
+        correct(claim);
 }

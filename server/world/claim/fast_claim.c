@@ -1,10 +1,7 @@
 #include "world/claim/fast_claim.h"
 
 #include "geometry/simd.h"
-#include "world/claim/claim.h"
-#include "world/claim/sweep.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
 
 typedef struct {
     const World *world;
@@ -23,7 +20,8 @@ static bool passes_body(void *context, uint32_t slot)
 {
     const Passing *passing = context;
     const Body *other = &passing->world->bodies.items[slot];
-    Vec2 apart = vec2_sub(vec2_of(other->feet), passing->core->from), delta = passing->core->delta;
+    Vec2 apart = vec2_sub(vec2_of(other->move.feet), passing->core->from),
+         delta = passing->core->delta;
     double t = clamp(vec2_dot(apart, delta) / greater(vec2_dot(delta, delta), 1e-30), 0, 1);
     double reach = passing->core->radius + other->profile->settings.radius;
     apart = vec2_sub(apart, vec2_scale(delta, t));
@@ -35,14 +33,14 @@ static bool passes_objects(Passing *passing, Box box)
     const BodySettings *settings = &passing->body->profile->settings;
     Vec3 margin = {settings->radius, settings->height, settings->radius};
     passing->box = (Box){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
-    return broad_phase_scan(&passing->world->near_objects, passing->body->frame->number,
+    return broad_phase_scan(&passing->world->near_objects, passing->body->move.frame->number,
                             &passing->box, passes_object, passing, &(long){SIGHT_WORK});
 }
 
 static bool passes_bodies(Passing *passing, const Box *box)
 {
     const World *world = passing->world;
-    uint32_t frame = passing->body->frame->number;
+    uint32_t frame = passing->body->move.frame->number;
     BroadPhaseList list;
     if (!broad_phase_list(&world->near_bodies, frame, box,
                           (uint32_t)(passing->body - world->bodies.items), &list))
@@ -54,34 +52,31 @@ static bool passes_bodies(Passing *passing, const Box *box)
     return true;
 }
 
-bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row)
+bool fast_claim_meets_nobody(const Draft *draft)
 {
-    Sweep core = fast_claim_core(body->profile, vec2_of(body->feet), row->vector);
+    const World *world = draft->world;
+    Sweep core = fast_claim_core(draft->profile, vec2_of(draft->move.feet), draft->vector);
     Box box = sweep_bounds(&core);
-    Passing passing = {.world = world, .body = body, .core = &core};
+    Passing passing = {.world = world, .body = draft->body, .core = &core};
     return (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
-           (!body->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
+           (!draft->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }
 
-bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row)
+bool fast_claim_is_far_from_frames(const Draft *draft)
 {
-    if (body->surface >> 32 != body->frame->number)
+    const Movement *move = &draft->move;
+    if (move->surface >> 32 != move->frame->number)
         return false;
-    if (frame_is_shut_in(body->frame))
+    if (frame_is_shut_in(move->frame))
         return true;
-    const BodySettings *settings = &body->profile->settings;
-    Sweep core = fast_claim_core(body->profile, vec2_of(body->feet), row->vector);
+    const BodySettings *settings = &draft->profile->settings;
+    Sweep core = fast_claim_core(draft->profile, vec2_of(move->feet), draft->vector);
     Box wide = box_grown(sweep_bounds(&core), greater(settings->height, settings->radius));
-    return frames_are_away(world, body->frame, &wide);
+    return frames_are_away(draft->world, move->frame, &wide);
 }
 
-bool fast_claim_accepts_flight(World *world, Body *body, const Row *row, double seconds,
-                               StepHit hit)
+bool fast_claim_flies_alone(const Draft *draft)
 {
-    bool is_floor = hit.flags & FACE_FLOOR;
-    Ground axis = {.centre = hit.height,
-                   .centre_is_floor = is_floor,
-                   .surface = is_floor ? surface_ref(body->frame, hit.surface) : 0};
-    return !body->frame->parent && !fast_claim_is_idle(body, row->vector) &&
-           claim_accepts_clear_way(world, body, row->vector, seconds, &axis);
+    return !draft->move.frame->parent &&
+           !vehicle_moving_near(draft->world, draft->move.feet, draft->world->now_ms - HISTORY_MS);
 }

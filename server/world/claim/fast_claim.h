@@ -1,21 +1,20 @@
-/* The short way through the claim rules for the usual row: a short step whose way is clear,
- * with nothing else going on. It only ever accepts, and only what the full rules would, leaving the
- * body exactly as they would. */
+/* Most claims are short steps on open floor. For these, a cached list of nearby faces says that the
+ * way is clear and what is underfoot. The rules and the commit are those of any other claim. */
 #ifndef FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 #define FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 
 #include "space/grid/step_query.h"
-#include "world/state/types.h"
+#include "world/claim/claim.h"
 
 /* The point by which a claim's cursor is found. */
-static inline Vec3 fast_claim_lowest(const Body *body, Vec3 to)
+static inline Vec3 fast_claim_lowest(const Profile *profile, Vec3 to)
 {
-    return vec3_raised(to, -body->profile->hover);
+    return vec3_raised(to, -profile->hover);
 }
 
-static inline bool fast_claim_is_idle(const Body *body, Vec3 to)
+static inline bool fast_claim_is_idle(const Movement *move, Vec3 to)
 {
-    return body->known == KNOWN_IDLE && vec3_equal(to, body->feet);
+    return move->known == KNOWN_IDLE && vec3_equal(to, move->feet);
 }
 
 INLINE Sweep fast_claim_core(const Profile *profile, Vec2 from, Vec3 to)
@@ -25,89 +24,63 @@ INLINE Sweep fast_claim_core(const Profile *profile, Vec2 from, Vec3 to)
 }
 
 /* Whether no object is even near, and no body that would count is in the way. */
-bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row);
+bool fast_claim_meets_nobody(const Draft *draft);
 /* Whether it is on its frame's own ground, with no other frame or doorway near. */
-bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row);
-/* A jump, a fall or an edge: the way is known to be clear, and the rest is for the full rules. */
-bool fast_claim_accepts_flight(World *world, Body *body, const Row *row, double seconds,
-                               StepHit hit);
+bool fast_claim_is_far_from_frames(const Draft *draft);
+/* Whether a flight that ends there can concern no other frame. */
+bool fast_claim_flies_alone(const Draft *draft);
 
-/* Whether the full rules would test its way as one piece, with nothing else going on. */
-INLINE bool fast_claim_is_short(const Body *body, Vec3 step)
+/* Whether the full search would test its way as one piece, on foot. */
+INLINE bool fast_claim_is_short(const Draft *draft, Vec3 step)
 {
-    const Profile *profile = body->profile;
-    return body->stance != STANCE_WALKWAY && !body->impulse && !profile->settings.fly &&
+    const Profile *profile = draft->profile;
+    return draft->move.stance != STANCE_WALKWAY && !profile->settings.fly &&
            fabs(step.y) <= profile->piece_rise &&
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
-/* Whether it is also within every budget, from the ground, without drawing on anything special. */
-INLINE bool fast_claim_is_modest(const Body *body, Vec3 step, double spare, double seconds)
-{
-    const Profile *profile = body->profile;
-    return body->stance == STANCE_GROUND && body->arc.cap == INFINITY && body->arc.longest == 0 &&
-           body->arc.speed <= profile->settings.jump_speed && spare >= 0 &&
-           -step.y <= body->plunge.reserve &&
-           body->feet.y + step.y < body->arc.base + profile->landing && seconds < LAUNCH_DOUBT;
-}
-
-/* A body that stays where it was knows the answer. */
-INLINE StepHit fast_claim_ask(const Body *body, Vec3 to, const FloorCursor *cursor,
-                              StepQueryMethod *judge)
-{
-    if (fast_claim_is_idle(body, to))
-        return (StepHit){.height = body->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
-    StepQuery query = {body->frame->space, fast_claim_core(body->profile, vec2_of(body->feet), to),
-                       vec2_of(to), fast_claim_lowest(body, to).y};
-    return judge(&query, cursor);
-}
-
 /* Whether the way is clear, and a face under it is an ordinary one that it hasn't sunk into. */
-INLINE bool fast_claim_is_plain(const World *world, const Body *body, StepHit hit, double feet)
+INLINE bool fast_claim_is_plain(const Draft *draft, StepHit hit)
 {
-    return hit.height <= feet + body->profile->sunk && !(hit.flags & (FACE_WALKWAY | FACE_OUTER)) &&
+    return hit.height <= draft->vector.y + draft->profile->sunk &&
+           !(hit.flags & (FACE_WALKWAY | FACE_OUTER)) &&
            (hit.flags >> FACE_OWNER_SHIFT == 0 ||
-            face_stops(world->level, hit.flags, &body->profile->settings));
+            face_stops(draft->world->level, hit.flags, draft->profile));
 }
 
-INLINE void fast_claim_arrive(const World *world, Body *body, Vec3 to, StepHit hit, double seconds)
+/* Accepts the claim, or leaves the draft to the full search. `cursor` was found for this claim,
+ * perhaps while the body was elsewhere. */
+INLINE bool fast_claim_accepts(Draft *draft, const FloorCursor *cursor, StepQueryMethod *ask)
 {
-    const Profile *profile = body->profile;
-    Vec3 step = vec3_sub(to, body->feet);
-    plunge_spend(&body->plunge, profile, seconds, -step.y, true);
-    body->velocity = vec2_at(vec2_scale(vec2_of(step), 1 / greater(seconds, 1e-3)), 0);
-    body->arc = arc_launch(hit.height, profile->settings.jump_speed);
-    body->known = fabs(step.x) + fabs(step.y) + fabs(step.z) > 0 ? KNOWN_NOTHING : KNOWN_IDLE;
-    body->feet = to;
-    body->peak = to.y;
-    body->air_clock = world->now_ms;
-    body->claimed = true;
-    body->touching = 0;
-    if (hit.surface != 0)
-        body->surface = surface_ref(body->frame, hit.surface);
-}
-
-/* Accepts the claim, or changes nothing and leaves it to the full rules. `cursor` was found for
- * this claim, perhaps while the body was elsewhere. */
-INLINE bool fast_claim_accepts(World *world, Body *body, const Row *row, double seconds,
-                               const FloorCursor *cursor, StepQueryMethod *judge)
-{
-    const Profile *profile = body->profile;
-    if (!fast_claim_is_short(body, vec3_sub(row->vector, body->feet)) ||
-        (world->near_frames.count > 0 && !fast_claim_is_far_from_frames(world, body, row)))
+    const World *world = draft->world;
+    const Profile *profile = draft->profile;
+    Movement *move = &draft->move;
+    Vec3 to = draft->vector;
+    bool has_frames = world->near_frames.count > 0, stays = vec3_equal(to, move->feet);
+    if (!fast_claim_is_short(draft, vec3_sub(to, move->feet)) ||
+        (has_frames && !fast_claim_is_far_from_frames(draft)))
         return false;
-    StepHit hit = fast_claim_ask(body, row->vector, cursor, judge);
-    if (!fast_claim_is_plain(world, body, hit, row->vector.y) ||
+    StepHit hit = {.height = move->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
+    if (!(stays && move->known == KNOWN_IDLE))
+        hit =
+            ask(&(StepQuery){move->frame->space, fast_claim_core(profile, vec2_of(move->feet), to),
+                             vec2_of(to), fast_claim_lowest(profile, to).y},
+                cursor);
+    bool is_floor = hit.flags & FACE_FLOOR;
+    if (!fast_claim_is_plain(draft, hit) ||
         ((world->near_objects.count > 0 || profile->settings.claims_hit_bodies) &&
-         !fast_claim_meets_nobody(world, body, row)))
+         !fast_claim_meets_nobody(draft)) ||
+        (has_frames && !is_floor && !fast_claim_flies_alone(draft)))
         return false;
-    Vec3 step = vec3_sub(row->vector, body->feet);
-    double run = vec2_length(vec2_of(step)),
-           distance = budget_distance(&body->budget, profile, seconds);
-    if (!(hit.flags & FACE_FLOOR) || !fast_claim_is_modest(body, step, distance - run, seconds))
-        return fast_claim_accepts_flight(world, body, row, seconds, hit);
-    budget_spend(&body->budget, distance, run);
-    fast_claim_arrive(world, body, row->vector, hit, seconds);
+    Ground axis;
+    axis.centre = hit.height;
+    axis.centre_is_floor = is_floor;
+    axis.surface = is_floor ? surface_ref(move->frame, hit.surface) : 0;
+    if (!claim_clear_way(draft, &axis))
+        return false;
+    if (stays && is_floor && move->stance == STANCE_GROUND && move->arc.base == hit.height)
+        move->known = KNOWN_IDLE;
+    draft->in_the_open = true;
     return true;
 }
 

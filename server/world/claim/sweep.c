@@ -1,7 +1,6 @@
 #include "world/claim/sweep.h"
 
 #include "base/array.h"
-#include "world/state/types.h"
 
 static bool core_touches(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double low,
                          double high, Obstacle *obstacle)
@@ -9,11 +8,6 @@ static bool core_touches(Trace *trace, const Profile *profile, Vec3 from, Vec3 t
     Sweep sweep = {vec2_of(from), vec2_of(vec3_sub(to, from)), profile->core, low + profile->knee,
                    high + profile->head};
     return probe_touches(trace, &sweep, obstacle);
-}
-
-bool sweep_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle)
-{
-    return !core_touches(trace, profile, feet, feet, feet.y, feet.y, obstacle);
 }
 
 /* Each piece is tested in the slab that both its ends share, which lets a step or a ledge by. */
@@ -42,16 +36,10 @@ Vec3 sweep_last_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
         Vec3 middle = vec3_lerp(from, to, 0.5);
         Obstacle obstacle;
         bool clear = leg_is_clear(trace, profile, from, middle, &obstacle) &&
-                     sweep_has_room(trace, profile, middle, &obstacle);
+                     probe_has_room(trace, profile, middle, &obstacle);
         *(clear ? &from : &to) = middle;
     }
     return from;
-}
-
-bool sweep_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
-{
-    double half = profile->settings.height / 2;
-    return probe_line(trace, vec3_raised(from, half), vec3_raised(to, half));
 }
 
 /* Where a path may turn: its share of the way across and of the way up or down, then a move to the
@@ -77,7 +65,7 @@ static bool has_bent_way(Trace *trace, const Profile *profile, Vec3 from, Vec3 t
             from, vec2_at(out, (to.y - from.y) * BENDS[i].up + profile->knee * BENDS[i].over));
         Obstacle ignored;
         if (vec2_length(out) + vec2_length(vec2_sub(run, out)) <= longest + SKIN &&
-            sweep_has_room(trace, profile, bend, &ignored) &&
+            probe_has_room(trace, profile, bend, &ignored) &&
             leg_is_clear(trace, profile, from, bend, &ignored) &&
             leg_is_clear(trace, profile, bend, to, &ignored))
             return true;
@@ -85,26 +73,19 @@ static bool has_bent_way(Trace *trace, const Profile *profile, Vec3 from, Vec3 t
     return false;
 }
 
-static bool is_vehicle(const Frame *frame)
+static bool overlaps(Trace *trace, const Profile *profile, Vec3 feet)
 {
-    return frame && frame->kind == FRAME_VEHICLE;
+    return !probe_has_room(trace, profile, feet, &(Obstacle){0}) && !trace_spent(trace);
 }
 
-bool sweep_was_run_into(Trace *trace, const Profile *profile, Vec3 from)
-{
-    Obstacle obstacle = {0};
-    return trace->world->frame_counts[FRAME_VEHICLE] > 0 &&
-           !sweep_has_room(trace, profile, from, &obstacle) &&
-           (is_vehicle(trace->frame) || is_vehicle(frame_find(trace->world, obstacle.id)));
-}
-
-/* The way from a place that was run into is judged from a radius on, or from less for a thin core,
- * which would otherwise hop a rail that it had not even touched. */
+/* Something may have come upon a body since its last row, as a doorpost does at a vehicle's door.
+ * The way out is then judged from a radius on, or from less for a thin core, which would otherwise
+ * hop a rail that it had not even touched. */
 static bool leaves_an_overlap(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
 {
     double unjudged = lesser(profile->settings.radius, 1.5 * profile->core);
     double share = unjudged / greater(vec3_distance(from, to), SKIN);
-    return sweep_was_run_into(trace, profile, from) &&
+    return overlaps(trace, profile, from) &&
            leg_is_clear(trace, profile, vec3_lerp(from, to, lesser(share, 1)), to, &(Obstacle){0});
 }
 
@@ -118,13 +99,13 @@ bool sweep_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, do
         !core_touches(trace, profile, from, to, to.y, to.y, obstacle))
         return true;
     if (leg_is_clear(trace, profile, from, to, obstacle))
-        return sweep_has_room(trace, profile, to, obstacle);
-    /* Its player sees that late, and may not have moved at all. */
+        return probe_has_room(trace, profile, to, obstacle);
+    /* Its player sees what came upon it late, and may not have moved at all. */
     if (vec3_equal(from, to))
-        return sweep_was_run_into(trace, profile, from);
+        return overlaps(trace, profile, from);
     Obstacle ignored;
-    return sweep_has_room(trace, profile, to, &ignored) &&
-           !sweep_crosses(trace, profile, from, to) &&
+    return probe_has_room(trace, profile, to, &ignored) &&
+           !probe_crosses(trace, profile, from, to) &&
            (has_bent_way(trace, profile, from, to, longest) ||
             leaves_an_overlap(trace, profile, from, to));
 }

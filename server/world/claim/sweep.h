@@ -5,13 +5,6 @@
 #define FOOTING_WORLD_CLAIM_SWEEP_H
 
 #include "world/collide/probe.h"
-#include "world/state/profile.h"
-
-/* What a row may spend on each look along a line, beside its own work. */
-#define SIGHT_WORK (ROW_WORK / 8)
-
-/* Whether the core is clear where it stands. */
-bool sweep_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle);
 
 /* Whether there is a clear way, and room at its end. Where the straight one is blocked, a bent one
  * counts if it is no longer than `longest` across and the centre can still see along the straight.
@@ -21,12 +14,5 @@ bool sweep_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, do
 
 /* About the furthest that the core gets along a straight way that is blocked. */
 Vec3 sweep_last_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to);
-
-/* Whether the straight line between the body's two centres crosses anything. */
-bool sweep_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to);
-
-/* Nobody is pushed at a vehicle's door. So since the last row, a doorpost may have run into the
- * place where the body was, or the vehicle have carried that place into something outside. */
-bool sweep_was_run_into(Trace *trace, const Profile *profile, Vec3 from);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include <limits.h>
 
-#include "world/state/types.h"
-
 static bool misses(void *context, const Triangle *piece)
 {
     double height;

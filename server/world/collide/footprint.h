@@ -3,7 +3,13 @@
 #ifndef FOOTING_WORLD_COLLIDE_FOOTPRINT_H
 #define FOOTING_WORLD_COLLIDE_FOOTPRINT_H
 
-#include "world/frame/frame.h"
+#include "world/state/lookup.h"
+
+/* From outside, the walls of what moves reach this far above its floors, in metres. */
+#define WALL_HEIGHT 2.5
+
+/* How far from a vehicle's way in a row may start and still pass its envelope, in metres. */
+#define GANGWAY 1.5
 
 /* Whether a body at `feet`, in its coordinates, is level with one of its doors or open edges and no
  * more than `range` from touching its envelope there. The envelope lets such a body by. */

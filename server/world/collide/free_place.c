@@ -2,10 +2,9 @@
  * from the best place in ever smaller steps. */
 #include "world/collide/free_place.h"
 
-#include "world/body/place.h"
-#include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 #include "world/collide/overlap.h"
+#include "world/collide/probe.h"
 
 #define MAX_RINGS 160
 /* In metres: where closing in ends, and how near two floors on one line count as one. */
@@ -23,6 +22,35 @@ typedef struct {
     const Frame *site;   /* the one in which the search starts, or NULL */
     Vec3 tried;          /* in the world's coordinates */
 } FreeScan;
+
+bool free_place_stand(Trace *trace, const Profile *profile, Vec3 *feet, SurfaceRef *surface)
+{
+    double step = greater(profile->settings.step, profile->hover) + SKIN;
+    Vec2 place = vec2_of(*feet);
+    trace->feet = *feet;
+    Profile fitted = *profile;
+    profile = &fitted;
+    Ground axis = probe_axis(trace, place, feet->y - step, feet->y + step);
+    if (axis.centre_is_floor) {
+        trace->site = frame_of_surface(trace->world, axis.surface);
+        profile_fit_grade(&fitted, axis.grade);
+    }
+    double near = axis.centre_is_floor ? axis.centre : feet->y;
+    Sweep cylinder = {
+        .from = place, .radius = profile->core, .low = near - step, .high = near + step};
+    Ground ground;
+    probe_ground(trace, &cylinder, profile->core, &ground);
+    if (ground.floor == -INFINITY)
+        return false;
+    /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */
+    ground.top = ground.floor;
+    Vec3 rest = vec2_at(place, ground_rest_height(profile, &ground));
+    if (!probe_fits(trace, profile, rest))
+        return false;
+    *feet = rest;
+    *surface = ground.surface;
+    return true;
+}
 
 static bool keeps_clear(void *context, const Body *body, Vec3 feet)
 {
@@ -64,7 +92,7 @@ static bool is_reachable(const FreeScan *scan, Trace *trace, Vec3 feet)
     trace->ignored = scan->search->through;
     trace->site = scan->site;
     return !scan->search->reachable ||
-           !sweep_crosses(trace, scan->profile, scan->search->position, feet);
+           !probe_crosses(trace, scan->profile, scan->search->position, feet);
 }
 
 /* The top of a vehicle is no way out of it. */
@@ -84,7 +112,7 @@ static void try_floor(FreeScan *scan, Vec3 feet)
     Trace trace = trace_of(scan->world, scan->frame, scan->profile);
     trace.shunned = search->through;
     FreePlace place = {.found = true, .position = feet};
-    bool stands = spawn_stand(&trace, scan->profile, &place.position, &place.surface);
+    bool stands = free_place_stand(&trace, scan->profile, &place.position, &place.surface);
     place.distance = vec3_distance(place.position, search->position);
     bool is_better = stands && vec3_within(place.position, MAX_COORDINATE) &&
                      (scan->best.found ? place.distance < scan->best.distance

@@ -54,7 +54,7 @@ static bool show(void *context, uint32_t slot)
     const Body *body = &search->world->bodies.items[slot];
     Box bounds = body_bounds(body);
     return !box_overlaps(search->box, &bounds) ||
-           search->visit(search->context, body, frame_to_world(body->frame, body->feet));
+           search->visit(search->context, body, frame_to_world(body->move.frame, body->move.feet));
 }
 
 static bool search_frame(void *context, const Frame *frame, const Box *box)

@@ -3,7 +3,7 @@
 #define FOOTING_WORLD_COLLIDE_OVERLAP_H
 
 #include "geometry/convex.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 /* How far outside a frame's bounds something that is in it may be, in metres. */
 static inline double overlap_margin(const World *world)

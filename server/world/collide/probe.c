@@ -2,11 +2,13 @@
 
 #include "world/collide/trace_search.h"
 
-/* What an exact test costs against the row's work, beside the visit itself. */
-#define EXACT_WORK 12
-
 /* A floor that rises less than this under a body is level, in metres. */
 #define LEVEL_ENOUGH 0.004
+
+/* The least radius of a body, in metres, and how much wider each ring of a crown is than the last.
+ */
+#define THINNEST 0.02
+#define RING_RATIO 1.15
 
 typedef struct {
     Trace *trace;
@@ -26,11 +28,18 @@ INLINE bool run(Probe *probe, SolidVisitor *visit)
     return search_sweep(probe->trace, probe->sweep, visit, probe);
 }
 
-/* Bodies may overlap, so one is in the way only of a move that goes deeper into it. */
-INLINE bool is_stopped(Solid solid, const Section *section, const Sweep *sweep, Stop *stop)
+/* Bodies may overlap, so one is in the way only of a move that goes deeper into it. Among several,
+ * every way out may do that, and then none of those that are overlapped counts. */
+INLINE bool is_stopped(const Probe *probe, Solid solid, const Section *section, const Sweep *sweep,
+                       Stop *stop)
 {
-    bool coincides = solid_is_body(solid) && vec2_length(section->corners[0]) < SKIN;
-    return !coincides && section_stops(section, sweep, &stop->fraction, &stop->gap);
+    if (!solid_is_body(solid))
+        return section_stops(section, sweep, &stop->fraction, &stop->gap);
+    return vec2_length(section->corners[0]) >= SKIN &&
+           section_stops(section, sweep, &stop->fraction, &stop->gap) &&
+           !(vec2_length(vec2_sub(solid.round->place, vec2_of(probe->trace->feet))) <
+                 sweep->radius - SKIN &&
+             trace_is_in_a_crowd(probe->trace, probe->sweep->radius));
 }
 
 INLINE bool visit_touch(void *context, Solid solid)
@@ -41,7 +50,7 @@ INLINE bool visit_touch(void *context, Solid solid)
     Stop stop;
     probe->trace->work -= EXACT_WORK;
     if (!solid_section(solid, probe->sweep, &section, &sweep) ||
-        !(solid_is_body(solid) ? is_stopped(solid, &section, &sweep, &stop)
+        !(solid_is_body(solid) ? is_stopped(probe, solid, &section, &sweep, &stop)
                                : section_touches(&section, &sweep)))
         return true;
     *probe->obstacle = probe->trace->shown;
@@ -85,7 +94,7 @@ INLINE bool visit_sweep(void *context, Solid solid)
         return true;
     probe->trace->work -= EXACT_WORK;
     if (!solid_section(solid, probe->sweep, &section, &sweep) ||
-        !is_stopped(solid, &section, &sweep, &stop))
+        !is_stopped(probe, solid, &section, &sweep, &stop))
         return true;
     stop.gap.distance -= sweep.radius - probe->sweep->radius;
     stop.obstacle = probe->trace->shown;
@@ -260,4 +269,55 @@ bool probe_line(Trace *trace, Vec3 from, Vec3 to)
             return true;
     }
     return false;
+}
+
+bool probe_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle)
+{
+    Sweep core = {
+        vec2_of(feet), {0, 0}, profile->core, feet.y + profile->knee, feet.y + profile->head};
+    return !probe_touches(trace, &core, obstacle);
+}
+
+bool probe_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to)
+{
+    double half = profile->settings.height / 2;
+    return probe_line(trace, vec3_raised(from, half), vec3_raised(to, half));
+}
+
+/* A thinner body's core reaches higher. So that it fits wherever a wider one does, the crown is
+ * tested in rings that hold the core of each thinner one. */
+static bool crown_is_clear(Trace *trace, const Profile *profile, Vec3 feet)
+{
+    Sweep ring = {.from = vec2_of(feet),
+                  .radius = profile->core,
+                  .low = feet.y + profile->head,
+                  .high = feet.y + profile->settings.height};
+    if (!probe_touches(trace, &ring, &(Obstacle){0}))
+        return true;
+    double inner = THINNEST;
+    while (inner < profile->settings.radius) {
+        ring.radius = lesser(profile_with_radius(profile, inner * RING_RATIO).core, profile->core);
+        ring.high = feet.y + profile_with_radius(profile, inner).head;
+        if (ring.high > ring.low && probe_touches(trace, &ring, &(Obstacle){0}))
+            return false;
+        inner *= RING_RATIO;
+    }
+    return true;
+}
+
+bool probe_fits(Trace *trace, const Profile *profile, Vec3 feet)
+{
+    Obstacle obstacle;
+    return probe_has_room(trace, profile, feet, &obstacle) &&
+           crown_is_clear(trace, profile, feet) && !trace_engulf(trace, feet) &&
+           probe_axis(trace, vec2_of(feet), feet.y + profile->sunk, feet.y + profile->knee)
+                   .centre == -INFINITY;
+}
+
+double ground_rest_height(const Profile *profile, const Ground *ground)
+{
+    bool on_stairs =
+        ground->centre_is_floor && ground->centre >= ground->floor - profile_stair_depth(profile);
+    return greater(greater(on_stairs ? ground->centre : ground->floor, ground->centre),
+                   ground->top - profile->knee + SKIN);
 }

@@ -35,4 +35,15 @@ double probe_ceiling(Trace *trace, const Sweep *cylinder);
 /* Whether a line crosses anything. True, too, if the work runs out. */
 bool probe_line(Trace *trace, Vec3 from, Vec3 to);
 
+/* Whether a body's core is clear where it stands. */
+bool probe_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle);
+/* Whether the straight line between a body's centres at two places crosses anything. */
+bool probe_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to);
+/* Whether its core is clear, in objects too, and its feet are under nothing. */
+bool probe_fits(Trace *trace, const Profile *profile, Vec3 feet);
+
+/* Where the feet rest on `ground`, which has a floor: on the floor under the centre, or on the edge
+ * that the foot still reaches where that floor is too far down. */
+double ground_rest_height(const Profile *profile, const Ground *ground);
+
 #endif

@@ -5,7 +5,7 @@
 #include "world/collide/free_place.h"
 #include "world/collide/overlap.h"
 #include "world/collide/raycast.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 /* Feet may be this far into the floor that they stand on, in metres. */
 #define GROUND_LIFT 0.125

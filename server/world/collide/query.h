@@ -3,7 +3,8 @@
 #ifndef FOOTING_WORLD_COLLIDE_QUERY_H
 #define FOOTING_WORLD_COLLIDE_QUERY_H
 
-#include "world/world.h"
+#include "base/array.h"
+#include "world/state/views.h"
 
 /* The work that one call may cause, in the units of space_scan: about a second. */
 #define QUERY_WORK 200000000L

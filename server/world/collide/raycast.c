@@ -5,7 +5,6 @@
 #include "space/raycast.h"
 #include "world/collide/footprint.h"
 #include "world/collide/overlap.h"
-#include "world/frame/elevator.h"
 
 /* How far past a hit on landscape that is cut away the ray starts again, in metres. */
 #define PAST 1e-6
@@ -48,8 +47,8 @@ static bool cast_at_body(void *context, uint32_t slot)
     double fraction;
     Vec3 normal;
     if (filter_passes(ray->filter, body) &&
-        span_enters_cylinder(ray->from, vec3_sub(ray->to, ray->from), body->feet, settings->radius,
-                             settings->height, &fraction, &normal))
+        span_enters_cylinder(ray->from, vec3_sub(ray->to, ray->from), body->move.feet,
+                             settings->radius, settings->height, &fraction, &normal))
         offer(cast, fraction, (RayHit){.hit = true, .normal = normal, .id = body->id});
     return true;
 }
@@ -170,7 +169,7 @@ static bool cast_in_child(void *context, uint32_t slot)
     Span span = {0, inner.nearest->fraction};
     if (!span_clip_box(
             &span, ray.from, vec3_sub(ray.to, ray.from),
-            box_grown(child->bounds, child->wake ? overlap_margin(inner.world) : TOUCH_DEPTH)))
+            box_grown(child->bounds, child->history ? overlap_margin(inner.world) : TOUCH_DEPTH)))
         return true;
     ray.from = pose_unapply(&child->local, ray.from);
     ray.to = pose_unapply(&child->local, ray.to);

@@ -2,8 +2,8 @@
 #ifndef FOOTING_WORLD_COLLIDE_RAYCAST_H
 #define FOOTING_WORLD_COLLIDE_RAYCAST_H
 
-#include "world/body/body.h"
 #include "world/collide/query.h"
+#include "world/state/lookup.h"
 
 typedef enum {
     CAST_AT_ALL,

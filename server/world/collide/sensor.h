@@ -8,8 +8,22 @@
 #ifndef FOOTING_WORLD_COLLIDE_SENSOR_H
 #define FOOTING_WORLD_COLLIDE_SENSOR_H
 
-#include "world/body/body.h"
-#include "world/object/object.h"
+#include "world/state/lookup.h"
+
+/* Where a body is, and its size. */
+typedef struct {
+    const Frame *frame;
+    Vec3 feet;
+    double radius, height;
+    uint16_t group, mask;
+} BodyMark;
+
+static inline BodyMark body_mark(const Body *body)
+{
+    const BodySettings *settings = &body->profile->settings;
+    return (BodyMark){body->move.frame, body->move.feet, settings->radius,
+                      settings->height, settings->group, settings->mask};
+}
 
 /* A body or an object, as sensors see it. */
 typedef struct {

@@ -4,7 +4,6 @@
 #include "geometry/span.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
 
 /* A long move is searched in pieces, in metres, which double while they cost less than the first
  * amount of work, and are given up for shorter ones when they would cost more than the second. */
@@ -134,7 +133,7 @@ static bool visit_body(void *context, uint32_t slot)
     Search *search = context;
     const Body *body = &search->cast->world->bodies.items[slot];
     const BodySettings *settings = &body->profile->settings;
-    Convex convex = convex_standing(body->feet, settings->radius, settings->height);
+    Convex convex = convex_standing(body->move.feet, settings->radius, settings->height);
     return !meets_group(search, settings->group, settings->mask) ||
            try_convex(search, &convex, body->id, true);
 }

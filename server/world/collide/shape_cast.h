@@ -3,7 +3,7 @@
 #ifndef FOOTING_WORLD_COLLIDE_SHAPE_CAST_H
 #define FOOTING_WORLD_COLLIDE_SHAPE_CAST_H
 
-#include "world/object/object.h"
+#include "world/state/lookup.h"
 
 typedef struct {
     const World *world;

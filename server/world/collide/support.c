@@ -2,41 +2,55 @@
 
 #include "world/collide/trace_search.h"
 
-/* A ledge shallower than this, with a wall behind it, is a trim and carries nobody. In metres. */
-#define LEAST_LEDGE 0.05
+/* A ledge no deeper than this, with a wall behind it, is a trim. In metres. */
+#define LEAST_LEDGE 0.06
 
-/* Engines keep a gap of about this round their shapes, in metres. */
-#define PADDING 0.03
-
-/* Engines differ in where steep begins, and round an edge they go further. This is taken off the
- * upward part of the limit's normal: at 45°, it is 8°. */
-#define SLOPE_SLACK 0.1
+/* Engines go further round a floor's edge than up a slope. This is taken off the upward part of
+ * the limit's normal there: at 45°, it is 8°. */
+#define EDGE_SLACK 0.1
 
 /* A contact whose normal points up by less than this is a wall. */
 #define LEAST_BRAKE 0.05
 
 #define MAX_CONTACTS 24
-#define SEARCH_WORK 12
+
+/* Whether it has touched nothing loose since its last firm floor. */
+static bool is_unaided(const Body *body)
+{
+    return body->move.arc.cap >= body->move.arc.base + body->profile->climb - SKIN;
+}
+
+/* Or two bodies in the air could hold each other up for ever. */
+static bool holds_nobody(const Trace *trace, Solid solid)
+{
+    return solid_is_body(solid) && !is_unaided(world_body(trace->world, trace->shown.id));
+}
 
 typedef struct {
     Trace *trace;
-    const Profile *profile;
     Vec3 feet;
     Sweep cylinder;
     Support best;
 } FloorSearch;
 
-static bool is_trim(const FloorSearch *search, Solid floor)
+INLINE bool visit_backing(void *context, Solid solid)
 {
-    const Profile *profile = search->profile;
-    Vec3 edge = solid_closest(floor, search->feet);
-    Vec2 toward = vec2_sub(vec2_of(edge), search->cylinder.from);
-    double distance = vec2_length(toward);
-    if (distance < greater(profile->core - LEAST_LEDGE, SKIN))
-        return false;
-    Vec3 waist = vec3_raised(search->feet, profile->settings.height / 2);
-    return probe_line(search->trace, waist,
-                      vec3_add(waist, vec2_at(vec2_scale(toward, 1 + LEAST_LEDGE / distance), 0)));
+    const Sweep *ledge = context;
+    Section section;
+    Sweep sweep;
+    return solid_is_body(solid) || (solid.triangle && (solid.triangle->flags & FACE_FLOOR)) ||
+           !solid_section(solid, ledge, &section, &sweep) || !section_touches(&section, &sweep);
+}
+
+/* Whether something steep rises right behind the nearest point of a ledge. */
+static bool is_trim(Trace *trace, Vec3 edge)
+{
+    Sweep ledge = {.from = vec2_of(edge),
+                   .radius = LEAST_LEDGE,
+                   .low = edge.y + LEAST_LEDGE / 4,
+                   .high = edge.y + LEAST_LEDGE / 2};
+    trace->work -= EXACT_WORK;
+    return !search_sweep(trace, &ledge, visit_backing, &ledge);
 }
 
 INLINE bool visit_floor(void *context, Solid solid)
@@ -45,12 +59,16 @@ INLINE bool visit_floor(void *context, Solid solid)
     const Sweep *cylinder = &search->cylinder;
     if (!solid_is_floor(solid, cylinder->from, cylinder->radius))
         return true;
-    search->trace->work -= SEARCH_WORK;
+    search->trace->work -= EXACT_WORK;
     Heights heights = solid_heights_in_disc(solid, cylinder->from, cylinder->radius);
     if (heights.high < cylinder->low || (solid.round ? heights.high : heights.low) > cylinder->high)
         return true;
     double height = lesser(lesser(heights.high, cylinder->high), search->feet.y);
-    if (height > search->best.height && !is_trim(search, solid))
+    if (height <= search->best.height)
+        return true;
+    if (is_trim(search->trace, solid_closest(solid, search->feet)))
+        search->best.kind = search->best.kind == SUPPORT_FIRM ? SUPPORT_FIRM : SUPPORT_LOOSE;
+    else
         search->best = (Support){
             .kind = SUPPORT_FIRM, .height = height, .surface = search->trace->shown.surface};
     return search->best.height < search->feet.y;
@@ -59,11 +77,12 @@ INLINE bool visit_floor(void *context, Solid solid)
 static Support find_floor(Trace *trace, const Profile *profile, Footing footing, double reach)
 {
     Vec3 feet = footing.feet;
-    Sweep cylinder = {.from = vec2_of(feet),
-                      .radius = profile->settings.radius + PADDING + footing.spread,
-                      .low = footing.lowest - profile->hover,
-                      .high = lesser(feet.y + profile->knee + profile->hover, reach)};
-    FloorSearch search = {trace, profile, feet, cylinder, {.height = -INFINITY}};
+    Sweep cylinder = {
+        .from = vec2_of(feet),
+        .radius = profile->rim + footing.spread,
+        .low = footing.lowest - profile->hover,
+        .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
+    FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
     if (cylinder.low <= cylinder.high)
         search_sweep(trace, &cylinder, visit_floor, &search);
     return search.best;
@@ -73,6 +92,7 @@ typedef struct {
     Triangle triangle; /* zeroed for something round, which has no seams */
     Vec3 point, normal;
     double distance;
+    Id body; /* or 0 */
 } Contact;
 
 /* The nearest contacts of the ball at a capsule's foot. */
@@ -80,6 +100,7 @@ typedef struct {
     Trace *trace;
     Vec3 centre;
     double range;
+    double lowest; /* a box or a detour reaches further out, but no further down */
     int count;
     Contact contacts[MAX_CONTACTS];
 } Ball;
@@ -88,15 +109,16 @@ INLINE bool visit_contact(void *context, Solid solid)
 {
     Ball *ball = context;
     const Triangle *triangle = solid.triangle;
-    if (triangle && (triangle->flags & FACE_UNSEEN) && triangle->lean < 0.99)
+    if ((triangle && (triangle->flags & FACE_UNSEEN) && triangle->lean < 0.99) ||
+        holds_nobody(ball->trace, solid))
         return true;
     if (triangle &&
         fabs(vec3_dot(triangle->normal, vec3_sub(ball->centre, triangle->a))) > ball->range)
         return true;
-    ball->trace->work -= SEARCH_WORK;
+    ball->trace->work -= EXACT_WORK;
     Vec3 point = solid_closest(solid, ball->centre);
     double distance = vec3_distance(point, ball->centre);
-    if (distance > ball->range || distance < SKIN)
+    if (distance > ball->range || distance < SKIN || point.y < ball->lowest)
         return true;
     int slot = ball->count;
     if (slot == MAX_CONTACTS) {
@@ -109,9 +131,9 @@ INLINE bool visit_contact(void *context, Solid solid)
     } else {
         ball->count++;
     }
-    ball->contacts[slot] =
-        (Contact){triangle ? *triangle : (Triangle){.flags = 0}, point,
-                  vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance};
+    ball->contacts[slot] = (Contact){triangle ? *triangle : (Triangle){.flags = 0}, point,
+                                     vec3_scale(vec3_sub(ball->centre, point), 1 / distance),
+                                     distance, solid_is_body(solid) ? ball->trace->shown.id : 0};
     return true;
 }
 
@@ -122,7 +144,7 @@ static bool is_seam(const Ball *ball, const Contact *contact)
     for (const Contact *other = ball->contacts; other < ball->contacts + ball->count; other++) {
         if (other->distance >= contact->distance - 1e-6 || !other->triangle.flags)
             continue;
-        ball->trace->work -= SEARCH_WORK / 2;
+        ball->trace->work -= EXACT_WORK / 2;
         if (vec3_distance(triangle_closest(&other->triangle, contact->point), contact->point) <
             0.01)
             return true;
@@ -151,12 +173,23 @@ static bool is_pit(const Vec3 *normals, int count, Vec3 a, Vec3 b)
     return false;
 }
 
-static bool carries(const Vec3 *normals, int count, Vec3 normal, double upright)
+/* Whether the ball could stay on a contact, with the help of the others. */
+static bool carries(Trace *trace, const Profile *profile, const Contact *contact,
+                    const Vec3 *normals, int count)
 {
-    if (normal.y >= upright)
+    if (contact->body) {
+        const Movement *other = &world_body(trace->world, contact->body)->move;
+        if (other->stance != STANCE_GROUND || other->on_body)
+            return false;
+    }
+    Vec3 normal = contact->normal;
+    bool is_edge = !contact->triangle.flags || (contact->triangle.flags & FACE_FLOOR);
+    if (normal.y >= (is_edge ? profile->upright - EDGE_SLACK : profile->firm) &&
+        !is_trim(trace, contact->point))
         return true;
-    for (int i = 0; i < count; i++)
-        if (is_cradle(normal, normals[i], upright) || is_pit(normals, count, normal, normals[i]))
+    for (int i = 0; i < count && normal.y < profile->firm; i++)
+        if (is_cradle(normal, normals[i], profile->firm) ||
+            is_pit(normals, count, normal, normals[i]))
             return true;
     return false;
 }
@@ -168,13 +201,15 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
     Ball ball;
     ball.trace = trace;
     ball.centre = vec3_raised(feet, radius);
-    ball.range = profile->settings.radius + profile->hover + spread;
+    ball.lowest = feet.y - profile->hover - SKIN;
+    ball.range = profile->rim - PADDING + profile->hover + spread;
     ball.count = 0;
     Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
     box.max.y = ball.centre.y + 0.01;
     search_box(trace, &box, visit_contact, &ball);
 
-    Vec3 normals[MAX_CONTACTS], points[MAX_CONTACTS];
+    Vec3 normals[MAX_CONTACTS];
+    const Contact *touched[MAX_CONTACTS];
     int count = 0;
     double nearest = INFINITY;
     for (int i = 0; i < ball.count; i++)
@@ -183,69 +218,96 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
         /* Behind a nearer wall, a trim is out of the ball's reach however it were placed. */
         bool hidden = contact->distance >
                       nearest + PADDING +
-                          (contact->normal.y < profile->upright - SLOPE_SLACK ? profile->hover : 0);
+                          (contact->normal.y < profile->upright - EDGE_SLACK ? profile->hover : 0);
         hidden |= (contact->triangle.flags & FACE_UNSEEN) && contact->normal.y >= LEAST_BRAKE;
         if (!hidden && contact->normal.y > -LEAST_BRAKE && !is_seam(&ball, contact)) {
             normals[count] = contact->normal;
-            points[count++] = contact->point;
+            touched[count++] = contact;
         }
     }
     Support support = {.height = feet.y};
     for (int i = 0; i < count; i++) {
         if (normals[i].y < LEAST_BRAKE)
             continue;
-        if (points[i].y <= reach &&
-            carries(normals, count, normals[i], profile->upright - SLOPE_SLACK))
-            return (Support){.kind = SUPPORT_FIRM, .height = lesser(feet.y, points[i].y)};
-        support.kind = SUPPORT_STEEP;
+        const Contact *contact = touched[i];
+        if (contact->point.y <= reach && carries(trace, profile, contact, normals, count))
+            return (Support){.kind = SUPPORT_FIRM,
+                             .is_body = contact->body != 0,
+                             .height = lesser(feet.y, contact->point.y)};
+        support.kind = SUPPORT_LOOSE;
         if (normals[i].y > support.slope.y && normals[i].y < profile->upright)
             support.slope = normals[i];
     }
     return support;
 }
 
+typedef struct {
+    Sweep trunk;
+    bool on_walls;
+    const Trace *trace;
+    Vec3 crown; /* a face that is over this is a ceiling */
+} Snag;
+
 INLINE bool visit_snag(void *context, Solid solid)
 {
-    const Sweep *trunk = context;
+    const Snag *snag = context;
+    const Sweep *trunk = &snag->trunk;
     Section section;
     Sweep sweep;
-    bool plain = solid.triangle ? solid.triangle->normal.y < LEAST_BRAKE ||
-                                      (solid.triangle->flags & FACE_UNSEEN)
-                                : solid.round->low < trunk->low && solid.round->high > trunk->high;
-    return plain || !solid_section(solid, trunk, &section, &sweep) ||
-           !section_touches(&section, &sweep);
+    bool is_wall =
+        solid.triangle
+            ? solid.triangle->normal.y < LEAST_BRAKE || (solid.triangle->flags & FACE_UNSEEN)
+            : solid.round->low < trunk->low && solid.round->high > trunk->high;
+    bool is_ceiling =
+        solid.triangle && solid.triangle->normal.y >= LEAST_BRAKE &&
+        vec3_dot(solid.triangle->normal, vec3_sub(snag->crown, solid.triangle->a)) < 0;
+    return (is_wall && !snag->on_walls) || is_ceiling || holds_nobody(snag->trace, solid) ||
+           !solid_section(solid, trunk, &section, &sweep) || !section_touches(&section, &sweep);
 }
 
-/* Engines catch on edges at any height of the body. Only a plain upright wall never holds one. */
+/* Engines catch on edges at any height of the body. A plain upright wall holds only one that may
+ * jump from loose support. */
 static bool is_snagged(Trace *trace, const Profile *profile, Footing footing)
 {
-    Sweep trunk = {.from = vec2_of(footing.feet),
-                   .radius = profile->settings.radius + profile->hover / 2 + footing.spread,
-                   .low = footing.lowest + profile->knee / 2,
-                   .high = footing.feet.y + (profile->head + profile->settings.height) / 2};
-    return !search_sweep(trace, &trunk, visit_snag, &trunk) && !trace_spent(trace);
+    Snag snag = {
+        {.from = vec2_of(footing.feet),
+         .radius = profile->rim - PADDING + profile->hover / 2 + footing.spread,
+         .low = footing.lowest + profile->knee / 2,
+         .high = footing.feet.y + (profile->head + profile->settings.height) / 2},
+        profile->settings.loose_jumps > 0,
+        trace,
+        vec2_at(vec2_of(footing.feet),
+                greater(footing.lowest, footing.feet.y - profile->knee) + profile->head - SKIN)};
+    return !search_sweep(trace, &snag.trunk, visit_snag, &snag) && !trace_spent(trace);
+}
+
+static Support find_best(Trace *trace, const Profile *profile, Footing footing, double reach)
+{
+    Vec3 feet = footing.feet;
+    double lowest = footing.lowest;
+    Support best = find_floor(trace, profile, footing, reach);
+    /* Steps of the ball's own size leave nothing out between the feet and `lowest`. */
+    double stride = profile->settings.radius / 2;
+    for (int i = 0;
+         i < 8 && best.kind != SUPPORT_FIRM && feet.y - i * stride > lowest - stride + SKIN; i++) {
+        Support found = find_contact(trace, profile,
+                                     vec2_at(vec2_of(feet), greater(feet.y - i * stride, lowest)),
+                                     footing.spread, reach);
+        if (found.kind > best.kind || (found.kind == best.kind && best.slope.y == 0))
+            best = found;
+    }
+    if (best.kind == SUPPORT_NONE && is_snagged(trace, profile, footing))
+        best.kind = SUPPORT_LOOSE;
+    return best;
 }
 
 Support support_find(Trace *trace, const Profile *profile, Footing footing, double reach)
 {
-    Vec3 feet = footing.feet;
-    double lowest = footing.lowest;
-    Support floor = find_floor(trace, profile, footing, reach);
-    if (floor.kind == SUPPORT_FIRM)
-        return floor;
-    /* Steps of the ball's own size leave nothing out between the feet and `lowest`. */
-    Support best = {0};
-    double stride = profile->settings.radius / 2;
-    for (int i = 0; i < 8 && feet.y - i * stride > lowest - stride + SKIN; i++) {
-        Support found = find_contact(trace, profile,
-                                     vec2_at(vec2_of(feet), greater(feet.y - i * stride, lowest)),
-                                     footing.spread, reach);
-        if (found.kind == SUPPORT_FIRM)
-            return found;
-        if (found.kind > best.kind)
-            best = found;
-    }
-    if (best.kind == SUPPORT_NONE && is_snagged(trace, profile, footing))
-        best.kind = SUPPORT_STEEP;
-    return best;
+    uint8_t split = trace->split;
+    trace->seeks_support = true;
+    trace->split = split == SPLIT_OWN ? SPLIT_OWN : SPLIT_BOTH;
+    Support support = find_best(trace, profile, footing, reach);
+    trace->seeks_support = false;
+    trace->split = split;
+    return support;
 }

@@ -4,16 +4,16 @@
 #define FOOTING_WORLD_COLLIDE_SUPPORT_H
 
 #include "world/collide/probe.h"
-#include "world/state/profile.h"
 
 typedef enum {
     SUPPORT_NONE,
-    SUPPORT_STEEP, /* it slows a fall, but nobody jumps from it */
-    SUPPORT_FIRM,
+    SUPPORT_LOOSE, /* a steep face, a trim, a body in the air; for some engines, a wall */
+    SUPPORT_FIRM,  /* a floor that one could stay on */
 } SupportKind;
 
 typedef struct {
     SupportKind kind;
+    bool is_body;
     double height; /* from which a jump starts */
     SurfaceRef surface;
     Vec3 slope; /* the normal of the flattest steep contact, or zero */

@@ -3,13 +3,6 @@
 #include "geometry/convex.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
-
-/* What an exact test of two shapes costs. */
-#define OVERLAP_WORK 100
-
-/* How far from a vehicle's way in a row may start and still pass its envelope, in metres. */
-#define GANGWAY 1.5
 
 typedef struct {
     Trace *trace;
@@ -22,7 +15,7 @@ bool trace_meet(Trace *trace, const Triangle *triangle, const Frame *of)
 {
     const Level *level = trace->world->level;
     if ((of->id != 0 && of->id == trace->ignored) ||
-        !face_stops(level, triangle->flags, &trace->profile->settings) ||
+        !face_stops(level, triangle->flags, trace->profile) ||
         ((triangle->flags & FACE_OUTER) &&
          (of->kind != FRAME_BUILDING || of == trace->site || of == trace->frame->parent)))
         return false;
@@ -44,12 +37,18 @@ static bool show_own_face(void *context, const Triangle *triangle)
     return show_face(context, triangle, ((const Look *)context)->trace->frame);
 }
 
-static bool object_stops(const Trace *trace, const Object *object, const Box *box)
+static bool object_stops(const Trace *trace, const Object *object)
 {
-    const BodySettings *settings = &trace->profile->settings;
-    return box_overlaps(&object->bounds, box) && object->id != trace->ignored &&
-           object_blocks(object, FACE_BLOCKS_MOVE) &&
-           groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask);
+    return object->id != trace->ignored && object_blocks(object, FACE_BLOCKS_MOVE) &&
+           profile_meets(trace->profile, object->spec.group, object->spec.mask);
+}
+
+static bool is_pushed(const Trace *trace, const Object *object)
+{
+    for (int i = 0; i < trace->push_count; i++)
+        if (trace->pushes[i].object == object)
+            return true;
+    return false;
 }
 
 static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose)
@@ -66,18 +65,42 @@ static bool show_object(void *context, uint32_t slot)
 {
     const Look *look = context;
     const Object *object = &look->trace->world->objects.items[slot];
-    if (!object_stops(look->trace, object, look->box))
+    if (!box_overlaps(&object->bounds, look->box) || !object_stops(look->trace, object) ||
+        is_pushed(look->trace, object))
         return true;
     look->trace->shown = (Obstacle){0, object->id, true};
     Pose pose = look->pose ? pose_compose(look->pose, &object->pose) : object->pose;
     return show_envelope(look, &object->spec.envelope, &pose);
 }
 
+static bool show_pushed_objects(const Look *look)
+{
+    Trace *trace = look->trace;
+    for (int i = 0; i < trace->push_count; i++) {
+        const ObjectPush *push = &trace->pushes[i];
+        Pose pose = pose_make(push->position, push->rotation);
+        trace->shown = (Obstacle){0, push->object->id, true};
+        if (!show_envelope(look, &push->object->spec.envelope, &pose))
+            return false;
+    }
+    return true;
+}
+
+static bool show_past_object(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    Trace *trace = look->trace;
+    const PastObject *past = &trace->world->past_objects.entries.items[slot];
+    trace->shown = (Obstacle){.envelope = true};
+    return past->until_ms <= trace->earliest_ms || !box_overlaps(&past->bounds, look->box) ||
+           !profile_meets(trace->profile, past->group, past->mask) ||
+           show_envelope(look, &past->envelope, &past->pose);
+}
+
 static bool show_frame(void *context, const Frame *frame, const Pose *pose, const Box *box)
 {
     const Look *look = context;
     Trace *trace = look->trace;
-    const BodySettings *settings = &trace->profile->settings;
     if (trace->baked_only || (frame->id != 0 && frame->id == trace->ignored))
         return true;
     Look inside = {trace, look->facets, pose, box};
@@ -85,7 +108,7 @@ static bool show_frame(void *context, const Frame *frame, const Pose *pose, cons
                           &trace->work))
         return false;
     if (frame->kind != FRAME_VEHICLE || frame == trace->frame->parent ||
-        !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+        !profile_meets(trace->profile, frame->group, frame->mask) ||
         frame_is_way_in(frame, pose_unapply(pose, trace->feet), trace->profile, GANGWAY))
         return true;
     trace->shown = (Obstacle){0, frame->id, true};
@@ -111,9 +134,11 @@ bool trace_scan_faces(Trace *trace, TraceQuery query)
 {
     Look look = look_for(trace, &query);
     if (trace->world->near_frames.count == 0)
-        return space_scan(trace->frame->space, look.box, show_own_face, &look, &trace->work);
+        return space_scan_split(trace->frame->space, look.box, trace->split, show_own_face, &look,
+                                &trace->work);
     return frames_scan(&(FrameScan){trace->world, trace->frame, look.box, show_face, &look,
-                                    &trace->work, show_frame, false});
+                                    &trace->work, show_frame, false, trace->when, trace->split,
+                                    trace->stays_inside});
 }
 
 static bool show_body(void *context, uint32_t slot)
@@ -126,7 +151,8 @@ static bool show_body(void *context, uint32_t slot)
     if (!box_overlaps(&bounds, look->facets.box) || body->id == trace->self ||
         !groups_meet(own->group, own->mask, other->group, other->mask))
         return true;
-    Round round = {vec2_of(body->feet), bounds.min.y, bounds.max.y, other->radius, -1, false, true};
+    Round round = {
+        vec2_of(body->move.feet), bounds.min.y, bounds.max.y, other->radius, -1, false, true};
     trace->shown = (Obstacle){0, body->id, true};
     return look->facets.visit(look->facets.context, (Solid){.round = &round});
 }
@@ -137,10 +163,43 @@ bool trace_scan_envelopes(Trace *trace, TraceQuery query)
     uint32_t frame = trace->frame->number;
     long *work = &trace->work;
     Look look = look_for(trace, &query);
-    return (world->near_objects.count == 0 || trace->baked_only ||
-            broad_phase_scan(&world->near_objects, frame, look.box, show_object, &look, work)) &&
-           (!trace->bodies ||
-            broad_phase_scan(&world->near_bodies, frame, look.box, show_body, &look, work));
+    const BroadPhase *objects = &world->near_objects, *past = &world->past_objects.near;
+    if (trace->bodies &&
+        !broad_phase_scan(&world->near_bodies, frame, look.box, show_body, &look, work))
+        return false;
+    return trace->baked_only ||
+           ((objects->count == 0 ||
+             broad_phase_scan(objects, frame, look.box, show_object, &look, work)) &&
+            show_pushed_objects(&look) &&
+            (!trace->seeks_support || past->count == 0 ||
+             broad_phase_scan(past, frame, look.box, show_past_object, &look, work)));
+}
+
+typedef struct {
+    Vec2 centre;
+    double radius;
+    int count;
+} Crowd;
+
+static bool count_body(void *context, Solid solid)
+{
+    Crowd *crowd = context;
+    crowd->count += vec2_length(vec2_sub(solid.round->place, crowd->centre)) <
+                    crowd->radius + solid.round->radius - SKIN;
+    return crowd->count < 2;
+}
+
+bool trace_is_in_a_crowd(Trace *trace, double radius)
+{
+    Crowd crowd = {vec2_of(trace->feet), radius, 0};
+    TraceQuery query = {box_grown(profile_bounds(trace->profile, trace->feet), -SKIN), NULL,
+                        count_body, &crowd};
+    Look look = look_for(trace, &query);
+    Obstacle shown = trace->shown;
+    broad_phase_scan(&trace->world->near_bodies, trace->frame->number, look.box, show_body, &look,
+                     &trace->work);
+    trace->shown = shown;
+    return crowd.count > 1;
 }
 
 typedef struct {
@@ -153,7 +212,7 @@ static bool leaves_room(void *context, uint32_t slot)
 {
     const Inside *inside = context;
     const Object *object = &inside->trace->world->objects.items[slot];
-    if (!object_stops(inside->trace, object, &inside->box))
+    if (!box_overlaps(&object->bounds, &inside->box) || !object_stops(inside->trace, object))
         return true;
     inside->trace->work -= OVERLAP_WORK * (long)object->spec.envelope.count;
     return !object_overlaps(object, &inside->core);
@@ -165,10 +224,9 @@ static bool vehicle_leaves_room(void *context, uint32_t slot)
     const Inside *inside = context;
     const Trace *trace = inside->trace;
     const Frame *frame = trace->world->frames.items[slot];
-    const BodySettings *settings = &trace->profile->settings;
     Vec3 local = pose_unapply(&frame->local, inside->core.pose.origin);
     return frame->kind != FRAME_VEHICLE || !box_overlaps(&frame->bounds, &inside->box) ||
-           !groups_meet(frame->group, frame->mask, settings->group, settings->mask) ||
+           !profile_meets(trace->profile, frame->group, frame->mask) ||
            (frame->id != trace->shunned && frame_covers(frame, vec2_of(local)) &&
             local.y > frame->model->bounds.min.y) ||
            !frame_envelope_overlaps(frame, &inside->core);

@@ -1,15 +1,10 @@
 /* All that can stop one body, in its frame's coordinates, and the work that its row may still
- * spend on looking. The mover sees the world through nothing else. */
+ * spend on looking. The rules and the mover see the world through nothing else. */
 #ifndef FOOTING_WORLD_COLLIDE_TRACE_H
 #define FOOTING_WORLD_COLLIDE_TRACE_H
 
 #include "geometry/facets.h"
-#include "world/frame/frame.h"
-#include "world/state/profile.h"
-#include "world/world.h"
-
-/* The work that one row may cause, in the units of space_scan. An honest row spends about 100. */
-#define ROW_WORK 48000
+#include "world/state/lookup.h"
 
 /* What was in the way. */
 typedef struct {
@@ -18,21 +13,37 @@ typedef struct {
     bool envelope; /* an object's or a body's, and not the level */
 } Obstacle;
 
+/* Where a row would push an object to. It goes there only if the row is committed. */
+typedef struct {
+    Object *object;
+    Vec3 position;
+    Quat rotation;
+    bool moves, blocked;
+    Id blocker; /* what stops it, or 0 for the level */
+} ObjectPush;
+
 typedef struct {
     const World *world;
     const Frame *frame;
     const Profile *profile;
-    Id self, ignored;  /* neither is ever met */
-    Id shunned;        /* a vehicle that has no room for it even aboard */
-    bool bodies;       /* whether others are */
-    bool baked_only;   /* then no object is either */
-    const Frame *site; /* the building that it is in, whose outer walls it doesn't meet */
-    Vec3 feet;         /* where it starts, which says whether it is at a vehicle's way in */
+    Id self, ignored;         /* neither is ever met */
+    Id shunned;               /* a vehicle that has no room for it even aboard */
+    const Frame *site;        /* the building that it is in, whose outer walls it doesn't meet */
+    const Moment *when;       /* or NULL for the present */
+    const ObjectPush *pushes; /* these objects are met where they are going */
+    uint8_t push_count;
+    uint8_t split;      /* a FieldSplit */
+    bool bodies;        /* whether others are met */
+    bool baked_only;    /* then no object is */
+    bool stays_inside;  /* nothing outside its frame is met */
+    bool seeks_support; /* so objects count where they have been since `earliest_ms`, too */
+    double earliest_ms;
+    Vec3 feet; /* where it starts, which says whether it is at a vehicle's way in */
     long work;
     Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Trace;
 
-static inline Trace trace_of(const World *world, const Frame *frame, const Profile *profile)
+INLINE Trace trace_of(const World *world, const Frame *frame, const Profile *profile)
 {
     /* Field by field, since GCC clears a struct of this size with a slow instruction. */
     Trace trace;
@@ -40,16 +51,37 @@ static inline Trace trace_of(const World *world, const Frame *frame, const Profi
     trace.frame = frame;
     trace.profile = profile;
     trace.self = trace.ignored = trace.shunned = 0;
-    trace.bodies = trace.baked_only = false;
     trace.site = NULL;
+    trace.when = NULL;
+    trace.pushes = NULL;
+    trace.push_count = 0;
+    trace.split = SPLIT_OWN;
+    trace.bodies = trace.baked_only = trace.stays_inside = trace.seeks_support = false;
+    trace.earliest_ms = INFINITY;
     trace.feet = vec3(0, 0, 0);
     trace.work = ROW_WORK;
     trace.shown = (Obstacle){0};
     return trace;
 }
 
+/* For a body that moves like this. */
+INLINE Trace trace_for(const World *world, Id self, const Profile *profile, const Movement *move)
+{
+    Trace trace = trace_of(world, move->frame, profile);
+    trace.self = self;
+    trace.feet = move->feet;
+    trace.site = move->surface >> 32 ? frame_of_surface(world, move->surface) : NULL;
+    return trace;
+}
+
+static inline Trace body_trace(const World *world, const Body *body)
+{
+    return trace_for(world, body->id, body->profile, &body->move);
+}
+
 /* Whether a face of that frame stops this body. If so, it is what is `shown`. */
 bool trace_meet(Trace *trace, const Triangle *triangle, const Frame *of);
+
 typedef struct {
     Box box;
     const Sweep *sweep; /* triangles whose planes it misses are left out; or NULL */
@@ -64,6 +96,8 @@ bool trace_scan_envelopes(Trace *trace, TraceQuery query);
 /* Whether the core of a body at `feet` shares room with an object. A scan shows only an object's
  * skin, and so misses a body that is wholly inside. */
 bool trace_engulf(Trace *trace, Vec3 feet);
+/* Whether it starts with more than one body within that radius. */
+bool trace_is_in_a_crowd(Trace *trace, double radius);
 
 /* What was found since the work ran out is incomplete, and must not let a body move. */
 static inline bool trace_spent(const Trace *trace)
@@ -71,17 +105,11 @@ static inline bool trace_spent(const Trace *trace)
     return trace->work < 0;
 }
 
-static inline bool groups_meet(uint16_t group, uint16_t mask, uint16_t other_group,
-                               uint16_t other_mask)
-{
-    return (group & other_mask) && (other_group & mask);
-}
-
-static inline bool face_stops(const Level *level, uint32_t flags, const BodySettings *settings)
+static inline bool face_stops(const Level *level, uint32_t flags, const Profile *profile)
 {
     const Prop *owner = level_owner(level, flags);
     return (flags & FACE_BLOCKS_MOVE) &&
-           (!owner || groups_meet(owner->group, owner->mask, settings->group, settings->mask));
+           (!owner || profile_meets(profile, owner->group, owner->mask));
 }
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "world/collide/cutout.h"
 #include "world/collide/footprint.h"
-#include "world/frame/elevator.h"
-#include "world/state/types.h"
 
-#define TURN_WORK 3
+/* In metres: how far under a vehicle's door its dock may lie, and how far a vehicle may have gone
+ * from where a late player sees it. */
 #define OUTSIDE_DEPTH 100.0
+#define LATE_RANGE 16.0
 /* So many are quicker to look at in turn than to find by place. */
 #define FEW_FRAMES 32
 
@@ -59,7 +59,8 @@ static bool show_from_space(void *context, const Triangle *triangle)
 static bool show_space(const View *view, const Space *space)
 {
     return !space || !space->grid ||
-           space_scan(space, &view->box, show_from_space, (View *)view, view->scan->work);
+           space_scan_split(space, &view->box, view->scan->split, show_from_space, (View *)view,
+                            view->scan->work);
 }
 
 static bool is_level_with(const Frame *car, const Box *box)
@@ -68,25 +69,55 @@ static bool is_level_with(const Frame *car, const Box *box)
            box->min.y <= car->local.origin.y + car->reach.max.y;
 }
 
-static bool show_child(void *context, uint32_t slot)
+/* A gate stands in its owner's coordinates, but it is the elevator that shuts it. */
+static bool show_gates(const View *view, const Frame *car)
 {
-    const View *view = context;
-    const Frame *child = view->scan->world->frames.items[slot];
-    for (size_t stop = 0; child->lift && stop < child->lift->plan->stops.count; stop++)
-        if (!show_space(view, elevator_gate(child, stop)))
+    View gates = *view;
+    gates.frame = car;
+    for (size_t stop = 0; stop < car->lift->plan->stops.count; stop++)
+        if (!show_space(&gates, elevator_gate(car, stop)))
             return false;
-    if (child == view->scan->frame || (child->lift && !is_level_with(child, &view->box)) ||
-        (child->kind == FRAME_VEHICLE && view->scan->skips_vehicles) ||
-        !box_overlaps(&child->bounds, &view->box))
+    return true;
+}
+
+static bool show_frame_at(const View *view, const Frame *child, const Pose *local)
+{
+    if (child == view->scan->frame || (child->kind == FRAME_VEHICLE && view->scan->skips_vehicles))
         return true;
-    Pose pose = view->pose ? pose_compose(view->pose, &child->local) : child->local,
-         inverse = pose_inverse(&child->local);
+    Pose pose = view->pose ? pose_compose(view->pose, local) : *local,
+         inverse = pose_inverse(local);
     View inner = {view->scan,   child,        &pose, pose_box(&inverse, view->box),
                   view->cutout, view->outside};
     if (view->outside && child->kind == FRAME_BUILDING && view->scan->frame->kind == FRAME_VEHICLE)
         return scan_view(&inner);
     return scan_view(&inner) &&
            (child->kind != FRAME_BUILDING || cutout_add(view->cutout, child->model, &pose));
+}
+
+static const Frame *late_vehicle(const View *view)
+{
+    return view->scan->when && !view->frame->parent ? view->scan->when->vehicle : NULL;
+}
+
+static bool show_child(void *context, uint32_t slot)
+{
+    const View *view = context;
+    const Frame *child = view->scan->world->frames.items[slot];
+    if (child->lift && !show_gates(view, child))
+        return false;
+    return child == late_vehicle(view) || (child->lift && !is_level_with(child, &view->box)) ||
+           !box_overlaps(&child->bounds, &view->box) || show_frame_at(view, child, &child->local);
+}
+
+/* The broad phase has it where it is now. */
+static bool show_late_vehicle(const View *view)
+{
+    const Frame *vehicle = late_vehicle(view);
+    if (!vehicle)
+        return true;
+    Pose local = frame_local_at(vehicle, view->scan->when);
+    Box bounds = pose_box(&local, vehicle->reach);
+    return !box_overlaps(&bounds, &view->box) || show_frame_at(view, vehicle, &local);
 }
 
 /* Children come first, since they say what is cut from their parent. */
@@ -97,7 +128,7 @@ static bool scan_view(View *view)
             scan->enter(scan->context, view->frame, view->pose, &view->box)) &&
            broad_phase_scan(&scan->world->near_frames, view->frame->number, &view->box, show_child,
                             view, scan->work) &&
-           show_space(view, view->frame->space) &&
+           show_late_vehicle(view) && show_space(view, view->frame->space) &&
            (!view->frame->lift || show_space(view, elevator_walls(view->frame)));
 }
 
@@ -114,7 +145,9 @@ static bool is_exposed(const Frame *frame, const Box *box)
 static bool scan_outside(const FrameScan *scan, Cutout *cutout)
 {
     const Frame *frame = scan->frame, *host = frame_host(frame->parent);
-    Pose inverse = pose_inverse(&frame->pose), pose = pose_compose(&inverse, &host->pose),
+    Pose own =
+        scan->when && frame->kind == FRAME_VEHICLE ? frame_pose_at(frame, scan->when) : frame->pose;
+    Pose inverse = pose_inverse(&own), pose = pose_compose(&inverse, &host->pose),
          back = pose_inverse(&pose);
     View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true};
     return (frame->kind != FRAME_VEHICLE || cutout_add(cutout, frame->model, &POSE_IDENTITY)) &&
@@ -132,7 +165,7 @@ bool frames_scan(const FrameScan *scan)
     if (!scan_view(&view))
         return false;
     bool meets_outside =
-        frame->parent &&
+        frame->parent && !scan->stays_inside &&
         (is_exposed(frame, scan->box) ||
          !frame_covers(frame, vec2_of(vec3_lerp(scan->box->min, scan->box->max, 0.5))));
     return !meets_outside || scan_outside(scan, &cutout);
@@ -183,4 +216,35 @@ long frames_search_cost(const World *world, Box box, long most)
                             &work)
                ? most - work
                : -1;
+}
+
+typedef struct {
+    const World *world;
+    Vec3 point;
+    double since_ms, distance;
+    const Frame *nearest;
+} Traffic;
+
+static bool note_vehicle(void *context, uint32_t slot)
+{
+    Traffic *traffic = context;
+    const Frame *frame = traffic->world->frames.items[slot];
+    if (frame->kind != FRAME_VEHICLE || frame->changed_ms <= traffic->since_ms)
+        return true;
+    double distance = vec3_distance(
+        traffic->point, vec3_max(frame->bounds.min, vec3_min(traffic->point, frame->bounds.max)));
+    if (distance < traffic->distance) {
+        traffic->distance = distance;
+        traffic->nearest = frame;
+    }
+    return true;
+}
+
+const Frame *vehicle_moving_near(const World *world, Vec3 point, double since_ms)
+{
+    Traffic traffic = {world, point, since_ms, LATE_RANGE, NULL};
+    Box box = box_grown((Box){point, point}, LATE_RANGE);
+    if (world->frame_counts[FRAME_VEHICLE] > 0)
+        broad_phase_scan(&world->near_frames, 0, &box, note_vehicle, &traffic, &(long){ROW_WORK});
+    return traffic.nearest;
 }

@@ -3,7 +3,7 @@
 #ifndef FOOTING_WORLD_COLLIDE_TRACE_FRAMES_H
 #define FOOTING_WORLD_COLLIDE_TRACE_FRAMES_H
 
-#include "world/frame/frame.h"
+#include "world/state/lookup.h"
 
 /* `of` is the frame that the triangle belongs to. False ends the scan. */
 typedef bool FaceVisitor(void *context, const Triangle *triangle, const Frame *of);
@@ -20,6 +20,9 @@ typedef struct {
     long *work;
     FrameVisitor *enter; /* or NULL */
     bool skips_vehicles; /* for what meets only their envelopes */
+    const Moment *when;  /* or NULL for the present */
+    FieldSplit split;
+    bool stays_inside; /* it shows nothing outside its frame */
 } FrameScan;
 
 /* False if the visitor ended the scan or the work ran out. */
@@ -38,5 +41,8 @@ static inline bool frame_is_shut_in(const Frame *frame)
 /* What a scan of the ground spends on finding that no frame is near a box, or -1 if one may be or
  * that is more than `most`. */
 long frames_search_cost(const World *world, Box box, long most);
+
+/* The nearest vehicle on the ground that has moved since that time, if one is near; or NULL. */
+const Frame *vehicle_moving_near(const World *world, Vec3 point, double since_ms);
 
 #endif

@@ -5,11 +5,8 @@
 #define FOOTING_WORLD_COLLIDE_TRACE_SEARCH_H
 
 #include "space/grid/scan_avx2.h"
+#include "world/collide/trace.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
-
-/* What starting one costs. */
-#define SEARCH_START_WORK 6
 
 /* A face with any but the first of these flags isn't simply in every body's way. */
 #define TELLING_FLAGS (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)
@@ -50,7 +47,8 @@ INLINE bool search_run(Trace *trace, const Finds *finds, long cost, TraceQuery q
     trace->work -= SEARCH_START_WORK + (finds ? cost : 0);
     bool whole = finds ? search_finds(trace, finds, query.visit, query.context)
                        : trace->work >= 0 && trace_scan_faces(trace, query);
-    if (whole && (trace->bodies || trace->world->near_objects.count > 0))
+    if (whole && (trace->bodies || trace->world->near_objects.count > 0 ||
+                  trace->world->past_objects.near.count > 0))
         whole = trace_scan_envelopes(trace, query);
     trace->shown = outer;
     return whole;

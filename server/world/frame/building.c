@@ -9,10 +9,29 @@
 #include "world/collide/footprint.h"
 #include "world/frame/clearance.h"
 #include "world/frame/elevator.h"
-#include "world/state/types.h"
 
 /* The most that a rotation may lean, as a part of its quaternion: what rounding gives. */
 #define MAX_LEAN 1e-4
+
+/* A body has left the world once it is this far below the lowest triangle, in metres. */
+#define ABYSS_DEPTH 50
+
+static double world_abyss_under(const Frame *building)
+{
+    return building->local.origin.y + building->model->bounds.min.y - ABYSS_DEPTH;
+}
+
+void world_find_abyss(World *world)
+{
+    const Level *level = world->level;
+    world->abyss =
+        (box_is_empty(level->ground.bounds) ? 0 : level->ground.bounds.min.y) - ABYSS_DEPTH;
+    for (size_t i = 0; i < level->props.count; i++)
+        world->abyss = lesser(world->abyss, level->props.items[i].position.y - ABYSS_DEPTH);
+    for (size_t i = 0; i < world->frames.count; i++)
+        if (building_in_slot(world, i))
+            world->abyss = lesser(world->abyss, world_abyss_under(world->frames.items[i]));
+}
 
 const Frame *building_in_slot(const World *world, size_t slot)
 {
@@ -148,7 +167,8 @@ static bool check_pose(Vec3 position, Quat *rotation, Error *error)
 
 static bool is_in_the_way(const void *context, const Body *body)
 {
-    return !body->lost && frame_meets_disc(context, vec2_of(body->feet), body_clear_radius(body));
+    return !body->move.lost &&
+           frame_meets_disc(context, vec2_of(body->move.feet), body_clear_radius(body));
 }
 
 static void tell(World *world, const Frame *frame, EventType type)

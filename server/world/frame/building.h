@@ -21,4 +21,7 @@ const Frame *building_in_slot(const World *world, size_t slot);
 /* The first zone that holds a footprint, or NULL. */
 const Zone *building_zone(const Level *level, const Model *model, const Pose *pose);
 
+/* Sets the height below which a body has left the world, from the level and the buildings. */
+void world_find_abyss(World *world);
+
 #endif

@@ -3,13 +3,10 @@
 #include <limits.h>
 
 #include "space/raycast.h"
-#include "world/body/location.h"
+#include "world/body/displace.h"
 #include "world/collide/footprint.h"
-#include "world/collide/free_place.h"
-
-/* In the units of space_scan: for one body's search, and for all of them. */
-#define BODY_WORK 2000000L
-#define CLEARANCE_WORK 40000000L
+#include "world/frame/transfer.h"
+#include "world/object/object.h"
 
 /* How far past a building's top and bottom something still counts as in it, in metres. */
 #define MARGIN 0.5
@@ -85,21 +82,36 @@ static void ground_object(World *world, const Frame *building, Object *object)
     object->stuck = false;
 }
 
-/* Bodies may overlap, so one that finds no free place is put straight on the land. */
-static void ground_body(World *world, const Frame *building, Body *body, long *left)
+/* Gives up its surface, which is about to go, and the frame itself if it rides that. */
+static void take_out_body(World *world, Body *body, const Frame *frame)
 {
-    Vec2 place = vec2_of(body->feet);
+    bool rides = frame_is_within(body->move.frame, frame);
+    Draft draft;
+    draft_begin(&draft, world, body);
+    draft.leaves_surface = draft.jumps = true;
+    if (frame_is_within(frame_of_surface(world, body->move.surface), frame))
+        draft.move.surface = 0;
+    else if (!rides)
+        return;
+    if (rides) {
+        draft.move.stance = STANCE_AIR;
+        frame_transfer(&draft, frame_host(frame->parent));
+    }
+    body->stranded = rides;
+    body_commit(world, body, &draft);
+}
+
+/* Bodies may overlap, so one that finds no free place is put straight on the land. */
+static void ground_body(World *world, const Frame *building, Body *body, long *work)
+{
+    Vec2 place = vec2_of(body->move.feet);
     FreeSearch search = {.position = vec2_at(place, land_height(building, place)),
                          .within = MAX_FREE_DISTANCE,
-                         .reachable = true,
-                         .ignore = body->id};
-    long allowed = *left < BODY_WORK ? *left : BODY_WORK, work = allowed;
-    FreePlace spot = free_place_find(world, body->frame, body->profile, &search, &work);
-    *left -= allowed - work;
-    body_displace(world, body, spot.found ? spot.position : search.position, spot.surface,
-                  building->id);
-    if (!spot.found)
-        body_unsettle(world, body);
+                         .reachable = true};
+    if (body_move_clear(world, body, search, building->id, work))
+        return;
+    body_displace(world, body, search.position, 0, building->id);
+    body_unsettle(world, body);
 }
 
 /* Every slot is looked at, since a body may remember a surface that it is far from. */
@@ -112,18 +124,67 @@ void clearance_empty(World *world, const Frame *building)
             holds(building, &room, object->frame, object->bounds))
             ground_object(world, building, object);
     }
-    long work = CLEARANCE_WORK;
+    long work = EVICTION_WORK;
     for (size_t i = 0; i < world->bodies.count; i++) {
         Body *body = &world->bodies.items[i];
         if (body->id == 0)
             continue;
-        bool was_on_it = body->surface >> 32 == building->number;
-        if (was_on_it) {
-            room_announce(world, body, body->surface, 0);
-            body->surface = 0;
-        }
-        if (!body->lost && (was_on_it || holds(building, &room, body->frame, body_bounds(body))))
+        bool was_on_it = body->move.surface >> 32 == building->number;
+        take_out_body(world, body, building);
+        if (!body->move.lost &&
+            (was_on_it || holds(building, &room, body->move.frame, body_bounds(body))))
             ground_body(world, building, body, &work);
     }
     objects_disturb(world, building->parent, room);
+}
+
+static void take_out_objects(World *world, const Frame *frame, const Frame *host)
+{
+    Quat back = {-host->turn.x, -host->turn.y, -host->turn.z, host->turn.w};
+    for (size_t slot = 0; slot < world->objects.count; slot++) {
+        const Object *object = &world->objects.items[slot];
+        if (!object->id || !frame_is_within(object->frame, frame))
+            continue;
+        ObjectSpec spec = object->spec;
+        spec.parent = host->id;
+        spec.position = pose_unapply(&host->pose, frame_to_world(object->frame, spec.position));
+        spec.rotation =
+            quat_normalized(quat_after(back, quat_after(object->frame->turn, spec.rotation)));
+        Error error;
+        if (!object_set(world, object->id, &spec, &error))
+            object_remove(world, object->id, &error);
+    }
+}
+
+static void set_down(World *world, Body *body, Id cause, long *work)
+{
+    FreeSearch search = {.position = body->move.feet, .within = MAX_FREE_DISTANCE};
+    body->stranded = false;
+    if (body_move_clear(world, body, search, cause, work))
+        return;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    draft.move.coasting = draft.raises_epoch = true;
+    draft.move.air_clock = world->now_ms;
+    draft_restart_bounds(&draft);
+    draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = cause});
+    body_commit(world, body, &draft);
+}
+
+void clearance_remove(World *world, Frame *frame)
+{
+    Frame *host = frame_host(frame->parent);
+    Id id = frame->id;
+    Box vacated = pose_box(&frame->pose, frame->reach);
+    take_out_objects(world, frame, host);
+    for (size_t slot = 0; slot < world->bodies.count; slot++)
+        if (world->bodies.items[slot].id)
+            take_out_body(world, &world->bodies.items[slot], frame);
+    frame_remove(world, frame);
+    long work = EVICTION_WORK;
+    for (size_t slot = 0; slot < world->bodies.count; slot++)
+        if (world->bodies.items[slot].stranded)
+            set_down(world, &world->bodies.items[slot], id, &work);
+    if (!host->parent)
+        objects_disturb(world, host, vacated);
 }

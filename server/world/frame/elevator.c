@@ -5,9 +5,8 @@
 
 #include "base/random.h"
 #include "space/prop.h"
-#include "world/frame/disembark.h"
+#include "world/frame/clearance.h"
 #include "world/frame/elevator_car.h"
-#include "world/state/types.h"
 
 /* A car that is further behind the clock than this many stops lets the rest of the time go. */
 #define MAX_LEGS_A_TICK 1024
@@ -69,7 +68,7 @@ void elevators_remove(World *world, const Frame *owner)
 {
     for (size_t slot = 0; owner->model->elevators.count > 0 && slot < world->frames.count; slot++)
         if (elevator_in_slot(world, slot) && world->frames.items[slot]->parent == owner)
-            disembark_and_remove(world, world->frames.items[slot]);
+            clearance_remove(world, world->frames.items[slot]);
 }
 
 /* The nearest wanted stop in the way that it is going, or else in the other. */
@@ -103,6 +102,7 @@ static bool depart(World *world, Frame *car)
     lift->since_ms = due_ms;
     lift->from = car->local.origin.y;
     car->docked = false;
+    car->changed_ms = world->now_ms;
     tell(world, car, EVENT_DEPARTED, lift->last_stop);
     shaft_clear_gates(world, car);
     return true;

@@ -5,19 +5,6 @@
 
 #include "world/frame/frame.h"
 
-typedef struct ElevatorState {
-    const Elevator *plan;
-    Running running;
-    uint32_t stop, last_stop; /* where it is docked or bound, and where it set out from */
-    uint64_t calls;           /* a bit for each stop */
-    bool descends;            /* the way in which it looks for its next stop */
-    bool held;                /* a body is in its way */
-    bool stirred;             /* it moved in the last tick */
-    /* Its height follows from these and the clock alone, so that no error adds up. */
-    double since_ms, from; /* when it docked; or when it set out, and from what height */
-    double called_ms;      /* it leaves no sooner */
-} ElevatorState;
-
 /* Gives a new frame those of its model. After a failure the caller removes the frame. */
 bool elevators_add(World *world, Frame *owner, Error *error);
 /* Sets the riders of a frame's elevators down, and removes those. */
@@ -44,19 +31,5 @@ typedef struct {
 SavedElevator elevator_state(const Frame *car);
 /* For a car that nobody rides yet. One whose stops have changed takes only the settings. */
 bool elevator_resume(World *world, Id id, const SavedElevator *state, Error *error);
-
-/* The car's own walls as they are now, in its coordinates. */
-static inline const Space *elevator_walls(const Frame *car)
-{
-    const ElevatorState *lift = car->lift;
-    return car->docked ? &lift->plan->stops.items[lift->stop].sides : &lift->plan->cage;
-}
-
-/* A landing's gate, in the owner's coordinates, or NULL if it is open or there is none. */
-static inline const Space *elevator_gate(const Frame *car, size_t stop)
-{
-    const Space *gate = &car->lift->plan->stops.items[stop].gate;
-    return !gate->grid || (car->docked && car->lift->stop == stop) ? NULL : gate;
-}
 
 #endif

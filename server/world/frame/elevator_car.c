@@ -3,54 +3,44 @@
 #include <limits.h>
 
 #include "space/raycast.h"
-#include "world/body/place.h"
-#include "world/claim/sweep.h"
+#include "world/body/displace.h"
 #include "world/collide/footprint.h"
 #include "world/collide/free_place.h"
-#include "world/frame/shove.h"
 #include "world/frame/transfer.h"
-#include "world/state/types.h"
 
 /* In metres: how far beyond the car a landing's gate may stand, the room that is left beside a
  * wall, and how far a free place is sought. */
 #define SILL 0.1
 #define MARGIN 0.01
 #define SEARCH 2.0
-#define SEARCH_WORK 2000000L
 
-#define MAX_NEAR 2048
-
-/* Gathered first, since moving one changes the broad phase. */
+/* A car's move, which is negative going down, and how much of it bodies leave room for. */
 typedef struct {
-    size_t count;
-    uint32_t slots[MAX_NEAR];
-} Near;
+    World *world;
+    Frame *car;
+    double rise, room;
+} Ride;
 
-static bool gather(void *context, uint32_t slot)
+static void visit_riders(Ride *ride, NearBodyVisitor *visit)
 {
-    Near *near = context;
-    near->slots[near->count++] = slot;
-    return near->count < MAX_NEAR;
+    bodies_visit_near(ride->world, ride->car, box_grown(ride->car->reach, SEARCH), visit, ride);
 }
 
-/* Its riders, and those in or beside its shaft at any height. */
-static void find_near(const World *world, const Frame *car, Near *near)
+/* Those in or beside its shaft, at any height. */
+static void visit_bystanders(Ride *ride, NearBodyVisitor *visit)
 {
-    const Frame *owner = car->parent;
-    Box inside = box_grown(car->reach, SEARCH), shaft = box_grown(car->bounds, SILL);
+    const Frame *owner = ride->car->parent;
+    Box shaft = box_grown(ride->car->bounds, SILL);
     if (owner->kind == FRAME_BUILDING)
         shaft = pose_box(&owner->local, shaft);
-    near->count = 0;
-    if (broad_phase_scan(&world->near_bodies, frame_host(car->parent)->number, &shaft, gather, near,
-                         &(long){LONG_MAX}))
-        broad_phase_scan(&world->near_bodies, car->number, &inside, gather, near,
-                         &(long){LONG_MAX});
+    bodies_visit_near(ride->world, frame_host(ride->car->parent), shaft, visit, ride);
 }
 
 static Vec3 feet_in(const Frame *car, const Body *body)
 {
-    return body->frame == car ? body->feet
-                              : pose_unapply(&car->pose, frame_to_world(body->frame, body->feet));
+    return body->move.frame == car
+               ? body->move.feet
+               : pose_unapply(&car->pose, frame_to_world(body->move.frame, body->move.feet));
 }
 
 /* Moves a place to `room` from each edge, on the side that it is on. False if it was clear. */
@@ -74,91 +64,79 @@ static bool push_clear(const Model *model, Vec2 *place, bool is_inside, double l
     return moved;
 }
 
-static void change_frame(World *world, Body *body, Frame *to, SurfaceRef surface)
+/* Puts it in the car, on its floor at least, or outside. */
+static void change_side(World *world, Body *body, Frame *car, bool is_inside)
 {
-    BodyMark before = body_mark(body);
-    ride_transfer(world, body, to);
-    body->surface = surface;
-    body->known = KNOWN_NOTHING;
-    body_moved(world, body, &before, false);
+    Frame *side = is_inside ? car : frame_host(car->parent);
+    Draft draft;
+    draft_begin(&draft, world, body);
+    draft.jumps = side != body->move.frame;
+    if (side != body->move.frame)
+        frame_transfer(&draft, side);
+    if (is_inside) {
+        draft.move.surface = surface_ref(car, 1);
+        draft.move.feet.y = greater(draft.move.feet.y, 0);
+        draft.move.known = KNOWN_NOTHING;
+    }
+    body_commit(world, body, &draft);
 }
 
 static void set_aside(World *world, const Frame *car, Body *body, Vec3 feet)
 {
     Trace trace = body_trace(world, body);
-    FreePlace place = {.position = feet, .surface = body->surface};
-    place.found = spawn_stand(&trace, body->profile, &place.position, &place.surface);
-    if (!place.found && body->frame != car)
-        place = free_place_find(
-            world, body->frame, body->profile,
-            &(FreeSearch){
-                .position = feet, .within = SEARCH, .reachable = true, .ignore = body->id},
-            &(long){SEARCH_WORK});
-    body_displace(world, body, place.found ? place.position : feet, place.surface, car->id);
-    if (!place.found)
-        body_unsettle(world, body);
+    SurfaceRef surface = body->move.surface;
+    FreeSearch search = {.position = feet, .within = SEARCH, .reachable = true};
+    if (!free_place_stand(&trace, body->profile, &feet, &surface) && body->move.frame != car &&
+        body_move_clear(world, body, search, car->id, &(long){CLEARING_WORK}))
+        return;
+    body_displace(world, body, feet, surface, car->id);
+    body_unsettle(world, body);
 }
 
-static void clear_gate(World *world, Frame *car, Body *body)
+static void clear_gate(void *context, Body *body)
 {
-    const Profile *profile = body->profile;
+    const Ride *ride = context;
+    Frame *car = ride->car;
     Vec3 feet = feet_in(car, body);
-    if (body->lost || feet.y < -profile->knee ||
-        (body->frame != car && feet.y > car->reach.max.y / 2))
+    if (body->move.lost || feet.y < -body->profile->knee ||
+        (body->move.frame != car && feet.y > car->reach.max.y / 2))
         return;
     Vec2 place = vec2_of(feet);
     bool is_inside = frame_covers(car, place);
-    double radius = profile->settings.radius, sill = is_inside ? 0 : SILL;
-    Frame *side = is_inside ? car : frame_host(car->parent);
-    if (side != body->frame)
-        change_frame(world, body, side, is_inside ? surface_ref(car, 1) : body->surface);
-    if (is_inside)
-        body->feet.y = greater(body->feet.y, 0);
-    if (!push_clear(car->model, &place, is_inside, body_clear_radius(body) - SKIN,
-                    radius + sill + MARGIN))
+    double room = body->profile->settings.radius + (is_inside ? 0 : SILL) + MARGIN;
+    if (is_inside || body->move.frame == car)
+        change_side(ride->world, body, car, is_inside);
+    if (!push_clear(car->model, &place, is_inside, body_clear_radius(body) - SKIN, room))
         return;
     feet = vec2_at(place, greater(feet.y, 0));
-    set_aside(world, car, body,
-              is_inside ? feet : pose_unapply(&side->pose, frame_to_world(car, feet)));
+    set_aside(ride->world, car, body, frame_convert_at(car, body->move.frame, feet, &PRESENT));
 }
 
 void shaft_clear_gates(World *world, Frame *car)
 {
-    Near near;
-    find_near(world, car, &near);
-    for (size_t i = 0; i < near.count; i++)
-        clear_gate(world, car, &world->bodies.items[near.slots[i]]);
+    Ride ride = {.world = world, .car = car};
+    visit_bystanders(&ride, clear_gate);
+    visit_riders(&ride, clear_gate);
 }
 
-static void clear_rider(World *world, Body *body)
+static void clear_rider(void *context, Body *body)
 {
+    World *world = ((const Ride *)context)->world;
     Trace trace = body_trace(world, body);
     Obstacle obstacle = {0};
-    if (sweep_has_room(&trace, body->profile, body->feet, &obstacle) ||
+    if (probe_has_room(&trace, body->profile, body->move.feet, &obstacle) ||
         !world_object(world, obstacle.id))
         return;
-    FreeSearch search = {.position = body->feet,
-                         .within = SEARCH,
-                         .reachable = true,
-                         .ignore = body->id,
-                         .through = obstacle.id};
-    FreePlace place =
-        free_place_find(world, body->frame, body->profile, &search, &(long){SEARCH_WORK});
-    if (place.found)
-        body_displace(world, body, place.position, place.surface, obstacle.id);
-    else
-        shove_crush(world, body, obstacle.id);
+    FreeSearch search = {
+        .position = body->move.feet, .within = SEARCH, .reachable = true, .through = obstacle.id};
+    if (!body_move_clear(world, body, search, obstacle.id, &(long){CLEARING_WORK}))
+        body_crush(world, body, obstacle.id);
 }
 
 void shaft_clear_riders(World *world, Frame *car)
 {
-    if (world->near_objects.count == 0)
-        return;
-    Near near;
-    find_near(world, car, &near);
-    for (size_t i = 0; i < near.count; i++)
-        if (world->bodies.items[near.slots[i]].frame == car)
-            clear_rider(world, &world->bodies.items[near.slots[i]]);
+    if (world->near_objects.count > 0)
+        visit_riders(&(Ride){.world = world, .car = car}, clear_rider);
 }
 
 /* How much of a rise, which is negative going down, a body leaves room for. */
@@ -167,8 +145,8 @@ static double room_for(const Frame *car, const Body *body, double rise)
     const Profile *profile = body->profile;
     Vec3 feet = feet_in(car, body), place = vec3_add(feet, car->local.origin);
     double height = profile->settings.height;
-    if (body->frame != car) {
-        bool is_under = rise < 0 && feet.y < -SKIN && !body->lost &&
+    if (body->move.frame != car) {
+        bool is_under = rise < 0 && feet.y < -SKIN && !body->move.lost &&
                         frame_meets_disc(car, vec2_of(place), profile->core - 2 * MARGIN);
         return is_under ? clamp(feet.y + height + MARGIN, rise, 0) : rise;
     }
@@ -181,36 +159,41 @@ static double room_for(const Frame *car, const Body *body, double rise)
     return greater(rise - (1 - hit.fraction) * reach, 0);
 }
 
-double shaft_press(World *world, const Frame *car, double height)
+static void press(void *context, Body *body)
 {
-    double rise = height - car->local.origin.y, least = rise;
-    Near near;
-    find_near(world, car, &near);
-    for (size_t i = 0; rise != 0 && i < near.count; i++) {
-        Body *body = &world->bodies.items[near.slots[i]];
-        double room = room_for(car, body, rise);
-        if (room != rise)
-            shove_crush(world, body, car->id);
-        else if (body->crushed_by == car->id)
-            body->crushed_by = 0;
-        least = fabs(room) < fabs(least) ? room : least;
+    Ride *ride = context;
+    double room = room_for(ride->car, body, ride->rise);
+    if (room != ride->rise)
+        body_crush(ride->world, body, ride->car->id);
+    else if (body->crushed_by == ride->car->id)
+        body->crushed_by = 0;
+    ride->room = fabs(room) < fabs(ride->room) ? room : ride->room;
+}
+
+double shaft_press(World *world, Frame *car, double height)
+{
+    double rise = height - car->local.origin.y;
+    Ride ride = {world, car, rise, rise};
+    if (rise != 0) {
+        visit_bystanders(&ride, press);
+        visit_riders(&ride, press);
     }
-    return least == rise ? height : car->local.origin.y + least;
+    return ride.room == rise ? height : car->local.origin.y + ride.room;
+}
+
+static void pick_up(void *context, Body *body)
+{
+    const Ride *ride = context;
+    Vec3 feet = feet_in(ride->car, body);
+    if (body->move.stance == STANCE_AIR && feet.y >= -SKIN && feet.y <= ride->rise &&
+        frame_covers(ride->car, vec2_of(feet)))
+        change_side(ride->world, body, ride->car, true);
 }
 
 void shaft_move(World *world, Frame *car, double height)
 {
-    double rise = height - car->local.origin.y;
-    Near near;
-    near.count = 0;
-    if (rise > 0)
-        find_near(world, car, &near);
-    for (size_t i = 0; i < near.count; i++) {
-        Body *body = &world->bodies.items[near.slots[i]];
-        Vec3 feet = feet_in(car, body);
-        if (body->frame != car && body->stance == STANCE_AIR && feet.y >= -SKIN && feet.y <= rise &&
-            frame_covers(car, vec2_of(feet)))
-            change_frame(world, body, car, surface_ref(car, 1));
-    }
+    Ride ride = {.world = world, .car = car, .rise = height - car->local.origin.y};
+    if (ride.rise > 0)
+        visit_bystanders(&ride, pick_up);
     frame_move(world, car, vec2_at(vec2_of(car->local.origin), height), QUAT_IDENTITY, false);
 }

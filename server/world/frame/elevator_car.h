@@ -12,7 +12,7 @@ void shaft_clear_gates(World *world, Frame *car);
 void shaft_clear_riders(World *world, Frame *car);
 /* How far towards a height the car gets before it comes down on a body, or squeezes a rider against
  * what is above. Each such body gets a `crush`. */
-double shaft_press(World *world, const Frame *car, double height);
+double shaft_press(World *world, Frame *car, double height);
 /* Moves it, and picks up whoever its floor rises to. */
 void shaft_move(World *world, Frame *car, double height);
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "geometry/convex.h"
+#include "world/collide/footprint.h"
 #include "world/collide/sensor.h"
 #include "world/frame/elevator.h"
-#include "world/state/types.h"
 
 static bool follow_parent(void *context, uint32_t slot);
 
@@ -45,10 +45,13 @@ static void set_pose(World *world, Frame *frame, Vec3 position, Quat rotation)
 void frame_move(World *world, Frame *frame, Vec3 position, Quat rotation, bool jumps)
 {
     if (jumps)
-        frame->wake->count = 0;
-    wake_add(frame->wake, (WakePose){world->now_ms, position, rotation});
+        frame->history->count = 0;
+    pose_history_add(frame->history, (PastPose){world->now_ms, position, rotation});
     Pose was = frame->local;
     set_pose(world, frame, position, rotation);
+    /* An elevator surprises people only by shutting its gates. */
+    if (!frame->lift && (jumps || pose_history_is_under_way(frame->history)))
+        frame->changed_ms = world->now_ms;
     sensors_notice_frame(world, frame, &was, !jumps);
 }
 
@@ -81,11 +84,11 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
     }
     Frame *frame = malloc(sizeof *frame);
     bool moves = kind != FRAME_BUILDING;
-    Wake *wake = moves ? calloc(1, sizeof *wake) : NULL;
-    if (!frame || (moves && !wake) || !ARRAY_RESERVE(&world->frames, slots) ||
+    PoseHistory *history = moves ? calloc(1, sizeof *history) : NULL;
+    if (!frame || (moves && !history) || !ARRAY_RESERVE(&world->frames, slots) ||
         !broad_phase_reserve(&world->near_frames, slots)) {
         free(frame);
-        free(wake);
+        free(history);
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;
     }
@@ -96,12 +99,13 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
                      .space = &model->space,
                      .model = model,
                      .parent = parent,
-                     .wake = wake,
+                     .history = history,
+                     .changed_ms = world->now_ms,
                      .group = 1,
                      .mask = UINT16_MAX};
     measure(frame);
     if (moves)
-        wake_add(wake, (WakePose){world->now_ms, position, rotation});
+        pose_history_add(history, (PastPose){world->now_ms, position, rotation});
     world->frames.items[slot] = frame;
     world->frame_counts[kind]++;
     parent->children++;
@@ -137,22 +141,8 @@ void frame_free(Frame *frame)
     if (!frame)
         return;
     free(frame->lift);
-    free(frame->wake);
+    free(frame->history);
     free(frame);
-}
-
-Frame *frame_find(const World *world, Id id)
-{
-    const IdEntry *entry = id_map_find(&world->ids, id);
-    return entry && entry->kind == ENTITY_FRAME ? world->frames.items[entry->slot] : NULL;
-}
-
-Frame *frame_find_parent(World *world, Id parent, Error *error)
-{
-    Frame *frame = world_frame(world, parent);
-    if (!frame)
-        error_set(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator", parent);
-    return frame;
 }
 
 size_t frame_count(const World *world, FrameKind kind)
@@ -163,56 +153,4 @@ size_t frame_count(const World *world, FrameKind kind)
 const Frame *frame_in_slot(const World *world, size_t slot)
 {
     return world->frames.items[slot];
-}
-
-Frame *frame_of_surface(const World *world, SurfaceRef ref)
-{
-    Frame *frame = ref >> 32 ? world->frames.items[(ref >> 32) - 1] : NULL;
-    return frame ? frame : (Frame *)&world->ground;
-}
-
-const Surface *surface_find(const World *world, SurfaceRef ref)
-{
-    const Plan *plan = &frame_of_surface(world, ref)->space->plan;
-    uint32_t number = (uint32_t)ref;
-    return number > 0 && number <= plan->surfaces.count ? &plan->surfaces.items[number - 1] : NULL;
-}
-
-Pose frame_pose_at(const Frame *frame, double ms)
-{
-    if (!frame->parent)
-        return frame->pose;
-    Pose parent = frame_pose_at(frame->parent, ms),
-         local = frame->wake ? wake_at(frame->wake, ms) : frame->local;
-    return pose_compose(&parent, &local);
-}
-
-Vec3 frame_velocity(const Frame *frame, Vec3 local, double ms)
-{
-    if (!frame->parent)
-        return vec3(0, 0, 0);
-    Vec3 own = frame->wake ? wake_velocity(frame->wake, ms, local) : vec3(0, 0, 0);
-    return vec3_add(pose_turn(&frame->parent->pose, own),
-                    frame_velocity(frame->parent, pose_apply(&frame->local, local), ms));
-}
-
-Vec3 frame_convert_at(const Frame *from, const Frame *to, Vec3 point, double ms)
-{
-    Pose source = frame_pose_at(from, ms), target = frame_pose_at(to, ms);
-    return pose_unapply(&target, pose_apply(&source, point));
-}
-
-void frame_rewind(Frame *frame, double ms)
-{
-    if (!frame->parent)
-        return;
-    frame_rewind(frame->parent, ms);
-    if (frame->wake)
-        frame->local = wake_at(frame->wake, ms);
-    frame->pose = pose_compose(&frame->parent->pose, &frame->local);
-}
-
-bool frame_envelope_overlaps(const Frame *frame, const Convex *convex)
-{
-    return envelope_overlaps(&frame->model->envelope, &frame->local, convex);
 }

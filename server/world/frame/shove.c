@@ -1,27 +1,21 @@
 #include "world/frame/shove.h"
 
 #include "geometry/convex.h"
-#include "world/claim/sweep.h"
+#include "world/body/displace.h"
 #include "world/collide/footprint.h"
-#include "world/collide/free_place.h"
 #include "world/frame/transfer.h"
 #include "world/move/walk.h"
-
-/* Bodies are gathered this many at a time, since moving one changes the broad phase. */
-#define BATCH 256
-#define MAX_BATCHES 64
 
 /* How far beyond the vehicle's width a body may be put aside, in metres. */
 #define ASIDE 2.0
 
-#define SHOVE_WORK 20000000L
-
 typedef struct {
     World *world;
     const Frame *vehicle;
+    const Pose *was; /* or NULL */
+    double was_ms;
     Vec3 delta;
-    uint32_t least, count; /* of the slots that are wanted, and that were found */
-    uint32_t slots[BATCH];
+    long work;
 } Shove;
 
 /* The level move that keeps a body ahead of the envelope. False if the envelope never met it. */
@@ -47,103 +41,112 @@ static bool push_for(const Shove *shove, const Body *body, Vec2 *push)
     return lean > 0.1 || frame_envelope_overlaps(shove->vehicle, &trunk);
 }
 
-/* Keeps the lowest slots, so that the next batch can go on from the highest. */
-static bool gather(void *context, uint32_t slot)
+static void walk_ahead(World *world, Body *body, const Frame *vehicle, Vec2 push)
 {
-    Shove *shove = context;
-    const Body *body = &shove->world->bodies.items[slot];
-    const BodySettings *settings = &body->profile->settings;
-    if (slot < shove->least || (shove->count == BATCH && slot > shove->slots[BATCH - 1]) ||
-        !groups_meet(shove->vehicle->group, shove->vehicle->mask, settings->group, settings->mask))
-        return true;
-    uint32_t at = shove->count < BATCH ? shove->count++ : BATCH - 1;
-    for (; at > 0 && shove->slots[at - 1] > slot; at--)
-        shove->slots[at] = shove->slots[at - 1];
-    shove->slots[at] = slot;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Movement *move = &draft.move;
+    Trace trace = draft_trace(&draft);
+    trace.ignored = vehicle->id;
+    Mover mover;
+    walk_begin(&mover, &trace, &draft);
+    /* In next to no time, so that it doesn't fall meanwhile. */
+    mover_advance(&mover, vec2_scale(push, 1e6), 1e-6);
+    if (vec3_distance(mover.feet, move->feet) < SKIN ||
+        probe_crosses(&trace, body->profile, move->feet, mover.feet))
+        return;
+    walk_end_under_cap(&draft, &mover, 0);
+    move->drifted = move->dropped = false;
+    /* A player's engine has to be told; a body that walks is wherever the server says. */
+    draft.raises_epoch = move->claimed = body->move.claimed;
+    move->coasting |= !mover.grounded && !move->claimed;
+    draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
+    body_commit(world, body, &draft);
+}
+
+static void put_aside(World *world, Body *body, const Frame *vehicle, long *work)
+{
+    Vec3 size = vec3_sub(vehicle->reach.max, vehicle->reach.min);
+    FreeSearch search = {
+        .position = body->move.feet,
+        .within = lesser(lesser(size.x, size.z) / 2 + body->profile->settings.radius + ASIDE,
+                         MAX_FREE_DISTANCE),
+        .reachable = true,
+        .through = vehicle->id};
+    if (body->crushed_by == vehicle->id || !body_move_clear(world, body, search, vehicle->id, work))
+        body_crush(world, body, vehicle->id);
+}
+
+/* Nobody is pushed at a door or over the deck. A player there sees the vehicle late, so its next
+ * claim is left to tell how it fared. */
+static bool lets_in(const Shove *shove, Body *body)
+{
+    const Frame *vehicle = shove->vehicle;
+    const Profile *profile = body->profile;
+    const Pose *was = shove->was ? shove->was : &vehicle->local;
+    Vec3 before = pose_unapply(was, body->move.feet);
+    bool was_in = frame_is_way_in(vehicle, before, profile, 0) ||
+                  (shove->was && vehicle_is_under(vehicle, profile, before));
+    Draft draft;
+    draft_begin(&draft, shove->world, body);
+    Sighting *sighting = &draft.move.sighting;
+    if (was_in && shove->was && body->move.claimed && !sighting->late) {
+        if (sighting->vehicle != vehicle->number)
+            *sighting = (Sighting){.vehicle = vehicle->number};
+        sighting->late = true;
+        sighting->delay_ms = (float)(body->move.budget.filled_ms - shove->was_ms);
+    } else if ((was_in || frame_is_way_in(vehicle, pose_unapply(&vehicle->local, body->move.feet),
+                                          profile, 0)) &&
+               vehicle_admits(&draft, vehicle, was, &vehicle->local)) {
+        frame_follow(&draft);
+    } else {
+        return false;
+    }
+    body_commit(shove->world, body, &draft);
     return true;
 }
 
-void shove_crush(World *world, Body *body, Id by)
+static void shove_body(void *context, Body *body)
 {
-    if (body->crushed_by != by)
-        body_emit(world, body, (Event){.type = EVENT_CRUSH, .other = by});
-    body->crushed_by = by;
-}
-
-static void walk_ahead(World *world, Body *body, const Frame *vehicle, Vec2 push)
-{
-    Trace trace = body_trace(world, body);
-    trace.ignored = vehicle->id;
-    BodyMark before = body_mark(body);
-    Mover mover;
-    walk_begin(&mover, &trace, body);
-    /* In next to no time, so that it doesn't fall meanwhile. */
-    mover_advance(&mover, vec2_scale(push, 1e6), 1e-6);
-    if (vec3_distance(mover.feet, body->feet) < SKIN ||
-        sweep_crosses(&trace, body->profile, body->feet, mover.feet))
-        return;
-    bool claimed = body->claimed;
-    walk_end(world, body, &mover, 0);
-    body_restart_flight(body);
-    body->drifted = body->dropped = false;
-    body->coasting |= !mover.grounded && !claimed;
-    /* A player's engine has to be told; a body that walks is wherever the server says. */
-    if (claimed)
-        body_raise_epoch(body);
-    body->claimed = claimed;
-    body_emit(world, body, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
-    body_moved(world, body, &before, true);
-}
-
-static void shove_body(const Shove *shove, Body *body, long *work)
-{
-    World *world = shove->world;
+    Shove *shove = context;
     const Frame *vehicle = shove->vehicle;
     Vec2 push;
+    if (!profile_meets(body->profile, vehicle->group, vehicle->mask) ||
+        (shove->was && body->move.sighting.late && body->move.sighting.vehicle == vehicle->number))
+        return;
     if (!push_for(shove, body, &push)) {
         body->crushed_by = body->crushed_by == vehicle->id ? 0 : body->crushed_by;
         return;
     }
-    if (frame_is_way_in(vehicle, pose_unapply(&vehicle->local, body->feet), body->profile, 0)) {
-        BodyMark before = body_mark(body);
-        ride_follow(world, body);
-        body_moved(world, body, &before, false);
+    if (lets_in(shove, body))
         return;
-    }
-    walk_ahead(world, body, vehicle, push);
+    walk_ahead(shove->world, body, vehicle, push);
     Convex trunk = body_trunk(body);
-    if (!frame_envelope_overlaps(vehicle, &trunk))
-        return;
-    Vec3 size = vec3_sub(vehicle->reach.max, vehicle->reach.min);
-    FreeSearch search = {
-        .position = body->feet,
-        .within = lesser(lesser(size.x, size.z) / 2 + body->profile->settings.radius + ASIDE,
-                         MAX_FREE_DISTANCE),
-        .reachable = true,
-        .ignore = body->id,
-        .through = vehicle->id};
-    FreePlace place = body->crushed_by == vehicle->id
-                          ? (FreePlace){0}
-                          : free_place_find(world, body->frame, body->profile, &search, work);
-    if (place.found)
-        body_displace(world, body, place.position, place.surface, vehicle->id);
-    else
-        shove_crush(world, body, vehicle->id);
+    if (frame_envelope_overlaps(vehicle, &trunk))
+        put_aside(shove->world, body, vehicle, &shove->work);
 }
 
-void shove_bodies(World *world, const Frame *vehicle, Vec3 delta)
+void shove_bodies(World *world, const Frame *vehicle, const Pose *was, double was_ms)
 {
+    Vec3 delta = was ? vec3_sub(vehicle->local.origin, was->origin) : vec3(0, 0, 0);
     Box box = box_union(vehicle->bounds, (Box){vec3_sub(vehicle->bounds.min, delta),
                                                vec3_sub(vehicle->bounds.max, delta)});
-    Shove shove = {.world = world, .vehicle = vehicle, .delta = delta, .count = BATCH};
-    long work = SHOVE_WORK;
-    for (int batch = 0; batch < MAX_BATCHES && shove.count == BATCH; batch++) {
-        shove.count = 0;
-        long looking = SHOVE_WORK;
-        broad_phase_scan(&world->near_bodies, vehicle->parent->number, &box, gather, &shove,
-                         &looking);
-        for (uint32_t i = 0; i < shove.count; i++)
-            shove_body(&shove, &world->bodies.items[shove.slots[i]], &work);
-        shove.least = shove.slots[BATCH - 1] + 1;
-    }
+    Shove shove = {world, vehicle,      was, greater(was_ms, world->now_ms - HISTORY_MS / 2),
+                   delta, EVICTION_WORK};
+    bodies_visit_near(world, vehicle->parent, box, shove_body, &shove);
+}
+
+void shove_catch_up(World *world, Body *body)
+{
+    const Frame *vehicle = body->move.sighting.late ? sighted_vehicle(world, &body->move) : NULL;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Pose seen = vehicle ? sighted_pose(vehicle, &body->move) : POSE_IDENTITY;
+    bool is_admitted = !vehicle || vehicle_admits(&draft, vehicle, &seen, &vehicle->local);
+    draft.move.sighting = (Sighting){0};
+    if (is_admitted)
+        frame_follow(&draft);
+    body_commit(world, body, &draft);
+    if (!is_admitted)
+        put_aside(world, body, vehicle, &(long){CLEARING_WORK});
 }

@@ -1,202 +1,165 @@
 #include "world/frame/transfer.h"
 
 #include "world/body/location.h"
-#include "world/claim/claim.h"
 #include "world/collide/footprint.h"
-#include "world/frame/frame_claim.h"
-#include "world/state/types.h"
 
-/* Moves it with the bounds of its flight, as a change of coordinates does. */
-static void shift_to(Body *body, Vec3 feet)
-{
-    double lift = feet.y - body->feet.y;
-    body->arc.base += lift;
-    body->arc.cap += lift;
-    body->peak += lift;
-    body->feet = feet;
-    body_note_placed(body, feet);
-}
+/* One that has sunk this far under a frame's lowest floor is no longer over it, in metres. */
+#define KEEL 6.0
 
-/* The same flight, seen from a frame that moves differently. It gains no fresh slack. */
-static void add_rise(Body *body, double up, double down)
-{
-    body->arc.base -= up * arc_late_time(&body->arc);
-    body->arc.speed += up;
-    body->plunge.speed = greater(body->plunge.speed + down, 0);
-}
-
-static bool are_vehicle_and_ground(const Frame *a, const Frame *b)
-{
-    return (a->kind == FRAME_VEHICLE && !b->parent) || (b->kind == FRAME_VEHICLE && !a->parent);
-}
+/* What a frame that it leaves or is picked up by may have thrown it at, in its new frame. */
+typedef struct {
+    Vec2 across;
+    double slack, up, down;
+} Throw;
 
 /* When a vehicle's moves come says little about when they were made, or when a player saw them. So
- * a player may have been thrown at any velocity that the vehicle had within its bank. The doubt
- * never adds up, so changing frames again gains nothing. The body is now in its new frame. */
-static void allow_for_doubt(const World *world, Body *body, const Frame *from, double ms)
+ * a player may have been thrown at any velocity that the vehicle has had lately, or at none. */
+static Throw recent_throws(const Draft *draft, const Frame *vehicle)
 {
-    const Frame *vehicle = from->kind == FRAME_VEHICLE ? from : body->frame;
-    bool boards = vehicle != from;
-    Pose target = frame_pose_at(body->frame, ms);
-    Vec3 local = frame_convert_at(body->frame, vehicle, body->feet, ms),
-         assumed = frame_velocity(vehicle, local, world->now_ms), recent[WAKE_POSES];
-    unsigned count = wake_velocities(vehicle->wake, world->now_ms - body->profile->settings.bank_ms,
-                                     local, recent);
-    Doubt was = body->doubt, *doubt = &body->doubt;
+    const PoseHistory *history = vehicle->history;
+    double last_ms = pose_history_last_ms(history),
+           since_ms = lesser(draft->move.earliest_ms, draft->when.ms);
+    if (draft->world->now_ms - last_ms <= world_patience(draft->world, draft->profile))
+        since_ms = lesser(since_ms, last_ms);
+    Vec3 recent[HISTORY_POSES];
+    unsigned count = pose_history_velocities(history, since_ms, draft->move.feet, recent);
+    Throw throw = {0};
     for (unsigned i = 0; i < count; i++) {
-        Vec3 more = pose_unturn(&target, vec3_scale(vec3_sub(recent[i], assumed), boards ? -1 : 1));
-        double across =
-            vec2_length(vec2_add(body->carry, vec2_of(more))) - vec2_length(body->carry);
-        *doubt = (Doubt){(float)greater(doubt->across, across), (float)greater(doubt->up, more.y),
-                         (float)greater(doubt->down, -more.y)};
+        if (vec2_length(vec2_of(recent[i])) > vec2_length(throw.across))
+            throw.across = vec2_of(recent[i]);
+        throw.up = greater(throw.up, recent[i].y);
+        throw.down = greater(throw.down, -recent[i].y);
     }
-    add_rise(body, doubt->up - was.up, doubt->down - was.down);
+    for (unsigned i = 0; i < count; i++) {
+        Vec2 across = vec2_of(recent[i]);
+        double share = clamp(vec2_dot(across, throw.across) /
+                                 greater(vec2_dot(throw.across, throw.across), 1e-30),
+                             0, 1);
+        throw.slack =
+            greater(throw.slack, vec2_length(vec2_sub(across, vec2_scale(throw.across, share))));
+    }
+    return throw;
 }
 
-static void transfer_at(const World *world, Body *body, Frame *to, double ms)
+static void take_throw(Draft *draft, Throw throw, double rise)
 {
-    const Frame *from = body->frame;
-    Pose source = frame_pose_at(body->frame, ms), target = frame_pose_at(to, ms);
-    Vec3 feet = pose_unapply(&target, pose_apply(&source, body->feet));
-    /* A player chooses `ms`, and could add speed up by leaving at one time and boarding at another.
-     * So a flight gets the present velocity, and the doubt allows for the earlier ones. */
-    bool is_thrown = body->stance == STANCE_AIR && are_vehicle_and_ground(from, to);
-    double thrown_ms = is_thrown ? world->now_ms : ms;
-    Vec3 gained = pose_unturn(&target, vec3_sub(frame_velocity(from, body->feet, thrown_ms),
-                                                frame_velocity(to, feet, thrown_ms)));
-    body->velocity = vec3_add(pose_unturn(&target, pose_turn(&source, body->velocity)), gained);
-    body->carry = vec2_of(
-        vec3_add(pose_unturn(&target, pose_turn(&source, vec2_at(body->carry, 0))), gained));
-    if (body->stance == STANCE_AIR) {
-        add_rise(body, gained.y, -gained.y);
+    Movement *move = &draft->move;
+    Momentum *momentum = &move->momentum;
+    if (momentum->seconds < INFINITY)
+        *momentum = (Momentum){0};
+    *momentum =
+        (Momentum){momentum->x + (float) throw.across.x, momentum->z + (float) throw.across.z,
+                   momentum->slack + (float) throw.slack, INFINITY};
+    move->arc = arc_boosted(&move->arc, draft->profile, throw.up);
+    move->fall_bound.speed = greater(move->fall_bound.speed + throw.down, 0);
+    move->fall = (float)greater(lesser(move->fall, -move->velocity.y + rise) - rise, 0);
+}
+
+static Vec2 turned_across(const Pose *turn, Vec2 across)
+{
+    return vec2_of(pose_turn(turn, vec2_at(across, 0)));
+}
+
+static void turn_velocities(Draft *draft, const Pose *turn)
+{
+    Movement *move = &draft->move;
+    Vec2 momentum = turned_across(turn, momentum_velocity(&move->momentum));
+    move->momentum.x = (float)momentum.x;
+    move->momentum.z = (float)momentum.z;
+    move->velocity = pose_turn(turn, move->velocity);
+    if (!draft->has_impulse)
+        return;
+    draft->impulse.velocity = pose_turn(turn, draft->impulse.velocity);
+    for (int i = 0; i < draft->impulse.count; i++)
+        draft->impulse.across[i] = turned_across(turn, draft->impulse.across[i]);
+}
+
+void frame_transfer(Draft *draft, Frame *to)
+{
+    Movement *move = &draft->move;
+    const Frame *from = move->frame;
+    double ms = lesser(draft->when.ms, draft->world->now_ms);
+    Pose source = frame_pose_at(from, &draft->when), target = frame_pose_at(to, &draft->when),
+         inverse = pose_inverse(&target), turn = pose_compose(&inverse, &source);
+    Vec3 feet = pose_unapply(&target, pose_apply(&source, move->feet));
+    Vec3 gained = pose_unturn(
+        &target, vec3_sub(frame_velocity(from, move->feet, ms), frame_velocity(to, feet, ms)));
+    Throw throw = {vec2_of(gained), 0, gained.y, -gained.y};
+    if (move->claimed && from->kind == FRAME_VEHICLE && to == from->parent)
+        throw = recent_throws(draft, from);
+    turn_velocities(draft, &turn);
+    move->velocity = vec3_add(move->velocity, gained);
+    movement_shift(move, feet);
+    move->frame = to;
+    move->sighting.shifted_ms = 0;
+    if (move->stance == STANCE_AIR) {
+        take_throw(draft, throw, gained.y);
     } else {
-        body->velocity.y = 0;
-        body_drop_carry(body);
+        move->velocity.y = 0;
+        move->momentum = (Momentum){0};
     }
-    if (body->impulse)
-        body->impulse->velocity = pose_unturn(&target, pose_turn(&source, body->impulse->velocity));
-    shift_to(body, feet);
-    body->frame = to;
-    body->known = KNOWN_NOTHING;
-    body->drifted = body->dropped = false;
-    if (is_thrown && body->claimed && !body->profile->settings.fly)
-        allow_for_doubt(world, body, from, ms);
 }
 
-void ride_transfer(const World *world, Body *body, Frame *to)
+static bool is_over(const Frame *frame, Vec3 feet, double depth)
 {
-    transfer_at(world, body, to, world->now_ms);
+    return frame_covers(frame, vec2_of(feet)) && feet.y >= frame->model->bounds.min.y - depth;
 }
 
-void ride_leave_at(const World *world, Body *body, Vec3 feet)
+void frame_follow(Draft *draft)
 {
-    ride_transfer(world, body, body->frame->parent);
-    shift_to(body, feet);
-}
-
-/* The frame of a body that is on no floor, which keeps its own while it is over it. */
-static Frame *frame_around(const Body *body, bool insists)
-{
-    Frame *frame = body->frame;
-    if (!frame->parent)
-        return frame;
-    Box near = box_grown(frame->model->bounds, RIDE_LEEWAY), feet = {body->feet, body->feet};
-    bool is_over = frame_covers(frame, vec2_of(body->feet)) && body->feet.y >= near.min.y;
-    return is_over || (insists && box_overlaps(&near, &feet)) ? frame : frame_host(frame->parent);
-}
-
-static void follow_at(World *world, Body *body, bool insists, double ms)
-{
-    SurfaceRef floor = body->stance == STANCE_GROUND    ? room_floor(world, body)
-                       : body->stance == STANCE_WALKWAY ? body->surface
+    Movement *move = &draft->move;
+    SurfaceRef floor = move->stance == STANCE_GROUND    ? location_floor(draft)
+                       : move->stance == STANCE_WALKWAY ? move->surface
                                                         : 0;
-    Frame *frame = floor ? frame_host(frame_of_surface(world, floor)) : frame_around(body, insists);
-    if (frame == body->frame)
+    Frame *frame = move->frame;
+    if (floor)
+        frame = frame_host(frame_of_surface(draft->world, floor));
+    else if (frame->parent && !is_over(frame, move->feet, KEEL))
+        frame = frame_host(frame->parent);
+    if (frame == move->frame)
         return;
     /* What holds a player up may be only the rim of what it leaves, and it is thrown all the same.
      */
-    if (!floor && body->claimed)
-        body->stance = STANCE_AIR;
-    transfer_at(world, body, frame, ms);
+    if (!floor && move->claimed)
+        move->stance = STANCE_AIR;
+    frame_transfer(draft, frame);
 }
 
-void ride_follow(World *world, Body *body)
+bool vehicle_is_under(const Frame *vehicle, const Profile *profile, Vec3 feet)
 {
-    follow_at(world, body, false, world->now_ms);
+    return is_over(vehicle, feet, profile->knee);
 }
 
-/* Whether a body that claims to be aboard is at least beside it, then as now. */
-static bool may_board(const Body *body, const Frame *claimed, Vec3 feet, double ms)
+bool vehicle_lets_by(const Draft *draft, const Frame *vehicle, Vec3 from, Vec3 to)
 {
-    Vec3 local = frame_convert_at(body->frame, claimed, feet, ms);
-    Box near = box_grown(claimed->model->bounds, RIDE_LEEWAY), point = {local, local};
-    return box_overlaps(&near, &point) && !frame_is_within(body->frame, claimed);
-}
-
-/* Judges the row in the inner of the two frames, with the world as the player saw it from there.
- * A vehicle that it saw ahead stays where it is, and the step's end ashore is drawn back instead.
- */
-static Verdict claim_across(World *world, Body *body, const Row *row, double seconds,
-                            Frame *claimed)
-{
-    Sighting seen = crossing_explain(&(Crossing){world, body, claimed, row->vector, seconds});
-    double ms = world->now_ms - seen.lag_ms;
-    if (claimed->parent && may_board(body, claimed, vec3_sub(body->feet, seen.lead), ms)) {
-        shift_to(body, vec3_sub(body->feet, seen.lead));
-        transfer_at(world, body, claimed, ms);
+    const Profile *profile = draft->profile;
+    if (vehicle_is_under(vehicle, profile, to)) {
+        Trace aboard = trace_of(draft->world, vehicle, profile);
+        aboard.stays_inside = true;
+        return !probe_crosses(&aboard, profile, from, to);
     }
-    Frame *judged = body->frame;
-    Row local = *row;
-    if (judged != claimed)
-        local.vector = frame_convert_at(
-            claimed, judged, claimed->parent ? row->vector : vec3_sub(row->vector, seen.lead), ms);
-
-    frame_rewind(judged, ms);
-    Verdict verdict = walkway_row(world, body, &local, seconds, claim_row);
-    bool accepted = verdict == VERDICT_ACCEPTED;
-    /* Until the late moves come, the vehicle could be in the way of one who has left it. */
-    follow_at(world, body, accepted && (judged == claimed || vec3_length(seen.lead) > 0), ms);
-    frame_rewind(judged, world->now_ms);
-    /* One whose place ashore is within the vehicle's last pose stays aboard, outside its walls. */
-    if (accepted && body->frame == claimed && !claimed->parent &&
-        crossing_is_walled_off(judged, body->profile, local.vector,
-                               pose_unapply(&judged->pose, row->vector)))
-        transfer_at(world, body, judged, ms);
-    /* One whom the newer pose would take through a wall ashore has yet to board. */
-    if (body->frame == claimed && crossing_skips_a_wall(world, body, ms))
-        transfer_at(world, body, &world->ground, ms);
-    if (accepted && body->frame == claimed) {
-        if (judged != claimed)
-            shift_to(body, vec3_add(body->feet, seen.lead));
-        body->feet = row->vector;
-    }
-    body->lag_ms = accepted && body->frame != claimed ? seen.lag_ms : 0;
-    return verdict;
+    Convex core = convex_standing(vec3_raised(to, profile->knee), profile->core,
+                                  profile->head - profile->knee);
+    return frame_is_way_in(vehicle, to, profile, 0) ||
+           !profile_meets(profile, vehicle->group, vehicle->mask) ||
+           !envelope_overlaps(&vehicle->model->envelope, &POSE_IDENTITY, &core);
 }
 
-static Verdict run_within(World *world, Body *body, const Row *row, double seconds, RowRule *rule,
-                          const Frame *named)
+bool vehicle_admits(const Draft *draft, const Frame *vehicle, const Pose *from, const Pose *to)
 {
-    Row turned = *row;
-    if (named != body->frame) {
-        /* Only the heading changes: the jump stays a jump, and the pace what was asked. */
-        Vec2 way = vec2_of(pose_unturn(&body->frame->pose,
-                                       pose_turn(&named->pose, vec2_at(vec2_of(row->vector), 0))));
-        turned.vector = vec2_at(
-            vec2_scale(way, vec2_length(vec2_of(row->vector)) / greater(vec2_length(way), 1e-9)),
-            row->vector.y);
-    }
-    Verdict verdict = walkway_row(world, body, &turned, seconds, rule);
-    follow_at(world, body, rule == claim_row && verdict == VERDICT_ACCEPTED, world->now_ms);
-    return verdict;
+    Vec3 feet = draft->move.feet;
+    return vehicle_lets_by(draft, vehicle, pose_unapply(from, feet), pose_unapply(to, feet));
 }
 
-Verdict ride_row(World *world, Body *body, const Row *row, double seconds, RowRule *rule)
+const Frame *sighted_vehicle(const World *world, const Movement *move)
 {
-    Frame *named = world_frame(world, row->parent);
-    Verdict verdict = named != body->frame && rule == claim_row
-                          ? claim_across(world, body, row, seconds, named)
-                          : run_within(world, body, row, seconds, rule, named);
-    body->frame->has_airborne |= body->stance == STANCE_AIR;
-    return verdict;
+    const Frame *frame =
+        move->sighting.vehicle ? world->frames.items[move->sighting.vehicle - 1] : NULL;
+    return frame && frame->kind == FRAME_VEHICLE ? frame : NULL;
+}
+
+Pose sighted_pose(const Frame *vehicle, const Movement *move)
+{
+    Moment seen = {move->budget.filled_ms - move->sighting.delay_ms, vehicle, true, false};
+    return move->sighting.late ? frame_local_at(vehicle, &seen) : vehicle->local;
 }

@@ -3,18 +3,13 @@
 #include <inttypes.h>
 
 #include "world/collide/shape_cast.h"
-#include "world/frame/disembark.h"
-#include "world/frame/overboard.h"
+#include "world/frame/clearance.h"
 #include "world/frame/shove.h"
-#include "world/state/types.h"
 
 /* A turn is made in steps in which no part of it goes further than this, in metres, up to their
  * number. */
 #define TURN_STEP 0.25
 #define MAX_TURN_STEPS 256
-
-/* For one move, in the units of space_scan. */
-#define MOVE_WORK 4000000L
 
 Frame *vehicle_find(const World *world, Id id, Error *error)
 {
@@ -28,7 +23,7 @@ Frame *vehicle_find(const World *world, Id id, Error *error)
 Id vehicle_rider_in_slot(const World *world, const Frame *vehicle, size_t slot)
 {
     const Body *body = &world->bodies.items[slot];
-    return body->id && frame_is_within(body->frame, vehicle) ? body->id : 0;
+    return body->id && frame_is_within(body->move.frame, vehicle) ? body->id : 0;
 }
 
 static void tell(World *world, const Frame *vehicle, EventType type, Id other)
@@ -47,7 +42,7 @@ bool vehicle_add(World *world, Id id, const VehicleSpec *spec, Error *error)
     vehicle->group = spec->group;
     vehicle->mask = spec->mask;
     tell(world, vehicle, EVENT_SPAWNED, 0);
-    shove_bodies(world, vehicle, vec3(0, 0, 0));
+    shove_bodies(world, vehicle, NULL, 0);
     return true;
 }
 
@@ -59,7 +54,7 @@ bool vehicle_teleport(World *world, Id id, Vec3 position, Quat rotation, Error *
     Box vacated = vehicle->bounds;
     frame_move(world, vehicle, position, rotation, true);
     tell(world, vehicle, EVENT_TELEPORTED, 0);
-    shove_bodies(world, vehicle, vec3(0, 0, 0));
+    shove_bodies(world, vehicle, NULL, 0);
     objects_disturb(world, vehicle->parent, vacated);
     return true;
 }
@@ -112,16 +107,15 @@ bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResul
                    .spec = {.envelope = vehicle->model->envelope,
                             .group = vehicle->group,
                             .mask = vehicle->mask}};
-    long work = MOVE_WORK;
+    long work = VEHICLE_MOVE_WORK;
     ShapeCast cast = {world, &hull, vehicle->local, &work, .passes_bodies = true};
     ShapeHit stop = sweep(&cast, vehicle, position, &rotation);
-    Vec3 reached = stop.blocked ? cast.pose.origin : position,
-         delta = vec3_sub(reached, vehicle->local.origin);
+    Vec3 reached = stop.blocked ? cast.pose.origin : position;
     Box vacated = vehicle->bounds;
     Pose was = vehicle->local;
+    double was_ms = pose_history_last_ms(vehicle->history);
     frame_move(world, vehicle, reached, rotation, false);
-    overboard_leave_behind(world, vehicle, &was);
-    shove_bodies(world, vehicle, delta);
+    shove_bodies(world, vehicle, &was, was_ms);
     objects_disturb(world, vehicle->parent, vacated);
     if (stop.blocked && !vehicle->stopped)
         tell(world, vehicle, EVENT_CONTACT, stop.other);
@@ -136,6 +130,6 @@ bool vehicle_remove(World *world, Id id, Error *error)
     if (!vehicle)
         return false;
     tell(world, vehicle, EVENT_REMOVED, 0);
-    disembark_and_remove(world, vehicle);
+    clearance_remove(world, vehicle);
     return true;
 }

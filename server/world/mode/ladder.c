@@ -3,7 +3,6 @@
 #include "world/claim/claim.h"
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
-#include "world/state/types.h"
 
 /* For a ladder with no `speed` tag, in m/s. */
 #define USUAL_SPEED 2.0
@@ -43,30 +42,58 @@ static bool is_in_reach(const Ladder *ladder, const Profile *profile, Vec3 feet)
            feet.y <= ladder->top.y + knee;
 }
 
-static void hold(World *world, Body *body, const Walkway *walkway)
+static bool is_ladder(const Walkway *walkway)
 {
-    body->stance = STANCE_WALKWAY;
-    body->surface = walkway->ref;
-    body->peak = body->feet.y;
-    body->air_clock = world->now_ms;
-    body_drop_carry(body);
+    return walkway->surface && walkway->surface->walkway == WALKWAY_LADDER;
 }
 
-static bool wants_to_hold(const Body *body, const Ladder *ladder, Vec3 velocity)
+bool ladder_is_at_hatch(const Draft *draft, const Walkway *walkway)
 {
+    Vec3 feet = draft->move.feet;
+    return is_ladder(walkway) &&
+           feet.y >= walkway->ladder.top.y - draft->profile->settings.height / 2 &&
+           is_in_reach(&walkway->ladder, draft->profile, feet);
+}
+
+/* The arc of a climber starts from the highest rung that it can have reached by now, so it may also
+ * jump from there. */
+static Arc climbed(const Draft *draft, const Walkway *walkway, double from, double highest)
+{
+    double rung = from + speed_of(walkway) * SPEED_SLACK * draft->seconds;
+    Arc arc = arc_launch(draft->profile, lesser(lesser(rung, highest), walkway->ladder.top.y));
+    arc.longest = INFINITY;
+    return arc;
+}
+
+static void hold(Draft *draft, const Walkway *walkway, Arc arc)
+{
+    Movement *move = &draft->move;
+    move->stance = STANCE_WALKWAY;
+    move->surface = walkway->ref;
+    move->arc = arc;
+    move->fall = move->bounce = 0;
+    move->air_clock = draft->world->now_ms;
+    move->momentum = (Momentum){0};
+    draft->hangs = false;
+}
+
+static bool wants_to_hold(const Draft *draft, const Ladder *ladder)
+{
+    const Movement *move = &draft->move;
+    Vec3 velocity = draft->vector;
     double away = vec2_dot(vec2_of(velocity), ladder->out),
            past = fabs(vec2_cross(vec2_of(velocity), ladder->out));
-    bool at_top = body->feet.y >= ladder->top.y - body->profile->knee;
+    bool at_top = move->feet.y >= ladder->top.y - draft->profile->knee;
     if (at_top && velocity.y < 0)
         return true;
     if (away > RESOLVE)
         return false;
-    if (body->stance == STANCE_WALKWAY)
+    if (move->stance == STANCE_WALKWAY)
         return true;
     /* At the top, it goes on until it stands wholly on the floor. After that, up is a jump. */
-    double out = offset_from(ladder, body->feet).x;
-    bool steps_off = out > -body->profile->girth && vec2_length(vec2_of(velocity)) <= RESOLVE;
-    bool climbs = body->stance == STANCE_AIR ? velocity.y != 0 && out > 0
+    double out = offset_from(ladder, move->feet).x;
+    bool steps_off = out > -draft->profile->girth && vec2_length(vec2_of(velocity)) <= RESOLVE;
+    bool climbs = move->stance == STANCE_AIR ? velocity.y != 0 && out > 0
                                              : velocity.y > 0 && (!at_top || steps_off);
     return climbs && past <= greater(RESOLVE, -away);
 }
@@ -95,100 +122,86 @@ static void climb(Mover *mover, const Ladder *ladder, Vec2 across, double rise, 
     mover_advance(mover, across, seconds);
 }
 
-static Verdict walk_on(World *world, Body *body, const Row *row, double seconds,
-                       const Walkway *walkway)
+static void walk(Draft *draft, const Walkway *walkway)
 {
     const Ladder *ladder = &walkway->ladder;
-    double speed = speed_of(walkway), rise = clamp(row->vector.y, -speed, speed);
-    Vec2 across =
-        vec2_scale(vec2_of(row->vector), speed / greater(vec2_length(vec2_of(row->vector)), speed));
-    Trace trace = walk_trace(world, body);
+    const Profile *profile = draft->profile;
+    Movement *move = &draft->move;
+    double speed = speed_of(walkway), rise = clamp(draft->vector.y, -speed, speed);
+    Vec2 across = vec2_of(draft->vector);
+    across = vec2_scale(across, speed / greater(vec2_length(across), speed));
+    Trace trace = walk_trace(draft);
     Mover mover;
-    mover_begin(&mover, &trace, body->profile, body->feet, 0, false, NULL);
+    mover_begin(&mover, &trace, profile, move->feet, 0, false, NULL);
     mover.gravity = 0;
-    mover.surface = body->surface;
-    int pieces = (int)ceil(seconds / LADDER_PIECE - 1e-9);
-    for (int i = 0; i < pieces && !mover.grounded &&
-                    is_in_reach(ladder, body->profile, mover.feet) && !trace_spent(&trace);
+    mover.surface = move->surface;
+    int pieces = (int)ceil(draft->seconds / LADDER_PIECE - 1e-9);
+    for (int i = 0; i < pieces && !mover.grounded && is_in_reach(ladder, profile, mover.feet) &&
+                    !trace_spent(&trace);
          i++) {
         /* Until its feet are at the top, it doesn't step onto the floor there. */
         mover.reach = mover.feet.y >= ladder->top.y - 1e-9 || rise < 0 ? INFINITY : mover.feet.y;
-        climb(&mover, ladder, across, rise, seconds / pieces);
+        climb(&mover, ladder, across, rise, draft->seconds / pieces);
     }
-    mover.impact = 0;
-    walk_end(world, body, &mover, seconds);
-    body_restart_flight(body);
-    if (!mover.grounded && is_in_reach(ladder, body->profile, body->feet))
-        hold(world, body, walkway);
-    return seconds * 1000 < row->dt_ms - 1e-6 ? VERDICT_TOO_FAST : VERDICT_ACCEPTED;
+    Arc arc = climbed(draft, walkway, move->stance == STANCE_AIR ? move->feet.y : move->arc.base,
+                      mover.feet.y);
+    move->stance = STANCE_WALKWAY;
+    mover.impact = move->bounce = 0;
+    walk_end(draft, &mover, draft->seconds);
+    if (!mover.grounded && is_in_reach(ladder, profile, move->feet))
+        hold(draft, walkway, arc);
+    draft->verdict = draft->short_of_time ? VERDICT_TOO_FAST : VERDICT_ACCEPTED;
 }
 
 /* Whether a claim moves as a climber does, and not as a jumper who passes by. */
-static bool is_climbing(const Body *body, double rise, double seconds, double speed)
+static bool is_climbing(const Draft *draft, const Walkway *walkway, double rise)
 {
-    bool steady = fabs(rise) <= speed * 1.25;
-    double free_fall = body->velocity.y - body->profile->gravity * seconds * 0.2;
-    return steady && (body->stance != STANCE_AIR || rise > free_fall);
+    double free_fall = draft->move.velocity.y - draft->profile->gravity * draft->seconds * 0.2;
+    return fabs(rise) <= speed_of(walkway) * 1.25 &&
+           (draft->move.stance != STANCE_AIR || rise > free_fall) &&
+           is_in_reach(&walkway->ladder, draft->profile, draft->vector);
 }
 
-/* Its arc starts from the highest rung that it can have reached, so it may also jump from there. */
-static Verdict claim_on(World *world, Body *body, const Row *row, double seconds,
-                        const Walkway *walkway)
+static void claim(Draft *draft, const Walkway *walkway)
 {
-    const Profile *profile = body->profile;
-    double speed = speed_of(walkway),
-           rise = (row->vector.y - body->feet.y) / greater(seconds, 1e-3);
-    bool holds = is_climbing(body, rise, seconds, speed) &&
-                 is_in_reach(&walkway->ladder, profile, row->vector);
-    Arc before = body->arc;
-    if (holds || body->stance == STANCE_WALKWAY) {
-        double rung = lesser(body->arc.base + speed * SPEED_SLACK * seconds,
-                             greater(body->feet.y, row->vector.y));
-        body->arc = arc_launch(lesser(rung, walkway->ladder.top.y), profile->settings.jump_speed);
-        body->arc.longest = INFINITY;
-        body->plunge.speed = greater(body->plunge.speed, speed);
-        before = body->arc;
+    Movement *move = &draft->move, before = *move;
+    double rise = (draft->vector.y - move->feet.y) / greater(draft->seconds, 1e-3);
+    bool held = move->stance == STANCE_WALKWAY, holds = is_climbing(draft, walkway, rise);
+    Arc arc = climbed(draft, walkway, move->arc.base, greater(move->feet.y, draft->vector.y));
+    /* One that comes from afar has to get there as anyone does. */
+    if ((holds || held) && is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
+        move->arc = arc;
+        move->fall_bound.speed = greater(move->fall_bound.speed, speed_of(walkway));
     }
-    bool held = body->stance == STANCE_WALKWAY;
-    Verdict verdict = claim_row(world, body, row, seconds);
-    if (body->stance == STANCE_AIR && (verdict == VERDICT_ACCEPTED ? holds : held) &&
-        is_in_reach(&walkway->ladder, profile, body->feet)) {
-        hold(world, body, walkway);
-        body->arc = before;
-        body->velocity.y = verdict == VERDICT_ACCEPTED ? rise : 0;
+    Claim judged;
+    if (claim_judge(&judged, draft, &FOOT_RULE)) {
+        claim_accept(&judged);
+        if (holds && move->stance == STANCE_AIR) {
+            hold(draft, walkway, arc);
+            move->velocity.y = rise;
+        }
+        return;
     }
-    return verdict;
+    move->arc = before.arc;
+    move->fall_bound = before.fall_bound;
+    claim_refuse(&judged);
+    if (held && move->stance == STANCE_AIR &&
+        is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
+        hold(draft, walkway,
+             body_is_observed(draft->world, draft->body) ? arc_launch(draft->profile, move->feet.y)
+                                                         : before.arc);
+        move->velocity.y = 0;
+    }
 }
 
-static Verdict run(World *world, Body *body, const Row *row, double seconds, RowRule *rule,
-                   const Walkway *walkway)
+static bool takes(const Draft *draft, const Walkway *walkway, RowKind kind)
 {
     const Ladder *ladder = &walkway->ladder;
-    bool in_reach = is_in_reach(ladder, body->profile, body->feet);
-    if (rule == claim_row && (in_reach || is_in_reach(ladder, body->profile, row->vector)))
-        return claim_on(world, body, row, seconds, walkway);
-    if (rule != claim_row && in_reach && !body->impulse && wants_to_hold(body, ladder, row->vector))
-        return walk_on(world, body, row, seconds, walkway);
-    if (body->stance == STANCE_WALKWAY) {
-        /* It lets go, and may push off upward as from the ground. */
-        body->stance = row->vector.y > 0 && rule != claim_row ? STANCE_GROUND : STANCE_AIR;
-        body->velocity.y = 0;
-    }
-    return stairs_row(world, body, row, seconds, rule, walkway);
+    if (!is_ladder(walkway))
+        return false;
+    bool in_reach = is_in_reach(ladder, draft->profile, draft->move.feet);
+    return kind == ROW_CLAIM ? in_reach || is_in_reach(ladder, draft->profile, draft->vector)
+                             : in_reach && !draft->has_impulse && wants_to_hold(draft, ladder);
 }
 
-Verdict ladder_row(World *world, Body *body, const Row *row, double seconds, RowRule *rule,
-                   const Walkway *walkway)
-{
-    const Ladder *ladder = &walkway->ladder;
-    Profile profile = *body->profile, *own = body->profile;
-    profile_fit_grade(&profile, walkway->grade);
-    /* The wall at the top opens only as wide as the ladder, which is often narrower than a body. */
-    if (body->feet.y >= ladder->top.y - profile.settings.height / 2 &&
-        is_in_reach(ladder, own, body->feet))
-        profile_narrow(&profile, 0.9 * ladder->half_width);
-    body->profile = &profile;
-    Verdict verdict = run(world, body, row, seconds, rule, walkway);
-    body->profile = own;
-    return verdict;
-}
+const Mode LADDER_MODE = {takes, {claim, walk}};

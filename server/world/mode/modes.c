@@ -1,32 +1,20 @@
 #include "world/mode/modes.h"
 
-#include "world/claim/claim.h"
-#include "world/claim/sweep.h"
 #include "world/collide/trace_frames.h"
-#include "world/state/types.h"
 
 /* Walkways are sought this far beyond a body, and along this much of its row, in metres. */
 #define NEAR 0.6
 #define LONGEST_LOOK 8.0
 
-static const struct {
-    const char *name;
-    int rank; /* of two that are near, the higher has the body */
-    Verdict (*run)(World *, Body *, const Row *, double, RowRule *, const Walkway *);
-} KINDS[WALKWAY_KIND_COUNT] = {
-    [WALKWAY_STAIRS] = {"stairs", 1, stairs_row},
-    [WALKWAY_LADDER] = {"ladder", 2, ladder_row},
-    /* Its car is a frame, in which a body moves as anywhere. */
-    [WALKWAY_ELEVATOR] = {"elevator", 0, NULL},
-};
+/* In order: the first that takes a row has it. */
+static const Mode *const MODES[] = {&FLY_MODE, &LADDER_MODE, &GROUND_MODE};
 
-const char *walkway_name(WalkwayKind kind)
-{
-    return KINDS[kind].name;
-}
+/* Of two walkways that are near, the higher has the body. An elevator's car is a frame, in which a
+ * body moves as anywhere. */
+static const int RANKS[WALKWAY_KIND_COUNT] = {[WALKWAY_STAIRS] = 1, [WALKWAY_LADDER] = 2};
 
 typedef struct {
-    const Body *body;
+    const Movement *move;
     Walkway found;
     int rank;
 } Search;
@@ -62,10 +50,10 @@ static bool visit(void *context, const Triangle *triangle, const Frame *of)
     if (triangle->flags & FACE_FLOOR)
         found->grade = greater(found->grade, triangle->lean / greater(triangle->normal.y, 0.01));
     /* The one that it is on counts before another of the same kind. */
-    int rank = 2 * KINDS[surface->walkway].rank + (ref == search->body->surface);
-    if (rank <= search->rank || !KINDS[surface->walkway].run ||
+    int rank = 2 * RANKS[surface->walkway] + (ref == search->move->surface);
+    if (rank <= search->rank || RANKS[surface->walkway] == 0 ||
         (surface->walkway == WALKWAY_LADDER &&
-         !find_ladder(of, search->body->frame, triangle->surface, search->body->feet,
+         !find_ladder(of, search->move->frame, triangle->surface, search->move->feet,
                       &found->ladder)))
         return true;
     found->ref = ref;
@@ -74,30 +62,70 @@ static bool visit(void *context, const Triangle *triangle, const Frame *of)
     return true;
 }
 
-Verdict walkway_row(World *world, Body *body, const Row *row, double seconds, RowRule *rule)
+static Walkway find_walkway(const Draft *draft, RowKind kind)
 {
-    Vec3 step = rule == claim_row ? vec3_sub(row->vector, body->feet)
-                                  : vec2_at(vec2_scale(vec2_of(row->vector), seconds), 0);
-    Box box = body_bounds(body);
+    const Movement *move = &draft->move;
+    Vec3 step = kind == ROW_CLAIM ? vec3_sub(draft->vector, move->feet)
+                                  : vec2_at(vec2_scale(vec2_of(draft->vector), draft->seconds), 0);
+    Box box = profile_bounds(draft->profile, move->feet);
     step = vec3_scale(step, LONGEST_LOOK / greater(vec3_length(step), LONGEST_LOOK));
     box = box_grown(box_union(box, (Box){vec3_add(box.min, step), vec3_add(box.max, step)}), NEAR);
-    Search search = {.body = body};
-    long work = SIGHT_WORK;
-    if (body->frame->parent || !frames_are_away(world, body->frame, &box))
-        frames_scan(&(FrameScan){world, body->frame, &box, visit, &search, &work, NULL, false});
-    if (body->stance == STANCE_WALKWAY && search.found.ref != body->surface)
-        body->stance = STANCE_AIR;
-    if (!search.found.surface || body->profile->settings.fly)
-        return rule(world, body, row, seconds);
-    return KINDS[search.found.surface->walkway].run(world, body, row, seconds, rule, &search.found);
+    Search search = {.move = move};
+    if (move->frame->parent || !frames_are_away(draft->world, move->frame, &box))
+        frames_scan(&(FrameScan){draft->world, move->frame, &box, visit, &search,
+                                 .work = &(long){SIGHT_WORK}});
+    return search.found;
 }
 
-Verdict walkway_run_as(const Profile *profile, World *world, Body *body, const Row *row,
-                       double seconds, RowRule *rule)
+/* Stairs are floors of any slope, with a speed of their own. */
+static void fit_to_stairs(Draft *draft, Profile *profile, const Walkway *walkway, RowKind kind)
 {
-    Profile *own = body->profile, borrowed = *profile;
-    body->profile = &borrowed;
-    Verdict verdict = rule(world, body, row, seconds);
-    body->profile = own;
-    return verdict;
+    profile_fit_grade(profile, walkway->grade);
+    const Surface *under = surface_find(draft->world, draft->move.surface);
+    if (!under || under->walkway != WALKWAY_STAIRS || under->speed == 0)
+        return;
+    double asked = vec2_length(vec2_of(draft->vector));
+    /* The stairs set the pace, so asking for the body's own is no fault. */
+    if (kind == ROW_WALK && asked > under->speed && asked <= profile->settings.speed * SPEED_SLACK)
+        draft->vector =
+            vec2_at(vec2_scale(vec2_of(draft->vector), under->speed / asked), draft->vector.y);
+    profile->settings.speed = under->speed;
+}
+
+static void run_first_mode(Draft *draft, const Walkway *walkway, RowKind kind)
+{
+    Movement *move = &draft->move;
+    const Mode *const *mode = MODES;
+    while (!(*mode)->takes(draft, walkway, kind))
+        mode++;
+    if (move->stance == STANCE_WALKWAY && *mode != &LADDER_MODE) {
+        /* It lets go, and may push off upward as from the ground. */
+        move->stance = kind == ROW_WALK && draft->vector.y > 0 ? STANCE_GROUND : STANCE_AIR;
+        move->velocity.y = 0;
+    }
+    (*mode)->run[kind](draft, walkway);
+}
+
+void mode_run(Draft *draft, RowKind kind)
+{
+    static const Walkway none;
+    if (draft->world->near_frames.count == 0) {
+        run_first_mode(draft, &none, kind);
+        return;
+    }
+    const Profile *own = draft->profile;
+    Walkway walkway = find_walkway(draft, kind);
+    Profile fitted;
+    if (draft->move.stance == STANCE_WALKWAY && walkway.ref != draft->move.surface)
+        draft->move.stance = STANCE_AIR;
+    if (walkway.surface && !own->settings.fly) {
+        fitted = *own;
+        fit_to_stairs(draft, &fitted, &walkway, kind);
+        /* The wall at the top opens only as wide as the ladder, which may be less than a body. */
+        if (ladder_is_at_hatch(draft, &walkway))
+            profile_narrow(&fitted, 0.9 * walkway.ladder.half_width);
+        draft->profile = &fitted;
+    }
+    run_first_mode(draft, &walkway, kind);
+    draft->profile = own;
 }

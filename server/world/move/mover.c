@@ -23,32 +23,13 @@ static Sweep column(const Mover *mover, Vec2 place, double low, double high)
     return (Sweep){.from = place, .radius = mover->radius - 2 * SKIN, .low = low, .high = high};
 }
 
-static double step_of(const Profile *profile)
-{
-    return greater(profile->settings.step, LEAST_STEP);
-}
-
-/* How far the floor under the centre can lie below the highest that the foot touches, on stairs. */
-static double stair_depth(const Profile *profile)
-{
-    return step_of(profile) + profile->foot * profile->grade;
-}
-
 INLINE void look_down(const Mover *mover, Vec2 place, double lowest_floor, double high,
                       Ground *ground)
 {
-    Sweep cylinder = column(mover, place, lowest_floor - stair_depth(mover->profile), high);
+    Sweep cylinder = column(mover, place, lowest_floor - profile_stair_depth(mover->profile), high);
     probe_ground(mover->trace, &cylinder, lesser(mover->profile->foot, cylinder.radius), ground);
     if (!mover->grounded && ground->floor > mover->reach)
         ground->floor = -INFINITY;
-}
-
-double mover_rest_height(const Profile *profile, const Ground *ground)
-{
-    bool on_stairs =
-        ground->centre_is_floor && ground->centre >= ground->floor - stair_depth(profile);
-    return greater(greater(on_stairs ? ground->centre : ground->floor, ground->centre),
-                   ground->top - profile->knee + SKIN);
 }
 
 /* Whatever is lower than this passes under the body, or is stepped onto. */
@@ -56,7 +37,7 @@ INLINE double slab_bottom(const Mover *mover)
 {
     const Profile *profile = mover->profile;
     double bottom = mover->grounded && mover->ground.floor > -INFINITY
-                        ? mover->ground.floor + step_of(profile)
+                        ? mover->ground.floor + profile_step(profile)
                         : mover->feet.y + profile->air_step;
     bottom = greater(greater(bottom, mover->ground.top), mover->feet.y) + 1e-7;
     return lesser(bottom, mover->feet.y + 0.95 * mover->height);
@@ -106,7 +87,7 @@ void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, 
     mover->grounded = grounded;
     mover->surface = 0;
     mover->reach = INFINITY;
-    mover->blocked = false;
+    mover->blocked = mover->launched = false;
     mover->obstacle = (Obstacle){0};
     mover->impact = 0;
     mover->way_out = vec2(0, 0);
@@ -130,6 +111,7 @@ void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, 
 void mover_jump(Mover *mover, double speed)
 {
     mover->grounded = false;
+    mover->launched = true;
     mover->rise = speed;
     mover->reach = INFINITY;
 }
@@ -141,20 +123,22 @@ static bool arrive(Mover *mover, Vec2 place, double *need)
     const Profile *profile = mover->profile;
     double run = vec2_length(vec2_sub(place, vec2_of(mover->feet)));
     double from = mover->ground.floor > -INFINITY ? mover->ground.floor : mover->feet.y;
-    double lowest = mover->grounded ? from - step_of(profile) : mover->feet.y;
+    double lowest = mover->grounded ? from - profile_step(profile) : mover->feet.y;
     Ground ground;
     look_down(mover, place, lowest - run * greater(profile->grade, 0.5), slab_bottom(mover),
               &ground);
     bool stands = mover->grounded && ground.floor >= lowest - run * greater(ground.grade, 0.5);
     double wanted =
-        stands ? mover_rest_height(profile, &ground)
+        stands ? ground_rest_height(profile, &ground)
                : greater(greater(mover->feet.y, ground.centre), ground.top - profile->knee + SKIN);
     *need = stands ? wanted : greater(wanted, ground.floor);
     double room = headroom(mover, place, *need);
     bool deeper = ground.floor > mover->ground.floor + TINY ||
                   ground.centre > greater(room, mover->ground.centre) + TINY ||
                   ground.top > room + profile->knee + TINY;
-    if (trace_spent(mover->trace) || (room < *need && deeper) ||
+    /* Nothing but a floor lifts it, even where a claim has left it against a steep face. */
+    bool climbs = ground.floor == -INFINITY && wanted > mover->feet.y + SKIN;
+    if (trace_spent(mover->trace) || (room < *need && deeper) || climbs ||
         wanted > greater(mover->reach, mover->feet.y))
         return false;
     mover->feet = vec2_at(place, lesser(wanted, room));
@@ -233,7 +217,7 @@ static void land(Mover *mover, double height, double fallen_from)
     mover->feet.y = height;
     mover->rise = 0;
     mover->reach = INFINITY;
-    mover->grounded = true;
+    mover->grounded = mover->launched = true;
 }
 
 /* Steps away from the steep face or the edge that stops a further fall of `depth`. */
@@ -263,7 +247,7 @@ static double lowest_reachable(Mover *mover, double goal, bool *lands)
     if (trace_spent(mover->trace))
         return mover->feet.y;
     if (ground.floor > -INFINITY && ground.floor >= ground.top - profile->air_step - SKIN) {
-        double rest = mover_rest_height(profile, &ground);
+        double rest = ground_rest_height(profile, &ground);
         *lands = rest >= goal - 1e-6;
         return *lands ? headroom(mover, vec2_of(mover->feet), rest) : goal;
     }

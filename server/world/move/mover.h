@@ -4,12 +4,12 @@
 #define FOOTING_WORLD_MOVE_MOVER_H
 
 #include "world/collide/probe.h"
-#include "world/state/profile.h"
 
 typedef struct {
     Vec3 feet;
     double rise; /* upward speed, m/s */
     bool grounded;
+    bool launched; /* it has jumped or landed, so any flight of its is a new one */
     SurfaceRef surface;
     double reach; /* it slips off a floor above this, which its jump can't have reached */
 
@@ -25,12 +25,6 @@ typedef struct {
     Ground ground;
 } Mover;
 
-/* What a mover that ended whole and on the ground had under it, which spares the next one there
- * from looking. */
-typedef struct {
-    double top, floor, centre;
-} Foothold;
-
 /* `feet` may be anywhere that a claim was accepted. `known` may be NULL. */
 void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, double rise,
                  bool grounded, const Foothold *known);
@@ -44,9 +38,5 @@ void mover_jump(Mover *mover, double speed);
 void mover_advance(Mover *mover, Vec2 velocity, double seconds);
 /* Lowers an airborne mover by up to `distance`, in no time. */
 void mover_drop(Mover *mover, double distance);
-
-/* Where the feet rest on `ground`, which has a floor: on the floor under the centre, or on the edge
- * that the foot still reaches where that floor is too far down. */
-double mover_rest_height(const Profile *profile, const Ground *ground);
 
 #endif

@@ -1,7 +1,7 @@
-/* Takes a predicted body back to what the daemon said of it. A result doesn't tell how the body
- * stands, so that is found from its velocity and from what is under it. */
+#include "world/move/reconcile.h"
+
+#include "world/body/commit.h"
 #include "world/move/walk.h"
-#include "world/state/types.h"
 
 /* A mover that stands rests this close to its ground, in metres. */
 #define AT_REST 1e-6
@@ -17,23 +17,26 @@ static bool check_result(int64_t seq, const RowResult *result, Vec3 feet, Error 
            position_check(result->velocity, "velocity", error);
 }
 
-static void find_stance(const World *world, Body *body)
+/* A result doesn't tell how the body stands, so that is found from its velocity and from what is
+ * under it. */
+static void find_stance(Draft *draft)
 {
-    body->stance = body->velocity.y == 0 ? STANCE_GROUND : STANCE_AIR;
-    Trace trace = walk_trace(world, body);
-    Ground below = probe_axis(&trace, vec2_of(body->feet), -ENDLESS, body->feet.y + SKIN);
-    if (below.centre_is_floor && (body->stance == STANCE_GROUND || body->surface == 0))
-        body->surface = below.surface;
-    if (body->stance == STANCE_AIR)
+    Movement *move = &draft->move;
+    move->stance = move->velocity.y == 0 ? STANCE_GROUND : STANCE_AIR;
+    Trace trace = walk_trace(draft);
+    Ground below = probe_axis(&trace, vec2_of(move->feet), -ENDLESS, move->feet.y + SKIN);
+    if (below.centre_is_floor && (move->stance == STANCE_GROUND || move->surface == 0))
+        move->surface = below.surface;
+    if (move->stance == STANCE_AIR)
         return;
-    trace = walk_trace(world, body);
+    trace = walk_trace(draft);
     Mover mover;
-    walk_begin(&mover, &trace, body);
+    walk_begin(&mover, &trace, draft);
     if (mover.ground.floor == -INFINITY ||
-        mover_rest_height(body->profile, &mover.ground) < body->feet.y - AT_REST)
-        body->stance = STANCE_AIR;
+        ground_rest_height(draft->profile, &mover.ground) < move->feet.y - AT_REST)
+        move->stance = STANCE_AIR;
     else
-        body->surface = mover.ground.surface;
+        move->surface = mover.ground.surface;
 }
 
 bool body_reconcile(World *world, Id id, int64_t seq, const RowResult *result, Error *error)
@@ -45,22 +48,21 @@ bool body_reconcile(World *world, Id id, int64_t seq, const RowResult *result, E
     Frame *frame = frame_find_parent(world, result->parent, error);
     if (!frame)
         return false;
-    BodyMark before = body_mark(body);
-    body->frame = frame;
-    body->feet = feet;
-    body_note_placed(body, feet);
-    body->velocity = result->velocity;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Movement *move = &draft.move;
+    move->frame = frame;
+    draft_place(&draft, feet, feet, STANCE_AIR);
+    move->velocity = result->velocity;
+    move->fall = (float)greater(-result->velocity.y, 0);
+    move->budget = budget_full(body->profile, world->now_ms);
+    find_stance(&draft);
+    if (move->stance == STANCE_AIR && frame == body->move.frame)
+        move->momentum = body->move.momentum;
+    draft_restart_bounds(&draft);
     body->seq = seq;
     body->epoch = result->epoch;
-    body->budget = budget_full(body->profile, world->now_ms);
-    body->air_clock = world->now_ms;
-    body->peak = feet.y;
-    body->new_epoch = body->claimed = body->lost = false;
-    body->coasting = body->drifted = body->dropped = false;
-    find_stance(world, body);
-    if (body->stance != STANCE_AIR || frame != before.frame)
-        body_drop_carry(body);
-    body_restart_flight(body);
-    body_moved(world, body, &before, false);
+    body->new_epoch = false;
+    body_commit(world, body, &draft);
     return true;
 }

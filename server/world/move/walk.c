@@ -1,224 +1,161 @@
 #include "world/move/walk.h"
 
-#include "world/claim/sweep.h"
-#include "world/move/stall.h"
-#include "world/object/object_push.h"
-#include "world/state/types.h"
+#include "world/body/impulse.h"
+#include "world/collide/support.h"
+#include "world/move/push.h"
 
-/* A velocity may exceed its limit by this share without a verdict, as float32 rounding makes it. */
-#define ROUNDING_SLACK 1.0001
-
-/* An ignored push is played out in pieces of this many seconds, and for no longer than this. */
-#define PUSH_PIECE 0.05
-#define LONGEST_PUSH 5.0
-
-/* A fall that would leave the body out of sight is tried again, each time a third as long. */
-#define COAST_TRIES 6
-
-void walk_begin(Mover *mover, Trace *trace, const Body *body)
+/* Claims may dawdle or dash within their bounds, and the mover carries on from neither. */
+static double true_rise(const Profile *profile, const Movement *move)
 {
-    mover_begin(
-        mover, trace, body->profile, body->feet, body->velocity.y, body->stance == STANCE_GROUND,
-        body->known >= KNOWN_FOOTHOLD && world_is_bare(trace->world) ? &body->foothold : NULL);
-    mover->surface = body->surface;
+    double rise = move->velocity.y;
+    if (move->fall > greater(-rise, 0) + 0.01)
+        return lesser(-lesser(move->fall, move->fall_bound.speed), rise);
+    if (!move->claimed)
+        return rise;
+    double room = greater(arc_apex(&move->arc, profile) - move->feet.y, 0);
+    return lesser(rise, sqrt(2 * greater(profile->gravity, LEAST_GRAVITY) * room));
+}
+
+void walk_begin(Mover *mover, Trace *trace, Draft *draft)
+{
+    const Profile *profile = draft->profile;
+    Movement *move = &draft->move;
+    if (move->claimed && !trace->site)
+        move->feet = lifted_on_to_land(move->frame, profile, move->feet);
+    bool flies = move->stance == STANCE_AIR && !profile->settings.fly;
+    mover_begin(mover, trace, profile, move->feet,
+                flies ? true_rise(profile, move) : move->velocity.y, move->stance == STANCE_GROUND,
+                move->known == KNOWN_FOOTHOLD && world_is_bare(trace->world) ? &move->foothold
+                                                                             : NULL);
+    mover->surface = move->surface;
     /* A correction leaves a climber on its ladder. */
-    if (body->stance == STANCE_WALKWAY)
+    if (move->stance == STANCE_WALKWAY)
         mover->gravity = mover->rise = 0;
-    if (!mover->grounded && !body->profile->settings.fly) {
-        Arc whole = {body->arc.base, body->arc.speed, .longest = INFINITY, .cap = body->arc.cap};
-        mover->reach = arc_landing(&whole, body->profile);
+    if (!mover->grounded && !profile->settings.fly) {
+        Arc whole = move->claimed ? move->arc : arc_thrown(profile, move->feet.y, mover->rise);
+        whole.longest = INFINITY;
+        whole.shortest = 0;
+        mover->reach = arc_landing(&whole, profile);
     }
 }
 
-void walk_end(World *world, Body *body, const Mover *mover, double seconds)
+/* Notes how fast it is falling now, and how hard it landed if it did. */
+static void follow_fall(Draft *draft, const Mover *mover)
 {
-    Vec2 run = vec2_of(vec3_sub(mover->feet, body->feet));
-    body->velocity = vec2_at(seconds > 0 ? vec2_scale(run, 1 / seconds) : vec2(0, 0), mover->rise);
-    body->surface = mover->surface;
-    body->claimed = false;
-    body_arrive(world, body, mover->feet, mover->grounded, mover->impact);
+    Movement *move = &draft->move;
+    double gained = 0;
+    if (move->stance == STANCE_AIR && !draft->profile->settings.fly)
+        gained = fall_speed_after(draft->profile, move->fall, move->feet.y - mover->feet.y);
+    if (mover->grounded || mover->impact > 0) {
+        /* The two differ by rounding unless claims have hidden some of the fall. */
+        gained = greater(gained, move->bounce);
+        draft->impact = gained > mover->impact + 0.01 ? gained : mover->impact;
+        move->bounce = 0;
+        move->momentum = (Momentum){0};
+    }
+    move->fall = (float)greater(mover->launched ? 0 : gained, -mover->rise);
 }
 
-/* Holds a row's velocity to what the body can do. */
-static Verdict limit_velocity(const Body *body, Vec3 *velocity)
+void walk_end(Draft *draft, const Mover *mover, double seconds)
 {
-    const BodySettings *settings = &body->profile->settings;
-    Verdict verdict = VERDICT_ACCEPTED;
-    double speed = vec2_length(vec2_of(*velocity)),
-           climb = settings->fly ? greater(settings->speed, settings->jump_speed)
-                                 : settings->jump_speed;
-    if (!settings->fly && (body->stance == STANCE_AIR || velocity->y < 0))
-        velocity->y = 0;
-    if (fabs(velocity->y) > climb * ROUNDING_SLACK) {
-        velocity->y = clamp(velocity->y, -climb, climb);
-        verdict = settings->fly ? VERDICT_TOO_FAST : VERDICT_TOO_HIGH;
+    const Profile *profile = draft->profile;
+    Movement *move = &draft->move;
+    Vec3 moved = vec3_sub(mover->feet, move->feet);
+    bool flies_on = move->stance == STANCE_AIR && !mover->grounded && !mover->launched &&
+                    !profile->settings.fly;
+    if (move->stance != STANCE_GROUND || !mover->grounded || mover->launched ||
+        move->momentum.seconds > 0)
+        follow_fall(draft, mover);
+    move->velocity =
+        vec2_at(seconds > 0 ? vec2_scale(vec2_of(moved), 1 / seconds) : vec2(0, 0), mover->rise);
+    move->surface = mover->surface;
+    move->claimed = move->on_body = false;
+    draft_arrive(draft, mover->feet, mover->grounded);
+    if (!flies_on) {
+        draft_restart_bounds(draft);
+        return;
     }
-    if (speed > settings->speed * ROUNDING_SLACK) {
-        *velocity = vec2_at(vec2_scale(vec2_of(*velocity), settings->speed / speed), velocity->y);
-        verdict = VERDICT_TOO_FAST;
-    }
-    return verdict;
+    FallBound *bound = &move->fall_bound;
+    move->arc = arc_after(move->arc, seconds);
+    fall_bound_spend(bound, profile, seconds, -moved.y, false);
+    *bound = (FallBound){greater(bound->speed, -mover->rise), greater(bound->reserve, 0)};
 }
 
-/* Gives the mover an impulse's upward part, once. */
-static void kick(Mover *mover, Impulse *impulse)
+void walk_end_under_cap(Draft *draft, const Mover *mover, double seconds)
+{
+    Movement *move = &draft->move;
+    Arc before = move->arc;
+    bool was_firm =
+        move->stance == STANCE_GROUND && before.cap >= before.base + draft->profile->climb;
+    walk_end(draft, mover, seconds);
+    if (move->arc.cap <= before.cap || (was_firm && !mover->grounded))
+        return;
+    Trace trace = draft_trace(draft);
+    if (!mover->grounded ||
+        support_find(&trace, draft->profile, footing_at(move->feet), INFINITY).kind != SUPPORT_FIRM)
+        move->arc.cap = before.cap;
+}
+
+void walk_kick(Mover *mover, Impulse *impulse)
 {
     if (!impulse->shown && (impulse->velocity.y > 0 || !mover->grounded))
         mover_jump(mover, mover->rise + impulse->velocity.y);
     impulse->shown = true;
-    impulse->lift = 0;
+    impulse->lift = impulse->slam = 0;
 }
 
-Verdict walk_row(World *world, Body *body, const Row *row, double seconds)
+static Vec2 limit_across(Draft *draft, Vec2 across)
 {
-    Vec3 velocity = row->vector;
-    Verdict verdict = limit_velocity(body, &velocity);
-    if (seconds * 1000 < row->dt_ms - 1e-6)
-        verdict = VERDICT_TOO_FAST;
-    Impulse *impulse = impulse_for_row(body, row->seq);
-    velocity = vec3_add(velocity, vec2_at(body->carry, 0));
-    if (stall_repeats(world, body, velocity, seconds))
-        return body->blocked ? VERDICT_WALL : verdict;
-    Vec2 pace = vec2_of(impulse ? vec3_add(velocity, impulse->velocity) : velocity);
-    bool pushes =
-        world->near_objects.count > 0 && push_ahead(world, body, vec2_scale(pace, seconds));
-    Trace trace = walk_trace(world, body);
+    const Profile *profile = draft->profile;
+    double speed = vec2_length(across),
+           most =
+               profile->settings.speed + (draft->move.stance == STANCE_AIR ? profile->surplus : 0);
+    if (speed <= most * ROUNDING_SLACK)
+        return across;
+    draft->verdict = VERDICT_TOO_FAST;
+    return vec2_scale(across, most / speed);
+}
+
+static void keep_foothold(Draft *draft, const Mover *mover)
+{
+    const BodySettings *settings = &draft->profile->settings;
+    draft->move.foothold = (Foothold){mover->ground.top, mover->ground.floor, mover->ground.centre};
+    if (mover->grounded && mover->ground.floor > -INFINITY && mover->radius == settings->radius &&
+        mover->height == settings->height && world_is_bare(draft->world))
+        draft->move.known = KNOWN_FOOTHOLD;
+}
+
+void walk_row(Draft *draft, Vec3 velocity, bool jumps)
+{
+    Impulse *impulse = draft_impulse(draft);
+    Vec2 across =
+        vec2_add(limit_across(draft, vec2_of(velocity)), momentum_velocity(&draft->move.momentum));
+    Vec2 pushed = impulse ? vec2_add(across, vec2_of(impulse->velocity)) : across;
+    double seconds = draft->seconds, pushed_for = 0;
+    Id met = draft->world->near_objects.count > 0
+                 ? push_ahead(draft, vec2_scale(pushed, seconds), 0)
+                 : 0;
+    Trace trace = walk_trace(draft);
     Mover mover;
-    walk_begin(&mover, &trace, body);
-    /* Or it would hang on a doorpost that has sailed into it. */
-    if (mover_is_pinned(&mover) && sweep_was_run_into(&trace, body->profile, body->feet))
+    walk_begin(&mover, &trace, draft);
+    if (UNLIKELY(mover_is_pinned(&mover)))
         mover_back_out(&mover);
-    if (velocity.y > 0 || (body->profile->settings.fly && !mover.grounded))
+    if (jumps || (draft->profile->settings.fly && !mover.grounded))
         mover_jump(&mover, velocity.y);
-    double pushed = 0;
     if (impulse) {
-        kick(&mover, impulse);
-        impulse->flown |= !mover.grounded && !body->profile->settings.fly;
-        pushed = lesser(seconds, impulse_remaining(impulse));
-        mover_advance(&mover, pace, pushed);
+        walk_kick(&mover, impulse);
+        impulse->flown |= !mover.grounded && !draft->profile->settings.fly;
+        pushed_for = lesser(seconds, impulse_remaining(impulse));
+        mover_advance(&mover, pushed, pushed_for);
     }
-    mover_advance(&mover, vec2_of(velocity), seconds - pushed);
-    bool stalled = stall_note(world, body, &mover, velocity, seconds);
-    walk_end(world, body, &mover, seconds);
-    body_restart_flight(body);
-    const BodySettings *settings = &body->profile->settings;
-    body->foothold = (Foothold){mover.ground.top, mover.ground.floor, mover.ground.centre};
-    if (mover.grounded && mover.ground.floor > -INFINITY && mover.radius == settings->radius &&
-        mover.height == settings->height && world_is_bare(world))
-        body->known = stalled ? KNOWN_STALL : KNOWN_FOOTHOLD;
+    mover_advance(&mover, across, seconds - pushed_for);
+    walk_end(draft, &mover, seconds);
+    keep_foothold(draft, &mover);
     if (impulse)
-        impulse_spend(body, seconds);
-    if (!pushes)
-        push_note_contact(world, body,
-                          mover.blocked && mover.obstacle.envelope ? mover.obstacle.id : 0);
-    return !mover.blocked ? verdict : mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;
-}
-
-/* The whole push happens in this tick, and the client learns of it as of a teleport. */
-static void force_impulse(World *world, Body *body)
-{
-    Trace trace = walk_trace(world, body);
-    Mover mover;
-    walk_begin(&mover, &trace, body);
-    Impulse *impulse = body->impulse;
-    Vec3 start = body->feet;
-    body->dropped = body->drifted = false;
-    kick(&mover, impulse);
-    while (impulse->elapsed < LONGEST_PUSH && impulse_remaining(impulse) > 1e-9 &&
-           !(impulse->flown && mover.grounded && impulse->seconds == 0)) {
-        impulse->flown |= !mover.grounded && !body->profile->settings.fly;
-        double piece = lesser(PUSH_PIECE, impulse_remaining(impulse));
-        mover_advance(&mover, vec2_of(impulse->velocity), piece);
-        impulse->elapsed += piece;
-    }
-    impulse_end(body);
-    if (vec3_distance(start, mover.feet) <= body->profile->hover && mover.grounded)
-        return;
-    walk_end(world, body, &mover, 0);
-    body_restart_flight(body);
-    body->air_clock = world->now_ms;
-    body_raise_epoch(body);
-    body_emit(world, body, (Event){.type = EVENT_IMPULSE_APPLIED});
-}
-
-/* Whether whoever watches the body would see it go to `feet` without crossing anything. */
-static bool stays_in_sight(const World *world, const Body *body, Vec3 feet)
-{
-    Trace trace = body_trace(world, body);
-    trace.work = SIGHT_WORK;
-    bool silent =
-        body->dropped || world->now_ms - body->budget.filled_ms > body->profile->settings.bank_ms;
-    return !sweep_crosses(&trace, body->profile, body->feet, feet) &&
-           (silent || !sweep_crosses(&trace, body->profile, body->placed, feet));
-}
-
-/* What a body was thrown with takes it across only until it lands. */
-static void drift(Mover *mover, Vec2 carry, double seconds)
-{
-    while (vec2_length(carry) > 0 && seconds > 1e-9 && !mover->grounded &&
-           !trace_spent(mover->trace)) {
-        mover_advance(mover, carry, lesser(seconds, PUSH_PIECE));
-        seconds -= PUSH_PIECE;
-    }
-    mover_advance(mover, vec2(0, 0), seconds);
-}
-
-/* It catches up with the clock at once, so that withholding rows buys no more than the bank. */
-static void coast(World *world, Body *body)
-{
-    if (!body->drifted)
-        body_note_placed(body, body->feet);
-    body->drifted = body->coasting = true;
-    Trace trace = walk_trace(world, body);
-    double owed_ms = world->now_ms - body->air_clock;
-    for (int tries = 0; tries < COAST_TRIES && !trace_spent(&trace); tries++) {
-        Mover mover;
-        walk_begin(&mover, &trace, body);
-        drift(&mover, body->carry, owed_ms / 1000);
-        if (stays_in_sight(world, body, mover.feet)) {
-            body->air_clock += owed_ms;
-            walk_end(world, body, &mover, 0);
-            body_restart_flight(body);
-            return;
-        }
-        owed_ms /= 3;
-    }
-}
-
-/* Its client still sends rows, but with too little time in them. */
-static void report_slow_flight(World *world, Body *body)
-{
-    double lag = world->now_ms - body->air_clock, bank = body->profile->settings.bank_ms;
-    if (!body->coasting && world->now_ms - body->budget.filled_ms < bank * 0.6)
-        body_report(world, body,
-                    (Event){.rule = RULE_AIR_TIME,
-                            .verdict = VERDICT_TOO_HIGH,
-                            .amount = (lag - bank) / 1000,
-                            .claimed = frame_to_world(body->frame, body->feet)});
-}
-
-static void end_waiting_for_impulse(World *world, Body *body)
-{
-    Impulse *impulse = body->impulse;
-    if (impulse->shown)
-        impulse->elapsed = greater(impulse->elapsed, 1e-6);
-    else if (body_is_observed(world, body) && body->claimed)
-        impulse_end(body);
-    else
-        force_impulse(world, body);
-}
-
-void walk_overdue(World *world, Body *body)
-{
-    const BodySettings *settings = &body->profile->settings;
-    if (body->impulse && !body->lost && world->now_ms >= body->impulse->due_ms - 1e-6)
-        end_waiting_for_impulse(world, body);
-    if (body->stance != STANCE_AIR || settings->fly || body->lost ||
-        (!body->coasting && world->now_ms - body->air_clock <= settings->bank_ms))
-        return;
-    report_slow_flight(world, body);
-    if (body_is_observed(world, body) && body->claimed)
-        body->air_clock = world->now_ms;
-    else
-        coast(world, body);
+        impulse_spend(draft);
+    draft->contact = met ? met : mover.blocked && mover.obstacle.envelope ? mover.obstacle.id : 0;
+    if (mover.blocked)
+        draft->verdict = mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;
+    else if (draft->short_of_time)
+        draft->verdict = VERDICT_TOO_FAST;
 }

@@ -4,13 +4,14 @@
 
 #include "geometry/convex.h"
 #include "world/body/displace.h"
-#include "world/collide/sensor.h"
-#include "world/state/types.h"
+#include "world/collide/slide.h"
 
 #define MAX_MASS 1e9
 
 /* What is within this of an object, in metres, may have been resting on it. */
 #define RESTING_GAP 0.25
+/* A player within this of it, in metres, may yet step on to where it has been. */
+#define WITNESS_RANGE 8.0
 
 ObjectSpec object_defaults(void)
 {
@@ -63,7 +64,7 @@ static bool wake_body(void *context, uint32_t slot)
     Body *body = &disturbance->world->bodies.items[slot];
     Box bounds = body_bounds(body);
     if (box_overlaps(&bounds, &disturbance->box) &&
-        body->feet.y > disturbance->box.min.y + 1.5 * RESTING_GAP)
+        body->move.feet.y > disturbance->box.min.y + RESTING_GAP - body->profile->sunk)
         body_unsettle(disturbance->world, body);
     return true;
 }
@@ -76,6 +77,29 @@ void objects_disturb(World *world, const Frame *frame, Box vacated)
                      &disturbance, &work);
     broad_phase_scan(&world->near_bodies, frame->number, &disturbance.box, wake_body, &disturbance,
                      &work);
+}
+
+static bool is_nobody(void *context, uint32_t slot)
+{
+    (void)context, (void)slot;
+    return false;
+}
+
+/* Keeps what an object was for the late players near it. With `retires`, its envelope is freed then
+ * or now. */
+static void remember(World *world, const Object *was, bool retires)
+{
+    ObjectHistory *history = &world->past_objects;
+    Box near = box_grown(was->bounds, WITNESS_RANGE);
+    bool is_seen = was->id && object_blocks(was, FACE_BLOCKS_MOVE) &&
+                   !broad_phase_scan(&world->near_bodies, was->frame->number, &near, is_nobody,
+                                     NULL, &(long){ROW_WORK});
+    if (retires)
+        object_history_tend(history, world->now_ms - HISTORY_MS);
+    if (was->id && (is_seen || retires))
+        object_history_add(history, was->frame->number,
+                           (PastObject){was->spec.envelope, retires, is_seen ? was->spec.group : 0,
+                                        was->spec.mask, 0, was->pose, was->bounds, world->now_ms});
 }
 
 /* Tells the sensors, and wakes what rested on it. Either may be NULL. */
@@ -94,9 +118,33 @@ void object_shift(World *world, Object *object, Vec3 position, Quat rotation)
     object->spec.position = position;
     object->spec.rotation = rotation;
     object->stuck = false;
+    object->changed_ms = world->now_ms;
     pose_from_spec(object);
     refile(world, object);
+    remember(world, &before, false);
     announce(world, &before, object, true);
+}
+
+void object_tell_contact(World *world, Object *object, ShapeHit stop)
+{
+    /* Nothing touches itself, so its own id can stand for the level. */
+    Id touching = !stop.blocked ? 0 : stop.other ? stop.other : object->id;
+    if (touching != 0 && touching != object->touching)
+        world_emit(world, object->frame,
+                   (Event){.type = EVENT_CONTACT,
+                           .id = object->id,
+                           .position = object->pose.origin,
+                           .other = stop.other});
+    object->touching = touching;
+}
+
+bool object_arrive(World *world, Object *object, Vec3 position, Quat rotation)
+{
+    if (vec3_distance(position, object->pose.origin) < LEAST_MOVE)
+        return false;
+    object_shift(world, object, position, rotation);
+    object->awake = object->spec.mass > 0;
+    return true;
 }
 
 /* An object that isn't in the world yet, and owns a copy of the envelope. */
@@ -104,7 +152,8 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
 {
     Quat turn = spec->rotation;
     double squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
-    *object = (Object){.id = id, .spec = *spec, .awake = spec->mass > 0};
+    *object =
+        (Object){.id = id, .spec = *spec, .changed_ms = world->now_ms, .awake = spec->mass > 0};
     if (!position_check(spec->position, "position", error))
         return false;
     if (!(fabs(squared - 1) < 1e-6))
@@ -124,11 +173,10 @@ static bool is_in_the_way(const void *context, const Body *body)
 {
     const Object *object = context;
     const Profile *profile = body->profile;
-    const BodySettings *settings = &profile->settings;
     Convex trunk = body_trunk(body);
-    Convex shins =
-        convex_standing(vec3_raised(body->feet, profile->sunk), 5 * TOUCH_DEPTH, profile->knee);
-    return groups_meet(object->spec.group, object->spec.mask, settings->group, settings->mask) &&
+    Convex shins = convex_standing(vec3_raised(body->move.feet, profile->sunk), 5 * TOUCH_DEPTH,
+                                   profile->knee);
+    return profile_meets(profile, object->spec.group, object->spec.mask) &&
            (object_overlaps(object, &trunk) || object_overlaps(object, &shins));
 }
 
@@ -154,7 +202,7 @@ static bool install(World *world, Object *slot, Object *next, Error *error)
                    (Event){.type = EVENT_SPAWNED, .id = slot->id, .position = slot->spec.position});
     announce(world, before.id ? &before : NULL, slot, false);
     eviction_carry_out(world, &eviction);
-    envelope_free(&before.spec.envelope);
+    remember(world, &before, true);
     return true;
 }
 
@@ -202,6 +250,6 @@ bool object_remove(World *world, Id id, Error *error)
                (Event){.type = EVENT_REMOVED, .id = id, .position = before.spec.position});
     world_note_removal(world, id);
     id_map_remove(&world->ids, id);
-    envelope_free(&before.spec.envelope);
+    remember(world, &before, true);
     return true;
 }

@@ -3,35 +3,8 @@
 #define FOOTING_WORLD_OBJECT_OBJECT_H
 
 #include "geometry/convex.h"
+#include "world/collide/shape_cast.h"
 #include "world/collide/trace.h"
-
-/* All that the game says about an object. */
-typedef struct {
-    Id parent;
-    Vec3 position; /* local to the parent, as is the rotation */
-    Quat rotation;
-    Envelope envelope;
-    double mass; /* kg. With one it falls and can be pushed; 0 is none. */
-    uint16_t group, mask;
-    uint32_t blocks;  /* FACE_BLOCKS_MOVE, FACE_BLOCKS_SIGHT or both */
-    bool solid;       /* off, it blocks nothing, as an open door */
-    bool sensor;      /* it blocks nothing, and tells who enters and leaves */
-    bool turns;       /* an off-centre push turns it about the up axis */
-    PropType type;    /* where it came from */
-    const char *name; /* the level's, or NULL */
-} ObjectSpec;
-
-typedef struct {
-    Id id; /* 0 in a free slot */
-    ObjectSpec spec;
-    Frame *frame;
-    Pose pose;  /* in the frame, from the spec */
-    Box bounds; /* likewise */
-    Vec3 velocity;
-    bool awake;  /* it has a mass, and may not be at rest */
-    bool stuck;  /* its fall took too much work, so it stays until the game moves or sets it */
-    Id touching; /* what last stopped it, so that a contact is told of once */
-} Object;
 
 /* No shapes, at the origin, and otherwise as the protocol's defaults. */
 ObjectSpec object_defaults(void);
@@ -48,17 +21,12 @@ Object *object_find(const World *world, Id id, Error *error);
  * and wakes what rested on it. */
 void object_shift(World *world, Object *object, Vec3 position, Quat rotation);
 
+/* The same for a move or a push, which may wake it. False if that is where it was. */
+bool object_arrive(World *world, Object *object, Vec3 position, Quat rotation);
+/* Tells of a contact, if it is a new one. */
+void object_tell_contact(World *world, Object *object, ShapeHit stop);
+
 /* Wakes the objects and bodies that may have rested on something that was in that box. */
 void objects_disturb(World *world, const Frame *frame, Box vacated);
-
-static inline bool object_overlaps(const Object *object, const Convex *convex)
-{
-    return envelope_overlaps(&object->spec.envelope, &object->pose, convex);
-}
-
-static inline bool object_blocks(const Object *object, uint32_t what)
-{
-    return object->spec.solid && !object->spec.sensor && (object->spec.blocks & what);
-}
 
 #endif

@@ -1,7 +1,7 @@
 /* Objects that fall and slide by themselves. */
+#include "world/collide/slide.h"
 #include "world/object/object_move.h"
-#include "world/object/slide.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 /* In the units of space_scan: for one object's fall, and for one whole tick. */
 #define FALL_WORK 400000
@@ -92,14 +92,14 @@ static void fall(World *world, Object *object, double seconds, long *work)
     Descent descent = descend(&cast, vec3_scale(vec3_add(before, after), seconds / 2), after);
     bool inside = vec3_within(cast.pose.origin, MAX_COORDINATE);
     if (inside)
-        slide_arrive(world, object, cast.pose.origin, object->spec.rotation);
+        object_arrive(world, object, cast.pose.origin, object->spec.rotation);
     /* From rest it has less far to look, so it gets another try. */
     object->stuck = *work < 0 && vec3_equal(before, STILL);
     object->velocity = *work < 0 ? STILL : descent.velocity;
     double speed_squared =
         vec3_dot(before, before) + 2 * gravity * (start.y - object->pose.origin.y);
     if (speed_squared >= LANDING_SPEED * LANDING_SPEED)
-        slide_tell(world, object, descent.held ? descent.last : descent.first);
+        object_tell_contact(world, object, descent.held ? descent.last : descent.first);
     if (descent.held) {
         settle(world, object, &descent);
     } else if (!inside || object->pose.origin.y < world->abyss) {

@@ -20,10 +20,8 @@ typedef struct {
  * doesn't slide. A move too dear to check to its end stops early, as blocked with no normal. */
 bool object_move(World *world, Id id, Vec3 position, MotionResult *result, Error *error);
 
-/* A body presses on it at `point`, and would move it by `delta`, which is level and already allows
- * for the two masses. It slides as far as it can, along walls, up ramps and over lips of 2 cm, and
- * says whether it moved. The effort comes from `*work`. It allocates nothing. */
-bool motion_push(World *world, Object *object, Vec3 point, Vec3 delta, Id pusher, long *work);
+/* Carries out a push that a body's row has worked out. */
+void object_take_push(World *world, const ObjectPush *push, Id pusher);
 
 /* Lets the objects that are awake fall, at up to 55 m/s, and slide down what is steeper than the
  * slope limit, for that long. One that falls out of the world stops there. If there is more to do

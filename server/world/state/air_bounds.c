@@ -1,9 +1,9 @@
 #include "world/state/air_bounds.h"
 
-/* Without gravity a jump never ends; this keeps its times finite. */
-static double pull(const Profile *profile)
+Arc arc_thrown(const Profile *profile, double base, double speed)
 {
-    return greater(profile->gravity, 1e-9);
+    double spare = profile->climb - profile_apex(profile, profile->settings.jump_speed);
+    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare};
 }
 
 double arc_rise(const Arc *arc, const Profile *profile, double time)
@@ -11,17 +11,22 @@ double arc_rise(const Arc *arc, const Profile *profile, double time)
     return greater(arc->speed - profile->gravity * time, -profile->settings.fall_speed);
 }
 
-double arc_height(const Arc *arc, const Profile *profile, double time)
+static double free_height(const Arc *arc, const Profile *profile, double time)
 {
     /* Below the terminal speed the parabola would have gone further, by this much. */
     double excess = greater(profile->gravity * time - arc->speed - profile->settings.fall_speed, 0);
     double height = arc->base + (arc->speed - profile->gravity * time / 2) * time;
-    return lesser(excess > 0 ? height + excess * excess / (2 * pull(profile)) : height, arc->cap);
+    return excess > 0 ? height + profile_apex(profile, excess) : height;
+}
+
+double arc_height(const Arc *arc, const Profile *profile, double time)
+{
+    return lesser(free_height(arc, profile, time), arc->cap);
 }
 
 static double apex_time(const Arc *arc, const Profile *profile)
 {
-    return greater(arc->speed, 0) / pull(profile);
+    return greater(arc->speed, 0) / greater(profile->gravity, LEAST_GRAVITY);
 }
 
 double arc_apex(const Arc *arc, const Profile *profile)
@@ -61,8 +66,24 @@ double arc_reach(const Arc *arc, const Profile *profile)
 
 Arc arc_braked(const Arc *arc, const Profile *profile, double height)
 {
-    Arc next = arc_launch(height + profile->settings.step, profile->settings.jump_speed);
-    double cap = arc->cap < INFINITY ? arc->cap : arc_apex(arc, profile) + profile->settings.step;
-    next.cap = lesser(cap, arc_apex(&next, profile) + profile->settings.step);
+    Arc next = arc_launch(profile, height + profile->settings.step);
+    next.base += profile->deflection;
+    next.cap = lesser(next.cap, arc->cap);
+    return next;
+}
+
+Arc arc_rebased(const Arc *arc, const Profile *profile)
+{
+    double time = arc_late_time(arc);
+    return (Arc){free_height(arc, profile, time), arc_rise(arc, profile, time), arc->longest - time,
+                 arc->shortest - time, arc->cap};
+}
+
+Arc arc_boosted(const Arc *arc, const Profile *profile, double speed)
+{
+    Arc next = arc_rebased(arc, profile);
+    next.cap +=
+        greater(profile_apex(profile, next.speed + speed) - profile_apex(profile, next.speed), 0);
+    next.speed += speed;
     return next;
 }

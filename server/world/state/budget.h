@@ -10,7 +10,7 @@
 
 typedef struct {
     double bank_ms;
-    double filled_ms; /* the world's clock when the bank was last filled */
+    double filled_ms; /* the world's clock at its last row */
     double reserve;   /* metres */
 } Budget;
 
@@ -19,28 +19,14 @@ static inline Budget budget_full(const Profile *profile, double now_ms)
     return (Budget){profile->settings.bank_ms, now_ms, profile->reserve};
 }
 
-/* Takes a row's time from the bank, or what is left, and gives it in milliseconds. */
-static inline double budget_take_time(Budget *budget, const Profile *profile, double now_ms,
-                                      double dt_ms)
+/* Takes a row's time from a bank that holds up to `limit_ms`, or what is left, and gives it. */
+static inline double budget_take_time(Budget *budget, double limit_ms, double now_ms, double dt_ms)
 {
-    double bank = lesser(budget->bank_ms + (now_ms - budget->filled_ms) * CLOCK_DRIFT,
-                         profile->settings.bank_ms);
+    double bank = lesser(budget->bank_ms + (now_ms - budget->filled_ms) * CLOCK_DRIFT, limit_ms);
     double granted = lesser(dt_ms, bank);
     budget->bank_ms = bank - granted;
     budget->filled_ms = now_ms;
     return granted;
-}
-
-static inline double budget_distance(const Budget *budget, const Profile *profile, double seconds)
-{
-    return lesser(budget->reserve, profile->reserve) +
-           profile->settings.speed * SPEED_SLACK * seconds;
-}
-
-/* `distance` is what budget_distance gave. */
-static inline void budget_spend(Budget *budget, double distance, double travelled)
-{
-    budget->reserve = greater(distance - travelled, 0);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "world/state/changes.h"
 
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 void world_watch(World *world, ChangeWatcher *watcher, void *context)
 {

@@ -3,7 +3,7 @@
 #ifndef FOOTING_WORLD_STATE_CHANGES_H
 #define FOOTING_WORLD_STATE_CHANGES_H
 
-#include "world/world.h"
+#include "world/state/views.h"
 
 /* It must not call back into the world. An id may be reported many times. */
 typedef void ChangeWatcher(void *context, Id id, bool removed);

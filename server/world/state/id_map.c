@@ -36,7 +36,7 @@ bool id_map_admit(IdMap *map, Id id, EntityKind kind, Error *error)
     if (id_map_find(map, id))
         return FAIL(error, ERROR_EXISTS, "id %" PRId64 " is already in use", id);
     /* Room to free every slot, so that removing never fails. */
-    RosterKind *slots = &map->kinds[kind];
+    IdSlots *slots = &map->kinds[kind];
     if (!ARRAY_RESERVE(&slots->free, slots->slots + 1) ||
         (slots->slots / 64 == slots->changed.count && !ARRAY_PUSH(&slots->changed, 0)) ||
         (4 * (map->count + 1) > 3 * map->size && !grow(map)))
@@ -46,7 +46,7 @@ bool id_map_admit(IdMap *map, Id id, EntityKind kind, Error *error)
 
 uint32_t id_map_add(IdMap *map, Id id, EntityKind kind)
 {
-    RosterKind *slots = &map->kinds[kind];
+    IdSlots *slots = &map->kinds[kind];
     uint32_t slot =
         slots->free.count > 0 ? slots->free.items[--slots->free.count] : (uint32_t)slots->slots++;
     insert(map, (IdEntry){id, slot, kind});
@@ -58,7 +58,7 @@ uint32_t id_map_add(IdMap *map, Id id, EntityKind kind)
 void id_map_remove(IdMap *map, Id id)
 {
     const IdEntry *entry = id_map_find(map, id);
-    RosterKind *slots = &map->kinds[entry->kind];
+    IdSlots *slots = &map->kinds[entry->kind];
     slots->free.items[slots->free.count++] = entry->slot;
     slots->count--;
     map->count--;

@@ -2,7 +2,9 @@
 #ifndef FOOTING_WORLD_STATE_ID_MAP_H
 #define FOOTING_WORLD_STATE_ID_MAP_H
 
-#include "world/world.h"
+#include "base/array.h"
+#include "base/pacer.h"
+#include "world/state/views.h"
 
 /* Packed, since there are up to three for each entity. */
 typedef struct __attribute__((packed, aligned(4))) {
@@ -16,13 +18,13 @@ typedef struct {
     size_t count, slots;
     ARRAY(uint32_t) free;
     ARRAY(uint64_t) changed; /* a bit for each slot */
-} RosterKind;
+} IdSlots;
 
 typedef struct {
     IdEntry *table;     /* open addressing, at most three quarters full */
     size_t size, count; /* the size is a power of two */
     Pacer *pacer;       /* for growing, or NULL */
-    RosterKind kinds[ENTITY_KIND_COUNT];
+    IdSlots kinds[ENTITY_KIND_COUNT];
 } IdMap;
 
 /* Mixed well, since games number their players in all kinds of patterns. */

@@ -5,30 +5,36 @@
 
 #include "geometry/pose.h"
 
-/* Poses closer together than the first replace one another, so a wake reaches back for the last. */
-#define WAKE_SPACING_MS 20.0
-#define WAKE_POSES 80
-#define WAKE_MS (WAKE_SPACING_MS * WAKE_POSES)
+/* Poses closer together than the first replace one another, so a history reaches back for the last.
+ */
+#define POSE_SPACING_MS 20.0
+#define HISTORY_POSES 80
+#define HISTORY_MS (POSE_SPACING_MS * HISTORY_POSES)
 
 typedef struct {
     double ms;
     Vec3 position;
     Quat rotation;
-} WakePose;
+} PastPose;
 
 /* A zeroed one is empty. */
 typedef struct {
-    WakePose poses[WAKE_POSES];
+    PastPose poses[HISTORY_POSES];
     unsigned count, newest;
-} Wake;
+} PoseHistory;
 
-void wake_add(Wake *wake, WakePose pose);
-double wake_last_ms(const Wake *wake);
+void pose_history_add(PoseHistory *history, PastPose pose);
+double pose_history_last_ms(const PoseHistory *history);
 /* Between two poses it blends them, and beyond its ends it gives the nearer. It isn't empty. */
-Pose wake_at(const Wake *wake, double ms);
+Pose pose_history_at(const PoseHistory *history, double ms);
+/* Whether its last move took it somewhere, so that the next may only be late. */
+bool pose_history_is_under_way(const PoseHistory *history);
+/* Where it has got to by a time after its last move, if it has kept on. */
+Pose pose_history_ahead(const PoseHistory *history, double ms);
 /* Of a point in the frame, in the parent's coordinates. It is 0 once the frame has stood still. */
-Vec3 wake_velocity(const Wake *wake, double now_ms, Vec3 local);
-/* Those that the point had at each pose since then. Gives their number, up to WAKE_POSES. */
-unsigned wake_velocities(const Wake *wake, double since_ms, Vec3 local, Vec3 *velocities);
+Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local);
+/* Those that the point had at each pose since then. Gives their number, up to HISTORY_POSES. */
+unsigned pose_history_velocities(const PoseHistory *history, double since_ms, Vec3 local,
+                                 Vec3 *velocities);
 
 #endif

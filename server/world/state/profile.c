@@ -2,12 +2,17 @@
 
 #include <stdlib.h>
 
+#include "geometry/pose.h"
+
 /* Seconds of movement that a body may save up. Honest rows overshoot, when an engine steps up a
  * stair or fits an extra frame into one. */
 #define RESERVE_SECONDS 0.25
 
 /* A ledge must lie this far inside the radius to carry a walking body, so trims don't. */
 #define FOOT_INSET 0.06
+
+/* A face may be this many degrees over the slope limit, and still be firm. */
+#define FIRM_SLACK 1.5
 
 /* How far a corner rounded by `radius` has left one side where it is `inset` from the other. */
 static double rounding(double radius, double inset)
@@ -36,6 +41,13 @@ static void measure_core(Profile *profile, const BodySettings *settings)
     profile->piece_rise = piece_rise(profile);
 }
 
+static void measure_jumps(Profile *profile, const BodySettings *settings)
+{
+    double apex = profile_apex(profile, settings->jump_speed), loose = settings->loose_jumps * apex;
+    profile->climb = apex + loose + settings->step;
+    profile->deflection = lesser(loose, profile_apex(profile, settings->speed));
+}
+
 Profile *profile_create(const BodySettings *settings, const Level *level)
 {
     Profile *profile = malloc(sizeof *profile);
@@ -43,17 +55,23 @@ Profile *profile_create(const BodySettings *settings, const Level *level)
         return NULL;
     double radius = settings->radius, upright = level_floor_normal(level);
     *profile = (Profile){
-        .hover = settings->tolerance + 0.02,
+        .hover = greater(settings->tolerance + 0.02, settings->skin),
         .landing = settings->step + radius * (1 - upright) + 0.05,
         .reserve = greater(settings->speed * RESERVE_SECONDS, radius + settings->tolerance),
+        .surplus = greater(settings->air_speed - settings->speed, 0),
         .gravity = level->gravity,
+        .pull = level->gravity * settings->fall_factor,
         .grade = sqrt(1 - upright * upright) / upright,
         .upright = upright,
+        .firm = upright * cos_degrees(FIRM_SLACK) -
+                sqrt(1 - upright * upright) * sin_degrees(FIRM_SLACK),
+        .rim = (settings->box ? M_SQRT2 : 1) * radius + PADDING,
         .girth = radius,
         .settings = *settings,
         .holders = 1,
     };
     measure_core(profile, settings);
+    measure_jumps(profile, settings);
     profile->sunk = lesser(settings->tolerance + 0.002, profile->knee / 2);
     /* Any higher, and the feet could pass under a face that is too steep to stand on. */
     profile->air_step =
@@ -61,6 +79,14 @@ Profile *profile_create(const BodySettings *settings, const Level *level)
     profile->foot =
         radius - lesser(lesser(FOOT_INSET, radius / 4), profile->air_step / profile->grade / 2);
     return profile;
+}
+
+Profile profile_with_radius(const Profile *profile, double radius)
+{
+    Profile other = *profile;
+    other.settings.radius = radius;
+    measure_core(&other, &other.settings);
+    return other;
 }
 
 void profile_fit_grade(Profile *profile, double grade)

@@ -3,21 +3,37 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
+
 #define FIELD(name, type) #name, type, offsetof(BodySettings, name)
+
+/* docs/validation.md gives what each engine does to need its row, and what that costs. */
+const EnginePreset ENGINE_PRESETS[] = {
+    {"jolt", NULL, 0.05, 0, false},    {"rapier", NULL, 0.05, 2, false},
+    {"physx", "unity", 0.1, 1, false}, {"godot", NULL, 0.05, 1, false},
+    {"three", NULL, 0.05, 1, false},   {"havok", NULL, 0.155, 0, false},
+    {"quake", NULL, 0.05, 1, true},    {0},
+};
 
 const Setting BODY_SETTINGS[] = {
     {FIELD(radius, SETTING_NUMBER), 0.02, 20, 0.4},
     {FIELD(height, SETTING_NUMBER), 0.1, 100, 1.8},
     {FIELD(step, SETTING_NUMBER), 0, 50, 0.4},
     {FIELD(tolerance, SETTING_NUMBER), 0, 20, 0.1},
+    {FIELD(skin, SETTING_NUMBER), 0, 20, 0.155},
     {FIELD(speed, SETTING_NUMBER), 0, 100000, 5},
+    {FIELD(air_speed, SETTING_NUMBER), 0, 100000, 0},
     {FIELD(jump_speed, SETTING_NUMBER), 0, 1000, 5},
+    {FIELD(loose_jumps, SETTING_NUMBER), 0, 100, 0},
     {FIELD(fall_speed, SETTING_NUMBER), 0.1, 10000, 50},
     {FIELD(fall_factor, SETTING_NUMBER), 1, 100, 1.1},
     {FIELD(bank_ms, SETTING_NUMBER), 1, 3600000, 1500},
+    {FIELD(lag_ms, SETTING_NUMBER), 0, 1000, 250},
     {FIELD(mass, SETTING_NUMBER), 0.001, 1e9, 80},
     {FIELD(group, SETTING_BITS), 0, 65535, 1},
     {FIELD(mask, SETTING_BITS), 0, 65535, 65535},
+    {FIELD(engine, SETTING_ENGINE), 0, COUNT_OF(ENGINE_PRESETS) - 1, 0},
+    {FIELD(box, SETTING_FLAG), 0, 1, 0},
     {FIELD(claims_hit_bodies, SETTING_FLAG), 0, 1, 0},
     {FIELD(fly, SETTING_FLAG), 0, 1, 0},
     {FIELD(observe, SETTING_FLAG), 0, 1, 0},
@@ -29,10 +45,10 @@ static void store(BodySettings *settings, const Setting *setting, double value)
     void *field = (char *)settings + setting->offset;
     if (setting->type == SETTING_NUMBER)
         *(double *)field = value;
-    else if (setting->type == SETTING_BITS)
-        *(uint16_t *)field = (uint16_t)value;
-    else
+    else if (setting->type == SETTING_FLAG)
         *(bool *)field = value != 0;
+    else
+        *(uint16_t *)field = (uint16_t)value;
 }
 
 BodySettings settings_default(void)
@@ -48,7 +64,22 @@ double setting_get(const BodySettings *settings, const Setting *setting)
     const void *field = (const char *)settings + setting->offset;
     if (setting->type == SETTING_NUMBER)
         return *(const double *)field;
-    return setting->type == SETTING_BITS ? *(const uint16_t *)field : *(const bool *)field;
+    return setting->type == SETTING_FLAG ? *(const bool *)field : *(const uint16_t *)field;
+}
+
+double setting_shown(const BodySettings *settings, const Setting *setting)
+{
+    return setting->offset == offsetof(BodySettings, air_speed)
+               ? fmax(settings->air_speed, settings->speed)
+               : setting_get(settings, setting);
+}
+
+const Setting *setting_named(const char *name)
+{
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (strcmp(setting->name, name) == 0)
+            return setting;
+    return NULL;
 }
 
 static bool check_range(const Setting *setting, double value, Error *error)
@@ -92,5 +123,27 @@ bool settings_check(const BodySettings *settings, Error *error)
             error, ERROR_INVALID,
             "step %g leaves too little of height %g to collide with; it may be two thirds of it",
             settings->step, settings->height);
+    return true;
+}
+
+uint16_t engine_number(const char *name)
+{
+    for (const EnginePreset *preset = ENGINE_PRESETS; preset->name; preset++)
+        if (strcmp(preset->name, name) == 0 || (preset->alias && strcmp(preset->alias, name) == 0))
+            return (uint16_t)(preset - ENGINE_PRESETS + 1);
+    return 0;
+}
+
+bool settings_use_engine(BodySettings *settings, double engine, Error *error)
+{
+    if (!setting_put(settings, setting_named("engine"), engine, error))
+        return false;
+    BodySettings usual = settings_default();
+    EnginePreset preset = {.skin = usual.skin, .loose_jumps = usual.loose_jumps, .box = usual.box};
+    if (settings->engine != 0)
+        preset = ENGINE_PRESETS[settings->engine - 1];
+    settings->skin = preset.skin;
+    settings->loose_jumps = preset.loose_jumps;
+    settings->box = preset.box;
     return true;
 }

@@ -1,12 +1,117 @@
-/* What a world is made of, for the files of this layer alone. */
+/* What a world is made of. The world owns its frames, objects and bodies. Frames borrow their
+ * models from the level, and a body owns its impulse and waiting changes and holds its profile. */
 #ifndef FOOTING_WORLD_STATE_TYPES_H
 #define FOOTING_WORLD_STATE_TYPES_H
 
-#include "world/body/body.h"
-#include "world/object/object.h"
-#include "world/state/broad_phase.h"
+#include "base/pacer.h"
+#include "space/model.h"
 #include "world/state/changes.h"
 #include "world/state/id_map.h"
+#include "world/state/movement.h"
+#include "world/state/object_history.h"
+#include "world/state/pose_history.h"
+
+typedef enum {
+    FRAME_GROUND,
+    /* It stands still, so bodies in it keep its parent's coordinates, and claims their bits. */
+    FRAME_BUILDING,
+    FRAME_VEHICLE,
+    FRAME_ELEVATOR,
+    FRAME_KIND_COUNT
+} FrameKind;
+
+typedef struct {
+    const Elevator *plan;
+    Running running;
+    uint32_t stop, last_stop; /* where it is docked or bound, and where it set out from */
+    uint64_t calls;           /* a bit for each stop */
+    bool descends;            /* the way in which it looks for its next stop */
+    bool held;                /* a body is in its way */
+    bool stirred;             /* it moved in the last tick */
+    /* Its height follows from these and the clock alone, so that no error adds up. */
+    double since_ms, from; /* when it docked; or when it set out, and from what height */
+    double called_ms;      /* it leaves no sooner */
+} ElevatorState;
+
+/* A space with a pose: the ground, or a model that was put in another frame. */
+typedef struct Frame {
+    Id id;           /* 0 for the ground */
+    uint32_t number; /* 0 for the ground, and otherwise its slot counted from 1 */
+    FrameKind kind;
+    uint32_t children; /* how many frames have it as their parent */
+    const Space *space;
+    const Model *model;   /* NULL for the ground */
+    struct Frame *parent; /* likewise */
+    Pose pose;            /* in the world */
+    Quat turn;            /* that pose's rotation */
+    Pose local;           /* in the parent */
+    Quat rotation;        /* that pose's */
+    Box bounds;           /* in the parent */
+    double changed_ms;    /* when it last came to be in someone's way */
+
+    /* For one that moves. */
+    PoseHistory *history;
+    Box reach;            /* of its model and envelope, in its own coordinates */
+    double overhang;      /* how far the envelope stands out from the interior, in metres */
+    uint16_t group, mask; /* of the envelope */
+    bool stopped;         /* its last move was, so that a contact is told of once */
+    bool docked;          /* an elevator at a stop, whose riders meet what is outside it */
+    ElevatorState *lift;  /* an elevator's */
+} Frame;
+
+/* All that the game says about an object. */
+typedef struct {
+    Id parent;
+    Vec3 position; /* local to the parent, as is the rotation */
+    Quat rotation;
+    Envelope envelope;
+    double mass; /* kg. With one it falls and can be pushed; 0 is none. */
+    uint16_t group, mask;
+    uint32_t blocks;  /* FACE_BLOCKS_MOVE, FACE_BLOCKS_SIGHT or both */
+    bool solid;       /* off, it blocks nothing, as an open door */
+    bool sensor;      /* it blocks nothing, and tells who enters and leaves */
+    bool turns;       /* an off-centre push turns it about the up axis */
+    PropType type;    /* where it came from */
+    const char *name; /* the level's, or NULL */
+} ObjectSpec;
+
+typedef struct {
+    Id id; /* 0 in a free slot */
+    ObjectSpec spec;
+    Frame *frame;
+    Pose pose;  /* in the frame, from the spec */
+    Box bounds; /* likewise */
+    Vec3 velocity;
+    double changed_ms; /* when it came to be as it is */
+    bool awake;        /* it has a mass, and may not be at rest */
+    bool stuck;  /* its fall took too much work, so it stays until the game moves or sets it */
+    Id touching; /* what last stopped it, so that a contact is told of once */
+} Object;
+
+/* Settings that wait for the row with which the client starts to use them. */
+typedef struct Change {
+    Profile *profile;
+    int64_t from_seq;
+    int64_t rows_left; /* so that restarting `seq` can't put it off */
+    struct Change *next;
+} Change;
+
+/* An upright cylinder that walks. */
+typedef struct {
+    Id id; /* 0 in a free slot */
+    Impulse *impulse;
+    Movement move;
+    Profile *profile;
+    int64_t epoch, seq;
+    Change *changes;
+    Id touching;    /* what stopped its last row, so that a contact is told of once */
+    float lag_ms;   /* each player has its own, which would keep them from sharing a profile */
+    bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
+    bool resumed;   /* its new epoch is that of a restart */
+    bool stranded;  /* what it rode is being removed */
+    double score, scored_ms; /* of broken rules, as it stood at that time */
+    Id crushed_by;           /* so that a crush is told of once */
+} Body;
 
 struct World {
     Level *level;
@@ -19,79 +124,21 @@ struct World {
     size_t frame_counts[FRAME_KIND_COUNT];
     BroadPhase near_bodies, near_frames;
     BroadPhase near_objects, near_sensors; /* an object is in one of these two */
-    double ticked_ms;                      /* the clock at the last tick */
-    Profile *last_profile;                 /* bodies come in runs with the same settings */
+    ObjectHistory past_objects;
+    double ticked_ms;      /* the clock at the last tick */
+    Profile *last_profile; /* bodies come in runs with the same settings */
     double now_ms;
+    double excused_ms, excused_until_ms; /* how long the daemon itself was held up just now */
     uint64_t ticks;
     double abyss; /* the height below which a body has left the world */
     double stray; /* the furthest that anything aboard has stood out from its frame's bounds */
     bool observe;
-    bool strolls; /* off only in the test that holds stroll.h to the full rules */
+    bool has_fast_claims; /* off only in the test that holds them to the full search */
     EventListener *listener;
     void *listener_context;
     ChangeWatcher *watcher;
     void *watcher_context;
     Pacer *pacer; /* or NULL */
 };
-
-/* Whatever changes an entity's place or settings reports that, so that it is saved. */
-static inline void world_note_change(World *world, EntityKind kind, size_t slot, Id id)
-{
-    world->ids.kinds[kind].changed.items[slot / 64] |= (uint64_t)1 << slot % 64;
-    if (__builtin_expect(world->watcher != NULL, false))
-        world->watcher(world->watcher_context, id, false);
-}
-void world_note_id(World *world, Id id);
-void world_note_removal(World *world, Id id);
-
-/* `event->position` is in `frame`. */
-void world_emit(World *world, const Frame *frame, Event event);
-
-/* Sets `abyss` from the level and the buildings that stand now; and the same for one building. */
-void world_find_abyss(World *world);
-double world_abyss_under(const Frame *building);
-
-/* The frame that a `parent` names: the ground for 0, and NULL if there is none. */
-Frame *world_frame(World *world, Id parent);
-
-/* A profile with these settings, for the caller to release. NULL and an error if they are wrong. */
-Profile *world_profile(World *world, const BodySettings *settings, Error *error);
-
-/* Fails, naming it, unless it is a place that something can be at. */
-static inline bool position_check(Vec3 point, const char *name, Error *error)
-{
-    return vec3_within(point, MAX_COORDINATE) ||
-           FAIL(error, ERROR_INVALID, "%s must be finite, and within %.0f m of the origin", name,
-                MAX_COORDINATE);
-}
-
-/* Whether all that a body can stand on is baked into the ground. */
-static inline bool world_is_bare(const World *world)
-{
-    return world->near_objects.count == 0 && world->near_frames.count == 0;
-}
-
-static inline Body *world_body(const World *world, Id id)
-{
-    const IdEntry *entry = id_map_find(&world->ids, id);
-    return entry && entry->kind == ENTITY_BODY ? &world->bodies.items[entry->slot] : NULL;
-}
-
-static inline Object *world_object(const World *world, Id id)
-{
-    const IdEntry *entry = id_map_find(&world->ids, id);
-    return entry && entry->kind == ENTITY_OBJECT ? &world->objects.items[entry->slot] : NULL;
-}
-
-static inline __attribute__((always_inline)) void body_refile(World *world, const Body *body)
-{
-    double radius = body->profile->settings.radius;
-    BroadPhaseKey cell = broad_phase_key(body->frame->number, vec2_of(body->feet), radius);
-    uint32_t slot = (uint32_t)(body - world->bodies.items);
-    if (cell != world->near_bodies.links.items[slot].key)
-        broad_phase_file(&world->near_bodies, slot, cell);
-    broad_phase_pin(&world->near_bodies, slot, vec2_of(body->feet), radius);
-    world_note_change(world, ENTITY_BODY, slot, body->id);
-}
 
 #endif

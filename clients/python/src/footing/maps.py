@@ -97,15 +97,21 @@ class Stepped(TypedDict):
     tick: int
 
 class Settings(TypedDict, total=False):
+    engine: Literal["jolt", "rapier", "physx", "unity", "godot", "three", "havok", "quake"] | None
     radius: float
     height: float
     step: float
     tolerance: float
+    skin: float
+    box: bool
     speed: float
+    air_speed: float
     jump_speed: float
+    loose_jumps: float
     fall_speed: float
     fall_factor: float
     bank_ms: float
+    lag_ms: float
     mass: float
     group: int
     mask: int

@@ -120,7 +120,7 @@ SCENARIO(cheat, hovers_no_higher_than_the_tolerance)
     }
     spawn_at(0, 0, 0);
     for (int i = 0; i < 40; i++)
-        claim_at(0, 0.16, 0);
+        claim_at(0, 0.19, 0);
     assert_caught(RULE_HEIGHT);
 }
 
@@ -195,12 +195,22 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
         add_box(vec3(0.4, 0.5 * i + 0.4, 8), vec3(0.43, 0.5 * i + 0.5, 12));
         add_box(vec3(0.4, 0.5 * i, 18), vec3(2, 0.5 * (i + 1), 22));
     }
+    /* Trims that are just too shallow to stand on, and far enough apart to lean in between. */
+    add_wall(vec2(0.459, 28), vec2(0.459, 32), 0, 50);
+    for (int i = 1; i < 30; i++)
+        add_box(vec3(0.4, 1.7 * i - 0.05, 28), vec3(0.459, 1.7 * i, 32));
     FOR_EACH_DOSE()
     {
         for (int wall = 0; wall < 6; wall++) {
             spawn_at(-0.1, 0, 10.0 * (wall % 3));
             claim_at(wall == 3 ? -0.001 : wall > 3 ? 0.099 : 0, 0, player().z);
             cr_assert_leq(creep(vec3(0, *dose, 0), 300), 1.85, "wall %d by %g", wall, *dose);
+        }
+        spawn_at(-0.1, 0, 30);
+        for (int i = 0; i < 300; i++) {
+            double y = player().y + *dose, under = 1.7 * ceil(y / 1.7) - y;
+            claim_at(under < 0.3 && under > 0.1 ? 0.157 : 0.098, y, 30);
+            cr_assert_leq(player().y, 6, "the trims by %g", *dose);
         }
     }
 }
@@ -209,8 +219,8 @@ SCENARIO(cheat, climbs_no_cliff)
 {
     use_defaults();
     add_ground();
-    const double slopes[] = {55, 65, 85};
-    for (int i = 0; i < 3; i++) {
+    const double slopes[] = {47.2, 50, 52, 55, 65, 85};
+    for (int i = 0; i < (int)COUNT_OF(slopes); i++) {
         double run = 0.5 * cos_degrees(slopes[i]) / sin_degrees(slopes[i]), z = 10.0 * i;
         for (int k = 0; k < 60; k++)
             add_quad(vec3(run * k, 0.5 * k, z - 2), vec3(run * k, 0.5 * k, z + 2),
@@ -219,7 +229,7 @@ SCENARIO(cheat, climbs_no_cliff)
     }
     FOR_EACH_DOSE()
     {
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < (int)COUNT_OF(slopes); i++) {
             double across = cos_degrees(slopes[i]) / sin_degrees(slopes[i]);
             spawn_at(-0.4 * (1 - cos_degrees(slopes[i])) / sin_degrees(slopes[i]), 0, 10.0 * i);
             cr_assert_leq(creep(vec3(*dose * across, *dose, 0), 400), 1.85, "%g° by %g", slopes[i],

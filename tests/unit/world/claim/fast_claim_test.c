@@ -4,7 +4,7 @@
 
 #include "bake/bake.h"
 #include "tests/support/places.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 #define WALKERS 120
 #define ROWS 150
@@ -13,7 +13,7 @@
 static int follow(World *const worlds[3], Random *random, Id id)
 {
     double heading = 0;
-    for (int seq = 1; seq <= ROWS && !world_body(worlds[0], id)->lost; seq++) {
+    for (int seq = 1; seq <= ROWS && !world_body(worlds[0], id)->move.lost; seq++) {
         if (random_below(random, 20) == 0)
             heading = random_between(random, 0, 360);
         Row row = {
@@ -29,18 +29,65 @@ static int follow(World *const worlds[3], Random *random, Id id)
             (i == 0 ? world_walk : world_move)(worlds[i], &row, 1, &results[i]);
             row.vector = results[0].position;
         }
-        const Body *tuned = world_body(worlds[1], id), *plain = world_body(worlds[2], id);
+        const Movement *tuned = &world_body(worlds[1], id)->move,
+                       *plain = &world_body(worlds[2], id)->move;
         if (results[1].verdict != results[2].verdict ||
             !vec3_equal(tuned->velocity, plain->velocity) || tuned->arc.base != plain->arc.base ||
             tuned->budget.reserve != plain->budget.reserve ||
-            tuned->plunge.speed != plain->plunge.speed || tuned->surface != plain->surface ||
-            tuned->stance != plain->stance)
+            tuned->fall_bound.speed != plain->fall_bound.speed ||
+            tuned->surface != plain->surface || tuned->stance != plain->stance)
             cr_assert_fail("the tuned and the plain path differ for body %ld, row %d", (long)id,
                            seq);
         if (results[1].verdict != VERDICT_ACCEPTED)
-            return !world_body(worlds[0], id)->lost;
+            cr_log_warn("verdict %d for (%f, %f, %f)", results[1].verdict, row.vector.x,
+                        row.vector.y, row.vector.z);
+        if (results[1].verdict != VERDICT_ACCEPTED)
+            return !world_body(worlds[0], id)->move.lost;
     }
     return 0;
+}
+
+static bool are_alike(World *const worlds[2], Id id, const RowResult results[2])
+{
+    BodyView views[2];
+    for (int i = 0; i < 2; i++)
+        cr_assert(body_get(worlds[i], id, &views[i], &(Error){0}));
+    return results[0].verdict == results[1].verdict && results[0].epoch == results[1].epoch &&
+           vec3_equal(results[0].position, results[1].position) &&
+           vec3_equal(views[0].velocity, views[1].velocity) && views[0].stance == views[1].stance &&
+           views[0].surface == views[1].surface && views[0].violation == views[1].violation;
+}
+
+/* Claims steps that are a little too fast, high or low, and into walls, in both worlds. Gives the
+ * refusals. */
+static int cheat(World *const worlds[2], Random *random, Id id)
+{
+    static const double rises[] = {0, 0, 0, 0.01, -0.01, 0.06, -0.06, 0.2, -0.3};
+    static const double times_ms[] = {50, 50, 50, 16, 200, 1, 0};
+    int refusals = 0;
+    Vec3 step = {0};
+    for (int turn = 0; turn < ROWS; turn++) {
+        if (turn % 10 == 0)
+            step = vec3(random_between(random, -0.3, 0.3),
+                        rises[random_below(random, COUNT_OF(rises))],
+                        random_between(random, -0.3, 0.3));
+        BodyView view;
+        cr_assert(body_get(worlds[0], id, &view, &(Error){0}));
+        Row row = {.id = id,
+                   .seq = view.seq + 1,
+                   .epoch = view.epoch,
+                   .dt_ms = times_ms[random_below(random, COUNT_OF(times_ms))],
+                   .vector = vec3_add(view.position, step)};
+        RowResult results[2];
+        for (int i = 0; i < 2; i++) {
+            world_set_clock(worlds[i], world_clock(worlds[i]) + 50);
+            world_move(worlds[i], &row, 1, &results[i]);
+        }
+        cr_assert(are_alike(worlds, id, results), "the paths differ for body %ld, cheat %d",
+                  (long)id, turn);
+        refusals += results[0].verdict != VERDICT_ACCEPTED;
+    }
+    return refusals;
 }
 
 static void compare_on(const char *path)
@@ -55,10 +102,11 @@ static void compare_on(const char *path)
     cr_assert(tuned && plain);
     grid_use_vectors(plain->ground.grid, false);
     World *worlds[] = {world_create(tuned), world_create(tuned), world_create(plain)};
-    worlds[2]->strolls = false;
+    worlds[2]->has_fast_claims = false;
     Places places;
     Random random = {3};
     cr_assert(places_open(&places, tuned));
+    int refusals = 0;
     for (Id id = 1; id <= WALKERS; id++) {
         const double *size = sizes[id % 4];
         BodySettings settings = settings_default();
@@ -71,7 +119,11 @@ static void compare_on(const char *path)
         for (int i = 1; i < 3; i++)
             cr_assert(body_spawn(worlds[i], id, view.position, 0, &settings, &error));
         cr_expect_eq(follow(worlds, &random, id), 0, "a walk of body %ld was refused", (long)id);
+        refusals += cheat(worlds + 1, &random, id);
+        /* The walker's clock keeps up with theirs. */
+        world_set_clock(worlds[0], world_clock(worlds[1]));
     }
+    cr_assert_gt(refusals, WALKERS);
     places_free(&places);
     for (int i = 0; i < 3; i++)
         world_free(worlds[i]);
@@ -79,7 +131,7 @@ static void compare_on(const char *path)
     level_release(plain);
 }
 
-Test(agreement, claims_accept_every_walk_alike_on_the_tuned_and_plain_paths_in_the_courtyard)
+Test(agreement, the_tuned_and_plain_paths_judge_walks_and_cheats_alike_in_the_courtyard)
 {
     compare_on("tests/fixtures/courtyard.obj");
 }

@@ -8,7 +8,7 @@
 #include "world/frame/building.h"
 #include "world/frame/elevator.h"
 #include "world/frame/vehicle.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 static const Frame *car;
 static Error error;

@@ -3,7 +3,7 @@
 
 #include "tests/support/house.h"
 #include "world/frame/vehicle.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 static Frame *ship;
 static Vec3 ship_velocity;
@@ -177,12 +177,19 @@ SCENARIO(ride, is_held_to_the_speed_of_stairs_aboard)
 SCENARIO(ride, gains_no_height_by_changing_frames_in_the_air)
 {
     launch(1, 2000, vec3(0, 0, 0));
-    spawn_at(-11, 1, 0);
-    for (int i = 0; i < 400; i++) {
-        sail();
-        send(true, vec3(-11, player().y + 0.1, 0), i % 2 ? HOUSE : 0);
-        cr_assert_lt(player().y, 2.9);
-    }
+    const Vec3 swells[] = {{0, 0, 0}, {0, 1, 0}, {0, 3, 0}, {2, 1, 1}};
+    for (const Vec3 *swell = swells; swell < swells + COUNT_OF(swells); swell++)
+        for (int every = 2; every <= 4; every++) {
+            spawn_at(-12, 1, 0);
+            for (int i = 0; i < 400; i++) {
+                ship_velocity = vec3_scale(*swell, i % 20 < 10 ? 1 : -1);
+                sail();
+                Vec3 goal = on_stage(-12, player().y + 0.1, 0);
+                send_row(world_move, i % every ? vec3_sub(goal, ship->local.origin) : goal,
+                         i % every ? HOUSE : 0, ROW_MS);
+                cr_assert_lt(player().y, 2.9);
+            }
+        }
 }
 
 /* The player stands on the quay, half in the door, as the ship sails its doorpost into that place.
@@ -190,6 +197,7 @@ SCENARIO(ride, gains_no_height_by_changing_frames_in_the_air)
 static Verdict step_from_the_doorpost(Vec3 to)
 {
     launch(1, 2000, vec3(0, 0, 0));
+    stage.settings.lag_ms = 0;
     spawn_at(2.7, 1, -4.15);
     ship_velocity = vec3(-4, 0, 0);
     sail();
@@ -210,6 +218,7 @@ SCENARIO(ride, accepts_a_step_back_from_what_the_ship_carried_its_rider_into)
 {
     launch(-5, 2000, vec3(0, 0, 0));
     stage.settings.mask = 1;
+    stage.settings.lag_ms = 0;
     Shape post = {.kind = SHAPE_CYLINDER, .half = {0.5, 5, 0.5}};
     put_object(HOUSE + 1, object_of(&post, on_stage(0, 0, -4.8), 0));
     board_at(0, -3.95);
@@ -252,8 +261,10 @@ static void step_off(int first_late, int late_ticks, int first_in_world)
         sail_until(tick, first_late, late_ticks);
         bool in_world = tick >= first_in_world;
         Verdict verdict = send(true, stepped_off(tick, in_world), in_world ? 0 : HOUSE);
-        cr_assert_eq(verdict, VERDICT_ACCEPTED, "verdict %d at tick %d, late from %d for %d",
-                     verdict, tick, first_late, late_ticks);
+        cr_assert_eq(verdict, VERDICT_ACCEPTED,
+                     "verdict %d at tick %d, late from %d for %d, at (%g, %g, %g) m/s", verdict,
+                     tick, first_late, late_ticks, ship_velocity.x, ship_velocity.y,
+                     ship_velocity.z);
     }
     cr_assert_eq(stage.last.parent, 0);
 }
@@ -344,7 +355,7 @@ SCENARIO(ride, lends_no_speed_to_one_who_has_since_held_a_ladder)
     launch(-5, 2000, vec3(0, 0, 0));
     board_at(9.6, 0);
     send(false, vec3(0, 5, 0), HOUSE);
-    world_body(stage.world, PLAYER)->carry = vec2(0, 3);
+    world_body(stage.world, PLAYER)->move.momentum = (Momentum){0, 3, 0, INFINITY};
     for (int i = 0; i < 20; i++)
         send(false, vec3(0, 2, 0), HOUSE);
     cr_assert_eq(player_view().stance, STANCE_WALKWAY);
@@ -386,6 +397,8 @@ SCENARIO(ride, puts_nobody_who_leaves_it_back_in_through_a_wall)
     for (int i = 1; i <= 3; i++)
         assert_verdict(send(true, vec3(20 + 2.5 + 6, 1, 2.5 - 3.9 - 0.2 * i + 0.75), 0),
                        VERDICT_ACCEPTED);
+    wait_ms(2000);
+    cr_assert_eq(player_view().parent, 0);
     cr_assert_lt(player().z, 2.5 - 4);
 }
 
@@ -445,13 +458,14 @@ static void launch_by_a_wall(void)
 static void hop_beside(double from, double aboard, double to)
 {
     launch_by_a_wall();
+    stage.settings.lag_ms = 1000;
     ship_velocity = vec3(10, 0, 0);
     for (int i = 0; i < 20; i++)
         sail();
     spawn_at(from, 1, 8);
     send(true, vec3(from, 1.2, 8), 0);
     send(true, vec3(from, 1.4, 8), 0);
-    assert_verdict(send(true, vec3(aboard, 1.55, 8), HOUSE), VERDICT_ACCEPTED);
+    send(true, vec3(aboard, 1.55, 8), HOUSE);
     cr_assert_neq(send(true, vec3(to, 1.7, 8), 0), VERDICT_ACCEPTED);
     cr_assert_eq(player().x < 8, from < 8);
 }
@@ -474,38 +488,23 @@ static void steer(void)
     cr_assert(vehicle_move(stage.world, HOUSE, next, QUAT_IDENTITY, &(MotionResult){0}, &error));
 }
 
-/* The player jumps on the quay, and claims to be aboard. */
-static void jump_alongside(double x)
+SCENARIO(ride, carries_nobody_who_only_claims_in_its_frame)
 {
     launch_by_a_wall();
     ship_velocity = vec3(20, 0, 0);
-    spawn_at(x, 1, 8);
-    send(true, vec3(x, 1.2, 8), 0);
-    send(true, vec3(x, 1.4, 8), 0);
-    assert_verdict(send(true, vec3(x, 1.55, 8), HOUSE), VERDICT_ACCEPTED);
-    cr_assert_eq(stage.last.parent, HOUSE);
-}
-
-SCENARIO(ride, carries_nobody_who_is_beside_it_through_a_wall_ashore)
-{
-    jump_alongside(5.5);
+    spawn_at(5.5, 1, 8);
+    send(true, vec3(5.5, 1.2, 8), 0);
+    send(true, vec3(5.5, 1.4, 8), 0);
+    assert_verdict(send(true, vec3(5.5, 1.55, 8), HOUSE), VERDICT_ACCEPTED);
     for (int i = 0; i < 4; i++)
         steer();
-    assert_near(player().x, 7.5, 1e-6);
-    for (int i = 0; i < 4; i++) {
+    cr_assert_eq(player_view().parent, 0);
+    assert_near(player().x, 5.5, 1e-6);
+    for (int i = 0; i < 8; i++) {
         send(true, vec3(5.5, 1.7, 8), HOUSE);
         steer();
         cr_assert_lt(player().x, 8);
     }
-}
-
-SCENARIO(ride, carries_one_who_is_beside_it_where_the_way_is_clear)
-{
-    jump_alongside(0);
-    for (int i = 0; i < 4; i++)
-        steer();
-    assert_near(player().x, 4, 1e-6);
-    assert_verdict(send(true, vec3(0, 1.7, 8), HOUSE), VERDICT_ACCEPTED);
 }
 
 SCENARIO(ride, lets_a_walker_back_out_of_a_doorpost_that_sails_into_it)

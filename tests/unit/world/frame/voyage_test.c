@@ -3,7 +3,7 @@
 #include "tests/support/siege.h"
 #include "world/claim/sweep.h"
 #include "world/frame/vehicle.h"
-#include "world/state/types.h"
+#include "world/state/lookup.h"
 
 #define ROWS_PER_LIFE 40
 
@@ -117,7 +117,7 @@ static Verdict attack(Vec3 heading)
     Vec3 claim = vec3_add(player_view().local,
                           vec3_scale(velocity, ms / 1000 * random_between(&dice, 0.3, 1)));
     double lag = random_below(&dice, 2) ? 0 : random_between(&dice, 0, 1000);
-    Pose seen = frame_pose_at(ship, world_clock(stage.world) - lag);
+    Pose seen = frame_pose_at(ship, &(Moment){.ms = world_clock(stage.world) - lag});
     if (local)
         return send(walks, walks ? velocity : claim, HOUSE, ms);
     return send(walks, walks ? pose_turn(&seen, velocity) : pose_apply(&seen, claim), 0, ms);
@@ -183,7 +183,7 @@ SCENARIO(voyage, a_step_out_of_an_overlap_hops_no_rail)
     Trace trace = body_trace(stage.world, body);
     Vec3 from = vec3(-0.12, 0, 0);
     Obstacle met;
-    cr_assert_not(sweep_has_room(&trace, body->profile, from, &met));
+    cr_assert_not(probe_has_room(&trace, body->profile, from, &met));
     cr_assert(sweep_is_clear(&trace, body->profile, from, vec3(-0.12, 0, 0.5), 0.5, &met));
     cr_assert_not(sweep_is_clear(&trace, body->profile, from, vec3(0.38, 0, 0), 0.5, &met));
     cr_assert_not(trace_spent(&trace));

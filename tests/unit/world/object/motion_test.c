@@ -1,3 +1,4 @@
+#include "world/move/push.h"
 #include "world/object/object_move.h"
 
 #include "base/random.h"
@@ -41,8 +42,9 @@ static void push(Vec3 arm, Vec3 delta, int times)
 {
     for (int i = 0; i < times; i++) {
         long work = ROW_WORK;
-        motion_push(stage.world, get(CRATE), vec3_add(get(CRATE)->pose.origin, arm), delta, PLAYER,
-                    &work);
+        ObjectPush planned = push_object(stage.world, get(CRATE),
+                                         vec3_add(get(CRATE)->pose.origin, arm), delta, &work);
+        object_take_push(stage.world, &planned, PLAYER);
         wait_ms(50);
     }
 }

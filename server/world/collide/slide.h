@@ -1,7 +1,7 @@
 /* What moving, pushing and dropping an object share: a way in legs, each along what stopped the
- * last, and its end. Nothing here allocates. */
-#ifndef FOOTING_WORLD_OBJECT_SLIDE_H
-#define FOOTING_WORLD_OBJECT_SLIDE_H
+ * last. Nothing here allocates. */
+#ifndef FOOTING_WORLD_COLLIDE_SLIDE_H
+#define FOOTING_WORLD_COLLIDE_SLIDE_H
 
 #include "world/collide/shape_cast.h"
 
@@ -18,10 +18,5 @@ Vec3 slide_along(Vec3 move, Vec3 normal);
 Vec3 slide_deflect(Vec3 move, Vec3 normal, Vec3 earlier);
 /* Makes what it can of `*move`, and leaves the rest there. */
 ShapeHit slide_leg(ShapeCast *cast, Vec3 *move);
-
-/* Puts the object where it got to. False if that is where it was. */
-bool slide_arrive(World *world, Object *object, Vec3 position, Quat rotation);
-/* Tells of a contact, if it is a new one. */
-void slide_tell(World *world, Object *object, ShapeHit stop);
 
 #endif

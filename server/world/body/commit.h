@@ -1,0 +1,61 @@
+/* The one place where a body's movement is stored, and where all that follows from that is done:
+ * the broad phase, its epoch and score, rooms, sensors and events. */
+#ifndef FOOTING_WORLD_BODY_COMMIT_H
+#define FOOTING_WORLD_BODY_COMMIT_H
+
+#include "world/body/draft.h"
+#include "world/collide/sensor.h"
+
+/* How the body was, for those that are told of the change. */
+typedef struct {
+    BodyMark mark;
+    SurfaceRef surface;
+} Before;
+
+/* The two halves of a commit that has anything to tell, round the store itself. */
+Before commit_prepare(Body *body, Draft *draft);
+void commit_announce(World *world, Body *body, const Draft *draft, const Before *before);
+
+INLINE void body_refile(World *world, const Body *body)
+{
+    double radius = body->profile->settings.radius;
+    Vec2 place = vec2_of(body->move.feet);
+    BroadPhaseKey cell = broad_phase_key(body->move.frame->number, place, radius);
+    uint32_t slot = (uint32_t)(body - world->bodies.items);
+    if (cell != world->near_bodies.links.items[slot].key)
+        broad_phase_file(&world->near_bodies, slot, cell);
+    broad_phase_pin(&world->near_bodies, slot, place, radius);
+    world_note_change(world, ENTITY_BODY, slot, body->id);
+}
+
+INLINE bool commit_is_quiet(const World *world, const Body *body, const Draft *draft)
+{
+    return !(draft->raises_epoch | draft->fell_out | draft->has_impulse | draft->has_event) &&
+           draft->impact == 0 && draft->contact == body->touching && !draft->adopted &&
+           draft->move.surface == body->move.surface && world->near_sensors.count == 0 &&
+           (draft->in_the_open || world->near_frames.count == 0);
+}
+
+INLINE void body_commit(World *world, Body *body, Draft *draft)
+{
+    Before before;
+    bool is_quiet = commit_is_quiet(world, body, draft);
+    if (UNLIKELY(!is_quiet))
+        before = commit_prepare(body, draft);
+    movement_copy(&body->move, &draft->move);
+    body_refile(world, body);
+    if (UNLIKELY(!is_quiet))
+        commit_announce(world, body, draft, &before);
+}
+
+/* Has it take up a place that it may be given, so that nobody else is given it too. Nobody is told,
+ * so the caller must put it back. */
+void body_reserve_place(World *world, Body *body, Vec3 feet);
+
+void body_emit(World *world, const Body *body, Event event);
+/* Its score of broken rules, as it has decayed by now. */
+double body_score(const World *world, const Body *body);
+/* Tells rooms and sensors that it has gone. */
+void body_announce_leaving(World *world, const Body *body);
+
+#endif

@@ -1,0 +1,151 @@
+#include "world/claim/speed_rule.h"
+
+/* On the ground, speed beyond `speed` fades within this many seconds. */
+#define FADE_SECONDS 1.0
+
+/* Pushes in several directions are fitted in turn, this many times over. */
+#define FITTING_PASSES 8
+
+typedef struct {
+    Vec2 velocities[MAX_PUSHES + 1]; /* the momentum, and then the impulse's */
+    int count;
+} Pushes;
+
+static Pushes pushes_of(Draft *draft)
+{
+    const Impulse *impulse = draft_impulse(draft);
+    Pushes pushes = {{momentum_velocity(&draft->move.momentum)}, 1};
+    for (int i = 0; impulse && i < impulse->count; i++)
+        pushes.velocities[pushes.count++] = impulse->across[i];
+    return pushes;
+}
+
+static void keep_pushes(Draft *draft, const Pushes *pushes)
+{
+    draft->move.momentum.x = (float)pushes->velocities[0].x;
+    draft->move.momentum.z = (float)pushes->velocities[0].z;
+    for (int i = 1; i < pushes->count; i++)
+        draft->impulse.across[i - 1] = pushes->velocities[i];
+}
+
+/* What is left of a step once the pushes have accounted for all that they can. Games damp them, so
+ * any part of each will do. */
+static Vec2 beyond(const Pushes *pushes, Vec2 step, double seconds)
+{
+    double shares[MAX_PUSHES + 1] = {0};
+    for (int pass = 0; pass < (pushes->count > 1 ? FITTING_PASSES : 1); pass++)
+        for (int i = 0; i < pushes->count; i++) {
+            Vec2 push = vec2_scale(pushes->velocities[i], SPEED_SLACK * seconds);
+            step = vec2_add(step, vec2_scale(push, shares[i]));
+            shares[i] = clamp(vec2_dot(step, push) / greater(vec2_dot(push, push), 1e-30), 0, 1);
+            step = vec2_sub(step, vec2_scale(push, shares[i]));
+        }
+    return step;
+}
+
+/* A wall turns a push along itself. Gives what is left of the step then, if that is less. */
+static Vec2 beyond_deflected(Claim *claim, Pushes pushes, Vec2 step, Vec2 rest, Vec3 feet)
+{
+    const Profile *profile = claim->draft->profile;
+    Sweep trunk = {.from = vec2_of(feet),
+                   .radius = profile->rim + profile->hover,
+                   .low = feet.y + profile->knee / 2,
+                   .high = feet.y + profile->head};
+    Vec2 away = probe_gap(&claim->trace, &trunk).away;
+    for (int i = 0; i < pushes.count; i++)
+        pushes.velocities[i] =
+            vec2_sub(pushes.velocities[i],
+                     vec2_scale(away, lesser(vec2_dot(pushes.velocities[i], away), 0)));
+    Vec2 less = beyond(&pushes, step, claim->draft->seconds);
+    if (vec2_length(less) >= vec2_length(rest))
+        return rest;
+    keep_pushes(claim->draft, &pushes);
+    return less;
+}
+
+static Vec3 slope_at(Claim *claim, Vec3 feet)
+{
+    return support_find(&claim->trace, claim->draft->profile, footing_at(feet), -INFINITY).slope;
+}
+
+/* Sliding down a steep face carries a body across faster than it walks. */
+static Vec2 beyond_slide(Claim *claim, Vec2 step, Vec2 rest)
+{
+    const Movement *move = &claim->draft->move;
+    double drop = move->feet.y - claim->goal.y;
+    if (drop <= 0 || move->stance != STANCE_AIR)
+        return rest;
+    Vec3 slope = slope_at(claim, move->feet);
+    if (slope.y == 0)
+        slope = slope_at(claim, claim->goal);
+    double lean = greater(vec2_length(vec2_of(slope)), SKIN), most = drop * slope.y / lean;
+    Vec2 downhill = vec2_scale(vec2_of(slope), 1 / lean);
+    double pushed = greater(vec2_dot(vec2_sub(step, rest), downhill), 0),
+           slid = clamp(vec2_dot(rest, downhill), 0, greater(most - pushed, 0));
+    if (slid > 0)
+        claim->slide = vec2_scale(downhill, pushed + slid);
+    return vec2_sub(rest, vec2_scale(downhill, slid));
+}
+
+void speed_limit_given(Claim *claim)
+{
+    Draft *draft = claim->draft;
+    const Movement *move = &draft->move;
+    double surplus = move->stance == STANCE_AIR ? draft->profile->surplus
+                                                : lesser(move->surplus, draft->profile->surplus),
+           more = (surplus + move->momentum.slack) * SPEED_SLACK * draft->seconds,
+           stride = draft->profile->settings.speed * SPEED_SLACK * draft->seconds + more;
+    Vec2 step = vec2_of(vec3_sub(claim->goal, move->feet)), rest = step;
+    if (move->momentum.seconds > 0 || draft_impulse(draft)) {
+        Pushes pushes = pushes_of(draft);
+        rest = beyond(&pushes, step, draft->seconds);
+        if (vec2_length(rest) > stride)
+            rest = beyond_deflected(claim, pushes, step, rest, move->feet);
+    }
+    if (vec2_length(rest) > stride)
+        rest = beyond_slide(claim, step, rest);
+    double own = vec2_length(rest), allowed = claim->distance + more;
+    claim->own = clamp(own - more, 0, claim->distance);
+    if (own <= allowed)
+        return;
+    claim_blame(claim, RULE_SPEED, own - allowed);
+    step = vec2_sub(step, vec2_scale(rest, 1 - allowed / own));
+    double run = vec2_length(step);
+    claim->goal = vec3_add(
+        move->feet, vec2_at(step, (claim->goal.y - move->feet.y) * lesser(run / claim->run, 1)));
+    claim->run = run;
+}
+
+/* The speed that a slope gave stays the body's, as far as its fall can have paid for it. */
+static void keep_slide(Claim *claim)
+{
+    Draft *draft = claim->draft;
+    double length = vec2_length(claim->slide), seconds = greater(draft->seconds, 1e-3);
+    if (length == 0 || draft_impulse(draft))
+        return;
+    Vec2 velocity = vec2_scale(claim->slide, lesser(length / seconds, draft->move.fall) / length);
+    if (vec2_length(velocity) > vec2_length(momentum_velocity(&draft->move.momentum)))
+        draft->move.momentum = (Momentum){(float)velocity.x, (float)velocity.z, 0, INFINITY};
+}
+
+void speed_follow_given(Claim *claim, bool has_landed)
+{
+    const Draft *draft = claim->draft;
+    Movement *move = &claim->draft->move;
+    Momentum *momentum = &move->momentum;
+    double surplus = draft->profile->surplus;
+    move->surplus =
+        (float)(move->stance == STANCE_AIR
+                    ? surplus
+                    : greater(move->surplus - surplus * draft->seconds / FADE_SECONDS, 0));
+    /* Once it has begun to fade, no hop keeps it. */
+    if (momentum->seconds > 0 && momentum->seconds < INFINITY) {
+        float left = (float)greater(momentum->seconds - draft->seconds, 0),
+              share = left / momentum->seconds;
+        *momentum =
+            (Momentum){momentum->x * share, momentum->z * share, momentum->slack * share, left};
+    }
+    keep_slide(claim);
+    if (has_landed)
+        momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);
+}

@@ -1,0 +1,111 @@
+/* All that says how a body is moving, as one plain value. Judging a row reads it and the world and
+ * makes a new one, and only body_commit stores that. Places and velocities are in `frame`. */
+#ifndef FOOTING_WORLD_STATE_MOVEMENT_H
+#define FOOTING_WORLD_STATE_MOVEMENT_H
+
+#include "world/state/air_bounds.h"
+#include "world/state/budget.h"
+#include "world/state/event.h"
+
+/* What its last row found out about where it stands, which spares the next one from looking. */
+typedef enum {
+    KNOWN_NOTHING,
+    KNOWN_IDLE,     /* a claim to stay there is clear, and its floor is at the arc's base */
+    KNOWN_FOOTHOLD, /* a walk left it there, on `foothold` */
+} Known;
+
+/* The heights that a walk which ended whole and on the ground had under it. */
+typedef struct {
+    double top, floor, centre;
+} Foothold;
+
+/* A velocity across that a vehicle or a slope gave it, in m/s. */
+typedef struct {
+    float x, z;
+    float slack;   /* by how much the true one may differ, in any direction */
+    float seconds; /* until it has faded: INFINITY before it lands, and 0 if there is none */
+} Momentum;
+
+/* How its player sees the frames that move. */
+typedef struct {
+    float delay_ms;   /* how old the poses were that its last row was read against */
+    uint32_t vehicle; /* the number of the one that it sees late, or has just left; or 0 */
+    /* Local claims don't tell when it left that one. It may yet turn out to be this much sooner
+     * or later. */
+    uint16_t sooner_ms, later_ms;
+    /* Nor do a rider's claims in the world tell where aboard it is. It has been shifted by as far
+     * as the vehicle goes in this time. */
+    int16_t shifted_ms;
+    bool late;   /* its last row saw that one at its own time, and no move has been held against it
+                    since */
+    bool thrown; /* it is in the flight that took off from that one */
+} Sighting;
+
+/* In order of use, since a crowd doesn't fit in the cache: a tick reads only the flags. */
+typedef struct {
+    uint8_t stance; /* a Stance */
+    uint8_t known;  /* a Known */
+    bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
+    bool coasting;  /* its rows are overdue, and the ticks move it */
+    bool drifted;   /* the ticks have moved it from `placed` */
+    bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
+    bool lost;      /* it fell out of the world */
+    bool on_body;   /* another body is what it stands on */
+    struct Frame *frame;
+    Sighting sighting;
+    Vec3 feet;
+    Vec3 velocity;
+    Budget budget;
+    Arc arc;
+    FallBound fall_bound;
+    double air_clock;   /* how far its flight has got on the world's clock, in ms */
+    double earliest_ms; /* the oldest state of the world that its player can still be seeing */
+    SurfaceRef surface;
+    float fall;   /* the speed that its fall has gained, in m/s, whatever its claims show */
+    float bounce; /* the speed of a landing between two rows that has yet to be told of, or 0 */
+    Momentum momentum;
+    float surplus;      /* what is left of the air's speed above `speed`, in m/s */
+    uint16_t bounce_ms; /* how long that landing has waited */
+    union {
+        Foothold foothold; /* for as long as `known` says so */
+        struct {
+            Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
+            double placed_ms; /* when the game put it there */
+        };
+    };
+} Movement;
+
+static inline Vec2 momentum_velocity(const Momentum *momentum)
+{
+    return vec2(momentum->x, momentum->z);
+}
+
+/* Moves it with the bounds of its flight, as a change of coordinates does. */
+static inline void movement_shift(Movement *move, Vec3 feet)
+{
+    move->arc.base += feet.y - move->feet.y;
+    move->arc.cap += feet.y - move->feet.y;
+    move->feet = feet;
+    move->known = KNOWN_NOTHING;
+    move->drifted = move->dropped = false;
+}
+
+/* A push that the game gave a body, such as a knock-back. It widens what the body may claim, and
+ * the server applies it if the client doesn't. */
+#define MAX_PUSHES 4
+
+typedef struct {
+    Vec3 velocity;           /* of the pushes that the client has yet to show */
+    Vec2 across[MAX_PUSHES]; /* the velocities of which claims may add any part to their own */
+    int count;               /* of those */
+    double lift;             /* m/s upward that one jump may add, until it is used */
+    double slam;             /* m/s downward that its fall has yet to show */
+    double seconds;          /* its duration, or 0 for until it lands */
+    double elapsed;          /* since the client began to show it */
+    double progress;         /* metres that claims have gone along it */
+    double due_ms;           /* when the server stops waiting for the client */
+    int64_t from_seq;
+    bool shown, flown, over;
+} Impulse;
+
+#endif
