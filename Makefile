@@ -64,7 +64,7 @@ $(BUILD)/obj/%.o: %.c | build-packages
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(call objects,tests/unit tests/e2e tests/soak tests/isolation tests/support): | test-packages
+$(call objects,tests/unit tests/scenarios tests/e2e tests/soak tests/isolation tests/support): | test-packages
 
 # Criterion's assertions take long to optimise, and these tests only wait for the daemon.
 $(call objects,tests/e2e): override CFLAGS += -O0
@@ -83,7 +83,7 @@ $(BUILD)/support.a: $(call objects,tests/support)
 	@rm -f $@
 	@$(AR) rcsT $@ $^
 
-$(BUILD)/unit-tests: $(call objects,tests/unit) $(BUILD)/support.a $(ARCHIVE)
+$(BUILD)/unit-tests: $(call objects,tests/unit tests/scenarios) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/e2e-tests: $(call objects,tests/e2e tests/soak) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/isolation: $(call objects,tests/isolation) $(BUILD)/support.a $(ARCHIVE)
 $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/isolation:

@@ -4,8 +4,7 @@
 #define WALKING_SPEED 4.8
 #define JUMPING_SPEED 5.0
 #define SAME_PLACE 1e-9
-#define ABYSS (-53.0)   /* below it a body has fallen out, and waits to be teleported */
-#define FERRY_REACH 8.0 /* from its origin */
+#define ABYSS (-53.0) /* below it a body has fallen out, and waits to be teleported */
 
 typedef struct {
     Thing *bodies[MAX_THINGS];
@@ -79,24 +78,11 @@ static Verdict take_result(Thing *body, const Row *row, const cJSON *result)
                   (verdict < VERDICT_STALE || (verdict == VERDICT_STALE && epoch > row->epoch)),
               "round %ld: row %" PRId64 " of body %" PRId64 " in epoch %" PRId64 " got %s",
               soak.round, row->seq, row->id, row->epoch, cJSON_PrintUnformatted(result));
-    walls_follow(body, json_vector(json_at(result, "3")), json_integer(result, "7"), false);
-    body->local = local_position(result);
+    walls_follow(body, json_vector(json_at(result, "3")), json_integer(result, "7"),
+                 local_position(result), false);
     body->epoch = epoch;
     body->heard_at = soak_seconds();
     return verdict;
-}
-
-/* A ferry can sail a doorpost or its cargo into a guide, which then walks on within it where an
- * engine would back out. So beside a ferry, a step to a place that has no room for the core is not
- * honest. */
-static bool walks_in_a_ferry_wall(Realm *realm, const Thing *before, const Row *row)
-{
-    bool is_near = false,
-         stays = row->parent == before->parent && vec3_equal(row->vector, before->local);
-    for (const Thing *thing = realm->things; thing < realm->things + MAX_THINGS; thing++)
-        is_near |= thing->role == ROLE_FERRY &&
-                   vec3_distance(thing->position, before->position) < FERRY_REACH;
-    return is_near && !stays && !things_core_fits(realm, row->vector, row->parent);
 }
 
 static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
@@ -114,9 +100,9 @@ static void expect_accepted(const Row *row, Vec3 from, const cJSON *result)
 static void judge_claims(Realm *realm, const Batch *claims)
 {
     const cJSON *results = send_rows(realm, "move", claims), *result = results;
-    Thing before[MAX_THINGS];
+    Vec3 before[MAX_THINGS];
     for (size_t i = 0; i < claims->count; i++, result = result->next) {
-        before[i] = *claims->bodies[i];
+        before[i] = claims->bodies[i]->position;
         take_result(claims->bodies[i], &claims->rows[i], result);
     }
     result = results;
@@ -128,11 +114,8 @@ static void judge_claims(Realm *realm, const Batch *claims)
             soak.tally.corrections += is_fault;
         } else if (verdict == VERDICT_STALE) {
             body->is_stray = true;
-        } else if (is_fault && walks_in_a_ferry_wall(realm, &before[i], &claims->rows[i])) {
-            soak.tally.claims_in_ferry_walls++;
-            things_remove(realm, body);
         } else {
-            expect_accepted(&claims->rows[i], before[i].position, result);
+            expect_accepted(&claims->rows[i], before[i], result);
             body->is_stray = body->position.y < ABYSS;
             if (is_fault)
                 things_remove(realm, body);

@@ -102,8 +102,7 @@ struct Realm {
 };
 
 typedef struct {
-    long rows, honest_claims, claims_aboard, claims_in_ferry_walls, corrections, moves_traced,
-        added[ROLE_COUNT];
+    long rows, honest_claims, claims_aboard, corrections, moves_traced, added[ROLE_COUNT];
     long worlds, subscriptions, views_compared, events, events_lost, stays, visits, admin_requests;
 } SoakTally;
 
@@ -112,7 +111,7 @@ typedef struct {
     long round;
     Id last_id;
     Realm realms[REALMS]; /* the first is the demo itself */
-    Oracle *land, *buildings;
+    Oracle *land, *buildings, *ferry;
     Wire *visitors[VISITORS];
     SoakTally tally;
 } Soak;
@@ -174,7 +173,7 @@ void players_move(Realm *realm);
 void walls_load(void);
 void walls_free(void);
 /* Moves the model's body to where the daemon says it is, which must not be through a wall. */
-void walls_follow(Thing *body, Vec3 position, Id parent, bool by_tick);
+void walls_follow(Thing *body, Vec3 position, Id parent, Vec3 local, bool by_tick);
 
 /* watchers.c */
 void watcher_open(Watcher *watcher, Realm *realm, Id around);

@@ -194,9 +194,6 @@ static void report(bool is_long)
             printf("%10ld %s\n", lines[i].count, lines[i].name);
         cr_expect(lines[i].count > 0 || (lines[i].takes_long && !is_long), "no %s", lines[i].name);
     }
-    if (is_long)
-        printf("%10ld claims set aside, since a guide walked on within a ferry's wall\n",
-               tally->claims_in_ferry_walls);
     fflush(stdout);
 }
 

@@ -97,11 +97,20 @@ static Thing *spawn(Realm *realm, Role role, Spot spot, const char *keys)
     return body;
 }
 
+/* Riders go with a ferry that is teleported, and are set down from one that is removed. */
+static void let_riders_jump(Realm *realm, const Thing *ferry)
+{
+    for (Thing *body = realm->things; body < realm->things + MAX_THINGS; body++)
+        if (body->parent == ferry->id)
+            body->heard_at = 0;
+}
+
 static void remove_one(Realm *realm, Thing *thing)
 {
     char method[32];
     snprintf(method, sizeof method, "%s.remove", KIND_NAMES[thing_kind(thing)].name);
     Id id = thing->id;
+    let_riders_jump(realm, thing);
     *thing = (Thing){0};
     cr_assert(REALM_CALL(realm, method, "'id': %" PRId64, id));
 }
@@ -234,6 +243,7 @@ static void change_object(Realm *realm, Thing *object)
 static void change_ferry(Realm *realm, Thing *ferry)
 {
     Vec3 position = point_in(CHANNEL);
+    let_riders_jump(realm, ferry);
     ferry->position = json_position(REALM_CALL(realm, "vehicle.teleport",
                                                "'id': %" PRId64 ", 'position': " VECTOR, ferry->id,
                                                XYZ(position)));

@@ -1,4 +1,5 @@
-/* The oracle's view of what never changes: the land, the harbour and the manifest's buildings. */
+/* The oracle's view of what never changes: the land, the harbour, the manifest's buildings and a
+ * ferry's interior. */
 #include "bake/bake.h"
 #include "tests/soak/soak.h"
 
@@ -37,6 +38,11 @@ void walls_load(void)
                   pose_make(building->position, building->rotation));
     }
     soak.buildings = oracle_create(faces.items, faces.count);
+    faces.count = 0;
+    const Model *ferry = level_model(level, "ferry", strlen("ferry"), &error);
+    cr_assert(ferry, "%s", error.message);
+    add_faces(&faces, &ferry->space, pose_make(vec3(0, 0, 0), QUAT_IDENTITY));
+    soak.ferry = oracle_create(faces.items, faces.count);
     free(faces.items);
     level_release(level);
 }
@@ -45,6 +51,7 @@ void walls_free(void)
 {
     oracle_free(soak.land);
     oracle_free(soak.buildings);
+    oracle_free(soak.ferry);
 }
 
 static bool is_at_a_cellar(Vec3 from, Vec3 to)
@@ -56,23 +63,26 @@ static bool is_at_a_cellar(Vec3 from, Vec3 to)
     return false;
 }
 
-void walls_follow(Thing *body, Vec3 position, Id parent, bool by_tick)
+void walls_follow(Thing *body, Vec3 position, Id parent, Vec3 local, bool by_tick)
 {
     cr_assert(!body->owes_a_push,
               "round %ld: a tick took body %" PRId64 " through a wall, to " VECTOR, soak.round,
               body->id, XYZ(body->position));
     Vec3 from = vec3_raised(body->position, body->height / 2);
     Vec3 to = vec3_raised(position, body->height / 2);
-    /* A rider jumps with its vehicle. */
-    bool is_step = body->parent <= 0 && parent <= 0 && vec3_distance(from, to) > 0 &&
-                   soak_seconds() - body->heard_at < LONGEST_STEP_SECONDS;
+    bool is_step =
+        vec3_distance(from, to) > 0 && soak_seconds() - body->heard_at < LONGEST_STEP_SECONDS;
+    bool is_clear_aboard = parent <= 0 || parent != body->parent ||
+                           oracle_crossing(soak.ferry, vec3_raised(body->local, body->height / 2),
+                                           vec3_raised(local, body->height / 2)) == ORACLE_CLEAR;
     body->position = position;
+    body->local = local;
     body->parent = parent;
     if (!is_step)
         return;
     soak.tally.moves_traced++;
     bool is_clear =
-        oracle_crossing(soak.buildings, from, to) == ORACLE_CLEAR &&
+        is_clear_aboard && oracle_crossing(soak.buildings, from, to) == ORACLE_CLEAR &&
         (is_at_a_cellar(from, to) || oracle_crossing(soak.land, from, to) == ORACLE_CLEAR);
     body->owes_a_push = !is_clear && by_tick;
     cr_assert(is_clear || by_tick,

@@ -69,8 +69,11 @@ static void hear_positions(Watcher *watcher, const cJSON *map)
         sighting->position = json_vector(row->child->next);
         /* The game's stream is in order with its results, and shows what the ticks did between. */
         Thing *body = is_game(watcher) ? things_find(watcher->realm, sighting->id) : NULL;
-        if (body && thing_kind(body) == KIND_BODY)
-            walls_follow(body, sighting->position, json_integer(row, "4"), true);
+        if (!body || thing_kind(body) != KIND_BODY)
+            continue;
+        Id parent = json_integer(row, "4");
+        walls_follow(body, sighting->position, parent,
+                     parent ? json_vector(json_at(row, "5.0")) : sighting->position, true);
     }
 }
 
