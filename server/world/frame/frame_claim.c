@@ -186,7 +186,8 @@ static bool settle_start(const Reading *reading, double ms, Draft *draft)
     if (sooner > sighting->sooner_ms || -sooner > sighting->later_ms ||
         !is_open_ashore(reading, draft->move.feet, feet))
         return false;
-    sighting->sooner_ms = (uint16_t)(sighting->sooner_ms - greater(sooner, 0));
+    sighting->sooner_ms = (uint16_t)(sighting->sooner_ms - sooner);
+    sighting->later_ms = (uint16_t)(sighting->later_ms + sooner);
     movement_shift(&draft->move, feet);
     return true;
 }
@@ -365,7 +366,9 @@ static void try_time(const Reading *reading, double ms, bool shifts, Choice *cho
     }
     judge(reading, ms, &draft);
     choice->spent += draft.spent;
-    int rank = draft.verdict != VERDICT_ACCEPTED ? 0 : draft.hangs ? 1 : 2;
+    /* Only a floor is a reason to prefer a less likely time. */
+    bool is_doubtful = draft.move.stance == STANCE_AIR && (draft.hangs || choice->rank > 0);
+    int rank = draft.verdict != VERDICT_ACCEPTED ? 0 : is_doubtful ? 1 : 2;
     if (rank > choice->rank) {
         choice->rank = rank;
         choice->draft = draft;
