@@ -38,6 +38,19 @@ typedef struct {
     const char *room, *user; /* or NULL */
 } FootingBody;
 
+/* The values of libfooting's setting "engine". The daemon takes their names, in lower case. */
+typedef enum {
+    FOOTING_ENGINE_NONE = 0,
+    FOOTING_ENGINE_JOLT = 1,
+    FOOTING_ENGINE_RAPIER = 2,
+    FOOTING_ENGINE_PHYSX = 3,
+    FOOTING_ENGINE_UNITY = FOOTING_ENGINE_PHYSX,
+    FOOTING_ENGINE_GODOT = 4,
+    FOOTING_ENGINE_THREE = 5,
+    FOOTING_ENGINE_HAVOK = 6,
+    FOOTING_ENGINE_QUAKE = 7,
+} FootingEngine;
+
 typedef enum {
     FOOTING_VERDICT_ACCEPTED = 0,
     FOOTING_VERDICT_WALL = 1,

@@ -42,7 +42,8 @@ void footing_world_tick(FootingWorld *world, double now_ms);
 
 /* ---- Bodies ---- */
 
-/* A list of settings ends with one that has no name. NULL is an empty list. A flag is 0 or 1. */
+/* A list of settings ends with one that has no name. NULL is an empty list. A flag is 0 or 1,
+ * and "engine" is a FootingEngine. */
 typedef struct {
     const char *name;
     double value;

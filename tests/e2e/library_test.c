@@ -1,10 +1,12 @@
 /* libfooting beside the real daemon: the same calls on the same baked file give the same bits. */
 #include <math.h>
 
+#include "base/array.h"
 #include "base/random.h"
 #include "footing_client.h"
 #include "library/footing.h"
 #include "tests/support/wire.h"
+#include "world/state/settings.h"
 
 #define BODIES 60
 #define FERRY 500
@@ -279,4 +281,46 @@ Test(library, a_new_id_may_not_be_negative_as_on_the_wire)
     cr_expect_eq(footing_object_add(world, -5, "ferry", NULL, 0, &plot, 0, NULL), FOOTING_INVALID);
     cr_expect_eq(footing_building_place(world, -5, "cottage", &plot, NULL), FOOTING_INVALID);
     cr_expect_eq(footing_vehicle_add(world, -5, "ferry", &plot, NULL), FOOTING_INVALID);
+}
+
+/* Three seconds at that height, which only an engine with enough `skin` may stand at. */
+static void claim_hover(int64_t id, double height, FootingResult *own, FootingResult *remote)
+{
+    for (int seq = 1; seq <= 60; seq++) {
+        FootingRow row = {id, seq, 0, 50, {0, height, 0}, 0};
+        tick();
+        footing_move(world, &row, 1, own);
+        REMOTE(footing_client_move(client, "demo", &row, 1, remote));
+        cr_assert(is_same(own, remote), "body %d at seq %d", (int)id, seq);
+    }
+}
+
+Test(library, an_engines_number_means_what_its_name_does)
+{
+    static const struct {
+        const char *name;
+        FootingEngine number;
+    } engines[] = {{"jolt", FOOTING_ENGINE_JOLT},   {"rapier", FOOTING_ENGINE_RAPIER},
+                   {"physx", FOOTING_ENGINE_PHYSX}, {"unity", FOOTING_ENGINE_UNITY},
+                   {"godot", FOOTING_ENGINE_GODOT}, {"three", FOOTING_ENGINE_THREE},
+                   {"havok", FOOTING_ENGINE_HAVOK}, {"quake", FOOTING_ENGINE_QUAKE}};
+    begin("x,y,z");
+    cr_assert_null(ENGINE_PRESETS[FOOTING_ENGINE_QUAKE].name, "a new engine needs a number");
+    int held = 0, count = (int)COUNT_OF(engines);
+    for (int i = 0; i < count; i++) {
+        cr_assert_eq(engine_number(engines[i].name), engines[i].number);
+        FootingSetting settings[] = {{"mask", 0}, {"engine", engines[i].number}, {0}};
+        LOCAL(footing_body_spawn(world, i + 1, (double[3]){0}, 0, settings, &error));
+        REMOTE(
+            footing_client_body_spawn(client, "demo", i + 1, (double[3]){0},
+                                      FOOTING_KEYS(footing_client_integer("mask", 0),
+                                                   footing_client_text("engine", engines[i].name)),
+                                      NULL));
+        FootingResult own, remote;
+        claim_hover(i + 1, 0.15, &own, &remote);
+        held += own.epoch == 0;
+    }
+    cr_expect(held > 0 && held < count, "%d engines may stand that high", held);
+    FootingSetting unknown[] = {{"engine", FOOTING_ENGINE_QUAKE + 1}, {0}};
+    cr_expect_eq(footing_body_set(world, 1, unknown, 0, &error), FOOTING_INVALID);
 }

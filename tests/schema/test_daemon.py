@@ -130,3 +130,11 @@ def test_defaults_and_ranges(serve, schema, name, method, keys):
             # The id is taken, and a bound may not suit the other settings, but it is in range.
             error, _ = yard.attempt(method, {**keys, "id": 1, key.name: bound})
             assert " from " not in error["message"], key.name
+
+
+def test_each_engine_of_the_schema_has_a_preset(serve, schema):
+    yard = serve()
+    [engine] = [key for key in model.keys_of(schema.types["BodySettings"]) if key.name == "engine"]
+    for id, name in enumerate(model.words(engine.type), 1):
+        body = yard.call("body.spawn", id=id, position=[0, 0.5, 0], engine=name)
+        assert body["engine"] == name.replace("unity", "physx")

@@ -19,5 +19,7 @@ def blocking(client: footing.Client) -> None:
     world = client.world("demo")
     crate: maps.Object = world.object_add(8, (0, 0, 0), shapes=[{"type": "sphere", "radius": 1}])
     print(world.object_get_many([crate["id"]]).failed, client.hello()["boot"])
+    world.body_set(7, engine="godot", skin=0.1, loose_jumps=1, air_speed=7, lag_ms=400)
+    world.body_set(7, engine="source")  # type: ignore[arg-type]
     world.body_set(7, speed="fast")  # type: ignore[arg-type]
     world.raycast((0, 0, 0), (1, 0, 0), kind="smell")  # type: ignore[arg-type]

@@ -112,7 +112,7 @@ export interface Stepped { tick: number }
 
 export interface BodySettings extends Layers {
   /** The game's character controller. It fills in `skin`, `loose_jumps` and `box`, where the call
-   * leaves them out. */
+   * leaves them out. `unity` is another name for `physx`. */
   engine: "jolt" | "rapier" | "physx" | "unity" | "godot" | "three" | "havok" | "quake" | null;
   /** Half its width */
   radius: number;

@@ -27,6 +27,9 @@ declare const footing: Footing, world: World;
 (await footing.call("body.get", { world: "demo", id: 1 })).epoch satisfies number;
 await footing.call("a.later_method", { anything: 1 });
 await world.body.list();
+await world.body.set({ id: 1, engine: "three", skin: 0.1, loose_jumps: 1, air_speed: 7, lag_ms: 400 });
+// @ts-expect-error There is no such engine.
+await world.body.set({ id: 1, engine: "source" });
 // @ts-expect-error A position is missing.
 await world.body.spawn({ id: 1 });
 // @ts-expect-error The generic call knows the keys too.
