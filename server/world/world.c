@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "world/body/commit.h"
+#include "world/body/displace.h"
 #include "world/body/pending_settings.h"
 #include "world/frame/building.h"
 #include "world/frame/elevator.h"
@@ -133,6 +134,9 @@ static void tick_body(World *world, Body *body)
     world_pause(world);
     if (sighting_is_overdue(world, &body->move))
         shove_catch_up(world, body);
+    /* Nothing else tells it that the body under it has gone. */
+    if (body->move.on_body)
+        body_unsettle(world, body);
     if (impulse_is_overdue(world, body))
         move_overdue(world, body, overdue_push);
     if (fall_is_overdue(world, body))
@@ -151,7 +155,8 @@ void world_tick(World *world)
         Body *body = &world->bodies.items[i];
         if (i + 16 < world->bodies.count)
             __builtin_prefetch(body + 16);
-        if (body->move.stance == STANCE_AIR || body->impulse || body->move.sighting.late)
+        if (body->move.stance == STANCE_AIR || body->impulse || body->move.sighting.late ||
+            body->move.on_body)
             tick_body(world, body);
     }
 }

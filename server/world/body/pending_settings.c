@@ -51,7 +51,7 @@ static void refit_arc(Movement *move, const Profile *old, const Profile *next)
         move->fall = (float)lesser(move->fall, next->settings.fall_speed);
     } else if (arc->speed <= old->settings.jump_speed) {
         arc->speed = next->settings.jump_speed;
-        arc->cap = arc->base + next->climb;
+        arc->cap += next->climb - old->climb;
     }
 }
 

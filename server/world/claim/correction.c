@@ -2,6 +2,7 @@
  * is explained. */
 #include "world/body/impulse.h"
 #include "world/claim/claim.h"
+#include "world/claim/speed_rule.h"
 #include "world/claim/sweep.h"
 #include "world/move/walk.h"
 
@@ -22,9 +23,8 @@ static double travel(const Claim *claim)
     return lesser(claim->own, honest) + given(claim);
 }
 
-static void spend_distance(const Claim *claim, double travelled)
+static void spend_distance(const Claim *claim, double own)
 {
-    double own = greater(travelled - given(claim), 0);
     claim->draft->move.budget.reserve = greater(claim->distance - own, 0);
 }
 
@@ -83,11 +83,12 @@ static void correct(const Claim *claim)
     Mover mover = walk_in_sight(&trace, claim);
     Vec3 moved = vec3_sub(mover.feet, draft->move.feet);
     FallBound bound = draft->move.fall_bound;
-    spend_distance(claim, vec2_length(vec2_of(moved)));
+    spend_distance(claim, speed_own_part(draft, vec2_of(moved)));
     walk_end_under_cap(draft, &mover, draft->seconds);
     /* A flyer's reserve for climbing comes back no more than a flight's does. */
     draft->move.fall_bound.reserve =
         draft->profile->settings.fly ? bound.reserve : draft->move.fall_bound.reserve;
+    speed_fade(draft);
     limit_velocity(claim);
     if (draft_impulse(draft))
         impulse_follow(draft, moved, mover.blocked);
@@ -106,7 +107,7 @@ static void waive(const Claim *claim)
         SUPPORT_FIRM;
     Vec3 moved = vec3_sub(draft->vector, move->feet);
     double seconds = greater(draft->seconds, 1e-3);
-    spend_distance(claim, travel(claim));
+    spend_distance(claim, travel(claim) - given(claim));
     move->velocity = vec2_at(
         vec2_scale(vec2_of(moved), 1 / seconds),
         grounded ? 0 : clamp(moved.y / seconds, -settings->fall_speed, settings->jump_speed));

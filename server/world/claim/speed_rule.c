@@ -43,6 +43,21 @@ static Vec2 beyond(const Pushes *pushes, Vec2 step, double seconds)
     return step;
 }
 
+/* How much further than `speed` its row may go in any direction. */
+static double more_of(const Draft *draft)
+{
+    const Movement *move = &draft->move;
+    double surplus = move->stance == STANCE_AIR ? draft->profile->surplus
+                                                : lesser(move->surplus, draft->profile->surplus);
+    return (surplus + move->momentum.slack) * SPEED_SLACK * draft->seconds;
+}
+
+double speed_own_part(Draft *draft, Vec2 step)
+{
+    Pushes pushes = pushes_of(draft);
+    return greater(vec2_length(beyond(&pushes, step, draft->seconds)) - more_of(draft), 0);
+}
+
 /* A wall turns a push along itself. Gives what is left of the step then, if that is less. */
 static Vec2 beyond_deflected(Claim *claim, Pushes pushes, Vec2 step, Vec2 rest, Vec3 feet)
 {
@@ -91,9 +106,7 @@ void speed_limit_given(Claim *claim)
 {
     Draft *draft = claim->draft;
     const Movement *move = &draft->move;
-    double surplus = move->stance == STANCE_AIR ? draft->profile->surplus
-                                                : lesser(move->surplus, draft->profile->surplus),
-           more = (surplus + move->momentum.slack) * SPEED_SLACK * draft->seconds,
+    double more = more_of(draft),
            stride = draft->profile->settings.speed * SPEED_SLACK * draft->seconds + more;
     Vec2 step = vec2_of(vec3_sub(claim->goal, move->feet)), rest = step;
     if (move->momentum.seconds > 0 || draft_impulse(draft)) {
@@ -128,10 +141,9 @@ static void keep_slide(Claim *claim)
         draft->move.momentum = (Momentum){(float)velocity.x, (float)velocity.z, 0, INFINITY};
 }
 
-void speed_follow_given(Claim *claim, bool has_landed)
+void speed_fade(Draft *draft)
 {
-    const Draft *draft = claim->draft;
-    Movement *move = &claim->draft->move;
+    Movement *move = &draft->move;
     Momentum *momentum = &move->momentum;
     double surplus = draft->profile->surplus;
     move->surplus =
@@ -145,6 +157,12 @@ void speed_follow_given(Claim *claim, bool has_landed)
         *momentum =
             (Momentum){momentum->x * share, momentum->z * share, momentum->slack * share, left};
     }
+}
+
+void speed_follow_given(Claim *claim, bool has_landed)
+{
+    Momentum *momentum = &claim->draft->move.momentum;
+    speed_fade(claim->draft);
     keep_slide(claim);
     if (has_landed)
         momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);

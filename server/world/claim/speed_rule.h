@@ -7,7 +7,11 @@
 
 /* For a claim that something other than its legs may account for, or that is too far. */
 void speed_limit_given(Claim *claim);
-/* Lets what it was given fade, after an accepted claim. */
+/* The part of a step that no push accounts for, in metres. */
+double speed_own_part(Draft *draft, Vec2 step);
+/* Lets what it was given fade, for the time of a row that has been accepted or corrected. */
+void speed_fade(Draft *draft);
+/* The same for an accepted claim, which may have gained from a slope. */
 void speed_follow_given(Claim *claim, bool has_landed);
 
 /* Draws the goal in to what the budget allows. */

@@ -3,9 +3,6 @@
 #include "world/body/location.h"
 #include "world/collide/footprint.h"
 
-/* One that has sunk this far under a frame's lowest floor is no longer over it, in metres. */
-#define KEEL 6.0
-
 /* What a frame that it leaves or is picked up by may have thrown it at, in its new frame. */
 typedef struct {
     Vec2 across;
@@ -114,7 +111,7 @@ void frame_follow(Draft *draft)
     Frame *frame = move->frame;
     if (floor)
         frame = frame_host(frame_of_surface(draft->world, floor));
-    else if (frame->parent && !is_over(frame, move->feet, KEEL))
+    else if (frame->parent && !is_over(frame, move->feet, draft->profile->knee))
         frame = frame_host(frame->parent);
     if (frame == move->frame)
         return;
