@@ -102,10 +102,10 @@ unit: $(BUILD)/unit-tests ## Run only the tests that need no daemon
 e2e: $(BUILD)/e2e-tests $(BUILD)/footing $(PROMTOOL) ## Run only the tests against the daemon
 	@$(RUN_TESTS)
 
-test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun)
+test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun adversary)
 
 test: test-programs ## Run the tests; ONLY='suite/*' picks some
-	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test state-test $(CLIENT_TESTS)))
+	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test state-test adversary-test $(CLIENT_TESTS)))
 
 slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs
 	@+$(call in_turn,$(SLOW_TESTS))
