@@ -7,6 +7,9 @@
 #include "service/recorder.h"
 #include "world/state/changes.h"
 
+/* A tick that is later than this shows that the daemon was held up, in milliseconds. */
+#define LATE_TICK_MS 100
+
 static int compare_name(const char *name, Text other)
 {
     size_t size = strlen(name);
@@ -191,6 +194,12 @@ Instance *service_look_up(const Service *service, Text name, Error *error)
     return NULL;
 }
 
+static void follow_real_time(const Service *service, Instance *instance)
+{
+    world_set_clock(instance->world, service->now_ms - instance->born_ms);
+    world_excuse(instance->world, 1000 / service->tick_hz + LATE_TICK_MS);
+}
+
 bool service_enter(Service *service, Instance *instance)
 {
     if (job_holds(&service->jobs, &instance->lock))
@@ -202,7 +211,7 @@ bool service_enter(Service *service, Instance *instance)
         service_tick(service, instance);
     instance->tick_is_due = false;
     if (!service->manual_clock)
-        world_set_clock(instance->world, service->now_ms - instance->born_ms);
+        follow_real_time(service, instance);
     return true;
 }
 
@@ -263,9 +272,10 @@ void service_tick(Service *service, Instance *instance)
 {
     World *world = instance->world;
     stream_finish(&instance->channel);
-    world_set_clock(world, service->manual_clock
-                               ? (double)(world_ticks(world) + 1) * 1000 / service->tick_hz
-                               : service->now_ms - instance->born_ms);
+    if (service->manual_clock)
+        world_set_clock(world, (double)(world_ticks(world) + 1) * 1000 / service->tick_hz);
+    else
+        follow_real_time(service, instance);
     world_tick(world);
     recorder_tick(instance);
     stream_publish(&instance->channel, !service->manual_clock && !instance->old_levels.count);

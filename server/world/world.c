@@ -15,6 +15,8 @@
 
 /* How long rows have to come in after the daemon itself was held up, in ms. */
 #define EXCUSE_MS 2000.0
+/* Delays that follow one another add up, as the rows behind them do, but to no more than this. */
+#define MOST_EXCUSED_MS 60000.0
 
 World *world_create(Level *level)
 {
@@ -106,9 +108,12 @@ void world_set_clock(World *world, double now_ms)
         world->excused_ms = 0;
 }
 
-void world_excuse(World *world, double ms)
+void world_excuse(World *world, double usual_ms)
 {
-    world->excused_ms += ms;
+    double gap_ms = world->now_ms - world->ticked_ms;
+    if (gap_ms <= usual_ms)
+        return;
+    world->excused_ms = lesser(world->excused_at_tick_ms + gap_ms, MOST_EXCUSED_MS);
     world->excused_until_ms = world->now_ms + EXCUSE_MS;
 }
 
@@ -151,6 +156,7 @@ void world_tick(World *world)
     elevators_tick(world);
     motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
     world->ticked_ms = world->now_ms;
+    world->excused_at_tick_ms = world->excused_ms;
     for (size_t i = 0; i < world->bodies.count; i++) {
         Body *body = &world->bodies.items[i];
         if (i + 16 < world->bodies.count)

@@ -26,9 +26,10 @@ bool world_observes(const World *world);
 /* Tells the world the time since it began. An earlier time than the last is ignored. */
 void world_set_clock(World *world, double now_ms);
 double world_clock(const World *world);
-/* Says that the last `ms` of the clock went by while the daemon itself was held up. For a while,
- * rows may be that much later than their banks allow. */
-void world_excuse(World *world, double ms);
+/* If the last tick is more than `usual_ms` ago, the daemon itself was held up since then. For a
+ * while, rows may be that much later than their banks allow. Calling it again changes nothing, so
+ * a replay needs only the times of the calls that were recorded. */
+void world_excuse(World *world, double usual_ms);
 /* Counts a tick, and moves on whatever has waited too long for a row. */
 void world_tick(World *world);
 uint64_t world_ticks(const World *world);

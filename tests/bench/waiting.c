@@ -186,31 +186,37 @@ typedef struct {
     bool is_refused;
 } Timing;
 
+/* For the gap between two calls to the other world, so that reading a long answer delays neither.
+ */
+static bool follow_game(Line *game, double began_ms, Timing *timing, Error *error)
+{
+    for (double until_ms = wall_ms() + PROBE_GAP_MS; wall_ms() < until_ms;) {
+        if (!line_pump(game, until_ms - wall_ms(), error))
+            return false;
+        for (Text message; (message = line_take(game)).size;)
+            if (is_response(message)) {
+                /* [1, 1, nil, result] */
+                timing->is_refused = (uint8_t)message.bytes[3] != 0xc0;
+                timing->call_ms = wall_ms() - began_ms;
+            }
+    }
+    return true;
+}
+
 /* Calls the other world again and again, until the dearest call and the time after it are over. */
 static bool probe(const Case *trial, Line *game, Line *other, Timing *timing, Error *error)
 {
-    double began_ms = wall_ms(), asked_ms = 0, ends_ms = began_ms + PATIENCE_MS;
-    while (wall_ms() < ends_ms || asked_ms > 0) {
-        if (asked_ms == 0) {
-            line_get_world(other, OTHER_WORLD);
-            asked_ms = wall_ms();
-        }
-        if (!line_pump(other, PROBE_GAP_MS, error))
+    double began_ms = wall_ms();
+    while (wall_ms() - began_ms <
+           (timing->call_ms > 0 ? timing->call_ms + trial->then_ms : PATIENCE_MS)) {
+        double asked_ms = wall_ms();
+        Text answer;
+        line_get_world(other, OTHER_WORLD);
+        if (!line_await(other, &answer, error))
             return false;
-        bool is_answered = line_take(other).size > 0;
-        if (is_answered) {
-            timing->wait_ms = greater(timing->wait_ms, wall_ms() - asked_ms);
-            asked_ms = 0;
-        }
-        if (!line_pump(game, is_answered ? PROBE_GAP_MS : 0, error))
+        timing->wait_ms = greater(timing->wait_ms, wall_ms() - asked_ms);
+        if (!follow_game(game, began_ms, timing, error))
             return false;
-        Text answer = line_take(game);
-        if (is_response(answer) && timing->call_ms == 0) {
-            /* [1, 1, nil, result] */
-            timing->is_refused = (uint8_t)answer.bytes[3] != 0xc0;
-            timing->call_ms = wall_ms() - began_ms;
-            ends_ms = wall_ms() + trial->then_ms;
-        }
     }
     return timing->call_ms > 0 || FAIL(error, ERROR_SYSTEM, "%s had no answer", trial->name);
 }

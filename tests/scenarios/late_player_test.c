@@ -137,3 +137,39 @@ Test(scenario_late_player, and_lag_ms_says_for_how_long)
     expect_jumps(350, true);
     expect_jumps(1000, false);
 }
+
+/* The daemon attends to nothing for that long, as its ticker then finds. */
+static void stall(double ms)
+{
+    world_set_clock(stage.world, world_clock(stage.world) + ms);
+    world_excuse(stage.world, 150);
+    world_tick(stage.world);
+}
+
+/* How many of that many rows of a runner stand, if they all come at once. */
+static int run_at_once(int rows)
+{
+    int stood = 0;
+    while (stood < rows &&
+           send_row(world_move, vec3(player().x + 0.25, 0, 0), 0, ROW_MS) == VERDICT_ACCEPTED)
+        stood++;
+    return stood;
+}
+
+Test(scenario_late_player, the_daemon_s_delays_add_up_and_are_excused_only_for_a_while)
+{
+    add_ground();
+    FOR_EACH (stalls, 1, 4)
+        FOR_EACH (ms, 2000, 5000) {
+            play_again();
+            spawn_in(0, vec3(0, 0, 0));
+            for (int i = 0; i < stalls; i++)
+                stall(ms);
+            int queued = (int)(stalls * ms / ROW_MS);
+            cr_expect_eq(run_at_once(queued), queued, "%g of %g ms: %s", stalls, ms, last_fault());
+            for (int tick = 0; tick < 200; tick++)
+                stall(ROW_MS);
+            /* The bank and the reserve. */
+            cr_expect_leq(run_at_once(200), 36);
+        }
+}

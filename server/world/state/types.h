@@ -129,6 +129,7 @@ struct World {
     Profile *last_profile; /* bodies come in runs with the same settings */
     double now_ms;
     double excused_ms, excused_until_ms; /* how long the daemon itself was held up just now */
+    double excused_at_tick_ms;
     uint64_t ticks;
     double abyss; /* the height below which a body has left the world */
     double stray; /* the furthest that anything aboard has stood out from its frame's bounds */
