@@ -128,11 +128,13 @@ static Instance *install(Service *service, const WorldOnLevel *wanted, Instance 
 Instance *restore_world(Service *service, const WorldOnLevel *wanted, RestoreReport *report,
                         Error *error)
 {
-    Instance *served = service_find(service, text_of(wanted->name), &(Error){0});
+    World *world = world_create_paced(wanted->level, &service->jobs.pacer);
+    Instance *served = service_find(service, text_of(wanted->name), &(Error){0}), *instance = NULL;
     Records records = {0};
-    World *world =
-        !served || capture(service, served, &records) ? world_create(wanted->level) : NULL;
-    Instance *instance = world ? install(service, wanted, served, world, &records) : NULL;
+    if (world && (!served || capture(service, served, &records)))
+        instance = install(service, wanted, served, world, &records);
+    else
+        world_free(world);
     bool has_source = wanted->source || wanted->given;
     bool ok = instance && (!has_source || world_record_set_level(&instance->record, NULL,
                                                                  wanted->source, wanted->given));

@@ -162,27 +162,34 @@ Instance *service_open(Service *service, WorldRecord *record, World *world)
     return instance;
 }
 
-/* `origin` may be NULL. */
-static Instance *add(Service *service, Text name, Level *level, const char *origin, Error *error)
+/* Takes the world, which may be NULL. `source` is the one that it is created from, or NULL. */
+static Instance *add(Service *service, Text name, World *world, const Instance *source,
+                     Error *error)
 {
-    if (!service_admit(service, name, error))
-        return NULL;
-    WorldRecord record;
+    WorldRecord record = {0};
     char given[MAX_NAME_SIZE + 1];
     snprintf(given, sizeof given, "%.*s", TEXT_SHOWN(name));
-    bool ok = service_new_record(service, name, &record) &&
-              world_record_set_level(&record, origin, NULL, origin ? NULL : given);
-    World *world = ok ? world_create(level) : NULL;
-    if (world)
+    const char *origin = !source                 ? NULL
+                         : source->record.origin ? source->record.origin
+                                                 : source->record.key;
+    bool ok = (world || FAIL_MEMORY(error)) && service_admit(service, name, error) &&
+              ((service_new_record(service, name, &record) &&
+                world_record_set_level(&record, origin, NULL, origin ? NULL : given)) ||
+               FAIL_MEMORY(error));
+    Instance *instance = NULL;
+    if (ok) {
         world_clear_changes(world);
-    Instance *instance = world ? service_open(service, &record, world) : NULL;
+        instance = service_open(service, &record, world);
+    } else {
+        world_free(world);
+    }
     world_record_free(&record);
-    return instance || FAIL_MEMORY(error) ? instance : NULL;
+    return ok && (instance || FAIL_MEMORY(error)) ? instance : NULL;
 }
 
 bool service_add(Service *service, Text name, Level *level, Error *error)
 {
-    return add(service, name, level, NULL, error) != NULL;
+    return add(service, name, world_create(level), NULL, error) != NULL;
 }
 
 Instance *service_look_up(const Service *service, Text name, Error *error)
@@ -227,15 +234,15 @@ Instance *service_find(Service *service, Text name, Error *error)
 Instance *service_branch(Service *service, Text name, Text from, Error *error)
 {
     const Instance *source = service_find(service, from, error);
-    if (!source)
+    if (!source || !service_admit(service, name, error))
         return NULL;
-    const WorldRecord *record = &source->record;
-    bool is_transient = record->is_transient;
-    Instance *branch =
-        add(service, name, source->next_level ? source->next_level : world_level(source->world),
-            record->origin ? record->origin : record->key, error);
-    if (branch)
-        branch->record.is_transient = is_transient;
+    World *world = world_create_paced(world_level(source->world), &service->jobs.pacer);
+    Instance *branch = add(service, name, world, source, error);
+    if (!branch)
+        return NULL;
+    branch->record.is_transient = source->record.is_transient;
+    /* A reload that has yet to reach its source takes it along. */
+    branch->next_level = source->next_level ? level_hold(source->next_level) : NULL;
     return branch;
 }
 
@@ -263,7 +270,6 @@ void service_replace(Service *service, Instance *instance, World *world)
     recorder_end(instance);
     ledger_free(&instance->ledger);
     world_resume_time(world, world_ticks(old), world_clock(old));
-    world_set_pacer(world, &service->jobs.pacer);
     take_world(service, instance, world, instance->record.observe);
     world_free(old);
 }

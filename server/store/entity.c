@@ -94,7 +94,8 @@ static Entity of_body(const World *world, const BodyView *body)
     entity.surroundings = surroundings_of_body(world, body);
     entity.settings = body->settings;
     entity.epoch = body->epoch;
-    entity.violation = body->violation;
+    entity.posture = body_posture(world, body->id);
+    entity.play = body_play(world, body->id);
     return entity;
 }
 
@@ -130,7 +131,8 @@ static bool restore_body(World *world, Id id, const Entity *entity, Error *error
 {
     bool is_stranded = entity->parent && !frame_find(world, entity->parent);
     SavedPlace place = {is_stranded ? 0 : entity->parent,
-                        is_stranded ? entity->in_world : entity->local, entity->surroundings};
+                        is_stranded ? entity->in_world : entity->local, entity->surroundings,
+                        is_stranded ? (Posture){0} : entity->posture};
     if (!rescue_spawn(world, id, &place, &entity->settings, error))
         return false;
     if (is_stranded && !error->code)
@@ -139,7 +141,8 @@ static bool restore_body(World *world, Id id, const Entity *entity, Error *error
         error_prefix(error, "its parent %" PRId64 " is gone", entity->parent);
     /* A new epoch tells its client of the new place. */
     body_resume(world, id, entity->epoch + (error->code != ERROR_NONE), error);
-    body_resume_score(world, id, entity->violation);
+    body_resume_play(world, id,
+                     error->code ? (Play){.violation = entity->play.violation} : entity->play);
     return true;
 }
 

@@ -20,11 +20,12 @@ typedef struct {
         Vec3 from, to;
     } fall; /* of one of the level's that has only dropped from where the level put it */
     Surroundings surroundings;
+    Posture posture;
     char *model;
     ObjectSpec object; /* less its pose; a vehicle has the group and mask */
     BodySettings settings;
     int64_t epoch;
-    double violation;
+    Play play;
     SavedElevator lift;
     bool owns_model, owns_envelope; /* otherwise they are the world's or the level's */
 } Entity;

@@ -6,6 +6,9 @@
 
 #include "space/file/props.h"
 
+/* In m/s: beyond anything that a body can reach. */
+#define FASTEST 1e12
+
 typedef void Coder(Codec *codec, Entity *entity);
 
 static void code_flag(Codec *codec, bool *flag)
@@ -33,7 +36,6 @@ CODER(blocks, BELOW(object.blocks, FACE_SOLID + 1))
 CODER(solid, code_flag(codec, &entity->object.solid))
 CODER(sensor, code_flag(codec, &entity->object.sensor))
 CODER(turns, code_flag(codec, &entity->object.turns))
-CODER(violation, POSITIVE(violation))
 CODER(mode, BELOW(lift.running.mode, ELEVATOR_CALL + 1))
 CODER(crush, BELOW(lift.running.crush, CRUSH_CONTINUE + 1))
 CODER(speed, POSITIVE(lift.running.speed))
@@ -56,6 +58,23 @@ static void code_surroundings(Codec *codec, Entity *entity)
     code_flag(codec, &entity->surroundings.has_floor);
     POSITIVE(surroundings.above);
     POSITIVE(surroundings.beside);
+}
+
+static void code_posture(Codec *codec, Entity *entity)
+{
+    code_flag(codec, &entity->posture.is_known);
+    code_flag(codec, &entity->posture.grounded);
+    code_flag(codec, &entity->posture.claimed);
+    code_flag(codec, &entity->posture.fitted);
+    code_flag(codec, &entity->posture.stood);
+    codec_f64(codec, &entity->posture.rise, -DBL_MAX, DBL_MAX);
+}
+
+static void code_play(Codec *codec, Entity *entity)
+{
+    codec_vec3(codec, &entity->play.velocity, FASTEST);
+    codec_f64(codec, &entity->play.fall, 0, FASTEST);
+    POSITIVE(play.violation);
 }
 
 static void code_model(Codec *codec, Entity *entity)
@@ -137,7 +156,8 @@ static const struct {
     {"surroundings", code_surroundings, OBJECT | BODY, false},
     {"in_world", code_in_world, BODY, false},
     {"epoch", code_epoch, BODY, false},
-    {"violation", code_violation, BODY, false},
+    {"posture", code_posture, BODY, false},
+    {"play", code_play, BODY, false},
 };
 
 static bool has_field(RecordKind kind, size_t index)

@@ -125,17 +125,18 @@ static void tell_fall_from_move(Entity *entity, const Entity *base, FieldSet set
     }
     entity->local = base->local;
     entity->surroundings = base->surroundings;
+    entity->posture = base->posture;
 }
 
 /* Appends the record of an id, if it needs one. False without memory. */
-static bool write_record(Ledger *ledger, const World *world, Id id, bool with_score, Codec *codec)
+static bool write_record(Ledger *ledger, const World *world, Id id, bool in_play, Codec *codec)
 {
     Entity entity = entity_of(world, id);
     Entry *entry = id < 0 && entity.kind != RECORD_GONE ? enter(ledger, id) : find(ledger, id);
     bool is_the_levels =
         level_thing(ledger, id) && !(entry && (entry->is_removed || entry->shadows));
     entity.replaces = entry && entry->is_removed;
-    entity.violation = with_score ? entity.violation : 0;
+    entity.play = in_play ? entity.play : (Play){0};
     if (entity.kind == RECORD_GONE ? !entity.replaces : id > 0 && is_the_levels)
         return true;
     if (id < 0 && !entry)

@@ -154,7 +154,8 @@ bool rescue_spawn(World *world, Id id, const SavedPlace *place, const BodySettin
                          is_shut_in(world, head_of(rescue.from, settings), place->surroundings);
     const char *trouble = "the level has closed round its place";
     if (!rescue.was_shut_in) {
-        bool spawned = body_spawn(world, id, place->local, place->parent, settings, error);
+        bool spawned =
+            body_put_back(world, id, place->local, place->parent, settings, place->posture, error);
         if (spawned && is_borne(world, id, place->surroundings))
             return true;
         if (!spawned && error->code != ERROR_BLOCKED)

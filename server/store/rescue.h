@@ -2,6 +2,7 @@
 #ifndef FOOTING_STORE_RESCUE_H
 #define FOOTING_STORE_RESCUE_H
 
+#include "world/body/resume.h"
 #include "world/object/object.h"
 
 /* Just enough of the level round a thing to see later that it has changed. Zero is unknown. */
@@ -18,6 +19,7 @@ typedef struct {
     Id parent;
     Vec3 local;
     Surroundings surroundings;
+    Posture posture;
 } SavedPlace;
 
 /* Spawns it there. If that is now solid, shut in or over nothing, it is spawned at a free place

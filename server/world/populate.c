@@ -109,6 +109,7 @@ bool populate(World *world)
         for (size_t i = 0; i < world->level->props.count; i++) {
             const Prop *prop = &world->level->props.items[i];
             Error error = {0};
+            world_pause(world);
             if (prop->envelope.count == 0 || (prop->type == PROP_CHARACTER) != characters)
                 continue;
             if (!(characters ? add_character : add_object)(world, prop, &error) &&

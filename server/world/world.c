@@ -20,12 +20,18 @@
 
 World *world_create(Level *level)
 {
+    return world_create_paced(level, NULL);
+}
+
+World *world_create_paced(Level *level, Pacer *pacer)
+{
     World *world = calloc(1, sizeof *world);
     if (!world)
         return NULL;
     world->level = level_hold(level);
     world->has_fast_claims = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
+    world_set_pacer(world, pacer);
     world_find_abyss(world);
     if (populate(world))
         return world;

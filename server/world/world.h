@@ -11,6 +11,8 @@
 
 /* Holds the level until world_free. NULL without memory. */
 World *world_create(Level *level);
+/* The same, with its pacer from the start, since a level may bring many things. */
+World *world_create_paced(Level *level, Pacer *pacer);
 void world_free(World *world);
 Level *world_level(const World *world);
 /* Why the level's prop with this number could not be put in the world, or NULL if it could. */

@@ -17,7 +17,8 @@ KINDS = {"body": "bodies", "object": "objects", "building": "buildings", "vehicl
          "elevator": "elevators"}  # fmt: skip
 AFRESH = {"velocity", "seq", "violation"}
 # These follow from a body's place, and from how it got there.
-DERIVED = {"state", "surface", "site", "ceiling", "room", "user", "walkway", "zone", "awake"}
+DERIVED = {"surface", "site", "ceiling", "room", "user", "walkway", "zone", "awake"}
+PLACE = ("position", "local", "parent", "epoch", "state")
 ROUND_TICKS = 40
 
 
@@ -47,16 +48,6 @@ def is_close(a, b):
     return a == b or (isinstance(a, float) and isinstance(b, float) and abs(a - b) < 1e-9)
 
 
-def is_same(saved, found):
-    """A body that was within a step of a floor is put on it, as one that is spawned is."""
-    key = "local" if saved.get("parent") else "position"
-    if saved["kind"] == found["kind"] == "body" and saved["parent"] == found["parent"]:
-        x, y, z = found[key]
-        if abs(y - saved[key][1]) <= saved["step"] + 0.01:
-            found = found | {key: [x, saved[key][1], z]}
-    return is_close(saved, found)
-
-
 class World:
     def __init__(self, things):
         self.tick = 0
@@ -78,6 +69,9 @@ class World:
     def choices(self, id, is_killed):
         recent = [thing for tick, thing in self.earlier[id] if tick > self.tick - ROUND_TICKS]
         return [self.things[id], *recent * is_killed]
+
+    def has_lost_moves(self):
+        return any(len(self.choices(id, True)) > 1 for id in self.things)
 
     def follow_level(self, picks, key, value):
         for id, thing in self.things.items():
@@ -121,7 +115,8 @@ class Play:
         def crate():
             return {"id": dice.randint(1, 24), "position": self.point(0.5), "shapes": BOX}
 
-        settings = some(speed=dice.randint(3, 9), mass=dice.randint(1, 99), group=3, fly=False,
+        settings = some(speed=dice.randint(3, 9), mass=dice.randint(1, 99), lag_ms=99,
+                        air_speed=12, fly=False, group=3, engine="rapier",
                         radius=dice.choice([0.2, 0.3]), observe=True, jump_speed=4.5)  # fmt: skip
         nature = some(solid=dice.random() < 0.5, mass=dice.choice([0, 5]), mask=dice.randint(1, 9),
                       blocks="move", yaw=dice.uniform(0, 90), turns=True, sensor=False)  # fmt: skip
@@ -232,6 +227,10 @@ class Play:
         again()
         self.check(how == "kill")
 
+    def was_moved(self, name, id):
+        """A body's saved place may be within what has since been put or moved there."""
+        return f'saved id {id} of world "{name}": its place is no longer free' in self.town.log()
+
     def check(self, is_killed):
         assert self.town.worlds() == sorted(self.worlds)
         for name, world in self.worlds.items():
@@ -239,9 +238,14 @@ class Play:
             assert found.keys() == world.things.keys(), (name, self.town.log())
             for id, thing in found.items():
                 choices = world.choices(id, is_killed)
+                if is_killed and world.has_lost_moves() and self.was_moved(name, id):
+                    choices = [
+                        saved | {key: thing[key] for key in PLACE if key in thing}
+                        for saved in choices
+                    ]
                 changed = {k: (v, thing.get(k)) for k, v in choices[0].items() if v != thing.get(k)}
                 story = f"{name} {id}, {is_killed=}: {changed}\n{self.town.log()}"
-                assert any(is_same(saved, thing) for saved in choices), story
+                assert any(is_close(saved, thing) for saved in choices), story
             world.reset(found)
 
 

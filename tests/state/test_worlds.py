@@ -131,6 +131,17 @@ def test_a_reload_keeps_subscriptions_scores_and_time(town, flags):
     assert room and room in [event.get("room") for event in told["events", subs[0]]["events"]]
 
 
+def test_a_player_who_falls_through_a_reload_is_not_corrected(town):
+    town.start(town.write("demo.obj", floor(0)))
+    town.call("body.spawn", id=1, position=[0, 100, 0])
+    for seq in range(1, 80):
+        if seq in (5, 60):
+            town.put()
+        town.call("world.step")
+        height = 100 - 9.81 / 2 * (seq * 0.05) ** 2
+        assert town.call("move", rows=[[1, seq, 0, 50, seq * 0.1, height, 0]])["rows"][0][2] == 0
+
+
 def test_other_worlds_are_answered_and_the_game_goes_on_during_a_reload(town):
     town.start(town.write("big.obj", floor(0)), town.write("small.obj", floor(0)))
     for first in range(1, 20001, 10000):

@@ -4,8 +4,8 @@
 #include "world/body/pending_settings.h"
 #include "world/body/place.h"
 
-bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,
-                Error *error)
+bool body_add(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,
+              Placer *place, const void *context, Error *error)
 {
     if (!id_map_admit(&world->ids, id, ENTITY_BODY, error))
         return false;
@@ -17,7 +17,7 @@ bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySetting
                   .lag_ms = (float)settings->lag_ms};
     Draft draft;
     draft_begin(&draft, world, &fresh);
-    if (!fresh.profile || !place_body(&draft, position, parent, error)) {
+    if (!fresh.profile || !place(&draft, position, parent, context, error)) {
         profile_release(fresh.profile);
         return false;
     }
@@ -29,6 +29,18 @@ bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySetting
     *body = fresh;
     body_commit(world, body, &draft);
     return true;
+}
+
+static bool place_anew(Draft *draft, Vec3 position, Id parent, const void *context, Error *error)
+{
+    (void)context;
+    return place_body(draft, position, parent, error);
+}
+
+bool body_spawn(World *world, Id id, Vec3 position, Id parent, const BodySettings *settings,
+                Error *error)
+{
+    return body_add(world, id, position, parent, settings, place_anew, NULL, error);
 }
 
 bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
@@ -88,13 +100,6 @@ bool body_resume(World *world, Id id, int64_t epoch, Error *error)
         body->new_epoch = body->resumed = true;
     }
     return body;
-}
-
-void body_resume_score(World *world, Id id, double violation)
-{
-    Body *body = world_body(world, id);
-    body->score = violation;
-    body->scored_ms = world->now_ms;
 }
 
 bool body_remove(World *world, Id id, Error *error)

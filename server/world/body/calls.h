@@ -16,8 +16,6 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
 /* For a body that is back after a restart. Its client may have got further than what was saved, so
  * its first row may have any epoch from this one on, and any `seq`. */
 bool body_resume(World *world, Id id, int64_t epoch, Error *error);
-/* Gives a body that has been resumed the score that it had. */
-void body_resume_score(World *world, Id id, double violation);
 bool body_remove(World *world, Id id, Error *error);
 
 #endif

@@ -214,9 +214,11 @@ bool building_resume(World *world, Id id, const Model *model, Vec3 position, Qua
         return false;
     const Frame *frame =
         frame_add(world, id, FRAME_BUILDING, model, &world->ground, position, rotation, error);
-    if (frame)
-        world->abyss = lesser(world->abyss, world_abyss_under(frame));
-    return frame != NULL;
+    if (!frame)
+        return false;
+    world->abyss = lesser(world->abyss, world_abyss_under(frame));
+    tell(world, frame, EVENT_SPAWNED);
+    return true;
 }
 
 bool building_remove(World *world, Id id, Error *error)
