@@ -118,8 +118,10 @@ Test(scenario_flight, a_landing_between_two_rows_is_told_of)
             Vec3 edge = step_off(height);
             fall_to(edge, 0, 0.17, dt_ms);
             /* The next row is already on the way up again. */
-            for (double t = greater(0.04, dt_ms / 4000); t < 0.5; t += dt_ms / 1000)
+            for (int row = 0; row * dt_ms < 450; row++) {
+                double t = greater(0.04, dt_ms / 4000) + row * dt_ms / 1000;
                 claim_after(dt_ms, vec2_at(vec2_of(edge), jump_height(t)), 0);
+            }
             EXPECT_LANDING(impact_after(height, 0), "rows of %g ms; %s", dt_ms, last_fault());
         }
 }

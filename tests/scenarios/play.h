@@ -15,8 +15,8 @@
 
 /* Runs the next statement with `name` as each of these numbers in turn. */
 #define FOR_EACH(name, ...)                                                                        \
-    for (double name##_all[] = {__VA_ARGS__, NAN}, *name##_at = name##_all, name = *name##_at;     \
-         !isnan(name); name = *++name##_at)
+    for (double name##_all[] = {__VA_ARGS__, 0}, *name##_at = name##_all, name = *name##_at;       \
+         name##_at + 1 < name##_all + COUNT_OF(name##_all); name = *++name##_at)
 
 void play_begin(void);
 /* A new world on the same level, at time 0. */

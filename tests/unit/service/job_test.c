@@ -108,7 +108,7 @@ static void run_errand(void *context)
     char text[8192], *end = text;
     end +=
         sprintf(end, "{'world': '%s', %s%s", errand->world, step->keys, step->item ? ": [" : "}");
-    for (int i = 1; i <= step->items; i++) {
+    for (int i = 1; step->item && i <= step->items; i++) {
         for (const char *at = step->item; *at; at++)
             end += *at == '#' ? sprintf(end, "%d", i) : sprintf(end, "%c", *at);
         end = stpcpy(end, i < step->items ? "," : "]}");
