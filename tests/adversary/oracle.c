@@ -257,33 +257,67 @@ static void check_height(Oracle *oracle, const Leg *leg)
         oracle->excess[BOUND_HEIGHT] > 0 ? 0 : height - arc_height(oracle, leg->limits);
 }
 
+static bool crosses(const Leg *leg, size_t part, Vec3 from, Vec3 to)
+{
+    const Station *station = history_at(leg->view->history, part, 0);
+    return contact_crosses(&leg->view->scene->parts[part], leg->limits,
+                           station_to_local(station, from), station_to_local(station, to));
+}
+
+/* One who gets on or off a vehicle may have done so wherever that has lately been. */
+static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
+{
+    const Report *was = &oracle->last, *is = &leg->seen->report;
+    const Report *rider = was->parent == is->parent ? NULL : was->parent > 0 ? was : is;
+    bool through = crosses(leg, part, leg->from, leg->to);
+    if (!rider || rider->parent <= 0)
+        return through;
+    size_t vehicle = (size_t)rider->parent,
+           late = contact_ticks_late(leg->view, &leg->view->scene->parts[vehicle]);
+    for (size_t ago = 0; ago <= late && through; ago++) {
+        Vec3 then = station_to_world(history_at(leg->view->history, vehicle, ago), rider->local);
+        through =
+            rider == was ? crosses(leg, part, then, leg->to) : crosses(leg, part, leg->from, then);
+    }
+    return through;
+}
+
+static bool goes_through(const Oracle *oracle, const Leg *leg, size_t number)
+{
+    const Part *part = &leg->view->scene->parts[number];
+    const Station *station = history_at(leg->view->history, number, 0);
+    const Report *report = &leg->seen->report;
+    /* An ignored impulse is played out at once, and may arc over a wall. */
+    bool is_straight = !leg->seen->tidings.pushed;
+    if (part->kind == PART_VEHICLE)
+        return report->parent == part_id(leg->view->scene, part) &&
+               (contact_is_sealed_in(part, leg->limits, report->local) ||
+                (is_straight && oracle->last.parent == report->parent &&
+                 contact_crosses(part, leg->limits, oracle->last.local, report->local)));
+    if (part->kind == PART_OBJECT)
+        return is_straight && station->present && !leg->seen->tidings.displaced &&
+               crosses_ashore(oracle, leg, number);
+    return !part_moves(part) &&
+           (contact_is_sealed_in(part, leg->limits, station_to_local(station, leg->to)) ||
+            (is_straight && crosses_ashore(oracle, leg, number)));
+}
+
 static void check_walls(Oracle *oracle, const Leg *leg)
 {
     const Scene *scene = leg->view->scene;
-    const Report *report = &leg->seen->report;
     double depth = 0;
-    bool through = false, is_still = true;
+    bool through = false, has_vehicle = false;
     for (size_t i = 0; i < scene->part_count; i++) {
         const Part *part = &scene->parts[i];
-        const Station *station = history_at(leg->view->history, i, 0);
-        Vec3 from = station_to_local(station, leg->from), to = station_to_local(station, leg->to);
-        is_still &= part->kind != PART_VEHICLE;
-        if (part->kind == PART_VEHICLE && report->parent == part_id(scene, part)) {
-            to = report->local;
-            from = oracle->last.parent == report->parent ? oracle->last.local : to;
-        } else if (part_moves(part) && (part->kind != PART_OBJECT || !station->present ||
-                                        leg->seen->tidings.displaced)) {
-            continue;
-        }
-        /* An ignored impulse is played out at once, and may arc over a wall. */
-        through |= contact_is_sealed_in(part, leg->limits, to) ||
-                   (!leg->seen->tidings.pushed && contact_crosses(part, leg->limits, from, to));
-        if (!part_moves(part) && report->parent == 0)
-            depth = greater(depth, contact_depth(part, leg->limits, to));
+        Vec3 feet = station_to_local(history_at(leg->view->history, i, 0), leg->to);
+        through |= goes_through(oracle, leg, i);
+        has_vehicle |= part->kind == PART_VEHICLE;
+        if (!part_moves(part) && leg->seen->report.parent == 0)
+            depth = greater(depth, contact_depth(part, leg->limits, feet));
     }
     oracle->excess[BOUND_WALL] = through ? vec3_distance(leg->from, leg->to) + MARGIN : -1;
     /* A vehicle may bring a body to overlap something, and there it may stay. */
-    oracle->excess[BOUND_DEPTH] = (is_still ? depth : 0) - leg->limits->tolerance - 0.01;
+    oracle->excess[BOUND_DEPTH] = (has_vehicle ? 0 : depth) - leg->limits->tolerance - 0.01;
 }
 
 /* How far a player can shift by seeing the scene's vehicles early or late. */

@@ -141,6 +141,25 @@ static void harbour(Scene *scene)
     scene_player(scene, vec3(0, 0, -4));
 }
 
+static void quay(Scene *scene)
+{
+    Part *level = scene_begin(scene, "quay", 0);
+    part_room(level, (Area){1, -6, 5, -2.1}, 0, 12, "wwww");
+    part_room(level, (Area){-6, -7, -3, -3}, 0, 12, "wwww");
+    boat(scene, (Course){.swing = {10, 0, 0}, .period = 6, .held_s = 0.3});
+    scene_player(scene, vec3(-1, 0, -3));
+}
+
+static void liner(Scene *scene)
+{
+    scene_begin(scene, "liner", 0);
+    Part *hull = scene_part(scene, PART_VEHICLE, vec3(0, 0.3, 0), 0);
+    storeys(hull);
+    hull->course = (Course){.velocity = {0, 0, 2}, .swing = {0, 0.2, 0}, .period = 3};
+    scene_elevator(scene, (Area){4, 0, 6, 2}, 2);
+    scene_player(scene, vec3(-1, 0, 4));
+}
+
 static void carousel(Scene *scene)
 {
     scene_begin(scene, "carousel", 0);
@@ -245,9 +264,9 @@ static void huddle(Scene *scene)
 bool scene_build(size_t number, Scene *scene)
 {
     static void (*const builders[])(Scene *) = {
-        yard,    cellar,    tower, cliff48, cliff52, cliff70,  cliff85,  slide,   trims,
-        ladder,  elevator,  shaft, ferry,   swell,   harbour,  carousel, airship, convoy,
-        galleon, platforms, doors, blocks,  crates,  impulses, pair,     huddle};
+        yard,     cellar,    tower, cliff48, cliff52, cliff70,  cliff85, slide,    trims,   ladder,
+        elevator, shaft,     ferry, swell,   harbour, quay,     liner,   carousel, airship, convoy,
+        galleon,  platforms, doors, blocks,  crates,  impulses, pair,    huddle};
     if (number >= COUNT_OF(builders))
         return false;
     builders[number](scene);
