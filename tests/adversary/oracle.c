@@ -164,6 +164,26 @@ static void follow_carrier(Oracle *oracle, const Leg *leg)
                                                    apex_of(jump) + rise * LATE_SECONDS);
 }
 
+static void board(Ascent *ascent, size_t carrier, double y)
+{
+    ascent->carrier_y = ascent->carrier == carrier ? lesser(ascent->carrier_y, y) : y;
+    ascent->carrier = carrier;
+}
+
+/* A car that leaves takes along whoever is in it, in the air too. */
+static void follow_cars(Oracle *oracle, const Leg *leg)
+{
+    for (size_t i = 0; i < leg->view->scene->part_count && leg->seen->report.parent < 0; i++) {
+        const Part *part = &leg->view->scene->parts[i];
+        const Station *station = history_at(leg->view->history, i, 1);
+        Vec3 feet = station_to_local(station, leg->from);
+        Box cabin = box_grown(part->bounds, leg->limits->radius);
+        cabin.max.y += part->sides[0].ceiling;
+        if (part->kind == PART_ELEVATOR && box_overlaps(&cabin, &(Box){feet, feet}))
+            board(&oracle->ascent, i, station->position.y);
+    }
+}
+
 static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, double age)
 {
     const Limits *limits = leg->limits;
@@ -172,12 +192,8 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
     if (touch.firm > -INFINITY) {
         ascent->firm = greater(ascent->firm, touch.firm);
         launch(oracle, limits, touch.firm + jump, age);
-        if (touch.carrier) {
-            ascent->carrier_y = ascent->carrier == touch.carrier
-                                    ? lesser(ascent->carrier_y, touch.carrier_y)
-                                    : touch.carrier_y;
-            ascent->carrier = touch.carrier;
-        }
+        if (touch.carrier)
+            board(ascent, touch.carrier, touch.carrier_y);
     }
     if (touch.loose)
         launch(oracle, limits,
@@ -264,6 +280,22 @@ static bool crosses(const Leg *leg, size_t part, Vec3 from, Vec3 to)
                            station_to_local(station, from), station_to_local(station, to));
 }
 
+/* One who has just left a vehicle may turn out to have left it at another point of its way. */
+static bool has_way_round(const Leg *leg, size_t part, size_t vehicle)
+{
+    const History *history = leg->view->history;
+    size_t late = contact_ticks_late(leg->view, &leg->view->scene->parts[vehicle]);
+    for (size_t guessed = 0; guessed <= late; guessed++) {
+        Vec3 local = station_to_local(history_at(history, vehicle, guessed), leg->from);
+        for (size_t ago = 0; ago <= late; ago++) {
+            Vec3 then = station_to_world(history_at(history, vehicle, ago), local);
+            if (!crosses(leg, part, leg->from, then) && !crosses(leg, part, then, leg->to))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* One who gets on or off a vehicle may have done so wherever that has lately been. */
 static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
 {
@@ -271,7 +303,8 @@ static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
     const Report *rider = was->parent == is->parent ? NULL : was->parent > 0 ? was : is;
     bool through = crosses(leg, part, leg->from, leg->to);
     if (!rider || rider->parent <= 0)
-        return through;
+        return through &&
+               !(was->parent == 0 && oracle->vehicle && has_way_round(leg, part, oracle->vehicle));
     size_t vehicle = (size_t)rider->parent,
            late = contact_ticks_late(leg->view, &leg->view->scene->parts[vehicle]);
     for (size_t ago = 0; ago <= late && through; ago++) {
@@ -428,6 +461,7 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
         launch(oracle, limits, leg.to.y + jump_height(oracle, limits), 0);
         leg.loose = true;
     }
+    follow_cars(oracle, &leg);
     if (oracle->ascent.carrier)
         follow_carrier(oracle, &leg);
     size_t carrier = oracle->ascent.carrier;
@@ -446,5 +480,6 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
         oracle->sink = greater((leg.from.y - leg.to.y) / leg.granted + GRAVITY * leg.granted, 0);
     else if (!vec3_equal(leg.from, leg.to))
         oracle->sink = ANY_SINK;
+    oracle->vehicle = seen->report.parent > 0 ? (size_t)seen->report.parent : oracle->vehicle;
     oracle->last = seen->report;
 }

@@ -75,9 +75,10 @@ typedef struct {
 typedef struct {
     Report last;
     double now, bank;
-    double sink;   /* the speed at which it may be falling */
-    bool grounded; /* it may be on something firm other than a body */
-    double held;   /* when anything but a body in the air may last have held it */
+    double sink;    /* the speed at which it may be falling */
+    bool grounded;  /* it may be on something firm other than a body */
+    double held;    /* when anything but a body in the air may last have held it */
+    size_t vehicle; /* the last that it was aboard, or 0 */
     Ascent ascent;
     Travel travel;
     Descent descent;

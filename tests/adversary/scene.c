@@ -132,6 +132,13 @@ void part_room(Part *part, Area plan, double y, double ceiling, const char edges
         add_side(part, SIDE_ROOF, box_of(plan, 0, 0));
 }
 
+void part_seal(Part *part, Area plan, double height)
+{
+    Side *floor = add_side(part, SIDE_FLOOR, box_of(plan, 0, 0));
+    floor->ceiling = height;
+    floor->sealed = true;
+}
+
 void part_ladder(Part *part, double x, double z, double low, double high)
 {
     add_side(part, SIDE_LADDER,

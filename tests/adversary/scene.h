@@ -106,6 +106,8 @@ void part_slope(Part *part, double x, double min_z, double max_z, double degrees
 /* A floor of an interior. `edges` has a letter for each of -x, +x, -z and +z: `w` for a wall, `d`
  * for one with a door, `o` for an open edge, and `.` to leave it to baking. */
 void part_room(Part *part, Area plan, double y, double ceiling, const char edges[4]);
+/* Says that no body fits through the gaps in what is round that piece of the ground. */
+void part_seal(Part *part, Area plan, double height);
 void part_ladder(Part *part, double x, double z, double low, double high);
 
 int64_t part_id(const Scene *scene, const Part *part);

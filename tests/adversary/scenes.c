@@ -150,6 +150,17 @@ static void quay(Scene *scene)
     scene_player(scene, vec3(-1, 0, -3));
 }
 
+static void pen(Scene *scene)
+{
+    Part *level = scene_begin(scene, "pen", 0);
+    for (int i = 0; i < 7; i++)
+        part_block(level, (Area){1, -2.3 - 0.5 * i, 1.1, -2.2 - 0.5 * i}, 0, 12);
+    part_room(level, (Area){1, -5.3, 6, -2.2}, 0, 12, ".www");
+    part_seal(level, (Area){1.1, -5.3, 6, -2.2}, 12);
+    boat(scene, (Course){.swing = {8, 0, 0}, .period = 8});
+    scene_player(scene, vec3(-1, 0, -3));
+}
+
 static void liner(Scene *scene)
 {
     scene_begin(scene, "liner", 0);
@@ -264,9 +275,9 @@ static void huddle(Scene *scene)
 bool scene_build(size_t number, Scene *scene)
 {
     static void (*const builders[])(Scene *) = {
-        yard,     cellar,    tower, cliff48, cliff52, cliff70,  cliff85, slide,    trims,   ladder,
-        elevator, shaft,     ferry, swell,   harbour, quay,     liner,   carousel, airship, convoy,
-        galleon,  platforms, doors, blocks,  crates,  impulses, pair,    huddle};
+        yard,     cellar,  tower,     cliff48, cliff52, cliff70, cliff85,  slide, trims,    ladder,
+        elevator, shaft,   ferry,     swell,   harbour, quay,    pen,      liner, carousel, airship,
+        convoy,   galleon, platforms, doors,   blocks,  crates,  impulses, pair,  huddle};
     if (number >= COUNT_OF(builders))
         return false;
     builders[number](scene);
