@@ -165,16 +165,6 @@ static double likeliest_time(const Reading *reading)
     return is_ordinary_step(reading, ms) ? ms : best_fit(reading, reading->oldest_ms, now_ms);
 }
 
-/* Whether a body gets from one place ashore to another with nothing but the vehicle between. */
-static bool is_open_ashore(const Reading *reading, Vec3 from, Vec3 to)
-{
-    const Draft *draft = reading->draft;
-    Trace ashore = trace_of(draft->world, reading->vehicle->parent, draft->profile);
-    ashore.ignored = reading->vehicle->id;
-    ashore.feet = from;
-    return !probe_crosses(&ashore, draft->profile, from, to);
-}
-
 /* Moves the start of a body whose local claims have left it open when it left the vehicle. */
 static bool settle_start(const Reading *reading, double ms, Draft *draft)
 {
@@ -184,7 +174,7 @@ static bool settle_start(const Reading *reading, double ms, Draft *draft)
         return true;
     Vec3 feet = start_at(reading, ms);
     if (sooner > sighting->sooner_ms || -sooner > sighting->later_ms ||
-        !is_open_ashore(reading, draft->move.feet, feet))
+        !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, feet))
         return false;
     sighting->sooner_ms = (uint16_t)(sighting->sooner_ms - sooner);
     sighting->later_ms = (uint16_t)(sighting->later_ms + sooner);
@@ -253,10 +243,11 @@ static bool choose_moment(const Reading *reading, double ms, Draft *draft)
         draft->when = moment_at(
             reading, lesser(greater(ms, move->earliest_ms), greater(ms, reading->horizon_ms)),
             false);
-        /* No sweep has taken the vehicle there yet. */
-        return !sails_on || is_open_ashore(reading, frame_to_world(move->frame, move->feet),
-                                           frame_convert_at(move->frame, vehicle->parent,
-                                                            move->feet, &draft->when));
+        /* No sweep has taken the vehicle there yet, and none covers its rim. */
+        return !(sails_on || is_on_rim(move->frame, move->feet)) ||
+               vehicle_way_is_open(
+                   draft, reading->vehicle, frame_to_world(move->frame, move->feet),
+                   frame_convert_at(move->frame, vehicle->parent, move->feet, &draft->when));
     }
     Moment moment = moment_at(reading, ms, false);
     Pose from = sighted_pose(vehicle, &draft->body->move), seen = frame_local_at(vehicle, &moment);

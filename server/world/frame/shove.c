@@ -3,6 +3,7 @@
 #include "geometry/convex.h"
 #include "world/body/displace.h"
 #include "world/collide/footprint.h"
+#include "world/collide/overlap.h"
 #include "world/frame/transfer.h"
 #include "world/move/walk.h"
 
@@ -126,7 +127,29 @@ static void shove_body(void *context, Body *body)
         put_aside(shove->world, body, vehicle, &shove->work);
 }
 
-void shove_bodies(World *world, const Frame *vehicle, const Pose *was, double was_ms)
+/* A rider on the rim stays behind if the vehicle would take it through something ashore. */
+static void brush_off(void *context, Body *body)
+{
+    Shove *shove = context;
+    Frame *vehicle = body->move.frame;
+    if (!is_on_rim(vehicle, body->move.feet))
+        return;
+    vehicle->rim_is_used = true;
+    Draft draft;
+    draft_begin(&draft, shove->world, body);
+    Movement *move = &draft.move;
+    Vec3 was = pose_apply(shove->was, move->feet);
+    if (vehicle_way_is_open(&draft, vehicle, was, frame_to_world(vehicle, move->feet)))
+        return;
+    move->frame = vehicle->parent;
+    draft_place(&draft, was, was, STANCE_AIR);
+    move->coasting = !body->move.claimed;
+    draft.raises_epoch = body->move.claimed;
+    draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
+    body_commit(shove->world, body, &draft);
+}
+
+void shove_bodies(World *world, Frame *vehicle, const Pose *was, double was_ms)
 {
     Vec3 delta = was ? vec3_sub(vehicle->local.origin, was->origin) : vec3(0, 0, 0);
     Box box = box_union(vehicle->bounds, (Box){vec3_sub(vehicle->bounds.min, delta),
@@ -134,6 +157,11 @@ void shove_bodies(World *world, const Frame *vehicle, const Pose *was, double wa
     Shove shove = {world, vehicle,      was, greater(was_ms, world->now_ms - HISTORY_MS / 2),
                    delta, EVICTION_WORK};
     bodies_visit_near(world, vehicle->parent, box, shove_body, &shove);
+    if (!was || !vehicle->rim_is_used)
+        return;
+    vehicle->rim_is_used = false;
+    bodies_visit_near(world, vehicle, box_grown(vehicle->reach, overlap_margin(world)), brush_off,
+                      &shove);
 }
 
 void shove_catch_up(World *world, Body *body)

@@ -7,7 +7,7 @@
 /* Call it once a vehicle has moved from `was`, where it had been since `was_ms`; or with NULL, once
  * it has appeared. Each body that its envelope met is walked out of the way, so never through a
  * wall, and gets a `displaced` event; or if it has nowhere to go, stays and gets a `crush`. */
-void shove_bodies(World *world, const Frame *vehicle, const Pose *was, double was_ms);
+void shove_bodies(World *world, Frame *vehicle, const Pose *was, double was_ms);
 
 /* Brings a body that saw a vehicle late up to the present, and shoves it if that has run into it.
  */

@@ -1,6 +1,7 @@
 #include "world/frame/transfer.h"
 
 #include "world/body/location.h"
+#include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 
 /* What a frame that it leaves or is picked up by may have thrown it at, in its new frame. */
@@ -102,6 +103,38 @@ static bool is_over(const Frame *frame, Vec3 feet, double depth)
     return frame_covers(frame, vec2_of(feet)) && feet.y >= frame->model->bounds.min.y - depth;
 }
 
+bool vehicle_way_is_open(const Draft *draft, const Frame *vehicle, Vec3 from, Vec3 to)
+{
+    Trace ashore = trace_of(draft->world, vehicle->parent, draft->profile);
+    ashore.ignored = vehicle->id;
+    ashore.feet = from;
+    return vec3_distance(from, to) < SKIN ||
+           sweep_is_clear(&ashore, draft->profile, from, to, 0, &(Obstacle){0});
+}
+
+bool is_on_rim(const Frame *frame, Vec3 feet)
+{
+    return frame->kind == FRAME_VEHICLE && !frame_covers(frame, vec2_of(feet));
+}
+
+/* Whether the frame can take the body from where that saw it to where it is now. A vehicle's own
+ * sweep has cleared the way for all but those on its rim. */
+static bool can_carry(const Draft *draft, Frame *frame)
+{
+    const Movement *move = &draft->move;
+    if (frame->kind != FRAME_VEHICLE)
+        return true;
+    Vec3 feet = frame == move->frame
+                    ? move->feet
+                    : frame_convert_at(move->frame, frame, move->feet, &draft->when);
+    if (!is_on_rim(frame, feet))
+        return true;
+    frame->rim_is_used = true;
+    return vehicle_way_is_open(draft, frame,
+                               frame_convert_at(frame, frame->parent, feet, &draft->when),
+                               frame_to_world(frame, feet));
+}
+
 void frame_follow(Draft *draft)
 {
     Movement *move = &draft->move;
@@ -113,10 +146,15 @@ void frame_follow(Draft *draft)
         frame = frame_host(frame_of_surface(draft->world, floor));
     else if (frame->parent && !is_over(frame, move->feet, draft->profile->knee))
         frame = frame_host(frame->parent);
+    if (!can_carry(draft, frame)) {
+        frame = frame->parent;
+        floor = 0;
+        move->stance = STANCE_AIR;
+    }
     if (frame == move->frame)
-        return;
-    /* What holds a player up may be only the rim of what it leaves, and it is thrown all the same.
-     */
+        return; /* What holds a player up may be only the rim of what it leaves, and it is thrown
+                 * all the same.
+                 */
     if (!floor && move->claimed)
         move->stance = STANCE_AIR;
     frame_transfer(draft, frame);

@@ -23,4 +23,9 @@ bool vehicle_is_under(const Frame *vehicle, const Profile *profile, Vec3 feet);
 const Frame *sighted_vehicle(const World *world, const Movement *move);
 Pose sighted_pose(const Frame *vehicle, const Movement *move);
 
+/* Whether feet in a frame's coordinates are beside a vehicle, held up by no more than its rim. */
+bool is_on_rim(const Frame *frame, Vec3 feet);
+/* Whether a body gets from one place ashore to another with nothing but the vehicle between. */
+bool vehicle_way_is_open(const Draft *draft, const Frame *vehicle, Vec3 from, Vec3 to);
+
 #endif

@@ -55,8 +55,9 @@ typedef struct Frame {
     double overhang;      /* how far the envelope stands out from the interior, in metres */
     uint16_t group, mask; /* of the envelope */
     bool stopped;         /* its last move was, so that a contact is told of once */
-    bool docked;          /* an elevator at a stop, whose riders meet what is outside it */
-    ElevatorState *lift;  /* an elevator's */
+    bool rim_is_used; /* a rider may be standing on its rim, outside what its sweep keeps clear */
+    bool docked;      /* an elevator at a stop, whose riders meet what is outside it */
+    ElevatorState *lift; /* an elevator's */
 } Frame;
 
 /* All that the game says about an object. */
