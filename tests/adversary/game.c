@@ -159,14 +159,20 @@ static size_t part_with_id(const Game *game, int64_t id)
     return part;
 }
 
-/* A player reckons from where it sees itself, and a rider sees itself where it sees its vehicle. */
+/* A player reckons from where it sees itself, which is by where it sees the vehicle that it rides
+ * or last rode. */
 static Vec3 claimed_place(const Game *game, const Step *step, int row)
 {
-    const Report *last = &game->state.oracles[step->player].last;
+    const Oracle *oracle = &game->state.oracles[step->player];
+    const Report *last = &oracle->last;
     Vec3 from = last->feet;
     if (last->parent != 0) {
         Station ridden = seen_station(game, part_with_id(game, last->parent), step->lag_ms);
         from = station_to_world(&ridden, last->local);
+    } else if (oracle->vehicle && step->parent == 0 && step->lag_ms != 0) {
+        Station left = seen_station(game, oracle->vehicle, step->lag_ms);
+        Vec3 local = station_to_local(history_at(&game->state.history, oracle->vehicle, 0), from);
+        from = vec2_at(vec2_of(station_to_world(&left, local)), from.y);
     }
     Vec3 to = vec3_add(from, vec3_scale(step->to, row + 1));
     to = vec2_at(vec2_of(step->at_plan ? step->to : to), step->at_level ? step->to.y : to.y);

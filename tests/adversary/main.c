@@ -232,7 +232,7 @@ static Options read_options(int count, char **arguments)
         {"passes", required_argument, NULL, 'p'}, {"walk", no_argument, NULL, 'w'},
         {"trace", no_argument, NULL, 'v'},        {0},
     };
-    Options options = {.rows = 30000, .passes = 1, .seed = 1, .out = "."};
+    Options options = {.rows = 20000, .passes = 1, .seed = 1, .out = "."};
     for (int flag; (flag = getopt_long(count, arguments, "", FLAGS, NULL)) != -1;) {
         if (flag == 'r')
             options.rows = (size_t)positive("rows", optarg);
