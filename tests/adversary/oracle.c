@@ -74,7 +74,7 @@ static double climb_height(const Oracle *oracle, const Limits *limits)
 static double loose_height(const Oracle *oracle, const Limits *limits)
 {
     return limits->step + jump_height(oracle, limits) +
-           lesser(limits->loose_jumps * apex_of(limits->jump_speed), apex_of(limits->speed));
+           limits->loose_jumps * apex_of(limits->jump_speed);
 }
 
 /* How high the arc of the last possible jump is by now, without a carrier's help. */

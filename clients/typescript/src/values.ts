@@ -133,8 +133,8 @@ export interface BodySettings extends Layers {
   air_speed: number;
   /** The most that it may do upward */
   jump_speed: number;
-  /** How many more jumps' height steep faces, trims and walls may give, above the last firm floor
-   * */
+  /** How many more jumps' height steep faces, trims and walls may give, above the last firm floor.
+   * Below 1, only what is under the feet gives any. */
   loose_jumps: number;
   /** The speed at which a fall may stop gaining */
   fall_speed: number;

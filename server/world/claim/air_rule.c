@@ -74,6 +74,7 @@ static Arc relaunched(const Profile *profile, const Arc *arc, double floor, doub
     if (!is_falling(arc, profile) && base > floor) {
         next.base = base;
         next.cap = greater(next.cap, lesser(arc->cap, next.base + profile->climb));
+        next.loosened = arc->loosened;
     }
     return next;
 }
@@ -94,7 +95,7 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
         if (between)
             feet.y += profile->gravity * lesser(hop->seconds, 0.5) * lesser(hop->seconds, 0.5) / 8;
         Arc then = arc_after(arc, time - since);
-        then.longest += hop->seconds - time;
+        then.longest += (float)(hop->seconds - time);
         Support support =
             support_find(hop->trace, profile, (Footing){feet, lowest, between ? spread : 0},
                          arc_reach(&then, profile));
@@ -103,13 +104,16 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
             arc = relaunched(profile, &then, support.height, highest);
             flight->touched = support.height;
-            arc.longest = since = time;
-        } else if (support.kind == SUPPORT_LOOSE) {
+            since = time;
+            arc.longest = (float)time;
+        } else if (support.kind == SUPPORT_LOOSE || support.kind == SUPPORT_SNAG) {
             flight->slid = true;
             if (!outruns_a_jump(hop, &then) &&
                 lesser(level, hop->from.y) <= arc_landing(&then, profile)) {
-                arc = arc_braked(&then, profile, lesser(highest, arc_ceiling(&then, profile)));
-                arc.longest = since = time;
+                arc = arc_braked(&then, profile, lesser(highest, arc_ceiling(&then, profile)),
+                                 support.kind == SUPPORT_LOOSE || profile->climbs_walls);
+                since = time;
+                arc.longest = (float)time;
             }
         }
     }
@@ -157,12 +161,33 @@ static Flight judge_from(const Hop *hop, Arc start, Support below)
     return flight;
 }
 
+/* A firm edge or a ramp turns a run upward as a steep face does. It shows as a rise that no jump
+ * gives. */
+static bool is_deflected(const Hop *hop, const Flight *flight)
+{
+    const Profile *profile = hop->profile;
+    const Movement *move = hop->move;
+    double speed = profile->settings.jump_speed,
+           rising = lesser(hop->seconds, speed / greater(profile->gravity, LEAST_GRAVITY));
+    if (!profile->climbs_walls || flight->arc.speed > speed ||
+        hop->to.y - hop->from.y <= (speed - profile->gravity * rising / 2) * rising + SKIN)
+        return false;
+    /* A ledge that it flies past takes nothing from a deflection that it already has. */
+    bool passes_ledge = (flight->support.kind == SUPPORT_FIRM || flight->touched > -INFINITY) &&
+                        move->arc.base > hop->from.y + profile->landing &&
+                        (move->stance == STANCE_GROUND || move->velocity.y > 0);
+    return passes_ledge || support_snags(hop->trace, profile, footing_at(hop->from)) ||
+           support_snags(hop->trace, profile, footing_at(hop->to));
+}
+
 Flight flight_search(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
 {
     const Arc *arc = &draft->move.arc;
     Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
     Support below = support_on_axis(axis);
     Flight flight = judge_from(&hop, *arc, below);
+    if (flight.excess == 0 && is_deflected(&hop, &flight))
+        flight.arc = arc_braked(&flight.arc, hop.profile, to.y, true);
     if (flight.excess == 0 || lift == 0)
         return flight;
     /* Nobody knows when the client felt the push, so it is spent on the first row that needs it. */

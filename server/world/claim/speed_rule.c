@@ -3,6 +3,9 @@
 /* On the ground, speed beyond `speed` fades within this many seconds. */
 #define FADE_SECONDS 1.0
 
+/* Rise over run: 17°. */
+#define HILLSIDE_GRADE 0.3
+
 /* Pushes in several directions are fitted in turn, this many times over. */
 #define FITTING_PASSES 8
 
@@ -159,10 +162,23 @@ void speed_fade(Draft *draft)
     }
 }
 
+/* An engine that is faster in the air skims over a hillside, too low to be told from standing. */
+static bool is_on_hillside(Claim *claim)
+{
+    const Profile *profile = claim->draft->profile;
+    Vec3 feet = claim->goal;
+    Ground below =
+        probe_axis(&claim->trace, vec2_of(feet), feet.y - profile->landing, feet.y + profile->knee);
+    return below.centre_is_floor && below.grade > HILLSIDE_GRADE;
+}
+
 void speed_follow_given(Claim *claim, bool has_landed)
 {
     Momentum *momentum = &claim->draft->move.momentum;
+    double surplus = claim->draft->profile->surplus;
     speed_fade(claim->draft);
+    if (claim->draft->move.surplus < (float)surplus && is_on_hillside(claim))
+        claim->draft->move.surplus = (float)surplus;
     keep_slide(claim);
     if (has_landed)
         momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);

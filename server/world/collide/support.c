@@ -42,9 +42,12 @@ INLINE bool visit_backing(void *context, Solid solid)
            !solid_section(solid, ledge, &section, &sweep) || !section_touches(&section, &sweep);
 }
 
-/* Whether something steep rises right behind the nearest point of a ledge. */
-static bool is_trim(Trace *trace, Vec3 edge)
+/* Whether something steep rises right behind the nearest point of a ledge, and above the ledge's
+ * own slope. `face` may be NULL. */
+static bool is_trim(Trace *trace, const Triangle *face, Vec3 edge)
 {
+    if (face && (face->flags & FACE_FLOOR))
+        edge.y += LEAST_LEDGE * face->lean / greater(face->normal.y, 0.5);
     Sweep ledge = {.from = vec2_of(edge),
                    .radius = LEAST_LEDGE,
                    .low = edge.y + LEAST_LEDGE / 4,
@@ -66,8 +69,8 @@ INLINE bool visit_floor(void *context, Solid solid)
     double height = lesser(lesser(heights.high, cylinder->high), search->feet.y);
     if (height <= search->best.height)
         return true;
-    if (is_trim(search->trace, solid_closest(solid, search->feet)))
-        search->best.kind = search->best.kind == SUPPORT_FIRM ? SUPPORT_FIRM : SUPPORT_LOOSE;
+    if (is_trim(search->trace, solid.triangle, solid_closest(solid, search->feet)))
+        search->best.kind = search->best.kind == SUPPORT_FIRM ? SUPPORT_FIRM : SUPPORT_SNAG;
     else
         search->best = (Support){
             .kind = SUPPORT_FIRM, .height = height, .surface = search->trace->shown.surface};
@@ -185,7 +188,7 @@ static bool carries(Trace *trace, const Profile *profile, const Contact *contact
     Vec3 normal = contact->normal;
     bool is_edge = !contact->triangle.flags || (contact->triangle.flags & FACE_FLOOR);
     if (normal.y >= (is_edge ? profile->upright - EDGE_SLACK : profile->firm) &&
-        !is_trim(trace, contact->point))
+        !is_trim(trace, &contact->triangle, contact->point))
         return true;
     for (int i = 0; i < count && normal.y < profile->firm; i++)
         if (is_cradle(normal, normals[i], profile->firm) ||
@@ -226,6 +229,7 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
         }
     }
     Support support = {.height = feet.y};
+    bool at_ledge = false;
     for (int i = 0; i < count; i++) {
         if (normals[i].y < LEAST_BRAKE)
             continue;
@@ -235,9 +239,14 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
                              .is_body = contact->body != 0,
                              .height = lesser(feet.y, contact->point.y)};
         support.kind = SUPPORT_LOOSE;
+        at_ledge |= (contact->triangle.flags & FACE_FLOOR) &&
+                    !is_trim(trace, &contact->triangle, contact->point);
         if (normals[i].y > support.slope.y && normals[i].y < profile->upright)
             support.slope = normals[i];
     }
+    /* Or the top of every wall would be a step up it. */
+    if (at_ledge)
+        support.kind = SUPPORT_SNAG;
     return support;
 }
 
@@ -267,14 +276,14 @@ INLINE bool visit_snag(void *context, Solid solid)
 
 /* Engines catch on edges at any height of the body. A plain upright wall holds only one that may
  * jump from loose support. */
-static bool is_snagged(Trace *trace, const Profile *profile, Footing footing)
+bool support_snags(Trace *trace, const Profile *profile, Footing footing)
 {
     Snag snag = {
         {.from = vec2_of(footing.feet),
          .radius = profile->rim - PADDING + profile->hover / 2 + footing.spread,
          .low = footing.lowest + profile->knee / 2,
          .high = footing.feet.y + (profile->head + profile->settings.height) / 2},
-        profile->settings.loose_jumps > 0,
+        profile->climbs_walls,
         trace,
         vec2_at(vec2_of(footing.feet),
                 greater(footing.lowest, footing.feet.y - profile->knee) + profile->head - SKIN)};
@@ -296,8 +305,8 @@ static Support find_best(Trace *trace, const Profile *profile, Footing footing, 
         if (found.kind > best.kind || (found.kind == best.kind && best.slope.y == 0))
             best = found;
     }
-    if (best.kind == SUPPORT_NONE && is_snagged(trace, profile, footing))
-        best.kind = SUPPORT_LOOSE;
+    if (best.kind == SUPPORT_NONE && support_snags(trace, profile, footing))
+        best.kind = SUPPORT_SNAG;
     return best;
 }
 

@@ -7,7 +7,8 @@
 
 typedef enum {
     SUPPORT_NONE,
-    SUPPORT_LOOSE, /* a steep face, a trim, a body in the air; for some engines, a wall */
+    SUPPORT_SNAG,  /* an edge beside the body; for some engines, a wall */
+    SUPPORT_LOOSE, /* a steep face, a trim, a body in the air */
     SUPPORT_FIRM,  /* a floor that one could stay on */
 } SupportKind;
 
@@ -39,5 +40,7 @@ static inline Footing footing_at(Vec3 feet)
 
 /* The best support there. Nothing above `reach` is firm. */
 Support support_find(Trace *trace, const Profile *profile, Footing footing, double reach);
+/* Whether the body is against something that its engine may catch on. */
+bool support_snags(Trace *trace, const Profile *profile, Footing footing);
 
 #endif

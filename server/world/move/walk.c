@@ -92,8 +92,11 @@ void walk_end_under_cap(Draft *draft, const Mover *mover, double seconds)
         return;
     Trace trace = draft_trace(draft);
     if (!mover->grounded ||
-        support_find(&trace, draft->profile, footing_at(move->feet), INFINITY).kind != SUPPORT_FIRM)
+        support_find(&trace, draft->profile, footing_at(move->feet), INFINITY).kind !=
+            SUPPORT_FIRM) {
         move->arc.cap = before.cap;
+        move->arc.loosened = before.loosened;
+    }
 }
 
 void walk_kick(Mover *mover, Impulse *impulse)

@@ -3,7 +3,7 @@
 Arc arc_thrown(const Profile *profile, double base, double speed)
 {
     double spare = profile->climb - profile_apex(profile, profile->settings.jump_speed);
-    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare};
+    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare, false};
 }
 
 double arc_rise(const Arc *arc, const Profile *profile, double time)
@@ -19,9 +19,14 @@ static double free_height(const Arc *arc, const Profile *profile, double time)
     return excess > 0 ? height + profile_apex(profile, excess) : height;
 }
 
+static double cap_of(const Arc *arc, const Profile *profile)
+{
+    return arc->loosened ? arc->cap : arc->cap - profile->loose;
+}
+
 double arc_height(const Arc *arc, const Profile *profile, double time)
 {
-    return lesser(free_height(arc, profile, time), arc->cap);
+    return lesser(free_height(arc, profile, time), cap_of(arc, profile));
 }
 
 static double apex_time(const Arc *arc, const Profile *profile)
@@ -48,14 +53,14 @@ static double frame_gain(const Arc *arc)
 
 double arc_ceiling(const Arc *arc, const Profile *profile)
 {
-    return lesser(best_height(arc, profile) + frame_gain(arc), arc->cap) +
+    return lesser(best_height(arc, profile) + frame_gain(arc), cap_of(arc, profile)) +
            greater(ARC_SLACK, profile->hover);
 }
 
 double arc_landing(const Arc *arc, const Profile *profile)
 {
-    return lesser(best_height(arc, profile), arc->cap - profile->settings.step) + profile->landing +
-           frame_gain(arc) / 2;
+    return lesser(best_height(arc, profile), cap_of(arc, profile) - profile->settings.step) +
+           profile->landing + frame_gain(arc) / 2;
 }
 
 double arc_reach(const Arc *arc, const Profile *profile)
@@ -64,10 +69,11 @@ double arc_reach(const Arc *arc, const Profile *profile)
            greater(profile->settings.step + profile->knee + 0.05 - profile->landing, 0);
 }
 
-Arc arc_braked(const Arc *arc, const Profile *profile, double height)
+Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps)
 {
     Arc next = arc_launch(profile, height + profile->settings.step);
-    next.base += profile->deflection;
+    next.loosened = arc->loosened || helps;
+    next.base += helps ? profile->loose : 0;
     next.cap = lesser(next.cap, arc->cap);
     return next;
 }
@@ -75,8 +81,12 @@ Arc arc_braked(const Arc *arc, const Profile *profile, double height)
 Arc arc_rebased(const Arc *arc, const Profile *profile)
 {
     double time = arc_late_time(arc);
-    return (Arc){free_height(arc, profile, time), arc_rise(arc, profile, time), arc->longest - time,
-                 arc->shortest - time, arc->cap};
+    return (Arc){free_height(arc, profile, time),
+                 arc_rise(arc, profile, time),
+                 (float)(arc->longest - time),
+                 (float)(arc->shortest - time),
+                 arc->cap,
+                 arc->loosened};
 }
 
 Arc arc_boosted(const Arc *arc, const Profile *profile, double speed)

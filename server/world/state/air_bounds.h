@@ -9,9 +9,10 @@
 
 typedef struct {
     double base, speed; /* the height and upward speed of the launch */
-    double longest;     /* the most time that can have passed since then */
-    double shortest;    /* and the least; negative until a row has followed the launch */
+    float longest;      /* the most time that can have passed since then */
+    float shortest;     /* and the least; negative until a row has followed the launch */
     double cap;         /* what the feet stay under until they are on a firm floor again */
+    bool loosened;      /* until loose support has helped, they stay the profile's `loose` lower */
 } Arc;
 
 /* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
@@ -25,7 +26,8 @@ typedef struct {
 /* For a body that may jump from a firm floor at that height. */
 static inline Arc arc_launch(const Profile *profile, double base)
 {
-    return (Arc){base, profile->settings.jump_speed, 0, -LAUNCH_DOUBT, base + profile->climb};
+    return (Arc){base,          profile->settings.jump_speed, 0,
+                 -LAUNCH_DOUBT, base + profile->climb,        false};
 }
 
 /* For a body whose upward speed is known, since the server gave it. */
@@ -33,8 +35,8 @@ Arc arc_thrown(const Profile *profile, double base, double speed);
 
 static inline Arc arc_after(Arc arc, double seconds)
 {
-    arc.longest += seconds;
-    arc.shortest = greater(arc.shortest + seconds, 0);
+    arc.longest = (float)(arc.longest + seconds);
+    arc.shortest = (float)greater(arc.shortest + seconds, 0);
     return arc;
 }
 
@@ -56,8 +58,8 @@ double arc_landing(const Arc *arc, const Profile *profile);
 double arc_reach(const Arc *arc, const Profile *profile);
 
 /* Engines slide, catch, step and even jump on loose support. So touching some at `height` counts as
- * a launch, but one that stays under the cap. */
-Arc arc_braked(const Arc *arc, const Profile *profile, double height);
+ * a launch, but one that stays under the cap. Where it `helps`, it may turn a run upward too. */
+Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps);
 /* The same flight, launched from where it has got to, so that a change counts only from now on. */
 Arc arc_rebased(const Arc *arc, const Profile *profile);
 /* The same flight with more upward speed from now on, or less. */

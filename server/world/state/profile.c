@@ -37,7 +37,7 @@ static void measure_core(Profile *profile, const BodySettings *settings)
     profile->knee = lesser(greater(settings->step, settings->radius), third);
     profile->head =
         settings->height -
-        lesser(greater(1.5 * rounding(cap, inset), settings->tolerance + 2 * SKIN), third);
+        lesser(greater(1.7 * rounding(cap, inset), settings->tolerance + 2 * SKIN), third);
     profile->piece_rise = piece_rise(profile);
 }
 
@@ -45,7 +45,8 @@ static void measure_jumps(Profile *profile, const BodySettings *settings)
 {
     double apex = profile_apex(profile, settings->jump_speed), loose = settings->loose_jumps * apex;
     profile->climb = apex + loose + settings->step;
-    profile->deflection = lesser(loose, profile_apex(profile, settings->speed));
+    profile->loose = loose;
+    profile->climbs_walls = settings->loose_jumps >= 1;
 }
 
 Profile *profile_create(const BodySettings *settings, const Level *level)

@@ -27,7 +27,8 @@ typedef struct {
     double reserve;    /* the most distance that can be saved up */
     double surplus;    /* m/s by which it may be faster in the air than on the ground */
     double climb;      /* the most that it gets above its last firm floor */
-    double deflection; /* what an edge or a slope may add to a jump, by turning a run upward */
+    double loose;      /* the part of that which only loose support gives */
+    bool climbs_walls; /* and whatever it is against counts as that, not only what is under it */
     double gravity;    /* m/s² */
     double pull;       /* the hardest that a fall is pulled, in m/s² */
     double grade;      /* rise over run of the steepest floor */

@@ -9,9 +9,9 @@
 
 /* docs/validation.md gives what each engine does to need its row, and what that costs. */
 const EnginePreset ENGINE_PRESETS[] = {
-    {"jolt", NULL, 0.05, 0, false},    {"rapier", NULL, 0.05, 2, false},
-    {"physx", "unity", 0.1, 1, false}, {"godot", NULL, 0.05, 1, false},
-    {"three", NULL, 0.05, 1, false},   {"havok", NULL, 0.155, 0, false},
+    {"jolt", NULL, 0.05, 0.75, false}, {"rapier", NULL, 0.05, 2.9, false},
+    {"physx", "unity", 0.1, 2, false}, {"godot", NULL, 0.05, 2.9, false},
+    {"three", NULL, 0.05, 2.9, false}, {"havok", NULL, 0.22, 0.75, false},
     {"quake", NULL, 0.05, 1, true},    {0},
 };
 
@@ -24,7 +24,7 @@ const Setting BODY_SETTINGS[] = {
     {FIELD(speed, SETTING_NUMBER), 0, 100000, 5},
     {FIELD(air_speed, SETTING_NUMBER), 0, 100000, 0},
     {FIELD(jump_speed, SETTING_NUMBER), 0, 1000, 5},
-    {FIELD(loose_jumps, SETTING_NUMBER), 0, 100, 0},
+    {FIELD(loose_jumps, SETTING_NUMBER), 0, 100, 0.9},
     {FIELD(fall_speed, SETTING_NUMBER), 0.1, 10000, 50},
     {FIELD(fall_factor, SETTING_NUMBER), 1, 100, 1.1},
     {FIELD(bank_ms, SETTING_NUMBER), 1, 3600000, 1500},

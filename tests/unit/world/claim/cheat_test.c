@@ -185,6 +185,13 @@ SCENARIO(cheat, gains_no_height_by_jumping_again_in_the_air)
     }
 }
 
+/* Gives the highest that a body may then get above its last firm floor. */
+static double use_loose_jumps(double loose_jumps)
+{
+    stage.settings.loose_jumps = loose_jumps;
+    return 1.85 + loose_jumps * 1.275;
+}
+
 SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
 {
     use_defaults();
@@ -201,10 +208,14 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
         add_box(vec3(0.4, 1.7 * i - 0.05, 28), vec3(0.459, 1.7 * i, 32));
     FOR_EACH_DOSE()
     {
-        for (int wall = 0; wall < 6; wall++) {
+        for (int trial = 0; trial < 12; trial++) {
+            int wall = trial % 6;
+            double most = use_loose_jumps(trial < 6 ? 0 : settings_default().loose_jumps);
             spawn_at(-0.1, 0, 10.0 * (wall % 3));
             claim_at(wall == 3 ? -0.001 : wall > 3 ? 0.099 : 0, 0, player().z);
-            cr_assert_leq(creep(vec3(0, *dose, 0), 300), 1.85, "wall %d by %g", wall, *dose);
+            /* Only the second has trims. */
+            cr_assert_leq(creep(vec3(0, *dose, 0), 300), wall % 3 == 1 ? most : 1.85,
+                          "wall %d by %g", wall, *dose);
         }
         spawn_at(-0.1, 0, 30);
         for (int i = 0; i < 300; i++) {
@@ -212,6 +223,40 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
             claim_at(under < 0.3 && under > 0.1 ? 0.157 : 0.098, y, 30);
             cr_assert_leq(player().y, 6, "the trims by %g", *dose);
         }
+    }
+}
+
+/* Leaps at a plain wall of that height in rows of each length, and gives the highest that it got.
+ */
+static double scale_wall(double height)
+{
+    double highest = 0;
+    for (int ms = 50; ms <= 800; ms *= 2)
+        FOR_EACH_DOSE()
+        {
+            spawn_at(-0.31, 0, 10 * height);
+            for (int i = 0; i < 60; i++) {
+                wait_ms(ms);
+                send_claim(
+                    vec3(player().y >= height ? 0.5 : -0.31, player().y + *dose, 10 * height), ms);
+                highest = greater(highest, player().y);
+            }
+        }
+    return highest;
+}
+
+SCENARIO(cheat, gets_up_a_plain_wall_only_as_far_as_its_engine_does)
+{
+    use_defaults();
+    add_ground();
+    add_box(vec3(0, 0, 22), vec3(5, 2.5, 28));
+    add_box(vec3(0, 0, 57), vec3(5, 6, 63));
+    cr_assert_leq(scale_wall(2.5), 1.85);
+    cr_assert(settings_use_engine(&stage.settings, engine_number("jolt"), &(Error){0}));
+    cr_assert_leq(scale_wall(2.5), 1.85);
+    for (int engine = 1; ENGINE_PRESETS[engine - 1].name; engine++) {
+        cr_assert(settings_use_engine(&stage.settings, engine, &(Error){0}));
+        cr_assert_leq(scale_wall(6), 5.55, "%s", ENGINE_PRESETS[engine - 1].name);
     }
 }
 
@@ -231,9 +276,13 @@ SCENARIO(cheat, climbs_no_cliff)
     {
         for (int i = 0; i < (int)COUNT_OF(slopes); i++) {
             double across = cos_degrees(slopes[i]) / sin_degrees(slopes[i]);
-            spawn_at(-0.4 * (1 - cos_degrees(slopes[i])) / sin_degrees(slopes[i]), 0, 10.0 * i);
-            cr_assert_leq(creep(vec3(*dose * across, *dose, 0), 400), 1.85, "%g° by %g", slopes[i],
-                          *dose);
+            const double loose[] = {0, settings_default().loose_jumps, 2.9};
+            for (size_t k = 0; k < COUNT_OF(loose); k++) {
+                double most = use_loose_jumps(loose[k]);
+                spawn_at(-0.4 * (1 - cos_degrees(slopes[i])) / sin_degrees(slopes[i]), 0, 10.0 * i);
+                cr_assert_leq(creep(vec3(*dose * across, *dose, 0), 400), most, "%g° by %g",
+                              slopes[i], *dose);
+            }
         }
     }
 }
