@@ -57,8 +57,8 @@ static bool maps_differ(const Value *recorded, const Value *replayed, const Step
         const msgpack_object_kv *pair = &recorded->via.map.ptr[i];
         Step next = {.before = step, .key = text_of("?")};
         value_text(&pair->key, &next.key);
-        /* That count is of connections, which a replay lacks. */
-        if (!step && text_is(next.key, "subscriptions"))
+        /* One counts connections, which a replay lacks, and the other is a message. */
+        if (!step && (text_is(next.key, "subscriptions") || text_is(next.key, "note")))
             continue;
         if (differ(&pair->val, value_at(replayed, next.key), &next, difference))
             return true;

@@ -59,6 +59,7 @@ static bool restore_records(Service *service, Instance *instance, const Records 
     bool ok = true;
     instance->is_restoring = true;
     for (Record record; records_next(records, &cursor, &record);) {
+        pacer_pause(&service->jobs.pacer);
         Error note = {0};
         bool kept = restore_and_record(instance, record, &scratch, &note);
         report->kept += kept && cursor.kind != RECORD_GONE && record_is_the_games(record);
@@ -69,7 +70,6 @@ static bool restore_records(Service *service, Instance *instance, const Records 
             restore_report(report, instance->name, record.id, kept, note.message);
         else if (record_is_version_1(record.bytes))
             renew(service, instance, record.id, &renewed);
-        pacer_pause(&service->jobs.pacer);
     }
     instance->is_restoring = false;
     /* Putting things back changes no record, so the same ones would fit a level that is mended. */

@@ -13,6 +13,8 @@
 #define CELL 4.0
 /* How far a free place may be from a way out, in metres. */
 #define LEEWAY 3.0
+/* A move of less than this many metres is not told of. */
+#define LEAST_MOVE 0.01
 #define BEARINGS 32
 
 /* How far it is to the level's own faces, up to `most`. */
@@ -143,6 +145,15 @@ static bool is_borne(World *world, Id id, Surroundings before)
     return false;
 }
 
+/* A spawn puts a body on a floor that is within a step. */
+static void note_step(const World *world, Id id, Vec3 from, Error *error)
+{
+    Placement now;
+    if (world_find(world, id, &now) && vec3_distance(now.position, from) > LEAST_MOVE)
+        error_set(error, ERROR_BLOCKED, "its place is no longer as it was, so it was moved %.2f m",
+                  vec3_distance(now.position, from));
+}
+
 bool rescue_spawn(World *world, Id id, const SavedPlace *place, const BodySettings *settings,
                   Error *error)
 {
@@ -156,8 +167,11 @@ bool rescue_spawn(World *world, Id id, const SavedPlace *place, const BodySettin
     if (!rescue.was_shut_in) {
         bool spawned =
             body_put_back(world, id, place->local, place->parent, settings, place->posture, error);
-        if (spawned && is_borne(world, id, place->surroundings))
+        if (spawned && is_borne(world, id, place->surroundings)) {
+            if (place->posture.is_known)
+                note_step(world, id, rescue.from, error);
             return true;
+        }
         if (!spawned && error->code != ERROR_BLOCKED)
             return false;
         trouble = spawned ? "its place no longer has a floor" : "its place is no longer free";

@@ -81,6 +81,8 @@ def state() -> Seeds:
     rows = saved.execute("SELECT world = 'copy', id, body FROM records ORDER BY rank").fetchall()
     elevator = struct.pack("<3I2d2IQ2Id", 4, 1, 1, 1.5, 2.0, 1, 0, 2, 0, 0, 1.25)
     rows += [(0, -1, elevator), (2, 0, struct.pack("<4I2s", 0, 1, 0, 2, b"{}"))]
+    newer = sqlite3.connect("file:tests/fixtures/state.v2.db?immutable=1", uri=True)
+    rows += newer.execute("SELECT 0, id, body FROM records WHERE id > 0").fetchall()
     records = [struct.pack("<BqH", world, id_, len(body)) + body for world, id_, body in rows]
     yield b"".join(records)
     yield from records

@@ -176,6 +176,7 @@ def test_a_fixed_building_stays_removed_whatever_has_had_its_id_since(town, agai
 
 CLOSED_IN = {
     "raised floor": (floor(3), lambda x, y, z: y == 3),
+    "floor a step higher": (floor(0.25), lambda x, y, z: y == 0.25),
     "floor far above": (floor(60), lambda x, y, z: y == 60),
     "small block": (block([-2, 0, -2], [2, 4, 2]), lambda x, y, z: max(abs(x), abs(z)) > 2),
     "wide block": (block([-9, -1, -12], [11, 3, 10]), lambda x, y, z: y == 3),

@@ -229,7 +229,7 @@ class Play:
 
     def was_moved(self, name, id):
         """A body's saved place may be within what has since been put or moved there."""
-        return f'saved id {id} of world "{name}": its place is no longer free' in self.town.log()
+        return f'saved id {id} of world "{name}": its place is no longer' in self.town.log()
 
     def check(self, is_killed):
         assert self.town.worlds() == sorted(self.worlds)
