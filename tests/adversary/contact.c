@@ -34,11 +34,16 @@ static double outline_distance(const Box *box, Vec3 point)
     return greater(inside, plan_distance(box, point));
 }
 
-/* A room has walls that are in no file and have no top. Only some engines are held by a wall. */
+static bool is_held_by_walls(const Limits *limits)
+{
+    return limits->loose_jumps >= 1;
+}
+
+/* A room has walls that are in no file and have no top. */
 static bool has_unseen_walls(const Part *part, const Limits *limits)
 {
-    return limits->loose_jumps > 0 && (part->kind == PART_BUILDING || part->kind == PART_VEHICLE ||
-                                       part->kind == PART_ELEVATOR);
+    return is_held_by_walls(limits) && (part->kind == PART_BUILDING || part->kind == PART_VEHICLE ||
+                                        part->kind == PART_ELEVATOR);
 }
 
 static bool is_upright(const Side *side)
@@ -147,7 +152,7 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     touch->ladder |= side->kind == SIDE_LADDER;
     bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
                                    side->kind == SIDE_FLOOR
-                             : side->kind == SIDE_WALL && limits->loose_jumps == 0;
+                             : side->kind == SIDE_WALL && !is_held_by_walls(limits);
     /* The middle of a ceiling has nothing to catch on. */
     is_plain |= side->kind == SIDE_EDGE && !is_at_outline;
     touch->loose |= !is_plain;

@@ -429,7 +429,8 @@ static void settle(Oracle *oracle, const Leg *leg)
         travel->grounded = 0;
         return;
     }
-    travel->grounded += leg->granted;
+    /* An engine that is faster in the air may skim over a hillside. */
+    travel->grounded = leg->steep ? 0 : travel->grounded + leg->granted;
     push->stood += oracle->now > push->due ? leg->granted : 0;
     push->active &= !push->flown && push->stood <= FADE_SECONDS + limits->bank;
     if (!push->active && travel->grounded > FADE_SECONDS)

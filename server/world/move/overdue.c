@@ -95,6 +95,10 @@ static void coast(Draft *draft)
         if (stays_in_sight(draft, mover.feet)) {
             move->air_clock += owed_ms;
             walk_end_under_cap(draft, &mover, owed_ms / 1000);
+            /* A push ends with its time or its flight, whoever moves the body. */
+            draft->seconds = owed_ms / 1000;
+            if (draft->has_impulse && draft->impulse.shown)
+                impulse_spend(draft);
             return;
         }
     }
