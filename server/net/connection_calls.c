@@ -14,6 +14,9 @@ static void end_calls(Connection *connection)
 
 void connection_refuse(Connection *connection, Text message, const Error *error)
 {
+    /* It may have been lost during a pause in unpacking, and must not then be closed again. */
+    if (connection->phase == PHASE_CLOSING)
+        return;
     connection_warn(connection, "closing", error->message);
     connection->owner->service->meters.dropped++;
     /* First, so that no notification follows the refusal. */

@@ -121,6 +121,28 @@ Test(slicing, a_message_that_is_unpacked_in_pieces_is_read_whole)
     cr_assert_eq(count, RAYS);
 }
 
+Test(slicing, a_connection_that_is_lost_while_its_garbage_is_unpacked_is_closed_once)
+{
+    /* An array of 4 Mi nils. */
+    static char garbage[5 + (4 << 20)] = "\xdd\x00\x40";
+    memset(garbage + 5, 0xc0, sizeof garbage - 5);
+    for (int round = 0; round < 3; round++) {
+        Wire *lost = wire_open(served.rpc);
+        wire_call(lost, "subscribe", "{" YARD "}");
+        wire_send_bytes(lost, garbage, sizeof garbage);
+        /* Unpacked, it is many times as large. */
+        while (scrape_value("buffer_bytes") < 16 * sizeof garbage &&
+               scrape_value("connections_dropped_total") == 0) {
+        }
+        wire_close(lost);
+        for (int x = 0; scrape_value("connections") > 2; x = !x) {
+            yard_teleport(busy, 1, x, 5);
+            yard_step(busy);
+        }
+    }
+    ASSERT_JSON(wire_call(other, "world.get", "{" YARD "}"), "{'subscriptions': 0}");
+}
+
 Test(slicing, a_stop_lets_the_call_end_and_answers_it)
 {
     wire_send(busy, LONG_CALL);
