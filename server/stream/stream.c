@@ -298,8 +298,17 @@ void stream_finish(Channel *channel)
 
 void stream_rebind(Channel *channel)
 {
-    if (channel->stream && !snapshot_renumber(&channel->stream->tick_data.snapshot, channel->world))
+    Stream *stream = channel->stream;
+    if (!stream)
+        return;
+    /* It pauses, and the last subscriber may leave meanwhile. */
+    stream->is_publishing = true;
+    if (!snapshot_renumber(&stream->tick_data.snapshot, channel->world)) {
         end_all(channel, "out_of_memory");
+        return;
+    }
+    stream->is_publishing = false;
+    sweep(channel);
 }
 
 void stream_end(Channel *channel)

@@ -6,6 +6,7 @@
 #include "admin/json.h"
 #include "bake/bake.h"
 #include "commands/table.h"
+#include "service/reload.h"
 
 static Service service;
 static double clock_ms;
@@ -221,4 +222,31 @@ Test(job, a_long_notification_pauses_and_comes_whole_though_a_subscriber_leaves_
     service_forget(&service, &staying);
     writer_free(&leaving.out);
     writer_free(&staying.out);
+}
+
+static void reload(void *level)
+{
+    WorldOnLevel wanted = {.name = "streamed", .level = level, .given = "streamed"};
+    cr_assert(reload_world(&service, &wanted, &(RestoreReport){0}, &(Error){0}));
+}
+
+Test(job, the_last_subscriber_may_leave_at_any_pause_of_a_reload)
+{
+    Level *level = level_bake_triangles(FLOOR, 1, DEFAULT_GRAVITY, 45, &(Error){0});
+    add_crowded_world("streamed", level);
+    Instance *instance = service.instances.items[0];
+    bool was_under_way = true;
+    for (int pauses = 0; was_under_way; pauses += 23) {
+        Peer peer = {.wake = wake};
+        cr_assert(service_subscribe(&service, instance, &peer, (Range){0}));
+        cr_assert(job_start(&service.jobs, reload, level));
+        for (int i = 0; i < pauses; i++)
+            jobs_resume(&service.jobs);
+        was_under_way = jobs_are_ready(&service.jobs);
+        service_forget(&service, &peer);
+        jobs_finish(&service.jobs);
+        cr_assert_null(instance->channel.stream);
+        cr_assert_eq(world_count(instance->world, ENTITY_BODY), 100);
+    }
+    level_release(level);
 }
