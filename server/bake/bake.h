@@ -19,8 +19,4 @@ typedef struct {
  * any letter case. Meshes are read in a forked child, which this call waits for. */
 Level *level_load(const char *path, const LevelOptions *options, Error *error);
 
-/* Bakes three corners a triangle, in Footing's own coordinates. */
-Level *level_bake_triangles(const Vec3 *corners, size_t triangle_count, double gravity,
-                            double slope_limit, Error *error);
-
 #endif

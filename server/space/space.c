@@ -32,17 +32,6 @@ size_t space_face_count(const Space *space)
     return count;
 }
 
-Triangle space_face(const Space *space, size_t index)
-{
-    if (index < space->triangles.count)
-        return space->triangles.items[index];
-    const Field *field = space->fields.items;
-    for (index -= space->triangles.count; index >= field_face_count(field); field++)
-        index -= field_face_count(field);
-    return field_face(field, (uint32_t)index / field_row_faces(field),
-                      (uint32_t)index % field_row_faces(field));
-}
-
 void space_free(Space *space)
 {
     floor_cache_free(&space->floor_cache);

@@ -27,9 +27,8 @@ typedef struct {
 bool space_index(Space *space, Error *error);
 void space_free(Space *space);
 
-/* Its triangles, and then its fields' faces. */
+/* Of its triangles and its fields' faces together. */
 size_t space_face_count(const Space *space);
-Triangle space_face(const Space *space, size_t index);
 
 /* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
  * visitor ended the scan, or the work ran out (it is then negative). */

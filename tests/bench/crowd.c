@@ -6,6 +6,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/ours.h"
 #include "tests/bench/race.h"
+#include "tests/support/faces.h"
 
 #define AREA_FOR_EACH 20.0 /* m² */
 #define ROWS 20

@@ -5,6 +5,7 @@
 #include "bake/bake.h"
 #include "tests/bench/bench.h"
 #include "tests/support/cheater.h"
+#include "tests/support/faces.h"
 #include "tests/support/places.h"
 
 #define ROWS 8000

@@ -7,6 +7,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/ours.h"
 #include "tests/bench/race.h"
+#include "tests/support/faces.h"
 
 #define TIMES 10
 #define ROWS 20

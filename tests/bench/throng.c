@@ -4,6 +4,7 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
+#include "tests/support/faces.h"
 
 #define LAP_RADIUS 10.0 /* metres, which makes 4.9 m/s */
 

@@ -7,6 +7,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/line.h"
 #include "tests/bench/served.h"
+#include "tests/support/faces.h"
 
 #define OTHER_WORLD "other"
 #define PROBE_GAP_MS 1.0

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "tests/support/faces.h"
 #include "world/frame/building.h"
 
 #define MOST_CANDIDATES 64

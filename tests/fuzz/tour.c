@@ -8,6 +8,7 @@
 #include "space/file/level_file.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/faces.h"
 #include "world/collide/query.h"
 #include "world/frame/building.h"
 #include "world/frame/vehicle.h"

@@ -2,6 +2,7 @@
  * ferry's interior. */
 #include "bake/bake.h"
 #include "tests/soak/soak.h"
+#include "tests/support/faces.h"
 
 /* After a longer stall, one step may hold a fall and a walk, and its chord is not its path. */
 #define LONGEST_STEP_SECONDS 1.0

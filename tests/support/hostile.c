@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 
 #include "tests/support/cheater.h"
+#include "tests/support/faces.h"
 #include "tests/support/places.h"
 
 #define CHEATERS 32

@@ -48,7 +48,7 @@ static const struct {
 
 typedef struct {
     char root[PATH_MAX];
-    char layers[32][64]; /* from the top down */
+    char layers[48][64]; /* from the top down */
     int layer_count;
     FILE *faults;
 } Tree;
@@ -59,12 +59,15 @@ static bool is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
+/* The row of the innermost folder that holds it. */
 static int layer_of(const Tree *tree, const char *path)
 {
+    int found = NO_LAYER;
     for (int layer = 0; layer < tree->layer_count; layer++)
-        if (is_within(path, tree->layers[layer]))
-            return layer;
-    return NO_LAYER;
+        if (is_within(path, tree->layers[layer]) &&
+            (found == NO_LAYER || is_within(tree->layers[layer], tree->layers[found])))
+            found = layer;
+    return found;
 }
 
 static char *join(const char *folder, const char *name)

@@ -1,4 +1,5 @@
 #include "tests/support/places.h"
+#include "tests/support/faces.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/bake.h"
+#include "tests/support/faces.h"
 
 #define SHADOW 2
 

@@ -14,7 +14,7 @@
 /* Finds the surface that a body in the air is over. Fails if nobody can be in that air. */
 static bool look_below(Trace *trace, Movement *move, Error *error)
 {
-    Ground below = probe_axis(trace, vec2_of(move->feet), -ENDLESS, move->feet.y);
+    Ground below = probe_axis(trace, vec2_of(move->feet), -ENDLESS, move->feet.y + trace->profile->sunk);
     if (below.centre_is_unseen)
         return FAIL(error, ERROR_BLOCKED,
                     "position is above a room's ceiling, where nobody can be");
@@ -79,6 +79,11 @@ bool place_body(Draft *draft, Vec3 position, Id parent, Error *error)
         return false;
     if (!stands && !rises_to_fit(&trace, draft->profile, &position))
         return FAIL(error, ERROR_BLOCKED, "position is inside something solid");
+    if (!stands && position.y > move->feet.y) {
+        move->feet = position;
+        if (!look_below(&trace, move, error))
+            return false;
+    }
     draft_place(draft, position, stands ? move->feet : position,
                 stands ? STANCE_GROUND : STANCE_AIR);
     move->coasting = move->dropped = !stands;

@@ -174,7 +174,8 @@ static bool settle_start(const Reading *reading, double ms, Draft *draft)
         return true;
     Vec3 feet = start_at(reading, ms);
     if (sooner > sighting->sooner_ms || -sooner > sighting->later_ms ||
-        !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, feet))
+        !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, feet) ||
+        !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, draft->vector))
         return false;
     sighting->sooner_ms = (uint16_t)(sighting->sooner_ms - sooner);
     sighting->later_ms = (uint16_t)(sighting->later_ms + sooner);
@@ -195,7 +196,8 @@ static bool shift_aboard(const Reading *reading, double ms, Draft *draft)
     Pose from = frame_pose_at(move->frame, &guessed), to = frame_pose_at(move->frame, &seen);
     Vec3 feet = vec2_at(vec2_of(pose_unapply(&to, pose_apply(&from, move->feet))), move->feet.y);
     Trace aboard = draft_sight(draft);
-    if (!sweep_is_clear(&aboard, draft->profile, move->feet, feet, 0, &(Obstacle){0}))
+    if (!sweep_is_clear(&aboard, draft->profile, move->feet, feet, 0, &(Obstacle){0}) ||
+        probe_crosses(&aboard, draft->profile, move->feet, draft->vector))
         return false;
     move->sighting.shifted_ms = (int16_t)shifted_ms;
     movement_shift(move, feet);

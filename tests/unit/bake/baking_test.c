@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
+#include "tests/support/faces.h"
 
 static ARRAY(Vec3) corners;
 static Level *level;

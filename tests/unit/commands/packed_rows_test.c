@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "commands/rpc.h"
 #include "protocol/bounds.h"
+#include "tests/support/faces.h"
 #include "wire/message.h"
 #include "wire/reader.h"
 

@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "commands/table.h"
+#include "tests/support/faces.h"
 
 static Service service;
 static Writer answer;

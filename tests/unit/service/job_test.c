@@ -7,6 +7,7 @@
 #include "bake/bake.h"
 #include "commands/table.h"
 #include "service/reload.h"
+#include "tests/support/faces.h"
 
 static Service service;
 static double clock_ms;

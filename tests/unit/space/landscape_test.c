@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "space/file/level_file.h"
 #include "space/raycast.h"
+#include "tests/support/faces.h"
 #include "tests/support/hostile.h"
 #include "tests/support/level_files.h"
 #include "tests/support/places.h"

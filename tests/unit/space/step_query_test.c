@@ -8,6 +8,7 @@
 #include "geometry/disc.h"
 #include "space/grid/scan_avx2.h"
 #include "space/grid/step_query.h"
+#include "tests/support/faces.h"
 
 static Vec3 near(Random *random, Vec3 centre, Vec3 spread)
 {
@@ -70,23 +71,51 @@ static StepQuery any_pace(Random *random, const Space *space)
     return pace_to(random, space, vec3_lerp(floor->a, edge, random_between(random, 0, 1.1)));
 }
 
+typedef struct {
+    const StepQuery *query;
+    StepHit hit;
+} Truth;
+
+static bool is_out_of_the_way(void *context, const Triangle *face)
+{
+    const Sweep *sweep = &((Truth *)context)->query->sweep;
+    Section section;
+    return sweep_misses_plane(sweep, face) ||
+           !section_of_triangle_portably(&section, face, sweep) ||
+           !section_touches(&section, sweep);
+}
+
+static bool note_floor(void *context, const Triangle *face)
+{
+    Truth *truth = context;
+    double height;
+    if (triangle_height_at(face, truth->query->end, &height) && height >= truth->query->lowest &&
+        height <= truth->query->sweep.low && height > truth->hit.height)
+        truth->hit = (StepHit){height, face->surface, face->flags};
+    return true;
+}
+
+static bool visit_every_face(const Space *space, FieldSplit split, SpaceVisitor *visit,
+                             Truth *truth)
+{
+    for (size_t i = 0; i < space->triangles.count; i++)
+        if (!visit(truth, &space->triangles.items[i]))
+            return false;
+    for (const Field *field = space->fields.items;
+         field < space->fields.items + space->fields.count; field++)
+        if (!field_scan(field, &field->bounds, split, visit, truth, &(long){LONG_MAX}))
+            return false;
+    return true;
+}
+
+/* Either split of a heightmap is in the way, and the lower one is the floor. */
 static StepHit judge_by_every_face(const StepQuery *query)
 {
-    StepHit hit = {.height = -INFINITY};
-    for (size_t i = 0; i < space_face_count(query->space); i++) {
-        Triangle face = space_face(query->space, i);
-        const Triangle *triangle = &face;
-        Section section;
-        double height;
-        if (!sweep_misses_plane(&query->sweep, triangle) &&
-            section_of_triangle_portably(&section, triangle, &query->sweep) &&
-            section_touches(&section, &query->sweep))
-            return STEP_BLOCKED;
-        if (triangle_height_at(triangle, query->end, &height) && height >= query->lowest &&
-            height <= query->sweep.low && height > hit.height)
-            hit = (StepHit){height, face.surface, face.flags};
-    }
-    return hit;
+    Truth truth = {query, NO_STEP_HIT};
+    if (!visit_every_face(query->space, SPLIT_BOTH, is_out_of_the_way, &truth))
+        return STEP_BLOCKED;
+    visit_every_face(query->space, SPLIT_LOWER, note_floor, &truth);
+    return truth.hit;
 }
 
 #ifdef HAS_AVX2

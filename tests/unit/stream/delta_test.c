@@ -4,6 +4,7 @@
 #include "bake/bake.h"
 #include "base/random.h"
 #include "commands/rpc.h"
+#include "tests/support/faces.h"
 #include "tests/support/viewer.h"
 
 #define TICKS 200

@@ -5,6 +5,7 @@
 
 #include "bake/bake.h"
 #include "base/random.h"
+#include "tests/support/faces.h"
 #include "world/world.h"
 
 #define BODIES 120
