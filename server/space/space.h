@@ -8,8 +8,6 @@
 #include "space/height_field.h"
 #include "space/surface.h"
 
-/* No coordinate of geometry or of a position is larger, in metres. */
-#define MAX_COORDINATE 1e6
 #define MAX_TRIANGLES 20000000
 
 typedef struct {

@@ -4,7 +4,7 @@
 #ifndef FOOTING_WORLD_ROWS_PREFETCH_H
 #define FOOTING_WORLD_ROWS_PREFETCH_H
 
-#include "space/grid/scan_avx2.h"
+#include "space/scan_avx2.h"
 #include "world/claim/fast_claim.h"
 
 /* Rows between two stages: they take longer than a read from memory. */

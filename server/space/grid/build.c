@@ -5,7 +5,6 @@
 #include "base/array.h"
 #include "geometry/polygon.h"
 #include "space/grid/layout.h"
-#include "space/space.h"
 
 /* In metres. In a smaller cell, nearly all that it listed would be in its margin. */
 #define SMALLEST_CELL 1.0

@@ -1,6 +1,6 @@
 /* What a grid's cell holds round each of its floors, in a form that settles an ordinary step with
  * no search. A cached floor only narrows down which triangles get the exact tests, so it changes no
- * result. FloorCache are worked out from the grid and never stored. Their space owns them. */
+ * result. The cache is worked out from the grid, and never stored. Its space owns it. */
 #ifndef FOOTING_SPACE_GRID_FLOOR_CACHE_H
 #define FOOTING_SPACE_GRID_FLOOR_CACHE_H
 

@@ -8,6 +8,9 @@
 #include "base/error.h"
 #include "geometry/triangle.h"
 
+/* No coordinate of geometry or of a position is larger, in metres. */
+#define MAX_COORDINATE 1e6
+
 /* Raised whenever the stored bytes change meaning. A file with another layout rebuilds its grid. */
 #define GRID_LAYOUT 1
 

@@ -3,7 +3,7 @@
 #ifndef FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 #define FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 
-#include "space/grid/step_query.h"
+#include "space/step_query.h"
 #include "world/claim/claim.h"
 
 /* The point by which a claim's cursor is found. */

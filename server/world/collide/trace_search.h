@@ -4,7 +4,7 @@
 #ifndef FOOTING_WORLD_COLLIDE_TRACE_SEARCH_H
 #define FOOTING_WORLD_COLLIDE_TRACE_SEARCH_H
 
-#include "space/grid/scan_avx2.h"
+#include "space/scan_avx2.h"
 #include "world/collide/trace.h"
 #include "world/collide/trace_frames.h"
 

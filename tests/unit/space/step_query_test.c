@@ -6,8 +6,8 @@
 
 #include "base/random.h"
 #include "geometry/disc.h"
-#include "space/grid/scan_avx2.h"
-#include "space/grid/step_query.h"
+#include "space/scan_avx2.h"
+#include "space/step_query.h"
 #include "tests/support/faces.h"
 
 static Vec3 near(Random *random, Vec3 centre, Vec3 spread)

@@ -1,4 +1,4 @@
-#include "space/grid/step_query.h"
+#include "space/step_query.h"
 
 /* What a query that no cached floor holds may spend, in the units of space_scan. */
 #define SCAN_WORK 1500

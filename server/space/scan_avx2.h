@@ -1,8 +1,8 @@
 /* A quicker form of space_scan_triangles, for the usual box: one that a single cell of the first
  * tile holds. It lists the triangles before any is visited, and drops most by a test that has no
  * branch. It costs the same work. A list lives on the stack, and borrows from its space. */
-#ifndef FOOTING_SPACE_GRID_SCAN_AVX2_H
-#define FOOTING_SPACE_GRID_SCAN_AVX2_H
+#ifndef FOOTING_SPACE_SCAN_AVX2_H
+#define FOOTING_SPACE_SCAN_AVX2_H
 
 #include "geometry/section.h"
 #include "space/grid/box_test.h"

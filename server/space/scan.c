@@ -1,5 +1,5 @@
 /* Walks a space's grid for the triangles near a box. */
-#include "space/grid/scan_avx2.h"
+#include "space/scan_avx2.h"
 
 typedef struct {
     const Space *space;

@@ -1,8 +1,8 @@
 /* The way from the end of a step to its cached floor. Each link of it is a cache miss, so it is
  * followed in stages, and each stage starts to load what the next one reads. A cursor only borrows.
  */
-#ifndef FOOTING_SPACE_GRID_FLOOR_CACHE_AVX2_H
-#define FOOTING_SPACE_GRID_FLOOR_CACHE_AVX2_H
+#ifndef FOOTING_SPACE_FLOOR_CURSOR_H
+#define FOOTING_SPACE_FLOOR_CURSOR_H
 
 #include "geometry/section.h"
 #include "space/grid/box_test.h"

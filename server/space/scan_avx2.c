@@ -1,4 +1,4 @@
-#include "space/grid/scan_avx2.h"
+#include "space/scan_avx2.h"
 
 /* A cell seldom has more under one storey's ceiling. */
 #define LOADED_BLOCKS 6

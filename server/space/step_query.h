@@ -1,10 +1,10 @@
 /* The two questions of an ordinary step: whether anything touches the swept cylinder, and which
  * face is under its end. Only faces that block movement count. */
-#ifndef FOOTING_SPACE_GRID_STEP_QUERY_H
-#define FOOTING_SPACE_GRID_STEP_QUERY_H
+#ifndef FOOTING_SPACE_STEP_QUERY_H
+#define FOOTING_SPACE_STEP_QUERY_H
 
 #include "geometry/section.h"
-#include "space/grid/floor_cache_avx2.h"
+#include "space/floor_cursor.h"
 
 typedef struct {
     const Space *space;
