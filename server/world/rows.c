@@ -29,33 +29,31 @@ INLINE Verdict screen(World *world, const Body *body, const Row *row)
     return is_known ? VERDICT_ACCEPTED : VERDICT_INVALID;
 }
 
-/* Rows that were held up saw an older world than `lag_ms` allows. Those that keep coming make up
- * for that at half the clock's pace. */
-INLINE double earliest_seen(const Draft *draft, double dt_ms, double patience_ms)
+INLINE RowTime row_time(const World *world, const Body *body, double dt_ms)
 {
-    const Movement *move = &draft->move;
-    double now_ms = draft->world->now_ms, prompt_ms = now_ms - draft->body->lag_ms;
-    double next_ms = move->earliest_ms + dt_ms + lesser(now_ms - move->budget.filled_ms, dt_ms) / 2;
-    return greater(greater(lesser(next_ms, prompt_ms), prompt_ms - patience_ms), move->earliest_ms);
+    const Movement *move = &body->move;
+    double now_ms = world->now_ms, patience_ms = world_patience(world, body->profile);
+    double bank_ms = budget_time(&move->budget, patience_ms, now_ms),
+           granted_ms = lesser(dt_ms, bank_ms);
+    /* Rows that were held up saw an older world than `lag_ms` allows. Those that keep coming make
+     * up for that at half the clock's pace. */
+    double prompt_ms = now_ms - body->lag_ms,
+           next_ms = move->earliest_ms + dt_ms + lesser(now_ms - move->budget.filled_ms, dt_ms) / 2;
+    return (RowTime){
+        granted_ms, granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0, bank_ms - granted_ms,
+        greater(clamp(next_ms, prompt_ms - patience_ms, prompt_ms), move->earliest_ms)};
 }
 
 INLINE void begin_row(Draft *draft, const World *world, const Body *body, const Row *row)
 {
+    RowTime time = row_time(world, body, row->dt_ms);
     draft_begin(draft, world, body);
-    Movement *move = &draft->move;
-    if (UNLIKELY(move->dropped))
+    if (UNLIKELY(body->move.dropped))
         place_undo_drop(draft);
-    double patience_ms = world_patience(world, body->profile);
-    move->earliest_ms = earliest_seen(draft, row->dt_ms, patience_ms);
-    double granted_ms = budget_take_time(&move->budget, patience_ms, world->now_ms, row->dt_ms);
-    move->coasting = false;
-    /* Time spent standing isn't owed to the air, however long ago the last row was. */
-    move->air_clock = move->stance == STANCE_AIR
-                          ? lesser(move->air_clock + granted_ms * CLOCK_DRIFT, world->now_ms)
-                          : world->now_ms;
+    movement_spend_time(&draft->move, &time, world->now_ms);
     draft->vector = row->vector;
-    draft->seconds = granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0;
-    draft->short_of_time = granted_ms < row->dt_ms - 1e-6;
+    draft->seconds = time.seconds;
+    draft->short_of_time = time.granted_ms < row->dt_ms - 1e-6;
     if (UNLIKELY(draft->has_impulse))
         draft->impulse_is_due = row->seq >= draft->impulse.from_seq;
 }
@@ -115,11 +113,21 @@ static bool judge_in_full(Draft *draft, const Row *row, RowKind kind)
     return move->drifted ? judge_after_drift(draft, row, kind) : judge(draft, row, kind);
 }
 
-INLINE bool may_be_fast(const Draft *draft, const Row *row)
+/* `clear` is what lies under a claim whose way is known to be clear, or NULL. */
+static Verdict judge_and_commit(World *world, Body *body, const Row *row, RowKind kind,
+                                const StepHit *clear)
 {
-    const Movement *move = &draft->move;
-    return draft->world->has_fast_claims && row->parent == move->frame->id &&
-           !(move->lost | move->drifted) && move->sighting.vehicle == 0;
+    Draft draft;
+    world_pause(world);
+    begin_row(&draft, world, body, row);
+    if (!(clear && fast_claim_judge(&draft, *clear)) && !judge_in_full(&draft, row, kind)) {
+        shove_catch_up(world, body);
+        return VERDICT_STALE;
+    }
+    for (int i = 0; i < draft.push_count; i++)
+        object_take_push(world, &draft.pushes[i], body->id);
+    body_commit(world, body, &draft);
+    return draft.verdict;
 }
 
 INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCursor *cursor,
@@ -137,20 +145,15 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCurs
     }
     if (UNLIKELY(body->changes))
         body_take_changes(world, body, row->seq);
-    Draft draft;
-    begin_row(&draft, world, body, row);
-    if (kind != ROW_CLAIM || !may_be_fast(&draft, row) ||
-        !fast_claim_accepts(&draft, cursor, ask)) {
-        world_pause(world);
-        if (!judge_in_full(&draft, row, kind)) {
-            shove_catch_up(world, body);
-            return VERDICT_STALE;
-        }
-        for (int i = 0; i < draft.push_count; i++)
-            object_take_push(world, &draft.pushes[i], body->id);
-    }
-    body_commit(world, body, &draft);
-    return draft.verdict;
+    StepHit hit;
+    if (kind == ROW_WALK || !fast_claim_is_clear(world, body, row, cursor, ask, &hit))
+        return judge_and_commit(world, body, row, kind, NULL);
+    PlainStep step = {.time = row_time(world, body, row->dt_ms), .to = row->vector};
+    if (UNLIKELY(!fast_claim_is_step(world, body, hit, &step)))
+        return judge_and_commit(world, body, row, kind,
+                                &(StepHit){hit.height, hit.surface, hit.flags});
+    body_commit_step(world, body, &step);
+    return VERDICT_ACCEPTED;
 }
 
 INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor *cursor,

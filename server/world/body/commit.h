@@ -48,6 +48,34 @@ INLINE void body_commit(World *world, Body *body, Draft *draft)
         commit_announce(world, body, draft, &before);
 }
 
+/* A claim that was a step from a floor to the same floor, with nothing to tell of. */
+typedef struct {
+    RowTime time;
+    Vec3 to;
+    double floor;   /* its height there */
+    double reserve; /* what is left of the distance allowed */
+} PlainStep;
+
+/* Stores what a draft of that step would hold. Making and copying one would add a quarter to the
+ * cost of the usual claim. */
+INLINE void body_commit_step(World *world, Body *body, const PlainStep *step)
+{
+    Movement *move = &body->move;
+    Vec3 moved = vec3_sub(step->to, move->feet);
+    double seconds = step->time.seconds;
+    movement_spend_time(move, &step->time, world->now_ms);
+    fall_bound_spend(&move->fall_bound, body->profile, seconds, -moved.y, true);
+    move->budget.reserve = step->reserve;
+    move->velocity = vec2_at(vec2_scale(vec2_of(moved), 1 / greater(seconds, 1e-3)), 0);
+    move->arc = arc_launch(body->profile, step->floor);
+    move->known = fabs(moved.x) + fabs(moved.y) + fabs(moved.z) > 0 ? KNOWN_NOTHING : KNOWN_IDLE;
+    move->feet = step->to;
+    move->claimed = true;
+    move->on_body = false;
+    body->touching = 0;
+    body_refile(world, body);
+}
+
 /* Has it take up a place that it may be given, so that nobody else is given it too. Nobody is told,
  * so the caller must put it back. */
 void body_reserve_place(World *world, Body *body, Vec3 feet);

@@ -180,7 +180,7 @@ static bool is_deflected(const Hop *hop, const Flight *flight)
            support_snags(hop->trace, profile, footing_at(hop->to));
 }
 
-Flight flight_search(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
+Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
 {
     const Arc *arc = &draft->move.arc;
     Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};

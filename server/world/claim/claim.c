@@ -1,12 +1,9 @@
 #include "world/claim/claim.h"
 
 #include "world/body/impulse.h"
-#include "world/claim/foot_rule.h"
 #include "world/claim/speed_rule.h"
 #include "world/claim/sweep.h"
 #include "world/move/push.h"
-
-const HeightRule FOOT_RULE = {foot_limit, foot_judge, foot_follow, foot_steer, foot_restrain};
 
 void claim_blame(Claim *claim, Rule rule, double excess)
 {
@@ -22,7 +19,7 @@ void claim_blame(Claim *claim, Rule rule, double excess)
 }
 
 /* Draws the goal in to what the budgets allow. */
-INLINE void begin(Claim *claim, Draft *draft, const HeightRule *height_rule)
+static void begin(Claim *claim, Draft *draft, const HeightRule *height_rule)
 {
     claim->draft = draft;
     claim->height_rule = height_rule;
@@ -76,10 +73,10 @@ static bool way_is_clear(Claim *claim, Ground *axis)
     return false;
 }
 
-INLINE bool height_stands(Claim *claim, const HeightRule *height_rule, const Ground *axis)
+static bool height_stands(Claim *claim, const Ground *axis)
 {
     claim->on_floor = axis->centre_is_floor;
-    height_rule->judge(claim, axis);
+    claim->height_rule->judge(claim, axis);
     if (claim->flight.excess > 0 && claim->verdict == VERDICT_ACCEPTED)
         claim_blame(claim, RULE_HEIGHT, claim->flight.excess);
     return claim->verdict == VERDICT_ACCEPTED;
@@ -92,11 +89,11 @@ bool claim_judge(Claim *claim, Draft *draft, const HeightRule *height_rule)
     draft->contact = 0;
     if (draft->world->near_objects.count > 0 && claim->verdict == VERDICT_ACCEPTED) {
         draft->contact = push_ahead(draft, vec2_of(vec3_sub(claim->goal, draft->move.feet)),
-                                    draft->profile->settings.speed * SPEED_SLACK * draft->seconds);
+                                    budget_stride(draft->profile, draft->seconds));
         claim->trace.push_count = draft->push_count;
     }
     Ground axis;
-    bool stands = way_is_clear(claim, &axis) && height_stands(claim, height_rule, &axis);
+    bool stands = way_is_clear(claim, &axis) && height_stands(claim, &axis);
     draft->spent += ROW_WORK - claim->trace.work;
     return stands;
 }
@@ -115,14 +112,14 @@ static bool push_is_blocked(Claim *claim, const Impulse *impulse)
     return !probe_has_room(&claim->trace, profile, ahead, &claim->obstacle);
 }
 
-INLINE void accept(Claim *claim, const HeightRule *height_rule)
+void claim_accept(Claim *claim)
 {
     Draft *draft = claim->draft;
     Movement *move = &draft->move;
     const Support *support = &claim->flight.support;
     Vec3 moved = vec3_sub(claim->goal, move->feet);
     bool grounded = support->kind == SUPPORT_FIRM;
-    height_rule->follow(claim, moved.y);
+    claim->height_rule->follow(claim, moved.y);
     move->velocity =
         vec2_at(vec2_scale(vec2_of(moved), 1 / greater(draft->seconds, 1e-3)), move->velocity.y);
     move->arc = claim->flight.arc;
@@ -138,11 +135,6 @@ INLINE void accept(Claim *claim, const HeightRule *height_rule)
         impulse->lift = claim->flight.lifted ? 0 : impulse->lift;
         impulse_follow(draft, moved, push_is_blocked(claim, impulse));
     }
-}
-
-void claim_accept(Claim *claim)
-{
-    accept(claim, claim->height_rule);
 }
 
 void claim_row(Draft *draft, const HeightRule *height_rule)
@@ -161,10 +153,10 @@ bool claim_clear_way(Draft *draft, const Ground *axis)
     /* claim_row has the way to pay for too, so a dear row, which might reach the cap, is left to
      * it. */
     claim.trace.work /= 8;
-    if (claim.verdict != VERDICT_ACCEPTED || !height_stands(&claim, &FOOT_RULE, axis) ||
+    if (claim.verdict != VERDICT_ACCEPTED || !height_stands(&claim, axis) ||
         trace_spent(&claim.trace))
         return false;
     draft->contact = 0;
-    accept(&claim, &FOOT_RULE);
+    claim_accept(&claim);
     return true;
 }

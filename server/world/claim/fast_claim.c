@@ -1,6 +1,7 @@
 #include "world/claim/fast_claim.h"
 
 #include "geometry/simd.h"
+#include "world/claim/claim.h"
 #include "world/collide/trace_frames.h"
 
 typedef struct {
@@ -52,31 +53,39 @@ static bool passes_bodies(Passing *passing, const Box *box)
     return true;
 }
 
-bool fast_claim_meets_nobody(const Draft *draft)
+bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row)
 {
-    const World *world = draft->world;
-    Sweep core = fast_claim_core(draft->profile, vec2_of(draft->move.feet), draft->vector);
+    Sweep core = fast_claim_core(body, row->vector);
     Box box = sweep_bounds(&core);
-    Passing passing = {.world = world, .body = draft->body, .core = &core};
+    Passing passing = {.world = world, .body = body, .core = &core};
     return (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
-           (!draft->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
+           (!body->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }
 
-bool fast_claim_is_far_from_frames(const Draft *draft)
+bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row)
 {
-    const Movement *move = &draft->move;
+    const Movement *move = &body->move;
     if (move->surface >> 32 != move->frame->number)
         return false;
     if (frame_is_shut_in(move->frame))
         return true;
-    const BodySettings *settings = &draft->profile->settings;
-    Sweep core = fast_claim_core(draft->profile, vec2_of(move->feet), draft->vector);
+    const BodySettings *settings = &body->profile->settings;
+    Sweep core = fast_claim_core(body, row->vector);
     Box wide = box_grown(sweep_bounds(&core), greater(settings->height, settings->radius));
-    return frames_are_away(draft->world, move->frame, &wide);
+    return frames_are_away(world, move->frame, &wide);
 }
 
-bool fast_claim_flies_alone(const Draft *draft)
+bool fast_claim_judge(Draft *draft, StepHit hit)
 {
-    return !draft->move.frame->parent &&
-           !vehicle_moving_near(draft->world, draft->move.feet, draft->world->now_ms - HISTORY_MS);
+    const World *world = draft->world;
+    const Movement *move = &draft->move;
+    bool is_floor = hit.flags & FACE_FLOOR;
+    Ground axis = {.centre = hit.height,
+                   .centre_is_floor = is_floor,
+                   .surface = is_floor ? surface_ref(move->frame, hit.surface) : 0};
+    /* A flight may leave its frame, or end on a deck that its player sees late. */
+    if (!is_floor &&
+        (move->frame->parent || vehicle_moving_near(world, move->feet, world->now_ms - HISTORY_MS)))
+        return false;
+    return draft->in_the_open = claim_clear_way(draft, &axis);
 }

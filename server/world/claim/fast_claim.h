@@ -1,10 +1,10 @@
 /* Most claims are short steps on open floor. For these, a cached list of nearby faces says that the
- * way is clear and what is underfoot. The rules and the commit are those of any other claim. */
+ * way is clear and what is underfoot. Tests hold the outcome to that of the full search. */
 #ifndef FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 #define FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 
 #include "space/step_query.h"
-#include "world/claim/claim.h"
+#include "world/body/commit.h"
 
 /* The point by which a claim's cursor is found. */
 static inline Vec3 fast_claim_lowest(const Profile *profile, Vec3 to)
@@ -17,71 +17,73 @@ static inline bool fast_claim_is_idle(const Movement *move, Vec3 to)
     return move->known == KNOWN_IDLE && vec3_equal(to, move->feet);
 }
 
-INLINE Sweep fast_claim_core(const Profile *profile, Vec2 from, Vec3 to)
+INLINE Sweep fast_claim_core(const Body *body, Vec3 to)
 {
+    const Profile *profile = body->profile;
+    Vec2 from = vec2_of(body->move.feet);
     return (Sweep){from, vec2_sub(vec2_of(to), from), profile->core, to.y + profile->knee,
                    to.y + profile->head};
 }
 
 /* Whether no object is even near, and no body that would count is in the way. */
-bool fast_claim_meets_nobody(const Draft *draft);
+bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row);
 /* Whether it is on its frame's own ground, with no other frame or doorway near. */
-bool fast_claim_is_far_from_frames(const Draft *draft);
-/* Whether a flight that ends there can concern no other frame. */
-bool fast_claim_flies_alone(const Draft *draft);
+bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row);
+/* Has the rules accept a claim whose way is clear and over `hit`, or leaves the draft as it was. */
+bool fast_claim_judge(Draft *draft, StepHit hit);
 
-/* Whether the full search would test its way as one piece, on foot. */
-INLINE bool fast_claim_is_short(const Draft *draft, Vec3 step)
+/* Whether the full search would test its way as one piece, on foot and in its own frame. */
+INLINE bool fast_claim_is_short(const Body *body, const Row *row)
 {
-    const Profile *profile = draft->profile;
-    return draft->move.stance != STANCE_WALKWAY && !profile->settings.fly &&
-           fabs(step.y) <= profile->piece_rise &&
+    const Profile *profile = body->profile;
+    const Movement *move = &body->move;
+    Vec3 step = vec3_sub(row->vector, move->feet);
+    return row->parent == move->frame->id && move->stance != STANCE_WALKWAY &&
+           !(move->lost | move->drifted | move->dropped | profile->settings.fly) &&
+           move->sighting.vehicle == 0 && fabs(step.y) <= profile->piece_rise &&
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
-/* Whether the way is clear, and a face under it is an ordinary one that it hasn't sunk into. */
-INLINE bool fast_claim_is_plain(const Draft *draft, StepHit hit)
+/* Whether the way is clear, and `*hit` under it an ordinary face that it hasn't sunk into, or none.
+ * `cursor` was found for this claim, perhaps while the body was elsewhere. */
+INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row *row,
+                                const FloorCursor *cursor, StepQueryMethod *ask, StepHit *hit)
 {
-    return hit.height <= draft->vector.y + draft->profile->sunk &&
-           !(hit.flags & (FACE_WALKWAY | FACE_OUTER)) &&
-           (hit.flags >> FACE_OWNER_SHIFT == 0 ||
-            face_stops(draft->world->level, hit.flags, draft->profile));
+    const Profile *profile = body->profile;
+    const Movement *move = &body->move;
+    Vec3 to = row->vector;
+    if (!world->has_fast_claims || !fast_claim_is_short(body, row) ||
+        (world->near_frames.count > 0 && !fast_claim_is_far_from_frames(world, body, row)))
+        return false;
+    if (fast_claim_is_idle(move, to))
+        *hit = (StepHit){.height = move->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
+    else
+        *hit = ask(&(StepQuery){move->frame->space, fast_claim_core(body, to), vec2_of(to),
+                                fast_claim_lowest(profile, to).y},
+                   cursor);
+    return hit->height <= to.y + profile->sunk && !(hit->flags & (FACE_WALKWAY | FACE_OUTER)) &&
+           (hit->flags >> FACE_OWNER_SHIFT == 0 || face_stops(world->level, hit->flags, profile)) &&
+           ((world->near_objects.count == 0 && !profile->settings.claims_hit_bodies) ||
+            fast_claim_meets_nobody(world, body, row));
 }
 
-/* Accepts the claim, or leaves the draft to the full search. `cursor` was found for this claim,
- * perhaps while the body was elsewhere. */
-INLINE bool fast_claim_accepts(Draft *draft, const FloorCursor *cursor, StepQueryMethod *ask)
+/* Whether such a claim is a step that is within every bound before any is worked out. */
+INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit, PlainStep *step)
 {
-    const World *world = draft->world;
-    const Profile *profile = draft->profile;
-    Movement *move = &draft->move;
-    Vec3 to = draft->vector;
-    bool has_frames = world->near_frames.count > 0, stays = vec3_equal(to, move->feet);
-    if (!fast_claim_is_short(draft, vec3_sub(to, move->feet)) ||
-        (has_frames && !fast_claim_is_far_from_frames(draft)))
-        return false;
-    StepHit hit = {.height = move->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
-    if (!(stays && move->known == KNOWN_IDLE))
-        hit =
-            ask(&(StepQuery){move->frame->space, fast_claim_core(profile, vec2_of(move->feet), to),
-                             vec2_of(to), fast_claim_lowest(profile, to).y},
-                cursor);
-    bool is_floor = hit.flags & FACE_FLOOR;
-    if (!fast_claim_is_plain(draft, hit) ||
-        ((world->near_objects.count > 0 || profile->settings.claims_hit_bodies) &&
-         !fast_claim_meets_nobody(draft)) ||
-        (has_frames && !is_floor && !fast_claim_flies_alone(draft)))
-        return false;
-    Ground axis;
-    axis.centre = hit.height;
-    axis.centre_is_floor = is_floor;
-    axis.surface = is_floor ? surface_ref(move->frame, hit.surface) : 0;
-    if (!claim_clear_way(draft, &axis))
-        return false;
-    if (stays && is_floor && move->stance == STANCE_GROUND && move->arc.base == hit.height)
-        move->known = KNOWN_IDLE;
-    draft->in_the_open = true;
-    return true;
+    const Profile *profile = body->profile;
+    const Movement *move = &body->move;
+    const Arc *arc = &move->arc;
+    Vec3 moved = vec3_sub(step->to, move->feet);
+    step->floor = hit.height;
+    step->reserve =
+        budget_distance(&move->budget, profile, step->time.seconds) - vec2_length(vec2_of(moved));
+    return (hit.flags & FACE_FLOOR) && move->stance == STANCE_GROUND && step->reserve >= 0 &&
+           !body->impulse && move->momentum.seconds + move->surplus == 0 &&
+           -moved.y <= move->fall_bound.reserve && arc->shortest + step->time.seconds <= 0 &&
+           arc->speed <= profile->settings.jump_speed &&
+           step->to.y < lesser(arc->base, arc->cap - profile->climb) + profile->landing &&
+           (hit.surface == 0 || surface_ref(move->frame, hit.surface) == move->surface) &&
+           world->near_sensors.count == 0;
 }
 
 #endif

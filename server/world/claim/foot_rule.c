@@ -1,4 +1,5 @@
-#include "world/claim/foot_rule.h"
+/* The height rule of a body on the ground and in the air. */
+#include "world/claim/claim.h"
 
 /* An engine that sticks to the ground can be pulled down a steep face at this speed, in m/s. */
 #define STICK_SPEED 30
@@ -6,7 +7,7 @@
 /* A landing between two rows is told of when the body rises or stands, or after this long. */
 #define BOUNCE_WAIT_MS 600
 
-void foot_limit_leap(Claim *claim)
+static void limit(Claim *claim)
 {
     const Profile *profile = claim->draft->profile;
     const Movement *move = &claim->draft->move;
@@ -32,6 +33,13 @@ void foot_limit_leap(Claim *claim)
         claim_blame(claim, RULE_HEIGHT, -drop - highest);
         claim->goal.y = move->feet.y + highest;
     }
+}
+
+static void judge(Claim *claim, const Ground *axis)
+{
+    const Impulse *impulse = draft_impulse(claim->draft);
+    claim->flight =
+        flight_judge(&claim->trace, claim->draft, claim->goal, axis, impulse ? impulse->lift : 0);
 }
 
 /* Nobody knows when the client felt a downward push, so it counts from the row that shows it. */
@@ -74,7 +82,8 @@ static double follow_bounce(Draft *draft, double touched, double climb)
     return speed;
 }
 
-double foot_follow_flight(Claim *claim, double climb)
+/* Gives the speed of a landing that is to be told of now, or 0. */
+static double follow_flight(Claim *claim, double climb)
 {
     Draft *draft = claim->draft;
     const Profile *profile = draft->profile;
@@ -101,7 +110,7 @@ double foot_follow_flight(Claim *claim, double climb)
 }
 
 /* It starts with the claim's own upward speed, as far as the arc allows. */
-void foot_steer(const Claim *claim, Mover *mover)
+static void steer(const Claim *claim, Mover *mover)
 {
     const Draft *draft = claim->draft;
     const Profile *profile = draft->profile;
@@ -124,7 +133,7 @@ void foot_steer(const Claim *claim, Mover *mover)
 }
 
 /* Keeps a flight that goes on under its arc, where a client that carries on from it stays. */
-void foot_restrain(const Claim *claim, Mover *mover)
+static void restrain(const Claim *claim, Mover *mover)
 {
     const Draft *draft = claim->draft;
     if (mover->grounded || mover->launched || draft->move.stance != STANCE_AIR)
@@ -138,3 +147,10 @@ void foot_restrain(const Claim *claim, Mover *mover)
     if (above > 0)
         mover_drop(mover, above);
 }
+
+static void follow(Claim *claim, double climb)
+{
+    claim->draft->impact = follow_flight(claim, climb);
+}
+
+const HeightRule FOOT_RULE = {limit, judge, follow, steer, restrain};

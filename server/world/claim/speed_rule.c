@@ -105,12 +105,11 @@ static Vec2 beyond_slide(Claim *claim, Vec2 step, Vec2 rest)
     return vec2_sub(rest, vec2_scale(downhill, slid));
 }
 
-void speed_limit_given(Claim *claim)
+static void limit_given(Claim *claim)
 {
     Draft *draft = claim->draft;
     const Movement *move = &draft->move;
-    double more = more_of(draft),
-           stride = draft->profile->settings.speed * SPEED_SLACK * draft->seconds + more;
+    double more = more_of(draft), stride = budget_stride(draft->profile, draft->seconds) + more;
     Vec2 step = vec2_of(vec3_sub(claim->goal, move->feet)), rest = step;
     if (move->momentum.seconds > 0 || draft_impulse(draft)) {
         Pushes pushes = pushes_of(draft);
@@ -130,6 +129,16 @@ void speed_limit_given(Claim *claim)
     claim->goal = vec3_add(
         move->feet, vec2_at(step, (claim->goal.y - move->feet.y) * lesser(run / claim->run, 1)));
     claim->run = run;
+}
+
+void speed_limit(Claim *claim)
+{
+    const Draft *draft = claim->draft;
+    claim->own = claim->run = vec2_length(vec2_of(vec3_sub(claim->goal, draft->move.feet)));
+    claim->distance = budget_distance(&draft->move.budget, draft->profile, draft->seconds);
+    claim->slide = vec2(0, 0);
+    if (claim->run > budget_stride(draft->profile, draft->seconds))
+        limit_given(claim);
 }
 
 /* The speed that a slope gave stays the body's, as far as its fall can have paid for it. */
@@ -172,8 +181,9 @@ static bool is_on_hillside(Claim *claim)
     return below.centre_is_floor && below.grade > HILLSIDE_GRADE;
 }
 
-void speed_follow_given(Claim *claim, bool has_landed)
+void speed_follow(Claim *claim, bool has_landed)
 {
+    claim->draft->move.budget.reserve = greater(claim->distance - claim->own, 0);
     Momentum *momentum = &claim->draft->move.momentum;
     double surplus = claim->draft->profile->surplus;
     speed_fade(claim->draft);

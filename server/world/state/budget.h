@@ -19,14 +19,21 @@ static inline Budget budget_full(const Profile *profile, double now_ms)
     return (Budget){profile->settings.bank_ms, now_ms, profile->reserve};
 }
 
-/* Takes a row's time from a bank that holds up to `limit_ms`, or what is left, and gives it. */
-static inline double budget_take_time(Budget *budget, double limit_ms, double now_ms, double dt_ms)
+/* What is in a bank that holds up to `limit_ms`. */
+static inline double budget_time(const Budget *budget, double limit_ms, double now_ms)
 {
-    double bank = lesser(budget->bank_ms + (now_ms - budget->filled_ms) * CLOCK_DRIFT, limit_ms);
-    double granted = lesser(dt_ms, bank);
-    budget->bank_ms = bank - granted;
-    budget->filled_ms = now_ms;
-    return granted;
+    return lesser(budget->bank_ms + (now_ms - budget->filled_ms) * CLOCK_DRIFT, limit_ms);
+}
+
+/* The metres across that a row's time pays for, and those with the reserve. */
+static inline double budget_stride(const Profile *profile, double seconds)
+{
+    return profile->settings.speed * SPEED_SLACK * seconds;
+}
+
+static inline double budget_distance(const Budget *budget, const Profile *profile, double seconds)
+{
+    return lesser(budget->reserve, profile->reserve) + budget_stride(profile, seconds);
 }
 
 #endif

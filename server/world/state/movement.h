@@ -5,7 +5,7 @@
 
 #include "world/state/air_bounds.h"
 #include "world/state/budget.h"
-#include "world/state/event.h"
+#include "world/state/views.h"
 
 /* What its last row found out about where it stands, which spares the next one from looking. */
 typedef enum {
@@ -74,6 +74,24 @@ typedef struct {
         };
     };
 } Movement;
+
+/* What a row's time comes to. It is spent whatever the verdict. */
+typedef struct {
+    double granted_ms, seconds;  /* what the bank had of it */
+    double bank_ms, earliest_ms; /* afterwards */
+} RowTime;
+
+INLINE void movement_spend_time(Movement *move, const RowTime *time, double now_ms)
+{
+    move->budget.bank_ms = time->bank_ms;
+    move->budget.filled_ms = now_ms;
+    move->earliest_ms = time->earliest_ms;
+    move->coasting = false;
+    /* Time spent standing isn't owed to the air, however long ago the last row was. */
+    move->air_clock = move->stance == STANCE_AIR
+                          ? lesser(move->air_clock + time->granted_ms * CLOCK_DRIFT, now_ms)
+                          : now_ms;
+}
 
 static inline Vec2 momentum_velocity(const Momentum *momentum)
 {
