@@ -145,12 +145,21 @@ static const char *judge(const Tree *tree, const char *file, const char *operand
                : judge_outside(tree, file, header);
 }
 
+/* In the pure layers, a folder within a layer needs a row of its own. */
+static bool is_in_the_table(const Tree *tree, const char *file)
+{
+    int layer = layer_of(tree, file);
+    return layer != NO_LAYER &&
+           (layer < layer_of(tree, HIGHEST_PURE_LAYER) || is_within(file, "protocol") ||
+            !strchr(file + strlen(tree->layers[layer]) + 1, '/'));
+}
+
 static void check_file(const Tree *tree, const char *path)
 {
     const char *file = path + strlen(tree->root) + 1, *extension = strrchr(file, '.');
     if (!extension || !strstr(".c.h.inc.def", extension) || is_within(file, EXAMPLES))
         return;
-    if (layer_of(tree, file) == NO_LAYER && !is_within(file, CLIENT)) {
+    if (!is_in_the_table(tree, file) && !is_within(file, CLIENT)) {
         fprintf(tree->faults, "%s: its folder is not in the table of layers\n", file);
         return;
     }

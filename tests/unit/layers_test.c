@@ -1,4 +1,6 @@
 #include <criterion/criterion.h>
+#include <glob.h>
+#include <regex.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,18 +18,59 @@ Test(layers, every_include_points_down_the_table)
     free(faults);
 }
 
+Test(layers, only_the_commit_writes_a_body_s_movement)
+{
+    regex_t write;
+    glob_t files;
+    cr_assert_eq(regcomp(&write,
+                         "body->move[.a-z_]* *[-+|]?= |[^t] Movement \\*[a-z]* = &body->move|^ "
+                         "*Movement \\*[a-z]* = &body->move",
+                         REG_EXTENDED),
+                 0);
+    cr_assert_eq(glob("server/world/{,*/}*.[ch]", GLOB_BRACE, NULL, &files), 0);
+    int in_commit = 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        FILE *source = fopen(files.gl_pathv[i], "r");
+        cr_assert(source);
+        bool is_commit = strstr(files.gl_pathv[i], "/body/commit.");
+        for (char line[256]; fgets(line, sizeof line, source);) {
+            bool writes = regexec(&write, line, 0, NULL, 0) == 0;
+            cr_expect(is_commit || !writes, "%s has %s", files.gl_pathv[i], line);
+            in_commit += is_commit && writes;
+        }
+        fclose(source);
+    }
+    cr_expect_gt(in_commit, 0);
+    globfree(&files);
+    regfree(&write);
+}
+
 /* A tree of empty headers under the real table. */
 static void make_tree(void)
 {
     static const char *const folders[] = {
-        "docs",        "protocol",       "clients",      "clients/c",    "tests",
-        "server",      "server/cli",     "server/net",   "server/scene", "server/library",
-        "server/base", "server/novelty", "server/world",
+        "docs",
+        "protocol",
+        "clients",
+        "clients/c",
+        "tests",
+        "server",
+        "server/cli",
+        "server/net",
+        "server/scene",
+        "server/library",
+        "server/base",
+        "server/novelty",
+        "server/world",
+        "server/world/body",
+        "server/world/claim",
+        "server/world/novelty",
     };
     static const char *const headers[] = {
-        "protocol/verdict.h",       "clients/c/footing_client.h", "tests/oracle.h",
-        "server/net/log.h",         "server/scene/scene.h",       "server/world/world.h",
-        "server/library/footing.h", "server/base/array.h",
+        "protocol/verdict.h",        "clients/c/footing_client.h", "tests/oracle.h",
+        "server/net/log.h",          "server/scene/scene.h",       "server/world/world.h",
+        "server/library/footing.h",  "server/base/array.h",        "server/world/claim/claim.h",
+        "server/world/body/draft.h",
     };
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         cr_assert_eq(mkdir(daemon_file(folders[i], NULL), 0700), 0);
@@ -51,6 +94,10 @@ Test(layers, a_planted_include_is_found)
         {"server/world/a.c", "  #  include'server/net/log.h' /* why not */", "points up"},
         {"server/world/a.c", "#include <footing.h>", "points up"},
         {"server/library/a.c", "#include 'scene/scene.h'", "points up"},
+        {"server/world/body/a.c", "#include 'world/claim/claim.h'", "points up"},
+        {"server/world/claim/a.c", "#include 'world/world.h'", "points up"},
+        {"server/world/claim/a.c", "#include 'world/body/draft.h'", NULL},
+        {"server/world/novelty/a.c", "", "not in the table"},
         {"protocol/a.c", "#include 'base/array.h'", "points up"},
         {"server/world/a.c", "#include HEADER", "is a macro"},
         {"server/net/a.c", "#include 'tests/oracle.h'", "is in no layer"},
