@@ -163,13 +163,15 @@ static Flight judge_from(const Hop *hop, Arc start, Support below)
 
 /* A firm edge or a ramp turns a run upward as a steep face does. It shows as a rise that no jump
  * gives. */
-static bool is_deflected(const Hop *hop, const Flight *flight)
+static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
 {
     const Profile *profile = hop->profile;
     const Movement *move = hop->move;
     double speed = profile->settings.jump_speed,
            rising = lesser(hop->seconds, speed / greater(profile->gravity, LEAST_GRAVITY));
-    if (!profile->climbs_walls || flight->arc.speed > speed ||
+    bool is_step = on_floor && arc_holds_step(&move->arc, profile, hop->to.y, hop->seconds) &&
+                   move->stance == STANCE_GROUND;
+    if (!profile->climbs_walls || flight->arc.speed > speed || is_step ||
         hop->to.y - hop->from.y <= (speed - profile->gravity * rising / 2) * rising + SKIN)
         return false;
     /* A ledge that it flies past takes nothing from a deflection that it already has. */
@@ -186,7 +188,7 @@ Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axi
     Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
     Support below = support_on_axis(axis);
     Flight flight = judge_from(&hop, *arc, below);
-    if (flight.excess == 0 && is_deflected(&hop, &flight))
+    if (flight.excess == 0 && is_deflected(&hop, &flight, axis->centre_is_floor))
         flight.arc = arc_braked(&flight.arc, hop.profile, to.y, true);
     if (flight.excess == 0 || lift == 0)
         return flight;

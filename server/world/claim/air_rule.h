@@ -15,6 +15,13 @@ typedef struct {
     bool lifted;    /* it took the upward part of its impulse */
 } Flight;
 
+/* Whether a short step to a floor at that height is within the arc, before that is worked out. */
+INLINE bool arc_holds_step(const Arc *arc, const Profile *profile, double height, double seconds)
+{
+    return arc->shortest + seconds <= 0 && arc->speed <= profile->settings.jump_speed &&
+           height < lesser(arc->base, arc->cap - profile->climb) + profile->landing;
+}
+
 /* `axis` is what lies under the centre at `to`, within the hover of the feet. */
 Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift);
 

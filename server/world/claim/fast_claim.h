@@ -5,6 +5,7 @@
 
 #include "space/step_query.h"
 #include "world/body/commit.h"
+#include "world/claim/air_rule.h"
 
 /* The point by which a claim's cursor is found. */
 static inline Vec3 fast_claim_lowest(const Profile *profile, Vec3 to)
@@ -72,16 +73,15 @@ INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit
 {
     const Profile *profile = body->profile;
     const Movement *move = &body->move;
-    const Arc *arc = &move->arc;
+
     Vec3 moved = vec3_sub(step->to, move->feet);
     step->floor = hit.height;
     step->reserve =
         budget_distance(&move->budget, profile, step->time.seconds) - vec2_length(vec2_of(moved));
     return (hit.flags & FACE_FLOOR) && move->stance == STANCE_GROUND && step->reserve >= 0 &&
-           !body->impulse && move->momentum.seconds + move->surplus == 0 &&
-           -moved.y <= move->fall_bound.reserve && arc->shortest + step->time.seconds <= 0 &&
-           arc->speed <= profile->settings.jump_speed &&
-           step->to.y < lesser(arc->base, arc->cap - profile->climb) + profile->landing &&
+           !body->impulse && move->momentum.seconds + profile->surplus == 0 &&
+           -moved.y <= move->fall_bound.reserve &&
+           arc_holds_step(&move->arc, profile, step->to.y, step->time.seconds) &&
            (hit.surface == 0 || surface_ref(move->frame, hit.surface) == move->surface) &&
            world->near_sensors.count == 0;
 }
