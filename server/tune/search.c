@@ -7,10 +7,12 @@
 /* Play without a fault shows, at odds of 19 to 1, a rate under 100 in a million if it is this long.
  */
 #define TELLING_CLAIMS 30000
+/* In less, a single correction is already over that rate. */
+#define THIN_CLAIMS 10000
 /* A player with fewer has no vote, unless nobody has more. */
 #define VOTING_CLAIMS 20
 /* The game's own value is kept if it is enough, and at most this many times what was found. */
-#define SAME_VALUE 1.15
+#define SAME_VALUE 1.3
 
 typedef struct {
     bool votes;
@@ -131,19 +133,22 @@ static int compare_descending(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* The greatest need, up to `reach`, that this share of the voters have, and at least two of them
- * unless there is only one. */
-static double vote(const Search *search, double share, double reach)
+/* The greatest need, up to `reach`, that more than this share of the voters have, and at least
+ * `quorum` of them if there are so many. */
+static double vote(const Search *search, double share, size_t quorum, double reach)
 {
     size_t voters = 0, count = 0;
     for (size_t i = 0; i < search->playtest->players.count; i++) {
-        double need = value_at(search, search->voters[i].high);
-        voters += search->voters[i].votes;
-        if (search->voters[i].votes && need <= reach)
+        const Voter *voter = &search->voters[i];
+        double need = value_at(search, voter->high);
+        voters += voter->votes;
+        /* Only one who is never corrected otherwise is believed alone. */
+        if (voter->votes && need <= reach && (quorum > 1 || voter->corrected == 0))
             search->ballot[count++] = need;
     }
     qsort(search->ballot, count, sizeof *search->ballot, compare_descending);
-    size_t rank = (size_t)greater((double)voters * share, voters > 1);
+    size_t rank =
+        (size_t)greater((double)voters * share, (double)(quorum < voters ? quorum : voters) - 1);
     return rank < count ? search->ballot[rank] : search->range.least;
 }
 
@@ -164,17 +169,19 @@ static double choose_games_value(const Search *search, double given)
     return given >= choice->needed && given <= value * SAME_VALUE ? given : value;
 }
 
+/* The shorter the playtest, the less of the rare play it holds, and so the wider the margin. */
 static double choose_allowance(const Search *search, double given)
 {
-    const Choice *choice = search->choice;
-    double value = choice->needed;
-    if (value > search->range.least)
-        value = lesser(with_margin(search, value),
-                       value <= search->range.safe ? search->range.safe : INFINITY);
-    if (search->tuning->tally_after.claims >= TELLING_CLAIMS)
-        return value;
-    BodySettings usual = settings_default();
-    return greater(value, lesser(given, setting_get(&usual, choice->setting)));
+    BodySettings defaults = settings_default();
+    size_t claims = search->tuning->tally_after.claims;
+    double needed = search->choice->needed, value = needed,
+           usual = lesser(given, setting_get(&defaults, search->choice->setting));
+    if (claims < TELLING_CLAIMS && needed <= usual)
+        return usual;
+    int margins = 1 + (claims < TELLING_CLAIMS) + (claims < THIN_CLAIMS);
+    for (int i = 0; i < margins && needed > search->range.least; i++)
+        value = with_margin(search, value);
+    return needed <= search->range.safe ? lesser(value, search->range.safe) : value;
 }
 
 static void note_outvoted(const Search *search, double value)
@@ -209,16 +216,22 @@ static void take_up(Search *search, size_t index)
 /* What is common decides how far the rarer needs are believed. */
 static bool tighten(Search *search)
 {
+    NeedKind kind = search->tunable->kind;
     if (!register_voters(search) || !find_needs(search, true))
         return false;
-    double common = vote(search, 0.25, INFINITY);
-    double reach = common > search->range.least ? common * search->tunable->spread : common;
+    double common = vote(search, 0.25, 2, INFINITY);
     if (!find_needs(search, false))
         return false;
-    search->choice->needed = greater(common, vote(search, 0, greater(reach, search->range.safe)));
+    if (kind == NEED_KNACK)
+        common = greater(common, vote(search, 0.125, 3, INFINITY));
+    double reach = common > search->range.least ? common * search->tunable->spread : common;
+    double needed = greater(common, vote(search, 0, 2, greater(reach, search->range.safe)));
+    if (kind == NEED_QUIRK && search->tuning->tally_after.claims < TELLING_CLAIMS)
+        needed = greater(needed, vote(search, 0, 1, search->range.safe));
+    search->choice->needed = needed;
     double given = setting_get(&search->tuning->before, search->choice->setting);
-    double value = search->tunable->is_games ? choose_games_value(search, given)
-                                             : choose_allowance(search, given);
+    double value = search->tunable->kind == NEED_GAME ? choose_games_value(search, given)
+                                                      : choose_allowance(search, given);
     note_outvoted(search, value);
     put(search, value);
     return true;
@@ -236,7 +249,8 @@ static bool run(Search *search)
         take_up(search, i);
         if (fixed & setting_bit(choice->setting))
             choice->kind = CHOICE_FIXED;
-        else if (TUNABLES[i].is_games && search->playtest->varied & setting_bit(choice->setting))
+        else if (TUNABLES[i].kind == NEED_GAME &&
+                 search->playtest->varied & setting_bit(choice->setting))
             choice->kind = CHOICE_VARIED;
         else
             put(search, search->range.most);

@@ -1,5 +1,7 @@
 #include "tune/tunables.h"
 
+#include "world/state/air_bounds.h"
+
 /* Beyond these a game has to say so itself, in m/s. */
 #define FASTEST_RUN 50.0
 #define FASTEST_JUMP 20.0
@@ -25,10 +27,10 @@ static double a_quarter_more(double need, double gravity)
     return need * 1.25;
 }
 
-static double half_a_jump_more(double need, double gravity)
+static double part_of_a_jump_more(double need, double gravity)
 {
     (void)gravity;
-    return need + 0.5;
+    return need + 0.6;
 }
 
 /* The least that stands uses up the slack, which is there for rarer jumps. */
@@ -98,10 +100,9 @@ static Range loose_range(const BodySettings *given)
 
 static Bound loose_bound(const BodySettings *settings, double gravity)
 {
-    return (Bound){"climb",
-                   (1 + settings->loose_jumps) * apex(settings, gravity) + settings->step +
-                       JUMP_SLACK,
-                   "m", " up a cliff or a wall"};
+    return (Bound){
+        "climb", (1 + settings->loose_jumps) * apex(settings, gravity) + settings->step + ARC_SLACK,
+        "m", settings->loose_jumps < 1 ? " up a steep face" : " up a steep face or a wall"};
 }
 
 static Range box_range(const BodySettings *given)
@@ -120,8 +121,7 @@ static Bound box_bound(const BodySettings *settings, double gravity)
 static Range skin_range(const BodySettings *given)
 {
     Range range = preset_range("skin");
-    return (Range){lesser(range.least, given->skin), range.safe,
-                   greater(2 * range.most, given->skin)};
+    return (Range){lesser(range.least, given->skin), range.safe, greater(range.most, given->skin)};
 }
 
 static Bound skin_bound(const BodySettings *settings, double gravity)
@@ -179,14 +179,14 @@ static Bound lag_bound(const BodySettings *settings, double gravity)
 }
 
 const Tunable TUNABLES[TUNABLE_COUNT] = {
-    {"speed", true, 0.1, 1.1, a_little_more, speed_range, speed_bound},
-    {"jump_speed", true, 0.1, 1.1, jump_with_margin, jump_range, jump_bound},
-    {"air_speed", false, 0.5, 2, a_quarter_more, air_speed_range, air_speed_bound},
-    {"tolerance", false, 0.01, 1.2, a_tenth_more, tolerance_range, tolerance_bound},
-    {"loose_jumps", false, 0.25, 1, half_a_jump_more, loose_range, loose_bound},
-    {"box", false, 1, 1, a_little_more, box_range, box_bound},
-    {"skin", false, 0.005, 1.2, a_tenth_more, skin_range, skin_bound},
-    {"lag_ms", false, 50, 1, a_quarter_more, lag_range, lag_bound},
-    {"bank_ms", false, 100, 1.5, a_tenth_more, bank_range, bank_bound},
-    {"fall_factor", false, 0.1, 2, a_tenth_more, fall_range, fall_bound},
+    {"speed", NEED_GAME, 0.1, 1.1, a_little_more, speed_range, speed_bound},
+    {"jump_speed", NEED_GAME, 0.1, 1.1, jump_with_margin, jump_range, jump_bound},
+    {"air_speed", NEED_KNACK, 0.5, 2, a_quarter_more, air_speed_range, air_speed_bound},
+    {"tolerance", NEED_SLACK, 0.01, 1.2, a_tenth_more, tolerance_range, tolerance_bound},
+    {"loose_jumps", NEED_QUIRK, 0.25, 1, part_of_a_jump_more, loose_range, loose_bound},
+    {"box", NEED_SLACK, 1, 1, a_little_more, box_range, box_bound},
+    {"skin", NEED_QUIRK, 0.005, 1.2, a_tenth_more, skin_range, skin_bound},
+    {"lag_ms", NEED_SLACK, 50, 1, a_quarter_more, lag_range, lag_bound},
+    {"bank_ms", NEED_SLACK, 100, 1.5, a_tenth_more, bank_range, bank_bound},
+    {"fall_factor", NEED_SLACK, 0.1, 2, a_tenth_more, fall_range, fall_bound},
 };

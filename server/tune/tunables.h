@@ -17,9 +17,16 @@ typedef struct {
     const char *unit, *after;
 } Bound;
 
+typedef enum {
+    NEED_GAME,  /* the game has a value of its own, which every player shows all the time */
+    NEED_SLACK, /* more than the default, all the time, where the game or its network is rough */
+    NEED_KNACK, /* some players show it now and then */
+    NEED_QUIRK, /* an engine's, which is seldom seen and which some preset allows */
+} NeedKind;
+
 typedef struct {
     const char *name;
-    bool is_games; /* the game has a value of its own, which a playtest only reveals */
+    NeedKind kind;
     double notch;  /* it is tried in steps of this */
     double spread; /* how many times as much as the common need an honest player may need */
     /* A little more than was needed, for play that the playtest didn't happen to hold. */

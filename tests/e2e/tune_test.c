@@ -3,11 +3,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "geometry/vec.h"
 #include "tests/support/level_files.h"
 #include "tests/support/wire.h"
 
+#define PLAYGROUND "tests/fixtures/traces/playground.obj"
 #define TICKS 300
 #define TICK 0.05
 #define PLAIN_ROW "%d,%d,%.4f,%.4f,%.4f,%d\n"
@@ -166,6 +168,68 @@ Test(tune, play_that_nothing_safe_allows_gets_no_settings)
 {
     const char *trace = write_trace(4, (Runner){.speed = 200}, 0, HONEST);
     cr_expect(strstr(TUNE(1, "--level", daemon_yard(), trace), "no safe settings"));
+}
+
+/* The rows of every other body, from the first or from the second. */
+static const char *half_of(const char *path, int half)
+{
+    const char *copy = daemon_file(half ? "second.csv" : "first.csv", NULL);
+    FILE *file = fopen(copy, "w");
+    char *rest = file_text(path);
+    fprintf(file, "%s\n", strsep(&rest, "\n"));
+    long last = -1, bodies = -1;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;) {
+        long body = strtol(line, NULL, 10);
+        bodies += body != last;
+        last = body;
+        if (bodies % 2 == half)
+            fprintf(file, "%s\n", line);
+    }
+    fclose(file);
+    return copy;
+}
+
+static void expect_half_to_hold_the_other(const char *level, const char *trace)
+{
+    const cJSON *report = parsed(TUNE(0, "--json", "--level", level, half_of(trace, 0))), *setting;
+    cr_expect(json_number(report, "corrected_before") > 0 && json_number(report, "corrected") == 0,
+              "%s", trace);
+    const char *arguments[32] = {"tune", "--json", "--level", level, half_of(trace, 1)};
+    char flags[16][64];
+    int count = 0;
+    cJSON_ArrayForEach(setting, json_at(report, "settings"))
+    {
+        snprintf(flags[count], sizeof *flags, "--set=%s=%g", setting->string,
+                 cJSON_IsTrue(setting) ? 1 : setting->valuedouble);
+        arguments[5 + count] = flags[count];
+        count++;
+    }
+    cr_expect_eq(json_number(parsed(run_tune(0, arguments)), "corrected_before"), 0, "%s", trace);
+}
+
+Test(tune, what_half_of_an_engines_play_needs_holds_the_other_half)
+{
+    expect_half_to_hold_the_other(PLAYGROUND, "tests/fixtures/traces/rapier-playground.csv");
+    expect_half_to_hold_the_other(PLAYGROUND, "tests/fixtures/traces/godot-playground.csv");
+}
+
+Test(tune, and_so_on_the_sample_levels)
+{
+    if (access("../shared/traces", R_OK))
+        cr_skip_test("../shared/traces is absent");
+    expect_half_to_hold_the_other("../shared/levels/nav_test.obj",
+                                  "../shared/traces/engines/quake-nav_test.csv");
+    expect_half_to_hold_the_other("../shared/levels/nav_test.obj",
+                                  "../shared/traces/engines/three-nav_test.csv");
+}
+
+Test(tune, an_engine_that_is_named_decides_its_own_settings)
+{
+    const cJSON *report = parsed(TUNE(0, "--json", "--set", "engine=jolt", "--level", PLAYGROUND,
+                                      "tests/fixtures/traces/rapier-playground.csv"));
+    ASSERT_JSON(report, "{'settings': {'engine': 'jolt'}}");
+    cr_expect(!json_at(report, "settings.loose_jumps") && json_number(report, "corrected") > 0);
+    cr_expect(strstr(TUNE(2, "--set", "engine=jolly", "a.recording"), "no engine \"jolly\""));
 }
 
 typedef struct {

@@ -10,14 +10,14 @@
 #include "base/file.h"
 
 const Engine ENGINES[ENGINE_COUNT] = {
-    {"jolt", "jolt", 0, 100, 100},
-    {"rapier", "rapier", 0, 300, 2014},
-    {"rapier_checked", "rapier", 0, 100, 147},
-    {"havok", "havok", 0, 100, 852},
-    {"godot", "godot", 0, 100, 341},
-    {"physx", "physx", 0, 100, 100},
-    {"quake", "quake", 16, 100, 104},
-    {"three", "three", 16, 100, 100},
+    {"jolt", "jolt", 0, 100, 0},
+    {"rapier", "rapier", 0, 300, 1530},
+    {"rapier_checked", "rapier", 0, 100, 135},
+    {"havok", "havok", 0, 100, 939},
+    {"godot", "godot", 0, 100, 515},
+    {"physx", "physx", 0, 100, 91},
+    {"quake", "quake", 16, 100, 223},
+    {"three", "three", 16, 100, 138},
 };
 
 const NamedNetwork NETWORKS[NETWORK_COUNT] = {

@@ -11,7 +11,7 @@ typedef struct {
     const char *preset; /* the setting `engine` */
     double air_speed;   /* or 0, where it is no faster in the air */
     double most;        /* corrections in a million that it may get with its preset */
-    double most_plain;  /* and with none */
+    double most_plain;  /* and with none on the samples, which is the first release's rate there */
 } Engine;
 
 typedef struct {

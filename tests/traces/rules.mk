@@ -1,6 +1,6 @@
 # The table of false corrections on recorded traces.
 
-TRACES ?= $(wildcard ../shared/traces)
+TRACES ?= tests/fixtures/traces $(wildcard ../shared/traces)
 
 $(BUILD)/traces: $(call objects,tests/traces) $(BUILD)/obj/tests/support/fairness.o $(ARCHIVE)
 	@echo "  LINK  $@"

@@ -38,7 +38,8 @@ static bool is_to_paste(const TuningReport *report, const Setting *setting)
     double value = setting_get(&tuning->after, setting);
     for (size_t i = 0; i < TUNABLE_COUNT; i++)
         if (tuning->choices[i].setting == setting && tuning->choices[i].kind == CHOICE_FOUND)
-            return TUNABLES[i].is_games || value != setting_get(&tuning->before, setting) ||
+            return TUNABLES[i].kind == NEED_GAME ||
+                   value != setting_get(&tuning->before, setting) ||
                    value != setting_get(&usual, setting);
     return report->fixed & setting_bit(setting);
 }
