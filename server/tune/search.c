@@ -9,6 +9,9 @@
 #define TELLING_CLAIMS 30000
 /* In less, a single correction is already over that rate. */
 #define THIN_CLAIMS 10000
+/* A knack is believed of more than this share of the players, and at least this many. */
+#define KNACK_SHARE 0.125
+#define KNACK_QUORUM 3
 /* A player with fewer has no vote, unless nobody has more. */
 #define VOTING_CLAIMS 20
 /* The game's own value is kept if it is enough, and at most this many times what was found. */
@@ -223,7 +226,7 @@ static bool tighten(Search *search)
     if (!find_needs(search, false))
         return false;
     if (kind == NEED_KNACK)
-        common = greater(common, vote(search, 0.125, 3, INFINITY));
+        common = greater(common, vote(search, KNACK_SHARE, KNACK_QUORUM, INFINITY));
     double reach = common > search->range.least ? common * search->tunable->spread : common;
     double needed = greater(common, vote(search, 0, 2, greater(reach, search->range.safe)));
     if (kind == NEED_QUIRK && search->tuning->tally_after.claims < TELLING_CLAIMS)
@@ -237,30 +240,60 @@ static bool tighten(Search *search)
     return true;
 }
 
+static bool loosen(Search *search, size_t index)
+{
+    take_up(search, index);
+    if (search->choice->kind == CHOICE_UNUSED)
+        search->choice->kind = CHOICE_FOUND;
+    if (search->choice->kind == CHOICE_FOUND)
+        put(search, search->range.most);
+    return search->choice->kind == CHOICE_FOUND;
+}
+
+static bool decide(Search *search, size_t index)
+{
+    if (!loosen(search, index))
+        return true;
+    search->choice->outvoted = 0;
+    search->choice->most_needed = 0;
+    return tighten(search);
+}
+
+/* A loose `air_speed` would hide the speed of players who jump often. So `speed`, which comes
+ * first, is decided without it, and again with it only if many are faster than the rest. */
+static bool decide_all(Search *search)
+{
+    for (size_t i = 0; i < TUNABLE_COUNT; i++)
+        if (TUNABLES[i].kind != NEED_KNACK)
+            loosen(search, i);
+    if (!decide(search, 0))
+        return false;
+    size_t faster = search->choice->outvoted;
+    bool again = faster >= KNACK_QUORUM &&
+                 (double)faster > KNACK_SHARE * (double)search->playtest->players.count;
+    for (size_t i = 0; i < TUNABLE_COUNT; i++)
+        if (TUNABLES[i].kind == NEED_KNACK)
+            loosen(search, i);
+    for (size_t i = again ? 0 : 1; i < TUNABLE_COUNT; i++)
+        if (!decide(search, i))
+            return false;
+    return true;
+}
+
 static bool run(Search *search)
 {
     Tuning *tuning = search->tuning;
-    SettingSet fixed = search->trial.changed;
-    if (!judge_all(search, &tuning->tally_before))
-        return false;
     for (size_t i = 0; i < TUNABLE_COUNT; i++) {
         Choice *choice = &tuning->choices[i];
         choice->setting = setting_named(TUNABLES[i].name);
-        take_up(search, i);
-        if (fixed & setting_bit(choice->setting))
+        SettingSet bit = setting_bit(choice->setting);
+        if (search->trial.changed & bit)
             choice->kind = CHOICE_FIXED;
-        else if (TUNABLES[i].kind == NEED_GAME &&
-                 search->playtest->varied & setting_bit(choice->setting))
+        else if (TUNABLES[i].kind == NEED_GAME && search->playtest->varied & bit)
             choice->kind = CHOICE_VARIED;
-        else
-            put(search, search->range.most);
     }
-    for (size_t i = 0; i < TUNABLE_COUNT; i++) {
-        take_up(search, i);
-        if (search->choice->kind == CHOICE_FOUND && !tighten(search))
-            return false;
-    }
-    return judge_all(search, &tuning->tally_after);
+    return judge_all(search, &tuning->tally_before) && decide_all(search) &&
+           judge_all(search, &tuning->tally_after);
 }
 
 bool search_settings(Playtest *playtest, const Trial *fixed, Tuning *tuning, Error *error)
