@@ -19,7 +19,8 @@ const ENGINES = {
   havok: { controller: "havok", most: 100 },
   three: { controller: "three", most: 100, airSpeed: 16 },
   quake: { controller: "quake", most: 100, airSpeed: 16 },
-  godot: { controller: "godot", most: 100 },
+  godot: { controller: "godot", most: 100, needsProgram: true },
+  godot_clamped: { controller: "godot", most: 100, needsProgram: true, clampsRise: true },
 };
 
 const withPreset = ({ controller, airSpeed }) => ({ engine: controller, air_speed: airSpeed });
@@ -38,7 +39,7 @@ function readOptions() {
   const options = {
     seed: values.seed || String(randomInt(1e9)),
     claims: Number(values.claims || 30000),
-    engines: values.engines ? values.engines.split(/[\s,]+/) : Object.keys(ENGINES),
+    engines: values.engines ? values.engines.split(/[\s,]+/) : Object.keys(ENGINES).filter((name) => !ENGINES[name].needsProgram),
     out: values.out || "build/engines",
     levels: positionals,
   };

@@ -8,7 +8,7 @@ $(ENGINE_TOOLS): tests/engines/package-lock.json | clients/typescript/node_modul
 
 .PHONY: engines engines-lint
 engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real controllers; SEED=, CLAIMS=, ENGINES=, LEVEL=file
-	@$(if $(filter godot,$(or $(ENGINES),godot)),$(NEED) godot3-server)
+	@$(if $(findstring godot,$(ENGINES)),$(NEED) godot3-server)
 	@rm -rf $(BUILD)/engines
 	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(SEED)" \
 	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(filter file,$(origin LEVEL)),,"$(LEVEL)")

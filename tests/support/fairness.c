@@ -69,8 +69,12 @@ static void read_name(HonestTrace *trace, const char *level_path)
     const char *file = basename(trace->path);
     snprintf(name, sizeof name, "%.*s", (int)strcspn(file, "."), file);
     snprintf(engine, sizeof engine, "%.*s", (int)strcspn(name, "-"), name);
-    const Engine *named = strchr(name, '-') ? engine_named(engine) : NULL;
-    const char *level = named ? name + strlen(engine) + 1 : name;
+    const char *dash = strchr(name, '-');
+    /* A variant without a row of its own counts as its engine. */
+    if (!engine_named(engine))
+        engine[strcspn(engine, "_")] = '\0';
+    const Engine *named = dash ? engine_named(engine) : NULL;
+    const char *level = named ? dash + 1 : name;
     trace->engine = named ? named : &ENGINES[0];
     trace->level_path = level_path ? strdup(level_path) : find_level(trace->path, "", name);
     trace->is_case = named && trace->level_path && !level_path;

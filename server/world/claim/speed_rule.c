@@ -6,6 +6,9 @@
 /* Rise over run: 17°. */
 #define HILLSIDE_GRADE 0.3
 
+/* With Quake's friction and acceleration, a run along a wall is up to this share faster. */
+#define WALL_RUN_GAIN 0.3
+
 /* Pushes in several directions are fitted in turn, this many times over. */
 #define FITTING_PASSES 8
 
@@ -171,24 +174,29 @@ void speed_fade(Draft *draft)
     }
 }
 
-/* An engine that is faster in the air skims over a hillside, too low to be told from standing. */
-static bool is_on_hillside(Claim *claim)
+/* What doesn't fade here. An engine that is faster in the air skims over a hillside, too low to be
+ * told from standing, and a box mover gains speed along a wall as it does in the air. */
+static double lasting_surplus(Claim *claim)
 {
     const Profile *profile = claim->draft->profile;
     Vec3 feet = claim->goal;
     Ground below =
         probe_axis(&claim->trace, vec2_of(feet), feet.y - profile->landing, feet.y + profile->knee);
-    return below.centre_is_floor && below.grade > HILLSIDE_GRADE;
+    if (below.centre_is_floor && below.grade > HILLSIDE_GRADE)
+        return profile->surplus;
+    if (profile->settings.box && support_snags(&claim->trace, profile, footing_at(feet)))
+        return lesser(profile->surplus, WALL_RUN_GAIN * profile->settings.speed);
+    return 0;
 }
 
 void speed_follow(Claim *claim, bool has_landed)
 {
-    claim->draft->move.budget.reserve = greater(claim->distance - claim->own, 0);
-    Momentum *momentum = &claim->draft->move.momentum;
-    double surplus = claim->draft->profile->surplus;
+    Movement *move = &claim->draft->move;
+    Momentum *momentum = &move->momentum;
+    move->budget.reserve = greater(claim->distance - claim->own, 0);
     speed_fade(claim->draft);
-    if (claim->draft->move.surplus < (float)surplus && is_on_hillside(claim))
-        claim->draft->move.surplus = (float)surplus;
+    if (move->surplus < (float)claim->draft->profile->surplus)
+        move->surplus = (float)greater(move->surplus, lasting_surplus(claim));
     keep_slide(claim);
     if (has_landed)
         momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);

@@ -48,6 +48,8 @@ func add_player(start: Vector3) -> void:
 
 func move(body: KinematicBody, velocity: Vector3, keys: Dictionary) -> Vector3:
 	var rise: float = velocity.y - character.GRAVITY * character.FRAME
+	if job.clampsRise:
+		rise = min(rise, character.JUMP_SPEED)
 	var snap: Vector3 = Vector3.DOWN * character.STEP
 	if keys.jump and body.is_on_floor():
 		rise = character.JUMP_SPEED

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as character from "../character.js";
 
-export async function simulate(triangles, players) {
+export async function simulate(triangles, players, { clampsRise = false }) {
   const folder = mkdtempSync(join(tmpdir(), "footing-godot-"));
   try {
     writeFileSync(join(folder, "project.godot"), "config_version=4\n");
@@ -14,6 +14,7 @@ export async function simulate(triangles, players) {
       character,
       corners: triangles.flatMap(({ a, b, c }) => [a, c, b]), // Godot's fronts are clockwise
       players,
+      clampsRise,
     }));
     const script = fileURLToPath(new URL("godot.gd", import.meta.url));
     execFileSync("godot3-server", ["--path", folder, "--fixed-fps", "60", "--script", script], {

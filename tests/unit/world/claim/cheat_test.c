@@ -226,6 +226,31 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
     }
 }
 
+/* Whether five seconds of running along z at that speed stand, on a floor of that grade. */
+static bool sustains(double x, double speed, double grade)
+{
+    spawn_at(x, 0, 0);
+    int before = (int)stage.events[EVENT_CORRECTION];
+    for (int row = 1; row <= 100; row++)
+        claim_at(x, grade * speed * 0.05 * row, speed * 0.05 * row);
+    return (int)stage.events[EVENT_CORRECTION] == before;
+}
+
+SCENARIO(cheat, keeps_its_air_speed_only_on_a_hillside_or_as_a_box_along_a_wall)
+{
+    use_defaults();
+    add_floor(0, -10, 10, -10, 90);
+    add_wall(vec2(5, -10), vec2(5, 90), 0, 3);
+    add_quad(vec3(20, -1, -2), vec3(20, 45, 90), vec3(24, 45, 90), vec3(24, -1, -2));
+    add_quad(vec3(30, -0.4, -2), vec3(30, 18, 90), vec3(34, 18, 90), vec3(34, -0.4, -2));
+    cr_assert(!sustains(22, 7, 0.5));
+    cr_assert(settings_use_engine(&stage.settings, engine_number("three"), &(Error){0}));
+    stage.settings.air_speed = 12;
+    cr_assert(sustains(22, 7, 0.5) && !sustains(32, 7, 0.2) && !sustains(4.6, 6.4, 0));
+    cr_assert(settings_use_engine(&stage.settings, engine_number("quake"), &(Error){0}));
+    cr_assert(sustains(4.6, 6.4, 0) && !sustains(4.6, 7.5, 0) && !sustains(0, 6.4, 0));
+}
+
 /* Leaps at a plain wall of that height in rows of each length, and gives the highest that it got.
  */
 static double scale_wall(double height)
