@@ -126,7 +126,7 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     if (distance > range || side->kind == SIDE_DOORWAY || side->kind == SIDE_OPENING)
         return;
     bool is_at_outline = outline_distance(&side->box, feet) <= range;
-    if (is_at_outline && side->kind == SIDE_FLOOR &&
+    if (is_at_outline && (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) &&
         has_unseen_walls(&view->scene->parts[near->part], limits))
         touch->loose = touch->held = true;
     double low = side->box.min.y, high = side->box.max.y;

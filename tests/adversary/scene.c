@@ -79,6 +79,18 @@ void scene_player(Scene *scene, Vec3 feet)
     add_side(body, SIDE_EDGE, box_of(girth, 0, HEAD_HEIGHT));
 }
 
+void scene_end(Scene *scene)
+{
+    for (Part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
+        Box hull = part->bounds;
+        Area plan = {hull.min.x, hull.min.z, hull.max.x, hull.max.z};
+        if (part->kind != PART_VEHICLE)
+            continue;
+        add_side(part, SIDE_ROOF, box_of(plan, hull.min.y, hull.min.y));
+        add_side(part, SIDE_ROOF, box_of(plan, hull.max.y, hull.max.y));
+    }
+}
+
 void scene_impulse(Scene *scene, Vec3 velocity)
 {
     scene->impulses[scene->impulse_count++] = velocity;
@@ -126,10 +138,6 @@ void part_room(Part *part, Area plan, double y, double ceiling, const char edges
         else if (edges[edge] != '.')
             add_side(part, edges[edge] == 'w' ? SIDE_WALL : SIDE_OPENING, wall);
     }
-    if (part->kind == PART_VEHICLE)
-        add_side(part, SIDE_ROOF, box_of(plan, top, top));
-    if (part->kind == PART_VEHICLE && y > 0)
-        add_side(part, SIDE_ROOF, box_of(plan, 0, 0));
 }
 
 void part_seal(Part *part, Area plan, double height)

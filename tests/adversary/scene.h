@@ -99,6 +99,8 @@ Part *scene_box(Scene *scene, PartKind kind, Vec3 centre, Vec3 half_extents);
 void scene_elevator(Scene *scene, Area shaft, double speed);
 void scene_player(Scene *scene, Vec3 feet);
 void scene_impulse(Scene *scene, Vec3 velocity);
+/* Gives each vehicle the envelope that baking will: the box of its rooms. */
+void scene_end(Scene *scene);
 
 void part_block(Part *part, Area plan, double low, double high);
 /* A slope from height 0 at `x`, with a floor at its top. */

@@ -281,5 +281,6 @@ bool scene_build(size_t number, Scene *scene)
     if (number >= COUNT_OF(builders))
         return false;
     builders[number](scene);
+    scene_end(scene);
     return true;
 }
