@@ -33,6 +33,8 @@ static Mover walk_toward(Trace *trace, const Claim *claim, double distance)
     Draft *draft = claim->draft;
     Mover mover;
     walk_begin(&mover, trace, draft);
+    if (mover_is_pinned(&mover))
+        mover_back_out(&mover);
     claim->height_rule->steer(claim, &mover);
     /* A row with no time in it can still spend the reserve. */
     double seconds = greater(draft->seconds, 1e-6);

@@ -36,7 +36,9 @@ INLINE long search_cost(const Trace *trace, Box box)
         return -1;
     if (trace->world->near_frames.count == 0)
         return 0;
-    return frames_search_cost(trace->world, box, trace->work - SEARCH_START_WORK);
+    /* A vehicle that is seen at another time is not where the broad phase has it. */
+    return trace->when ? -1
+                       : frames_search_cost(trace->world, box, trace->work - SEARCH_START_WORK);
 }
 
 /* `finds` is NULL unless the ground's triangles are sifted. */

@@ -65,8 +65,32 @@ static void walk_ahead(World *world, Body *body, const Frame *vehicle, Vec2 push
     body_commit(world, body, &draft);
 }
 
-static void put_aside(World *world, Body *body, const Frame *vehicle, long *work)
+/* One that was over the vehicle at the pose `was` stays over it, if there is room. */
+static bool lift_on_top(World *world, Body *body, const Frame *vehicle, const Pose *was)
 {
+    const Envelope *envelope = &vehicle->model->envelope;
+    if (!was || body->move.feet.y + body->profile->settings.height / 2 <
+                    envelope_bounds(envelope, was).max.y)
+        return false;
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Movement *move = &draft.move;
+    Vec3 top = vec2_at(vec2_of(move->feet),
+                       greater(envelope_bounds(envelope, &vehicle->local).max.y, move->feet.y));
+    if (!vehicle_way_is_open(&draft, vehicle, move->feet, top))
+        return false;
+    draft_place(&draft, top, top, STANCE_AIR);
+    move->coasting = true;
+    draft.raises_epoch = true;
+    draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
+    body_commit(world, body, &draft);
+    return true;
+}
+
+static void put_aside(World *world, Body *body, const Frame *vehicle, const Pose *was, long *work)
+{
+    if (lift_on_top(world, body, vehicle, was))
+        return;
     Vec3 size = vec3_sub(vehicle->reach.max, vehicle->reach.min);
     FreeSearch search = {
         .position = body->move.feet,
@@ -78,6 +102,15 @@ static void put_aside(World *world, Body *body, const Frame *vehicle, long *work
         body_crush(world, body, vehicle->id);
 }
 
+static bool is_over_deck(const Shove *shove, const Profile *profile, Vec3 feet)
+{
+    Trace aboard = trace_of(shove->world, shove->vehicle, profile);
+    aboard.stays_inside = true;
+    return vehicle_is_under(shove->vehicle, profile, feet) &&
+           !probe_axis(&aboard, vec2_of(feet), -ENDLESS, feet.y + profile->settings.height / 2)
+                .centre_is_unseen;
+}
+
 /* Nobody is pushed at a door or over the deck. A player there sees the vehicle late, so its next
  * claim is left to tell how it fared. */
 static bool lets_in(const Shove *shove, Body *body)
@@ -87,7 +120,7 @@ static bool lets_in(const Shove *shove, Body *body)
     const Pose *was = shove->was ? shove->was : &vehicle->local;
     Vec3 before = pose_unapply(was, body->move.feet);
     bool was_in = frame_is_way_in(vehicle, before, profile, 0) ||
-                  (shove->was && vehicle_is_under(vehicle, profile, before));
+                  (shove->was && is_over_deck(shove, profile, before));
     Draft draft;
     draft_begin(&draft, shove->world, body);
     Sighting *sighting = &draft.move.sighting;
@@ -124,7 +157,7 @@ static void shove_body(void *context, Body *body)
     walk_ahead(shove->world, body, vehicle, push);
     Convex trunk = body_trunk(body);
     if (frame_envelope_overlaps(vehicle, &trunk))
-        put_aside(shove->world, body, vehicle, &shove->work);
+        put_aside(shove->world, body, vehicle, shove->was, &shove->work);
 }
 
 /* A rider on the rim stays behind if the vehicle would take it through something ashore. */
@@ -176,5 +209,5 @@ void shove_catch_up(World *world, Body *body)
         frame_follow(&draft);
     body_commit(world, body, &draft);
     if (!is_admitted)
-        put_aside(world, body, vehicle, &(long){CLEARING_WORK});
+        put_aside(world, body, vehicle, &seen, &(long){CLEARING_WORK});
 }

@@ -168,15 +168,14 @@ bool vehicle_is_under(const Frame *vehicle, const Profile *profile, Vec3 feet)
 bool vehicle_lets_by(const Draft *draft, const Frame *vehicle, Vec3 from, Vec3 to)
 {
     const Profile *profile = draft->profile;
-    if (vehicle_is_under(vehicle, profile, to)) {
+    if (vehicle_is_under(vehicle, profile, to) || frame_is_way_in(vehicle, to, profile, 0)) {
         Trace aboard = trace_of(draft->world, vehicle, profile);
         aboard.stays_inside = true;
         return !probe_crosses(&aboard, profile, from, to);
     }
     Convex core = convex_standing(vec3_raised(to, profile->knee), profile->core,
                                   profile->head - profile->knee);
-    return frame_is_way_in(vehicle, to, profile, 0) ||
-           !profile_meets(profile, vehicle->group, vehicle->mask) ||
+    return !profile_meets(profile, vehicle->group, vehicle->mask) ||
            !envelope_overlaps(&vehicle->model->envelope, &POSE_IDENTITY, &core);
 }
 
