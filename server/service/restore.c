@@ -130,12 +130,17 @@ Instance *restore_world(Service *service, const WorldOnLevel *wanted, RestoreRep
 {
     World *world = world_create_paced(wanted->level, &service->jobs.pacer);
     Instance *served = service_find(service, text_of(wanted->name), &(Error){0}), *instance = NULL;
+    bool has_source = wanted->source || wanted->given;
+    if (!served && !has_source && !waiting_with_key(&service->waiting, wanted->key)) {
+        world_free(world);
+        error_set(error, ERROR_NOT_FOUND, "it was deleted while its world was being made");
+        return NULL;
+    }
     Records records = {0};
     if (world && (!served || capture(service, served, &records)))
         instance = install(service, wanted, served, world, &records);
     else
         world_free(world);
-    bool has_source = wanted->source || wanted->given;
     bool ok = instance && (!has_source || world_record_set_level(&instance->record, NULL,
                                                                  wanted->source, wanted->given));
     if (ok && has_source)

@@ -29,8 +29,8 @@ typedef struct {
 } WorldOnLevel;
 
 /* Gives the world that level, and brings back all that the game has done in it. The world is made
- * if there is none. Its time, scores and subscriptions go on. NULL, with an error, without memory.
- */
+ * if there is none. Its time, scores and subscriptions go on. NULL, with an error, without memory,
+ * or with `not_found` if neither a source nor a record says any longer where its level is from. */
 Instance *restore_world(Service *service, const WorldOnLevel *wanted, RestoreReport *report,
                         Error *error);
 

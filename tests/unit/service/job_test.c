@@ -251,3 +251,22 @@ Test(job, the_last_subscriber_may_leave_at_any_pause_of_a_reload)
     }
     level_release(level);
 }
+
+Test(job, a_waiting_world_that_is_deleted_as_a_reload_wakes_it_stays_deleted)
+{
+    Level *level = level_load("tests/fixtures/lanes.ogex", &(LevelOptions){0}, &(Error){0});
+    cr_assert(level && level->props.count > 0, "making a world pauses at each prop");
+    cr_assert(service_add(&service, text_of("streamed"), level, &(Error){0}));
+    WaitingWorld branch = {.reason = strdup("its level was missing")};
+    cr_assert(service_new_record(&service, text_of("branch"), &branch.record) &&
+              world_record_set_level(&branch.record, "streamed", NULL, NULL) &&
+              ARRAY_PUSH(&service.waiting, branch));
+    cr_assert(job_start(&service.jobs, reload, level));
+    while (service.waiting.items[0].reason)
+        jobs_resume(&service.jobs);
+    branch = waiting_take(&service.waiting, service.waiting.items);
+    waiting_world_free(&branch);
+    jobs_finish(&service.jobs);
+    cr_assert_eq(service_record_count(&service), 1);
+    level_release(level);
+}
