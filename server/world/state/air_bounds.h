@@ -21,7 +21,7 @@ typedef struct {
 #define ARC_LATE 0.15
 
 /* The launch may come anywhere in the row after the support, but no later than this into it. */
-#define LAUNCH_DOUBT 0.25
+#define LAUNCH_DOUBT 0.25F
 
 /* For a body that may jump from a firm floor at that height. */
 static inline Arc arc_launch(const Profile *profile, double base)
