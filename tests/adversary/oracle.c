@@ -458,9 +458,11 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     oracle->bank = bank - leg.granted;
     oracle->now = seen->now;
     if (seen->tidings.displaced || seen->tidings.pushed) {
-        oracle->ascent.firm = greater(oracle->ascent.firm, leg.to.y);
-        launch(oracle, limits, leg.to.y + jump_height(oracle, limits), 0);
         leg.loose = true;
+        /* Being moved is no firm floor, unless it lifts the body or sets it down. */
+        if (seen->tidings.pushed || seen->report.standing || leg.to.y > leg.from.y)
+            oracle->ascent.firm = greater(oracle->ascent.firm, leg.to.y);
+        launch(oracle, limits, leg.to.y + jump_height(oracle, limits), 0);
     }
     follow_cars(oracle, &leg);
     if (oracle->ascent.carrier)

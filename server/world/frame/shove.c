@@ -75,8 +75,9 @@ static bool lift_on_top(World *world, Body *body, const Frame *vehicle, const Po
     Draft draft;
     draft_begin(&draft, world, body);
     Movement *move = &draft.move;
-    Vec3 top = vec2_at(vec2_of(move->feet),
-                       greater(envelope_bounds(envelope, &vehicle->local).max.y, move->feet.y));
+    Vec3 top = vec2_at(vec2_of(move->feet), envelope_bounds(envelope, &vehicle->local).max.y);
+    if (top.y <= move->feet.y)
+        return true;
     if (!vehicle_way_is_open(&draft, vehicle, move->feet, top))
         return false;
     draft_place(&draft, top, top, STANCE_AIR);
