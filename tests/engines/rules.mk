@@ -6,12 +6,15 @@ ENGINE_TOOLS := tests/engines/node_modules/.package-lock.json
 $(ENGINE_TOOLS): tests/engines/package-lock.json | clients/typescript/node_modules/.package-lock.json
 	@cd tests/engines && npm ci --ignore-scripts --no-audit --no-fund
 
+# A variable as the user set it, without the default that another target gives it.
+given = $(if $(filter file,$(origin $(1))),,$($(1)))
+
 .PHONY: engines engines-lint
 engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real controllers; SEED=, CLAIMS=, ENGINES=, LEVEL=file
 	@$(if $(findstring godot,$(ENGINES)),$(NEED) godot3-server)
 	@rm -rf $(BUILD)/engines
-	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(SEED)" \
-	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(filter file,$(origin LEVEL)),,"$(LEVEL)")
+	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(call given,SEED)" \
+	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(call given,LEVEL),"$(LEVEL)")
 
 engines-lint: $(ENGINE_TOOLS)
 	@cd tests/engines && node_modules/.bin/eslint .
