@@ -129,8 +129,8 @@ export interface BodySettings extends Layers {
   /** The most that it may do across */
   speed: number;
   /** The most that it may do across in the air. It is never less than `speed`, which it follows by
-   * default. What exceeds `speed` must fade within a second on ground of up to 17°. With `box`, up
-   * to 0.3 × `speed` of it lasts along a wall. */
+   * default. What exceeds `speed` must fade within a second on the ground, except on a floor
+   * steeper than 17° or, with `box`, along a wall. */
   air_speed: number;
   /** The most that it may do upward */
   jump_speed: number;

@@ -6,9 +6,6 @@
 /* Rise over run: 17°. */
 #define HILLSIDE_GRADE 0.3
 
-/* With Quake's friction and acceleration, a run along a wall is up to this share faster. */
-#define WALL_RUN_GAIN 0.3
-
 /* Pushes in several directions are fitted in turn, this many times over. */
 #define FITTING_PASSES 8
 
@@ -174,19 +171,16 @@ void speed_fade(Draft *draft)
     }
 }
 
-/* What doesn't fade here. An engine that is faster in the air skims over a hillside, too low to be
- * told from standing, and a box mover gains speed along a wall as it does in the air. */
-static double lasting_surplus(Claim *claim)
+/* An engine that is faster in the air skims over a hillside, too low to be told from standing, and
+ * a box mover gains speed along a wall as it does in the air. */
+static bool keeps_air_speed(Claim *claim)
 {
     const Profile *profile = claim->draft->profile;
     Vec3 feet = claim->goal;
     Ground below =
         probe_axis(&claim->trace, vec2_of(feet), feet.y - profile->landing, feet.y + profile->knee);
-    if (below.centre_is_floor && below.grade > HILLSIDE_GRADE)
-        return profile->surplus;
-    if (profile->settings.box && support_snags(&claim->trace, profile, footing_at(feet)))
-        return lesser(profile->surplus, WALL_RUN_GAIN * profile->settings.speed);
-    return 0;
+    return (below.centre_is_floor && below.grade > HILLSIDE_GRADE) ||
+           (profile->settings.box && support_snags(&claim->trace, profile, footing_at(feet)));
 }
 
 void speed_follow(Claim *claim, bool has_landed)
@@ -195,8 +189,9 @@ void speed_follow(Claim *claim, bool has_landed)
     Momentum *momentum = &move->momentum;
     move->budget.reserve = greater(claim->distance - claim->own, 0);
     speed_fade(claim->draft);
-    if (move->surplus < (float)claim->draft->profile->surplus)
-        move->surplus = (float)greater(move->surplus, lasting_surplus(claim));
+    float surplus = (float)claim->draft->profile->surplus;
+    if (move->surplus < surplus && keeps_air_speed(claim))
+        move->surplus = surplus;
     keep_slide(claim);
     if (has_landed)
         momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);

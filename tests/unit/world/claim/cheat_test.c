@@ -248,7 +248,7 @@ SCENARIO(cheat, keeps_its_air_speed_only_on_a_hillside_or_as_a_box_along_a_wall)
     stage.settings.air_speed = 12;
     cr_assert(sustains(22, 7, 0.5) && !sustains(32, 7, 0.2) && !sustains(4.6, 6.4, 0));
     cr_assert(settings_use_engine(&stage.settings, engine_number("quake"), &(Error){0}));
-    cr_assert(sustains(4.6, 6.4, 0) && !sustains(4.6, 7.5, 0) && !sustains(0, 6.4, 0));
+    cr_assert(sustains(4.6, 6.4, 0) && !sustains(4.6, 13, 0) && !sustains(0, 6.4, 0));
 }
 
 /* Leaps at a plain wall of that height in rows of each length, and gives the highest that it got.
