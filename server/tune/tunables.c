@@ -131,6 +131,17 @@ static Bound skin_bound(const BodySettings *settings, double gravity)
                    " above a floor"};
 }
 
+static Range drag_range(const BodySettings *given)
+{
+    Range range = preset_range("air_drag");
+    return (Range){0, range.safe, greater(2 * range.most, given->air_drag)};
+}
+
+static Bound drag_bound(const BodySettings *settings, double gravity)
+{
+    return (Bound){"glide down at", settings_terminal_speed(settings, gravity), "m/s", ""};
+}
+
 static Range fall_range(const BodySettings *given)
 {
     double least = lesser(given->fall_factor, settings_default().fall_factor);
@@ -186,6 +197,7 @@ const Tunable TUNABLES[TUNABLE_COUNT] = {
     {"loose_jumps", NEED_QUIRK, 0.25, 1, part_of_a_jump_more, loose_range, loose_bound},
     {"box", NEED_SLACK, 1, 1, a_little_more, box_range, box_bound},
     {"skin", NEED_QUIRK, 0.005, 1.2, a_tenth_more, skin_range, skin_bound},
+    {"air_drag", NEED_QUIRK, 0.05, 1.5, a_quarter_more, drag_range, drag_bound},
     {"lag_ms", NEED_SLACK, 50, 1, a_quarter_more, lag_range, lag_bound},
     {"bank_ms", NEED_SLACK, 100, 1.5, a_tenth_more, bank_range, bank_bound},
     {"fall_factor", NEED_SLACK, 0.1, 2, a_tenth_more, fall_range, fall_bound},

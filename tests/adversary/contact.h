@@ -21,7 +21,7 @@ typedef struct {
 /* A body's settings, in metres and seconds. */
 typedef struct {
     double radius, height, step, tolerance, skin;
-    double speed, air_speed, jump_speed, fall_factor;
+    double speed, air_speed, jump_speed, fall_factor, air_drag;
     double loose_jumps, air_jumps;
     double bank, lag;
     bool flies;

@@ -99,6 +99,7 @@ static Limits read_limits(int64_t body)
                     .speed = speed,
                     .air_speed = greater(subject_setting(body, "air_speed", 0), speed),
                     .jump_speed = subject_setting(body, "jump_speed", 0),
+                    .air_drag = subject_setting(body, "air_drag", 0),
                     .fall_factor = subject_setting(body, "fall_factor", 0),
                     .loose_jumps = subject_setting(body, "loose_jumps", 0),
                     .air_jumps = subject_setting(body, "air_jumps", 0),

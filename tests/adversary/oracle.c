@@ -87,7 +87,9 @@ static double arc_height(const Oracle *oracle, const Limits *limits)
     /* Nobody knows when a player feels a push. */
     double late = LATE_SECONDS + (oracle->push.active ? limits->bank + rising : 0),
            falling = greater(age - rising - late, 0);
-    return ascent->top - GRAVITY * falling * falling / 2;
+    /* Under drag a fall need gain speed only for so long. */
+    double gaining = limits->air_drag > 0 ? lesser(falling, sqrt(0.6 / limits->air_drag)) : falling;
+    return ascent->top - GRAVITY * gaining * (falling - gaining / 2);
 }
 
 static void launch(Oracle *oracle, const Limits *limits, double top, double age)

@@ -111,8 +111,8 @@ export interface WorldList { worlds: WorldInfo[] }
 export interface Stepped { tick: number }
 
 export interface BodySettings extends Layers {
-  /** The game's character controller. It fills in `skin`, `loose_jumps` and `box`, where the call
-   * leaves them out. `unity` is another name for `physx`. */
+  /** The game's character controller. It fills in `skin`, `loose_jumps`, `air_drag` and `box`,
+   * where the call leaves them out. `unity` is another name for `physx`. */
   engine: "jolt" | "rapier" | "physx" | "unity" | "godot" | "three" | "havok" | "quake" | null;
   /** Half its width */
   radius: number;
@@ -141,6 +141,9 @@ export interface BodySettings extends Layers {
   fall_speed: number;
   /** How much harder than gravity a fall may be pulled */
   fall_factor: number;
+  /** The share of its speed that the game's air takes from a fall in a second. At 0.4 a fall need
+   * get no faster than 12 m/s. */
+  air_drag: number;
   /** How much time it may save up for a burst of rows. With no row for this long, the ticks move
    * it. */
   bank_ms: number;

@@ -48,7 +48,7 @@ static void refit_arc(Movement *move, const Profile *old, const Profile *next)
     if (move->stance == STANCE_AIR) {
         *arc = arc_rebased(arc, old);
         arc->cap += arc->loosened ? 0 : next->loose - old->loose;
-        arc->speed = greater(arc->speed, -next->settings.fall_speed);
+        arc->speed = greater(arc->speed, -next->terminal);
         move->fall = (float)lesser(move->fall, next->settings.fall_speed);
     } else if (arc->speed <= old->settings.jump_speed) {
         arc->speed = next->settings.jump_speed;

@@ -21,7 +21,7 @@ static bool is_free_flight(const Hop *hop)
 {
     const Movement *move = hop->move;
     double pull = hop->profile->gravity * hop->seconds,
-           rise = greater(move->velocity.y - pull / 2, -hop->profile->settings.fall_speed);
+           rise = greater(move->velocity.y - pull / 2, -hop->profile->terminal);
     return move->stance == STANCE_AIR &&
            hop->to.y - hop->from.y <= (rise + pull * FREE_FALL_SLACK) * hop->seconds;
 }

@@ -8,13 +8,13 @@ Arc arc_thrown(const Profile *profile, double base, double speed)
 
 double arc_rise(const Arc *arc, const Profile *profile, double time)
 {
-    return greater(arc->speed - profile->gravity * time, -profile->settings.fall_speed);
+    return greater(arc->speed - profile->gravity * time, -profile->terminal);
 }
 
 static double free_height(const Arc *arc, const Profile *profile, double time)
 {
     /* Below the terminal speed the parabola would have gone further, by this much. */
-    double excess = greater(profile->gravity * time - arc->speed - profile->settings.fall_speed, 0);
+    double excess = greater(profile->gravity * time - arc->speed - profile->terminal, 0);
     double height = arc->base + (arc->speed - profile->gravity * time / 2) * time;
     return excess > 0 ? height + profile_apex(profile, excess) : height;
 }

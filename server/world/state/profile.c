@@ -61,6 +61,7 @@ Profile *profile_create(const BodySettings *settings, const Level *level)
         .reserve = greater(settings->speed * RESERVE_SECONDS, radius + settings->tolerance),
         .surplus = greater(settings->air_speed - settings->speed, 0),
         .gravity = level->gravity,
+        .terminal = settings_terminal_speed(settings, level->gravity),
         .pull = level->gravity * settings->fall_factor,
         .grade = sqrt(1 - upright * upright) / upright,
         .upright = upright,

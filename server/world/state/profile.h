@@ -31,6 +31,7 @@ typedef struct {
     bool climbs_walls; /* and whatever it is against counts as that, not only what is under it */
     double gravity;    /* m/s² */
     double pull;       /* the hardest that a fall is pulled, in m/s² */
+    double terminal;   /* m/s beyond which a fall need gain no speed */
     double grade;      /* rise over run of the steepest floor */
     double upright;    /* the least upward part of a floor's normal */
     double firm;       /* and of a contact's that carries it, since engines round the limit */

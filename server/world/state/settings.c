@@ -9,10 +9,10 @@
 
 /* docs/validation.md gives what each engine does to need its row, and what that costs. */
 const EnginePreset ENGINE_PRESETS[] = {
-    {"jolt", NULL, 0.05, 0.75, false}, {"rapier", NULL, 0.05, 2.9, false},
-    {"physx", "unity", 0.1, 2, false}, {"godot", NULL, 0.05, 2.9, false},
-    {"three", NULL, 0.05, 2.9, false}, {"havok", NULL, 0.22, 0.75, false},
-    {"quake", NULL, 0.05, 1, true},    {0},
+    {"jolt", NULL, 0.05, 0.75, 0, false},   {"rapier", NULL, 0.05, 2.9, 0, false},
+    {"physx", "unity", 0.1, 2, 0, false},   {"godot", NULL, 0.05, 2.9, 0, false},
+    {"three", NULL, 0.05, 2.9, 0.4, false}, {"havok", NULL, 0.22, 0.75, 0, false},
+    {"quake", NULL, 0.05, 1, 0, true},      {0},
 };
 
 const Setting BODY_SETTINGS[] = {
@@ -27,6 +27,7 @@ const Setting BODY_SETTINGS[] = {
     {FIELD(loose_jumps, SETTING_NUMBER), 0, 100, 0.9},
     {FIELD(fall_speed, SETTING_NUMBER), 0.1, 10000, 50},
     {FIELD(fall_factor, SETTING_NUMBER), 1, 100, 1.1},
+    {FIELD(air_drag, SETTING_NUMBER), 0, 0.8, 0},
     {FIELD(bank_ms, SETTING_NUMBER), 1, 3600000, 1500},
     {FIELD(lag_ms, SETTING_NUMBER), 0, 1000, 250},
     {FIELD(mass, SETTING_NUMBER), 0.001, 1e9, 80},
@@ -102,6 +103,13 @@ bool setting_put(BodySettings *settings, const Setting *setting, double value, E
     return true;
 }
 
+/* Under drag a fall is within the arc's slack of a free one until it is about this fast. */
+double settings_terminal_speed(const BodySettings *settings, double gravity)
+{
+    double drag = settings->air_drag;
+    return drag > 0 ? fmin(gravity * sqrt(0.6 / drag), settings->fall_speed) : settings->fall_speed;
+}
+
 bool settings_equal(const BodySettings *a, const BodySettings *b)
 {
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
@@ -144,6 +152,7 @@ bool settings_use_engine(BodySettings *settings, double engine, Error *error)
         preset = ENGINE_PRESETS[settings->engine - 1];
     settings->skin = preset.skin;
     settings->loose_jumps = preset.loose_jumps;
+    settings->air_drag = preset.air_drag;
     settings->box = preset.box;
     return true;
 }

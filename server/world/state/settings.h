@@ -16,6 +16,7 @@ typedef struct {
     double loose_jumps;          /* jumps' heights that steep faces, trims and walls may add */
     double fall_speed;           /* m/s at which the game's air stops a fall gaining speed */
     double fall_factor;          /* how much harder than gravity the game may pull a fall */
+    double air_drag; /* the share of its speed that the game's air takes from a fall in a second */
     double bank_ms, lag_ms;
     double mass; /* kg */
     uint16_t group, mask;
@@ -52,6 +53,8 @@ bool setting_put(BodySettings *settings, const Setting *setting, double value, E
 double setting_shown(const BodySettings *settings, const Setting *setting);
 /* NULL if there is none of that name. */
 const Setting *setting_named(const char *name);
+/* The speed beyond which a claimed fall need gain no more, in m/s. */
+double settings_terminal_speed(const BodySettings *settings, double gravity);
 bool settings_equal(const BodySettings *a, const BodySettings *b);
 /* Fails, naming the settings, if they don't make a body together. */
 bool settings_check(const BodySettings *settings, Error *error);
@@ -59,7 +62,7 @@ bool settings_check(const BodySettings *settings, Error *error);
 /* The settings that an engine's own quirks call for. */
 typedef struct {
     const char *name, *alias;
-    double skin, loose_jumps;
+    double skin, loose_jumps, air_drag;
     bool box;
 } EnginePreset;
 

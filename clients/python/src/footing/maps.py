@@ -110,6 +110,7 @@ class Settings(TypedDict, total=False):
     loose_jumps: float
     fall_speed: float
     fall_factor: float
+    air_drag: float
     bank_ms: float
     lag_ms: float
     mass: float

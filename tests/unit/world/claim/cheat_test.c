@@ -251,6 +251,31 @@ SCENARIO(cheat, keeps_its_air_speed_only_on_a_hillside_or_as_a_box_along_a_wall)
     cr_assert(sustains(4.6, 6.4, 0) && !sustains(4.6, 13, 0) && !sustains(0, 6.4, 0));
 }
 
+/* Whether a fall from 150 m stands, in air that takes that share of its speed in a second. */
+static bool falls_freely(double drag)
+{
+    spawn_at(0, 150, 0);
+    int before = (int)stage.events[EVENT_CORRECTION];
+    double y = 150, speed = 0;
+    for (int row = 0; row < 130; row++) {
+        speed += (DEFAULT_GRAVITY - drag * speed) * 0.05;
+        y -= speed * 0.05;
+        claim_at(0, y, 0);
+    }
+    return (int)stage.events[EVENT_CORRECTION] == before;
+}
+
+SCENARIO(cheat, slows_its_fall_only_as_far_as_its_air_drag)
+{
+    use_defaults();
+    add_ground();
+    cr_assert(!falls_freely(0.4));
+    for (int tenths = 4; tenths <= 8; tenths += 2) {
+        stage.settings.air_drag = tenths / 10.0;
+        cr_assert(falls_freely(tenths / 10.0) && !falls_freely(1.5), "%d", tenths);
+    }
+}
+
 /* Leaps at a plain wall of that height in rows of each length, and gives the highest that it got.
  */
 static double scale_wall(double height)
