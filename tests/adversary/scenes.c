@@ -154,7 +154,7 @@ static void pen(Scene *scene)
 {
     Part *level = scene_begin(scene, "pen", 0);
     for (int i = 0; i < 7; i++)
-        part_block(level, (Area){1, -2.3 - 0.5 * i, 1.1, -2.2 - 0.5 * i}, 0, 12);
+        part_block(level, (Area){1, -2.4 - 0.5 * i, 1.1, -2.1 - 0.5 * i}, 0, 12);
     part_room(level, (Area){1, -5.3, 6, -2.2}, 0, 12, ".www");
     part_seal(level, (Area){1.1, -5.3, 6, -2.2}, 12);
     boat(scene, (Course){.swing = {8, 0, 0}, .period = 8});

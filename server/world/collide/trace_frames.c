@@ -39,13 +39,25 @@ static Triangle turned(const Triangle *triangle, const Pose *pose)
     return moved;
 }
 
+/* A vehicle's walls have no top, but from outside they end where it does. Otherwise a long look
+ * down would meet them, and a short one not. */
+static void cut_down(Triangle *wall, double top)
+{
+    wall->a.y = lesser(wall->a.y, top);
+    wall->b.y = lesser(wall->b.y, top);
+    wall->c.y = lesser(wall->c.y, top);
+}
+
 static bool show_from_space(void *context, const Triangle *triangle)
 {
     View *view = context;
     Triangle moved;
     if (view->pose) {
         *view->scan->work -= TURN_WORK;
-        moved = turned(triangle, view->pose);
+        moved = *triangle;
+        if (view->frame->kind == FRAME_VEHICLE && !view->outside && (moved.flags & FACE_UNSEEN))
+            cut_down(&moved, view->frame->reach.max.y);
+        moved = turned(&moved, view->pose);
         triangle = &moved;
     }
     /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into. */
