@@ -15,6 +15,10 @@ const EnginePreset ENGINE_PRESETS[] = {
     {"quake", NULL, 0.05, 1, 0, true},      {0},
 };
 
+enum {
+    LAST_ENGINE = COUNT_OF(ENGINE_PRESETS) - 1
+};
+
 const Setting BODY_SETTINGS[] = {
     {FIELD(radius, SETTING_NUMBER), 0.02, 20, 0.4},
     {FIELD(height, SETTING_NUMBER), 0.1, 100, 1.8},
@@ -33,7 +37,7 @@ const Setting BODY_SETTINGS[] = {
     {FIELD(mass, SETTING_NUMBER), 0.001, 1e9, 80},
     {FIELD(group, SETTING_BITS), 0, 65535, 1},
     {FIELD(mask, SETTING_BITS), 0, 65535, 65535},
-    {FIELD(engine, SETTING_ENGINE), 0, COUNT_OF(ENGINE_PRESETS) - 1, 0},
+    {FIELD(engine, SETTING_ENGINE), 0, LAST_ENGINE, 0},
     {FIELD(box, SETTING_FLAG), 0, 1, 0},
     {FIELD(claims_hit_bodies, SETTING_FLAG), 0, 1, 0},
     {FIELD(fly, SETTING_FLAG), 0, 1, 0},
