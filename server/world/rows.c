@@ -118,7 +118,7 @@ static Verdict judge_and_commit(World *world, Body *body, const Row *row, RowKin
                                 const StepHit *clear)
 {
     Draft draft;
-    world_pause(world);
+    pacer_pause(world->pacer);
     begin_row(&draft, world, body, row);
     if (!(clear && fast_claim_judge(&draft, *clear)) && !judge_in_full(&draft, row, kind)) {
         shove_catch_up(world, body);

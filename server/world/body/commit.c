@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "world/body/location.h"
-
 #define SCORE_HALF_LIFE_MS 10000.0
 /* A fault scores 1 and its excess up to this, so that no single hiccup looks like a cheat. */
 #define MOST_SCORED_EXCESS 2.0

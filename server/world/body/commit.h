@@ -3,7 +3,7 @@
 #ifndef FOOTING_WORLD_BODY_COMMIT_H
 #define FOOTING_WORLD_BODY_COMMIT_H
 
-#include "world/body/draft.h"
+#include "world/body/location.h"
 #include "world/collide/sensor.h"
 
 /* How the body was, for those that are told of the change. */
@@ -48,12 +48,13 @@ INLINE void body_commit(World *world, Body *body, Draft *draft)
         commit_announce(world, body, draft, &before);
 }
 
-/* A claim that was a step from a floor to the same floor, with nothing to tell of. */
+/* A claim that was a step from floor to floor, with no sensor or building near. */
 typedef struct {
     RowTime time;
     Vec3 to;
-    double floor;   /* its height there */
-    double reserve; /* what is left of the distance allowed */
+    double floor;       /* its height there */
+    SurfaceRef surface; /* or 0 */
+    double reserve;     /* what is left of the distance allowed */
 } PlainStep;
 
 /* Stores what a draft of that step would hold. Making and copying one would add a quarter to the
@@ -74,6 +75,11 @@ INLINE void body_commit_step(World *world, Body *body, const PlainStep *step)
     move->on_body = false;
     body->touching = 0;
     body_refile(world, body);
+    if (UNLIKELY(step->surface != move->surface && step->surface != 0)) {
+        SurfaceRef before = move->surface;
+        move->surface = step->surface;
+        location_announce(world, body, before, step->surface);
+    }
 }
 
 /* Has it take up a place that it may be given, so that nobody else is given it too. Nobody is told,

@@ -7,6 +7,10 @@
 /* The most places between a row's ends at which support is sought. */
 #define MAX_SAMPLES 48
 
+/* A row creeps if it is no longer than the first, and rises or sinks no faster than the second. */
+#define CREEP_SECONDS 0.07
+#define CREEP_SPEED 1.0
+
 typedef struct {
     Trace *trace;
     const Movement *move;
@@ -79,6 +83,13 @@ static Arc relaunched(const Profile *profile, const Arc *arc, double floor, doub
     return next;
 }
 
+static Arc braked(const Hop *hop, const Arc *arc, SupportKind kind)
+{
+    double height = lesser(greater(hop->from.y, hop->to.y), arc_ceiling(arc, hop->profile));
+    return arc_braked(arc, hop->profile, height,
+                      kind == SUPPORT_LOOSE || hop->profile->climbs_walls);
+}
+
 /* The arc at the row's end, given whatever the body may have touched on the way there. */
 static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
 {
@@ -110,8 +121,7 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
             flight->slid = true;
             if (!outruns_a_jump(hop, &then) &&
                 lesser(level, hop->from.y) <= arc_landing(&then, profile)) {
-                arc = arc_braked(&then, profile, lesser(highest, arc_ceiling(&then, profile)),
-                                 support.kind == SUPPORT_LOOSE || profile->climbs_walls);
+                arc = braked(hop, &then, support.kind);
                 since = time;
                 arc.longest = (float)time;
             }
@@ -140,6 +150,14 @@ static Support support_at_end(const Hop *hop, const Arc *arc)
                         arc_reach(arc, hop->profile));
 }
 
+/* A short row at a creeping pace hides no landing and no jump, so its end tells all. */
+static bool creeps(const Hop *hop)
+{
+    return hop->move->stance == STANCE_AIR && hop->seconds <= CREEP_SECONDS &&
+           fabs(hop->move->velocity.y) <= CREEP_SPEED &&
+           fabs(hop->to.y - hop->from.y) <= CREEP_SPEED * hop->seconds;
+}
+
 static Flight judge_from(const Hop *hop, Arc start, Support below)
 {
     const Profile *profile = hop->profile;
@@ -149,9 +167,16 @@ static Flight judge_from(const Hop *hop, Arc start, Support below)
         return flight;
     if (is_free_flight(hop) && hop->to.y <= arc_ceiling(&arc, profile))
         return flight;
-    if (stands(hop, &arc, support_at_end(hop, &arc), &flight))
+    Support end = support_at_end(hop, &arc);
+    if (stands(hop, &arc, end, &flight))
         return flight;
     flight.hangs = true;
+    if (end.kind != SUPPORT_NONE && end.kind != SUPPORT_FIRM && creeps(hop) &&
+        hop->to.y <= arc_ceiling(&arc, profile)) {
+        flight.arc = braked(hop, &arc, end.kind);
+        flight.slid = true;
+        return flight;
+    }
     arc = flight.arc = follow_supports(hop, start, &flight);
     if (stands(hop, &arc, below, &flight))
         return flight;

@@ -84,7 +84,8 @@ static bool height_stands(Claim *claim, const Ground *axis)
 
 bool claim_judge(Claim *claim, Draft *draft, const HeightRule *height_rule)
 {
-    *claim = (Claim){0};
+    claim->flight = (Flight){0};
+    claim->obstacle = (Obstacle){0};
     begin(claim, draft, height_rule);
     draft->contact = 0;
     if (draft->world->near_objects.count > 0 && claim->verdict == VERDICT_ACCEPTED) {

@@ -76,13 +76,14 @@ INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit
 
     Vec3 moved = vec3_sub(step->to, move->feet);
     step->floor = hit.height;
+    step->surface = surface_ref(move->frame, hit.surface);
     step->reserve =
         budget_distance(&move->budget, profile, step->time.seconds) - vec2_length(vec2_of(moved));
     return (hit.flags & FACE_FLOOR) && move->stance == STANCE_GROUND && step->reserve >= 0 &&
            !body->impulse && move->momentum.seconds + profile->surplus == 0 &&
            -moved.y <= move->fall_bound.reserve &&
            arc_holds_step(&move->arc, profile, step->to.y, step->time.seconds) &&
-           (hit.surface == 0 || surface_ref(move->frame, hit.surface) == move->surface) &&
+
            world->near_sensors.count == 0;
 }
 

@@ -12,6 +12,9 @@
 /* A contact whose normal points up by less than this is a wall. */
 #define LEAST_BRAKE 0.05
 
+/* A contact this near to another face lies on it, in metres. */
+#define SEAM_WIDTH 0.01
+
 #define MAX_CONTACTS 24
 
 /* Whether it has touched nothing loose since its last firm floor. */
@@ -80,11 +83,10 @@ INLINE bool visit_floor(void *context, Solid solid)
 static Support find_floor(Trace *trace, const Profile *profile, Footing footing, double reach)
 {
     Vec3 feet = footing.feet;
-    Sweep cylinder = {
-        .from = vec2_of(feet),
-        .radius = profile->rim + footing.spread,
-        .low = footing.lowest - profile->hover,
-        .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
+    Sweep cylinder = {.from = vec2_of(feet),
+                      .radius = profile->rim + footing.spread,
+                      .low = footing.lowest - profile->hover,
+                      .high = lesser(feet.y + profile->knee + profile->touch, reach)};
     FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
     if (cylinder.low <= cylinder.high)
         search_sweep(trace, &cylinder, visit_floor, &search);
@@ -145,11 +147,13 @@ INLINE bool visit_contact(void *context, Solid solid)
 static bool is_seam(const Ball *ball, const Contact *contact)
 {
     for (const Contact *other = ball->contacts; other < ball->contacts + ball->count; other++) {
-        if (other->distance >= contact->distance - 1e-6 || !other->triangle.flags)
+        if (other->distance >= contact->distance - 1e-6 || !other->triangle.flags ||
+            fabs(vec3_dot(other->triangle.normal, vec3_sub(contact->point, other->triangle.a))) >=
+                SEAM_WIDTH)
             continue;
         ball->trace->work -= EXACT_WORK / 2;
         if (vec3_distance(triangle_closest(&other->triangle, contact->point), contact->point) <
-            0.01)
+            SEAM_WIDTH)
             return true;
     }
     return false;
@@ -205,7 +209,7 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
     ball.trace = trace;
     ball.centre = vec3_raised(feet, radius);
     ball.lowest = feet.y - profile->hover - SKIN;
-    ball.range = profile->rim - PADDING + profile->hover + spread;
+    ball.range = profile->rim - PADDING + profile->touch + spread;
     ball.count = 0;
     Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
     box.max.y = ball.centre.y + 0.01;
@@ -214,9 +218,13 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
     Vec3 normals[MAX_CONTACTS];
     const Contact *touched[MAX_CONTACTS];
     int count = 0;
-    double nearest = INFINITY;
-    for (int i = 0; i < ball.count; i++)
+    double nearest = INFINITY, flattest = 0;
+    for (int i = 0; i < ball.count; i++) {
         nearest = lesser(nearest, ball.contacts[i].distance);
+        flattest = greater(flattest, ball.contacts[i].normal.y);
+    }
+    if (flattest < LEAST_BRAKE)
+        return (Support){.height = feet.y};
     for (const Contact *contact = ball.contacts; contact < ball.contacts + ball.count; contact++) {
         /* Behind a nearer wall, a trim is out of the ball's reach however it were placed. */
         bool hidden = contact->distance >
@@ -280,7 +288,7 @@ bool support_snags(Trace *trace, const Profile *profile, Footing footing)
 {
     Snag snag = {
         {.from = vec2_of(footing.feet),
-         .radius = profile->rim - PADDING + profile->hover / 2 + footing.spread,
+         .radius = profile->rim - PADDING + profile->touch / 2 + footing.spread,
          .low = footing.lowest + profile->knee / 2,
          .high = footing.feet.y + (profile->head + profile->settings.height) / 2},
         profile->climbs_walls,

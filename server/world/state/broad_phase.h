@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/pacer.h"
+#include "geometry/simd.h"
 #include "geometry/vec.h"
 
 #define BROAD_PHASE_LEVELS 11
@@ -40,18 +41,17 @@ static inline double broad_phase_reach(int level)
     return (double)(1 << 2 * level);
 }
 
-static inline uint64_t broad_phase_cell(double coordinate, int level)
+INLINE uint64_t broad_phase_cell(double coordinate, int level)
 {
     return (uint64_t)(int64_t)(clamp(coordinate, -2e6, 2e6) + 0x1p21) >> (2 + 2 * level);
 }
 
-static inline BroadPhaseKey broad_phase_key_of(uint32_t frame, int level, uint64_t column,
-                                               uint64_t row)
+INLINE BroadPhaseKey broad_phase_key_of(uint32_t frame, int level, uint64_t column, uint64_t row)
 {
     return (uint64_t)(level + 1) << 60 | (uint64_t)frame << 40 | column << 20 | row;
 }
 
-static inline BroadPhaseKey broad_phase_key(uint32_t frame, Vec2 centre, double reach)
+INLINE BroadPhaseKey broad_phase_key(uint32_t frame, Vec2 centre, double reach)
 {
     if (reach <= broad_phase_reach(0))
         return broad_phase_key_of(frame, 0, broad_phase_cell(centre.x, 0),
@@ -74,7 +74,7 @@ bool broad_phase_reserve(BroadPhase *phase, size_t count);
 /* Files a slot under a key, or with 0 takes it out. */
 void broad_phase_file(BroadPhase *phase, uint32_t slot, BroadPhaseKey key);
 /* Says more exactly where a filed slot is. Whoever calls it once must call it at each move. */
-static inline void broad_phase_pin(BroadPhase *phase, uint32_t slot, Vec2 centre, double reach)
+INLINE void broad_phase_pin(BroadPhase *phase, uint32_t slot, Vec2 centre, double reach)
 {
     BroadPhaseLink *link = &phase->links.items[slot];
     link->x = (float)centre.x;

@@ -10,7 +10,7 @@
 void world_emit(World *world, const Frame *frame, Event event);
 
 /* Whatever changes an entity's place or settings reports that, so that it is saved. */
-static inline void world_note_change(World *world, EntityKind kind, size_t slot, Id id)
+INLINE void world_note_change(World *world, EntityKind kind, size_t slot, Id id)
 {
     world->ids.kinds[kind].changed.items[slot / 64] |= (uint64_t)1 << slot % 64;
     if (UNLIKELY(world->watcher))
