@@ -14,7 +14,8 @@
 /* Finds the surface that a body in the air is over. Fails if nobody can be in that air. */
 static bool look_below(Trace *trace, Movement *move, Error *error)
 {
-    Ground below = probe_axis(trace, vec2_of(move->feet), -ENDLESS, move->feet.y + trace->profile->sunk);
+    Ground below =
+        probe_axis(trace, vec2_of(move->feet), -ENDLESS, move->feet.y + trace->profile->sunk);
     if (below.centre_is_unseen)
         return FAIL(error, ERROR_BLOCKED,
                     "position is above a room's ceiling, where nobody can be");

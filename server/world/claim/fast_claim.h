@@ -73,7 +73,6 @@ INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit
 {
     const Profile *profile = body->profile;
     const Movement *move = &body->move;
-
     Vec3 moved = vec3_sub(step->to, move->feet);
     step->floor = hit.height;
     step->surface = surface_ref(move->frame, hit.surface);
@@ -83,7 +82,6 @@ INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit
            !body->impulse && move->momentum.seconds + profile->surplus == 0 &&
            -moved.y <= move->fall_bound.reserve &&
            arc_holds_step(&move->arc, profile, step->to.y, step->time.seconds) &&
-
            world->near_sensors.count == 0;
 }
 

@@ -83,10 +83,11 @@ INLINE bool visit_floor(void *context, Solid solid)
 static Support find_floor(Trace *trace, const Profile *profile, Footing footing, double reach)
 {
     Vec3 feet = footing.feet;
-    Sweep cylinder = {.from = vec2_of(feet),
-                      .radius = profile->rim + footing.spread,
-                      .low = footing.lowest - profile->hover,
-                      .high = lesser(feet.y + profile->knee + profile->touch, reach)};
+    Sweep cylinder = {
+        .from = vec2_of(feet),
+        .radius = profile->rim + footing.spread,
+        .low = footing.lowest - profile->hover,
+        .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
     FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
     if (cylinder.low <= cylinder.high)
         search_sweep(trace, &cylinder, visit_floor, &search);
@@ -209,7 +210,7 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
     ball.trace = trace;
     ball.centre = vec3_raised(feet, radius);
     ball.lowest = feet.y - profile->hover - SKIN;
-    ball.range = profile->rim - PADDING + profile->touch + spread;
+    ball.range = profile->rim - PADDING + profile->hover + spread;
     ball.count = 0;
     Box box = box_grown((Box){ball.centre, ball.centre}, ball.range);
     box.max.y = ball.centre.y + 0.01;
@@ -288,7 +289,7 @@ bool support_snags(Trace *trace, const Profile *profile, Footing footing)
 {
     Snag snag = {
         {.from = vec2_of(footing.feet),
-         .radius = profile->rim - PADDING + profile->touch / 2 + footing.spread,
+         .radius = profile->rim - PADDING + profile->hover / 2 + footing.spread,
          .low = footing.lowest + profile->knee / 2,
          .high = footing.feet.y + (profile->head + profile->settings.height) / 2},
         profile->climbs_walls,

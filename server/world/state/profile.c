@@ -57,7 +57,6 @@ Profile *profile_create(const BodySettings *settings, const Level *level)
     double radius = settings->radius, upright = level_floor_normal(level);
     *profile = (Profile){
         .hover = greater(settings->tolerance + 0.02, settings->skin),
-        .touch = settings->tolerance + 0.02,
         .landing = settings->step + radius * (1 - upright) + 0.05,
         .reserve = greater(settings->speed * RESERVE_SECONDS, radius + settings->tolerance),
         .surplus = greater(settings->air_speed - settings->speed, 0),

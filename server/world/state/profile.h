@@ -23,7 +23,6 @@ typedef struct {
     double piece_rise; /* the most that one piece of a claim's path climbs or drops */
     double hover;      /* feet this far above a floor still stand on it */
     double sunk;       /* and this far below it */
-    double touch;      /* anything this near to it may be touching it */
     double landing;    /* what stepping up adds to a jump that ends on a floor */
     double reserve;    /* the most distance that can be saved up */
     double surplus;    /* m/s by which it may be faster in the air than on the ground */
