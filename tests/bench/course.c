@@ -5,7 +5,6 @@
 #include "tests/support/places.h"
 
 #define TRIES_FOR_EACH_WALKER 200
-#define STUCK 0.01 /* metres in a row */
 
 typedef struct {
     World *world;
@@ -35,7 +34,6 @@ Vec2 any_velocity(Random *random)
 }
 
 /* Walkers linger at walls while under half of all rows touch one, and turn away sooner otherwise.
- * As players do, they turn at once where they get nowhere.
  * False if this one fell off the level. */
 static bool plan_walk(Planner *planner, Course *course, size_t walker)
 {
@@ -56,9 +54,8 @@ static bool plan_walk(Planner *planner, Course *course, size_t walker)
         *stride = (Stride){velocity, result.position};
         bool touched = stride_touched(stride, feet, result.position);
         touches += touched;
-        bool is_stuck = vec3_distance(feet, result.position) < STUCK;
         feet = result.position;
-        if (is_stuck || random_below(&planner->random, touched ? rows_at_a_wall : 100) == 0)
+        if (random_below(&planner->random, touched ? rows_at_a_wall : 100) == 0)
             velocity = any_velocity(&planner->random);
     }
     planner->rows += COURSE_ROWS;
