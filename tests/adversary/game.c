@@ -19,7 +19,7 @@ static void observe(Game *game, size_t player, Observation seen)
     Oracle *oracle = &state->oracles[player];
     View view = view_of(game, player);
     seen.now = state->now_ms / 1e3;
-    seen.tidings = subject_take_tidings(game->ids[view.self]);
+
     oracle_observe(oracle, &view, &seen);
     *station_of(game, view.self) = oracle_station(oracle, &game->limits);
     for (int bound = 0; bound < BOUND_COUNT; bound++)
@@ -42,9 +42,11 @@ static void locate_parts(Game *game)
 static void observe_all(Game *game)
 {
     locate_parts(game);
-    for (size_t i = 0; i < game->scene->player_count; i++)
+    for (size_t i = 0; i < game->scene->player_count; i++) {
+        int64_t id = game->ids[game->scene->players[i]];
         observe(game, i,
-                (Observation){.report = subject_report(game->ids[game->scene->players[i]])});
+                (Observation){.report = subject_report(id), .tidings = subject_take_tidings(id)});
+    }
 }
 
 /* False if the game has nothing to steer. */
@@ -205,6 +207,9 @@ static void send_rows(Game *game, const Step *step)
     subject_send(walks, rows, (size_t)step->batch, results);
     game->rows += (size_t)step->batch;
     locate_parts(game);
+    /* Events don't say which row of a batch they came of. Only the last is known to stand. */
+    Tidings all = subject_take_tidings(id), early = all;
+    early.landed = 0;
     for (int i = 0; i < step->batch; i++) {
         const FootingResult *result = &results[i];
         Report report = {vec3_from(result->position), vec3_from(result->local), result->parent,
@@ -216,7 +221,8 @@ static void send_rows(Game *game, const Step *step)
             (!walks && result->verdict < FOOTING_VERDICT_STALE && result->epoch == rows[i].epoch);
         observe(
             game, (size_t)step->player,
-            (Observation){report, .accepted = state->accepted && !walks,
+            (Observation){report, i + 1 == step->batch ? all : early,
+                          .accepted = state->accepted && !walks,
                           .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
     }
 }
