@@ -124,7 +124,12 @@ INLINE bool visit_contact(void *context, Solid solid)
     ball->trace->work -= EXACT_WORK;
     Vec3 point = solid_closest(solid, ball->centre);
     double distance = vec3_distance(point, ball->centre);
-    if (distance > ball->range || distance < SKIN || point.y < ball->lowest)
+    /* Only what has gone can pass through the centre, and then its seams would look like edges. */
+    if (distance < SKIN) {
+        ball->count = 0;
+        return false;
+    }
+    if (distance > ball->range || point.y < ball->lowest)
         return true;
     int slot = ball->count;
     if (slot == MAX_CONTACTS) {
