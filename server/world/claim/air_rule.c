@@ -214,7 +214,7 @@ Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axi
     Support below = support_on_axis(axis);
     Flight flight = judge_from(&hop, *arc, below);
     if (flight.excess == 0 && is_deflected(&hop, &flight, axis->centre_is_floor))
-        flight.arc = arc_braked(&flight.arc, hop.profile, to.y, true);
+        flight.arc = arc_after(arc_braked(&flight.arc, hop.profile, to.y, true), hop.seconds);
     if (flight.excess == 0 || lift == 0)
         return flight;
     /* Nobody knows when the client felt the push, so it is spent on the first row that needs it. */

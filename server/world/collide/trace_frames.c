@@ -39,8 +39,8 @@ static Triangle turned(const Triangle *triangle, const Pose *pose)
     return moved;
 }
 
-/* A vehicle's walls have no top, but from outside they end where it does. Otherwise a long look
- * down would meet them, and a short one not. */
+/* A vehicle's walls have no top, but from outside they end at its roof, or they would hinder and
+ * hold up whoever is on that. */
 static void cut_down(Triangle *wall, double top)
 {
     wall->a.y = lesser(wall->a.y, top);
@@ -56,7 +56,7 @@ static bool show_from_space(void *context, const Triangle *triangle)
         *view->scan->work -= TURN_WORK;
         moved = *triangle;
         if (view->frame->kind == FRAME_VEHICLE && !view->outside && (moved.flags & FACE_UNSEEN))
-            cut_down(&moved, view->frame->reach.max.y);
+            cut_down(&moved, view->frame->roof);
         moved = turned(&moved, view->pose);
         triangle = &moved;
     }

@@ -64,6 +64,7 @@ static void measure(Frame *frame)
         return;
     if (model_has_interior(model)) {
         frame->reach.max.y += WALL_HEIGHT;
+        frame->roof = greater(inner.max.y, outer.max.y);
         frame->overhang =
             greater(greater(greater(outer.max.x - inner.max.x, inner.min.x - outer.min.x),
                             greater(outer.max.z - inner.max.z, inner.min.z - outer.min.z)),

@@ -97,7 +97,8 @@ static Vec3 goal_at(const Reading *reading, double ms)
                             &moment);
 }
 
-/* Where a body that has left the vehicle is, if it saw that at `ms` and not at the guess. */
+/* Where a body that has left the vehicle is, if it saw that at `ms` and not at the guess. Once it
+ * has stood ashore, the vehicle says nothing of its height. */
 static Vec3 start_at(const Reading *reading, double ms)
 {
     const Movement *move = &reading->draft->move;
@@ -106,7 +107,9 @@ static Vec3 start_at(const Reading *reading, double ms)
     Pose from = frame_local_at(reading->vehicle, &guessed),
          to = frame_local_at(reading->vehicle, &seen);
     Vec3 feet = pose_apply(&to, pose_unapply(&from, move->feet));
-    return move->stance == STANCE_AIR ? feet : vec2_at(vec2_of(feet), move->feet.y);
+    return move->stance == STANCE_AIR && move->sighting.thrown
+               ? feet
+               : vec2_at(vec2_of(feet), move->feet.y);
 }
 
 static double misfit(const Reading *reading, double ms)

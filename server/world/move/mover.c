@@ -87,7 +87,7 @@ void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, 
     mover->grounded = grounded;
     mover->surface = 0;
     mover->reach = INFINITY;
-    mover->blocked = mover->launched = false;
+    mover->blocked = mover->launched = mover->on_body = false;
     mover->obstacle = (Obstacle){0};
     mover->impact = 0;
     mover->way_out = vec2(0, 0);
@@ -254,6 +254,17 @@ static double lowest_reachable(Mover *mover, double goal, bool *lands)
     return clamp(greater(ground.top - profile->air_step, ground.centre), goal, mover->feet.y);
 }
 
+static bool is_held_by_a_body(const Mover *mover)
+{
+    if (!mover->trace->bodies)
+        return false;
+    Ground bare;
+    mover->trace->bodies = false;
+    look_down(mover, vec2_of(mover->feet), mover->feet.y, slab_bottom(mover), &bare);
+    mover->trace->bodies = true;
+    return bare.top < mover->ground.top - SKIN;
+}
+
 void mover_drop(Mover *mover, double distance)
 {
     double start = mover->feet.y, goal = start - distance;
@@ -267,6 +278,7 @@ void mover_drop(Mover *mover, double distance)
         if (lowest < mover->feet.y - SKIN / 10)
             stuck = 0;
         if (lands || stuck >= WEDGED || (stuck > 0 && spent)) {
+            mover->on_body = !lands && is_held_by_a_body(mover);
             land(mover, lowest, start);
             return;
         }

@@ -53,6 +53,7 @@ typedef struct Frame {
     PoseHistory *history;
     Box reach;            /* of its model and envelope, in its own coordinates */
     double overhang;      /* how far the envelope stands out from the interior, in metres */
+    double roof;          /* the height at which its rooms and its envelope end */
     uint16_t group, mask; /* of the envelope */
     bool stopped;         /* its last move was, so that a contact is told of once */
     bool rim_is_used; /* a rider may be standing on its rim, outside what its sweep keeps clear */
