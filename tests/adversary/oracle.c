@@ -9,6 +9,7 @@
 #define LATE_SECONDS 0.4 /* more in the air than an ideal jump */
 #define SNAP_DOWN 1.9
 #define FADE_SECONDS 1.0  /* for a push or extra speed to end on the ground */
+#define ABYSS 50.0        /* under the ground, where a body has fallen out and is held */
 #define HIGHEST_CLIMB 6.0 /* up a cliff or a wall, whatever the engine, for a jump of 5 m/s */
 
 /* The oracle's own margins, since it sees less than the rules do. */
@@ -271,8 +272,9 @@ static void check_height(Oracle *oracle, const Leg *leg)
     const Ascent *ascent = &oracle->ascent;
     double height = leg->to.y - ascent->carried;
     oracle->excess[BOUND_HEIGHT] = height - ascent->firm - climb_height(oracle, leg->limits);
-    oracle->excess[BOUND_FLIGHT] =
-        oracle->excess[BOUND_HEIGHT] > 0 ? 0 : height - arc_height(oracle, leg->limits);
+    oracle->excess[BOUND_FLIGHT] = oracle->excess[BOUND_HEIGHT] > 0 || leg->to.y < -ABYSS
+                                       ? 0
+                                       : height - arc_height(oracle, leg->limits);
 }
 
 static bool crosses(const Leg *leg, size_t part, Vec3 from, Vec3 to)
