@@ -90,6 +90,18 @@ static Arc braked(const Hop *hop, const Arc *arc, SupportKind kind)
                       kind == SUPPORT_LOOSE || hop->profile->climbs_walls);
 }
 
+/* A row's straight line may cut a corner that the body went round. It touched nothing from there.
+ */
+static bool is_in_a_wall(const Hop *hop, Vec3 feet)
+{
+    const Profile *profile = hop->profile;
+    Sweep spine = {.from = vec2_of(feet),
+                   .radius = profile->core / 3,
+                   .low = feet.y + profile->knee,
+                   .high = feet.y + profile->head};
+    return probe_touches(hop->trace, &spine, &(Obstacle){0});
+}
+
 /* The arc at the row's end, given whatever the body may have touched on the way there. */
 static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
 {
@@ -117,7 +129,8 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
             flight->touched = support.height;
             since = time;
             arc.longest = (float)time;
-        } else if (support.kind == SUPPORT_LOOSE || support.kind == SUPPORT_SNAG) {
+        } else if ((support.kind == SUPPORT_LOOSE || support.kind == SUPPORT_SNAG) &&
+                   !(between && !profile->climbs_walls && is_in_a_wall(hop, feet))) {
             flight->slid = true;
             if (!outruns_a_jump(hop, &then) &&
                 lesser(level, hop->from.y) <= arc_landing(&then, profile)) {
