@@ -34,10 +34,10 @@ AVX2 INLINE const Cell *find_cell(const Grid *grid, Box box, CellBox *wanted)
             high = (_mm_setr_pd(box.max.x, box.max.z) - corner) * tile->per_metre,
             middle = (low + high) / 2;
     double margin = GRID_MARGIN * tile->per_metre;
-    __m128i place = _mm_cvttpd_epi32(middle);
+    __m128i place = _mm_cvttpd_epi32(_mm_min_pd(low + margin, middle)),
+            last = _mm_cvttpd_epi32(_mm_max_pd(high - margin, middle));
     uint64_t both = (uint64_t)_mm_cvtsi128_si64(place), column = (uint32_t)both, row = both >> 32;
-    if (_mm_movemask_pd((__m128d)((low + margin >= middle) & (high - margin <= middle))) != 3 ||
-        column >= tile->columns || row >= tile->rows)
+    if (both != (uint64_t)_mm_cvtsi128_si64(last) || column >= tile->columns || row >= tile->rows)
         return NULL;
     const Cell *cell = &grid->cells[row * tile->columns + column];
     __m128d origin = _mm_cvtepi32_pd(place),

@@ -66,16 +66,16 @@ AVX2 INLINE StepHit step_query_by_cache(const StepQuery *query, const FloorCurso
 {
     const Space *space = query->space;
     const CachedFloor *cached = cursor->cached;
-    StepHit hit = step_query_begin(query);
     LaneSweep swept;
     if (UNLIKELY(cursor->floor_cache != &space->floor_cache || !cache_holds(cached, query) ||
                  !lanes_measure(&swept, &query->sweep, cursor)))
-        return step_query_scan(*query, hit);
+        return step_query_by_scans(query, cursor);
     const Obstacles *block = cached->obstacles, *end = block + cached->obstacle_count;
     while (block < end && !lanes_doubts(&swept, block))
         block++;
     if (UNLIKELY(block < end) && !step_query_passes(*query, cached, block, &swept))
         return STEP_BLOCKED;
+    StepHit hit = step_query_begin(query);
     for (unsigned faces = cursor->square; faces; faces &= faces - 1)
         step_query_try_face(query, &space->triangles.items[cached->faces[__builtin_ctz(faces)]],
                             &hit);

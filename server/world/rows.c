@@ -161,14 +161,17 @@ INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor 
 {
     Verdict verdict = run_row(world, body, row, cursor, kind, ask);
     const Movement *move = &body->move;
+    /* By coordinate, as they have just been stored: a wider load would wait for those stores. */
+    Vec3 feet = vec3(move->feet.x, move->feet.y, move->feet.z),
+         velocity = vec3(move->velocity.x, move->velocity.y, move->velocity.z);
     *result = (RowResult){
         .verdict = verdict,
         .has_velocity = kind != ROW_CLAIM || verdict != VERDICT_ACCEPTED,
         .epoch = body->epoch,
         .parent = move->frame->id,
-        .position = frame_to_world(move->frame, move->feet),
-        .local = move->feet,
-        .velocity = move->velocity,
+        .position = frame_to_world(move->frame, feet),
+        .local = feet,
+        .velocity = velocity,
     };
 }
 

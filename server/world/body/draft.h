@@ -88,13 +88,20 @@ INLINE Impulse *draft_impulse(Draft *draft)
                                                                                : NULL;
 }
 
+INLINE void draft_begin_trace(const Draft *draft, Trace *trace)
+{
+    trace_begin(trace, draft->world, draft->move.frame, draft->profile);
+    trace_follow(trace, draft->body->id, &draft->move);
+    trace->when = draft->when.ms < INFINITY ? &draft->when : NULL;
+    trace->pushes = draft->pushes;
+    trace->push_count = draft->push_count;
+    trace->earliest_ms = draft->move.earliest_ms - 1000 * draft->seconds;
+}
+
 INLINE Trace draft_trace(const Draft *draft)
 {
-    Trace trace = trace_for(draft->world, draft->body->id, draft->profile, &draft->move);
-    trace.when = draft->when.ms < INFINITY ? &draft->when : NULL;
-    trace.pushes = draft->pushes;
-    trace.push_count = draft->push_count;
-    trace.earliest_ms = draft->move.earliest_ms - 1000 * draft->seconds;
+    Trace trace;
+    draft_begin_trace(draft, &trace);
     return trace;
 }
 

@@ -23,7 +23,7 @@ static void begin(Claim *claim, Draft *draft, const HeightRule *height_rule)
 {
     claim->draft = draft;
     claim->height_rule = height_rule;
-    claim->trace = draft_trace(draft);
+    draft_begin_trace(draft, &claim->trace);
     claim->trace.bodies = draft->profile->settings.claims_hit_bodies;
     claim->trace.split = SPLIT_LOWER;
     claim->goal = draft->vector;

@@ -43,40 +43,46 @@ typedef struct {
     Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Trace;
 
+/* In place and field by field, since GCC is slow to clear or copy a struct of this size. */
+INLINE void trace_begin(Trace *trace, const World *world, const Frame *frame,
+                        const Profile *profile)
+{
+    trace->world = world;
+    trace->frame = frame;
+    trace->profile = profile;
+    trace->self = trace->ignored = trace->shunned = 0;
+    trace->site = NULL;
+    trace->when = NULL;
+    trace->pushes = NULL;
+    trace->push_count = 0;
+    trace->split = SPLIT_OWN;
+    trace->bodies = trace->baked_only = trace->stays_inside = trace->seeks_support = false;
+    trace->earliest_ms = INFINITY;
+    trace->feet = vec3(0, 0, 0);
+    trace->work = ROW_WORK;
+    trace->shown = (Obstacle){0};
+}
+
 INLINE Trace trace_of(const World *world, const Frame *frame, const Profile *profile)
 {
-    /* Field by field, since GCC clears a struct of this size with a slow instruction. */
     Trace trace;
-    trace.world = world;
-    trace.frame = frame;
-    trace.profile = profile;
-    trace.self = trace.ignored = trace.shunned = 0;
-    trace.site = NULL;
-    trace.when = NULL;
-    trace.pushes = NULL;
-    trace.push_count = 0;
-    trace.split = SPLIT_OWN;
-    trace.bodies = trace.baked_only = trace.stays_inside = trace.seeks_support = false;
-    trace.earliest_ms = INFINITY;
-    trace.feet = vec3(0, 0, 0);
-    trace.work = ROW_WORK;
-    trace.shown = (Obstacle){0};
+    trace_begin(&trace, world, frame, profile);
     return trace;
 }
 
-/* For a body that moves like this. */
-INLINE Trace trace_for(const World *world, Id self, const Profile *profile, const Movement *move)
+/* Makes it that of a body that moves like this. */
+INLINE void trace_follow(Trace *trace, Id self, const Movement *move)
 {
-    Trace trace = trace_of(world, move->frame, profile);
-    trace.self = self;
-    trace.feet = move->feet;
-    trace.site = move->surface >> 32 ? frame_of_surface(world, move->surface) : NULL;
-    return trace;
+    trace->self = self;
+    trace->feet = move->feet;
+    trace->site = move->surface >> 32 ? frame_of_surface(trace->world, move->surface) : NULL;
 }
 
 static inline Trace body_trace(const World *world, const Body *body)
 {
-    return trace_for(world, body->id, body->profile, &body->move);
+    Trace trace = trace_of(world, body->move.frame, body->profile);
+    trace_follow(&trace, body->id, &body->move);
+    return trace;
 }
 
 /* Whether a face of that frame stops this body. If so, it is what is `shown`. */

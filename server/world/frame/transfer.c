@@ -171,7 +171,13 @@ bool vehicle_lets_by(const Draft *draft, const Frame *vehicle, Vec3 from, Vec3 t
     if (vehicle_is_under(vehicle, profile, to) || frame_is_way_in(vehicle, to, profile, 0)) {
         Trace aboard = trace_of(draft->world, vehicle, profile);
         aboard.stays_inside = true;
-        return !probe_crosses(&aboard, profile, from, to);
+        /* A centre that came to lie in a wall's very plane could go on to either side. */
+        Sweep waist = {.from = vec2_of(to),
+                       .radius = SKIN,
+                       .low = to.y + profile->settings.height / 2 - SKIN,
+                       .high = to.y + profile->settings.height / 2 + SKIN};
+        return !probe_crosses(&aboard, profile, from, to) &&
+               !probe_touches(&aboard, &waist, &(Obstacle){0});
     }
     Convex core = convex_standing(vec3_raised(to, profile->knee), profile->core,
                                   profile->head - profile->knee);

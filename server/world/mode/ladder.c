@@ -130,7 +130,8 @@ static void walk(Draft *draft, const Walkway *walkway)
     double speed = speed_of(walkway), rise = clamp(draft->vector.y, -speed, speed);
     Vec2 across = vec2_of(draft->vector);
     across = vec2_scale(across, speed / greater(vec2_length(across), speed));
-    Trace trace = walk_trace(draft);
+    Trace trace;
+    walk_begin_trace(draft, &trace);
     Mover mover;
     mover_begin(&mover, &trace, profile, move->feet, 0, false, NULL);
     mover.gravity = 0;

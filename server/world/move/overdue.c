@@ -19,7 +19,8 @@ static bool is_only_watched(const Draft *draft)
 /* The whole push happens in this tick, and the client learns of it as of a teleport. */
 static void force_push(Draft *draft)
 {
-    Trace trace = walk_trace(draft);
+    Trace trace;
+    walk_begin_trace(draft, &trace);
     Mover mover;
     walk_begin(&mover, &trace, draft);
     Impulse *impulse = &draft->impulse;
@@ -86,7 +87,8 @@ static void coast(Draft *draft)
         move->placed = move->feet;
     move->known = KNOWN_NOTHING;
     move->drifted = move->coasting = true;
-    Trace trace = walk_trace(draft);
+    Trace trace;
+    walk_begin_trace(draft, &trace);
     double owed_ms = draft->world->now_ms - move->air_clock;
     for (int tries = 0; tries < COAST_TRIES && !trace_spent(&trace); tries++, owed_ms /= 3) {
         Mover mover;

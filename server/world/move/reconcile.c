@@ -23,13 +23,14 @@ static void find_stance(Draft *draft)
 {
     Movement *move = &draft->move;
     move->stance = move->velocity.y == 0 ? STANCE_GROUND : STANCE_AIR;
-    Trace trace = walk_trace(draft);
+    Trace trace;
+    walk_begin_trace(draft, &trace);
     Ground below = probe_axis(&trace, vec2_of(move->feet), -ENDLESS, move->feet.y + SKIN);
     if (below.centre_is_floor && (move->stance == STANCE_GROUND || move->surface == 0))
         move->surface = below.surface;
     if (move->stance == STANCE_AIR)
         return;
-    trace = walk_trace(draft);
+    walk_begin_trace(draft, &trace);
     Mover mover;
     walk_begin(&mover, &trace, draft);
     if (mover.ground.floor == -INFINITY ||

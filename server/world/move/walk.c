@@ -139,7 +139,8 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
     Id met = draft->world->near_objects.count > 0
                  ? push_ahead(draft, vec2_scale(pushed, seconds), 0)
                  : 0;
-    Trace trace = walk_trace(draft);
+    Trace trace;
+    walk_begin_trace(draft, &trace);
     Mover mover;
     walk_begin(&mover, &trace, draft);
     if (UNLIKELY(mover_is_pinned(&mover)))

@@ -13,11 +13,10 @@
 void walk_row(Draft *draft, Vec3 velocity, bool jumps);
 
 /* As draft_trace, with other bodies in it. */
-INLINE Trace walk_trace(const Draft *draft)
+INLINE void walk_begin_trace(const Draft *draft, Trace *trace)
 {
-    Trace trace = draft_trace(draft);
-    trace.bodies = draft->profile->settings.mask != 0 && draft->profile->settings.group != 0;
-    return trace;
+    draft_begin_trace(draft, trace);
+    trace->bodies = draft->profile->settings.mask != 0 && draft->profile->settings.group != 0;
 }
 
 /* A mover where the draft is, and the draft where that mover got to in `seconds`. A flight that
