@@ -72,6 +72,13 @@ double impulse_remaining(const Impulse *impulse)
     return greater(whole - impulse->elapsed, 0);
 }
 
+void impulse_take_off(Impulse *impulse)
+{
+    impulse->lift = 0;
+    impulse->elapsed = greater(impulse->elapsed, 1e-6);
+    impulse->flown = true;
+}
+
 void impulse_spend(Draft *draft)
 {
     Impulse *impulse = &draft->impulse;

@@ -7,6 +7,8 @@
 /* Counts a claim that moved the body by `moved`. `blocked` says that a wall is in the push's way.
  */
 void impulse_follow(Draft *draft, Vec3 moved, bool blocked);
+/* A claim has needed its lift, so the push has begun, and ends with this flight. */
+void impulse_take_off(Impulse *impulse);
 /* Counts the row's time of the push, and ends it when it is over. */
 void impulse_spend(Draft *draft);
 /* The seconds that it still has, as far as they are known. */

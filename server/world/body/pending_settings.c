@@ -64,8 +64,8 @@ static void adopt(World *world, Body *body, Profile *next)
     draft_begin(&draft, world, body);
     Movement *move = &draft.move;
     move->budget.bank_ms += greater(next->settings.bank_ms - old->settings.bank_ms, 0);
-    move->budget.reserve =
-        lesser(move->budget.reserve, old->reserve) + greater(next->reserve - old->reserve, 0);
+    /* As full as it was, or crouching and standing by turns would refill it. */
+    move->budget.reserve = lesser(move->budget.reserve / old->reserve, 1) * next->reserve;
     move->known = KNOWN_NOTHING;
     if (old->settings.fly && !next->settings.fly)
         move->air_clock = world->now_ms;

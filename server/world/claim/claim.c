@@ -133,7 +133,8 @@ void claim_accept(Claim *claim)
     speed_follow(claim, grounded || draft->impact > 0 || draft->profile->settings.fly);
     Impulse *impulse = draft_impulse(draft);
     if (UNLIKELY(impulse)) {
-        impulse->lift = claim->flight.lifted ? 0 : impulse->lift;
+        if (claim->flight.lifted)
+            impulse_take_off(impulse);
         impulse_follow(draft, moved, push_is_blocked(claim, impulse));
     }
 }
