@@ -106,10 +106,13 @@ def test_each_new_folder_is_synced_into_its_parent(town):
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
 def test_no_stop_signal_loses_a_move_however_often_it_comes(town, number):
-    town.start()
+    # The tests themselves may run under nohup.
+    town.start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     town.call("body.spawn", id=1, position=[0, 0, 8])
     town.call("move", rows=[[1, 1, 0, 50, 0.125, 0, 8]])
+    deadline = time.monotonic() + 60
     while town.process.poll() is None:
+        assert time.monotonic() < deadline
         town.process.send_signal(number)
         time.sleep(0.0002)
     town.restart()
