@@ -145,8 +145,8 @@ static void tick_body(World *world, Body *body)
     world_pause(world);
     if (sighting_is_overdue(world, &body->move))
         shove_catch_up(world, body);
-    /* Nothing else tells it that the body under it has gone. */
-    if (body->move.on_body)
+    /* Nothing else tells it that what held it up has gone. */
+    if (body->move.precarious)
         body_unsettle(world, body);
     if (impulse_is_overdue(world, body))
         move_overdue(world, body, overdue_push);
@@ -168,7 +168,7 @@ void world_tick(World *world)
         if (i + 16 < world->bodies.count)
             __builtin_prefetch(body + 16);
         if (body->move.stance == STANCE_AIR || body->impulse || body->move.sighting.late ||
-            body->move.on_body)
+            body->move.precarious)
             tick_body(world, body);
     }
 }

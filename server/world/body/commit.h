@@ -72,7 +72,7 @@ INLINE void body_commit_step(World *world, Body *body, const PlainStep *step)
     move->known = fabs(moved.x) + fabs(moved.y) + fabs(moved.z) > 0 ? KNOWN_NOTHING : KNOWN_IDLE;
     move->feet = step->to;
     move->claimed = true;
-    move->on_body = false;
+    move->precarious = false;
     body->touching = 0;
     body_refile(world, body);
     if (UNLIKELY(step->surface != move->surface && step->surface != 0)) {

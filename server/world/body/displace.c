@@ -91,7 +91,7 @@ void body_unsettle(World *world, Body *body)
     draft_begin(&draft, world, body);
     Movement *move = &draft.move;
     move->stance = STANCE_AIR;
-    move->on_body = false;
+    move->precarious = false;
     move->known = KNOWN_NOTHING;
     move->velocity.y = 0;
     move->air_clock = world->now_ms;

@@ -66,7 +66,7 @@ static void adopt(World *world, Body *body, Profile *next)
     move->budget.bank_ms += greater(next->settings.bank_ms - old->settings.bank_ms, 0);
     /* As full as it was, or crouching and standing by turns would refill it. */
     move->budget.reserve = lesser(move->budget.reserve / old->reserve, 1) * next->reserve;
-    move->known = KNOWN_NOTHING;
+    move->known = move->known == KNOWN_SIGHTING ? KNOWN_SIGHTING : KNOWN_NOTHING;
     if (old->settings.fly && !next->settings.fly)
         move->air_clock = world->now_ms;
     refit_arc(move, old, next);

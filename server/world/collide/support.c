@@ -192,7 +192,7 @@ static bool carries(Trace *trace, const Profile *profile, const Contact *contact
 {
     if (contact->body) {
         const Movement *other = &world_body(trace->world, contact->body)->move;
-        if (other->stance != STANCE_GROUND || other->on_body)
+        if (other->stance != STANCE_GROUND || other->precarious)
             return false;
     }
     Vec3 normal = contact->normal;

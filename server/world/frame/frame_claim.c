@@ -315,6 +315,10 @@ static void note_sighting(const Reading *reading, double ms, Draft *draft)
     }
     bool matters = vehicle && (sighting->late || sighting->thrown || is_unsure(sighting));
     sighting->vehicle = matters ? vehicle->number : 0;
+    if (matters && sighting->late && draft->when.vehicle == vehicle) {
+        move->seen_origin = frame_local_at(vehicle, &draft->when).origin;
+        move->known = KNOWN_SIGHTING;
+    }
 }
 
 static void judge(const Reading *reading, double ms, Draft *draft)

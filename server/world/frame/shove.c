@@ -129,6 +129,7 @@ static bool lets_in(const Shove *shove, Body *body)
         if (sighting->vehicle != vehicle->number)
             *sighting = (Sighting){.vehicle = vehicle->number};
         sighting->late = true;
+        draft.move.known = KNOWN_NOTHING;
         sighting->delay_ms = (float)(body->move.budget.filled_ms - shove->was_ms);
     } else if ((was_in || frame_is_way_in(vehicle, pose_unapply(&vehicle->local, body->move.feet),
                                           profile, 0)) &&

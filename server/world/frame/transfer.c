@@ -201,5 +201,10 @@ const Frame *sighted_vehicle(const World *world, const Movement *move)
 Pose sighted_pose(const Frame *vehicle, const Movement *move)
 {
     Moment seen = {move->budget.filled_ms - move->sighting.delay_ms, vehicle, true, false};
-    return move->sighting.late ? frame_local_at(vehicle, &seen) : vehicle->local;
+    if (!move->sighting.late)
+        return vehicle->local;
+    /* Moves that have come since may put the vehicle elsewhere at that time, and round the body. */
+    Pose pose = frame_local_at(vehicle, &seen);
+    pose.origin = move->known == KNOWN_SIGHTING ? move->seen_origin : pose.origin;
+    return pose;
 }

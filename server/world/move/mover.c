@@ -87,7 +87,7 @@ void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, 
     mover->grounded = grounded;
     mover->surface = 0;
     mover->reach = INFINITY;
-    mover->blocked = mover->launched = mover->on_body = false;
+    mover->blocked = mover->launched = mover->precarious = false;
     mover->obstacle = (Obstacle){0};
     mover->impact = 0;
     mover->way_out = vec2(0, 0);
@@ -278,7 +278,7 @@ void mover_drop(Mover *mover, double distance)
         if (lowest < mover->feet.y - SKIN / 10)
             stuck = 0;
         if (lands || stuck >= WEDGED || (stuck > 0 && spent)) {
-            mover->on_body = !lands && is_held_by_a_body(mover);
+            mover->precarious = !lands && (mover->trace->frame->parent || is_held_by_a_body(mover));
             land(mover, lowest, start);
             return;
         }

@@ -9,8 +9,8 @@ typedef struct {
     Vec3 feet;
     double rise; /* upward speed, m/s */
     bool grounded;
-    bool launched; /* it has jumped or landed, so any flight of its is a new one */
-    bool on_body;  /* it is wedged on another body */
+    bool launched;   /* it has jumped or landed, so any flight of its is a new one */
+    bool precarious; /* it is wedged on another body, or aboard */
     SurfaceRef surface;
     double reach; /* it slips off a floor above this, which its jump can't have reached */
 

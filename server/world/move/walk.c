@@ -70,7 +70,7 @@ void walk_end(Draft *draft, const Mover *mover, double seconds)
         vec2_at(seconds > 0 ? vec2_scale(vec2_of(moved), 1 / seconds) : vec2(0, 0), mover->rise);
     move->surface = mover->surface;
     move->claimed = false;
-    move->on_body = mover->on_body && mover->grounded;
+    move->precarious = mover->precarious && mover->grounded;
     draft_arrive(draft, mover->feet, mover->grounded);
     if (!flies_on) {
         draft_restart_bounds(draft);

@@ -12,6 +12,7 @@ typedef enum {
     KNOWN_NOTHING,
     KNOWN_IDLE,     /* a claim to stay there is clear, and its floor is at the arc's base */
     KNOWN_FOOTHOLD, /* a walk left it there, on `foothold` */
+    KNOWN_SIGHTING, /* a claim saw its vehicle at `seen_origin` */
 } Known;
 
 /* The heights that a walk which ended whole and on the ground had under it. */
@@ -43,14 +44,14 @@ typedef struct {
 
 /* In order of use, since a crowd doesn't fit in the cache: a tick reads only the flags. */
 typedef struct {
-    uint8_t stance; /* a Stance */
-    uint8_t known;  /* a Known */
-    bool claimed;   /* its position came from a claim, so it may overlap by the tolerance */
-    bool coasting;  /* its rows are overdue, and the ticks move it */
-    bool drifted;   /* the ticks have moved it from `placed` */
-    bool dropped;   /* it has fallen from `placed` by the ticks alone, and no row has come yet */
-    bool lost;      /* it fell out of the world */
-    bool on_body;   /* another body is what it stands on */
+    uint8_t stance;  /* a Stance */
+    uint8_t known;   /* a Known */
+    bool claimed;    /* its position came from a claim, so it may overlap by the tolerance */
+    bool coasting;   /* its rows are overdue, and the ticks move it */
+    bool drifted;    /* the ticks have moved it from `placed` */
+    bool dropped;    /* it has fallen from `placed` by the ticks alone, and no row has come yet */
+    bool lost;       /* it fell out of the world */
+    bool precarious; /* it rests on another body, or is wedged aboard: that may end at any tick */
     struct Frame *frame;
     Sighting sighting;
     Vec3 feet;
@@ -68,6 +69,7 @@ typedef struct {
     uint16_t bounce_ms; /* how long that landing has waited */
     union {
         Foothold foothold; /* for as long as `known` says so */
+        Vec3 seen_origin;  /* likewise */
         struct {
             Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
             double placed_ms; /* when the game put it there */
