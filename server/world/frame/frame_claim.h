@@ -8,7 +8,7 @@
 
 /* Each runs the draft's row, whose vector is in `named`, and lets the body board or leave. A claim
  * is false, and not judged, if a vehicle that the body saw late has run into it since. */
-bool frame_claim(Draft *draft, const Frame *named);
+__attribute__((nonnull)) bool frame_claim(Draft *draft, const Frame *named);
 void frame_walk(Draft *draft, const Frame *named);
 
 #endif

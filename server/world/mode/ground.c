@@ -3,12 +3,6 @@
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
 
-static bool takes(const Draft *draft, const Walkway *walkway, RowKind kind)
-{
-    (void)draft, (void)walkway, (void)kind;
-    return true;
-}
-
 static void claim(Draft *draft, const Walkway *walkway)
 {
     (void)walkway;
@@ -29,4 +23,4 @@ static void walk(Draft *draft, const Walkway *walkway)
     walk_row(draft, velocity, jumps && velocity.y > 0);
 }
 
-const Mode GROUND_MODE = {takes, {claim, walk}};
+const Mode GROUND_MODE = {.run = {claim, walk}};

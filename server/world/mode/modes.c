@@ -6,8 +6,8 @@
 #define NEAR 0.6
 #define LONGEST_LOOK 8.0
 
-/* In order: the first that takes a row has it. */
-static const Mode *const MODES[] = {&FLY_MODE, &LADDER_MODE, &GROUND_MODE};
+/* In order: the first that takes a row has it. One that none takes is on foot. */
+static const Mode *const MODES[] = {&FLY_MODE, &LADDER_MODE, NULL};
 
 /* Of two walkways that are near, the higher has the body. An elevator's car is a frame, in which a
  * body moves as anywhere. */
@@ -92,18 +92,24 @@ static void fit_to_stairs(Draft *draft, Profile *profile, const Walkway *walkway
     profile->settings.speed = under->speed;
 }
 
+static const Mode *first_mode(const Draft *draft, const Walkway *walkway, RowKind kind)
+{
+    for (const Mode *const *mode = MODES; *mode; mode++)
+        if ((*mode)->takes(draft, walkway, kind))
+            return *mode;
+    return &GROUND_MODE;
+}
+
 static void run_first_mode(Draft *draft, const Walkway *walkway, RowKind kind)
 {
     Movement *move = &draft->move;
-    const Mode *const *mode = MODES;
-    while (!(*mode)->takes(draft, walkway, kind))
-        mode++;
-    if (move->stance == STANCE_WALKWAY && *mode != &LADDER_MODE) {
+    const Mode *mode = first_mode(draft, walkway, kind);
+    if (move->stance == STANCE_WALKWAY && mode != &LADDER_MODE) {
         /* It lets go, and may push off upward as from the ground. */
         move->stance = kind == ROW_WALK && draft->vector.y > 0 ? STANCE_GROUND : STANCE_AIR;
         move->velocity.y = 0;
     }
-    (*mode)->run[kind](draft, walkway);
+    mode->run[kind](draft, walkway);
 }
 
 void mode_run(Draft *draft, RowKind kind)
