@@ -86,10 +86,8 @@ void walk_end_under_cap(Draft *draft, const Mover *mover, double seconds)
 {
     Movement *move = &draft->move;
     Arc before = move->arc;
-    bool was_firm =
-        move->stance == STANCE_GROUND && before.cap >= before.base + draft->profile->climb;
     walk_end(draft, mover, seconds);
-    if (move->arc.cap <= before.cap || (was_firm && !mover->grounded))
+    if (move->arc.cap <= before.cap)
         return;
     Trace trace = draft_trace(draft);
     if (!mover->grounded ||
