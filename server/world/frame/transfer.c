@@ -135,6 +135,27 @@ static bool can_carry(const Draft *draft, Frame *frame)
                                frame_to_world(frame, feet));
 }
 
+/* A rider meets nothing of the world under its vehicle. So one that drops through a hole in the
+ * bottom, and would pass the ground, leaves from where it was. */
+static void stay_above_ground(Draft *draft, const Frame *vehicle)
+{
+    const Movement *was = &draft->body->move;
+    Movement *move = &draft->move;
+    Vec3 from = frame_to_world(was->frame, was->feet);
+    Trace ashore = trace_of(draft->world, move->frame, draft->profile);
+    ashore.ignored = vehicle->id;
+    ashore.baked_only = true;
+    if (!probe_crosses(&ashore, draft->profile, from, move->feet))
+        return;
+    Event event = {.rule = RULE_FLOOR, .verdict = VERDICT_WALL, .claimed = move->feet};
+    if (move->claimed && draft->verdict == VERDICT_ACCEPTED) {
+        draft_report(draft, event, true);
+        draft->raises_epoch = true;
+    }
+    draft->verdict = VERDICT_WALL;
+    movement_shift(move, from);
+}
+
 void frame_follow(Draft *draft)
 {
     Movement *move = &draft->move;
@@ -152,12 +173,17 @@ void frame_follow(Draft *draft)
         move->stance = STANCE_AIR;
     }
     if (frame == move->frame)
-        return; /* What holds a player up may be only the rim of what it leaves, and it is thrown
-                 * all the same.
-                 */
+        return;
+    /* What holds a player up may be only the rim of what it leaves, and it is thrown all the same.
+     */
     if (!floor && move->claimed)
         move->stance = STANCE_AIR;
+    const Frame *left = move->frame;
+    bool drops_out =
+        left->kind == FRAME_VEHICLE && !floor && frame_covers(left, vec2_of(move->feet));
     frame_transfer(draft, frame);
+    if (drops_out && !body_is_observed(draft->world, draft->body))
+        stay_above_ground(draft, left);
 }
 
 bool vehicle_is_under(const Frame *vehicle, const Profile *profile, Vec3 feet)
