@@ -236,6 +236,10 @@ Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axi
                         sqrt(2 * hop.profile->gravity * room));
     Arc lifted = arc_thrown(hop.profile, hop.from.y, rise + lift);
     lifted.shortest = -LAUNCH_DOUBT;
+    /* The help that loose support has given is not given again. */
+    lifted.cap = lesser(lifted.cap, arc->cap + profile_apex(hop.profile, rise + lift) -
+                                        profile_apex(hop.profile, rise));
+    lifted.loosened = arc->loosened;
     flight = judge_from(&hop, lifted, below);
     flight.lifted = flight.excess == 0;
     return flight;
