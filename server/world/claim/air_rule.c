@@ -214,7 +214,7 @@ static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
         return false;
     /* A ledge that it flies past takes nothing from a deflection that it already has. */
     bool passes_ledge = (flight->support.kind == SUPPORT_FIRM || flight->touched > -INFINITY) &&
-                        move->arc.base > hop->from.y + profile->landing &&
+                        move->arc.loosened && move->arc.base > hop->from.y + profile->landing &&
                         (move->stance == STANCE_GROUND || move->velocity.y > 0);
     return passes_ledge || support_snags(hop->trace, profile, footing_at(hop->from)) ||
            support_snags(hop->trace, profile, footing_at(hop->to));
