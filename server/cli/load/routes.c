@@ -103,6 +103,18 @@ static FootingStatus march(Party *party, int row_count, double dt_ms, Lesson *le
     return status;
 }
 
+/* The ferry comes after the scouts, so routes stay as far from its course as its passengers wait.
+ */
+static bool is_in_the_ferrys_way(const Load *load, Vec3 feet)
+{
+    if (!load->ferry)
+        return false;
+    Vec3 from = load->berths.at[0], course = vec3_sub(load->berths.at[1], from);
+    double share = vec3_dot(vec3_sub(feet, from), course) / greater(vec3_dot(course, course), 1e-9);
+    return vec3_distance(feet, vec3_add(from, vec3_scale(course, clamp(share, 0, 1)))) <
+           vec3_distance(load->landings.at[0], from);
+}
+
 /* A scout that has come to rest within the level begins its route there. */
 static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
 {
@@ -110,7 +122,7 @@ static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
     Box place = box_between(feet, feet), level = box_grown(party->load->bounds, BOUNDS_SLACK);
     if (!vec3_equal(feet, scout->feet))
         return true;
-    if (box_overlaps(&place, &level))
+    if (box_overlaps(&place, &level) && !is_in_the_ferrys_way(party->load, feet))
         scout->route.points[scout->route.count++] = feet;
     return false;
 }
@@ -120,7 +132,8 @@ static bool learn_stride(Party *party, Scout *scout, const FootingResult *result
     Load *load = party->load;
     Vec3 feet = load_vector(result->position), moved = vec3_sub(feet, scout->feet);
     bool falls = vec3_dot(load_vector(result->velocity), load->up) < 0;
-    if (falls || result->parent || fabs(vec3_dot(moved, load->up)) > STEEPEST_STRIDE)
+    if (falls || result->parent || fabs(vec3_dot(moved, load->up)) > STEEPEST_STRIDE ||
+        is_in_the_ferrys_way(load, feet))
         return false;
     scout->route.points[scout->route.count++] = feet;
     if (random_below(&load->random, result->verdict ? 8 : 40) == 0)
