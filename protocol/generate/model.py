@@ -26,6 +26,7 @@ def _numbers(count: int) -> dict[str, object]:
 
 _WHOLE: dict[str, object] = {"type": "integer"}
 _SCALE: dict[str, object] = {"anyOf": [{"type": "number"}, _numbers(3)]}
+_IDS: dict[str, object] = {"anyOf": [_WHOLE, {"type": "array", "items": _WHOLE}]}
 SCALARS = {
     "text": Scalar("text", "KEY_TEXT", "string", "str", {"type": "string"}),
     "flag": Scalar("flag", "KEY_FLAG", "boolean", "bool", {"type": "boolean"}),
@@ -39,6 +40,9 @@ SCALARS = {
     "new_id": Scalar("id", "KEY_ID", "Id", "int", _WHOLE | {"minimum": 1}),
     "id": Scalar("id", "KEY_USED_ID", "Id", "int", _WHOLE),
     "any_id": Scalar("id", "KEY_ANY_ID", "Id", "int", _WHOLE),
+    "ids": Scalar(
+        "id or ids", "KEY_IDS", "Id | readonly Id[]", "int | list[int]", _IDS, "int | Sequence[int]"
+    ),
     "vector": Scalar("vector", "KEY_VECTOR", "Vector", "Vec3", _numbers(3), "Vector"),
     "rotation": Scalar("rotation", "KEY_ROTATION", "Quaternion", "Quat", _numbers(4), "Vector"),
     "scale": Scalar(

@@ -2,7 +2,7 @@
 
 import json
 
-from .model import Key, ListOf, Method, Route, Scalar, Schema, keys_of, resolved, words
+from .model import NIL, Key, ListOf, Method, Route, Scalar, Schema, keys_of, members, resolved, words
 from .text import NOTICE, fill
 
 
@@ -19,7 +19,8 @@ def _texts(texts: list[str]) -> str:
 
 
 def _key(key: Key) -> str:
-    type_, choices = resolved(key.type), words(key.type)
+    given = [member for member in members(key.type) if member != NIL]
+    type_, choices = resolved(given[0] if len(given) == 1 else key.type), words(key.type)
     if isinstance(type_, Scalar):
         kind = type_.c
     elif choices or isinstance(type_, ListOf):

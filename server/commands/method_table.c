@@ -15,15 +15,15 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_VECTOR, OPTIONAL, NULL},
             {"to", KEY_VECTOR, OPTIONAL, NULL},
             {"kind", KEY_TEXT, OPTIONAL, TEXTS("sight", "move")},
-            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_ANY_ID, OPTIONAL, NULL},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_IDS, OPTIONAL, NULL},
             {"rays", KEY_LIST, OPTIONAL, NULL}, {0}}},
     {"ground", handle_ground, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
-            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_ANY_ID, OPTIONAL, NULL}, {0}}},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_IDS, OPTIONAL, NULL}, {0}}},
     {"nearest_free", handle_nearest_free, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"within", KEY_NUMBER, OPTIONAL, NULL}, {"reachable", KEY_FLAG, OPTIONAL, NULL},
-            {"ignore", KEY_ANY_ID, OPTIONAL, NULL},
+            {"ignore", KEY_IDS, OPTIONAL, NULL},
             {"engine", KEY_TEXT, OPTIONAL, TEXTS("jolt", "rapier", "physx", "unity", "godot", "three", "havok", "quake")},
             {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"height", KEY_NUMBER, OPTIONAL, NULL},
             {"step", KEY_NUMBER, OPTIONAL, NULL}, {"tolerance", KEY_NUMBER, OPTIONAL, NULL},
@@ -39,7 +39,7 @@ const Method METHODS[] = {
     {"body.near", handle_body_near, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"radius", KEY_NUMBER, REQUIRED, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
-            {"ignore", KEY_ANY_ID, OPTIONAL, NULL}, {"limit", KEY_ID, OPTIONAL, NULL}, {0}}},
+            {"ignore", KEY_IDS, OPTIONAL, NULL}, {"limit", KEY_ID, OPTIONAL, NULL}, {0}}},
     {"hello", handle_hello, .keys =
         (const Key[]){{"token", KEY_TEXT, OPTIONAL, NULL}, {0}}},
     {"world.create", handle_world_create, .saved = true, .keys =
@@ -115,7 +115,11 @@ const Method METHODS[] = {
             {"solid", KEY_FLAG, OPTIONAL, NULL},
             {"blocks", KEY_TEXT, OPTIONAL, TEXTS("move", "sight", "both")},
             {"sensor", KEY_FLAG, OPTIONAL, NULL}, {"mass", KEY_NUMBER, OPTIONAL, NULL},
-            {"turns", KEY_FLAG, OPTIONAL, NULL}, {"shapes", KEY_LIST, OPTIONAL, NULL},
+            {"turns", KEY_FLAG, OPTIONAL, NULL}, {"carries", KEY_FLAG, OPTIONAL, NULL},
+            {"one_way", KEY_FLAG, OPTIONAL, NULL},
+            {"medium", KEY_TEXT, OPTIONAL, TEXTS("water", "ladder", "none")},
+            {"launch", KEY_VECTOR, OPTIONAL, NULL}, {"flow", KEY_VECTOR, OPTIONAL, NULL},
+            {"user", KEY_TEXT, OPTIONAL, NULL}, {"shapes", KEY_LIST, OPTIONAL, NULL},
             {"model", KEY_TEXT, OPTIONAL, NULL}, {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}}},
     {"object.get", .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}},
@@ -131,7 +135,11 @@ const Method METHODS[] = {
             {"solid", KEY_FLAG, OPTIONAL, NULL},
             {"blocks", KEY_TEXT, OPTIONAL, TEXTS("move", "sight", "both")},
             {"sensor", KEY_FLAG, OPTIONAL, NULL}, {"mass", KEY_NUMBER, OPTIONAL, NULL},
-            {"turns", KEY_FLAG, OPTIONAL, NULL}, {"radius", KEY_NUMBER, OPTIONAL, NULL},
+            {"turns", KEY_FLAG, OPTIONAL, NULL}, {"carries", KEY_FLAG, OPTIONAL, NULL},
+            {"one_way", KEY_FLAG, OPTIONAL, NULL},
+            {"medium", KEY_TEXT, OPTIONAL, TEXTS("water", "ladder", "none")},
+            {"launch", KEY_VECTOR, OPTIONAL, NULL}, {"flow", KEY_VECTOR, OPTIONAL, NULL},
+            {"user", KEY_TEXT, OPTIONAL, NULL}, {"radius", KEY_NUMBER, OPTIONAL, NULL},
             {"height", KEY_NUMBER, OPTIONAL, NULL}, {"half_extents", KEY_VECTOR, OPTIONAL, NULL},
             {"scale", KEY_SCALE, OPTIONAL, NULL}, {"shape", KEY_COUNT, OPTIONAL, NULL},
             {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}}},

@@ -99,6 +99,34 @@ typedef struct {
 FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *model,
                                  const FootingShape *shapes, size_t shape_count,
                                  const FootingPose *pose, int64_t parent, FootingError *error);
+
+typedef enum {
+    FOOTING_MEDIUM_NONE = 0,
+    FOOTING_MEDIUM_WATER = 1,
+    FOOTING_MEDIUM_LADDER = 2,
+} FootingMedium;
+
+/* An object with the protocol's properties. Start from footing_object_defaults. */
+typedef struct {
+    const char *model; /* or NULL, and then it has the shapes */
+    const FootingShape *shapes;
+    size_t shape_count;
+    FootingPose pose;
+    int64_t parent;
+    double mass, launch[3], flow[3];
+    FootingMedium medium;
+    uint16_t group, mask;
+    bool solid, carries, one_way;
+} FootingObject;
+
+FootingObject footing_object_defaults(void);
+/* Adds it, or puts it in place of the object that has that id. */
+FootingStatus footing_object_put(FootingWorld *world, int64_t id, const FootingObject *object,
+                                 FootingError *error);
+/* Sweeps it there, as `object.move` does. */
+FootingStatus footing_object_move(FootingWorld *world, int64_t id, const double position[3],
+                                  FootingError *error);
+
 FootingStatus footing_building_place(FootingWorld *world, int64_t id, const char *model,
                                      const FootingPose *pose, FootingError *error);
 FootingStatus footing_vehicle_add(FootingWorld *world, int64_t id, const char *model,

@@ -6,6 +6,7 @@
 #include "world/frame/building.h"
 #include "world/frame/vehicle.h"
 #include "world/object/object.h"
+#include "world/object/object_move.h"
 
 static bool read_pose(Axes axes, const FootingPose *pose, Vec3 *position, Quat *rotation,
                       Error *error)
@@ -60,18 +61,64 @@ static bool read_envelope(const FootingWorld *world, const char *name, const Foo
     return envelope_check(envelope, error);
 }
 
+FootingObject footing_object_defaults(void)
+{
+    ObjectSpec usual = object_defaults();
+    return (FootingObject){
+        .group = usual.group, .mask = usual.mask, .solid = usual.solid, .carries = usual.carries};
+}
+
+static FootingStatus put(FootingWorld *world, Id id, const FootingObject *given, bool replaces,
+                         FootingError *error)
+{
+    Error cause;
+    Axes axes = axes_of(world);
+    ObjectSpec spec = object_defaults();
+    spec.parent = given->parent;
+    spec.mass = given->mass;
+    spec.launch = vector_in(axes, given->launch);
+    spec.flow = vector_in(axes, given->flow);
+    spec.medium = (Medium)given->medium;
+    spec.group = given->group;
+    spec.mask = given->mask;
+    spec.solid = given->solid;
+    spec.carries = given->carries;
+    spec.one_way = given->one_way;
+    bool ok = (replaces || check_new_id(id, &cause)) &&
+              read_pose(axes, &given->pose, &spec.position, &spec.rotation, &cause) &&
+              read_envelope(world, given->model, given->shapes, given->shape_count, &spec.envelope,
+                            &cause) &&
+              (replaces ? object_set : object_add)(world_of(world), id, &spec, &cause);
+    object_spec_free(&spec);
+    return status_of(ok, &cause, error);
+}
+
 FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *model,
                                  const FootingShape *shapes, size_t shape_count,
                                  const FootingPose *pose, int64_t parent, FootingError *error)
 {
+    FootingObject object = footing_object_defaults();
+    object.model = model;
+    object.shapes = shapes;
+    object.shape_count = shape_count;
+    object.pose = *pose;
+    object.parent = parent;
+    return put(world, id, &object, false, error);
+}
+
+FootingStatus footing_object_put(FootingWorld *world, int64_t id, const FootingObject *object,
+                                 FootingError *error)
+{
+    return put(world, id, object, world_object(world_of(world), id), error);
+}
+
+FootingStatus footing_object_move(FootingWorld *world, int64_t id, const double position[3],
+                                  FootingError *error)
+{
     Error cause;
-    ObjectSpec spec = object_defaults();
-    spec.parent = parent;
-    bool ok = check_new_id(id, &cause) &&
-              read_pose(axes_of(world), pose, &spec.position, &spec.rotation, &cause) &&
-              read_envelope(world, model, shapes, shape_count, &spec.envelope, &cause) &&
-              object_add(world_of(world), id, &spec, &cause);
-    envelope_free(&spec.envelope);
+    MotionResult motion;
+    bool ok =
+        object_move(world_of(world), id, vector_in(axes_of(world), position), &motion, &cause);
     return status_of(ok, &cause, error);
 }
 

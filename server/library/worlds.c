@@ -76,7 +76,7 @@ FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, 
     Ray inner = {vector_in(axes, ray->from),
                  vector_in(axes, ray->to),
                  ray->movement ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
-                 {ray->mask, ray->ignore}};
+                 {ray->mask, {&ray->ignore, 1}}};
     RayHit found;
     Error cause;
     long work = QUERY_WORK;

@@ -20,6 +20,20 @@ typedef enum {
     PROP_TYPE_COUNT
 } PropType;
 
+/* What fills an object that is not solid. These values are in baked files and saved state. */
+typedef enum {
+    MEDIUM_NONE,
+    MEDIUM_WATER,
+    MEDIUM_LADDER,
+    MEDIUM_COUNT
+} Medium;
+
+/* In that order, ending with NULL. */
+extern const char *const MEDIUM_NAMES[];
+
+/* Of each part of a `launch` or a `flow`, in m/s. */
+#define MAX_OBJECT_SPEED 1000.0
+
 #define MAX_PROPS 100000
 #define MAX_MODELS 10000
 #define LEAST_PROP_ID (1 - ((int64_t)1 << 52))

@@ -13,6 +13,8 @@ void entity_free(Entity *entity)
 {
     if (entity->owns_model)
         free(entity->model);
+    if (entity->owns_user)
+        free(entity->user);
     if (entity->owns_envelope)
         envelope_free(&entity->object.envelope);
 }
@@ -22,6 +24,7 @@ Entity entity_usual(RecordKind kind)
     return (Entity){.kind = kind,
                     .rotation = QUAT_IDENTITY,
                     .model = "",
+                    .user = "",
                     .object = object_defaults(),
                     .settings = settings_default()};
 }
@@ -37,6 +40,8 @@ static Entity of_object(ObjectSpec spec)
 {
     Entity entity = entity_usual(RECORD_OBJECT);
     entity.object = spec;
+    entity.model = spec.model ? spec.model : "";
+    entity.user = spec.user ? spec.user : "";
     entity.parent = spec.parent;
     entity.local = spec.position;
     entity.rotation = of_unit_length(spec.rotation);
@@ -152,6 +157,8 @@ static bool restore_object(World *world, Id id, const Entity *entity, Error *err
     spec.parent = entity->parent;
     spec.position = entity->local;
     spec.rotation = entity->rotation;
+    spec.model = *entity->model ? entity->model : NULL;
+    spec.user = *entity->user ? entity->user : NULL;
     if (entity->surroundings.has_floor && !surroundings_of_object(world, &spec).has_floor)
         return FAIL(error, ERROR_BLOCKED, "it would fall out of the world");
     bool is_there = object_find(world, id, &(Error){0}) != NULL;

@@ -21,13 +21,13 @@ typedef struct {
     } fall; /* of one of the level's that has only dropped from where the level put it */
     Surroundings surroundings;
     Posture posture;
-    char *model;
-    ObjectSpec object; /* less its pose; a vehicle has the group and mask */
+    char *model, *user; /* empty for none */
+    ObjectSpec object;  /* less its pose and texts; a vehicle has the group and mask */
     BodySettings settings;
     int64_t epoch;
     Play play;
     SavedElevator lift;
-    bool owns_model, owns_envelope; /* otherwise they are the world's or the level's */
+    bool owns_model, owns_user, owns_envelope; /* otherwise they are the world's or the level's */
 } Entity;
 
 void entity_free(Entity *entity);

@@ -36,6 +36,11 @@ CODER(blocks, BELOW(object.blocks, FACE_SOLID + 1))
 CODER(solid, code_flag(codec, &entity->object.solid))
 CODER(sensor, code_flag(codec, &entity->object.sensor))
 CODER(turns, code_flag(codec, &entity->object.turns))
+CODER(carries, code_flag(codec, &entity->object.carries))
+CODER(one_way, code_flag(codec, &entity->object.one_way))
+CODER(medium, BELOW(object.medium, MEDIUM_COUNT))
+CODER(launch, codec_vec3(codec, &entity->object.launch, MAX_OBJECT_SPEED))
+CODER(flow, codec_vec3(codec, &entity->object.flow, MAX_OBJECT_SPEED))
 CODER(mode, BELOW(lift.running.mode, ELEVATOR_CALL + 1))
 CODER(crush, BELOW(lift.running.crush, CRUSH_CONTINUE + 1))
 CODER(speed, POSITIVE(lift.running.speed))
@@ -89,6 +94,20 @@ static void code_model(Codec *codec, Entity *entity)
     code_text(codec, &entity->model);
 }
 
+/* It is all of its field, and unlike a name may hold control characters. */
+static void code_user(Codec *codec, Entity *entity)
+{
+    size_t size = codec->reading ? codec->left : strlen(entity->user);
+    codec_require(codec, !codec->reading || !entity->owns_user, "a field is repeated");
+    codec_require(codec, size <= MAX_USER_BYTES, "a text is too long");
+    const char *bytes = size ? codec_block(codec, entity->user, size) : "";
+    if (!codec->reading || codec->fault)
+        return;
+    entity->user = strndup(bytes, size);
+    entity->owns_user = true;
+    codec_require(codec, entity->user != NULL, "out of memory");
+}
+
 static void code_shapes(Codec *codec, Entity *entity)
 {
     codec_require(codec, !codec->reading || !entity->owns_envelope, "a field is repeated");
@@ -136,7 +155,7 @@ static const struct {
 } FIELDS[] = {
     {"position", code_position, BUILDING | VEHICLE | OBJECT | BODY, true},
     {"rotation", code_turn, BUILDING | VEHICLE | OBJECT, true},
-    {"model", code_model, BUILDING | VEHICLE, true},
+    {"model", code_model, BUILDING | VEHICLE | OBJECT, true},
     {"group", code_group, VEHICLE | OBJECT, true},
     {"mask", code_mask, VEHICLE | OBJECT, true},
     {"shapes", code_shapes, OBJECT, true},
@@ -145,6 +164,12 @@ static const struct {
     {"solid", code_solid, OBJECT, true},
     {"sensor", code_sensor, OBJECT, true},
     {"turns", code_turns, OBJECT, true},
+    {"carries", code_carries, OBJECT, true},
+    {"one_way", code_one_way, OBJECT, true},
+    {"medium", code_medium, OBJECT, true},
+    {"launch", code_launch, OBJECT, true},
+    {"flow", code_flow, OBJECT, true},
+    {"user", code_user, OBJECT, true},
     {"mode", code_mode, ELEVATOR, true},
     {"crush", code_crush, ELEVATOR, true},
     {"speed", code_speed, ELEVATOR, true},

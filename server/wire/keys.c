@@ -51,6 +51,17 @@ static bool is_any_id(const Value *value)
     return value_integer(value, &(int64_t){0});
 }
 
+static bool is_ids(const Value *value)
+{
+    msgpack_object_array list;
+    if (!value_list(value, &list))
+        return is_any_id(value);
+    for (size_t i = 0; i < list.size; i++)
+        if (!is_any_id(&list.ptr[i]))
+            return false;
+    return true;
+}
+
 static bool is_vector(const Value *value)
 {
     Vec3 vector;
@@ -86,6 +97,7 @@ static const struct {
                      "a whole number from 1 to 2^53-1, or a negative id of the server's"},
     [KEY_BITS] = {is_bits, "a whole number from 0 to 65535"},
     [KEY_ANY_ID] = {is_any_id, "an id: a whole number within 2^53-1 of zero"},
+    [KEY_IDS] = {is_ids, "an id, or an array of ids: whole numbers within 2^53-1 of zero"},
     [KEY_VECTOR] = {is_vector, "an array of three finite numbers"},
     [KEY_SCALE] = {is_scale, "a finite number, or an array of three"},
     [KEY_ROTATION] = {is_rotation, "a quaternion: [x, y, z, w], finite and not all zero"},

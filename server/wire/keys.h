@@ -13,6 +13,7 @@ typedef enum {
     KEY_ID,      /* whole, from 1 */
     KEY_USED_ID, /* also one of the server's */
     KEY_ANY_ID,  /* also 0 for none */
+    KEY_IDS,     /* one of those, or a list of them */
     KEY_BITS,    /* whole, from 0 to 65535 */
     KEY_VECTOR,
     KEY_SCALE, /* a vector, or one number for all three */

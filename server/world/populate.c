@@ -35,6 +35,7 @@ ObjectSpec prop_object(const Prop *prop)
         .mask = prop->mask,
         .blocks = BEHAVIOUR[prop->type].blocks,
         .solid = true,
+        .carries = true,
         .sensor = BEHAVIOUR[prop->type].sensor,
         .turns = BEHAVIOUR[prop->type].turns,
         .type = prop->type,

@@ -60,7 +60,7 @@ void world_free(World *world)
     }
     free(world->bodies.items);
     while (world->objects.count) {
-        envelope_free(&world->objects.items[--world->objects.count].spec.envelope);
+        object_spec_free(&world->objects.items[--world->objects.count].spec);
         world->objects.items =
             shed(world, world->objects.items, world->objects.count, sizeof(Object));
     }

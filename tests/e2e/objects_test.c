@@ -1,4 +1,5 @@
 #include <math.h>
+#include <signal.h>
 
 #include "base/array.h"
 #include "tests/support/wire.h"
@@ -40,6 +41,29 @@ Test(objects, an_object_has_the_defaults_and_shares_ids_with_bodies)
     ASSERT_JSON(FAILS("body.spawn", "'id': 1, 'position': [0, 0, 0]}"), "{'code': 'exists'}");
     CALL("object.remove", "'id': 1}");
     ASSERT_JSON(FAILS("object.get", "'id': 1}"), "{'code': 'not_found'}");
+}
+
+Test(object_worlds, properties_and_the_games_text_outlast_a_kill)
+{
+    const char *pad = "'launch': [0, 10, 1], 'flow': [2, 0, 0], 'medium': 'water', "
+                      "'carries': false, 'one_way': true, 'user': 'owner\\n7 \\u00e9'";
+    const char *town = daemon_town(30, "hut"), *data = daemon_file("data", NULL);
+    SERVE(town, "--data-dir", data);
+    wire = wire_open(served.rpc);
+    wire_call(wire, "object.add",
+              "{'world': 'town', 'id': 1, 'position': [0, 0, 0], 'model': 'hut', %s}", pad);
+    ASSERT_JSON(wire_fail(wire, "object.set", "{'world': 'town', 'id': 1, 'user': '%01025d'}", 0),
+                "{'code': 'limit', 'message': '1024'}");
+    ASSERT_JSON(wire_fail(wire, "object.set", "{'world': 'town', 'id': 1, 'flow': [0, 0, 1e4]}"),
+                "{'code': 'invalid', 'message': 'flow'}");
+    daemon_signal(SIGKILL);
+    SERVE(town, "--data-dir", data);
+    wire = wire_open(served.rpc);
+    ASSERT_JSON(wire_call(wire, "object.get", "{'world': 'town', 'id': 1}"), "{'model': 'hut', %s}",
+                pad);
+    ASSERT_JSON(wire_call(wire, "object.set",
+                          "{'world': 'town', 'id': 1, 'medium': 'none', 'user': '', " CRATE "}"),
+                "{'model': null, 'medium': null, 'user': null, 'flow': [2, 0, 0]}");
 }
 
 Test(objects, cylinders_and_capsules_stand_on_their_origin_also_when_resized)

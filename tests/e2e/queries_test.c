@@ -55,7 +55,7 @@ Test(queries, a_batch_of_rays_heeds_mask_and_ignore)
                 "{'hits': [{'id': 1, 'position': [13.6, 0, 1]}, {'id': 2}]}");
     ASSERT_JSON(wire_call(wire, "raycast", FIELD "%s, 'mask': 2, 'ignore': 2}", rays),
                 "{'hits': [{'id': 1}, {'id': 0, 'position': [25, 0, 1]}]}");
-    ASSERT_JSON(wire_call(wire, "raycast", FIELD "%s, 'ignore': 1}", rays),
+    ASSERT_JSON(wire_call(wire, "raycast", FIELD "%s, 'ignore': [77, 1, -5]}", rays),
                 "{'hits': [{'id': 2}, {'id': 2}]}");
 }
 

@@ -15,7 +15,7 @@ export interface WorldMethods {
   "walk": { keys: { rows: readonly WalkRow[] }; result: Moved };
   "raycast": { keys: Filter & { from: Vector; to: Vector; kind?: RayKind }; result: Hit | Miss };
   "ground": { keys: Filter & { position: Vector }; result: Ground };
-  "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id }; result: FreePlace };
+  "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id | readonly Id[] }; result: FreePlace };
   "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
   "world.remove": { keys: object; result: Empty };
   "world.step": { keys: { ticks?: number }; result: Stepped };

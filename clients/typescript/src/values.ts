@@ -217,6 +217,21 @@ export interface ObjectProperties extends Layers {
   mass: number;
   /** An off-centre push turns it about the up axis */
   turns: boolean;
+  /** `object.move` takes along whoever stands on it */
+  carries: boolean;
+  /** It is a floor from above, and nothing from below or the side */
+  one_way: boolean;
+  /** It is not solid. A body swims in `water`, and climbs a `ladder` that it touches. `none` takes
+   * it away. */
+  medium: "water" | "ladder" | "none" | null;
+  /** A velocity that a body gets when it touches it. It is in the parent's axes, however the object
+   * is turned, and at most 1,000 m/s along each. */
+  launch: Vector;
+  /** Likewise, a velocity that is added for a body on it or in it: a belt, a current, a wind */
+  flow: Vector;
+  /** The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes it away.
+   * */
+  user: string | null;
 }
 
 export type Properties = Partial<ObjectProperties>;
@@ -246,6 +261,8 @@ export interface ObjectSummary extends Named, ObjectProperties {
   kind: "object";
   /** At which it falls or slides */
   velocity: Vector;
+  /** The one that it was made from */
+  model: string | null;
 }
 
 export interface WorldObject extends ObjectSummary {
@@ -340,11 +357,11 @@ export interface Moved {
   invalid?: string;
 }
 
-export interface Filter { mask?: number; ignore?: Id }
+export interface Filter { mask?: number; ignore?: Id | readonly Id[] }
 
 export type RayKind = "sight" | "move";
 
-export type Ray = readonly [from: Vector, to: Vector, ignore?: Id];
+export type Ray = readonly [from: Vector, to: Vector, ignore?: Id | readonly Id[]];
 
 export interface Hit {
   hit: true;

@@ -7,12 +7,31 @@
 #include "commands/methods/shape_keys.h"
 #include "commands/methods/views.h"
 
-#define MAX_MASS 1e9 /* kg */
 /* An answer that holds this many shapes, about 15 MB of them, takes no further object. */
 #define SHAPES_PER_LIST 100000
 #define BYTES_PER_BATCH ((size_t)16 << 20)
 
-static bool read_nature(const Call *call, ObjectSpec *spec)
+/* Puts a copy of the text in place of what was there. An empty one is none. */
+static bool replace_text(const Call *call, char **own, Text text)
+{
+    free(*own);
+    *own = text.size ? strndup(text.bytes, text.size) : NULL;
+    return *own || !text.size || FAIL_MEMORY(call->error);
+}
+
+static bool read_user(const Call *call, ObjectSpec *spec)
+{
+    Text user = call_text(call, "user");
+    if (user.size > MAX_USER_BYTES)
+        return FAIL(call->error, ERROR_LIMIT, "key \"user\" has %zu bytes, and may have %d",
+                    user.size, MAX_USER_BYTES);
+    if (user.size && (text_valid_size(user) < user.size || memchr(user.bytes, 0, user.size)))
+        return FAIL(call->error, ERROR_INVALID,
+                    "key \"user\" must be UTF-8 without zero characters");
+    return !call_has(call, "user") || replace_text(call, &spec->user, user);
+}
+
+static void read_properties(const Call *call, ObjectSpec *spec)
 {
     spec->mass = call_number(call, "mass", spec->mass);
     spec->group = (uint16_t)call_integer(call, "group", spec->group);
@@ -20,31 +39,40 @@ static bool read_nature(const Call *call, ObjectSpec *spec)
     spec->solid = call_flag(call, "solid", spec->solid);
     spec->sensor = call_flag(call, "sensor", spec->sensor);
     spec->turns = call_flag(call, "turns", spec->turns);
-    if (call_has(call, "mass") && (spec->mass < 0 || spec->mass > MAX_MASS))
-        return FAIL(call->error, ERROR_INVALID, "key \"mass\" must be from 0 to %g", MAX_MASS);
+    spec->carries = call_flag(call, "carries", spec->carries);
+    spec->one_way = call_flag(call, "one_way", spec->one_way);
+    spec->medium = (Medium)call_choice(call, "medium", MEDIUM_NAMES, spec->medium);
+    if (call_has(call, "launch"))
+        spec->launch = call_vector(call, "launch");
+    if (call_has(call, "flow"))
+        spec->flow = call_vector(call, "flow");
     if (call_has(call, "blocks"))
         spec->blocks = blocks_named(call_text(call, "blocks"));
-    return true;
 }
 
-/* Changes what the call gives. The spec gets an envelope of its own, which the caller frees also
- * after a failure: the call's, or else a copy of `kept`. Without `kept` the call must give one. */
-static bool read_spec(const Call *call, const Envelope *kept, ObjectSpec *spec)
+/* Makes `spec` a copy of `old`, with what the call changes. Without `old` the call must give an
+ * envelope. The caller frees the spec, also after a failure. */
+static bool read_spec(const Call *call, const ObjectSpec *old, ObjectSpec *spec)
 {
-    spec->envelope = (Envelope){0};
+    *spec = object_defaults();
+    if (old && !object_spec_copy(spec, old))
+        return FAIL_MEMORY(call->error);
+    read_properties(call, spec);
     if (!read_pose(call, &spec->parent, &spec->position, &spec->rotation) ||
-        !read_nature(call, spec))
+        !read_user(call, spec) || !object_spec_check(spec, call->error))
         return false;
-    if (!kept || call_has_envelope(call))
-        return read_envelope(call, &spec->envelope);
-    return envelope_copy(&spec->envelope, kept) || FAIL_MEMORY(call->error);
+    if (old && !call_has_envelope(call))
+        return true;
+    envelope_free(&spec->envelope);
+    return read_envelope(call, &spec->envelope) &&
+           replace_text(call, &spec->model, call_text(call, "model"));
 }
 
-static bool check_spec(const Call *call, const Envelope *kept)
+static bool check_spec(const Call *call, const ObjectSpec *old)
 {
-    ObjectSpec spec = object_defaults();
-    bool ok = read_spec(call, kept, &spec);
-    envelope_free(&spec.envelope);
+    ObjectSpec spec;
+    bool ok = read_spec(call, old, &spec);
+    object_spec_free(&spec);
     return ok;
 }
 
@@ -55,7 +83,8 @@ bool check_object_add(Call *call)
 
 bool check_object_change(Call *call)
 {
-    return check_spec(call, &(Envelope){0});
+    ObjectSpec any = object_defaults();
+    return check_spec(call, &any);
 }
 
 static bool answer(Call *call, bool with_shapes)
@@ -85,10 +114,10 @@ bool handle_object_add(Call *call)
     if (!call_may_add(call, "objects", world_count(call->world, ENTITY_OBJECT),
                       call->service->limits.objects_per_world))
         return false;
-    ObjectSpec spec = object_defaults();
+    ObjectSpec spec;
     bool ok =
         read_spec(call, NULL, &spec) && object_add(call->world, call_id(call), &spec, call->error);
-    envelope_free(&spec.envelope);
+    object_spec_free(&spec);
     return ok && answer(call, !call->in_batch);
 }
 
@@ -104,11 +133,10 @@ bool handle_object_set(Call *call)
     const Object *object = find_changeable(call);
     if (!object)
         return false;
-    ObjectSpec spec = object->spec;
-    bool ok = read_spec(call, &object->spec.envelope, &spec) &&
-              resize_envelope(call, &spec.envelope) &&
+    ObjectSpec spec;
+    bool ok = read_spec(call, &object->spec, &spec) && resize_envelope(call, &spec.envelope) &&
               object_set(call->world, object->id, &spec, call->error) && call_keep_keys(call);
-    envelope_free(&spec.envelope);
+    object_spec_free(&spec);
     return ok && answer(call, !call->in_batch);
 }
 

@@ -119,6 +119,13 @@ void describe_object(Map *map, const World *world, const ObjectView *view)
     map_flag(map, "solid", spec->solid);
     map_flag(map, "sensor", spec->sensor);
     map_flag(map, "turns", spec->turns);
+    map_flag(map, "carries", spec->carries);
+    map_flag(map, "one_way", spec->one_way);
+    map_text(map, "medium", spec->medium ? MEDIUM_NAMES[spec->medium] : NULL);
+    map_vector(map, "launch", &spec->launch);
+    map_vector(map, "flow", &spec->flow);
+    map_text(map, "user", spec->user);
+    map_text(map, "model", spec->model);
 }
 
 const Envelope *object_view_envelope(const ObjectView *view)

@@ -3,17 +3,12 @@
 #include <stdlib.h>
 
 #include "commands/methods/body.h"
+#include "commands/methods/filter_keys.h"
 #include "commands/methods/views.h"
 #include "world/collide/query.h"
 #include "world/frame/frame.h"
 
 #define DEFAULT_FREE_DISTANCE 8.0
-
-static Filter read_filter(const Call *call)
-{
-    return (Filter){(uint16_t)call_integer(call, "mask", UINT16_MAX),
-                    call_integer(call, "ignore", 0)};
-}
 
 static void describe_hit(Map *map, const RayHit *hit)
 {
@@ -44,15 +39,14 @@ static bool read_point(const Call *call, const Value *value, Vec3 *point)
 }
 
 /* Changes what a row of `rays` gives. */
-static bool read_ray(const Call *call, const Value *value, Ray *ray)
+static bool read_ray(const Call *call, const Value *value, IgnoredRoom *room, Ray *ray)
 {
     msgpack_object_array row;
-    return (value_list(value, &row) && (row.size == 2 || row.size == 3) &&
-            read_point(call, &row.ptr[0], &ray->from) && read_point(call, &row.ptr[1], &ray->to) &&
-            (row.size == 2 || value_is_nil(&row.ptr[2]) ||
-             value_integer(&row.ptr[2], &ray->filter.ignore))) ||
-           FAIL(call->error, ERROR_INVALID,
-                "must be [from, to] or [from, to, ignore], with three numbers in each point");
+    if (!value_list(value, &row) || row.size < 2 || row.size > 3 ||
+        !read_point(call, &row.ptr[0], &ray->from) || !read_point(call, &row.ptr[1], &ray->to))
+        return FAIL(call->error, ERROR_INVALID,
+                    "must be [from, to] or [from, to, ignore], with three numbers in each point");
+    return row.size == 2 || read_ignored(&row.ptr[2], room, &ray->filter.ignore, call->error);
 }
 
 static bool cast_batch(Call *call, const Ray *common, long *work)
@@ -69,8 +63,9 @@ static bool cast_batch(Call *call, const Ray *common, long *work)
     for (size_t i = 0; i < rays.size; i++) {
         world_pause(call->world);
         Ray ray = *common;
+        IgnoredRoom room;
         Map map = write_map(hits, call->result.axes);
-        if (!read_ray(call, &rays.ptr[i], &ray) || !cast_into(&map, call, &ray, work)) {
+        if (!read_ray(call, &rays.ptr[i], &room, &ray) || !cast_into(&map, call, &ray, work)) {
             error_prefix(call->error, "rays[%zu]", i);
             return false;
         }
@@ -83,8 +78,10 @@ bool handle_raycast(Call *call)
     bool is_move = text_is(call_text(call, "kind"), "move");
     Ray ray = {.from = call_vector(call, "from"),
                .to = call_vector(call, "to"),
-               .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
-               .filter = read_filter(call)};
+               .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT};
+    IgnoredRoom room;
+    if (!read_filter(call, &room, &ray.filter))
+        return false;
     long work = QUERY_WORK;
     if (call_has_list(call, "rays", "from"))
         return cast_batch(call, &ray, &work);
@@ -97,8 +94,10 @@ bool handle_raycast(Call *call)
 bool handle_ground(Call *call)
 {
     RayHit hit;
-    if (!query_ground(call->world, call_vector(call, "position"), read_filter(call), &hit,
-                      call->error))
+    IgnoredRoom room;
+    Filter filter;
+    if (!read_filter(call, &room, &filter) ||
+        !query_ground(call->world, call_vector(call, "position"), filter, &hit, call->error))
         return false;
     describe_hit(&call->result, &hit);
     map_number_if(&call->result, "height", hit.hit, hit.position.y);
@@ -113,11 +112,13 @@ bool handle_nearest_free(Call *call)
 {
     FreeSearch search = {.position = call_vector(call, "position"),
                          .within = call_number(call, "within", DEFAULT_FREE_DISTANCE),
-                         .reachable = call_flag(call, "reachable", false),
-                         .ignore = call_integer(call, "ignore", 0)};
+                         .reachable = call_flag(call, "reachable", false)};
+    IgnoredRoom room;
     BodySettings settings = settings_default();
     FreePlace place;
-    if (!read_settings(call, &settings) ||
+    if (!read_ignored(arguments_find(&call->arguments, "ignore"), &room, &search.ignore,
+                      call->error) ||
+        !read_settings(call, &settings) ||
         !query_free(call->world, &search, &settings, &place, call->error))
         return false;
     map_flag(&call->result, "found", place.found);
@@ -132,9 +133,11 @@ bool handle_body_near(Call *call)
 {
     size_t limit;
     NearBodies found = {0};
-    bool ok = CALL_LIMIT(call, bodies_per_list, &limit) &&
+    IgnoredRoom room;
+    Filter filter;
+    bool ok = CALL_LIMIT(call, bodies_per_list, &limit) && read_filter(call, &room, &filter) &&
               query_near(call->world, call_vector(call, "position"), call_number(call, "radius", 0),
-                         read_filter(call), &found, call->error);
+                         filter, &found, call->error);
     size_t count = !ok ? 0 : found.count < limit ? found.count : limit;
     Writer *bodies = map_key(&call->result, "bodies");
     write_array(bodies, count);

@@ -64,7 +64,7 @@ void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id c
 bool body_move_clear(World *world, Body *body, FreeSearch search, Id cause, long *work)
 {
     long allowed = *work < CLEARING_WORK ? *work : CLEARING_WORK, left = allowed;
-    search.ignore = body->id;
+    search.ignore = (Ignored){&body->id, 1};
     FreePlace place = free_place_find(world, body->move.frame, body->profile, &search, &left);
     *work -= allowed - left;
     if (place.found)
@@ -128,7 +128,7 @@ static bool find_place(World *world, const Eviction *eviction, Evicted *evicted,
     FreeSearch search = {.position = body->move.feet,
                          .within = lesser(within, 4 * MAX_FREE_DISTANCE),
                          .reachable = true,
-                         .ignore = body->id,
+                         .ignore = {&body->id, 1},
                          .through = eviction->cause};
     FreePlace place = free_place_find(world, body->move.frame, body->profile, &search, work);
     if (!place.found)

@@ -57,7 +57,7 @@ static bool keeps_clear(void *context, const Body *body, Vec3 feet)
     const FreeScan *scan = context;
     const BodySettings *own = &scan->profile->settings, *other = &body->profile->settings;
     Vec3 apart = vec3_sub(feet, scan->tried);
-    return body->id == scan->search->ignore ||
+    return is_ignored(scan->search->ignore, body->id) ||
            !groups_meet(own->group, own->mask, other->group, other->mask) ||
            apart.y >= own->height || -apart.y >= other->height ||
            vec2_length(vec2_of(apart)) >= own->radius + other->radius;

@@ -12,10 +12,26 @@
 #define MAX_FREE_DISTANCE 32.0
 #define MAX_NEAR_RADIUS 1e7
 
+#define MAX_IGNORED 1024
+
+/* Borrowed ids, in rising order. */
+typedef struct {
+    const Id *ids;
+    size_t count;
+} Ignored;
+
+static inline bool is_ignored(Ignored ignored, Id id)
+{
+    const Id *at = ignored.ids;
+    for (size_t left = ignored.count; left > 1; left -= left / 2)
+        at += at[left / 2] <= id ? left / 2 : 0;
+    return ignored.count && *at == id;
+}
+
 /* What of the world a query sees, apart from the level. */
 typedef struct {
-    uint16_t mask; /* bodies, objects and a scene's props whose `group` meets this */
-    Id ignore;     /* but not this one */
+    uint16_t mask;  /* bodies, objects and a scene's props whose `group` meets this */
+    Ignored ignore; /* but not these */
 } Filter;
 
 #define FILTER_NONE ((Filter){.mask = UINT16_MAX})
@@ -57,7 +73,7 @@ typedef struct {
     Vec3 position;
     double within;  /* metres */
     bool reachable; /* only where the body's centre gets to in a straight line */
-    Id ignore;      /* a body that is never in the way */
+    Ignored ignore; /* bodies that are never in the way */
     Id through;     /* what the straight line may pass through; a building is left altogether */
 } FreeSearch;
 

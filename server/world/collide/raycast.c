@@ -76,7 +76,7 @@ static bool cast_at_object(void *context, uint32_t slot)
     const Object *object = &cast->world->objects.items[slot];
     Vec3 delta = vec3_sub(ray->to, ray->from);
     Span span = {0, cast->nearest->fraction};
-    if (!object_blocks(object, ray->faces) || object->id == ray->filter.ignore ||
+    if (!object_blocks(object, ray->faces) || is_ignored(ray->filter.ignore, object->id) ||
         !(object->spec.group & ray->filter.mask) ||
         !span_clip_box(&span, ray->from, delta, box_grown(object->bounds, TOUCH_DEPTH)))
         return true;
@@ -117,7 +117,7 @@ static bool face_counts(const void *context, uint32_t flags)
     const Prop *owner = level_owner(cast->world->level, flags);
     return !((flags & FACE_UNSEEN) && cast->aim == CAST_FOR_GROUND) &&
            !((flags & FACE_OUTER) && (cast->from_inside || cast->frame->kind == FRAME_VEHICLE)) &&
-           (!owner || (owner->id != filter->ignore && (owner->group & filter->mask)));
+           (!owner || (!is_ignored(filter->ignore, owner->id) && (owner->group & filter->mask)));
 }
 
 static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
@@ -185,7 +185,7 @@ static void cast_in_frame(Cast *cast)
     const Ray *ray = cast->ray;
     uint32_t frame = cast->frame->number;
     /* To ignore a frame is not to ignore what is in it. */
-    bool counts = !cast->frame->parent || cast->frame->id != ray->filter.ignore;
+    bool counts = !cast->frame->parent || !is_ignored(ray->filter.ignore, cast->frame->id);
     if (counts && (!cast->frame->model || model_has_interior(cast->frame->model)))
         cast_at_faces(cast, cast->frame->space);
     if (counts && cast->frame->kind == FRAME_VEHICLE)

@@ -15,7 +15,7 @@ RayHit raycast(const World *world, const Ray *ray, CastAim aim, long *work);
 
 static inline bool filter_passes(Filter filter, const Body *body)
 {
-    return body->id != filter.ignore && (body->profile->settings.group & filter.mask);
+    return !is_ignored(filter.ignore, body->id) && (body->profile->settings.group & filter.mask);
 }
 
 #endif

@@ -6,21 +6,10 @@
 #include "world/body/displace.h"
 #include "world/collide/slide.h"
 
-#define MAX_MASS 1e9
-
 /* What is within this of an object, in metres, may have been resting on it. */
 #define RESTING_GAP 0.25
 /* A player within this of it, in metres, may yet step on to where it has been. */
 #define WITNESS_RANGE 8.0
-
-ObjectSpec object_defaults(void)
-{
-    return (ObjectSpec){.rotation = QUAT_IDENTITY,
-                        .group = 1,
-                        .mask = UINT16_MAX,
-                        .blocks = FACE_SOLID,
-                        .solid = true};
-}
 
 Object *object_find(const World *world, Id id, Error *error)
 {
@@ -102,6 +91,14 @@ static void remember(World *world, const Object *was, bool retires)
                                         was->spec.mask, 0, was->pose, was->bounds, world->now_ms});
 }
 
+/* Frees what an object owned. The history takes over its envelope. */
+static void retire(World *world, Object *was)
+{
+    remember(world, was, true);
+    was->spec.envelope = (Envelope){0};
+    object_spec_free(&was->spec);
+}
+
 /* Tells the sensors, and wakes what rested on it. Either may be NULL. */
 static void announce(World *world, const Object *before, const Object *after, bool swept)
 {
@@ -147,23 +144,16 @@ bool object_arrive(World *world, Object *object, Vec3 position, Quat rotation)
     return true;
 }
 
-/* An object that isn't in the world yet, and owns a copy of the envelope. */
+/* An object that isn't in the world yet, and owns a copy of the spec. */
 static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, Error *error)
 {
-    Quat turn = spec->rotation;
-    double squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
-    *object =
-        (Object){.id = id, .spec = *spec, .changed_ms = world->now_ms, .awake = spec->mass > 0};
-    if (!position_check(spec->position, "position", error))
+    *object = (Object){.id = id, .changed_ms = world->now_ms, .awake = spec->mass > 0};
+    if (!object_spec_check(spec, error))
         return false;
-    if (!(fabs(squared - 1) < 1e-6))
-        return FAIL(error, ERROR_INVALID, "rotation must be a quaternion of length 1");
-    if (!(spec->mass >= 0 && spec->mass <= MAX_MASS))
-        return FAIL(error, ERROR_INVALID, "mass must be from 0 to %g", MAX_MASS);
     object->frame = frame_find_parent(world, spec->parent, error);
     if (!object->frame || !envelope_check(&spec->envelope, error))
         return false;
-    if (!envelope_copy(&object->spec.envelope, &spec->envelope))
+    if (!object_spec_copy(&object->spec, spec))
         return FAIL_MEMORY(error);
     pose_from_spec(object);
     return true;
@@ -180,7 +170,7 @@ static bool is_in_the_way(const void *context, const Body *body)
            (object_overlaps(object, &trunk) || object_overlaps(object, &shins));
 }
 
-/* Puts `next` in a slot, which holds what it replaces or is free. It takes over next's envelope. */
+/* Puts `next` in a slot, which holds what it replaces or is free. It takes over next's spec. */
 static bool install(World *world, Object *slot, Object *next, Error *error)
 {
     Object before = *slot;
@@ -194,7 +184,7 @@ static bool install(World *world, Object *slot, Object *next, Error *error)
     if (object_blocks(slot, FACE_BLOCKS_MOVE) && !eviction_plan(world, &eviction, error)) {
         *slot = before;
         refile(world, slot);
-        envelope_free(&next->spec.envelope);
+        object_spec_free(&next->spec);
         return false;
     }
     if (!before.id)
@@ -202,7 +192,7 @@ static bool install(World *world, Object *slot, Object *next, Error *error)
                    (Event){.type = EVENT_SPAWNED, .id = slot->id, .position = slot->spec.position});
     announce(world, before.id ? &before : NULL, slot, false);
     eviction_carry_out(world, &eviction);
-    remember(world, &before, true);
+    retire(world, &before);
     return true;
 }
 
@@ -250,6 +240,6 @@ bool object_remove(World *world, Id id, Error *error)
                (Event){.type = EVENT_REMOVED, .id = id, .position = before.spec.position});
     world_note_removal(world, id);
     id_map_remove(&world->ids, id);
-    remember(world, &before, true);
+    retire(world, &before);
     return true;
 }

@@ -5,11 +5,9 @@
 #include "geometry/convex.h"
 #include "world/collide/shape_cast.h"
 #include "world/collide/trace.h"
+#include "world/object/object_spec.h"
 
-/* No shapes, at the origin, and otherwise as the protocol's defaults. */
-ObjectSpec object_defaults(void);
-
-/* These two copy the envelope. A body in the way is moved clear, with an event; if one has nowhere
+/* These two copy the spec. A body in the way is moved clear, with an event; if one has nowhere
  * to go, the call fails as `blocked`. */
 bool object_add(World *world, Id id, const ObjectSpec *spec, Error *error);
 bool object_set(World *world, Id id, const ObjectSpec *spec, Error *error);

@@ -112,7 +112,8 @@ static inline bool object_overlaps(const Object *object, const Convex *convex)
 
 static inline bool object_blocks(const Object *object, uint32_t what)
 {
-    return object->spec.solid && !object->spec.sensor && (object->spec.blocks & what);
+    const ObjectSpec *spec = &object->spec;
+    return spec->solid && !spec->sensor && !spec->medium && (spec->blocks & what);
 }
 
 /* ---- Frames ---- */

@@ -5,6 +5,7 @@
 
 #include "base/pacer.h"
 #include "space/model.h"
+#include "space/prop.h"
 #include "world/state/changes.h"
 #include "world/state/id_map.h"
 #include "world/state/movement.h"
@@ -69,12 +70,19 @@ typedef struct {
     Envelope envelope;
     double mass; /* kg. With one it falls and can be pushed; 0 is none. */
     uint16_t group, mask;
-    uint32_t blocks;  /* FACE_BLOCKS_MOVE, FACE_BLOCKS_SIGHT or both */
-    bool solid;       /* off, it blocks nothing, as an open door */
-    bool sensor;      /* it blocks nothing, and tells who enters and leaves */
-    bool turns;       /* an off-centre push turns it about the up axis */
-    PropType type;    /* where it came from */
-    const char *name; /* the level's, or NULL */
+    uint32_t blocks; /* FACE_BLOCKS_MOVE, FACE_BLOCKS_SIGHT or both */
+    bool solid;      /* off, it blocks nothing, as an open door */
+    bool sensor;     /* it blocks nothing, and tells who enters and leaves */
+    bool turns;      /* an off-centre push turns it about the up axis */
+    bool carries;    /* its moves take along whoever stands on it */
+    bool one_way;    /* it is a floor from above, and nothing from below or the side */
+    Medium medium;   /* with one, it blocks neither movement nor rays */
+    PropType type;   /* where it came from */
+    /* In m/s and the frame's axes, however the object is turned; zero is none. A body that touches
+     * it gets the first, and one that is on it or in it has the second added. */
+    Vec3 launch, flow;
+    const char *name;   /* the level's, or NULL */
+    char *user, *model; /* the game's own text, and what its envelope is from; or NULL */
 } ObjectSpec;
 
 typedef struct {

@@ -170,6 +170,12 @@ class Properties(TypedDict, total=False):
     sensor: bool
     mass: float
     turns: bool
+    carries: bool
+    one_way: bool
+    medium: Literal["water", "ladder", "none"] | None
+    launch: Vector
+    flow: Vector
+    user: str | None
 
 class ObjectKeys(TypedDict, total=False):
     parent: int
@@ -181,6 +187,12 @@ class ObjectKeys(TypedDict, total=False):
     sensor: bool
     mass: float
     turns: bool
+    carries: bool
+    one_way: bool
+    medium: Literal["water", "ladder", "none"] | None
+    launch: Vector
+    flow: Vector
+    user: str | None
     shapes: Sequence[Shape]
     model: str
     rotation: Vector
@@ -212,7 +224,14 @@ class _Object(TypedDict, total=False):
     blocks: Blocks
     sensor: bool
     turns: bool
+    carries: bool
+    one_way: bool
+    medium: Literal["water", "ladder", "none"] | None
+    launch: Vec3
+    flow: Vec3
+    user: str | None
     velocity: Vec3
+    model: str | None
     shapes: tuple[Shape, ...]
 
 class Object(_Object):
@@ -299,11 +318,11 @@ class ElevatorPage(Page):
 
 class Filter(TypedDict, total=False):
     mask: int
-    ignore: int
+    ignore: int | Sequence[int]
 
 RayKind: TypeAlias = Literal["sight", "move"]
 
-Ray: TypeAlias = tuple[Vector, Vector] | tuple[Vector, Vector, int]
+Ray: TypeAlias = tuple[Vector, Vector] | tuple[Vector, Vector, int | Sequence[int]]
 
 class Hit(TypedDict):
     hit: bool

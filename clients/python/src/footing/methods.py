@@ -42,26 +42,28 @@ class WorldMethods:
 
     @remote
     def raycast(self, from_: Vector, to: Vector, *, kind: maps.RayKind | None = None,
-            mask: int | None = None, ignore: int | None = None) -> Request[maps.Hit]:
+            mask: int | None = None,
+            ignore: int | Sequence[int] | None = None) -> Request[maps.Hit]:
         """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
         return self._request("raycast", **{"from": from_}, to=to, kind=kind, mask=mask,
             ignore=ignore)
 
     @remote
     def raycast_many(self, rays: Iterable[maps.Ray], *, kind: maps.RayKind | None = None,
-            mask: int | None = None, ignore: int | None = None) -> Request[maps.Hits]:
+            mask: int | None = None,
+            ignore: int | Sequence[int] | None = None) -> Request[maps.Hits]:
         """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
         return self._request("raycast", rays=list(rays), kind=kind, mask=mask, ignore=ignore)
 
     @remote
     def ground(self, position: Vector, *, mask: int | None = None,
-            ignore: int | None = None) -> Request[maps.Ground]:
+            ignore: int | Sequence[int] | None = None) -> Request[maps.Ground]:
         """Finds the first hit straight down, on anything solid but a body."""
         return self._request("ground", position=position, mask=mask, ignore=ignore)
 
     @remote
     def nearest_free(self, position: Vector, *, within: float | None = None,
-            reachable: bool | None = None, ignore: int | None = None,
+            reachable: bool | None = None, ignore: int | Sequence[int] | None = None,
             **keys: Unpack[maps.Settings]) -> Request[maps.FreePlace]:
         """Finds the nearest place where a body with those settings can be spawned."""
         return self._request("nearest_free", position=position, within=within, reachable=reachable,
@@ -69,7 +71,8 @@ class WorldMethods:
 
     @remote
     def body_near(self, position: Vector, radius: float, *, mask: int | None = None,
-            ignore: int | None = None, limit: int | None = None) -> Request[maps.Neighbours]:
+            ignore: int | Sequence[int] | None = None,
+            limit: int | None = None) -> Request[maps.Neighbours]:
         """Lists the bodies whose feet are in that sphere, nearest first."""
         return self._request("body.near", position=position, radius=radius, mask=mask,
             ignore=ignore, limit=limit)

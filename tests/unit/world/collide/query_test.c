@@ -33,7 +33,7 @@ SCENARIO(query, a_ray_meets_a_body_as_an_exact_cylinder)
     add_ground();
     add_wall(vec2(8, -5), vec2(8, 5), 0, 3);
     spawn_at(5, 0, 0);
-    Filter player_only = {.mask = 1, .ignore = 2};
+    Filter player_only = {.mask = 1, .ignore = {&(Id){2}, 1}};
     RayHit side = cast(vec3(0, 1, 0.18), vec3(20, 1, 0.18), player_only);
     cr_assert_eq(side.id, PLAYER);
     assert_near(side.distance, 4.76, 1e-9);
