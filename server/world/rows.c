@@ -10,20 +10,11 @@
 #include "world/rows_prefetch.h"
 #include "world/world.h"
 
-/* Less counts as none, so that nothing overflows on being divided by a row's time. */
-#define LEAST_DT_MS 1e-12
-
 INLINE Verdict screen(World *world, const Body *body, const Row *row)
 {
-    if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS) ||
-        !vec3_within(row->vector, MAX_COORDINATE) || row->seq < 1 || row->seq > MAX_ID)
-        return VERDICT_INVALID;
-    if (row->epoch < body->epoch)
-        return row->epoch < 0 ? VERDICT_INVALID : VERDICT_STALE;
-    if (row->epoch > body->epoch && !(body->resumed && row->epoch < MAX_ID / 2))
-        return VERDICT_INVALID;
-    if (row->seq <= body->seq && !body->new_epoch)
-        return VERDICT_STALE;
+    Verdict verdict = row_screen(row, body->epoch, body->seq, body->new_epoch, body->resumed);
+    if (verdict != VERDICT_ACCEPTED)
+        return verdict;
     bool is_known =
         row->parent == 0 || row->parent == body->move.frame->id || world_frame(world, row->parent);
     return is_known ? VERDICT_ACCEPTED : VERDICT_INVALID;
@@ -31,17 +22,8 @@ INLINE Verdict screen(World *world, const Body *body, const Row *row)
 
 INLINE RowTime row_time(const World *world, const Body *body, double dt_ms)
 {
-    const Movement *move = &body->move;
-    double now_ms = world->now_ms, patience_ms = world_patience(world, body->profile);
-    double bank_ms = budget_time(&move->budget, patience_ms, now_ms),
-           granted_ms = lesser(dt_ms, bank_ms);
-    /* Rows that were held up saw an older world than `lag_ms` allows. Those that keep coming make
-     * up for that at half the clock's pace. */
-    double prompt_ms = now_ms - body->lag_ms,
-           next_ms = move->earliest_ms + dt_ms + lesser(now_ms - move->budget.filled_ms, dt_ms) / 2;
-    return (RowTime){
-        granted_ms, granted_ms > LEAST_DT_MS ? granted_ms / 1000 : 0, bank_ms - granted_ms,
-        greater(clamp(next_ms, prompt_ms - patience_ms, prompt_ms), move->earliest_ms)};
+    return row_time_from(&body->move.budget, body->move.earliest_ms,
+                         world_patience(world, body->profile), body->lag_ms, world->now_ms, dt_ms);
 }
 
 INLINE void begin_row(Draft *draft, const World *world, const Body *body, const Row *row)

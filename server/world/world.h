@@ -8,6 +8,7 @@
 #include "space/level.h"
 #include "world/body/calls.h"
 #include "world/move/reconcile.h"
+#include "world/state/row_rules.h"
 
 /* Holds the level until world_free. NULL without memory. */
 World *world_create(Level *level);
@@ -37,9 +38,6 @@ void world_tick(World *world);
 uint64_t world_ticks(const World *world);
 /* For a new world that takes the place of one which had got this far. */
 void world_resume_time(World *world, uint64_t ticks, double now_ms);
-
-/* A day. A player may have been idle for long, and gets no more than the bank for it. */
-#define MAX_DT_MS 86400000.0
 
 /* Rows to hand over at once where they are converted: few enough for the first-level cache. */
 #define ROW_CHUNK 64

@@ -405,12 +405,12 @@ export type PositionRow = [id: Id, x: number, y: number, z: number, parent: Id, 
 
 export interface Correction {
   /** What it broke */
-  rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time";
+  rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time" | "acceleration" | "turn" | "medium";
   /** That of the row */
   verdict: number;
   /** That of the row */
   seq: number;
-  /** By how much, in metres; in seconds for `air_time` */
+  /** By how much, in metres; in seconds for `air_time`, and in radians for `turn` */
   excess: number;
   /** Where it claimed to be. The event's `position` is where it is. */
   claimed: Vector;

@@ -2,12 +2,7 @@
 
 #include <stdlib.h>
 
-#define SCORE_HALF_LIFE_MS 10000.0
-/* A fault scores 1 and its excess up to this, so that no single hiccup looks like a cheat. */
-#define MOST_SCORED_EXCESS 2.0
-
-/* After a restart a client may hold a later epoch than was saved, but not this much later. */
-#define UNSAVED_EPOCHS 1000000
+#include "world/state/row_rules.h"
 
 void body_emit(World *world, const Body *body, Event event)
 {
@@ -18,12 +13,7 @@ void body_emit(World *world, const Body *body, Event event)
 
 double body_score(const World *world, const Body *body)
 {
-    double halvings = (world->now_ms - body->scored_ms) / SCORE_HALF_LIFE_MS;
-    if (body->score == 0 || halvings > 30)
-        return 0;
-    /* A Padé form of 2^-x, good to 4 digits, since libm's exp differs between machines. */
-    double x = (halvings - floor(halvings)) * M_LN2, even = 12 + x * x;
-    return ldexp(body->score * (even - 6 * x) / (even + 6 * x), -(int)halvings);
+    return score_after(body->score, world->now_ms - body->scored_ms);
 }
 
 Before commit_prepare(Body *body, Draft *draft)
@@ -43,7 +33,7 @@ Before commit_prepare(Body *body, Draft *draft)
         *body->impulse = draft->impulse;
     }
     if (draft->raises_epoch) {
-        body->epoch += body->resumed ? UNSAVED_EPOCHS : 1;
+        body->epoch = epoch_after(body->epoch, body->resumed);
         body->new_epoch = true;
         body->resumed = false;
     }
@@ -56,7 +46,7 @@ static void tell_event(World *world, Body *body, const Draft *draft)
 {
     Event event = draft->event;
     if (draft->scores) {
-        body->score = body_score(world, body) + 1 + clamp(event.amount, 0, MOST_SCORED_EXCESS);
+        body->score = body_score(world, body) + score_of_fault(event.amount);
         body->scored_ms = world->now_ms;
     }
     if (event.type == EVENT_CORRECTION) {

@@ -4,17 +4,12 @@
 #include "world/claim/speed_rule.h"
 #include "world/claim/sweep.h"
 #include "world/move/push.h"
+#include "world/state/row_rules.h"
 
 void claim_blame(Claim *claim, Rule rule, double excess)
 {
-    static const Verdict verdicts[RULE_COUNT] = {
-        [RULE_TIME] = VERDICT_TOO_FAST,     [RULE_SPEED] = VERDICT_TOO_FAST,
-        [RULE_WALL] = VERDICT_WALL,         [RULE_FLOOR] = VERDICT_WALL,
-        [RULE_ENVELOPE] = VERDICT_ENVELOPE, [RULE_HEIGHT] = VERDICT_TOO_HIGH,
-        [RULE_FALL] = VERDICT_TOO_FAST,
-    };
     claim->rule = rule;
-    claim->verdict = verdicts[rule];
+    claim->verdict = rule_verdict(rule);
     claim->excess = excess;
 }
 

@@ -59,7 +59,8 @@ typedef struct Frame {
     bool stopped;         /* its last move was, so that a contact is told of once */
     bool rim_is_used; /* a rider may be standing on its rim, outside what its sweep keeps clear */
     bool docked;      /* an elevator at a stop, whose riders meet what is outside it */
-    ElevatorState *lift; /* an elevator's */
+    ElevatorState *lift;   /* an elevator's */
+    struct Driver *driver; /* a vehicle's, once it has been set or driven */
 } Frame;
 
 /* All that the game says about an object. */

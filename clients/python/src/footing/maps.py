@@ -364,7 +364,8 @@ class Neighbours(Page):
     bodies: tuple[Neighbour, ...]
 
 class Correction(TypedDict):
-    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time"]
+    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time",
+        "acceleration", "turn", "medium"]
     verdict: int
     seq: int
     excess: float
@@ -382,7 +383,8 @@ class _Event(TypedDict, total=False):
     user: str | None
     walkway: Walkway | None
     stop: int
-    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time"]
+    rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time",
+        "acceleration", "turn", "medium"]
     verdict: int
     seq: int
     excess: float
