@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "world/collide/footprint.h"
+#include "world/collide/roof.h"
 #include "world/collide/trace_frames.h"
 
 static bool same_room(const Surface *a, const Surface *b)
@@ -65,6 +66,10 @@ static SurfaceRef surface_beneath(const Draft *draft, SurfaceRef before)
         return move->surface;
     Trace sight = baked_sight(draft);
     Ground ground = probe_axis(&sight, vec2_of(move->feet), -ENDLESS, move->feet.y + knee);
+    const Frame *under = frame_of_surface(draft->world, ground.surface);
+    if (draft->profile->settings.fly && under->kind == FRAME_BUILDING &&
+        move->feet.y > roof_in_parent(under))
+        return 0;
     if (ground.centre_is_floor && (move->stance == STANCE_AIR ||
                                    ground.centre >= move->feet.y - knee || move->surface == before))
         return ground.surface;

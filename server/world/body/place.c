@@ -75,6 +75,7 @@ bool place_body(Draft *draft, Vec3 position, Id parent, Error *error)
     move->surface = 0;
     move->earliest_ms = world->now_ms;
     Trace trace = draft_trace(draft);
+    trace.cap = -INFINITY;
     bool stands = free_place_stand(&trace, draft->profile, &move->feet, &move->surface);
     if (!stands && !look_below(&trace, move, error))
         return false;

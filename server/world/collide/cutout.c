@@ -18,13 +18,10 @@ typedef struct {
     const Pose *pose;
 } Adding;
 
-static bool add_piece(void *context, const Triangle *triangle)
+bool cutout_add_piece(Cutout *cutout, const Triangle *triangle, const Pose *pose)
 {
-    const Adding *adding = context;
-    Cutout *cutout = adding->cutout;
-    Vec2 piece[3] = {vec2_of(pose_apply(adding->pose, triangle->a)),
-                     vec2_of(pose_apply(adding->pose, triangle->b)),
-                     vec2_of(pose_apply(adding->pose, triangle->c))};
+    Vec2 piece[3] = {vec2_of(pose_apply(pose, triangle->a)), vec2_of(pose_apply(pose, triangle->b)),
+                     vec2_of(pose_apply(pose, triangle->c))};
     for (int i = 0; i < cutout->count; i++)
         if (vec2_equal(cutout->pieces[i][0], piece[0]) &&
             vec2_equal(cutout->pieces[i][1], piece[1]) &&
@@ -36,6 +33,12 @@ static bool add_piece(void *context, const Triangle *triangle)
     }
     memcpy(cutout->pieces[cutout->count++], piece, sizeof piece);
     return true;
+}
+
+static bool add_piece(void *context, const Triangle *triangle)
+{
+    const Adding *adding = context;
+    return cutout_add_piece(adding->cutout, triangle, adding->pose);
 }
 
 bool cutout_add(Cutout *cutout, const Model *model, const Pose *pose)

@@ -17,6 +17,7 @@ typedef struct {
 
 /* Adds what is near the box of a footprint at that pose. Too much of it spends all the work. */
 bool cutout_add(Cutout *cutout, const Model *model, const Pose *pose);
+bool cutout_add_piece(Cutout *cutout, const Triangle *triangle, const Pose *pose);
 
 /* Shows what is left of a triangle, in parts that have its plane, surface and flags. False if the
  * visitor ended the scan or the work ran out. */

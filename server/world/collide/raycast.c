@@ -123,10 +123,9 @@ static bool face_counts(const void *context, uint32_t flags)
 static bool is_cut_away(const Cast *cast, uint32_t flags, double fraction)
 {
     Vec3 at = vec3_lerp(cast->ray->from, cast->ray->to, fraction);
-    /* The walls of an open deck hold its riders at any height, but hide nothing above the vehicle.
-     */
-    if (cast->frame->kind == FRAME_VEHICLE)
-        return (flags & FACE_UNSEEN) && at.y > cast->frame->reach.max.y;
+    /* Walls are baked without a top, but end at the roof. */
+    if (cast->frame->kind == FRAME_VEHICLE || cast->frame->kind == FRAME_BUILDING)
+        return (flags & FACE_UNSEEN) && at.y > cast->frame->roof + TOUCH_DEPTH;
     return cast->frame->kind == FRAME_GROUND && (flags & (FACE_FLOOR | FACE_LANDSCAPE)) &&
            frame_covering(cast->world, cast->frame, at);
 }

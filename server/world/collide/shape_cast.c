@@ -152,7 +152,7 @@ static bool search_piece(Search *search, double start, double end, long allowed)
     *work = allowed - 1;
     bool whole =
         frames_scan(&(FrameScan){world, frame, box, visit_triangle, search, work,
-                                 .skips_vehicles = true}) &&
+                                 .skips_vehicles = true, .highest_roof = INFINITY}) &&
         broad_phase_scan(&world->near_frames, frame->number, box, visit_vehicle, search, work) &&
         broad_phase_scan(&world->near_objects, frame->number, box, visit_object, search, work) &&
         (search->cast->passes_bodies ||

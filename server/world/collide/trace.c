@@ -130,6 +130,14 @@ static inline Look look_for(Trace *trace, TraceQuery *query)
     return (Look){trace, facets, NULL, &query->box};
 }
 
+/* On foot, a body gets on to a roof from a floor that is as high, or by being thrown. Its own jump
+ * doesn't count, since a room with no ceiling doesn't say how high its walls are drawn. */
+static double highest_roof(const Trace *trace)
+{
+    const Profile *profile = trace->profile;
+    return profile->settings.fly ? INFINITY : trace->cap - profile->climb + profile->knee;
+}
+
 bool trace_scan_faces(Trace *trace, TraceQuery query)
 {
     Look look = look_for(trace, &query);
@@ -138,7 +146,7 @@ bool trace_scan_faces(Trace *trace, TraceQuery query)
                                 &trace->work);
     return frames_scan(&(FrameScan){trace->world, trace->frame, look.box, show_face, &look,
                                     &trace->work, show_frame, false, trace->when, trace->split,
-                                    trace->stays_inside});
+                                    trace->stays_inside, highest_roof(trace)});
 }
 
 static bool show_body(void *context, uint32_t slot)

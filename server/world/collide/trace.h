@@ -38,7 +38,8 @@ typedef struct {
     bool stays_inside;  /* nothing outside its frame is met */
     bool seeks_support; /* so objects count where they have been since `earliest_ms`, too */
     double earliest_ms;
-    Vec3 feet; /* where it starts, which says whether it is at a vehicle's way in */
+    Vec3 feet;  /* where it starts, which says whether it is at a vehicle's way in */
+    double cap; /* of its arc, or -INFINITY for a body that is yet to be put somewhere */
     long work;
     Obstacle shown; /* what the solid that a visitor is being shown is part of */
 } Trace;
@@ -59,6 +60,7 @@ INLINE void trace_begin(Trace *trace, const World *world, const Frame *frame,
     trace->bodies = trace->baked_only = trace->stays_inside = trace->seeks_support = false;
     trace->earliest_ms = INFINITY;
     trace->feet = vec3(0, 0, 0);
+    trace->cap = -INFINITY;
     trace->work = ROW_WORK;
     trace->shown = (Obstacle){0};
 }
@@ -75,6 +77,7 @@ INLINE void trace_follow(Trace *trace, Id self, const Movement *move)
 {
     trace->self = self;
     trace->feet = move->feet;
+    trace->cap = move->arc.cap;
     trace->site = move->surface >> 32 ? frame_of_surface(trace->world, move->surface) : NULL;
 }
 

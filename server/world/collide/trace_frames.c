@@ -2,6 +2,7 @@
 
 #include "world/collide/cutout.h"
 #include "world/collide/footprint.h"
+#include "world/collide/roof.h"
 
 /* In metres: how far under a vehicle's door its dock may lie, and how far a vehicle may have gone
  * from where a late player sees it. */
@@ -18,6 +19,7 @@ typedef struct {
     Box box;          /* in this frame */
     Cutout *cutout;
     bool outside; /* it is not within the scan's own frame */
+    double top;   /* at which its walls end, in this frame */
 } View;
 
 static bool scan_view(View *view);
@@ -39,13 +41,15 @@ static Triangle turned(const Triangle *triangle, const Pose *pose)
     return moved;
 }
 
-/* A vehicle's walls have no top, but from outside they end at its roof, or they would hinder and
- * hold up whoever is on that. */
-static void cut_down(Triangle *wall, double top)
+/* False if nothing is left of it. */
+static bool cut_down(Triangle *wall, double top)
 {
+    if (wall->a.y >= top && wall->b.y >= top && wall->c.y >= top && wall->lean > 0)
+        return false;
     wall->a.y = lesser(wall->a.y, top);
     wall->b.y = lesser(wall->b.y, top);
     wall->c.y = lesser(wall->c.y, top);
+    return true;
 }
 
 static bool show_from_space(void *context, const Triangle *triangle)
@@ -55,8 +59,8 @@ static bool show_from_space(void *context, const Triangle *triangle)
     if (view->pose) {
         *view->scan->work -= TURN_WORK;
         moved = *triangle;
-        if (view->frame->kind == FRAME_VEHICLE && !view->outside && (moved.flags & FACE_UNSEEN))
-            cut_down(&moved, view->frame->roof);
+        if ((moved.flags & FACE_UNSEEN) && !cut_down(&moved, view->top))
+            return true;
         moved = turned(&moved, view->pose);
         triangle = &moved;
     }
@@ -92,14 +96,42 @@ static bool show_gates(const View *view, const Frame *car)
     return true;
 }
 
+/* Walls are baked without a top. They end at the roof for whatever can be on that. */
+static double top_of(const View *view, const Frame *child, const Pose *local, const Pose *pose)
+{
+    if (child->kind == FRAME_ELEVATOR)
+        return view->top - local->origin.y;
+    bool ends = child->kind == FRAME_VEHICLE
+                    ? !view->outside
+                    : pose->origin.y + child->roof <= view->scan->highest_roof;
+    return ends ? child->roof : INFINITY;
+}
+
+/* One who is indoors, and didn't come from above, can't get to the roof. */
+static bool show_roof(void *context, const Triangle *piece)
+{
+    const View *view = context;
+    Triangle roof = *piece;
+    roof.flags |= view->top == INFINITY ? FACE_OUTER : 0;
+    return show_from_space(context, &roof);
+}
+
 static bool show_frame_at(const View *view, const Frame *child, const Pose *local)
 {
     if (child == view->scan->frame || (child->kind == FRAME_VEHICLE && view->scan->skips_vehicles))
         return true;
     Pose pose = view->pose ? pose_compose(view->pose, local) : *local,
          inverse = pose_inverse(local);
-    View inner = {view->scan,   child,        &pose, pose_box(&inverse, view->box),
-                  view->cutout, view->outside};
+    View inner = {view->scan,
+                  child,
+                  &pose,
+                  pose_box(&inverse, view->box),
+                  view->cutout,
+                  view->outside,
+                  top_of(view, child, local, &pose)};
+    if (child->kind == FRAME_BUILDING && view->scan->highest_roof > -INFINITY &&
+        !roof_scan(child, &inner.box, show_roof, &inner, view->scan->work))
+        return false;
     if (view->outside && child->kind == FRAME_BUILDING && view->scan->frame->kind == FRAME_VEHICLE)
         return scan_view(&inner);
     return scan_view(&inner) &&
@@ -161,7 +193,7 @@ static bool scan_outside(const FrameScan *scan, Cutout *cutout)
         scan->when && frame->kind == FRAME_VEHICLE ? frame_pose_at(frame, scan->when) : frame->pose;
     Pose inverse = pose_inverse(&own), pose = pose_compose(&inverse, &host->pose),
          back = pose_inverse(&pose);
-    View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true};
+    View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true, INFINITY};
     return (frame->kind != FRAME_VEHICLE || cutout_add(cutout, frame->model, &POSE_IDENTITY)) &&
            scan_view(&view);
 }
@@ -172,7 +204,7 @@ bool frames_scan(const FrameScan *scan)
     cutout.box = *scan->box;
     cutout.work = scan->work;
     cutout.count = 0;
-    View view = {scan, scan->frame, NULL, *scan->box, &cutout, false};
+    View view = {scan, scan->frame, NULL, *scan->box, &cutout, false, INFINITY};
     const Frame *frame = scan->frame;
     if (!scan_view(&view))
         return false;

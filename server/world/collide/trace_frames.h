@@ -23,6 +23,8 @@ typedef struct {
     const Moment *when;  /* or NULL for the present */
     FieldSplit split;
     bool stays_inside; /* it shows nothing outside its frame */
+    /* A building whose roof is no higher ends there. With -INFINITY, none has a roof at all. */
+    double highest_roof;
 } FrameScan;
 
 /* False if the visitor ended the scan or the work ran out. */

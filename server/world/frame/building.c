@@ -7,6 +7,7 @@
 #include "space/footprint.h"
 #include "world/body/displace.h"
 #include "world/collide/footprint.h"
+#include "world/collide/roof.h"
 #include "world/frame/clearance.h"
 #include "world/frame/elevator.h"
 
@@ -167,7 +168,7 @@ static bool check_pose(Vec3 position, Quat *rotation, Error *error)
 
 static bool is_in_the_way(const void *context, const Body *body)
 {
-    return !body->move.lost &&
+    return !body->move.lost && body->move.feet.y < roof_in_parent(context) &&
            frame_meets_disc(context, vec2_of(body->move.feet), body_clear_radius(body));
 }
 

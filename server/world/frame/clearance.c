@@ -46,7 +46,9 @@ static double land_height(const Frame *building, Vec2 place)
 
 static Box room_of(const Frame *building)
 {
-    return box_grown(pose_box(&building->local, building->model->bounds), MARGIN);
+    Box room = building->model->bounds;
+    room.max.y = building->roof;
+    return box_grown(pose_box(&building->local, room), MARGIN);
 }
 
 /* A cellar or an upper storey may reach beyond the footprint. */

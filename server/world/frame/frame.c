@@ -4,6 +4,7 @@
 
 #include "geometry/convex.h"
 #include "world/collide/footprint.h"
+#include "world/collide/roof.h"
 #include "world/collide/sensor.h"
 #include "world/frame/elevator.h"
 
@@ -112,6 +113,8 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
     parent->children++;
     world->frames.count = world_slot_count(world, ENTITY_FRAME);
     set_pose(world, frame, position, rotation);
+    if (!moves)
+        frame->roof = roof_height(frame);
     if (elevators_add(world, frame, error))
         return frame;
     frame_remove(world, frame);

@@ -127,7 +127,7 @@ SCENARIO(building, shows_queries_its_floors_walls_and_ceilings_and_not_the_land_
     assert_near(cellar.distance, 2.5, 1e-6);
     cr_assert(wall.id == HOUSE && cellar.id == HOUSE && cellar.surface != 0 && cellar.is_floor);
     assert_near(ray(vec3(0, 1, -2), vec3(0, 9, -2)).distance, 1.8, 0.01);
-    assert_near(ray(vec3(0, 50, 5), vec3(0, 50, -90)).distance, 5, 1e-6);
+    assert_near(ray(vec3(0, 5, 5), vec3(0, 5, -90)).distance, 5, 1e-6);
     assert_near(ground(stage.world, 0, 50, -6).distance, 47, 1e-6);
     FreePlace place;
     assert_ok(query_free(stage.world,
@@ -235,11 +235,21 @@ SCENARIO(building, takes_a_climber_off_its_ladder_when_it_goes)
 SCENARIO(building, is_refused_whole_when_a_body_has_nowhere_to_go)
 {
     manor_open(false);
-    assert_ok(body_spawn(stage.world, 3, on_stage(2, 500, 0), 0, &stage.settings, &error));
+    assert_ok(body_spawn(stage.world, 3, on_stage(2, -500, 0), 0, &stage.settings, &error));
     spawn_at(1, 0, 0);
     assert_refused(manor_place(HOUSE, vec3(0, 0, 0), 0, &error), "body 3");
     cr_assert(vec3_equal(player(), vec3(1, 0, 0)) && player_view().epoch == 0);
     cr_assert(world_count(stage.world, ENTITY_FRAME) == 0 && stage.events[EVENT_SPAWNED] == 0);
+}
+
+SCENARIO(building, leaves_a_body_above_its_roof_where_it_is)
+{
+    manor_open(false);
+    stage.settings.fly = true;
+    spawn_at(2, 9, 0);
+    assert_ok(manor_place(HOUSE, vec3(0, 0, 0), 0, &error));
+    assert_ok(building_remove(stage.world, HOUSE, &error));
+    cr_assert(vec3_equal(player(), vec3(2, 9, 0)) && player_view().epoch == 0);
 }
 
 SCENARIO(building, takes_no_body_where_its_footprint_has_no_floor)
