@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import openapi, pages, python, reader, server, typescript
+from . import csharp, openapi, pages, python, reader, server, typescript
 
 WRITERS = {
     "server/commands/method_table.c": server.method_table,
@@ -17,6 +17,8 @@ WRITERS = {
     "clients/python/src/footing/methods.py": python.methods,
     "clients/typescript/src/values.ts": typescript.values,
     "clients/typescript/src/tables.ts": typescript.tables,
+    "clients/csharp/src/Values.g.cs": csharp.values,
+    "clients/csharp/src/Methods.g.cs": csharp.methods,
 }
 PAGES = ("docs/protocol.md", "docs/admin.md")
 
