@@ -7,6 +7,10 @@ if ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
+# make may run several of these at once, and apt allows one.
+exec 9<"$0"
+flock 9
+
 missing=
 for package in "$@"; do
     dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
@@ -20,4 +24,4 @@ as_root=
 $as_root apt-get -o DPkg::Lock::Timeout=300 update -qq
 # shellcheck disable=SC2086 # one word for each package
 $as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends $missing
+    apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends $missing 9<&-

@@ -4,8 +4,10 @@ TS       := clients/typescript
 COLYSEUS := $(TS)/examples/colyseus
 TS_BIN   := $(TS)/node_modules/.bin
 
+include $(TS)/wasm/rules.mk
+
 $(TS)/node_modules/.package-lock.json $(COLYSEUS)/node_modules/.package-lock.json: \
-        %/node_modules/.package-lock.json: %/package-lock.json | test-packages
+        %/node_modules/.package-lock.json: %/package-lock.json
 	@$(call need_command,node,nodejs)
 	@$(call need_command,npm,npm)
 	@cd $* && npm ci --ignore-scripts --no-audit --no-fund
@@ -15,17 +17,16 @@ $(TS)/dist/index.js: $(wildcard $(TS)/src/*) $(TS)/tsconfig.json $(TS)/node_modu
 	@rm -rf $(@D)
 	@$(TS_BIN)/tsc -p $(TS)
 
-# One install at a time, since each may need apt.
-$(COLYSEUS)/node_modules/.package-lock.json: | $(TS)/node_modules/.package-lock.json
-
 $(COLYSEUS)/dist/main.js: $(wildcard $(COLYSEUS)/src/*) $(COLYSEUS)/tsconfig.json $(TS)/dist/index.js \
                           $(COLYSEUS)/node_modules/.package-lock.json
 	@echo "  TSC   $(COLYSEUS)"
 	@$(TS_BIN)/tsc -p $(COLYSEUS)
 
-.PHONY: npm-package colyseus typescript-test typescript-suite colyseus-test typescript-lint
+.PHONY: npm-files npm-package colyseus typescript-test typescript-suite colyseus-test typescript-lint
 
-npm-package: $(TS)/dist/index.js ## Pack the Node.js client as build/footing-VERSION.tgz
+npm-files: $(TS)/dist/index.js $(WASM_FILES)
+
+npm-package: npm-files ## Pack the Node.js client as build/footing-VERSION.tgz
 	@mkdir -p $(BUILD)
 	@cd $(TS) && npm pack --ignore-scripts --silent --pack-destination "$(abspath $(BUILD))"
 
@@ -45,7 +46,7 @@ colyseus-test: $(BUILD)/footing $(COLYSEUS)/dist/main.js
 	@FOOTING_BINARY=$(abspath $<) node --test $(wildcard $(COLYSEUS)/test/*.test.js)
 
 # The builds are the strict type checks.
-typescript-lint: $(COLYSEUS)/dist/main.js
+typescript-lint: $(COLYSEUS)/dist/main.js $(WASM)/dist/node.mjs
 	@cd $(TS) && node_modules/.bin/eslint .
 
 CLIENT_TESTS += typescript-test

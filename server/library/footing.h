@@ -134,11 +134,17 @@ FootingStatus footing_vehicle_add(FootingWorld *world, int64_t id, const char *m
 /* Sweeps it there, as `vehicle.move` does. */
 FootingStatus footing_vehicle_move(FootingWorld *world, int64_t id, const FootingPose *pose,
                                    FootingError *error);
-/* Puts a vehicle or an object there without a sweep. An object's pose is local to its parent. */
+/* Puts a vehicle or an object there without a sweep. An object's pose is local to its parent. An
+ * elevator goes to that place's height in its shaft, and from then on only this call moves it. */
 FootingStatus footing_place(FootingWorld *world, int64_t id, const FootingPose *pose,
                             FootingError *error);
 /* Removes a body, an object, a building or a vehicle. */
 FootingStatus footing_remove(FootingWorld *world, int64_t id, FootingError *error);
+
+/* For drawing: the triangles of the level with its buildings if `id` is 0, or else of that object,
+ * vehicle or elevator in its own coordinates. It writes nine floats each for up to `most`, and
+ * returns how many there are. Their corners turn either way. */
+size_t footing_triangles(const FootingWorld *world, int64_t id, float *corners, size_t most);
 
 /* ---- Rays ---- */
 

@@ -4,6 +4,7 @@
 
 #include "library/handles.h"
 #include "world/frame/building.h"
+#include "world/frame/elevator.h"
 #include "world/frame/vehicle.h"
 #include "world/object/object.h"
 #include "world/object/object_move.h"
@@ -162,9 +163,12 @@ static bool place(World *world, Id id, Vec3 position, Quat rotation, Error *erro
 {
     if (vehicle_find(world, id, error))
         return vehicle_teleport(world, id, position, rotation, error);
+    if (elevator_find(world, id, error))
+        return elevator_follow(world, id, position, error);
     const Object *object = object_find(world, id, error);
     if (!object)
-        return FAIL(error, ERROR_NOT_FOUND, "there is no vehicle or object with id %" PRId64, id);
+        return FAIL(error, ERROR_NOT_FOUND,
+                    "there is no vehicle, elevator or object with id %" PRId64, id);
     ObjectSpec spec = object->spec;
     spec.position = position;
     spec.rotation = rotation;

@@ -36,7 +36,7 @@ install: $(BUILD)/footing $(LIBRARIES) ## Install under PREFIX (/usr/local), sta
 	@DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" LIBDIR="$(LIBDIR)" VERSION=$(VERSION) ABI=$(ABI) \
 	    MSGPACK=$(MSGPACK) configs/install.sh "$(BUILD)" $(HEADERS)
 
-install-test: $(BUILD)/footing clients/typescript/dist/index.js
+install-test: $(BUILD)/footing npm-files
 	@$(NEED) git man-db g++ python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
 	@$(call need_command,npm,npm)
 	@PYTHON=$(PYTHON) tests/install/install.sh $(if $(SANITIZE),,"$(BUILD)/obj")

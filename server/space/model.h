@@ -69,7 +69,7 @@ typedef struct Elevator {
     ARRAY(Landing) stops; /* from the lowest up */
 } Elevator;
 
-#define MAX_BUILDING_ID ((1L << 53) - 1)
+#define MAX_BUILDING_ID ((INT64_C(1) << 53) - 1)
 #define MAX_FIXED_BUILDINGS 10000
 #define MAX_ZONES 10000
 #define MAX_ZONE_CORNERS 1024

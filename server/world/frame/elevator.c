@@ -10,6 +10,8 @@
 
 /* A car that is further behind the clock than this many stops lets the rest of the time go. */
 #define MAX_LEGS_A_TICK 1024
+/* More than a stop's height loses on its way to the world's coordinates and back, in metres. */
+#define AT_STOP 1e-6
 
 /* Games store these ids, so this must never change. */
 static Id id_of(Id owner, const char *name, uint64_t occurrence)
@@ -165,7 +167,7 @@ void elevators_tick(World *world)
 {
     for (size_t slot = 0; frame_count(world, FRAME_ELEVATOR) > 0 && slot < world->frames.count;
          slot++)
-        if (elevator_in_slot(world, slot))
+        if (elevator_in_slot(world, slot) && world->frames.items[slot]->lift->running.speed > 0)
             run(world, world->frames.items[slot]);
 }
 
@@ -211,6 +213,30 @@ bool elevator_set(World *world, Id id, Running running, Error *error)
     car->lift->called_ms = world->now_ms;
     car->lift->running = running;
     world_note_id(world, id);
+    return true;
+}
+
+bool elevator_follow(World *world, Id id, Vec3 position, Error *error)
+{
+    Frame *car = elevator_find(world, id, error);
+    if (!car)
+        return false;
+    ElevatorState *lift = car->lift;
+    uint32_t stops = (uint32_t)lift->plan->stops.count;
+    double height = clamp(pose_unapply(&car->parent->pose, position).y, height_of(lift, 0),
+                          height_of(lift, stops - 1));
+    bool was_docked = car->docked;
+    lift->running.speed = 0;
+    car->docked = false;
+    for (uint32_t stop = 0; stop < stops; stop++)
+        if (fabs(height - height_of(lift, stop)) < AT_STOP) {
+            height = height_of(lift, stop);
+            lift->stop = stop;
+            car->docked = true;
+        }
+    if (was_docked && !car->docked)
+        shaft_clear_gates(world, car);
+    shaft_move(world, car, height);
     return true;
 }
 

@@ -18,6 +18,9 @@ Frame *elevator_find(const World *world, Id id, Error *error);
 /* Stops count from 0, upwards. */
 bool elevator_call(World *world, Id id, int64_t stop, Error *error);
 bool elevator_set(World *world, Id id, Running running, Error *error);
+/* For a world that predicts another: takes the car to the height of that place in the world, where
+ * it stays until the next such call. */
+bool elevator_follow(World *world, Id id, Vec3 position, Error *error);
 
 /* Where a car is in its round, for saved state. */
 typedef struct {
