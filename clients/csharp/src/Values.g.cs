@@ -146,7 +146,7 @@ public sealed record RaycastRequest : WireMap
     public Vec3 To { get; set; }
     public string? Kind { get; set; }
     public long? Mask { get; set; }
-    public long? Ignore { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
 
     public RaycastRequest(Vec3 @from, Vec3 @to)
     { From = @from; To = @to; }
@@ -157,7 +157,7 @@ public sealed record RaycastRequest : WireMap
         From = k.Key("from", From, Codecs.Vec3); To = k.Key("to", To, Codecs.Vec3);
         Kind = k.Key("kind", Kind, Codecs.TextOrNull);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
-        Ignore = k.Key("ignore", Ignore, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
 }
 
@@ -171,14 +171,15 @@ public sealed record HitsResult : WireMap
     }
 }
 
-public partial record struct RayRow(Vec3 From, Vec3 To, long? Ignore = null) : IWireRow
+public partial record struct RayRow(Vec3 From, Vec3 To,
+    OneOf<long, long[]>? Ignore = null) : IWireRow
 {
     readonly int IWireRow.Length => Ignore is not null ? 3 : 2;
 
     void IWireRow.Visit(ref Values v)
     {
         From = v.Next(From, Codecs.Vec3); To = v.Next(To, Codecs.Vec3);
-        Ignore = v.Next(Ignore, Codecs.IntegerOrNull);
+        Ignore = v.Next(Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
 }
 
@@ -188,7 +189,7 @@ public sealed record RaycastManyRequest : WireMap
     public RayRow[] Rays { get; set; } = null!;
     public string? Kind { get; set; }
     public long? Mask { get; set; }
-    public long? Ignore { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
 
     public RaycastManyRequest(RayRow[] @rays)
     { Rays = @rays; }
@@ -199,7 +200,7 @@ public sealed record RaycastManyRequest : WireMap
         Rays = k.Key("rays", Rays, Codecs.RayRowArray);
         Kind = k.Key("kind", Kind, Codecs.TextOrNull);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
-        Ignore = k.Key("ignore", Ignore, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
 }
 
@@ -240,7 +241,7 @@ public sealed record GroundRequest : WireMap
 {
     public Vec3 Position { get; set; }
     public long? Mask { get; set; }
-    public long? Ignore { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
 
     public GroundRequest(Vec3 @position)
     { Position = @position; }
@@ -250,7 +251,7 @@ public sealed record GroundRequest : WireMap
     {
         Position = k.Key("position", Position, Codecs.Vec3);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
-        Ignore = k.Key("ignore", Ignore, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
 }
 
@@ -278,7 +279,7 @@ public sealed record NearestFreeRequest : WireMap
     public Vec3 Position { get; set; }
     public double? Within { get; set; }
     public bool? Reachable { get; set; }
-    public long? Ignore { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
     /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
     /// for <c>physx</c>.</summary>
@@ -342,7 +343,7 @@ public sealed record NearestFreeRequest : WireMap
         Position = k.Key("position", Position, Codecs.Vec3);
         Within = k.Key("within", Within, Codecs.NumberOrNull);
         Reachable = k.Key("reachable", Reachable, Codecs.FlagOrNull);
-        Ignore = k.Key("ignore", Ignore, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
         Engine = k.Key("engine", Engine, Codecs.TextOrNull);
         Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
         Height = k.Key("height", Height, Codecs.NumberOrNull);
@@ -398,7 +399,7 @@ public sealed record BodyNearRequest : WireMap
     public Vec3 Position { get; set; }
     public double Radius { get; set; }
     public long? Mask { get; set; }
-    public long? Ignore { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
     public long? Limit { get; set; }
 
     public BodyNearRequest(Vec3 @position, double @radius)
@@ -410,7 +411,7 @@ public sealed record BodyNearRequest : WireMap
         Position = k.Key("position", Position, Codecs.Vec3);
         Radius = k.Key("radius", Radius, Codecs.Number);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
-        Ignore = k.Key("ignore", Ignore, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
         Limit = k.Key("limit", Limit, Codecs.IntegerOrNull);
     }
 }
@@ -958,9 +959,27 @@ public sealed record WorldObject : WireMap
     public double Mass { get; set; }
     /// <summary>An off-centre push turns it about the up axis</summary>
     public bool Turns { get; set; }
+    /// <summary><c>object.move</c> takes along whoever stands on it</summary>
+    public bool Carries { get; set; }
+    /// <summary>It is a floor from above, and nothing from below or the side</summary>
+    public bool OneWay { get; set; }
+    /// <summary>It is not solid. A body swims in <c>water</c>, and climbs a <c>ladder</c> that it
+    /// touches. <c>none</c> takes it away.</summary>
+    public string? Medium { get; set; }
+    /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
+    /// the object is turned, and at most 1,000 m/s along each.</summary>
+    public Vec3 Launch { get; set; }
+    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
+    /// wind</summary>
+    public Vec3 Flow { get; set; }
+    /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
+    /// it away.</summary>
+    public string? User { get; set; }
     public string Kind { get; set; } = null!;
     /// <summary>At which it falls or slides</summary>
     public Vec3 Velocity { get; set; }
+    /// <summary>The one that it was made from</summary>
+    public string? Model { get; set; }
     /// <summary>Each has its <c>offset</c> and <c>rotation</c></summary>
     public Shape[] Shapes { get; set; } = null!;
 
@@ -975,8 +994,14 @@ public sealed record WorldObject : WireMap
         Group = k.Key("group", Group, Codecs.Integer); Mask = k.Key("mask", Mask, Codecs.Integer);
         Solid = k.Key("solid", Solid, Codecs.Flag); Blocks = k.Key("blocks", Blocks, Codecs.Text);
         Sensor = k.Key("sensor", Sensor, Codecs.Flag); Mass = k.Key("mass", Mass, Codecs.Number);
-        Turns = k.Key("turns", Turns, Codecs.Flag); Kind = k.Key("kind", Kind, Codecs.Text);
+        Turns = k.Key("turns", Turns, Codecs.Flag);
+        Carries = k.Key("carries", Carries, Codecs.Flag);
+        OneWay = k.Key("one_way", OneWay, Codecs.Flag);
+        Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Launch = k.Key("launch", Launch, Codecs.Vec3); Flow = k.Key("flow", Flow, Codecs.Vec3);
+        User = k.Key("user", User, Codecs.TextOrNull); Kind = k.Key("kind", Kind, Codecs.Text);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
+        Model = k.Key("model", Model, Codecs.TextOrNull);
         Shapes = k.Key("shapes", Shapes, Codecs.ShapeArray);
     }
 }
@@ -1003,6 +1028,22 @@ public sealed record NewObject : WireMap
     public double? Mass { get; set; }
     /// <summary>An off-centre push turns it about the up axis</summary>
     public bool? Turns { get; set; }
+    /// <summary><c>object.move</c> takes along whoever stands on it</summary>
+    public bool? Carries { get; set; }
+    /// <summary>It is a floor from above, and nothing from below or the side</summary>
+    public bool? OneWay { get; set; }
+    /// <summary>It is not solid. A body swims in <c>water</c>, and climbs a <c>ladder</c> that it
+    /// touches. <c>none</c> takes it away.</summary>
+    public string? Medium { get; set; }
+    /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
+    /// the object is turned, and at most 1,000 m/s along each.</summary>
+    public Vec3? Launch { get; set; }
+    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
+    /// wind</summary>
+    public Vec3? Flow { get; set; }
+    /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
+    /// it away.</summary>
+    public string? User { get; set; }
     public Shape[]? Shapes { get; set; }
     public string? Model { get; set; }
     /// <summary>In place of <c>yaw</c></summary>
@@ -1024,6 +1065,12 @@ public sealed record NewObject : WireMap
         Sensor = k.Key("sensor", Sensor, Codecs.FlagOrNull);
         Mass = k.Key("mass", Mass, Codecs.NumberOrNull);
         Turns = k.Key("turns", Turns, Codecs.FlagOrNull);
+        Carries = k.Key("carries", Carries, Codecs.FlagOrNull);
+        OneWay = k.Key("one_way", OneWay, Codecs.FlagOrNull);
+        Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Launch = k.Key("launch", Launch, Codecs.Vec3OrNull);
+        Flow = k.Key("flow", Flow, Codecs.Vec3OrNull);
+        User = k.Key("user", User, Codecs.TextOrNull);
         Shapes = k.Key("shapes", Shapes, Codecs.ShapeArrayOrNull);
         Model = k.Key("model", Model, Codecs.TextOrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
@@ -1062,9 +1109,27 @@ public sealed record ObjectSummary : WireMap
     public double Mass { get; set; }
     /// <summary>An off-centre push turns it about the up axis</summary>
     public bool Turns { get; set; }
+    /// <summary><c>object.move</c> takes along whoever stands on it</summary>
+    public bool Carries { get; set; }
+    /// <summary>It is a floor from above, and nothing from below or the side</summary>
+    public bool OneWay { get; set; }
+    /// <summary>It is not solid. A body swims in <c>water</c>, and climbs a <c>ladder</c> that it
+    /// touches. <c>none</c> takes it away.</summary>
+    public string? Medium { get; set; }
+    /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
+    /// the object is turned, and at most 1,000 m/s along each.</summary>
+    public Vec3 Launch { get; set; }
+    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
+    /// wind</summary>
+    public Vec3 Flow { get; set; }
+    /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
+    /// it away.</summary>
+    public string? User { get; set; }
     public string Kind { get; set; } = null!;
     /// <summary>At which it falls or slides</summary>
     public Vec3 Velocity { get; set; }
+    /// <summary>The one that it was made from</summary>
+    public string? Model { get; set; }
 
     internal override void Visit(ref Keys k)
     {
@@ -1077,8 +1142,14 @@ public sealed record ObjectSummary : WireMap
         Group = k.Key("group", Group, Codecs.Integer); Mask = k.Key("mask", Mask, Codecs.Integer);
         Solid = k.Key("solid", Solid, Codecs.Flag); Blocks = k.Key("blocks", Blocks, Codecs.Text);
         Sensor = k.Key("sensor", Sensor, Codecs.Flag); Mass = k.Key("mass", Mass, Codecs.Number);
-        Turns = k.Key("turns", Turns, Codecs.Flag); Kind = k.Key("kind", Kind, Codecs.Text);
+        Turns = k.Key("turns", Turns, Codecs.Flag);
+        Carries = k.Key("carries", Carries, Codecs.Flag);
+        OneWay = k.Key("one_way", OneWay, Codecs.Flag);
+        Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Launch = k.Key("launch", Launch, Codecs.Vec3); Flow = k.Key("flow", Flow, Codecs.Vec3);
+        User = k.Key("user", User, Codecs.TextOrNull); Kind = k.Key("kind", Kind, Codecs.Text);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
+        Model = k.Key("model", Model, Codecs.TextOrNull);
     }
 }
 
@@ -1128,9 +1199,27 @@ public sealed record WorldObjectOrSceneNode : WireMap
     public double Mass { get; set; }
     /// <summary>An off-centre push turns it about the up axis</summary>
     public bool? Turns { get; set; }
+    /// <summary><c>object.move</c> takes along whoever stands on it</summary>
+    public bool? Carries { get; set; }
+    /// <summary>It is a floor from above, and nothing from below or the side</summary>
+    public bool? OneWay { get; set; }
+    /// <summary>It is not solid. A body swims in <c>water</c>, and climbs a <c>ladder</c> that it
+    /// touches. <c>none</c> takes it away.</summary>
+    public string? Medium { get; set; }
+    /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
+    /// the object is turned, and at most 1,000 m/s along each.</summary>
+    public Vec3? Launch { get; set; }
+    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
+    /// wind</summary>
+    public Vec3? Flow { get; set; }
+    /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
+    /// it away.</summary>
+    public string? User { get; set; }
     public string Kind { get; set; } = null!;
     /// <summary>At which it falls or slides</summary>
     public Vec3? Velocity { get; set; }
+    /// <summary>The one that it was made from</summary>
+    public string? Model { get; set; }
     /// <summary>Each has its <c>offset</c> and <c>rotation</c></summary>
     public Shape[] Shapes { get; set; } = null!;
 
@@ -1147,8 +1236,14 @@ public sealed record WorldObjectOrSceneNode : WireMap
         Blocks = k.Key("blocks", Blocks, Codecs.TextOrNull);
         Sensor = k.Key("sensor", Sensor, Codecs.FlagOrNull);
         Mass = k.Key("mass", Mass, Codecs.Number); Turns = k.Key("turns", Turns, Codecs.FlagOrNull);
-        Kind = k.Key("kind", Kind, Codecs.Text);
+        Carries = k.Key("carries", Carries, Codecs.FlagOrNull);
+        OneWay = k.Key("one_way", OneWay, Codecs.FlagOrNull);
+        Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Launch = k.Key("launch", Launch, Codecs.Vec3OrNull);
+        Flow = k.Key("flow", Flow, Codecs.Vec3OrNull);
+        User = k.Key("user", User, Codecs.TextOrNull); Kind = k.Key("kind", Kind, Codecs.Text);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3OrNull);
+        Model = k.Key("model", Model, Codecs.TextOrNull);
         Shapes = k.Key("shapes", Shapes, Codecs.ShapeArray);
     }
 }
@@ -1207,6 +1302,22 @@ public sealed record ObjectChange : WireMap
     public double? Mass { get; set; }
     /// <summary>An off-centre push turns it about the up axis</summary>
     public bool? Turns { get; set; }
+    /// <summary><c>object.move</c> takes along whoever stands on it</summary>
+    public bool? Carries { get; set; }
+    /// <summary>It is a floor from above, and nothing from below or the side</summary>
+    public bool? OneWay { get; set; }
+    /// <summary>It is not solid. A body swims in <c>water</c>, and climbs a <c>ladder</c> that it
+    /// touches. <c>none</c> takes it away.</summary>
+    public string? Medium { get; set; }
+    /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
+    /// the object is turned, and at most 1,000 m/s along each.</summary>
+    public Vec3? Launch { get; set; }
+    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
+    /// wind</summary>
+    public Vec3? Flow { get; set; }
+    /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
+    /// it away.</summary>
+    public string? User { get; set; }
     public double? Radius { get; set; }
     public double? Height { get; set; }
     public Vec3? HalfExtents { get; set; }
@@ -1234,6 +1345,12 @@ public sealed record ObjectChange : WireMap
         Sensor = k.Key("sensor", Sensor, Codecs.FlagOrNull);
         Mass = k.Key("mass", Mass, Codecs.NumberOrNull);
         Turns = k.Key("turns", Turns, Codecs.FlagOrNull);
+        Carries = k.Key("carries", Carries, Codecs.FlagOrNull);
+        OneWay = k.Key("one_way", OneWay, Codecs.FlagOrNull);
+        Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Launch = k.Key("launch", Launch, Codecs.Vec3OrNull);
+        Flow = k.Key("flow", Flow, Codecs.Vec3OrNull);
+        User = k.Key("user", User, Codecs.TextOrNull);
         Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
         Height = k.Key("height", Height, Codecs.NumberOrNull);
         HalfExtents = k.Key("half_extents", HalfExtents, Codecs.Vec3OrNull);
@@ -2080,7 +2197,8 @@ public sealed record WorldEvent : WireMap
     public Verdict? Verdict { get; set; }
     /// <summary>That of the row</summary>
     public long? Seq { get; set; }
-    /// <summary>By how much, in metres; in seconds for <c>air_time</c></summary>
+    /// <summary>By how much, in metres; in seconds for <c>air_time</c>, and in radians for
+    /// <c>turn</c></summary>
     public double? Excess { get; set; }
     /// <summary>Where it claimed to be. The event's <c>position</c> is where it is.</summary>
     public Vec3? Claimed { get; set; }
@@ -2159,6 +2277,9 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<WalkRow[]> WalkRowArray = ArrayOf(WalkRow);
     public static readonly Codec<WalkRowsRequest> WalkRowsRequest = MapOf(() => new WalkRowsRequest());
     public static readonly Codec<HitOrMiss> HitOrMiss = MapOf(() => new HitOrMiss());
+    public static readonly Codec<long[]> IntegerArray = ArrayOf(Integer);
+    public static readonly Codec<OneOf<long, long[]>> EitherIntegerIntegerArray = Either(Integer, IntegerArray);
+    public static readonly Codec<OneOf<long, long[]>?> EitherIntegerIntegerArrayOrNull = ValueOrNil(EitherIntegerIntegerArray);
     public static readonly Codec<RaycastRequest> RaycastRequest = MapOf(() => new RaycastRequest());
     public static readonly Codec<HitOrMiss[]> HitOrMissArray = ArrayOf(HitOrMiss);
     public static readonly Codec<HitsResult> HitsResult = MapOf(() => new HitsResult());
@@ -2206,7 +2327,6 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<WorldObjectOrSceneNode> WorldObjectOrSceneNode = MapOf(() => new WorldObjectOrSceneNode());
     public static readonly Codec<ObjectGetRequest> ObjectGetRequest = MapOf(() => new ObjectGetRequest());
     public static readonly Codec<Batch<WorldObjectOrSceneNode>> WorldObjectOrSceneNodeBatch = BatchOf(WorldObjectOrSceneNode);
-    public static readonly Codec<long[]> IntegerArray = ArrayOf(Integer);
     public static readonly Codec<ObjectGetManyRequest> ObjectGetManyRequest = MapOf(() => new ObjectGetManyRequest());
     public static readonly Codec<ObjectChange> ObjectChange = MapOf(() => new ObjectChange());
     public static readonly Codec<ObjectChange[]> ObjectChangeArray = ArrayOf(ObjectChange);
