@@ -13,6 +13,9 @@ const char *error_code_name(ErrorCode code)
         [ERROR_BAD_MESSAGE] = "bad_message",
         [ERROR_SYSTEM] = "system",
         [ERROR_UNAUTHORIZED] = "unauthorized",
+        [ERROR_MOVED] = "moved",
+        [ERROR_UNAVAILABLE] = "unavailable",
+        [ERROR_UNKNOWN_OUTCOME] = "unknown_outcome",
     };
     return names[code];
 }

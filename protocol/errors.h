@@ -13,6 +13,10 @@ typedef enum {
     ERROR_BAD_MESSAGE,  /* not MessagePack-RPC */
     ERROR_SYSTEM,       /* memory, a file or a socket failed */
     ERROR_UNAUTHORIZED, /* the token is missing or wrong */
+    /* Only a cluster gives these. */
+    ERROR_MOVED,           /* another node holds the world */
+    ERROR_UNAVAILABLE,     /* none does just now */
+    ERROR_UNKNOWN_OUTCOME, /* the change may or may not be kept */
     ERROR_CODE_COUNT
 } ErrorCode;
 

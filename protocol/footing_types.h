@@ -27,6 +27,10 @@ typedef enum {
     FOOTING_BAD_MESSAGE = 107,
     FOOTING_SYSTEM = 108,
     FOOTING_UNAUTHORIZED = 109,
+    FOOTING_MOVED = 110,
+    FOOTING_UNAVAILABLE = 111, /* no node of the cluster served the world in time */
+
+    FOOTING_UNKNOWN_OUTCOME = 112, /* a node lost etcd, and the change may or may not be kept */
 } FootingStatus;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "clients/c/client.h"
 #include "protocol/errors.h"
 
-_Static_assert(FOOTING_REFUSED + ERROR_CODE_COUNT - 1 == FOOTING_UNAUTHORIZED,
+_Static_assert(FOOTING_REFUSED + ERROR_CODE_COUNT - 1 == FOOTING_UNKNOWN_OUTCOME,
                "each error code has a status, in the same order");
 
 FootingStatus client_fail(FootingClient *client, FootingStatus status, const char *format, ...)

@@ -9,6 +9,7 @@
 typedef struct {
     ErrorCode code;
     char message[1024];
+    char address[128]; /* of the world's holder, with ERROR_MOVED only */
 } Error;
 
 void error_set(Error *error, ErrorCode code, const char *format, ...)

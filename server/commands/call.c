@@ -78,10 +78,10 @@ bool call_keep_keys(const Call *call)
     return true;
 }
 
-bool call_note_transient(const Call *call)
+bool call_note_transient(const Call *call, Id id)
 {
     Instance *instance = call->instance;
-    if (call_flag(call, "transient", false) && !transient_add(&instance->transient, call_id(call)))
+    if (call_flag(call, "transient", false) && !transient_add(&instance->transient, id))
         instance->reports.is_short = true;
     return true;
 }

@@ -55,7 +55,7 @@ static inline Id call_id(const Call *call)
 /* For a call that has set them: the values of its keys then no longer follow the level. */
 bool call_keep_keys(const Call *call);
 /* For a call that has added something: with the key `transient`, it is never saved. */
-bool call_note_transient(const Call *call);
+bool call_note_transient(const Call *call, Id id);
 /* For a call that found nothing to remove: true if a saved record of that kind waited instead. */
 bool call_remove_waiting(const Call *call, RecordKind kind);
 

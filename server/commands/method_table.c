@@ -103,6 +103,13 @@ const Method METHODS[] = {
     {"body.remove", handle_body_remove, .saved = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {0}}},
+    {"body.export", handle_body_export, .unrecorded = true, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
+            {0}}},
+    {"body.import", handle_body_import, .saved = true, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"state", KEY_TEXT, REQUIRED, NULL},
+            {"id", KEY_ID, OPTIONAL, NULL}, {"position", KEY_VECTOR, OPTIONAL, NULL},
+            {"transient", KEY_FLAG, OPTIONAL, NULL}, {0}}},
     {"body.list", handle_body_list, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"after", KEY_ANY_ID, OPTIONAL, NULL},
             {"limit", KEY_ID, OPTIONAL, NULL}, {0}}},

@@ -161,6 +161,18 @@ static void grant(JobLock *lock, Job *job)
     job->held = lock;
 }
 
+void job_wait(Jobs *jobs, JobQueue *queue)
+{
+    enqueue(queue, jobs->running);
+    suspend(jobs);
+}
+
+void job_wake_all(Jobs *jobs, JobQueue *queue)
+{
+    while (queue->first)
+        enqueue(&jobs->ready, dequeue(queue));
+}
+
 bool job_lock(Jobs *jobs, JobLock *lock)
 {
     Job *job = jobs->running;
@@ -170,8 +182,7 @@ bool job_lock(Jobs *jobs, JobLock *lock)
         grant(lock, job);
         return true;
     }
-    enqueue(&lock->waiting, job);
-    suspend(jobs);
+    job_wait(jobs, &lock->waiting);
     return job->held == lock;
 }
 
@@ -193,8 +204,7 @@ void job_unlock_all(Jobs *jobs)
 
 void job_abolish_lock(Jobs *jobs, JobLock *lock)
 {
-    while (lock->waiting.first)
-        enqueue(&jobs->ready, dequeue(&lock->waiting));
+    job_wake_all(jobs, &lock->waiting);
     if (!lock->holder)
         return;
     JobLock **link = &lock->holder->held;

@@ -61,6 +61,9 @@ static inline bool job_holds(const Jobs *jobs, const JobLock *lock)
 /* Waits until the running job holds it. False if it was abolished meanwhile. Outside a job nothing
  * pauses, so it does nothing; no job may then be under way. */
 bool job_lock(Jobs *jobs, JobLock *lock);
+/* The running job waits, with its locks, until the queue is woken. */
+void job_wait(Jobs *jobs, JobQueue *queue);
+void job_wake_all(Jobs *jobs, JobQueue *queue);
 /* Gives up all that the running job holds, as its end does. */
 void job_unlock_all(Jobs *jobs);
 /* Before a lock is freed, by its holder if it has one. */

@@ -4,6 +4,7 @@
 
 #include "service/persistence.h"
 #include "service/recorder.h"
+#include "store/motion.h"
 #include "world/state/changes.h"
 
 void restore_report(RestoreReport *report, const char *world, Id id, bool kept, const char *message)
@@ -14,7 +15,9 @@ void restore_report(RestoreReport *report, const char *world, Id id, bool kept, 
 
 bool restore_entity(Instance *instance, Record record, Map *result, Error *error)
 {
-    if (!ledger_restore(&instance->ledger, instance->world, record, error))
+    if (!(record_kind(record.bytes, record.size) == RECORD_MOTION
+              ? motion_restore(instance->world, record, error)
+              : ledger_restore(&instance->ledger, instance->world, record, error)))
         return false;
     map_text(result, "note", error->code ? error->message : NULL);
     return true;

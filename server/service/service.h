@@ -6,6 +6,7 @@
 #include "bake/bake.h"
 #include "protocol/verdict.h"
 #include "protocol/version.h"
+#include "service/cluster_hooks.h"
 #include "service/corrections.h"
 #include "service/job.h"
 #include "service/limits.h"
@@ -53,6 +54,7 @@ typedef struct {
     Channel channel;
     Recorder *recorder; /* NULL unless it is being recorded */
     Ledger ledger;
+    size_t journaled; /* about how many bytes it has given the journal */
     TransientIds transient;
     ChangeReports reports;
     bool is_restoring;         /* so its events are no news */
@@ -62,7 +64,7 @@ typedef struct {
     uint64_t verdicts[VERDICT_COUNT]; /* rows so far */
 } Instance;
 
-/* Its owner zeroes it and sets the fields up to `journal`. */
+/* Its owner zeroes it and sets the fields up to `cluster`. */
 typedef struct {
     Limits limits;
     bool manual_clock;
@@ -74,6 +76,7 @@ typedef struct {
     size_t given_count;
     RecordingFolder *recordings; /* or NULL; its owner closes it after service_free */
     Journal *journal;            /* likewise */
+    ClusterHooks *cluster;       /* NULL for a lone daemon */
 
     /* The commit for which the last call's answer must wait, or 0. */
     Ticket unsaved;

@@ -16,6 +16,7 @@ typedef enum {
     RECORD_ELEVATOR,
     RECORD_OBJECT,
     RECORD_BODY,
+    RECORD_MOTION, /* only in a world that is handed to another node */
     RECORD_KIND_COUNT
 } RecordKind;
 

@@ -56,6 +56,7 @@ static void keep_committing(void *context)
     Journal *journal = context;
     JournalProgress *progress = &journal->progress;
     JournalBatch taken = {0};
+    Ticket abandoned = 0;
     uv_mutex_lock(&journal->lock);
     for (bool last = false; !last;) {
         while (!journal->closing && progress->queued == progress->committed)
@@ -63,6 +64,11 @@ static void keep_committing(void *context)
         if (!journal->closing && progress->failed == progress->queued)
             uv_cond_timedwait(&journal->signal, &journal->lock, RETRY_NS);
         last = journal->closing;
+        if (abandoned != progress->abandoned) {
+            abandoned = progress->abandoned;
+            progress->waiting_bytes -= taken.bytes;
+            journal_batch_free(&taken);
+        }
         Ticket ticket = progress->queued;
         append(&taken, journal->queue);
         journal->queue = (JournalBatch){0};
@@ -147,6 +153,17 @@ Ticket journal_submit(Journal *journal, JournalBatch *batch)
     uv_mutex_unlock(&journal->lock);
     *batch = (JournalBatch){0};
     return ticket;
+}
+
+void journal_abandon(Journal *journal)
+{
+    uv_mutex_lock(&journal->lock);
+    journal->progress.waiting_bytes -= journal->queue.bytes;
+    journal_batch_free(&journal->queue);
+    /* An empty batch follows, whose commit ends any failure. */
+    journal->progress.abandoned = journal->progress.queued++;
+    uv_cond_signal(&journal->signal);
+    uv_mutex_unlock(&journal->lock);
 }
 
 int journal_copy(Journal *journal, Error *error)

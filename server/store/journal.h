@@ -13,6 +13,8 @@
 typedef uint64_t Ticket;
 /* For a batch that could not be put together, for want of memory. */
 #define TICKET_LOST UINT64_MAX
+/* From here on a ticket is no batch's, but stands for an answer that a cluster has promised. */
+#define FIRST_PROMISE ((Ticket)1 << 62)
 
 typedef struct {
     const char *world; /* its key */
@@ -57,8 +59,9 @@ typedef struct Journal Journal;
 typedef struct {
     Ticket queued, committed;
     size_t waiting_bytes;
-    Ticket failed; /* the last that a failed commit held */
-    Error error;   /* while `failed` is beyond `committed` */
+    Ticket failed;    /* the last that a failed commit held */
+    Error error;      /* while `failed` is beyond `committed` */
+    Ticket abandoned; /* those up to it may never be committed, whatever `committed` says */
 } JournalProgress;
 
 /* Takes the backend, also if it fails. */
@@ -69,6 +72,8 @@ bool journal_close(Journal *journal, Error *error);
 bool journal_read(Journal *journal, JournalVisitor *visit, void *context, Error *error);
 /* Empties the batch. Batches are committed in order. */
 Ticket journal_submit(Journal *journal, JournalBatch *batch);
+/* Gives up on all that is not yet committed. */
+void journal_abandon(Journal *journal);
 /* A backup, for the caller to close, or -1. It blocks, and may be called on any thread. */
 int journal_copy(Journal *journal, Error *error);
 

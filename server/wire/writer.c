@@ -130,6 +130,8 @@ void write_error(Writer *writer, const Error *error)
     Map map = write_map(writer, AXES_IDENTITY);
     map_text(&map, "code", error_code_name(error->code));
     map_text(&map, "message", error->message);
+    if (error->code == ERROR_MOVED)
+        map_text(&map, "address", error->address);
 }
 
 /* The header is always the form with a 16-bit count, so that the count can be raised in place. */

@@ -103,6 +103,17 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("body.remove", keys, Codecs.Empty, cancel);
 
+    /// <summary>Gives the body's settings, movement, epoch and score, for another world. The body
+    /// stays.</summary>
+    public Task<BodyState> BodyExportAsync(BodyExportRequest keys,
+        CancellationToken cancel = default) =>
+        Call("body.export", keys, Codecs.BodyState, cancel);
+
+    /// <summary>Adds a body that any daemon exported, with its own id and place unless others are
+    /// given. At another place its <c>epoch</c> is raised.</summary>
+    public Task<Body> BodyImportAsync(BodyImportRequest keys, CancellationToken cancel = default) =>
+        Call("body.import", keys, Codecs.Body, cancel);
+
     /// <summary>Gives a page of bodies.</summary>
     public Task<BodyPage> BodyListAsync(BodyListRequest? keys = null,
         CancellationToken cancel = default) =>

@@ -9,10 +9,13 @@ public sealed record Refusal : WireMap
 {
     public string Code { get; set; } = null!;
     public string Message { get; set; } = null!;
+    /// <summary>With <c>moved</c>: where the world is</summary>
+    public string? Address { get; set; }
 
     internal override void Visit(ref Keys k)
     {
         Code = k.Key("code", Code, Codecs.Text); Message = k.Key("message", Message, Codecs.Text);
+        Address = k.Key("address", Address, Codecs.TextOrNull);
     }
 }
 
@@ -871,6 +874,52 @@ public sealed record BodyRemoveRequest : WireMap
     internal override void Visit(ref Keys k)
     {
         Id = k.Key("id", Id, Codecs.Integer);
+    }
+}
+
+public sealed record BodyState : WireMap
+{
+    /// <summary>Opaque, and about 1.5 kB</summary>
+    public string State { get; set; } = null!;
+
+    internal override void Visit(ref Keys k)
+    {
+        State = k.Key("state", State, Codecs.Text);
+    }
+}
+
+/// <summary>The keys of <c>body.export</c>.</summary>
+public sealed record BodyExportRequest : WireMap
+{
+    public long Id { get; set; }
+
+    public BodyExportRequest(long @id)
+    { Id = @id; }
+    internal BodyExportRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Id = k.Key("id", Id, Codecs.Integer);
+    }
+}
+
+/// <summary>The keys of <c>body.import</c>.</summary>
+public sealed record BodyImportRequest : WireMap
+{
+    public string State { get; set; } = null!;
+    public long? Id { get; set; }
+    public Vec3? Position { get; set; }
+    public bool? Transient { get; set; }
+
+    public BodyImportRequest(string @state)
+    { State = @state; }
+    internal BodyImportRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        State = k.Key("state", State, Codecs.Text); Id = k.Key("id", Id, Codecs.IntegerOrNull);
+        Position = k.Key("position", Position, Codecs.Vec3OrNull);
+        Transient = k.Key("transient", Transient, Codecs.FlagOrNull);
     }
 }
 
@@ -2261,6 +2310,7 @@ internal sealed record UnsubscribedNotification : WireMap
 
 internal sealed class Codecs : BasicCodecs
 {
+    public static readonly Codec<string?> TextOrNull = ReferenceOrNil(Text);
     public static readonly Codec<Refusal> Refusal = MapOf(() => new Refusal());
     public static readonly Codec<Failure> Failure = MapOf(() => new Failure());
     public static readonly Codec<long?> IntegerOrNull = ValueOrNil(Integer);
@@ -2269,7 +2319,6 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<Vec3?> Vec3OrNull = ValueOrNil(Vec3);
     public static readonly Codec<ResultRow> ResultRow = RowOf<ResultRow>();
     public static readonly Codec<ResultRow[]> ResultRowArray = ArrayOf(ResultRow);
-    public static readonly Codec<string?> TextOrNull = ReferenceOrNil(Text);
     public static readonly Codec<Moved> Moved = MapOf(() => new Moved());
     public static readonly Codec<MoveRow[]> MoveRowArray = ArrayOf(MoveRow);
     public static readonly Codec<MoveRowsRequest> MoveRowsRequest = MapOf(() => new MoveRowsRequest());
@@ -2309,6 +2358,9 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<BodyTeleportRequest> BodyTeleportRequest = MapOf(() => new BodyTeleportRequest());
     public static readonly Codec<BodyImpulseRequest> BodyImpulseRequest = MapOf(() => new BodyImpulseRequest());
     public static readonly Codec<BodyRemoveRequest> BodyRemoveRequest = MapOf(() => new BodyRemoveRequest());
+    public static readonly Codec<BodyState> BodyState = MapOf(() => new BodyState());
+    public static readonly Codec<BodyExportRequest> BodyExportRequest = MapOf(() => new BodyExportRequest());
+    public static readonly Codec<BodyImportRequest> BodyImportRequest = MapOf(() => new BodyImportRequest());
     public static readonly Codec<Body[]> BodyArray = ArrayOf(Body);
     public static readonly Codec<BodyPage> BodyPage = MapOf(() => new BodyPage());
     public static readonly Codec<BodyListRequest> BodyListRequest = MapOf(() => new BodyListRequest());

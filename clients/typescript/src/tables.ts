@@ -2,7 +2,7 @@
  * Made from protocol/schema.json by `make generate`. Don't edit it. */
 
 import type { Bound } from "./methods.js";
-import type { Batch, Body, BodyPage, Building, BuildingPage, Elevator, ElevatorChanges,
+import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, Elevator, ElevatorChanges,
   ElevatorPage, Empty, Filter, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss, MoveRow,
   Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary,
   Paging, PositionRow, Range, Ray, RayKind, SceneNode, Settings, Stepped, StreamHeader, Subscribed,
@@ -27,6 +27,8 @@ export interface WorldMethods {
   "body.teleport": { keys: { id: Id; position: Vector; parent?: Id }; result: Body };
   "body.impulse": { keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number }; result: Body };
   "body.remove": { keys: { id: Id }; result: Empty };
+  "body.export": { keys: { id: Id }; result: BodyState };
+  "body.import": { keys: { state: string; id?: Id; position?: Vector; transient?: boolean }; result: Body };
   "body.list": { keys: Paging; result: BodyPage };
   "object.add": { keys: NewObject; result: WorldObject };
   "object.get": { keys: { id: Id }; result: WorldObject | SceneNode };
@@ -117,6 +119,11 @@ export abstract class WorldFunctions {
     impulse: this.bound("body.impulse"),
     /** Removes a body. */
     remove: this.bound("body.remove"),
+    /** Gives the body's settings, movement, epoch and score, for another world. The body stays. */
+    export: this.bound("body.export"),
+    /** Adds a body that any daemon exported, with its own id and place unless others are given. At
+     * another place its `epoch` is raised. */
+    import: this.bound("body.import"),
     /** Gives a page of bodies. */
     list: this.bound("body.list"),
   } as const;

@@ -19,7 +19,12 @@ export interface Paging { after?: Id; limit?: number }
 
 export interface Page { more: boolean }
 
-export interface Refusal { code: string; message: string }
+export interface Refusal {
+  code: string;
+  message: string;
+  /** With `moved`: where the world is */
+  address?: string;
+}
 
 /** An item of a batch that failed. */
 export interface Failure { id: Id; error: Refusal }
@@ -107,6 +112,11 @@ export interface WorldInfo {
 }
 
 export interface WorldList { worlds: WorldInfo[] }
+
+export interface BodyState {
+  /** Opaque, and about 1.5 kB */
+  state: string;
+}
 
 export interface Stepped { tick: number }
 

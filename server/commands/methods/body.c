@@ -46,7 +46,7 @@ bool handle_body_spawn(Call *call)
     return read_settings(call, &settings) &&
            body_spawn(call->world, call_id(call), call_vector(call, "position"),
                       call_integer(call, "parent", 0), &settings, call->error) &&
-           call_note_transient(call) && handle_body_get(call);
+           call_note_transient(call, call_id(call)) && handle_body_get(call);
 }
 
 bool handle_body_set(Call *call)

@@ -48,7 +48,7 @@ bool handle_vehicle_add(Call *call)
                         (uint16_t)call_integer(call, "mask", UINT16_MAX)};
     return spec.model && read_rotation(call, &spec.rotation) &&
            vehicle_add(call->world, call_id(call), &spec, call->error) &&
-           call_note_transient(call) && answer(call);
+           call_note_transient(call, call_id(call)) && answer(call);
 }
 
 /* What the call leaves out stays as it is. */

@@ -24,7 +24,10 @@ class Paging(TypedDict, total=False):
 class Page(TypedDict):
     more: bool
 
-class Refusal(TypedDict):
+class _Refusal(TypedDict, total=False):
+    address: str
+
+class Refusal(_Refusal):
     code: str
     message: str
 
@@ -92,6 +95,9 @@ class WorldInfo(_WorldInfo):
 
 class WorldList(TypedDict):
     worlds: tuple[WorldInfo, ...]
+
+class BodyState(TypedDict):
+    state: str
 
 class Stepped(TypedDict):
     tick: int

@@ -139,6 +139,20 @@ class WorldMethods:
         return self._request("body.remove", id=id)
 
     @remote
+    def body_export(self, id: int) -> Request[maps.BodyState]:
+        """Gives the body's settings, movement, epoch and score, for another world. The body
+        stays."""
+        return self._request("body.export", id=id)
+
+    @remote
+    def body_import(self, state: str, *, id: int | None = None, position: Vector | None = None,
+            transient: bool | None = None) -> Request[maps.Body]:
+        """Adds a body that any daemon exported, with its own id and place unless others are given.
+        At another place its `epoch` is raised."""
+        return self._request("body.import", state=state, id=id, position=position,
+            transient=transient)
+
+    @remote
     def body_list(self, *, after: int | None = None,
             limit: int | None = None) -> Request[maps.BodyPage]:
         """Gives a page of bodies."""
