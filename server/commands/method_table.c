@@ -15,6 +15,7 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_VECTOR, OPTIONAL, NULL},
             {"to", KEY_VECTOR, OPTIONAL, NULL},
             {"kind", KEY_TEXT, OPTIONAL, TEXTS("sight", "move")},
+            {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"at_tick", KEY_NUMBER, OPTIONAL, NULL},
             {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_IDS, OPTIONAL, NULL},
             {"rays", KEY_LIST, OPTIONAL, NULL}, {0}}},
     {"ground", handle_ground, .keys =
@@ -54,7 +55,7 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}}},
     {"world.set", handle_world_set, .saved = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"observe", KEY_FLAG, OPTIONAL, NULL},
-            {0}}},
+            {"history_ms", KEY_NUMBER, OPTIONAL, NULL}, {0}}},
     {"world.list", handle_world_list, .keys =
         (const Key[]){{0}}},
     {"world.restore", handle_world_restore, .internal = true, .keys =

@@ -11,6 +11,7 @@
 #include "service/digest.h"
 #include "service/recorder.h"
 #include "store/recording_file.h"
+#include "world/state/tick_history.h"
 
 /* Thirty thousand years. */
 #define MAX_CLOCK_MS 1e15
@@ -88,7 +89,9 @@ static bool start(Replay *replay, const Value *setup, double clock_ms)
     world_set_observe(replay->instance->world,
                       observe->type == MSGPACK_OBJECT_BOOLEAN && observe->via.boolean);
     world_listen(replay->instance->world, hear, replay);
-    return true;
+    double history_ms;
+    return !value_number(member(setup, "history_ms"), &history_ms) ||
+           world_keep_history(replay->instance->world, history_ms, replay->error);
 }
 
 static bool differs(Replay *replay, const Difference *difference)

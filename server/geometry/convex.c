@@ -176,22 +176,41 @@ bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obst
     return sweep(&(Pair){.mover = mover, .triangle = obstacle}, delta, impact);
 }
 
-bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, Impact *impact)
+static bool cast_sphere(Pair pair, Vec3 from, Vec3 delta, double radius, Impact *impact)
 {
-    Convex point = {.kind = SHAPE_SPHERE, .pose = POSE_IDENTITY};
-    point.pose.origin = from;
-    Pair pair = {.mover = &point, .obstacle = convex};
+    Convex sphere = {.kind = SHAPE_SPHERE, .half = {radius, radius, radius}, .pose = POSE_IDENTITY};
+    sphere.pose.origin = from;
+    pair.mover = &sphere;
     Impact found;
     Approach outcome = approach(&pair, delta, &found);
     if (outcome == APPROACH_CLEAR)
         return false;
     if (outcome == APPROACH_BEGINS_IN_CONTACT) {
-        Depth start = pair_depth(&pair, -INFINITY, CONTACT_GAP);
-        if (start.depth > CONTACT_GAP || vec3_dot(start.normal, delta) >= 0)
+        Depth start = pair_depth(&pair, -INFINITY, radius + CONTACT_GAP);
+        if (start.depth > radius + CONTACT_GAP ||
+            vec3_dot(start.normal, delta) >= -SAME_DEPTH * vec3_length(delta))
             return false;
         found.normal = start.normal;
     }
-    found.point = vec3_add(from, vec3_scale(delta, found.fraction));
+    found.point = vec3_sub(vec3_add(from, vec3_scale(delta, found.fraction)),
+                           vec3_scale(found.normal, radius));
     *impact = found;
+    return true;
+}
+
+bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, double radius, Impact *impact)
+{
+    return cast_sphere((Pair){.obstacle = convex}, from, delta, radius, impact);
+}
+
+bool triangle_sphere_cast(const Triangle *triangle, Vec3 from, Vec3 delta, double radius,
+                          Impact *impact)
+{
+    Vec3 closest = triangle_closest(triangle, from), away = vec3_sub(from, closest);
+    double gap = vec3_length(away);
+    if (gap > radius)
+        return cast_sphere((Pair){.triangle = triangle}, from, delta, radius, impact);
+    Vec3 front = vec3_scale(triangle->normal, vec3_dot(triangle->normal, delta) > 0 ? -1 : 1);
+    *impact = (Impact){0, gap > CONTACT_GAP ? vec3_scale(away, 1 / gap) : front, closest};
     return true;
 }

@@ -37,8 +37,12 @@ bool convex_sweep(const Convex *mover, Vec3 delta, const Convex *obstacle, Impac
 bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obstacle,
                            Impact *impact);
 
-/* Where a line enters it. False, too, if the line starts inside. */
-bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, Impact *impact);
+/* Where a line enters it, or a sphere that goes along the line first touches it. False, too, if the
+ * line starts inside. A sphere that overlaps it at the start hits it there only by going deeper. */
+bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, double radius, Impact *impact);
+/* A triangle has no inside, so whatever touches it at the start hits it there. */
+bool triangle_sphere_cast(const Triangle *triangle, Vec3 from, Vec3 delta, double radius,
+                          Impact *impact);
 
 static inline bool envelope_overlaps(const Envelope *envelope, const Pose *pose,
                                      const Convex *convex)

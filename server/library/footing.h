@@ -39,6 +39,11 @@ void footing_world_free(FootingWorld *world);
 /* One tick, at that time since the world began. It fills the bodies' banks of time, and moves
  * elevators, loose objects and bodies whose rows are overdue. */
 void footing_world_tick(FootingWorld *world, double now_ms);
+/* The number of the last tick. The first is 1. */
+uint64_t footing_world_ticks(const FootingWorld *world);
+/* How far back footing_sweep_at may go, from the next tick on: 0 at first, and 10,000 at most. */
+FootingStatus footing_world_keep_history(FootingWorld *world, double history_ms,
+                                         FootingError *error);
 
 /* ---- Bodies ---- */
 
@@ -164,6 +169,12 @@ typedef struct {
 
 FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, FootingHit *hit,
                               FootingError *error);
+/* The same for a sphere. `distance` is how far its centre went, and `position` where it touches. */
+FootingStatus footing_sweep(const FootingWorld *world, const FootingRay *ray, double radius,
+                            FootingHit *hit, FootingError *error);
+/* The same, with things where they were at a tick, which may be fractional. `radius` may be 0. */
+FootingStatus footing_sweep_at(const FootingWorld *world, const FootingRay *ray, double radius,
+                               double at_tick, FootingHit *hit, FootingError *error);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 #include "library/handles.h"
 #include "protocol/version.h"
 #include "space/file/level_file.h"
-#include "world/collide/query.h"
+#include "world/state/tick_history.h"
 
 const char *footing_version(void)
 {
@@ -69,21 +69,14 @@ void footing_world_tick(FootingWorld *world, double now_ms)
     world_tick(world_of(world));
 }
 
-FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, FootingHit *hit,
-                              FootingError *error)
+uint64_t footing_world_ticks(const FootingWorld *world)
 {
-    Axes axes = axes_of(world);
-    Ray inner = {vector_in(axes, ray->from),
-                 vector_in(axes, ray->to),
-                 ray->movement ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
-                 {ray->mask, {&ray->ignore, 1}}};
-    RayHit found;
+    return world_ticks(world_of(world));
+}
+
+FootingStatus footing_world_keep_history(FootingWorld *world, double history_ms,
+                                         FootingError *error)
+{
     Error cause;
-    long work = QUERY_WORK;
-    if (!query_ray(world_of(world), &inner, &found, &work, &cause))
-        return status_of(false, &cause, error);
-    *hit = (FootingHit){.hit = found.hit, .distance = found.distance, .id = found.id};
-    vector_out(axes, found.position, hit->position);
-    vector_out(axes, found.normal, hit->normal);
-    return FOOTING_OK;
+    return status_of(world_keep_history(world_of(world), history_ms, &cause), &cause, error);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "service/digest.h"
+#include "world/state/tick_history.h"
 
 /* Placements are digested once in this many ticks, since that visits every entity. */
 #define PLACEMENT_TICKS 20
@@ -59,6 +60,7 @@ static void describe_setup(Map *setup, const Service *service, const Instance *i
     map_number(setup, "tick_hz", service->tick_hz);
     map_integer(setup, "tick", (int64_t)world_ticks(instance->world));
     map_flag(setup, "observe", world_observes(instance->world));
+    map_number(setup, "history_ms", world_history_ms(instance->world));
     map_integer(setup, "event_types", EVENT_TYPE_COUNT);
     map_integer(setup, "entity_kinds", ENTITY_KIND_COUNT);
     Map limits = write_map(map_key(setup, "limits"), AXES_IDENTITY);

@@ -6,6 +6,7 @@
 #include "service/persistence.h"
 #include "service/recorder.h"
 #include "world/state/changes.h"
+#include "world/state/tick_history.h"
 
 /* A tick that is later than this shows that the daemon was held up, in milliseconds. */
 #define LATE_TICK_MS 100
@@ -126,15 +127,17 @@ const GivenLevel *service_given(const Service *service, const char *name, Error 
     return NULL;
 }
 
-/* False if it can't be recorded, for want of memory. */
-static bool take_world(Service *service, Instance *instance, World *world, bool observe)
+/* False if it can't keep its history or be recorded, for want of memory. */
+static bool take_world(Service *service, Instance *instance, World *world,
+                       const WorldRecord *record)
 {
     instance->world = world;
     instance->channel.world = world;
     instance->axes = instance->channel.axes = world_level(world)->wire_axes;
-    world_set_observe(world, observe);
+    world_set_observe(world, record->observe);
     world_listen(world, hear, instance);
-    return recorder_start(service, instance);
+    bool keeps_history = world_keep_history(world, record->history_ms, &(Error){0});
+    return recorder_start(service, instance) && keeps_history;
 }
 
 Instance *service_open(Service *service, WorldRecord *record, World *world)
@@ -149,7 +152,7 @@ Instance *service_open(Service *service, WorldRecord *record, World *world)
         (Instance){.name = strdup(record->name), .world = world, .born_ms = service->now_ms};
     instance->channel.name = instance->name;
     if (!instance->name || !ARRAY_RESERVE(&service->instances, count + 1) ||
-        !take_world(service, instance, world, record->observe)) {
+        !take_world(service, instance, world, record)) {
         instance_free(instance);
         return NULL;
     }
@@ -270,7 +273,7 @@ void service_replace(Service *service, Instance *instance, World *world)
     recorder_end(instance);
     ledger_free(&instance->ledger);
     world_resume_time(world, world_ticks(old), world_clock(old));
-    take_world(service, instance, world, instance->record.observe);
+    take_world(service, instance, world, &instance->record);
     world_free(old);
 }
 

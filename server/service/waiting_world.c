@@ -32,7 +32,8 @@ const char *waiting_world_reason(const WaitingWorld *world)
 
 bool waiting_world_matters(const WaitingWorld *world)
 {
-    return world->things > 0 || world->record.observe || !world_record_is_given(&world->record);
+    return world->things > 0 || world->record.observe || world->record.history_ms > 0 ||
+           !world_record_is_given(&world->record);
 }
 
 /* What was made or loaded under a name was meant to take the place of a level given under it. */

@@ -1,4 +1,5 @@
-/* The first face that a segment meets in a space. Nothing here allocates. */
+/* The first face that a segment, or a sphere that goes along it, meets in a space. Nothing here
+ * allocates. */
 #ifndef FOOTING_SPACE_RAYCAST_H
 #define FOOTING_SPACE_RAYCAST_H
 
@@ -10,15 +11,22 @@ typedef struct {
     uint32_t surface, flags;
 } SpaceHit;
 
-/* Counts only faces that have one of `flags`, and takes the effort from `*work`. False if there
- * is no hit, or the work ran out (it is then negative). */
+/* Whether a face counts, which the ray would meet like that. */
+typedef bool FaceTest(const void *context, const Triangle *face, const SpaceHit *hit);
+
+typedef struct {
+    Vec3 from, delta;
+    double radius;  /* of the sphere, or 0 */
+    double reach;   /* the fraction beyond which nothing counts, up to 1 */
+    uint32_t flags; /* a face counts only if it has one of these */
+    FaceTest *test; /* and passes this, unless it is NULL. The last face to pass is the hit. */
+    const void *context;
+} SpaceRay;
+
+/* Takes the effort from `*work`. False if there is no hit, or the work ran out (it is then
+ * negative). */
+bool space_cast(const Space *space, const SpaceRay *ray, SpaceHit *hit, long *work);
+/* The same for a whole segment, with no radius and no test. */
 bool space_ray(const Space *space, Vec3 from, Vec3 to, uint32_t flags, SpaceHit *hit, long *work);
-
-/* Whether a face with these flags counts. */
-typedef bool FaceTest(const void *context, uint32_t flags);
-
-/* As space_ray, but a face that has an owner, or is unseen or outer, must also pass the test. */
-bool space_ray_where(const Space *space, Vec3 from, Vec3 to, uint32_t flags, FaceTest *test,
-                     const void *context, SpaceHit *hit, long *work);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "space/bvh.h"
+
 bool space_index(Space *space, Error *error)
 {
     space->bounds = box_empty();
@@ -19,9 +21,14 @@ bool space_index(Space *space, Error *error)
     if (!space->grid)
         space->grid = grid_build(space->triangles.items, space->triangles.count, error);
     floor_cache_free(&space->floor_cache);
-    if (space->grid)
-        space->floor_cache = floor_cache_build(space->grid, space->triangles.items);
-    return space->grid != NULL;
+    if (!space->grid)
+        return false;
+    bvh_free(space->bvh);
+    Box bounds = box_is_empty(space->bounds) ? (Box){0} : space->bounds;
+    space->bvh = bvh_build(space->triangles.items, space->triangles.count,
+                           vec3_lerp(bounds.min, bounds.max, 0.5));
+    space->floor_cache = floor_cache_build(space->grid, space->triangles.items);
+    return space->bvh || FAIL_MEMORY(error);
 }
 
 size_t space_face_count(const Space *space)
@@ -40,6 +47,7 @@ void space_free(Space *space)
         field_free(&space->fields.items[i]);
     free(space->fields.items);
     grid_free(space->grid);
+    bvh_free(space->bvh);
     plan_free(&space->plan);
     *space = (Space){0};
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool is_endless;     /* it has such walls */
     Grid *grid;
     FloorCache floor_cache;
+    struct Bvh *bvh; /* for rays */
     Plan plan;
 } Space;
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "world/state/tick_history.h"
+
 static const struct {
     const char *name;
     size_t offset;
@@ -62,6 +64,11 @@ void world_record_write(Codec *codec, const WorldRecord *record)
     }
     write_number(codec, "serial", record->serial);
     write_number(codec, "observe", record->observe);
+    if (record->history_ms > 0) {
+        size_t start = field_begin(codec, "history_ms");
+        codec_f64(codec, &(double){record->history_ms}, 0, MAX_HISTORY_MS);
+        field_end(codec, start);
+    }
 }
 
 static void read_text(Codec *codec, size_t size, char **text)
@@ -86,6 +93,8 @@ static void read_field(RecordField *field, WorldRecord *record)
     if (field_is(field, "observe"))
         codec_u64(&field->value, &observe);
     record->observe = observe != 0;
+    if (field_is(field, "history_ms"))
+        codec_f64(&field->value, &record->history_ms, 0, MAX_HISTORY_MS);
 }
 
 static void read_version_1(Codec *codec, WorldRecord *record)

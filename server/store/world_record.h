@@ -13,6 +13,7 @@ typedef struct {
      * NULL. */
     char *origin, *source, *given;
     uint64_t serial; /* of two worlds with one name, the later has the greater */
+    double history_ms;
     bool observe;
     bool is_transient; /* neither it nor anything in it is saved */
 } WorldRecord;

@@ -12,6 +12,7 @@
 #include "world/move/overdue.h"
 #include "world/object/object_move.h"
 #include "world/populate.h"
+#include "world/state/tick_history.h"
 
 /* How long rows have to come in after the daemon itself was held up, in ms. */
 #define EXCUSE_MS 2000.0
@@ -54,6 +55,7 @@ void world_free(World *world)
 {
     if (!world)
         return;
+    world_keep_history(world, 0, NULL);
     while (world->bodies.count) {
         body_release(&world->bodies.items[--world->bodies.count]);
         world->bodies.items = shed(world, world->bodies.items, world->bodies.count, sizeof(Body));
@@ -171,6 +173,8 @@ void world_tick(World *world)
             body->move.precarious)
             tick_body(world, body);
     }
+    if (world->history)
+        tick_history_record(world);
 }
 
 uint64_t world_ticks(const World *world)

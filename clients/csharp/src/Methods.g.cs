@@ -67,7 +67,7 @@ public sealed partial class World
     public Task<WorldInfo> GetAsync(CancellationToken cancel = default) =>
         Call("world.get", null, Codecs.WorldInfo, cancel);
 
-    /// <summary>Sets <c>observe</c> for all its bodies.</summary>
+    /// <summary>Sets <c>observe</c> for all its bodies, or <c>history_ms</c>.</summary>
     public Task<WorldInfo> SetAsync(WorldSetRequest? keys = null,
         CancellationToken cancel = default) =>
         Call("world.set", keys, Codecs.WorldInfo, cancel);

@@ -148,6 +148,8 @@ public sealed record RaycastRequest : WireMap
     public Vec3 From { get; set; }
     public Vec3 To { get; set; }
     public string? Kind { get; set; }
+    public double? Radius { get; set; }
+    public double? AtTick { get; set; }
     public long? Mask { get; set; }
     public OneOf<long, long[]>? Ignore { get; set; }
 
@@ -159,6 +161,8 @@ public sealed record RaycastRequest : WireMap
     {
         From = k.Key("from", From, Codecs.Vec3); To = k.Key("to", To, Codecs.Vec3);
         Kind = k.Key("kind", Kind, Codecs.TextOrNull);
+        Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
+        AtTick = k.Key("at_tick", AtTick, Codecs.NumberOrNull);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
         Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
@@ -191,6 +195,8 @@ public sealed record RaycastManyRequest : WireMap
 {
     public RayRow[] Rays { get; set; } = null!;
     public string? Kind { get; set; }
+    public double? Radius { get; set; }
+    public double? AtTick { get; set; }
     public long? Mask { get; set; }
     public OneOf<long, long[]>? Ignore { get; set; }
 
@@ -202,6 +208,8 @@ public sealed record RaycastManyRequest : WireMap
     {
         Rays = k.Key("rays", Rays, Codecs.RayRowArray);
         Kind = k.Key("kind", Kind, Codecs.TextOrNull);
+        Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
+        AtTick = k.Key("at_tick", AtTick, Codecs.NumberOrNull);
         Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
         Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
     }
@@ -478,6 +486,8 @@ public sealed record WorldInfo : WireMap
     public double SlopeLimit { get; set; }
     /// <summary>Whether every body's faults are only reported</summary>
     public bool Observe { get; set; }
+    /// <summary>How far back <c>at_tick</c> may go: 0 at first, and 10,000 at most</summary>
+    public double HistoryMs { get; set; }
 
     internal override void Visit(ref Keys k)
     {
@@ -494,6 +504,7 @@ public sealed record WorldInfo : WireMap
         Up = k.Key("up", Up, Codecs.Vec3); Gravity = k.Key("gravity", Gravity, Codecs.Number);
         SlopeLimit = k.Key("slope_limit", SlopeLimit, Codecs.Number);
         Observe = k.Key("observe", Observe, Codecs.Flag);
+        HistoryMs = k.Key("history_ms", HistoryMs, Codecs.Number);
     }
 }
 
@@ -501,10 +512,12 @@ public sealed record WorldInfo : WireMap
 public sealed record WorldSetRequest : WireMap
 {
     public bool? Observe { get; set; }
+    public double? HistoryMs { get; set; }
 
     internal override void Visit(ref Keys k)
     {
         Observe = k.Key("observe", Observe, Codecs.FlagOrNull);
+        HistoryMs = k.Key("history_ms", HistoryMs, Codecs.NumberOrNull);
     }
 }
 

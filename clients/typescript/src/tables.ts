@@ -5,22 +5,22 @@ import type { Bound } from "./methods.js";
 import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, Elevator, ElevatorChanges,
   ElevatorPage, Empty, Filter, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss, MoveRow,
   Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary,
-  Paging, PositionRow, Range, Ray, RayKind, SceneNode, Settings, Stepped, StreamHeader, Subscribed,
-  Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders, WalkRow, WorldEvent,
-  WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
+  Paging, PositionRow, Range, Ray, RayOptions, SceneNode, Settings, Stepped, StreamHeader,
+  Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders, WalkRow,
+  WorldEvent, WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
 
 /** The methods that need `world`, without that key. */
 export interface WorldMethods {
   "move": { keys: { rows: readonly MoveRow[] }; result: Moved };
   "walk": { keys: { rows: readonly WalkRow[] }; result: Moved };
-  "raycast": { keys: Filter & { from: Vector; to: Vector; kind?: RayKind }; result: Hit | Miss };
+  "raycast": { keys: RayOptions & Filter & { from: Vector; to: Vector }; result: Hit | Miss };
   "ground": { keys: Filter & { position: Vector }; result: Ground };
   "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id | readonly Id[] }; result: FreePlace };
   "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
   "world.remove": { keys: object; result: Empty };
   "world.step": { keys: { ticks?: number }; result: Stepped };
   "world.get": { keys: object; result: WorldInfo };
-  "world.set": { keys: { observe?: boolean }; result: WorldInfo };
+  "world.set": { keys: { observe?: boolean; history_ms?: number }; result: WorldInfo };
   "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id; transient?: boolean }; result: Body };
   "body.get": { keys: { id: Id }; result: Body };
   "body.set": { keys: Settings & { id: Id; from_seq?: number }; result: Body };
@@ -56,7 +56,7 @@ export interface WorldMethods {
 
 /** The second form of those that also take a batch. */
 export interface BatchMethods {
-  "raycast": { keys: Filter & { rays: readonly Ray[]; kind?: RayKind }; result: Hits };
+  "raycast": { keys: RayOptions & Filter & { rays: readonly Ray[] }; result: Hits };
   "object.add": { keys: { objects: readonly NewObject[] }; result: Batch<ObjectSummary> };
   "object.get": { keys: { ids: readonly Id[] }; result: Batch<WorldObject | SceneNode> };
   "object.set": { keys: { objects: readonly ObjectChange[] }; result: Batch<ObjectSummary> };
@@ -98,7 +98,7 @@ export abstract class WorldFunctions {
   readonly step = this.bound("world.step");
   /** Describes the world. */
   readonly get = this.bound("world.get");
-  /** Sets `observe` for all its bodies. */
+  /** Sets `observe` for all its bodies, or `history_ms`. */
   readonly set = this.bound("world.set");
 
   readonly body = {

@@ -109,6 +109,8 @@ export interface WorldInfo {
   slope_limit: number;
   /** Whether every body's faults are only reported */
   observe: boolean;
+  /** How far back `at_tick` may go: 0 at first, and 10,000 at most */
+  history_ms: number;
 }
 
 export interface WorldList { worlds: WorldInfo[] }
@@ -370,6 +372,8 @@ export interface Moved {
 export interface Filter { mask?: number; ignore?: Id | readonly Id[] }
 
 export type RayKind = "sight" | "move";
+
+export interface RayOptions { kind?: RayKind; radius?: number; at_tick?: number }
 
 export type Ray = readonly [from: Vector, to: Vector, ignore?: Id | readonly Id[]];
 

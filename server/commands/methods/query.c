@@ -78,9 +78,12 @@ bool handle_raycast(Call *call)
     bool is_move = text_is(call_text(call, "kind"), "move");
     Ray ray = {.from = call_vector(call, "from"),
                .to = call_vector(call, "to"),
-               .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT};
+               .faces = is_move ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
+               .radius = call_number(call, "radius", 0),
+               .is_rewound = call_has(call, "at_tick"),
+               .tick = call_number(call, "at_tick", 0)};
     IgnoredRoom room;
-    if (!read_filter(call, &room, &ray.filter))
+    if (!read_filter(call, &room, &ray.filter) || !query_check_ray(call->world, &ray, call->error))
         return false;
     long work = QUERY_WORK;
     if (call_has_list(call, "rays", "from"))

@@ -4,6 +4,7 @@
 #include "service/persistence.h"
 #include "service/restore.h"
 #include "stream/stream.h"
+#include "world/state/tick_history.h"
 
 bool handle_hello(Call *call)
 {
@@ -80,6 +81,7 @@ static void describe_world(Map *map, const Instance *instance)
     map_number(map, "gravity", level->gravity);
     map_number(map, "slope_limit", level->slope_limit);
     map_flag(map, "observe", world_observes(world));
+    map_number(map, "history_ms", world_history_ms(world));
 }
 
 bool handle_world_get(Call *call)
@@ -90,6 +92,10 @@ bool handle_world_get(Call *call)
 
 bool handle_world_set(Call *call)
 {
+    double history_ms = call_number(call, "history_ms", world_history_ms(call->world));
+    if (!world_keep_history(call->world, history_ms, call->error))
+        return false;
+    call->instance->record.history_ms = history_ms;
     world_set_observe(call->world, call_flag(call, "observe", world_observes(call->world)));
     call->instance->record.observe = world_observes(call->world);
     persistence_save_world(call->service, &call->instance->record);

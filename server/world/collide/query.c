@@ -6,6 +6,7 @@
 #include "world/collide/overlap.h"
 #include "world/collide/raycast.h"
 #include "world/state/lookup.h"
+#include "world/state/tick_history.h"
 
 /* Feet may be this far into the floor that they stand on, in metres. */
 #define GROUND_LIFT 0.125
@@ -22,9 +23,16 @@ static bool check_work(long work, Error *error)
            FAIL(error, ERROR_LIMIT, "the query takes too much work; ask for less in one call");
 }
 
+bool query_check_ray(const World *world, const Ray *ray, Error *error)
+{
+    return check_length(ray->radius, "radius", MAX_RAY_RADIUS, error) &&
+           (!ray->is_rewound || tick_history_check(world, ray->tick, error));
+}
+
 bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error)
 {
-    if (!position_check(ray->from, "from", error) || !position_check(ray->to, "to", error))
+    if (!position_check(ray->from, "from", error) || !position_check(ray->to, "to", error) ||
+        !query_check_ray(world, ray, error))
         return false;
     *hit = raycast(world, ray, CAST_AT_ALL, work);
     return check_work(*work, error);

@@ -11,6 +11,7 @@
 /* In metres. */
 #define MAX_FREE_DISTANCE 32.0
 #define MAX_NEAR_RADIUS 1e7
+#define MAX_RAY_RADIUS 32.0
 
 #define MAX_IGNORED 1024
 
@@ -40,19 +41,24 @@ typedef struct {
     Vec3 from, to;
     uint32_t faces; /* FACE_BLOCKS_SIGHT or FACE_BLOCKS_MOVE */
     Filter filter;
+    double radius;   /* of a sphere whose centre goes that way, or 0 */
+    bool is_rewound; /* it meets things as they were at `tick` */
+    double tick;
 } Ray;
 
 /* Without `hit`, the rest is zero. */
 typedef struct {
     bool hit;
     bool is_floor;
-    Vec3 position, normal;
-    double distance;
-    Id id;            /* a building's for its faces, and 0 for the level */
-    uint32_t surface; /* or 0 */
+    Vec3 position, normal; /* where it touches */
+    double distance;       /* that a sphere's centre went */
+    Id id;                 /* a building's for its faces, and 0 for the level */
+    uint32_t surface;      /* or 0 */
 } RayHit;
 
-/* Fails once `*work`, which the rays of a batch share, is spent. */
+/* Fails unless its radius and its tick can be used. */
+bool query_check_ray(const World *world, const Ray *ray, Error *error);
+/* Fails for that too, and once `*work`, which the rays of a batch share, is spent. */
 bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error);
 /* The first thing under a position that stops movement, bodies apart. */
 bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit, Error *error);

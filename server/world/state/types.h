@@ -136,8 +136,9 @@ struct World {
     BroadPhase near_bodies, near_frames;
     BroadPhase near_objects, near_sensors; /* an object is in one of these two */
     ObjectHistory past_objects;
-    double ticked_ms;      /* the clock at the last tick */
-    Profile *last_profile; /* bodies come in runs with the same settings */
+    struct TickHistory *history; /* NULL while `history_ms` is 0 */
+    double ticked_ms;            /* the clock at the last tick */
+    Profile *last_profile;       /* bodies come in runs with the same settings */
     double now_ms;
     double excused_ms, excused_until_ms; /* how long the daemon itself was held up just now */
     double excused_at_tick_ms;

@@ -158,14 +158,14 @@ Test(convex, rays_enter_within_a_micrometre)
         Vec3 delta = vec3_scale(away, (i % 3 ? 6 : 2e4) / vec3_length(away));
         Vec3 from = vec3_sub(aim, vec3_scale(delta, 0.5));
         Impact impact;
-        bool hit = convex_ray(&shape, from, delta, &impact);
+        bool hit = convex_ray(&shape, from, delta, 0, &impact);
         cr_assert(hit || outside(&shape, aim) > 0, "case %d", i);
         if (hit) {
             Vec3 earlier = vec3_sub(impact.point, vec3_scale(away, 1e-3));
             cr_assert(fabs(outside(&shape, impact.point)) < 1e-6, "case %d", i);
             cr_assert(outside(&shape, earlier) > 0);
         }
-        cr_assert(!convex_ray(&shape, shape.pose.origin, delta, &impact));
+        cr_assert(!convex_ray(&shape, shape.pose.origin, delta, 0, &impact));
     }
 }
 

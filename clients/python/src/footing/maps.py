@@ -92,6 +92,7 @@ class WorldInfo(_WorldInfo):
     gravity: float
     slope_limit: float
     observe: bool
+    history_ms: float
 
 class WorldList(TypedDict):
     worlds: tuple[WorldInfo, ...]
@@ -327,6 +328,11 @@ class Filter(TypedDict, total=False):
     ignore: int | Sequence[int]
 
 RayKind: TypeAlias = Literal["sight", "move"]
+
+class RayOptions(TypedDict, total=False):
+    kind: RayKind
+    radius: float
+    at_tick: float
 
 Ray: TypeAlias = tuple[Vector, Vector] | tuple[Vector, Vector, int | Sequence[int]]
 

@@ -42,18 +42,19 @@ class WorldMethods:
 
     @remote
     def raycast(self, from_: Vector, to: Vector, *, kind: maps.RayKind | None = None,
-            mask: int | None = None,
+            radius: float | None = None, at_tick: float | None = None, mask: int | None = None,
             ignore: int | Sequence[int] | None = None) -> Request[maps.Hit]:
         """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
-        return self._request("raycast", **{"from": from_}, to=to, kind=kind, mask=mask,
-            ignore=ignore)
+        return self._request("raycast", **{"from": from_}, to=to, kind=kind, radius=radius,
+            at_tick=at_tick, mask=mask, ignore=ignore)
 
     @remote
     def raycast_many(self, rays: Iterable[maps.Ray], *, kind: maps.RayKind | None = None,
-            mask: int | None = None,
+            radius: float | None = None, at_tick: float | None = None, mask: int | None = None,
             ignore: int | Sequence[int] | None = None) -> Request[maps.Hits]:
         """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
-        return self._request("raycast", rays=list(rays), kind=kind, mask=mask, ignore=ignore)
+        return self._request("raycast", rays=list(rays), kind=kind, radius=radius, at_tick=at_tick,
+            mask=mask, ignore=ignore)
 
     @remote
     def ground(self, position: Vector, *, mask: int | None = None,
@@ -95,9 +96,10 @@ class WorldMethods:
         return self._request("world.get")
 
     @remote
-    def set(self, *, observe: bool | None = None) -> Request[maps.WorldInfo]:
-        """Sets `observe` for all its bodies."""
-        return self._request("world.set", observe=observe)
+    def set(self, *, observe: bool | None = None,
+            history_ms: float | None = None) -> Request[maps.WorldInfo]:
+        """Sets `observe` for all its bodies, or `history_ms`."""
+        return self._request("world.set", observe=observe, history_ms=history_ms)
 
     @remote
     def body_spawn(self, id: int, position: Vector, *, parent: int | None = None,

@@ -8,7 +8,10 @@ static Error error;
 
 static RayHit cast(Vec3 from, Vec3 to, Filter filter)
 {
-    Ray ray = {vec3_add(stage.origin, from), vec3_add(stage.origin, to), FACE_BLOCKS_SIGHT, filter};
+    Ray ray = {.from = vec3_add(stage.origin, from),
+               .to = vec3_add(stage.origin, to),
+               .faces = FACE_BLOCKS_SIGHT,
+               .filter = filter};
     RayHit hit;
     long work = QUERY_WORK;
     cr_assert(query_ray(stage.world, &ray, &hit, &work, &error), "%s", error.message);
@@ -17,7 +20,7 @@ static RayHit cast(Vec3 from, Vec3 to, Filter filter)
 
 static FreePlace find_free(Vec3 position, double within, bool reachable)
 {
-    FreeSearch search = {vec3_add(stage.origin, position), within, reachable, 0, 0};
+    FreeSearch search = {vec3_add(stage.origin, position), within, reachable, {0}, 0};
     FreePlace place;
     cr_assert(query_free(stage.world, &search, &stage.settings, &place, &error));
     if (place.found) {
@@ -134,6 +137,14 @@ Test(query, rays_agree_with_brute_force_and_stay_cheap_in_sparse_levels)
             long work = 20000;
             bool found = space_ray(&space, from, to, flags, &hit, &work);
             cr_assert(work >= 0 && found == (expected <= 1), "ray %d, work %ld", i, work);
+            SpaceHit same;
+            long portable_work = 20000;
+            grid_use_vectors(space.grid, false);
+            cr_assert(
+                space_ray(&space, from, to, flags, &same, &portable_work) == found &&
+                portable_work == work &&
+                (!found || (same.fraction == hit.fraction && vec3_equal(same.normal, hit.normal))));
+            grid_use_vectors(space.grid, true);
             if (!found)
                 continue;
             hits++;
@@ -149,7 +160,7 @@ SCENARIO(query, a_ray_that_runs_out_of_work_is_an_error_and_no_miss)
 {
     add_ground();
     stage_open();
-    Ray ray = {on_stage(0, 1, 0), on_stage(9, -1, 0), FACE_BLOCKS_SIGHT, {0}};
+    Ray ray = {.from = on_stage(0, 1, 0), .to = on_stage(9, -1, 0), .faces = FACE_BLOCKS_SIGHT};
     long work = 1;
     cr_assert_not(query_ray(stage.world, &ray, &(RayHit){0}, &work, &error));
     cr_assert_eq(error.code, ERROR_LIMIT);

@@ -188,10 +188,10 @@ SCENARIO(motion, rays_and_ground_meet_solid_objects_by_mask)
     cr_assert(hit.id == CRATE && hit.is_floor);
     assert_near(hit.distance, 4, 1e-6);
     for (int i = 0; i < 4; i++) {
-        Ray ray = {on_stage(-3, 0.5, 0),
-                   on_stage(3, 0.5, 0),
-                   i & 1 ? FACE_BLOCKS_SIGHT : FACE_BLOCKS_MOVE,
-                   {i & 2 ? 2 : 1, 0}};
+        Ray ray = {.from = on_stage(-3, 0.5, 0),
+                   .to = on_stage(3, 0.5, 0),
+                   .faces = i & 1 ? FACE_BLOCKS_SIGHT : FACE_BLOCKS_MOVE,
+                   .filter = {.mask = i & 2 ? 2 : 1}};
         long work = QUERY_WORK;
         cr_assert(query_ray(stage.world, &ray, &hit, &work, &error));
         cr_assert(hit.hit == (i == 0));
