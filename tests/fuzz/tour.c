@@ -56,7 +56,10 @@ static void wander(World *world, Random *random)
 static void look_around(World *world, Vec3 place, Random *random)
 {
     Vec3 eye = vec3_add(place, vec3(0, 1, 0));
-    Ray ray = {eye, vec3_add(place, scatter(random, 8)), FACE_BLOCKS_SIGHT, {.mask = UINT16_MAX}};
+    Ray ray = {.from = eye,
+               .to = vec3_add(place, scatter(random, 8)),
+               .faces = FACE_BLOCKS_SIGHT,
+               .filter = FILTER_NONE};
     RayHit hit;
     Error error;
     if (query_ray(world, &ray, &hit, &(long){QUERY_WORK}, &error))
