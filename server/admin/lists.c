@@ -4,7 +4,6 @@
 #include "commands/methods/object_view.h"
 #include "commands/methods/shape_keys.h"
 #include "commands/methods/views.h"
-#include "stream/event_log.h"
 
 #define ANY_PARENT INT64_MIN
 #define SHAPES_PER_PAGE 4000
@@ -208,23 +207,4 @@ bool get_positions(Request *request)
     for (size_t i = 0; i < count; i++)
         write_position(&request->result, &listing, listing.page.ids.items[i]);
     return id_page_end(&listing.page, count, &listing.result, &request->error);
-}
-
-bool get_corrections(Request *request)
-{
-    int64_t id = 0, limit = 100;
-    if (!request_integer(request, "id", -MAX_ID, MAX_ID, &id) ||
-        !request_integer(request, "limit", 1, RECENT_CORRECTIONS, &limit))
-        return false;
-    const Correction *found[RECENT_CORRECTIONS];
-    size_t count = corrections_find(&request->instance->corrections, id, (size_t)limit, found);
-    Map result = write_map(&request->result, request->instance->axes);
-    write_array(map_key(&result, "corrections"), count);
-    for (size_t i = 0; i < count; i++) {
-        Map map = write_map(result.writer, result.axes);
-        event_describe(&map, &found[i]->event);
-        map_integer(&map, "tick", (int64_t)found[i]->tick);
-        map_number(&map, "time_ms", found[i]->time_ms);
-    }
-    return true;
 }

@@ -77,3 +77,41 @@ bool request_keys(Request *request, msgpack_zone *zone, msgpack_object_map *keys
         return FAIL_MEMORY(&request->error);
     return size == 0 || json_unpack(request->body.bytes.items, size, zone, keys, &request->error);
 }
+
+typedef struct {
+    uv_work_t work;
+    Request *request;
+    Errand errand;
+    Error error;
+    max_align_t context[];
+} Deferral;
+
+static void run_errand(uv_work_t *work)
+{
+    Deferral *deferral = work->data;
+    deferral->errand.run(deferral->request, deferral->context, &deferral->error);
+}
+
+static void on_errand_done(uv_work_t *work, int status)
+{
+    (void)status;
+    Deferral *deferral = work->data;
+    Request *request = deferral->request;
+    if (deferral->errand.end)
+        deferral->errand.end(request, deferral->context, &deferral->error);
+    request->error = deferral->error;
+    free(deferral);
+    request->finish(request);
+}
+
+bool request_defer(Request *request, const Errand *errand, const void *context, size_t size)
+{
+    Deferral *deferral = malloc(sizeof *deferral + size);
+    if (!deferral)
+        return FAIL_MEMORY(&request->error);
+    *deferral = (Deferral){.work.data = deferral, .request = request, .errand = *errand};
+    memcpy(deferral->context, context, size);
+    request->deferred = true;
+    uv_queue_work(request->connections->turns.loop, &deferral->work, run_errand, on_errand_done);
+    return true;
+}

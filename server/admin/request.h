@@ -52,6 +52,16 @@ bool request_numbers(Request *request, const char *name, double *numbers, int co
 bool request_integer(Request *request, const char *name, int64_t least, int64_t most,
                      int64_t *integer);
 
+/* Work for another thread, which must touch no world. `run` writes the request's answer there, or
+ * sets the error. `end`, which may be NULL, follows on the loop. */
+typedef struct {
+    void (*run)(Request *request, void *context, Error *error);
+    void (*end)(Request *request, void *context, Error *error);
+} Errand;
+
+/* Copies the context. If it fails, neither function is called. */
+bool request_defer(Request *request, const Errand *errand, const void *context, size_t size);
+
 /* The body's JSON object, which the zone then holds. No body is an empty one. */
 bool request_keys(Request *request, msgpack_zone *zone, msgpack_object_map *keys);
 

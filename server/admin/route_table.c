@@ -30,7 +30,8 @@ const Route ROUTES[] = {
     {"GET", "/v1/worlds/{name}/surfaces", get_surfaces, TEXTS("after", "limit", "site"), NULL},
     {"GET", "/v1/worlds/{name}/positions", get_positions, TEXTS("after", "limit", "parent", "box"),
         NULL},
-    {"GET", "/v1/worlds/{name}/corrections", get_corrections, TEXTS("id", "limit"), NULL},
+    {"GET", "/v1/worlds/{name}/corrections", get_corrections, TEXTS("id", "former", "limit"), NULL},
+    {"GET", "/v1/worlds/{name}/track", get_track, TEXTS("id", "from", "seconds"), NULL},
     {"POST", "/v1/rpc/{method}", post_call, NULL, NULL},
     {0},
 };

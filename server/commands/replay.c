@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "commands/difference.h"
 #include "commands/table.h"
-#include "protocol/bounds.h"
 #include "scene/mishap.h"
 #include "service/digest.h"
 #include "service/recorder.h"
@@ -25,14 +24,16 @@ typedef struct {
     Digest events;
     Writer result;
     msgpack_zone *zone;
-    const ClaimTaker *taker; /* NULL where the results are compared */
-    bool stopped;            /* by the taker */
+    const ClaimTaker *taker;      /* NULL where the results are compared */
+    bool stopped;                 /* by the taker */
+    const ReplayWatcher *watcher; /* or NULL */
     ReplayReport *report;
     Error *error;
 } Replay;
 
 static bool malformed(const Replay *replay)
 {
+    replay->report->different = false;
     return FAIL(replay->error, ERROR_INVALID,
                 "the recording is damaged: an entry after call %" PRIu64 " is malformed",
                 replay->report->calls);
@@ -41,6 +42,8 @@ static bool malformed(const Replay *replay)
 static void hear(void *context, const Event *event)
 {
     Replay *replay = context;
+    if (replay->watcher)
+        replay->watcher->hear(replay->watcher->context, event);
     if (replay->taker)
         replay->taker->hear(replay->taker->context, event);
     else if (event->type < replay->event_types)
@@ -210,13 +213,11 @@ static bool run_checkpoint(Replay *replay, EntryType type, const Value *fields)
     return false;
 }
 
-static bool run_entry(Replay *replay, const Value *entry)
+static bool run_entry(Replay *replay, msgpack_object_array fields)
 {
-    msgpack_object_array fields;
     int64_t type;
     double clock;
-    if (replay->report->whole || !value_list(entry, &fields) || fields.size < COMMON_FIELDS ||
-        !value_integer(&fields.ptr[FIELD_TYPE], &type) ||
+    if (replay->report->whole || !value_integer(&fields.ptr[FIELD_TYPE], &type) ||
         !value_number(&fields.ptr[FIELD_CLOCK], &clock) || !(clock >= 0 && clock <= MAX_CLOCK_MS))
         return malformed(replay);
     if (!replay->instance)
@@ -234,18 +235,14 @@ static bool run_entry(Replay *replay, const Value *entry)
 static bool run_chunk(Replay *replay, const Chunk *chunk)
 {
     for (size_t at = 0; at < chunk->count && !replay->stopped;) {
-        Bounds bounds;
-        bounds_start(&bounds, RECORDING_BACKLOG_BYTES * sizeof(Value));
-        if (bounds_scan(&bounds, chunk->items + at, chunk->count - at) != BOUNDS_COMPLETE)
+        msgpack_object_array fields;
+        if (!recorded_entry_read(chunk, &at, replay->zone, &fields))
             return malformed(replay);
-        Value entry;
-        msgpack_zone_clear(replay->zone);
-        if (msgpack_unpack(chunk->items + at, bounds.length, NULL, replay->zone, &entry) !=
-            MSGPACK_UNPACK_SUCCESS)
-            return FAIL_MEMORY(replay->error);
-        if (!run_entry(replay, &entry))
+        bool ok = replay->report->different || run_entry(replay, fields);
+        if (!ok && !(replay->watcher && replay->report->different))
             return false;
-        at += bounds.length;
+        if (replay->watcher)
+            replay->watcher->see(replay->watcher->context, fields);
     }
     return true;
 }
@@ -261,7 +258,8 @@ static bool run_file(Replay *replay, const char *path, RecordingFile *file, Chun
         if (status == CHUNK_READ && !run_chunk(replay, chunk))
             return false;
     }
-    if (status == CHUNK_FAILED)
+    replay->report->different &= status != CHUNK_FAILED;
+    if (status == CHUNK_FAILED || replay->report->different)
         return false;
     if (replay->report->whole && file->offset < file->size)
         return FAIL(error, ERROR_INVALID, "the recording is damaged: bytes follow its end");
@@ -269,7 +267,8 @@ static bool run_file(Replay *replay, const char *path, RecordingFile *file, Chun
            FAIL(error, ERROR_INVALID, "the recording is cut off before its first entry");
 }
 
-static bool run_path(const char *path, const ClaimTaker *taker, ReplayReport *report, Error *error)
+static bool run_path(const char *path, const ClaimTaker *taker, const ReplayWatcher *watcher,
+                     ReplayReport *report, Error *error)
 {
     *report = (ReplayReport){0};
     size_t size;
@@ -279,6 +278,7 @@ static bool run_path(const char *path, const ClaimTaker *taker, ReplayReport *re
     Replay replay = {.level = level_create(),
                      .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE),
                      .taker = taker,
+                     .watcher = watcher,
                      .report = report,
                      .error = error};
     Chunk chunk = {0};
@@ -301,11 +301,17 @@ static bool run_path(const char *path, const ClaimTaker *taker, ReplayReport *re
 
 bool replay_run(const char *path, ReplayReport *report, Error *error)
 {
-    return run_path(path, NULL, report, error);
+    return run_path(path, NULL, NULL, report, error);
+}
+
+bool replay_watched(const char *path, const ReplayWatcher *watcher, ReplayReport *report,
+                    Error *error)
+{
+    return run_path(path, NULL, watcher, report, error);
 }
 
 bool replay_with_claims(const char *path, const ClaimTaker *taker, Error *error)
 {
     ReplayReport report;
-    return run_path(path, taker, &report, error);
+    return run_path(path, taker, NULL, &report, error);
 }

@@ -19,6 +19,16 @@ typedef struct {
 bool replay_run(const char *path, ReplayReport *report, Error *error);
 
 typedef struct {
+    void (*see)(void *context, msgpack_object_array fields); /* each entry, after it has run */
+    EventListener *hear;
+    void *context;
+} ReplayWatcher;
+
+/* As replay_run. After a difference, the watcher still sees the entries, and hears no more. */
+bool replay_watched(const char *path, const ReplayWatcher *watcher, ReplayReport *report,
+                    Error *error);
+
+typedef struct {
     /* Gets the rows of each `move` and their recorded results. False ends the replay there. */
     bool (*take)(void *context, Instance *instance, msgpack_object_array rows,
                  msgpack_object_array results);

@@ -17,6 +17,11 @@ static double read_slice_clock_ms(void)
     return read_clock_ms(CLOCK_MONOTONIC_COARSE);
 }
 
+static double read_utc_ms(void)
+{
+    return read_clock_ms(CLOCK_REALTIME);
+}
+
 double ticker_read(const Ticker *ticker)
 {
     return ticker->service->now_ms = (double)(uv_hrtime() - ticker->started_ns) / 1e6;
@@ -125,6 +130,7 @@ void ticker_start(Ticker *ticker, uv_loop_t *loop, Service *service)
                        .next_tick = 1,
                        .turn_began_ms = read_clock_ms(CLOCK_THREAD_CPUTIME_ID)};
     service->jobs.read_ms = read_slice_clock_ms;
+    service->read_utc_ms = read_utc_ms;
     uv_timer_init(loop, &ticker->timer);
     uv_prepare_init(loop, &ticker->turns);
     uv_idle_init(loop, &ticker->slices);

@@ -1,25 +1,332 @@
 #include "service/corrections.h"
 
-#include <stdlib.h>
+#include <search.h>
 
-void corrections_hear(Corrections *ring, const World *world, const Event *event)
+#include "service/service.h"
+#include "wire/ids.h"
+
+#define SHORTEST_HISTORY (LONGEST_HISTORY >> (HISTORY_SIZES - 1))
+/* With its node in the tree, and the allocator's own words. */
+#define HISTORY_OVERHEAD (sizeof(KeptHistory) + 64)
+
+/* A history waits this long to be saved, so that a run of corrections is written once. */
+#define SAVE_DELAY_SECONDS 1
+#define SWEPT_PER_TICK 4
+
+static HistoryQueue *begun(HistoryQueue *queue)
 {
-    if (event->type != EVENT_CORRECTION)
-        return;
-    if (!ring->items)
-        ring->items = malloc(RECENT_CORRECTIONS * sizeof *ring->items);
-    if (ring->items)
-        ring->items[ring->total++ % RECENT_CORRECTIONS] =
-            (Correction){*event, world_ticks(world), world_clock(world)};
+    if (!queue->tqh_last)
+        TAILQ_INIT(queue);
+    return queue;
 }
 
-size_t corrections_find(const Corrections *ring, Id id, size_t most, const Correction **found)
+static KeptHistory *find(const Instance *instance, Id id)
 {
-    size_t count = 0;
-    for (size_t age = 1; age <= ring->total && age <= RECENT_CORRECTIONS && count < most; age++) {
-        const Correction *correction = &ring->items[(ring->total - age) % RECENT_CORRECTIONS];
-        if (id == 0 || correction->event.id == id)
-            found[count++] = correction;
+    KeptHistory **node = (KeptHistory **)tfind(&id, &instance->corrections.by_id, ids_compare);
+    return node ? *node : NULL;
+}
+
+/* ---- Saving ---- */
+
+static bool is_saved(const KeptHistory *kept)
+{
+    return kept->owner->service->journal && !kept->owner->record.is_transient;
+}
+
+static void add_part(JournalBatch *batch, KeptHistory *kept, HistoryPart part)
+{
+    Codec codec = {0};
+    history_code(&codec, &kept->history, part);
+    if (!codec.fault)
+        journal_batch_add(batch, (JournalRecord){kept->owner->record.key,
+                                                 history_record_id(kept->history.id, part),
+                                                 codec.written.items, codec.written.count});
+    kept->is_stored = true;
+    free(codec.written.items);
+}
+
+/* At once, so that after a crash nobody has the corrections of an id's former holder. */
+static void save_holder(KeptHistory *kept)
+{
+    JournalBatch batch = {0};
+    if (!is_saved(kept) || (kept->is_transient && !kept->is_stored))
+        return;
+    add_part(&batch, kept, HISTORY_HOLDER);
+    journal_submit(kept->owner->service->journal, &batch);
+}
+
+static void mark_unsaved(KeptHistory *kept)
+{
+    if (kept->is_unsaved || kept->is_transient || !is_saved(kept))
+        return;
+    kept->is_unsaved = true;
+    kept->unsaved_tick = world_ticks(kept->owner->world);
+    TAILQ_INSERT_TAIL(begun(&kept->owner->corrections.unsaved), kept, among_unsaved);
+}
+
+static void mark_saved(KeptHistory *kept)
+{
+    if (kept->is_unsaved)
+        TAILQ_REMOVE(&kept->owner->corrections.unsaved, kept, among_unsaved);
+    kept->is_unsaved = false;
+}
+
+/* One batch, of those that have waited longest. */
+static void save_some(Instance *instance, uint64_t least_ticks)
+{
+    const Service *service = instance->service;
+    JournalBatch batch = {0};
+    for (KeptHistory *kept; batch.bytes < service->limits.correction_backlog_bytes / 4 &&
+                            (kept = TAILQ_FIRST(&instance->corrections.unsaved)) &&
+                            world_ticks(instance->world) - kept->unsaved_tick >= least_ticks;) {
+        add_part(&batch, kept, HISTORY_ENTRIES);
+        mark_saved(kept);
     }
-    return count;
+    if (batch.first)
+        journal_submit(service->journal, &batch);
+}
+
+void corrections_save_all(Instance *instance)
+{
+    while (!TAILQ_EMPTY(&instance->corrections.unsaved)) {
+        save_some(instance, 0);
+        pacer_pause(&instance->service->jobs.pacer);
+    }
+}
+
+/* ---- Memory ---- */
+
+static HistoryQueue *equals_of(const KeptHistory *kept)
+{
+    int size = __builtin_ctzll(kept->history.capacity / SHORTEST_HISTORY);
+    return begun(&kept->owner->service->histories.by_size[size]);
+}
+
+/* 0 frees its entries. Without memory it stays as it is. */
+static void resize(KeptHistory *kept, size_t capacity)
+{
+    History *history = &kept->history;
+    PastCorrection *items = capacity ? malloc(capacity * sizeof *items) : NULL;
+    if (capacity && !items)
+        return;
+    history_thin(history, capacity);
+    if (items && history->count)
+        memcpy(items, history->items, history->count * sizeof *items);
+    free(history->items);
+    if (history->capacity)
+        TAILQ_REMOVE(equals_of(kept), kept, among_equals);
+    kept->owner->service->histories.bytes += (capacity - history->capacity) * sizeof *items;
+    history->items = items;
+    history->capacity = capacity;
+    if (capacity)
+        TAILQ_INSERT_TAIL(equals_of(kept), kept, among_equals);
+}
+
+static void release(KeptHistory *kept)
+{
+    Corrections *corrections = &kept->owner->corrections;
+    resize(kept, 0);
+    mark_saved(kept);
+    TAILQ_REMOVE(&corrections->all, kept, among_all);
+    tdelete(kept, &corrections->by_id, ids_compare);
+    kept->owner->service->histories.bytes -= HISTORY_OVERHEAD;
+    free(kept);
+}
+
+static void forget(KeptHistory *kept)
+{
+    JournalBatch batch = {0};
+    for (HistoryPart part = 0; kept->is_stored && part < HISTORY_PART_COUNT; part++)
+        journal_batch_add(&batch, (JournalRecord){.world = kept->owner->record.key,
+                                                  .id = history_record_id(kept->history.id, part)});
+    if (batch.first && is_saved(kept))
+        journal_submit(kept->owner->service->journal, &batch);
+    journal_batch_free(&batch);
+    release(kept);
+}
+
+/* Halves the longest histories, so that all get an equal share. Only when all are at their shortest
+ * is the oldest forgotten. */
+static void keep_to_limit(Service *service)
+{
+    HistoryPool *pool = &service->histories;
+    for (int size = HISTORY_SIZES - 1;
+         size >= 0 && pool->bytes > service->limits.correction_bytes;) {
+        KeptHistory *kept = TAILQ_FIRST(&pool->by_size[size]);
+        size_t before = pool->bytes;
+        if (kept && size == 0) {
+            forget(kept);
+        } else if (kept) {
+            resize(kept, kept->history.capacity / 2);
+            mark_unsaved(kept);
+        }
+        size -= pool->bytes == before;
+    }
+}
+
+/* NULL without memory. */
+static KeptHistory *find_or_add(Instance *instance, Id id)
+{
+    KeptHistory *kept = find(instance, id);
+    if (kept || !(kept = malloc(sizeof *kept)))
+        return kept;
+    *kept = (KeptHistory){.history.id = id, .owner = instance};
+    if (!tsearch(kept, &instance->corrections.by_id, ids_compare)) {
+        free(kept);
+        return NULL;
+    }
+    TAILQ_INSERT_TAIL(begun(&instance->corrections.all), kept, among_all);
+    instance->service->histories.bytes += HISTORY_OVERHEAD;
+    resize(kept, SHORTEST_HISTORY);
+    if (kept->history.capacity)
+        return kept;
+    release(kept);
+    return NULL;
+}
+
+void corrections_free(Instance *instance)
+{
+    for (KeptHistory *kept = TAILQ_FIRST(&instance->corrections.all), *next; kept; kept = next) {
+        next = TAILQ_NEXT(kept, among_all);
+        release(kept);
+    }
+}
+
+/* ---- What happens to a history ---- */
+
+static void append(KeptHistory *kept, PastCorrection past)
+{
+    History *history = &kept->history;
+    if (history->count == history->capacity && history->capacity < LONGEST_HISTORY)
+        resize(kept, 2 * history->capacity);
+    if (history->count == history->capacity)
+        history_thin(history, history->capacity / 4 * 3);
+    history->items[history->count++] = past;
+}
+
+static void note_correction(Instance *instance, const Event *event)
+{
+    KeptHistory *kept = find_or_add(instance, event->id);
+    if (!kept)
+        return;
+    PastCorrection past = past_correction_of(event);
+    past.number = ++instance->corrections.last_number;
+    past.tick = world_ticks(instance->world);
+    past.time_ms = world_clock(instance->world);
+    past.utc_ms = service_utc_ms(instance->service);
+    append(kept, past);
+    kept->is_transient = transient_has(&instance->transient, instance->world, event->id);
+    mark_unsaved(kept);
+    keep_to_limit(instance->service);
+}
+
+static void note_removal(KeptHistory *kept)
+{
+    kept->history.removed_ms = greater(service_utc_ms(kept->owner->service), 1);
+    save_holder(kept);
+}
+
+void corrections_hear(Instance *instance, const Event *event)
+{
+    if (event->type == EVENT_CORRECTION)
+        note_correction(instance, event);
+    bool changes_hands = event->type == EVENT_SPAWNED || event->type == EVENT_REMOVED;
+    KeptHistory *kept = changes_hands ? find(instance, event->id) : NULL;
+    if (!kept)
+        return;
+    History *history = &kept->history;
+    if (event->type == EVENT_SPAWNED)
+        history->first_own = instance->corrections.last_number + 1;
+    if (event->type == EVENT_REMOVED || history->removed_ms == 0)
+        note_removal(kept);
+    else
+        save_holder(kept);
+}
+
+/* Drops what removed holders have left, once it has had its time. False if nothing remains. */
+static bool expire(KeptHistory *kept)
+{
+    const Service *service = kept->owner->service;
+    History *history = &kept->history;
+    bool is_held = world_find(kept->owner->world, history->id, &(Placement){0});
+    /* It waits to be restored, or a crash came before its removal was saved. */
+    if (!is_held && history->removed_ms == 0)
+        note_removal(kept);
+    if (history->removed_ms == 0 ||
+        service_utc_ms(service) < history->removed_ms + (double)service->limits.correction_keep_ms)
+        return true;
+    size_t gone = 0;
+    while (gone < history->count && (!is_held || history->items[gone].number < history->first_own))
+        gone++;
+    if (gone == history->count) {
+        forget(kept);
+        return false;
+    }
+    history->count -= gone;
+    memmove(history->items, history->items + gone, history->count * sizeof *history->items);
+    history->removed_ms = 0;
+    save_holder(kept);
+    mark_unsaved(kept);
+    return true;
+}
+
+const History *corrections_of(Instance *instance, Id id)
+{
+    KeptHistory *kept = find(instance, id);
+    return kept && expire(kept) ? &kept->history : NULL;
+}
+
+void corrections_tick(Instance *instance)
+{
+    Corrections *corrections = &instance->corrections;
+    const Service *service = instance->service;
+    KeptHistory *kept;
+    for (int i = 0; i < SWEPT_PER_TICK && (kept = TAILQ_FIRST(&corrections->all)); i++) {
+        TAILQ_REMOVE(&corrections->all, kept, among_all);
+        TAILQ_INSERT_TAIL(&corrections->all, kept, among_all);
+        expire(kept);
+    }
+    if (TAILQ_EMPTY(&corrections->unsaved))
+        return;
+    /* The game's changes come first, so a busy journal gets none. */
+    JournalProgress progress = journal_progress(service->journal);
+    if (progress.failed <= progress.committed &&
+        progress.waiting_bytes < service->limits.correction_backlog_bytes)
+        save_some(instance, (uint64_t)(SAVE_DELAY_SECONDS * service->tick_hz));
+}
+
+void corrections_restore(Instance *instance, Record record)
+{
+    PastCorrection items[LONGEST_HISTORY];
+    History read = {.id = history_record_owner(record), .items = items};
+    KeptHistory *kept =
+        read.id && history_read(&read, record) ? find_or_add(instance, read.id) : NULL;
+    if (!kept)
+        return;
+    kept->is_stored = true;
+    if (record.id == history_record_id(read.id, HISTORY_HOLDER)) {
+        kept->history.first_own = read.first_own;
+        kept->history.removed_ms = read.removed_ms;
+    }
+    for (size_t i = 0; i < read.count; i++)
+        append(kept, items[i]);
+    uint64_t *last = &instance->corrections.last_number,
+             highest = read.count ? items[read.count - 1].number : read.first_own;
+    *last = highest > *last ? highest : *last;
+    keep_to_limit(instance->service);
+}
+
+void corrections_put_away(Instance *instance, Records *records)
+{
+    KeptHistory *kept = TAILQ_FIRST(&instance->corrections.all);
+    for (; kept; kept = TAILQ_NEXT(kept, among_all))
+        for (HistoryPart part = 0; part < HISTORY_PART_COUNT; part++) {
+            Codec codec = {0};
+            history_code(&codec, &kept->history, part);
+            if (!codec.fault)
+                records_add(records, (Record){history_record_id(kept->history.id, part),
+                                              codec.written.items, codec.written.count});
+            free(codec.written.items);
+        }
+    corrections_free(instance);
 }

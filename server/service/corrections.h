@@ -1,26 +1,53 @@
-/* A world's most recent corrections, for operators. A zeroed ring is empty, and its owner frees
- * `items`, which are allocated at the first. */
+/* Each body's own history of corrections, for moderators. A world owns its histories, and the
+ * daemon's pool shares one limit of memory among them all. Zeroed ones are empty. */
 #ifndef FOOTING_SERVICE_CORRECTIONS_H
 #define FOOTING_SERVICE_CORRECTIONS_H
 
-#include "world/world.h"
+#include <sys/queue.h>
 
-#define RECENT_CORRECTIONS 1024
+#include "store/history.h"
+
+/* A history has room for 4, 8 and so on up to LONGEST_HISTORY. */
+#define HISTORY_SIZES 6
+
+typedef struct Instance Instance;
+typedef struct KeptHistory KeptHistory;
+typedef TAILQ_HEAD(, KeptHistory) HistoryQueue;
+
+struct KeptHistory {
+    History history; /* first, so that it begins with its id */
+    Instance *owner;
+    bool is_transient; /* its holder is, so nothing more is saved */
+    bool is_stored;    /* the journal may have a record of it */
+    bool is_unsaved;
+    uint64_t unsaved_tick; /* since which it has been so */
+    TAILQ_ENTRY(KeptHistory) among_all, among_unsaved, among_equals;
+};
 
 typedef struct {
-    Event event;
-    uint64_t tick;
-    double time_ms;
-} Correction;
-
-typedef struct {
-    Correction *items;
-    size_t total; /* ever heard */
+    void *by_id; /* a tree */
+    HistoryQueue all, unsaved;
+    uint64_t last_number;
 } Corrections;
 
-/* Ignores other events. */
-void corrections_hear(Corrections *ring, const World *world, const Event *event);
-/* Up to `most` of one body's, or of anyone's for 0, newest first. Returns how many. */
-size_t corrections_find(const Corrections *ring, Id id, size_t most, const Correction **found);
+typedef struct {
+    size_t bytes;
+    HistoryQueue by_size[HISTORY_SIZES];
+} HistoryPool;
+
+/* Takes corrections, spawns and removals, and ignores other events. */
+void corrections_hear(Instance *instance, const Event *event);
+/* Forgets a few that have had their time, and saves a share of what has changed. */
+void corrections_tick(Instance *instance);
+void corrections_save_all(Instance *instance);
+/* Takes a saved record. One that is not valid is passed over. */
+void corrections_restore(Instance *instance, Record record);
+/* Moves them all into the records of a world that is to wait. The journal has them too. */
+void corrections_put_away(Instance *instance, Records *records);
+/* Leaves their saved records alone. */
+void corrections_free(Instance *instance);
+
+/* NULL if that id has none. What has had its time is forgotten first. */
+const History *corrections_of(Instance *instance, Id id);
 
 #endif

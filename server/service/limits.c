@@ -7,6 +7,7 @@
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
+#define DAY_MS ((size_t)86400000)
 #define FIELD(name) #name, offsetof(Limits, name)
 
 const Limit LIMITS[] = {
@@ -33,6 +34,9 @@ const Limit LIMITS[] = {
     {FIELD(buffer_bytes), MIB, 1024 * GIB, 256 * MIB},
     {FIELD(recording_bytes), KIB, 1024 * GIB, 4 * GIB},
     {FIELD(recording_folder_bytes), KIB, 65536 * GIB, 16 * GIB},
+    {FIELD(correction_bytes), 4 * KIB, 1024 * GIB, 128 * MIB},
+    {FIELD(correction_keep_ms), 0, 3650 * DAY_MS, 7 * DAY_MS},
+    {FIELD(correction_backlog_bytes), KIB, GIB, MIB},
     {0},
 };
 

@@ -16,6 +16,8 @@ typedef struct {
     size_t buffer_bytes;         /* that all connections hold together */
     size_t recording_folder_bytes;
     size_t recording_bytes; /* of one file */
+    size_t correction_bytes, correction_keep_ms;
+    size_t correction_backlog_bytes; /* waiting in the journal, at which no history is added */
 } Limits;
 
 typedef struct {

@@ -64,6 +64,7 @@ void persistence_save_moved(Service *service, Instance *instance)
     JournalBatch batch = {0};
     note_all_moved(service, instance, &batch);
     submit(service, &batch);
+    corrections_save_all(instance);
 }
 
 void persistence_autosave(Service *service, Instance *instance)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "protocol/bounds.h"
 #include "service/digest.h"
 #include "world/state/tick_history.h"
 
@@ -14,14 +15,19 @@ struct Recorder {
     Digest events;
 };
 
+static void write_time(Writer *entry, double ms)
+{
+    char *at = writer_room(entry, NUMBER_SIZE);
+    if (at)
+        writer_advance(entry, put_number(at, ms));
+}
+
 static Writer *begin_entry(Instance *instance, EntryType type, size_t fields, bool with_placements)
 {
     Writer *entry = &instance->recorder->entry;
-    write_array(entry, fields);
+    write_array(entry, fields + 1);
     write_integer(entry, type);
-    char *at = writer_room(entry, NUMBER_SIZE);
-    if (at)
-        writer_advance(entry, put_number(at, world_clock(instance->world)));
+    write_time(entry, world_clock(instance->world));
     write_integer(entry, instance->recorder->events);
     instance->recorder->events = 0;
     if (with_placements)
@@ -43,6 +49,7 @@ static void release(Instance *instance)
 static void finish_entry(Instance *instance)
 {
     Writer *entry = &instance->recorder->entry;
+    write_time(entry, service_utc_ms(instance->service));
     if (recording_append(instance->recorder->recording, entry->failed ? NULL : entry->bytes.items,
                          entry->bytes.count)) {
         writer_clear(entry);
@@ -126,4 +133,26 @@ void recorder_tick(Instance *instance)
     begin_entry(instance, ENTRY_TICK, COMMON_FIELDS,
                 world_ticks(instance->world) % PLACEMENT_TICKS == 0);
     finish_entry(instance);
+}
+
+bool recorded_entry_read(const Chunk *chunk, size_t *at, msgpack_zone *zone,
+                         msgpack_object_array *fields)
+{
+    Bounds bounds;
+    bounds_start(&bounds, RECORDING_BACKLOG_BYTES * sizeof(Value));
+    const char *bytes = chunk->items + *at;
+    if (bounds_scan(&bounds, bytes, chunk->count - *at) != BOUNDS_COMPLETE)
+        return false;
+    Value entry;
+    msgpack_zone_clear(zone);
+    *at += bounds.length;
+    return msgpack_unpack(bytes, bounds.length, NULL, zone, &entry) == MSGPACK_UNPACK_SUCCESS &&
+           value_list(&entry, fields) && fields->size >= COMMON_FIELDS &&
+           value_integer(&fields->ptr[FIELD_TYPE], &(int64_t){0});
+}
+
+double recorded_utc_ms(msgpack_object_array fields)
+{
+    const Value *last = &fields.ptr[fields.size - 1];
+    return fields.size > COMMON_FIELDS && last->type == MSGPACK_OBJECT_FLOAT64 ? last->via.f64 : 0;
 }

@@ -4,9 +4,11 @@
 #define FOOTING_SERVICE_RECORDER_H
 
 #include "service/service.h"
+#include "store/recording_file.h"
 #include "wire/value.h"
 
-/* An entry is a MessagePack array of these fields. The numbers are stored. */
+/* An entry is a MessagePack array of these fields, and lastly its time in UTC. The numbers are
+ * stored. */
 typedef enum {
     ENTRY_START,
     ENTRY_CALL,
@@ -40,5 +42,12 @@ void recorder_hear(Instance *instance, const Event *event);
 void recorder_call(Instance *instance, const char *method, msgpack_object_map keys,
                    const Error *error, const Writer *result);
 void recorder_tick(Instance *instance);
+
+/* Unpacks the entry at `*at` into the zone, which it clears, and passes over it. False unless it is
+ * a list that has the common fields. */
+bool recorded_entry_read(const Chunk *chunk, size_t *at, msgpack_zone *zone,
+                         msgpack_object_array *fields);
+/* 0 if it has none. */
+double recorded_utc_ms(msgpack_object_array fields);
 
 #endif

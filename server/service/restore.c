@@ -63,6 +63,10 @@ static bool restore_records(Service *service, Instance *instance, const Records 
     instance->is_restoring = true;
     for (Record record; records_next(records, &cursor, &record);) {
         pacer_pause(&service->jobs.pacer);
+        if (record_is_history(record)) {
+            corrections_restore(instance, record);
+            continue;
+        }
         Error note = {0};
         bool kept = restore_and_record(instance, record, &scratch, &note);
         report->kept += kept && cursor.kind != RECORD_GONE && record_is_the_games(record);
@@ -95,6 +99,7 @@ static bool capture(Service *service, Instance *instance, Records *records)
 static void trade_places(Instance *served, Records *records, WaitingWorld *waiting)
 {
     WaitingWorld other = *waiting;
+    corrections_put_away(served, records);
     *waiting = (WaitingWorld){.record = served->record, .records = *records};
     waiting_world_count_things(waiting);
     served->record = other.record;

@@ -43,7 +43,7 @@ static void hear(void *instance, const Event *event)
     if (((Instance *)instance)->is_restoring)
         return;
     stream_hear(&((Instance *)instance)->channel, event);
-    corrections_hear(&((Instance *)instance)->corrections, ((Instance *)instance)->world, event);
+    corrections_hear(instance, event);
 }
 
 static void release_old_levels(Instance *instance)
@@ -54,6 +54,7 @@ static void release_old_levels(Instance *instance)
 
 static void instance_free(Instance *instance)
 {
+    corrections_free(instance);
     recorder_end(instance);
     world_free(instance->world);
     ledger_free(&instance->ledger);
@@ -62,7 +63,6 @@ static void instance_free(Instance *instance)
     level_release(instance->next_level);
     release_old_levels(instance);
     free((void *)instance->old_levels.items);
-    free(instance->corrections.items);
     world_record_free(&instance->record);
     free(instance->name);
     free(instance);
@@ -148,8 +148,10 @@ Instance *service_open(Service *service, WorldRecord *record, World *world)
         world_free(world);
         return NULL;
     }
-    *instance =
-        (Instance){.name = strdup(record->name), .world = world, .born_ms = service->now_ms};
+    *instance = (Instance){.service = service,
+                           .name = strdup(record->name),
+                           .world = world,
+                           .born_ms = service->now_ms};
     instance->channel.name = instance->name;
     if (!instance->name || !ARRAY_RESERVE(&service->instances, count + 1) ||
         !take_world(service, instance, world, record)) {
@@ -290,6 +292,7 @@ void service_tick(Service *service, Instance *instance)
     stream_publish(&instance->channel, !service->manual_clock && !instance->old_levels.count);
     release_old_levels(instance);
     persistence_autosave(service, instance);
+    corrections_tick(instance);
 }
 
 int64_t service_subscribe(Service *service, Instance *instance, Peer *peer, Range range)

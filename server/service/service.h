@@ -23,6 +23,7 @@
 #define MAX_NAME_SIZE 255
 
 typedef struct Recorder Recorder;
+typedef struct Service Service;
 
 /* A level that the daemon was started with. */
 typedef struct {
@@ -43,7 +44,8 @@ typedef struct {
 } ChangeReports;
 
 /* A world, with what the daemon adds to it. */
-typedef struct {
+struct Instance {
+    Service *service;
     char *name;
     WorldRecord record;
     World *world;
@@ -62,10 +64,10 @@ typedef struct {
     ARRAY(Level *) old_levels; /* held, since events that are not yet sent have their texts */
     Corrections corrections;
     uint64_t verdicts[VERDICT_COUNT]; /* rows so far */
-} Instance;
+};
 
 /* Its owner zeroes it and sets the fields up to `cluster`. */
-typedef struct {
+struct Service {
     Limits limits;
     bool manual_clock;
     double tick_hz;
@@ -89,7 +91,9 @@ typedef struct {
     Jobs jobs;
     Streams streams;
     Meters meters;
-} Service;
+    HistoryPool histories;
+    double (*read_utc_ms)(void); /* for the times that people read; or NULL */
+};
 
 void service_free(Service *service);
 
@@ -133,6 +137,12 @@ void service_tick(Service *service, Instance *instance);
 int64_t service_subscribe(Service *service, Instance *instance, Peer *peer, Range range);
 /* Ends the peer's subscriptions, without telling it. */
 void service_forget(Service *service, Peer *peer);
+
+/* Since 1970, or 0 if its owner has given it no such clock. */
+static inline double service_utc_ms(const Service *service)
+{
+    return service->read_utc_ms ? service->read_utc_ms() : 0;
+}
 
 static inline const char *service_clock_name(const Service *service)
 {

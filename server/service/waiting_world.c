@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "store/history.h"
 #include "store/ledger.h"
 
 void waiting_world_free(WaitingWorld *world)
@@ -16,7 +17,7 @@ void waiting_world_count_things(WaitingWorld *world)
     RecordCursor cursor = {0};
     world->things = 0;
     for (Record record; records_next(&world->records, &cursor, &record);)
-        world->things += record_is_the_games(record);
+        world->things += !record_is_history(record) && record_is_the_games(record);
 }
 
 void waiting_world_explain(WaitingWorld *world, const char *reason)

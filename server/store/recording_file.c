@@ -89,19 +89,52 @@ static ChunkStatus damaged(const RecordingFile *file, Error *error)
     return CHUNK_FAILED;
 }
 
+/* Of a chunk that is all there. */
+static ChunkStatus read_head(RecordingFile *file, Head *head, Error *error)
+{
+    uint64_t left = file->size - file->offset;
+    if (left < sizeof *head)
+        return CHUNK_NONE;
+    if (!read_bytes(file, head, sizeof *head, error))
+        return CHUNK_FAILED;
+    if (head->head_sum != head_checksum(head))
+        return damaged(file, error);
+    return le64toh(head->size) > left - sizeof *head ? CHUNK_NONE : CHUNK_READ;
+}
+
+static bool seek(RecordingFile *file, uint64_t offset, Error *error)
+{
+    return fseeko(file->stream, (off_t)offset, SEEK_SET) == 0 ||
+           FAIL(error, ERROR_SYSTEM, "can't be read: %s", strerror(errno));
+}
+
+ChunkStatus recording_file_pass(RecordingFile *file, ChunkTest *test, const void *context,
+                                Error *error)
+{
+    do {
+        Head head;
+        char tail[CHUNK_TAIL_SIZE];
+        ChunkStatus status = read_head(file, &head, error);
+        if (status != CHUNK_READ)
+            return status;
+        uint64_t end = file->offset + sizeof head + le64toh(head.size);
+        if (!seek(file, end - sizeof tail, error) || !read_bytes(file, tail, sizeof tail, error))
+            return CHUNK_FAILED;
+        if (test && !test(context, tail))
+            return seek(file, file->offset, error) ? CHUNK_READ : CHUNK_FAILED;
+        file->offset = end;
+        file->sum = le32toh(head.sum);
+    } while (test);
+    return CHUNK_READ;
+}
+
 ChunkStatus recording_file_read(RecordingFile *file, Chunk *chunk, Error *error)
 {
     Head head;
-    uint64_t left = file->size - file->offset;
-    if (left < sizeof head)
-        return CHUNK_NONE;
-    if (!read_bytes(file, &head, sizeof head, error))
-        return CHUNK_FAILED;
-    if (head.head_sum != head_checksum(&head))
-        return damaged(file, error);
+    ChunkStatus status = read_head(file, &head, error);
+    if (status != CHUNK_READ)
+        return status;
     uint64_t size = le64toh(head.size);
-    if (size > left - sizeof head)
-        return CHUNK_NONE;
     if (!(ARRAY_RESERVE(chunk, size) || FAIL_MEMORY(error)) ||
         !read_bytes(file, chunk->items, size, error))
         return CHUNK_FAILED;

@@ -38,6 +38,13 @@ typedef enum {
 bool recording_file_read_header(RecordingFile *file, Error *error);
 ChunkStatus recording_file_read(RecordingFile *file, Chunk *chunk, Error *error);
 
+#define CHUNK_TAIL_SIZE 9
+typedef bool ChunkTest(const void *context, const char *tail);
+/* Passes over chunks unread for as long as their last bytes pass the test; without one, over the
+ * next chunk alone. */
+ChunkStatus recording_file_pass(RecordingFile *file, ChunkTest *test, const void *context,
+                                Error *error);
+
 /* A first chunk that stands for a level, as it is stored but for the unused end of `file`. */
 typedef struct {
     char magic[8];

@@ -173,6 +173,11 @@ void recording_folder_close(RecordingFolder *folder)
     free(folder);
 }
 
+const char *recording_folder_path(const RecordingFolder *folder)
+{
+    return folder->path;
+}
+
 Recording *recording_begin(RecordingFolder *folder, const char *world, Level *level)
 {
     Recording *recording = malloc(sizeof *recording);

@@ -20,6 +20,7 @@ RecordingFolder *recording_folder_open(const char *path, size_t most_bytes,
                                        size_t most_folder_bytes, RecordingNews *news, Error *error);
 /* Waits until all is written. Every recording must have been ended. */
 void recording_folder_close(RecordingFolder *folder);
+const char *recording_folder_path(const RecordingFolder *folder);
 
 /* A new file that starts with the level, which is held until it ends. NULL without memory. */
 Recording *recording_begin(RecordingFolder *folder, const char *world, Level *level);

@@ -12,8 +12,6 @@
 #include "protocol/bounds.h"
 #include "space/file/level_file.h"
 
-/* Of a world's name as it stands in a file's name. */
-#define STEM_SIZE 128
 /* Beyond these, a file is opened for each chunk. */
 #define MOST_OPEN_FILES 32
 
@@ -58,15 +56,14 @@ static bool make_room(RecordingWriter *writer, RecordingOutput *output, size_t b
     return true;
 }
 
-/* Any byte that a file system or a shell might take specially becomes %XX. */
-static void make_stem(const char *name, char stem[STEM_SIZE])
+void recording_stem(const char *name, char stem[RECORDING_STEM_SIZE])
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     size_t size = 0;
     *stem = '\0';
-    for (; *name && size + sizeof "%XX" <= STEM_SIZE; name++) {
+    for (; *name && size + sizeof "%XX" <= RECORDING_STEM_SIZE; name++) {
         bool kept = strchr(plain, *name) && (size > 0 || *name != '-');
-        size += (size_t)snprintf(stem + size, STEM_SIZE - size, kept ? "%c" : "%%%02X",
+        size += (size_t)snprintf(stem + size, RECORDING_STEM_SIZE - size, kept ? "%c" : "%%%02X",
                                  (unsigned char)*name);
     }
 }
@@ -89,8 +86,8 @@ static void close_file(RecordingWriter *writer, RecordingOutput *output)
 
 static bool create_file(RecordingWriter *writer, RecordingOutput *output)
 {
-    char stem[STEM_SIZE], stamp[32];
-    make_stem(output->world, stem);
+    char stem[RECORDING_STEM_SIZE], stamp[32];
+    recording_stem(output->world, stem);
     time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &(struct tm){0}));
     for (unsigned number = 1;; number++) {

@@ -37,6 +37,11 @@ typedef struct {
 
 void recording_writer_free(RecordingWriter *writer);
 
+#define RECORDING_STEM_SIZE 128
+/* A world's name as it begins its files' names. Any byte that a file system or a shell might take
+ * specially becomes %XX. */
+void recording_stem(const char *name, char stem[RECORDING_STEM_SIZE]);
+
 /* Appends a chunk, after creating the file if need be. */
 bool recording_write(RecordingWriter *writer, RecordingOutput *output, const Chunk *entries,
                      Error *error);

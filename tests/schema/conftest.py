@@ -65,8 +65,8 @@ class Checked:
         assert not error, (method, error)
         return result
 
-    def request(self, verb, pattern, body=None, **variables):
-        self.admin.request(verb, pattern.format(**variables), body and json.dumps(body))
+    def request(self, verb, pattern, body=None, query="", **variables):
+        self.admin.request(verb, pattern.format(**variables) + query, body and json.dumps(body))
         response = self.admin.getresponse()
         content = response.read()
         assert response.status == 200, (verb, pattern, content)

@@ -1,6 +1,7 @@
 """What the real daemon takes, answers and sends, against the schema."""
 
 import json
+import time
 
 import jsonschema
 import pytest
@@ -88,14 +89,21 @@ def test_every_type_of_event(serve, schema, tmp_path):
 
 
 def test_every_route(serve, schema, tmp_path):
-    yard = serve("--worlds-dir", ROOT / "protocol/vectors", "--data-dir", tmp_path)
+    yard = serve(
+        "--worlds-dir", ROOT / "protocol/vectors", "--data-dir", tmp_path, "--record", tmp_path
+    )
     play(yard)
+    queries = {"track": "?id=3&seconds=300"}
+    track = "/v1/worlds/{name}/track"
+    while not yard.request("GET", track, None, "?id=4&seconds=300", name="yard")["rows"]:
+        time.sleep(0.01)
     ids = {"bodies": 1, "objects": 10, "vehicles": 20, "buildings": 30}
     for route in schema.routes:
         name = "yard" if route.verb == "GET" else "copy"
         id = ids.get(route.path.split("/")[-2])
         body = {"file": "yard.json"} if route.body else None
-        result = yard.request(route.verb, route.path, body, name=name, id=id, method="hello")
+        query = queries.get(route.path.split("/")[-1], "")
+        result = yard.request(route.verb, route.path, body, query, name=name, id=id, method="hello")
         if route.verb == "GET" and route.result and not route.path.endswith("waiting"):
             assert [] not in result.values(), f"{route.path} shows no item to check"
 

@@ -48,6 +48,9 @@ void draft_report(Draft *draft, Event correction, bool is_excused)
     correction.type = EVENT_CORRECTION;
     correction.observed = body_is_observed(draft->world, draft->body);
     correction.seq = draft->body->seq;
+    correction.excused = is_excused;
+    correction.from = frame_to_world(draft->body->move.frame, draft->body->move.feet);
+    correction.seconds = draft->seconds;
     draft->scores = !is_excused;
     draft_tell(draft, correction);
 }

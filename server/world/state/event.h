@@ -38,6 +38,7 @@ typedef enum {
     EVENT_TYPE_COUNT
 } EventType;
 
+/* These values are in saved histories and recordings. */
 typedef enum {
     RULE_TIME,     /* too far for the time in its bank */
     RULE_SPEED,    /* too far for the row's time */
@@ -81,9 +82,10 @@ typedef struct {
     /* For a correction. */
     Rule rule;
     Verdict verdict;
-    bool observed;
+    bool observed, excused; /* an excused one adds nothing to the score */
     int64_t seq;
-    Vec3 claimed;
+    Vec3 claimed, from; /* the second is where the row began */
+    double seconds;     /* that the row was granted */
     double violation;
 } Event;
 
