@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
                   libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev \
-                  libmeshoptimizer-dev libdraco-dev libminizip-dev
+                  libmeshoptimizer-dev libdraco-dev libminizip-dev librecast-dev
 TEST_PACKAGES  := libcriterion-dev neovim python3-msgpack gltfpack draco
 NEED           := configs/install-packages.sh
 # Node.js and Chromium often come from elsewhere than apt, so a command that is there will do.
@@ -31,7 +31,7 @@ LINK      = $(CC) $(CHECKS) $(CFLAGS) $(LDFLAGS)
 MSGPACK   = $$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBS      = $$(pkg-config --libs libuv sqlite3 libcjson assimp libmicrohttpd libpng zlib minizip draco) \
             $$(pkg-config --libs $(MSGPACK)) -lqhull_r -lgeos_c -lunistring \
-            -lmeshoptimizer -lresolv -lstdc++ -lm -lpthread
+            -lmeshoptimizer -lRecast -lDetour -lresolv -lstdc++ -lm -lpthread
 
 # The server's layers, and the unit tests that mirror them, have folders of their own.
 nested  = $(filter server/% tests/unit,$(1))

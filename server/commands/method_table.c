@@ -37,6 +37,21 @@ const Method METHODS[] = {
             {"group", KEY_BITS, OPTIONAL, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
             {"claims_hit_bodies", KEY_FLAG, OPTIONAL, NULL}, {"fly", KEY_FLAG, OPTIONAL, NULL},
             {"observe", KEY_FLAG, OPTIONAL, NULL}, {0}}},
+    {"path", handle_path, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_VECTOR, REQUIRED, NULL},
+            {"to", KEY_VECTOR, REQUIRED, NULL}, {"parent", KEY_ANY_ID, OPTIONAL, NULL},
+            {"engine", KEY_TEXT, OPTIONAL, TEXTS("jolt", "rapier", "physx", "unity", "godot", "three", "havok", "quake")},
+            {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"height", KEY_NUMBER, OPTIONAL, NULL},
+            {"step", KEY_NUMBER, OPTIONAL, NULL}, {"tolerance", KEY_NUMBER, OPTIONAL, NULL},
+            {"skin", KEY_NUMBER, OPTIONAL, NULL}, {"box", KEY_FLAG, OPTIONAL, NULL},
+            {"speed", KEY_NUMBER, OPTIONAL, NULL}, {"air_speed", KEY_NUMBER, OPTIONAL, NULL},
+            {"jump_speed", KEY_NUMBER, OPTIONAL, NULL}, {"loose_jumps", KEY_NUMBER, OPTIONAL, NULL},
+            {"fall_speed", KEY_NUMBER, OPTIONAL, NULL}, {"fall_factor", KEY_NUMBER, OPTIONAL, NULL},
+            {"air_drag", KEY_NUMBER, OPTIONAL, NULL}, {"bank_ms", KEY_NUMBER, OPTIONAL, NULL},
+            {"lag_ms", KEY_NUMBER, OPTIONAL, NULL}, {"mass", KEY_NUMBER, OPTIONAL, NULL},
+            {"group", KEY_BITS, OPTIONAL, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
+            {"claims_hit_bodies", KEY_FLAG, OPTIONAL, NULL}, {"fly", KEY_FLAG, OPTIONAL, NULL},
+            {"observe", KEY_FLAG, OPTIONAL, NULL}, {0}}},
     {"body.near", handle_body_near, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"radius", KEY_NUMBER, REQUIRED, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
@@ -101,6 +116,10 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {"velocity", KEY_VECTOR, REQUIRED, NULL}, {"from_seq", KEY_COUNT, OPTIONAL, NULL},
             {"duration_ms", KEY_NUMBER, OPTIONAL, NULL}, {0}}},
+    {"body.follow", handle_body_follow, .saved = true, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
+            {"position", KEY_VECTOR, OPTIONAL, NULL}, {"parent", KEY_ANY_ID, OPTIONAL, NULL},
+            {"target", KEY_ANY_ID, OPTIONAL, NULL}, {0}}},
     {"body.remove", handle_body_remove, .saved = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {0}}},

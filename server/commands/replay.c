@@ -196,6 +196,20 @@ static bool run_call(Replay *replay, const Value *fields)
     return false;
 }
 
+static bool read_planned(Replay *replay, msgpack_object_array fields)
+{
+    PlannedIds *planned = &replay->instance->planned;
+    msgpack_object_array ids = {0};
+    if (fields.size > FIELD_PLANNED && !value_list(&fields.ptr[FIELD_PLANNED], &ids))
+        return malformed(replay);
+    if (!ARRAY_RESERVE(planned, ids.size))
+        return FAIL_MEMORY(replay->error);
+    for (planned->count = 0; planned->count < ids.size; planned->count++)
+        if (!value_integer(&ids.ptr[planned->count], &planned->items[planned->count]))
+            return malformed(replay);
+    return true;
+}
+
 /* A tick, or the closing entry. */
 static bool run_checkpoint(Replay *replay, EntryType type, const Value *fields)
 {
@@ -227,7 +241,7 @@ static bool run_entry(Replay *replay, msgpack_object_array fields)
     /* The world was born at 0, so this is its own reading. The manual clock follows the ticks. */
     replay->service.now_ms = clock;
     if (type == ENTRY_TICK || type == ENTRY_END)
-        return run_checkpoint(replay, (EntryType)type, fields.ptr);
+        return read_planned(replay, fields) && run_checkpoint(replay, (EntryType)type, fields.ptr);
     return type == ENTRY_CALL && fields.size >= CALL_FIELDS ? run_call(replay, fields.ptr)
                                                             : malformed(replay);
 }

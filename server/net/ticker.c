@@ -129,6 +129,7 @@ void ticker_start(Ticker *ticker, uv_loop_t *loop, Service *service)
                        .started_ns = uv_hrtime(),
                        .next_tick = 1,
                        .turn_began_ms = read_clock_ms(CLOCK_THREAD_CPUTIME_ID)};
+    service->loop = loop;
     service->jobs.read_ms = read_slice_clock_ms;
     service->read_utc_ms = read_utc_ms;
     uv_timer_init(loop, &ticker->timer);

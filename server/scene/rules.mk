@@ -1,4 +1,4 @@
-# The only C++ in the daemon: the glue to Draco, which has no C interface. The sanitizers leave it
+# The glue to Draco, which has no C interface. The sanitizers leave it
 # alone, as they do the library.
 
 $(ARCHIVE): $(BUILD)/obj/server/scene/gltf/draco.o

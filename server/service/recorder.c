@@ -130,8 +130,13 @@ void recorder_tick(Instance *instance)
 {
     if (!instance->recorder)
         return;
-    begin_entry(instance, ENTRY_TICK, COMMON_FIELDS,
-                world_ticks(instance->world) % PLACEMENT_TICKS == 0);
+    const PlannedIds *planned = &instance->planned;
+    Writer *entry = begin_entry(instance, ENTRY_TICK, COMMON_FIELDS + (planned->count > 0),
+                                world_ticks(instance->world) % PLACEMENT_TICKS == 0);
+    if (planned->count > 0)
+        write_array(entry, planned->count);
+    for (size_t i = 0; i < planned->count; i++)
+        write_integer(entry, planned->items[i]);
     finish_entry(instance);
 }
 

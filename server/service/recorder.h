@@ -26,6 +26,8 @@ enum {
     FIELD_SETUP = COMMON_FIELDS,
     START_FIELDS,
 
+    FIELD_PLANNED = COMMON_FIELDS, /* a tick's followers that got a path; left out if none did */
+
     FIELD_METHOD = COMMON_FIELDS,
     FIELD_KEYS,
     FIELD_ERROR,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "service/paths.h"
 #include "service/persistence.h"
 #include "service/recorder.h"
 #include "world/state/changes.h"
@@ -56,6 +57,7 @@ static void instance_free(Instance *instance)
 {
     corrections_free(instance);
     recorder_end(instance);
+    paths_end(instance);
     world_free(instance->world);
     ledger_free(&instance->ledger);
     transient_free(&instance->transient);
@@ -273,6 +275,7 @@ void service_replace(Service *service, Instance *instance, World *world)
     else
         stream_end(&instance->channel);
     recorder_end(instance);
+    paths_end(instance);
     ledger_free(&instance->ledger);
     world_resume_time(world, world_ticks(old), world_clock(old));
     take_world(service, instance, world, &instance->record);
@@ -287,6 +290,7 @@ void service_tick(Service *service, Instance *instance)
         world_set_clock(world, (double)(world_ticks(world) + 1) * 1000 / service->tick_hz);
     else
         follow_real_time(service, instance);
+    paths_tick(service, instance);
     world_tick(world);
     recorder_tick(instance);
     stream_publish(&instance->channel, !service->manual_clock && !instance->old_levels.count);

@@ -4,6 +4,7 @@
 #define FOOTING_SERVICE_SERVICE_H
 
 #include "bake/bake.h"
+#include "nav/followers.h"
 #include "protocol/verdict.h"
 #include "protocol/version.h"
 #include "service/cluster_hooks.h"
@@ -62,6 +63,8 @@ struct Instance {
     bool is_restoring;         /* so its events are no news */
     Level *next_level;         /* held, if a reload has yet to give it that */
     ARRAY(Level *) old_levels; /* held, since events that are not yet sent have their texts */
+    TileCache *tiles;          /* held, once it has asked for a path */
+    PlannedIds planned;        /* the followers that got one in the last tick */
     Corrections corrections;
     uint64_t verdicts[VERDICT_COUNT]; /* rows so far */
 };
@@ -87,7 +90,8 @@ struct Service {
     double now_ms;               /* the real-time clock, which the owner keeps up */
     ARRAY(Instance *) instances; /* in order of name */
     WaitingWorlds waiting;
-    uint64_t last_serial; /* of any world's record */
+    uint64_t last_serial;   /* of any world's record */
+    struct uv_loop_s *loop; /* whose pool builds tiles; NULL in a replay */
     Jobs jobs;
     Streams streams;
     Meters meters;

@@ -101,6 +101,7 @@ static Entity of_body(const World *world, const BodyView *body)
     entity.epoch = body->epoch;
     entity.posture = body_posture(world, body->id);
     entity.play = body_play(world, body->id);
+    entity.goal = body_goal(world, body->id);
     return entity;
 }
 
@@ -148,7 +149,7 @@ static bool restore_body(World *world, Id id, const Entity *entity, Error *error
     body_resume(world, id, entity->epoch + (error->code != ERROR_NONE), error);
     body_resume_play(world, id,
                      error->code ? (Play){.violation = entity->play.violation} : entity->play);
-    return true;
+    return body_resume_goal(world, id, entity->goal) || FAIL_MEMORY(error);
 }
 
 static bool restore_object(World *world, Id id, const Entity *entity, Error *error)

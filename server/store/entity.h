@@ -3,6 +3,7 @@
 #ifndef FOOTING_STORE_ENTITY_H
 #define FOOTING_STORE_ENTITY_H
 
+#include "nav/followers.h"
 #include "store/fields.h"
 #include "store/rescue.h"
 #include "world/frame/elevator.h"
@@ -26,6 +27,7 @@ typedef struct {
     BodySettings settings;
     int64_t epoch;
     Play play;
+    NavGoal goal;
     SavedElevator lift;
     bool owns_model, owns_user, owns_envelope; /* otherwise they are the world's or the level's */
 } Entity;

@@ -120,6 +120,14 @@ static void code_shapes(Codec *codec, Entity *entity)
     code_envelope(codec, &entity->object.envelope);
 }
 
+static void code_goal(Codec *codec, Entity *entity)
+{
+    code_flag(codec, &entity->goal.is_set);
+    codec_u64(codec, (uint64_t *)&entity->goal.target);
+    codec_u64(codec, (uint64_t *)&entity->goal.parent);
+    codec_vec3(codec, &entity->goal.position, MAX_COORDINATE);
+}
+
 static void code_epoch(Codec *codec, Entity *entity)
 {
     codec_u64(codec, (uint64_t *)&entity->epoch);
@@ -183,6 +191,7 @@ static const struct {
     {"epoch", code_epoch, BODY, false},
     {"posture", code_posture, BODY, false},
     {"play", code_play, BODY, false},
+    {"goal", code_goal, BODY, false},
 };
 
 static bool has_field(RecordKind kind, size_t index)

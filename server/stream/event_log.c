@@ -68,6 +68,8 @@ static const struct {
     [EVENT_CRUSH] = {"crush", describe_other},
     [EVENT_ARRIVED] = {"arrived", describe_stop},
     [EVENT_DEPARTED] = {"departed", describe_stop},
+    [EVENT_REACHED] = {"reached", describe_other},
+    [EVENT_NO_PATH] = {"no_path", describe_other},
 };
 static_assert(COUNT_OF(TYPES) == EVENT_TYPE_COUNT, "each type of event needs a name");
 

@@ -200,3 +200,12 @@ void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
 {
     run_rows(world, rows, count, results, ROW_WALK, NULL, prefetch_grid);
 }
+
+Verdict world_steer(World *world, Id id, Vec3 velocity, double seconds)
+{
+    Body *body = world_body(world, id);
+    if (body->move.sighting.vehicle)
+        shove_catch_up(world, body);
+    Row row = {id, body->seq, body->epoch, seconds * 1000, velocity, body->move.frame->id};
+    return judge_and_commit(world, body, &row, ROW_WALK, NULL);
+}

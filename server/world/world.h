@@ -45,5 +45,8 @@ void world_resume_time(World *world, uint64_t ticks, double now_ms);
 /* Each takes the rows in order, fills one result for each, and allocates nothing. */
 void world_move(World *world, const Row *rows, size_t count, RowResult *results);
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results);
+/* A row of `walk` that the server makes up, in the body's own frame. It takes time from the bank,
+ * and leaves `seq` as it is. The body must exist. */
+Verdict world_steer(World *world, Id id, Vec3 velocity, double seconds);
 
 #endif

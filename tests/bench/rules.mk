@@ -1,6 +1,6 @@
 # The benchmark.
 
-BENCH_PACKAGES := g++ librecast-dev libbullet-dev
+BENCH_PACKAGES := libbullet-dev
 
 # Only the benchmark links the peers.
 PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
@@ -19,7 +19,7 @@ $(BUILD)/obj/%.o: %.cpp | bench-packages
 $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
                 $(patsubst %,$(BUILD)/obj/tests/support/%.o,faces places cheater oracle) $(ARCHIVE)
 	@echo "  LINK  $@"
-	@$(LINK) $^ -lRecast -lDetour -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
+	@$(LINK) $^ -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
 bench: LEVEL = tests/fixtures/courtyard.obj
 bench: $(BUILD)/bench $(BUILD)/footing ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section

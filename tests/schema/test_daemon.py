@@ -56,6 +56,10 @@ def play(yard):
     yard.call("vehicle.add", id=20, model="raft", position=[20, 1.5, 20])
     yard.call("body.spawn", id=21, position=[0, 0, 0], parent=20)
 
+    for id, x in (6, -9), (8, 100):
+        yard.call("body.spawn", id=id, position=[-10, 0.5, id])
+        yard.call("body.follow", id=id, position=[x, 0.5, id])
+
     yard.call("body.spawn", id=5, position=[-22, 0.5, -22])
     yard.call("building.place", id=30, model="tower", position=[-24, 0.5, -24])
     [lift] = yard.call("elevator.list")["elevators"]

@@ -47,6 +47,11 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("nearest_free", keys, Codecs.FreePlace, cancel);
 
+    /// <summary>Finds a way that a body with those settings can walk. With <c>parent</c>, all its
+    /// places are local to that.</summary>
+    public Task<FoundPath> PathAsync(PathRequest keys, CancellationToken cancel = default) =>
+        Call("path", keys, Codecs.FoundPath, cancel);
+
     /// <summary>Lists the bodies whose feet are in that sphere, nearest first.</summary>
     public Task<Neighbours> BodyNearAsync(BodyNearRequest keys,
         CancellationToken cancel = default) =>
@@ -97,6 +102,11 @@ public sealed partial class World
     public Task<Body> BodyImpulseAsync(BodyImpulseRequest keys,
         CancellationToken cancel = default) =>
         Call("body.impulse", keys, Codecs.Body, cancel);
+
+    /// <summary>Has the ticks walk it to a <c>position</c>, or after a <c>target</c>, and send
+    /// <c>reached</c> or <c>no_path</c>. With neither, it stops.</summary>
+    public Task<Body> BodyFollowAsync(BodyFollowRequest keys, CancellationToken cancel = default) =>
+        Call("body.follow", keys, Codecs.Body, cancel);
 
     /// <summary>Removes a body.</summary>
     public Task<Empty> BodyRemoveAsync(BodyRemoveRequest keys,

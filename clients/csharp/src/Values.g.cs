@@ -379,6 +379,114 @@ public sealed record NearestFreeRequest : WireMap
     }
 }
 
+public sealed record FoundPath : WireMap
+{
+    public bool Found { get; set; }
+    /// <summary>Its corners, on the floor and with both ends; empty if none was found</summary>
+    public Vec3[] Points { get; set; } = null!;
+    /// <summary>Along them</summary>
+    public double? Length { get; set; }
+
+    internal override void Visit(ref Keys k)
+    {
+        Found = k.Key("found", Found, Codecs.Flag);
+        Points = k.Key("points", Points, Codecs.Vec3Array);
+        Length = k.Key("length", Length, Codecs.NumberOrNull);
+    }
+}
+
+/// <summary>The keys of <c>path</c>.</summary>
+public sealed record PathRequest : WireMap
+{
+    public Vec3 From { get; set; }
+    public Vec3 To { get; set; }
+    public long? Parent { get; set; }
+    /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
+    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
+    /// for <c>physx</c>.</summary>
+    public string? Engine { get; set; }
+    /// <summary>Half its width</summary>
+    public double? Radius { get; set; }
+    /// <summary>From its feet to the top of its head</summary>
+    public double? Height { get; set; }
+    /// <summary>The highest step that it walks up. At most two thirds of <c>height</c>.</summary>
+    public double? Step { get; set; }
+    /// <summary>How far a claim may reach into a wall. At most <c>radius</c>.</summary>
+    public double? Tolerance { get; set; }
+    /// <summary>How far above a floor the engine may stand. It loosens no wall.</summary>
+    public double? Skin { get; set; }
+    /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
+    public bool? Box { get; set; }
+    /// <summary>The most that it may do across</summary>
+    public double? Speed { get; set; }
+    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
+    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
+    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    public double? AirSpeed { get; set; }
+    /// <summary>The most that it may do upward</summary>
+    public double? JumpSpeed { get; set; }
+    /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
+    /// firm floor. Below 1, only what is under the feet gives any.</summary>
+    public double? LooseJumps { get; set; }
+    /// <summary>The speed at which a fall may stop gaining</summary>
+    public double? FallSpeed { get; set; }
+    /// <summary>How much harder than gravity a fall may be pulled</summary>
+    public double? FallFactor { get; set; }
+    /// <summary>The share of its speed that the game's air takes from a fall in a second. At 0.4 a
+    /// fall need get no faster than 12 m/s.</summary>
+    public double? AirDrag { get; set; }
+    /// <summary>How much time it may save up for a burst of rows. With no row for this long, the
+    /// ticks move it.</summary>
+    public double? BankMs { get; set; }
+    /// <summary>How late its player may see the world</summary>
+    public double? LagMs { get; set; }
+    /// <summary>In kg</summary>
+    public double? Mass { get; set; }
+    /// <summary>The layers that it is in</summary>
+    public long? Group { get; set; }
+    /// <summary>Two things collide when each one's <c>group</c> meets the other's
+    /// <c>mask</c></summary>
+    public long? Mask { get; set; }
+    /// <summary>Whether other bodies stop its claims. They always stop <c>walk</c>.</summary>
+    public bool? ClaimsHitBodies { get; set; }
+    /// <summary>Whether it may climb and hover freely</summary>
+    public bool? Fly { get; set; }
+    /// <summary>Whether its faults are only reported: a claim gets its verdict and event, but the
+    /// body goes where it claimed</summary>
+    public bool? Observe { get; set; }
+
+    public PathRequest(Vec3 @from, Vec3 @to)
+    { From = @from; To = @to; }
+    internal PathRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        From = k.Key("from", From, Codecs.Vec3); To = k.Key("to", To, Codecs.Vec3);
+        Parent = k.Key("parent", Parent, Codecs.IntegerOrNull);
+        Engine = k.Key("engine", Engine, Codecs.TextOrNull);
+        Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
+        Height = k.Key("height", Height, Codecs.NumberOrNull);
+        Step = k.Key("step", Step, Codecs.NumberOrNull);
+        Tolerance = k.Key("tolerance", Tolerance, Codecs.NumberOrNull);
+        Skin = k.Key("skin", Skin, Codecs.NumberOrNull); Box = k.Key("box", Box, Codecs.FlagOrNull);
+        Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
+        AirSpeed = k.Key("air_speed", AirSpeed, Codecs.NumberOrNull);
+        JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.NumberOrNull);
+        LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.NumberOrNull);
+        FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.NumberOrNull);
+        FallFactor = k.Key("fall_factor", FallFactor, Codecs.NumberOrNull);
+        AirDrag = k.Key("air_drag", AirDrag, Codecs.NumberOrNull);
+        BankMs = k.Key("bank_ms", BankMs, Codecs.NumberOrNull);
+        LagMs = k.Key("lag_ms", LagMs, Codecs.NumberOrNull);
+        Mass = k.Key("mass", Mass, Codecs.NumberOrNull);
+        Group = k.Key("group", Group, Codecs.IntegerOrNull);
+        Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
+        ClaimsHitBodies = k.Key("claims_hit_bodies", ClaimsHitBodies, Codecs.FlagOrNull);
+        Fly = k.Key("fly", Fly, Codecs.FlagOrNull);
+        Observe = k.Key("observe", Observe, Codecs.FlagOrNull);
+    }
+}
+
 public sealed record Neighbour : WireMap
 {
     public long Id { get; set; }
@@ -597,6 +705,10 @@ public sealed record Body : WireMap
     public long Site { get; set; }
     /// <summary>The head room above its <c>surface</c></summary>
     public double? Ceiling { get; set; }
+    /// <summary>Given while it follows a <c>position</c></summary>
+    public Vec3? Goal { get; set; }
+    /// <summary>Given while it follows one</summary>
+    public long? Target { get; set; }
     /// <summary>It rises with each correction</summary>
     public long Epoch { get; set; }
     /// <summary>That of the last row that counted</summary>
@@ -633,6 +745,8 @@ public sealed record Body : WireMap
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
         State = k.Key("state", State, Codecs.Text); Site = k.Key("site", Site, Codecs.Integer);
         Ceiling = k.Key("ceiling", Ceiling, Codecs.NumberOrNull);
+        Goal = k.Key("goal", Goal, Codecs.Vec3OrNull);
+        Target = k.Key("target", Target, Codecs.IntegerOrNull);
         Epoch = k.Key("epoch", Epoch, Codecs.Integer); Seq = k.Key("seq", Seq, Codecs.Integer);
         Violation = k.Key("violation", Violation, Codecs.Number);
     }
@@ -872,6 +986,27 @@ public sealed record BodyImpulseRequest : WireMap
         Id = k.Key("id", Id, Codecs.Integer); Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
         FromSeq = k.Key("from_seq", FromSeq, Codecs.IntegerOrNull);
         DurationMs = k.Key("duration_ms", DurationMs, Codecs.NumberOrNull);
+    }
+}
+
+/// <summary>The keys of <c>body.follow</c>.</summary>
+public sealed record BodyFollowRequest : WireMap
+{
+    public long Id { get; set; }
+    public Vec3? Position { get; set; }
+    public long? Parent { get; set; }
+    public long? Target { get; set; }
+
+    public BodyFollowRequest(long @id)
+    { Id = @id; }
+    internal BodyFollowRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Id = k.Key("id", Id, Codecs.Integer);
+        Position = k.Key("position", Position, Codecs.Vec3OrNull);
+        Parent = k.Key("parent", Parent, Codecs.IntegerOrNull);
+        Target = k.Key("target", Target, Codecs.IntegerOrNull);
     }
 }
 
@@ -2353,6 +2488,9 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<GroundRequest> GroundRequest = MapOf(() => new GroundRequest());
     public static readonly Codec<FreePlace> FreePlace = MapOf(() => new FreePlace());
     public static readonly Codec<NearestFreeRequest> NearestFreeRequest = MapOf(() => new NearestFreeRequest());
+    public static readonly Codec<Vec3[]> Vec3Array = ArrayOf(Vec3);
+    public static readonly Codec<FoundPath> FoundPath = MapOf(() => new FoundPath());
+    public static readonly Codec<PathRequest> PathRequest = MapOf(() => new PathRequest());
     public static readonly Codec<Neighbour> Neighbour = MapOf(() => new Neighbour());
     public static readonly Codec<Neighbour[]> NeighbourArray = ArrayOf(Neighbour);
     public static readonly Codec<Neighbours> Neighbours = MapOf(() => new Neighbours());
@@ -2370,6 +2508,7 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<BodySetRequest> BodySetRequest = MapOf(() => new BodySetRequest());
     public static readonly Codec<BodyTeleportRequest> BodyTeleportRequest = MapOf(() => new BodyTeleportRequest());
     public static readonly Codec<BodyImpulseRequest> BodyImpulseRequest = MapOf(() => new BodyImpulseRequest());
+    public static readonly Codec<BodyFollowRequest> BodyFollowRequest = MapOf(() => new BodyFollowRequest());
     public static readonly Codec<BodyRemoveRequest> BodyRemoveRequest = MapOf(() => new BodyRemoveRequest());
     public static readonly Codec<BodyState> BodyState = MapOf(() => new BodyState());
     public static readonly Codec<BodyExportRequest> BodyExportRequest = MapOf(() => new BodyExportRequest());

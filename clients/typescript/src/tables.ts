@@ -3,11 +3,11 @@
 
 import type { Bound } from "./methods.js";
 import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, Elevator, ElevatorChanges,
-  ElevatorPage, Empty, Filter, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss, MoveRow,
-  Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary,
-  Paging, PositionRow, Range, Ray, RayOptions, SceneNode, Settings, Stepped, StreamHeader,
-  Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders, WalkRow,
-  WorldEvent, WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
+  ElevatorPage, Empty, Filter, FoundPath, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss,
+  MoveRow, Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage,
+  ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions, SceneNode, Settings, Stepped,
+  StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders,
+  WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
 
 /** The methods that need `world`, without that key. */
 export interface WorldMethods {
@@ -16,6 +16,7 @@ export interface WorldMethods {
   "raycast": { keys: RayOptions & Filter & { from: Vector; to: Vector }; result: Hit | Miss };
   "ground": { keys: Filter & { position: Vector }; result: Ground };
   "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id | readonly Id[] }; result: FreePlace };
+  "path": { keys: Settings & { from: Vector; to: Vector; parent?: Id }; result: FoundPath };
   "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
   "world.remove": { keys: object; result: Empty };
   "world.step": { keys: { ticks?: number }; result: Stepped };
@@ -26,6 +27,7 @@ export interface WorldMethods {
   "body.set": { keys: Settings & { id: Id; from_seq?: number }; result: Body };
   "body.teleport": { keys: { id: Id; position: Vector; parent?: Id }; result: Body };
   "body.impulse": { keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number }; result: Body };
+  "body.follow": { keys: { id: Id; position?: Vector; parent?: Id; target?: Id }; result: Body };
   "body.remove": { keys: { id: Id }; result: Empty };
   "body.export": { keys: { id: Id }; result: BodyState };
   "body.import": { keys: { state: string; id?: Id; position?: Vector; transient?: boolean }; result: Body };
@@ -91,6 +93,9 @@ export abstract class WorldFunctions {
   readonly ground = this.bound("ground");
   /** Finds the nearest place where a body with those settings can be spawned. */
   readonly nearestFree = this.bound("nearest_free");
+  /** Finds a way that a body with those settings can walk. With `parent`, all its places are local
+   * to that. */
+  readonly path = this.bound("path");
   /** Removes the world, with its bodies, objects and subscriptions. Worlds made from it stay. */
   readonly remove = this.bound("world.remove");
   /** Advances the `manual` clock, by one tick unless `ticks` is given. Those ticks' notifications
@@ -117,6 +122,9 @@ export abstract class WorldFunctions {
     /** Allows a push for that long, or else until the body lands. If no claim takes it up within
      * `bank_ms`, the server applies it. */
     impulse: this.bound("body.impulse"),
+    /** Has the ticks walk it to a `position`, or after a `target`, and send `reached` or `no_path`.
+     * With neither, it stops. */
+    follow: this.bound("body.follow"),
     /** Removes a body. */
     remove: this.bound("body.remove"),
     /** Gives the body's settings, movement, epoch and score, for another world. The body stays. */

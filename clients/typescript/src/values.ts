@@ -196,6 +196,10 @@ export interface Body extends Placed, Place, BodySettings {
   site: Id;
   /** The head room above its `surface` */
   ceiling: number | null;
+  /** Given while it follows a `position` */
+  goal?: Vector;
+  /** Given while it follows one */
+  target?: Id;
   /** It rises with each correction */
   epoch: number;
   /** That of the last row that counted */
@@ -402,6 +406,14 @@ export type FreePlace =
   | { found: true; position: Vector; distance: number; surface: number; site: Id }
   | { found: false; position: null; distance: null; surface: 0; site: 0 };
 
+export interface FoundPath {
+  found: boolean;
+  /** Its corners, on the floor and with both ends; empty if none was found */
+  points: Vector[];
+  /** Along them */
+  length: number | null;
+}
+
 export interface Neighbour { id: Id; position: Vector; distance: number }
 
 export interface Neighbours extends Page { bodies: Neighbour[] }
@@ -451,5 +463,6 @@ export type WorldEvent = { id: Id; position: Vector; number: number } & (
   | Place & { type: "room_enter" | "room_leave"; other: Id }
   | Place & { type: "walkway_enter" | "walkway_leave"; other: Id }
   | { type: "arrived" | "departed"; other: Id; stop: number }
+  | { type: "reached" | "no_path"; other: Id }
   | Correction & { type: "correction" }
 );

@@ -71,6 +71,11 @@ bool describe_body(Map *map, const World *world, Id id, Error *error)
     map_integer(map, "epoch", body.epoch);
     map_integer(map, "seq", body.seq);
     map_number(map, "violation", body.violation);
+    NavGoal goal = body_goal(world, id);
+    if (goal.target)
+        map_integer(map, "target", goal.target);
+    else if (goal.is_set)
+        map_vector(map, "goal", &goal.position);
     describe_settings(map, &body.settings);
     return true;
 }

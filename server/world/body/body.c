@@ -53,6 +53,7 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
     if (!place_body(&draft, position, parent, error))
         return false;
     draft.impulse.over = draft.raises_epoch = true;
+    body->follows = false;
     draft_tell(&draft, (Event){.type = EVENT_TELEPORTED});
     body_commit(world, body, &draft);
     return true;

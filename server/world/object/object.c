@@ -115,6 +115,7 @@ void object_shift(World *world, Object *object, Vec3 position, Quat rotation)
     object->spec.position = position;
     object->spec.rotation = rotation;
     object->stuck = false;
+    object->has_moved = true;
     object->changed_ms = world->now_ms;
     pose_from_spec(object);
     refile(world, object);
@@ -224,6 +225,9 @@ bool object_set(World *world, Id id, const ObjectSpec *spec, Error *error)
         return false;
     if (vec3_equal(spec->position, object->spec.position))
         next.velocity = object->velocity;
+    next.has_moved = !vec3_equal(next.pose.origin, object->pose.origin) ||
+                     !vec3_equal(next.pose.x, object->pose.x) ||
+                     !vec3_equal(next.pose.y, object->pose.y);
     return install(world, object, &next, error);
 }
 

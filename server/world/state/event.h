@@ -35,6 +35,8 @@ typedef enum {
     EVENT_CRUSH,   /* `other` presses on it, and it has nowhere to go */
     EVENT_ARRIVED, /* an elevator of `other`; amount: the stop */
     EVENT_DEPARTED,
+    EVENT_REACHED, /* a follower, its goal; `other` is its target, or 0 */
+    EVENT_NO_PATH,
     EVENT_TYPE_COUNT
 } EventType;
 

@@ -95,6 +95,7 @@ typedef struct {
     Vec3 velocity;
     double changed_ms; /* when it came to be as it is */
     bool awake;        /* it has a mass, and may not be at rest */
+    bool has_moved;    /* that change was to its pose */
     bool stuck;  /* its fall took too much work, so it stays until the game moves or sets it */
     Id touching; /* what last stopped it, so that a contact is told of once */
 } Object;
@@ -120,6 +121,7 @@ typedef struct {
     bool new_epoch; /* no row has counted in this epoch, so any `seq` will do */
     bool resumed;   /* its new epoch is that of a restart */
     bool stranded;  /* what it rode is being removed */
+    bool follows;   /* the ticks walk it to a goal, which the world's `followers` have */
     double score, scored_ms; /* of broken rules, as it stood at that time */
     Id crushed_by;           /* so that a crush is told of once */
 } Body;
@@ -151,7 +153,8 @@ struct World {
     void *listener_context;
     ChangeWatcher *watcher;
     void *watcher_context;
-    Pacer *pacer; /* or NULL */
+    Pacer *pacer;                /* or NULL */
+    struct Followers *followers; /* or NULL; a layer above makes and frees them */
 };
 
 #endif

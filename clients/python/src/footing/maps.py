@@ -137,7 +137,11 @@ class Place(TypedDict):
     user: str | None
     walkway: Walkway | None
 
-class Body(Placed, Place, Settings):
+class _Body(Placed, Place, Settings, total=False):
+    goal: Vec3
+    target: int
+
+class Body(_Body):
     velocity: Vec3
     state: Stance
     site: int
@@ -366,6 +370,11 @@ class FreePlace(TypedDict):
     distance: float | None
     surface: int
     site: int
+
+class FoundPath(TypedDict):
+    found: bool
+    points: tuple[Vec3, ...]
+    length: float | None
 
 class Neighbour(TypedDict):
     id: int

@@ -71,6 +71,13 @@ class WorldMethods:
             ignore=ignore, **keys)
 
     @remote
+    def path(self, from_: Vector, to: Vector, *, parent: int | None = None,
+            **keys: Unpack[maps.Settings]) -> Request[maps.FoundPath]:
+        """Finds a way that a body with those settings can walk. With `parent`, all its places are
+        local to that."""
+        return self._request("path", **{"from": from_}, to=to, parent=parent, **keys)
+
+    @remote
     def body_near(self, position: Vector, radius: float, *, mask: int | None = None,
             ignore: int | Sequence[int] | None = None,
             limit: int | None = None) -> Request[maps.Neighbours]:
@@ -134,6 +141,13 @@ class WorldMethods:
         `bank_ms`, the server applies it."""
         return self._request("body.impulse", id=id, velocity=velocity, from_seq=from_seq,
             duration_ms=duration_ms)
+
+    @remote
+    def body_follow(self, id: int, position: Vector | None = None, *, parent: int | None = None,
+            target: int | None = None) -> Request[maps.Body]:
+        """Has the ticks walk it to a `position`, or after a `target`, and send `reached` or
+        `no_path`. With neither, it stops."""
+        return self._request("body.follow", id=id, position=position, parent=parent, target=target)
 
     @remote
     def body_remove(self, id: int) -> Request[maps.Empty]:

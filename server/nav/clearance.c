@@ -1,0 +1,194 @@
+#include "nav/clearance.h"
+
+#include <stdlib.h>
+
+#include "geometry/section.h"
+
+/* A cell is tried at four places along each side. */
+#define SAMPLES 16
+#define EVERY_SAMPLE 0xffff
+#define MAX_FLOORS (4 * TILE_BORDER)
+
+/* What the triangles so far leave of one voxel. */
+typedef struct {
+    bool is_measured;
+    bool is_pinched; /* there is no room at its centre */
+    uint8_t sides;   /* a bit for each of eight directions in which something is near */
+    uint16_t lost;   /* and for each sample at which there is no room */
+    uint16_t doors;
+    float floor, head; /* what carries a body there, or -INFINITY; and the top of that body */
+} Room;
+
+typedef struct {
+    const NavScale *scale;
+    const VoxelField *field;
+    Room *rooms;
+} Clearing;
+
+static int list_floors(const Clearing *clearing, const Voxel *voxel, float floors[MAX_FLOORS])
+{
+    int reach = (int)ceil(clearing->scale->foot / clearing->scale->cell), count = 0;
+    for (int side = 0; side < 4; side++) {
+        const Voxel *at = voxel;
+        for (int i = 0; i < reach && at->next[side] >= 0; i++) {
+            at = &clearing->field->voxels[at->next[side]];
+            if (at->area >= AREA_INDOOR)
+                floors[count++] = at->y;
+        }
+    }
+    return count;
+}
+
+/* The highest floor under the foot that a body gets on to in steps. It begins on the voxel, or if
+ * that is steep, on the lowest floor that is within a step of it. */
+static float find_floor(const Clearing *clearing, const Voxel *voxel)
+{
+    float floors[MAX_FLOORS], step = (float)(clearing->scale->step + clearing->field->layer / 2);
+    int count = list_floors(clearing, voxel, floors);
+    float found = voxel->area == AREA_STEEP ? INFINITY : voxel->y;
+    for (int i = 0; i < count && voxel->area == AREA_STEEP; i++)
+        if (floors[i] < found && fabsf(floors[i] - voxel->y) <= step)
+            found = floors[i];
+    if (found == INFINITY)
+        return -INFINITY;
+    for (float before = -INFINITY; found > before;) {
+        before = found;
+        for (int i = 0; i < count; i++)
+            if (floors[i] > found && floors[i] <= found + step)
+                found = floors[i];
+    }
+    return found;
+}
+
+/* On a slope, a voxel's height is that of its upper edge. */
+static double middle_height(const VoxelField *field, const Voxel *voxel)
+{
+    double lowest = voxel->y;
+    for (int side = 0; side < 4; side++)
+        if (voxel->next[side] >= 0)
+            lowest = lesser(lowest, field->voxels[voxel->next[side]].y);
+    return (voxel->y + lowest) / 2 - field->layer;
+}
+
+static Room *measured(const Clearing *clearing, uint32_t index)
+{
+    Room *room = &clearing->rooms[index];
+    if (!room->is_measured) {
+        const Voxel *voxel = &clearing->field->voxels[index];
+        room->is_measured = true;
+        room->floor = find_floor(clearing, voxel);
+        room->head =
+            (float)(middle_height(clearing->field, voxel) + clearing->scale->height - SKIN);
+    }
+    return room;
+}
+
+static int octant(Vec2 way)
+{
+    static const int octants[3][3] = {{5, 4, 3}, {6, 0, 2}, {7, 0, 1}};
+    const double edge = 0.38; /* the sine of 22.5 degrees */
+    return octants[1 + (way.x > edge) - (way.x < -edge)][1 + (way.z > edge) - (way.z < -edge)];
+}
+
+static void note_gap(const NavScale *scale, Room *room, Gap gap)
+{
+    room->is_pinched |= gap.distance < scale->radius;
+    room->sides |= 1 << octant(gap.away);
+    for (int i = 0; i < SAMPLES; i++) {
+        Vec2 offset = vec2_scale(vec2((i & 3) - 1.5, (i >> 2) - 1.5), scale->cell / 4);
+        room->lost |= (gap.distance + vec2_dot(gap.away, offset) < scale->radius) << i;
+    }
+}
+
+static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre, uint32_t index)
+{
+    const NavScale *scale = clearing->scale;
+    const Voxel *voxel = &clearing->field->voxels[index];
+    double base = clearing->field->corner.y;
+    Sweep body = {.from = centre,
+                  .radius = scale->radius + scale->cell,
+                  .low = base + voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step),
+                  .high = base + voxel->y + scale->height};
+    if (sweep_misses_plane(&body, triangle) || clearing->rooms[index].lost == EVERY_SAMPLE ||
+        (triangle->surface == ROLE_OUTER && voxel->area == AREA_INDOOR))
+        return;
+    Room *room = measured(clearing, index);
+    body.low = base + room->floor + scale->step + SKIN;
+    body.high = base + room->head;
+    body.low = lesser(body.low, body.high - scale->height / 20);
+    Section section;
+    if (room->floor == -INFINITY || !section_of_triangle(&section, triangle, &body))
+        return;
+    Gap gap = section_gap(&section, vec2(0, 0));
+    if (triangle->surface >= ROLE_DOOR)
+        room->doors |= (gap.distance < scale->radius) << (triangle->surface - ROLE_DOOR);
+    else if (gap.distance < body.radius)
+        note_gap(scale, room, gap);
+}
+
+/* The border's voxels only tell their neighbours of floors, so all but its inner cell are spared.
+ */
+static int cell_at(const Clearing *clearing, double offset)
+{
+    return (int)clamp(floor(offset / clearing->scale->cell), TILE_BORDER - 1,
+                      clearing->field->side - TILE_BORDER);
+}
+
+static void meet_all(const Clearing *clearing, const Triangle *triangle)
+{
+    const NavScale *scale = clearing->scale;
+    const VoxelField *field = clearing->field;
+    Box bounds = triangle_bounds(triangle), near = box_grown(bounds, scale->radius + scale->cell);
+    double lowest = bounds.min.y - scale->height - field->corner.y,
+           highest = bounds.max.y - field->corner.y;
+    int first_x = cell_at(clearing, near.min.x - field->corner.x),
+        last_x = cell_at(clearing, near.max.x - field->corner.x),
+        last_z = cell_at(clearing, near.max.z - field->corner.z);
+    for (int z = cell_at(clearing, near.min.z - field->corner.z); z <= last_z; z++)
+        for (int x = first_x; x <= last_x; x++) {
+            const uint32_t *first = &field->firsts[z * field->side + x];
+            Vec2 centre =
+                vec2_add(vec2_of(field->corner), vec2_scale(vec2(x + 0.5, z + 0.5), scale->cell));
+            for (uint32_t i = first[0]; i < first[1]; i++)
+                if (field->voxels[i].y > lowest && field->voxels[i].y < highest)
+                    meet(clearing, triangle, centre, i);
+        }
+}
+
+/* A gap that fits a body may have room at no cell's centre. Between things on opposite sides, room
+ * anywhere in the cell will do. */
+static bool has_room(const Room *room)
+{
+    unsigned twice = room->sides * 0x101U;
+    bool is_between = room->sides & (twice >> 3 | twice >> 4);
+    return !room->is_pinched || (is_between && room->lost != EVERY_SAMPLE);
+}
+
+static uint8_t area_behind(NavTile *tile, uint16_t doors)
+{
+    for (uint8_t area = AREA_NONE + 1; doors && area < AREA_FLOOR; area++)
+        if (tile->doors[area] == doors || tile->doors[area] == 0) {
+            tile->doors[area] = doors;
+            return area;
+        }
+    return doors ? AREA_NONE : AREA_FLOOR;
+}
+
+bool clearance_mark(const TileSource *source, const VoxelField *field, NavTile *tile)
+{
+    uint32_t count = field->firsts[(size_t)field->side * field->side];
+    Clearing clearing = {&source->scale, field, calloc(count + 1, sizeof(Room))};
+    if (!clearing.rooms)
+        return false;
+    for (size_t i = 0; i < source->triangles.count; i++)
+        if (source->triangles.items[i].surface != ROLE_ONE_WAY)
+            meet_all(&clearing, &source->triangles.items[i]);
+    for (uint32_t i = 0; i < count; i++)
+        if (field->voxels[i].area == AREA_STEEP && measured(&clearing, i)->floor == -INFINITY)
+            clearing.rooms[i] = (Room){.is_pinched = true};
+    for (uint32_t i = 0; i < count; i++)
+        field->voxels[i].area =
+            has_room(&clearing.rooms[i]) ? area_behind(tile, clearing.rooms[i].doors) : AREA_NONE;
+    free(clearing.rooms);
+    return true;
+}

@@ -1,0 +1,74 @@
+#include "nav/drape.h"
+
+#include <stdlib.h>
+
+#include "world/collide/probe.h"
+
+/* The last point that was kept, and the slopes from it that pass near all the floor since. */
+typedef struct {
+    const NavView *view;
+    NavPath draped;
+    Vec3 feet;
+    double run, least, most;
+} Draping;
+
+/* The floor that a body comes to from `feet`, a short way off. Over a gap it keeps its height. */
+static Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place)
+{
+    const Profile *profile = view->profile;
+    double reach = lesser(profile_stair_depth(profile) + profile->settings.radius,
+                          0.6 * profile->settings.height);
+    Trace trace = trace_of(view->world, view->frame, profile);
+    Ground ground = probe_axis(&trace, place, feet.y - reach, feet.y + reach);
+    return vec2_at(place, ground.centre > -INFINITY ? ground.centre : feet.y);
+}
+
+static bool keep(Draping *draping, bool by_ladder)
+{
+    draping->run = 0;
+    draping->least = -INFINITY;
+    draping->most = INFINITY;
+    return ARRAY_PUSH(&draping->draped, (Waypoint){draping->feet, by_ladder});
+}
+
+static bool step_to(Draping *draping, Vec2 place, double stride)
+{
+    Vec3 next = floor_near(draping->view, draping->feet, place);
+    const NavPath *draped = &draping->draped;
+    double slope = (next.y - draped->items[draped->count - 1].at.y) / (draping->run + stride);
+    if ((slope < draping->least || slope > draping->most) && !keep(draping, false))
+        return false;
+    double rise = next.y - draped->items[draped->count - 1].at.y,
+           slack = greater(draping->view->scale.step, draping->view->scale.radius) / 2;
+    draping->run += stride;
+    draping->least = greater(draping->least, (rise - slack) / draping->run);
+    draping->most = lesser(draping->most, (rise + slack) / draping->run);
+    draping->feet = next;
+    return true;
+}
+
+static bool drape_leg(Draping *draping, Waypoint to, bool is_last)
+{
+    Vec2 from = vec2_of(draping->feet), way = vec2_sub(vec2_of(to.at), from);
+    long steps = to.by_ladder ? 0 : (long)ceil(vec2_length(way) / draping->view->scale.radius);
+    for (long i = 1; i <= steps; i++) {
+        world_pause(draping->view->world);
+        if (!step_to(draping, vec2_add(from, vec2_scale(way, (double)i / (double)steps)),
+                     vec2_length(way) / (double)steps))
+            return false;
+    }
+    draping->feet = is_last ? to.at : floor_near(draping->view, to.at, vec2_of(to.at));
+    return keep(draping, to.by_ladder);
+}
+
+bool path_drape(const NavView *view, NavPath *path)
+{
+    Draping draping = {.view = view, .feet = path->items[0].at};
+    bool ok = keep(&draping, false);
+    for (size_t i = 1; ok && i < path->count; i++)
+        ok = drape_leg(&draping, path->items[i], i + 1 == path->count);
+    free(ok ? path->items : draping.draped.items);
+    if (ok)
+        *path = draping.draped;
+    return ok;
+}

@@ -1,0 +1,192 @@
+#include "nav/steering.h"
+
+#include "nav/trial_walk.h"
+#include "world/world.h"
+
+/* Rows in one tick. Each ends at a corner, so that none is cut. */
+#define MAX_LEGS 8
+/* In metres. */
+#define THERE 0.01
+/* In m/s: enough to keep it against a ladder, and too little to count as walking past. */
+#define LADDER_LEAN 0.4
+/* A sidestep is this many radii long, and turns by a multiple of this many degrees. */
+#define SIDESTEP_RADII 2.0
+#define SIDESTEP_DEGREES 30
+#define SIDESTEP_TURNS 5
+/* It waits this long when there is no way round. */
+#define HEMMED_IN_MS 250.0
+
+static void go_on(Follower *follower)
+{
+    const Waypoint *points = follower->path.items;
+    if (++follower->next < follower->path.count)
+        follower->beyond -= vec3_distance(points[follower->next - 1].at, points[follower->next].at);
+}
+
+void steering_begin(Follower *follower)
+{
+    follower->next = 0;
+    follower->beyond = nav_path_length(&follower->path, 0);
+    go_on(follower);
+}
+
+static const Waypoint *waypoint(const Follower *follower)
+{
+    return follower->next < follower->path.count ? &follower->path.items[follower->next] : NULL;
+}
+
+double steering_left(const Follower *follower, const Body *body)
+{
+    const Waypoint *to = waypoint(follower);
+    return to ? follower->beyond + vec3_distance(body->move.feet, to->at) : 0;
+}
+
+static Vec2 direction(Vec3 from, Vec3 to)
+{
+    Vec2 way = vec2_of(vec3_sub(to, from));
+    return vec2_scale(way, 1 / greater(vec2_length(way), 1e-9));
+}
+
+Vec2 steering_heading(const Follower *follower, const Body *body)
+{
+    const Waypoint *to = waypoint(follower);
+    return to ? direction(body->move.feet, to->at) : vec2(0, 0);
+}
+
+bool steering_may_turn(const Follower *follower, const Body *body)
+{
+    const Waypoint *to = waypoint(follower);
+    return body->move.stance == STANCE_AIR ? body->profile->settings.fly
+                                           : body->move.stance == STANCE_GROUND || !to;
+}
+
+static Trial try_way(const World *world, const Body *body, Vec2 heading, double length)
+{
+    NavView view = {world, body->move.frame, body->profile, .skips_movers = true};
+    Vec2 to = vec2_add(vec2_of(body->move.feet), vec2_scale(heading, length));
+    return trial_walk(&view, (TrialWalk){body->move.feet, to, .self = body->id}, &(long){0});
+}
+
+static Vec2 turned(Vec2 way, double degrees)
+{
+    double sine = sin_degrees(degrees), cosine = cos_degrees(degrees);
+    return vec2(way.x * cosine - way.z * sine, way.x * sine + way.z * cosine);
+}
+
+static bool try_sidestep(Follower *follower, const World *world, const Body *body, int turn)
+{
+    double length = SIDESTEP_RADII * body->profile->settings.radius;
+    Vec2 heading = turned(steering_heading(follower, body), turn * SIDESTEP_DEGREES);
+    Trial trial = try_way(world, body, heading, length);
+    if (trial.fell ||
+        vec2_dot(vec2_of(vec3_sub(trial.feet, body->move.feet)), heading) < 0.8 * length)
+        return false;
+    follower->sidestep = (Sidestep){heading, length, turn > 0 ? 1 : -1, 0};
+    return true;
+}
+
+/* The least turn that is free. It keeps to one side of an obstacle until it is past, and all prefer
+ * the same side, so that two who meet head on pass each other. */
+static void find_sidestep(Follower *follower, const World *world, const Body *body)
+{
+    int side = follower->sidestep.side;
+    if (world->now_ms < follower->sidestep.retry_ms)
+        return;
+    for (int turn = 1; turn <= SIDESTEP_TURNS; turn++)
+        if ((side >= 0 && try_sidestep(follower, world, body, turn)) ||
+            (side <= 0 && try_sidestep(follower, world, body, -turn)))
+            return;
+    follower->sidestep = (Sidestep){.side = -side, .retry_ms = world->now_ms + HEMMED_IN_MS};
+}
+
+/* Whether it has done with a corner that it may not be able to stand on. */
+static bool has_rounded(const Follower *follower, const Body *body, bool is_held_up)
+{
+    const Waypoint *corner = waypoint(follower);
+    double radius = body->profile->settings.radius;
+    Vec3 apart = vec3_sub(body->move.feet, corner->at);
+    double distance = vec2_length(vec2_of(apart));
+    if (fabs(apart.y) > body->profile->settings.height * 0.75)
+        return false;
+    if (distance < THERE || (is_held_up && distance < radius / 2))
+        return true;
+    if (follower->next + 1 == follower->path.count || corner[1].by_ladder || distance > 3 * radius)
+        return false;
+    return (is_held_up && follower->is_crowded) ||
+           (follower->is_astray &&
+            vec2_dot(vec2_of(apart), direction(corner[-1].at, corner->at)) > 0);
+}
+
+/* A flier or a swimmer makes for its corner's height too. For anyone else, up would be a jump. */
+static double rise_towards(const Body *body, Vec3 to, double seconds)
+{
+    bool floats = body->profile->settings.fly && body->move.stance != STANCE_GROUND;
+    return floats ? (to.y - body->move.feet.y) / seconds : 0;
+}
+
+/* Gives how long it walked. Off its line, or on a path that may be out of date, it looks first. */
+static double walk_leg(Follower *follower, World *world, Body *body, double seconds, double most)
+{
+    const Waypoint *to = waypoint(follower);
+    Sidestep *sidestep = &follower->sidestep;
+    Vec3 from = body->move.feet;
+    double speed = body->profile->settings.speed,
+           away = vec2_length(vec2_of(vec3_sub(to->at, from)));
+    Vec2 heading = sidestep->left > 0 ? sidestep->heading : direction(from, to->at);
+    double length =
+        lesser(lesser(sidestep->left > 0 ? sidestep->left : away, most), speed * seconds);
+    bool stands = body->move.stance == STANCE_GROUND,
+         would_fall = stands && (follower->is_astray || follower->wants_path) &&
+                      try_way(world, body, heading, length).fell;
+    Vec3 velocity = vec2_at(vec2_scale(heading, would_fall ? 0 : speed),
+                            rise_towards(body, to->at, greater(away / speed, seconds)));
+    Verdict verdict = world_steer(world, body->id, velocity, length / speed);
+    bool is_blocked = would_fall || verdict == VERDICT_WALL || verdict == VERDICT_ENVELOPE;
+    bool is_held_up =
+        is_blocked && vec2_dot(vec2_of(vec3_sub(body->move.feet, from)), heading) < 0.3 * length;
+    follower->is_astray |= is_blocked;
+    follower->is_crowded |= verdict == VERDICT_ENVELOPE;
+    sidestep->left = is_held_up ? 0 : sidestep->left - length - 1e-9;
+    if (has_rounded(follower, body, is_held_up)) {
+        follower->is_astray &= vec2_length(vec2_of(vec3_sub(to->at, body->move.feet))) >= THERE;
+        sidestep->left = 0;
+        go_on(follower);
+    } else if (is_held_up && stands) {
+        find_sidestep(follower, world, body);
+    }
+    return length / speed;
+}
+
+/* Whether it still has to climb, and not only to walk from the ladder to the leg's end. */
+static bool is_climbing(const Waypoint *to, const Body *body)
+{
+    return to->by_ladder &&
+           (body->move.stance == STANCE_WALKWAY ||
+            fabs(to->at.y - body->move.feet.y) >
+                lesser(fabs(to->at.y - to[-1].at.y) / 2, profile_step(body->profile)));
+}
+
+static Vec3 climbing_velocity(const Waypoint *to, const Body *body)
+{
+    double speed = body->profile->settings.speed;
+    bool rises = to->at.y > to[-1].at.y;
+    return vec2_at(vec2_scale(direction(to[-1].at, to->at), rises ? LADDER_LEAN : 0),
+                   rises ? speed : -speed);
+}
+
+void steering_walk(Follower *follower, World *world, Body *body, double seconds, double most)
+{
+    double speed = body->profile->settings.speed;
+    for (int leg = 0; leg < MAX_LEGS && seconds > 1e-9; leg++) {
+        const Waypoint *to = waypoint(follower);
+        bool stays = !to || speed == 0 || most < THERE || follower->frame != body->move.frame->id;
+        if (stays || is_climbing(to, body)) {
+            world_steer(world, body->id, stays ? vec3(0, 0, 0) : climbing_velocity(to, body),
+                        seconds);
+            return;
+        }
+        double walked = walk_leg(follower, world, body, seconds, most);
+        seconds -= walked;
+        most -= walked * speed;
+    }
+}

@@ -1,0 +1,36 @@
+#include "nav/trial_walk.h"
+
+#include "world/move/mover.h"
+
+/* In metres. */
+#define THERE 0.001
+
+Trial trial_walk(const NavView *view, TrialWalk walk, long *work)
+{
+    const Profile *profile = view->profile;
+    double step = profile_step(profile);
+    Trace trace = trace_of(view->world, view->frame, profile);
+    trace.feet = walk.from;
+    trace.cap = walk.from.y + profile->climb;
+    Ground under = probe_axis(&trace, vec2_of(walk.from), walk.from.y - step, walk.from.y + step);
+    trace.site = frame_of_surface(view->world, under.surface);
+    trace.self = walk.self;
+    trace.bodies = walk.self != 0;
+    Mover mover;
+    mover_begin(&mover, &trace, profile, walk.from, 0, true, NULL);
+    for (double left = INFINITY; mover.grounded && !(mover.blocked && walk.stops_at_a_touch);) {
+        Vec2 way = vec2_sub(walk.to, vec2_of(mover.feet));
+        double distance = vec2_length(way), piece = lesser(profile->core, distance);
+        if (distance < THERE || distance > left - piece / 8)
+            break;
+        left = distance;
+        *work -= ROW_WORK - trace.work;
+        trace.work = ROW_WORK;
+        /* So quick that it falls no way at all. */
+        mover_advance(&mover, vec2_scale(way, piece / distance * 1e3), 1e-3);
+        mover_drop(&mover, profile_stair_depth(profile) + step / 4);
+        trace.site = mover.surface ? frame_of_surface(view->world, mover.surface) : trace.site;
+    }
+    *work -= ROW_WORK - trace.work;
+    return (Trial){mover.feet, mover.blocked, !mover.grounded};
+}
