@@ -71,13 +71,19 @@ bool crowd_open(Crowd *crowd, const Routes *routes)
             return false;
         squad->cursor = 0;
     }
-    return !load->ferry || !crowd->squad_count ||
-           ferry_open(&crowd->ferry, load, crowd->squads->client, crowd->tally, &crowd->failure);
+    if (!crowd->squad_count)
+        return true;
+    FootingClient *first = crowd->squads->client;
+    return (!load->ferry ||
+            ferry_open(&crowd->ferry, load, first, crowd->tally, &crowd->failure)) &&
+           (!load->waypoint_count ||
+            tour_open(&crowd->tour, load, first, crowd->tally, &crowd->failure));
 }
 
 bool crowd_close(Crowd *crowd)
 {
     ferry_close(crowd->ferry);
+    tour_close(crowd->tour);
     /* A daemon that has stopped answering is waited for once, not once for each connection. */
     bool answers = true;
     for (Squad *squad = crowd->squads; squad < crowd->squads + crowd->squad_count; squad++) {

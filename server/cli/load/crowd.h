@@ -4,6 +4,7 @@
 
 #include "cli/load/bot.h"
 #include "cli/load/ferry.h"
+#include "cli/load/tour.h"
 
 typedef struct Crowd Crowd;
 
@@ -25,6 +26,7 @@ struct Crowd {
     Squad *squads;
     size_t squad_count;
     Ferry *ferry; /* or NULL; it speaks on the first connection */
+    Tour *tour;   /* likewise */
     double began_ms;
     bool driving;  /* answers that come after the run are not counted */
     Error failure; /* the first, which callbacks leave here */

@@ -16,8 +16,8 @@ typedef struct {
     FootingRow *rows;
     struct pollfd *watches;
     uint64_t beats;
-    double ticks; /* given to a manual clock so far */
-    double ferry_ticks;
+    double ticks;         /* given to a manual clock so far */
+    double scratch_ticks; /* and to the scratch instances */
 } Drive;
 
 static double elapsed_ms(const Crowd *crowd)
@@ -104,10 +104,14 @@ static void send_beat(Drive *drive, Squad *squad)
     }
     squad->beats_sent++;
     Crowd *crowd = drive->crowd;
-    if (crowd->ferry && squad == crowd->squads && !crowd->failure.code) {
-        ferry_beat(crowd->ferry, (int64_t)(drive->ticks - drive->ferry_ticks), &crowd->failure);
-        drive->ferry_ticks = drive->ticks;
-    }
+    if (squad != crowd->squads)
+        return;
+    int64_t ticks = (int64_t)(drive->ticks - drive->scratch_ticks);
+    drive->scratch_ticks = drive->ticks;
+    if (crowd->ferry && !crowd->failure.code)
+        ferry_beat(crowd->ferry, ticks, &crowd->failure);
+    if (crowd->tour && !crowd->failure.code)
+        tour_beat(crowd->tour, ticks, &crowd->failure);
 }
 
 static double next_send_ms(const Drive *drive, const Squad *squad)

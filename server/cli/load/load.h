@@ -14,6 +14,8 @@
 /* Starts the name of the instance in which routes are found. */
 #define SCRATCH_PREFIX "footing-load-"
 #define MAX_PASSENGERS 1000
+#define MAX_TOURISTS 1000
+#define MAX_WAYPOINTS 32
 
 /* One place at each end of a ferry's crossing. */
 typedef struct {
@@ -29,6 +31,9 @@ typedef struct {
     const char *ferry; /* a model's name, or NULL */
     Ends berths, landings;
     double passengers, ferry_yaw;
+    Vec3 waypoints[MAX_WAYPOINTS];
+    int waypoint_count;
+    double tourists;
     double max_p99_ms, min_moves, max_corrected, min_caught; /* each is NAN unless given */
 
     char only_world[256]; /* holds the name, if none was given */

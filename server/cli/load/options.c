@@ -24,6 +24,7 @@ static const struct {
      "the first bot's id (a random high one)"},
     {"passengers", offsetof(Load, passengers), 1, MAX_PASSENGERS, 12, true, "who take the ferry"},
     {"ferry-yaw", offsetof(Load, ferry_yaw), -360, 360, 0, false, "the ferry's yaw, in degrees"},
+    {"tourists", offsetof(Load, tourists), 1, MAX_TOURISTS, 8, true, "who go round the waypoints"},
     {"max-p99-ms", offsetof(Load, max_p99_ms), 0, 1e7, NAN, false, "fail if p99 latency is higher"},
     {"min-moves", offsetof(Load, min_moves), 0, 1e9, NAN, false, "fail with fewer rows a second"},
     {"max-corrected", offsetof(Load, max_corrected), 0, 9e15, NAN, true,
@@ -38,6 +39,7 @@ enum {
     FERRY,
     BERTH,
     LANDING,
+    WAYPOINT,
     JSON,
     HELP,
     OPTION_COUNT
@@ -59,6 +61,7 @@ void options_print_help(void)
     puts("  --ferry MODEL      also sail a vehicle of this model to and fro, with passengers\n"
          "  --berth X,Y,Z      twice: where the ferry's origin lies at each end\n"
          "  --landing X,Y,Z    twice: where its passengers wait at each end\n"
+         "  --waypoint X,Y,Z   twice or more: a ring for tourists, who swim and take pads\n"
          "  --json             print the report as JSON\n\n"
          "FOOTING_TOKEN gives the daemon's token.");
 }
@@ -79,7 +82,8 @@ static bool read_number(Load *load, size_t index, const char *text, Error *error
     return true;
 }
 
-static bool read_end(Ends *ends, const char *name, const char *text, Error *error)
+static bool read_place(Vec3 *places, int *count, int most, const char *name, const char *text,
+                       Error *error)
 {
     double v[3];
     const char *next = text;
@@ -90,10 +94,15 @@ static bool read_end(Ends *ends, const char *name, const char *text, Error *erro
             return FAIL(error, ERROR_INVALID, "--%s takes X,Y,Z, not \"%s\"", name, text);
         next = end + 1;
     }
-    if (ends->count == 2)
-        return FAIL(error, ERROR_INVALID, "--%s is given more than twice", name);
-    ends->at[ends->count++] = load_vector(v);
+    if (*count == most)
+        return FAIL(error, ERROR_INVALID, "--%s is given more than %d times", name, most);
+    places[(*count)++] = load_vector(v);
     return true;
+}
+
+static bool read_end(Ends *ends, const char *name, const char *text, Error *error)
+{
+    return read_place(ends->at, &ends->count, COUNT_OF(ends->at), name, text, error);
 }
 
 static bool check_ferry(const Load *load, Error *error)
@@ -121,6 +130,9 @@ static bool take_option(Load *load, int option, const char *value, Error *error)
         return read_end(&load->berths, "berth", value, error);
     case LANDING:
         return read_end(&load->landings, "landing", value, error);
+    case WAYPOINT:
+        return read_place(load->waypoints, &load->waypoint_count, MAX_WAYPOINTS, "waypoint", value,
+                          error);
     case JSON:
         load->json = true;
         return true;
@@ -131,6 +143,8 @@ static bool take_option(Load *load, int option, const char *value, Error *error)
 
 static bool check_crowd(const Load *load, Error *error)
 {
+    if (load->waypoint_count == 1)
+        return FAIL(error, ERROR_INVALID, "a tour takes at least two --waypoint");
     if (load->min_caught > 0 && round(load->bodies * load->cheats) == 0)
         return FAIL(error, ERROR_INVALID, "--min-caught needs a bot that cheats; raise --cheats");
     return load->connections <= load->bodies ||
@@ -145,6 +159,7 @@ bool options_read(Load *load, int argc, char **argv, bool *help, Error *error)
         [FERRY] = {"ferry", required_argument, NULL, FERRY},
         [BERTH] = {"berth", required_argument, NULL, BERTH},
         [LANDING] = {"landing", required_argument, NULL, LANDING},
+        [WAYPOINT] = {"waypoint", required_argument, NULL, WAYPOINT},
         [JSON] = {"json", no_argument, NULL, JSON},
         [HELP] = {"help", no_argument, NULL, 'h'},
     };

@@ -66,6 +66,11 @@ static void print_text(const Tally *tally, const Load *load)
                ", corrections %" PRIu64 " in %" PRIu64 " claims\n",
                ferry->crossings, ferry->boardings, ferry->landings, ferry->corrections,
                ferry->claims);
+    const TourTally *tour = &tally->tour;
+    if (load->waypoint_count)
+        printf("\nTour: waypoints %" PRIu64 ", launches %" PRIu64 ", corrections %" PRIu64
+               " in %" PRIu64 " claims\n",
+               tour->waypoints, tour->launches, tour->corrections, tour->claims);
 }
 
 static void add_ferry(cJSON *parent, const FerryTally *ferry)
@@ -76,6 +81,15 @@ static void add_ferry(cJSON *parent, const FerryTally *ferry)
     cJSON_AddNumberToObject(json, "landings", (double)ferry->landings);
     cJSON_AddNumberToObject(json, "claims", (double)ferry->claims);
     cJSON_AddNumberToObject(json, "corrections", (double)ferry->corrections);
+}
+
+static void add_tour(cJSON *parent, const TourTally *tour)
+{
+    cJSON *json = cJSON_AddObjectToObject(parent, "tour");
+    cJSON_AddNumberToObject(json, "waypoints", (double)tour->waypoints);
+    cJSON_AddNumberToObject(json, "launches", (double)tour->launches);
+    cJSON_AddNumberToObject(json, "claims", (double)tour->claims);
+    cJSON_AddNumberToObject(json, "corrections", (double)tour->corrections);
 }
 
 static void add_verdicts(cJSON *parent, const char *key, const uint64_t *counts)
@@ -109,6 +123,8 @@ static bool print_json(const Tally *tally, const Load *load, Error *error)
     cJSON_AddNumberToObject(json, "cheats_caught", (double)tally->cheats_caught);
     if (load->ferry)
         add_ferry(json, &tally->ferry);
+    if (load->waypoint_count)
+        add_tour(json, &tally->tour);
 
     char *text = cJSON_Print(json);
     cJSON_Delete(json);

@@ -13,7 +13,12 @@ typedef struct {
 } FerryTally;
 
 typedef struct {
+    uint64_t waypoints, launches, claims, corrections;
+} TourTally;
+
+typedef struct {
     FerryTally ferry;
+    TourTally tour;
     uint64_t honest[VERDICT_COUNT], cheating[VERDICT_COUNT];
     uint64_t calls, latencies[LATENCY_BUCKETS];
     double worst_ms, seconds;
