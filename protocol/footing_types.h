@@ -38,7 +38,7 @@ typedef struct {
     int64_t parent;  /* 0 if it rides nothing */
     double local[3]; /* on the parent */
     int64_t epoch, seq;
-    const char *state;       /* "ground", "air" or "walkway" */
+    const char *state;       /* "ground", "air", "walkway" or "swim" */
     const char *room, *user; /* or NULL */
 } FootingBody;
 

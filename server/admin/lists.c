@@ -22,7 +22,7 @@ typedef struct {
 
 static bool is_state(const char *name)
 {
-    for (Stance stance = STANCE_GROUND; stance <= STANCE_WALKWAY; stance++)
+    for (Stance stance = STANCE_GROUND; stance < STANCE_COUNT; stance++)
         if (strcmp(name, stance_name(stance)) == 0)
             return true;
     return false;

@@ -67,6 +67,10 @@ static int state_breach(const Event *event, char *text)
                         "Claimed to be still in the air, in rows that fell behind the clock. Its "
                         "bank of time allows some of that, and it was %.2f s over.",
                         over);
+    if (event->rule == RULE_IMPULSE)
+        return snprintf(
+            text, EXPLANATION_SIZE,
+            "Claimed to be %.2f m further behind a push than steering against it allows.", over);
     if (event->rule == RULE_FLOOR && over > 0)
         return snprintf(text, EXPLANATION_SIZE,
                         "Claimed a height of %.2f m, under the floor. The floor allowed %.2f m, so "

@@ -6,13 +6,20 @@
 typedef void RowRunner(World *world, const Row *rows, size_t count, RowResult *results);
 
 /* An engine's preset comes first, so that the list's other settings win. */
-static bool change_settings(const FootingSetting *changes, BodySettings *settings, Error *error)
+static bool change_settings(const FootingSetting *changes, BodySettings *settings, Anchor *anchor,
+                            Error *error)
 {
     for (const FootingSetting *change = changes; change && change->name; change++)
         if (strcmp(change->name, "engine") == 0 &&
             !settings_use_engine(settings, change->value, error))
             return false;
     for (; changes && changes->name; changes++) {
+        if (anchor && strcmp(changes->name, "anchor") == 0) {
+            if (changes->value != FOOTING_ANCHOR_FEET && changes->value != FOOTING_ANCHOR_HEAD)
+                return FAIL(error, ERROR_INVALID, "anchor must be a FootingAnchor");
+            *anchor = changes->value == FOOTING_ANCHOR_HEAD ? ANCHOR_HEAD : ANCHOR_FEET;
+            continue;
+        }
         const Setting *setting = setting_named(changes->name);
         if (!setting)
             return FAIL(error, ERROR_INVALID, "there is no setting \"%s\"", changes->name);
@@ -29,7 +36,7 @@ FootingStatus footing_body_spawn(FootingWorld *world, int64_t id, const double p
     Error cause;
     BodySettings all = settings_default();
     bool ok =
-        check_new_id(id, &cause) && change_settings(settings, &all, &cause) &&
+        check_new_id(id, &cause) && change_settings(settings, &all, NULL, &cause) &&
         body_spawn(world_of(world), id, vector_in(axes_of(world), position), parent, &all, &cause);
     return status_of(ok, &cause, error);
 }
@@ -59,19 +66,34 @@ FootingStatus footing_body_set(FootingWorld *world, int64_t id, const FootingSet
 {
     Error cause;
     BodyView view;
+    Anchor anchor = ANCHOR_FEET;
     bool ok = body_get(world_of(world), id, &view, &cause) &&
-              change_settings(settings, &view.settings, &cause) &&
-              body_set(world_of(world), id, &view.settings, from_seq, &cause);
+              change_settings(settings, &view.settings, &anchor, &cause) &&
+              body_set(world_of(world), id, &view.settings, anchor, from_seq, &cause);
     return status_of(ok, &cause, error);
+}
+
+static FootingStatus push(FootingWorld *world, int64_t id, ImpulseSpec spec, FootingError *error)
+{
+    Error cause;
+    return status_of(body_impulse(world_of(world), id, &spec, &cause), &cause, error);
 }
 
 FootingStatus footing_body_impulse(FootingWorld *world, int64_t id, const double velocity[3],
                                    int64_t from_seq, double duration_ms, FootingError *error)
 {
-    Error cause;
-    bool ok = body_impulse(world_of(world), id, vector_in(axes_of(world), velocity), from_seq,
-                           duration_ms, &cause);
-    return status_of(ok, &cause, error);
+    return push(world, id,
+                (ImpulseSpec){vector_in(axes_of(world), velocity), from_seq, duration_ms, false},
+                error);
+}
+
+FootingStatus footing_body_enforce_impulse(FootingWorld *world, int64_t id,
+                                           const double velocity[3], int64_t from_seq,
+                                           double duration_ms, FootingError *error)
+{
+    return push(world, id,
+                (ImpulseSpec){vector_in(axes_of(world), velocity), from_seq, duration_ms, true},
+                error);
 }
 
 FootingStatus footing_body_teleport(FootingWorld *world, int64_t id, const double position[3],

@@ -48,11 +48,16 @@ FootingStatus footing_world_keep_history(FootingWorld *world, double history_ms,
 /* ---- Bodies ---- */
 
 /* A list of settings ends with one that has no name. NULL is an empty list. A flag is 0 or 1,
- * and "engine" is a FootingEngine. */
+ * and "engine" is a FootingEngine. footing_body_set also takes "anchor", a FootingAnchor. */
 typedef struct {
     const char *name;
     double value;
 } FootingSetting;
+
+typedef enum {
+    FOOTING_ANCHOR_FEET = 0,
+    FOOTING_ANCHOR_HEAD = 1,
+} FootingAnchor;
 
 FootingStatus footing_body_spawn(FootingWorld *world, int64_t id, const double position[3],
                                  int64_t parent, const FootingSetting *settings,
@@ -65,6 +70,10 @@ FootingStatus footing_body_set(FootingWorld *world, int64_t id, const FootingSet
                                int64_t from_seq, FootingError *error);
 FootingStatus footing_body_impulse(FootingWorld *world, int64_t id, const double velocity[3],
                                    int64_t from_seq, double duration_ms, FootingError *error);
+/* The same, with `enforce`. */
+FootingStatus footing_body_enforce_impulse(FootingWorld *world, int64_t id,
+                                           const double velocity[3], int64_t from_seq,
+                                           double duration_ms, FootingError *error);
 FootingStatus footing_body_teleport(FootingWorld *world, int64_t id, const double position[3],
                                     int64_t parent, FootingError *error);
 /* Takes the daemon's word: puts the body as that result has it, with a full bank of time, so that

@@ -29,6 +29,7 @@ static MotionHead head_of(const World *world, const Movement *move)
                         .local = move->feet,
                         .position = frame_to_world(move->frame, move->feet),
                         .seen = seen ? seen->id : 0,
+                        .carrier = movement_carrier(move),
                         .site = site->id,
                         .surface = (uint32_t)move->surface,
                         .surfaces = (uint32_t)site->space->plan.surfaces.count,
@@ -39,7 +40,9 @@ void body_motion_write(Codec *record, const World *world, const Body *body)
 {
     MotionHead head = head_of(world, &body->move);
     members_write(record, "head", HEAD_MEMBERS, &head);
-    members_write(record, "movement", MOVEMENT_MEMBERS, &body->move);
+    Movement move = body->move;
+    move.placed_ms = head.carrier ? 0 : move.placed_ms;
+    members_write(record, "movement", MOVEMENT_MEMBERS, &move);
     members_write(record, "body", BODY_MEMBERS, body);
     write_settings(record, "settings", body->profile->settings, body->lag_ms);
     if (body->impulse)
@@ -133,7 +136,10 @@ static Movement resumed(const World *world, const Movement *placed, const BodyMo
         move.sighting.late = move.sighting.thrown = false;
     if (move.known != KNOWN_SIGHTING || !move.sighting.vehicle)
         move.known = KNOWN_NOTHING;
-    if (move.stance == STANCE_WALKWAY && !(walked && walked->walkway != WALKWAY_NONE))
+    if (motion->head.carrier)
+        movement_ride(&move, motion->head.carrier, move.placed);
+    if (move.stance == STANCE_WALKWAY && !move.precarious &&
+        !(walked && walked->walkway != WALKWAY_NONE))
         move.stance = placed->stance;
     return move;
 }

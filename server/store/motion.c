@@ -31,7 +31,7 @@ static void write_thing(Codec *record, const World *world, Id id)
         members_write(record, "frame", FRAME_MEMBERS, frame);
     if (frame && frame->lift)
         members_write(record, "elevator", ELEVATOR_MEMBERS, frame->lift);
-    write_history(record, frame ? frame->history : NULL);
+    write_history(record, frame ? frame->history : object ? object->history : NULL);
 }
 
 bool motion_capture(const World *world, Pacer *pacer, Records *records)
@@ -80,6 +80,11 @@ static const char *read_thing(Codec record, World *world, Id id, double later_ms
     }
     if (frame && frame->history && history.count && !record.fault)
         *frame->history = history;
+    if (object && history.count && !record.fault &&
+        (object->history || (object->history = malloc(sizeof history)))) {
+        *object->history = history;
+        world->carriers_rest_ms = world->now_ms + HISTORY_MS;
+    }
     return record.fault;
 }
 

@@ -19,10 +19,10 @@
 
 _Static_assert(sizeof(Movement) == 248, "give Movement's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Movement, member)
-/* Less `frame`, `feet`, `surface` and `sighting.vehicle`, which are in the head. */
+/* Less `frame`, `feet`, `surface`, `carrier` and `sighting.vehicle`, which are in the head. */
 const Member MOVEMENT_MEMBERS[] = {
-    {"stance", AT(stance), RANGE(0, STANCE_WALKWAY)},
-    {"known", AT(known), RANGE(0, KNOWN_SIGHTING)},
+    {"stance", AT(stance), RANGE(0, STANCE_COUNT - 1)},
+    {"known", AT(known), RANGE(0, KNOWN_RIDE)},
     {"claimed", AT(claimed), FLAG},
     {"coasting", AT(coasting), FLAG},
     {"drifted", AT(drifted), FLAG},
@@ -45,6 +45,7 @@ const Member MOVEMENT_MEMBERS[] = {
     {"shortest", AT(arc.shortest), SIGNED},
     {"cap", AT(arc.cap), RANGE(-1e30, 1e30)},
     {"loosened", AT(arc.loosened), FLAG},
+    {"air_jumps", AT(arc.jumps), RANGE(0, UINT8_MAX)},
     {"fall_bound", AT(fall_bound.speed), SIGNED},
     {"fall_reserve", AT(fall_bound.reserve), SIGNED},
     {"air_clock", AT(air_clock), TIME},
@@ -63,7 +64,7 @@ const Member MOVEMENT_MEMBERS[] = {
 };
 #undef AT
 
-_Static_assert(sizeof(Impulse) == 160, "give Impulse's new member a row, and then the new size");
+_Static_assert(sizeof(Impulse) == 248, "give Impulse's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Impulse, member)
 const Member IMPULSE_MEMBERS[] = {
     {"velocity", AT(velocity), SIGNED},
@@ -78,6 +79,16 @@ const Member IMPULSE_MEMBERS[] = {
     {"from_seq", AT(from_seq), COUNT},
     {"shown", AT(shown), FLAG},
     {"flown", AT(flown), FLAG},
+    {"debt", AT(debt.velocity), SIGNED},
+    {"debt_seconds", AT(debt.seconds), AMOUNT},
+    {"debt_elapsed", AT(debt.elapsed), AMOUNT},
+    {"debt_doubt", AT(debt.doubt), AMOUNT},
+    {"debt_given", AT(debt.given_ms), TIME},
+    {"debt_lead", AT(debt.lead), SIGNED},
+    {"debt_rise", AT(debt.rise), SIGNED},
+    {"debt_risen", AT(debt.risen), SIGNED},
+    {"debt_has_begun", AT(debt.has_begun), FLAG},
+    {"debt_is_free", AT(debt.is_free_across), FLAG},
     {0},
 };
 #undef AT
@@ -86,6 +97,7 @@ const Member IMPULSE_MEMBERS[] = {
 const Member CHANGE_MEMBERS[] = {
     {"from_seq", AT(from_seq), COUNT},
     {"rows_left", AT(rows_left), COUNT},
+    {"anchor", AT(anchor), RANGE(0, ANCHOR_HEAD)},
     {0},
 };
 #undef AT
@@ -144,6 +156,7 @@ const Member HEAD_MEMBERS[] = {
     {"local", AT(local), PLACE},
     {"position", AT(position), PLACE},
     {"seen", AT(seen), ANY_ID},
+    {"carrier", AT(carrier), ANY_ID},
     {"site", AT(site), ANY_ID},
     {"surface", AT(surface), RANGE(0, UINT32_MAX)},
     {"surfaces", AT(surfaces), RANGE(0, UINT32_MAX)},

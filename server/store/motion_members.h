@@ -10,8 +10,9 @@ typedef struct {
     double clock_ms; /* of its world */
     Id parent;
     Vec3 local, position;
-    Id seen; /* the vehicle of a body's Sighting */
-    Id site; /* the frame that its surface is in */
+    Id seen;    /* the vehicle of a body's Sighting */
+    Id carrier; /* the object that it rides */
+    Id site;    /* the frame that its surface is in */
     uint32_t surface;
     uint32_t surfaces, faces; /* that the site has, so that another level's is not taken for it */
 } MotionHead;

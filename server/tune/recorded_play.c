@@ -134,7 +134,7 @@ static bool judge_claim(RecordedPlay *play, Instance *instance, Claim claim, con
     Error ignored;
     BodySettings settings = trial_settings(play->trial, player, body->settings);
     if (!settings_equal(&settings, &body->settings))
-        body_set(world, body->id, &settings, 0, &ignored);
+        body_set(world, body->id, &settings, ANCHOR_FEET, 0, &ignored);
     claimant->sits_out &= claimant->trial == play->trials && body->stance == STANCE_AIR;
     claimant->trial = play->trials;
 

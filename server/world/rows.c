@@ -5,7 +5,7 @@
 #include "world/body/place.h"
 #include "world/frame/frame_claim.h"
 #include "world/frame/shove.h"
-#include "world/mode/modes.h"
+#include "world/mode/among_objects.h"
 #include "world/object/object_move.h"
 #include "world/rows_prefetch.h"
 #include "world/world.h"
@@ -58,7 +58,7 @@ static bool judge(Draft *draft, const Row *row, RowKind kind)
 {
     const World *world = draft->world;
     if (world->near_frames.count == 0)
-        mode_run(draft, kind);
+        row_run(draft, kind);
     else if (kind == ROW_WALK)
         frame_walk(draft, world_frame(world, row->parent));
     else
@@ -146,6 +146,9 @@ INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor 
     /* By coordinate, as they have just been stored: a wider load would wait for those stores. */
     Vec3 feet = vec3(move->feet.x, move->feet.y, move->feet.z),
          velocity = vec3(move->velocity.x, move->velocity.y, move->velocity.z);
+    /* A rider is told where it is in the world as it sees that. */
+    if (UNLIKELY(move->known == KNOWN_RIDE) && kind == ROW_CLAIM)
+        feet = move->placed;
     *result = (RowResult){
         .verdict = verdict,
         .has_velocity = kind != ROW_CLAIM || verdict != VERDICT_ACCEPTED,

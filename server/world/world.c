@@ -9,6 +9,7 @@
 #include "world/frame/elevator.h"
 #include "world/frame/shove.h"
 #include "world/frame/transfer.h"
+#include "world/move/drift.h"
 #include "world/move/overdue.h"
 #include "world/object/object_move.h"
 #include "world/populate.h"
@@ -62,6 +63,7 @@ void world_free(World *world)
     }
     free(world->bodies.items);
     while (world->objects.count) {
+        free(world->objects.items[world->objects.count - 1].history);
         object_spec_free(&world->objects.items[--world->objects.count].spec);
         world->objects.items =
             shed(world, world->objects.items, world->objects.count, sizeof(Object));
@@ -74,6 +76,7 @@ void world_free(World *world)
     broad_phase_free(&world->near_bodies);
     broad_phase_free(&world->near_objects);
     broad_phase_free(&world->near_sensors);
+    broad_phase_free(&world->near_effects);
     object_history_free(&world->past_objects);
     id_map_free(&world->ids);
     profile_release(world->last_profile);
@@ -137,6 +140,8 @@ static void move_overdue(World *world, Body *body, void (*move)(Draft *draft))
     Draft draft;
     draft_begin(&draft, world, body);
     move(&draft);
+    if (world->near_effects.count > 0)
+        drift_alone(&draft, body->move.feet);
     if (world->near_frames.count > 0)
         frame_follow(&draft);
     body_commit(world, body, &draft);

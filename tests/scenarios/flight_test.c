@@ -6,7 +6,8 @@ PLAY_SUITE(scenario_flight);
 static void push(Vec3 velocity)
 {
     Error error;
-    cr_assert(body_impulse(stage.world, PLAYER, velocity, 0, 0, &error), "%s", error.message);
+    cr_assert(body_impulse(stage.world, PLAYER, &(ImpulseSpec){.velocity = velocity}, &error), "%s",
+              error.message);
 }
 
 /* Follows the impulse for 0.1 s, then claims along `way` at its speed and `speed` together until it

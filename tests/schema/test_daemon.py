@@ -135,7 +135,9 @@ def test_defaults_and_ranges(serve, schema, name, method, keys):
     for key in model.keys_of(schema.types[name]):
         if key.default is not None:
             default = json.loads(key.default)
-            assert usual[key.name] == usual.get(str(default), default), key.name
+            followed, _, divisor = str(default).partition(" / ")
+            expected = usual[followed] / int(divisor or 1) if followed in usual else default
+            assert usual[key.name] == expected, key.name
         for bound, beyond in zip(key.range, (-1e-4, 1e-4), strict=False):
             error, _ = yard.attempt(method, {**keys, "id": 1, key.name: bound + beyond})
             assert error["code"] == "invalid" and " from " in error["message"], key.name

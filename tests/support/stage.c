@@ -97,7 +97,8 @@ void spawn_at(double x, double y, double z)
         stage_open();
     Error error;
     BodySettings ghost = stage.settings;
-    ghost.group = ghost.mask = 0;
+    ghost.group = stage.shadow_group;
+    ghost.mask = stage.shadow_group ? ghost.mask : 0;
     body_remove(stage.world, PLAYER, &error);
     body_remove(stage.world, SHADOW, &error);
     cr_assert(body_spawn(stage.world, PLAYER, on_stage(x, y, z), 0, &stage.settings, &error), "%s",
@@ -112,9 +113,10 @@ void spawn_at(double x, double y, double z)
 bool apply_settings(int64_t from_seq, Error *error)
 {
     BodySettings ghost = stage.settings;
-    ghost.group = ghost.mask = 0;
-    return body_set(stage.world, PLAYER, &stage.settings, from_seq, error) &&
-           (!shadowed || body_set(stage.world, SHADOW, &ghost, from_seq, error));
+    ghost.group = stage.shadow_group;
+    ghost.mask = stage.shadow_group ? ghost.mask : 0;
+    return body_set(stage.world, PLAYER, &stage.settings, stage.anchor, from_seq, error) &&
+           (!shadowed || body_set(stage.world, SHADOW, &ghost, stage.anchor, from_seq, error));
 }
 
 ObjectSpec object_of(Shape *shape, Vec3 position, Id parent)
@@ -126,6 +128,13 @@ ObjectSpec object_of(Shape *shape, Vec3 position, Id parent)
     spec.position = position;
     spec.parent = parent;
     return spec;
+}
+
+ObjectSpec box_at(Vec3 middle, Vec3 half)
+{
+    static Shape box;
+    box = (Shape){.kind = SHAPE_BOX, .half = half};
+    return object_of(&box, vec3_add(stage.origin, middle), 0);
 }
 
 void put_object(Id id, ObjectSpec spec)

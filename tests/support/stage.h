@@ -16,6 +16,8 @@ typedef struct {
     Vec3 origin;
     double gravity;        /* 10 */
     BodySettings settings; /* radius 0.3, step 0.35, bank_ms 1000, mask 0 */
+    uint16_t shadow_group; /* of the second body, which meets nothing unless it has one */
+    Anchor anchor;         /* for changes of those */
     World *world;
     int64_t seq, epoch;
     RowResult last; /* of the player's last row */
@@ -77,6 +79,9 @@ Vec3 on_stage(double x, double y, double z);
 ObjectSpec object_of(Shape *shape, Vec3 position, Id parent);
 /* Adds it, or sets it if the id is taken, opening the stage first if need be. */
 void put_object(Id id, ObjectSpec spec);
+
+/* A box about that middle, which is good until the next call. */
+ObjectSpec box_at(Vec3 middle, Vec3 half);
 
 /* Lets time pass, a tick every 50 ms. */
 void wait_ms(double ms);

@@ -313,6 +313,11 @@ public sealed record NearestFreeRequest : WireMap
     /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
     /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
     public double? AirSpeed { get; set; }
+    /// <summary>The most that it may do in any direction in water. With 0 it follows
+    /// <c>speed</c>.</summary>
+    public double? SwimSpeed { get; set; }
+    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    public long? AirJumps { get; set; }
     /// <summary>The most that it may do upward</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
@@ -363,6 +368,8 @@ public sealed record NearestFreeRequest : WireMap
         Skin = k.Key("skin", Skin, Codecs.NumberOrNull); Box = k.Key("box", Box, Codecs.FlagOrNull);
         Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
         AirSpeed = k.Key("air_speed", AirSpeed, Codecs.NumberOrNull);
+        SwimSpeed = k.Key("swim_speed", SwimSpeed, Codecs.NumberOrNull);
+        AirJumps = k.Key("air_jumps", AirJumps, Codecs.IntegerOrNull);
         JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.NumberOrNull);
         LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.NumberOrNull);
         FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.NumberOrNull);
@@ -423,6 +430,11 @@ public sealed record PathRequest : WireMap
     /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
     /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
     public double? AirSpeed { get; set; }
+    /// <summary>The most that it may do in any direction in water. With 0 it follows
+    /// <c>speed</c>.</summary>
+    public double? SwimSpeed { get; set; }
+    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    public long? AirJumps { get; set; }
     /// <summary>The most that it may do upward</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
@@ -471,6 +483,8 @@ public sealed record PathRequest : WireMap
         Skin = k.Key("skin", Skin, Codecs.NumberOrNull); Box = k.Key("box", Box, Codecs.FlagOrNull);
         Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
         AirSpeed = k.Key("air_speed", AirSpeed, Codecs.NumberOrNull);
+        SwimSpeed = k.Key("swim_speed", SwimSpeed, Codecs.NumberOrNull);
+        AirJumps = k.Key("air_jumps", AirJumps, Codecs.IntegerOrNull);
         JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.NumberOrNull);
         LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.NumberOrNull);
         FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.NumberOrNull);
@@ -667,6 +681,11 @@ public sealed record Body : WireMap
     /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
     /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
     public double AirSpeed { get; set; }
+    /// <summary>The most that it may do in any direction in water. With 0 it follows
+    /// <c>speed</c>.</summary>
+    public double SwimSpeed { get; set; }
+    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    public long AirJumps { get; set; }
     /// <summary>The most that it may do upward</summary>
     public double JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
@@ -732,6 +751,8 @@ public sealed record Body : WireMap
         Skin = k.Key("skin", Skin, Codecs.Number); Box = k.Key("box", Box, Codecs.Flag);
         Speed = k.Key("speed", Speed, Codecs.Number);
         AirSpeed = k.Key("air_speed", AirSpeed, Codecs.Number);
+        SwimSpeed = k.Key("swim_speed", SwimSpeed, Codecs.Number);
+        AirJumps = k.Key("air_jumps", AirJumps, Codecs.Integer);
         JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.Number);
         LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.Number);
         FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.Number);
@@ -781,6 +802,11 @@ public sealed record BodySpawnRequest : WireMap
     /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
     /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
     public double? AirSpeed { get; set; }
+    /// <summary>The most that it may do in any direction in water. With 0 it follows
+    /// <c>speed</c>.</summary>
+    public double? SwimSpeed { get; set; }
+    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    public long? AirJumps { get; set; }
     /// <summary>The most that it may do upward</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
@@ -830,6 +856,8 @@ public sealed record BodySpawnRequest : WireMap
         Skin = k.Key("skin", Skin, Codecs.NumberOrNull); Box = k.Key("box", Box, Codecs.FlagOrNull);
         Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
         AirSpeed = k.Key("air_speed", AirSpeed, Codecs.NumberOrNull);
+        SwimSpeed = k.Key("swim_speed", SwimSpeed, Codecs.NumberOrNull);
+        AirJumps = k.Key("air_jumps", AirJumps, Codecs.IntegerOrNull);
         JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.NumberOrNull);
         LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.NumberOrNull);
         FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.NumberOrNull);
@@ -887,6 +915,11 @@ public sealed record BodySetRequest : WireMap
     /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
     /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
     public double? AirSpeed { get; set; }
+    /// <summary>The most that it may do in any direction in water. With 0 it follows
+    /// <c>speed</c>.</summary>
+    public double? SwimSpeed { get; set; }
+    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    public long? AirJumps { get; set; }
     /// <summary>The most that it may do upward</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
@@ -919,6 +952,9 @@ public sealed record BodySetRequest : WireMap
     /// body goes where it claimed</summary>
     public bool? Observe { get; set; }
     public long? FromSeq { get; set; }
+    /// <summary>Which stays put when <c>height</c> changes: <c>feet</c>, unless this says
+    /// <c>head</c></summary>
+    public string? Anchor { get; set; }
 
     public BodySetRequest(long @id)
     { Id = @id; }
@@ -934,6 +970,8 @@ public sealed record BodySetRequest : WireMap
         Skin = k.Key("skin", Skin, Codecs.NumberOrNull); Box = k.Key("box", Box, Codecs.FlagOrNull);
         Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
         AirSpeed = k.Key("air_speed", AirSpeed, Codecs.NumberOrNull);
+        SwimSpeed = k.Key("swim_speed", SwimSpeed, Codecs.NumberOrNull);
+        AirJumps = k.Key("air_jumps", AirJumps, Codecs.IntegerOrNull);
         JumpSpeed = k.Key("jump_speed", JumpSpeed, Codecs.NumberOrNull);
         LooseJumps = k.Key("loose_jumps", LooseJumps, Codecs.NumberOrNull);
         FallSpeed = k.Key("fall_speed", FallSpeed, Codecs.NumberOrNull);
@@ -948,6 +986,7 @@ public sealed record BodySetRequest : WireMap
         Fly = k.Key("fly", Fly, Codecs.FlagOrNull);
         Observe = k.Key("observe", Observe, Codecs.FlagOrNull);
         FromSeq = k.Key("from_seq", FromSeq, Codecs.IntegerOrNull);
+        Anchor = k.Key("anchor", Anchor, Codecs.TextOrNull);
     }
 }
 
@@ -976,6 +1015,8 @@ public sealed record BodyImpulseRequest : WireMap
     public Vec3 Velocity { get; set; }
     public long? FromSeq { get; set; }
     public double? DurationMs { get; set; }
+    /// <summary>Whether the claims must follow it</summary>
+    public bool? Enforce { get; set; }
 
     public BodyImpulseRequest(long @id, Vec3 @velocity)
     { Id = @id; Velocity = @velocity; }
@@ -986,6 +1027,7 @@ public sealed record BodyImpulseRequest : WireMap
         Id = k.Key("id", Id, Codecs.Integer); Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
         FromSeq = k.Key("from_seq", FromSeq, Codecs.IntegerOrNull);
         DurationMs = k.Key("duration_ms", DurationMs, Codecs.NumberOrNull);
+        Enforce = k.Key("enforce", Enforce, Codecs.FlagOrNull);
     }
 }
 

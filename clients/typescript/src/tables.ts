@@ -24,9 +24,9 @@ export interface WorldMethods {
   "world.set": { keys: { observe?: boolean; history_ms?: number }; result: WorldInfo };
   "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id; transient?: boolean }; result: Body };
   "body.get": { keys: { id: Id }; result: Body };
-  "body.set": { keys: Settings & { id: Id; from_seq?: number }; result: Body };
+  "body.set": { keys: Settings & { id: Id; from_seq?: number; anchor?: "feet" | "head" }; result: Body };
   "body.teleport": { keys: { id: Id; position: Vector; parent?: Id }; result: Body };
-  "body.impulse": { keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number }; result: Body };
+  "body.impulse": { keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number; enforce?: boolean }; result: Body };
   "body.follow": { keys: { id: Id; position?: Vector; parent?: Id; target?: Id }; result: Body };
   "body.remove": { keys: { id: Id }; result: Empty };
   "body.export": { keys: { id: Id }; result: BodyState };

@@ -144,6 +144,10 @@ export interface BodySettings extends Layers {
    * default. What exceeds `speed` must fade within a second on the ground, except on a floor
    * steeper than 17° or, with `box`, along a wall. */
   air_speed: number;
+  /** The most that it may do in any direction in water. With 0 it follows `speed`. */
+  swim_speed: number;
+  /** How many more jumps it may make from nothing, since the last firm floor */
+  air_jumps: number;
   /** The most that it may do upward */
   jump_speed: number;
   /** How many more jumps' height steep faces, trims and walls may give, above the last firm floor.
@@ -174,7 +178,7 @@ export interface BodySettings extends Layers {
 
 export type Settings = Partial<BodySettings>;
 
-export type Stance = "ground" | "air" | "walkway";
+export type Stance = "ground" | "air" | "walkway" | "swim";
 
 export type Walkway = "stairs" | "ladder" | "elevator";
 
@@ -431,7 +435,7 @@ export type PositionRow = [id: Id, x: number, y: number, z: number, parent: Id, 
 
 export interface Correction {
   /** What it broke */
-  rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time" | "acceleration" | "turn" | "medium";
+  rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time" | "impulse" | "acceleration" | "turn" | "medium";
   /** That of the row */
   verdict: number;
   /** That of the row */

@@ -52,9 +52,11 @@ bool handle_body_spawn(Call *call)
 bool handle_body_set(Call *call)
 {
     BodyView body;
+    static const char *const anchors[] = {[ANCHOR_FEET] = "feet", [ANCHOR_HEAD] = "head", NULL};
+    Anchor anchor = (Anchor)call_choice(call, "anchor", anchors, ANCHOR_FEET);
     return body_get(call->world, call_id(call), &body, call->error) &&
            read_settings(call, &body.settings) &&
-           body_set(call->world, body.id, &body.settings, call_integer(call, "from_seq", 0),
+           body_set(call->world, body.id, &body.settings, anchor, call_integer(call, "from_seq", 0),
                     call->error) &&
            call_keep_keys(call) && handle_body_get(call);
 }
@@ -68,10 +70,9 @@ bool handle_body_teleport(Call *call)
 
 bool handle_body_impulse(Call *call)
 {
-    return body_impulse(call->world, call_id(call), call_vector(call, "velocity"),
-                        call_integer(call, "from_seq", 0), call_number(call, "duration_ms", 0),
-                        call->error) &&
-           handle_body_get(call);
+    ImpulseSpec spec = {call_vector(call, "velocity"), call_integer(call, "from_seq", 0),
+                        call_number(call, "duration_ms", 0), call_flag(call, "enforce", false)};
+    return body_impulse(call->world, call_id(call), &spec, call->error) && handle_body_get(call);
 }
 
 bool handle_body_remove(Call *call)

@@ -59,6 +59,15 @@ bool body_teleport(World *world, Id id, Vec3 position, Id parent, Error *error)
     return true;
 }
 
+/* As users know it, which is by where it is: a body that wades up to its centre swims. */
+static Stance stance_shown(const World *world, const Body *body, WalkwayKind walkway)
+{
+    const Movement *move = &body->move;
+    if (is_in_water(world, move, body->profile))
+        return STANCE_SWIM;
+    return move->stance == STANCE_GROUND && walkway != WALKWAY_NONE ? STANCE_WALKWAY : move->stance;
+}
+
 bool body_get(const World *world, Id id, BodyView *view, Error *error)
 {
     const Body *body = body_find(world, id, error);
@@ -69,15 +78,16 @@ bool body_get(const World *world, Id id, BodyView *view, Error *error)
     for (const Change *change = body->changes; change; change = change->next)
         newest = change->profile;
     const Surface *surface = surface_find(world, move->surface);
-    WalkwayKind walkway = surface ? surface->walkway : WALKWAY_NONE;
+    WalkwayKind walkway = move->stance == STANCE_WALKWAY ? WALKWAY_LADDER
+                          : surface                      ? surface->walkway
+                                                         : WALKWAY_NONE;
     *view = (BodyView){
         .id = id,
         .parent = move->frame->id,
         .position = frame_to_world(move->frame, move->feet),
         .local = move->feet,
         .velocity = move->velocity,
-        .stance = move->stance == STANCE_GROUND && walkway != WALKWAY_NONE ? STANCE_WALKWAY
-                                                                           : move->stance,
+        .stance = stance_shown(world, body, walkway),
         .surface = (uint32_t)move->surface,
         .site = frame_of_surface(world, move->surface)->id,
         .walkway = walkway,

@@ -80,7 +80,12 @@ void commit_announce(World *world, Body *body, const Draft *draft, const Before 
         tell_event(world, body, draft);
     location_announce(world, body, before->surface, body->move.surface);
     BodyMark after = body_mark(body);
-    tell_sensors(world, body->id, draft->appears ? NULL : &before->mark, &after, !draft->jumps);
+    BodyMark from = before->mark;
+    if (draft->dips && from.frame == after.frame) {
+        from.feet = draft->dip;
+        tell_sensors(world, body->id, &before->mark, &from, true);
+    }
+    tell_sensors(world, body->id, draft->appears ? NULL : &from, &after, !draft->jumps);
 }
 
 void body_reserve_place(World *world, Body *body, Vec3 feet)

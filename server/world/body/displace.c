@@ -79,20 +79,28 @@ void body_crush(World *world, Body *body, Id by)
     body->crushed_by = by;
 }
 
+static bool is_held(const World *world, const Body *body)
+{
+    const Movement *move = &body->move;
+    if (move->stance != STANCE_GROUND)
+        return move->stance == STANCE_AIR || !move->precarious ||
+               medium_remains(world, move, body->profile);
+    Trace trace = body_trace(world, body);
+    trace.split = move->claimed ? SPLIT_LOWER : SPLIT_OWN;
+    return support_find(&trace, body->profile, footing_at(move->feet), INFINITY).kind ==
+           SUPPORT_FIRM;
+}
+
 void body_unsettle(World *world, Body *body)
 {
-    Trace trace = body_trace(world, body);
-    trace.split = body->move.claimed ? SPLIT_LOWER : SPLIT_OWN;
-    if (body->move.stance != STANCE_GROUND ||
-        support_find(&trace, body->profile, footing_at(body->move.feet), INFINITY).kind ==
-            SUPPORT_FIRM)
+    if (is_held(world, body))
         return;
     Draft draft;
     draft_begin(&draft, world, body);
     Movement *move = &draft.move;
     move->stance = STANCE_AIR;
     move->precarious = false;
-    move->known = KNOWN_NOTHING;
+    move->known = move->known == KNOWN_RIDE ? KNOWN_RIDE : KNOWN_NOTHING;
     move->velocity.y = 0;
     move->air_clock = world->now_ms;
     /* A player's own engine will make the fall, once it hears. */

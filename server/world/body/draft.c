@@ -12,6 +12,18 @@ void draft_check_abyss(Draft *draft, Vec3 feet)
     move->velocity = vec3(0, 0, 0);
 }
 
+void draft_swim(Draft *draft)
+{
+    Movement *move = &draft->move;
+    move->stance = STANCE_SWIM;
+    move->precarious = true;
+    move->coasting = move->dropped = false;
+    move->fall = move->bounce = 0;
+    move->arc = arc_launch(draft->profile, move->feet.y);
+    move->air_clock = draft->world->now_ms;
+    draft->impact = 0;
+}
+
 void draft_restart_bounds(Draft *draft)
 {
     const Profile *profile = draft->profile;

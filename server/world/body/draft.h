@@ -3,6 +3,7 @@
 #ifndef FOOTING_WORLD_BODY_DRAFT_H
 #define FOOTING_WORLD_BODY_DRAFT_H
 
+#include "world/collide/effects.h"
 #include "world/collide/probe.h"
 
 #define MAX_OBJECT_PUSHES 2
@@ -17,9 +18,10 @@ typedef struct {
     Vec3 vector;
     double seconds; /* what the bank granted of its time */
     Moment when;    /* at which vehicles are met */
-    Id swept_apart; /* a vehicle that it moves along with, and has been swept against in that one's
-                       frame */
-    long spent;     /* work */
+    Id swept_apart; /* what it moves along with, and has been swept against in that one's frame */
+    const Carrier *carrier; /* an object that is met where its player sees it, or NULL */
+    Effects *effects;       /* those near the row, or NULL */
+    long spent;             /* work */
     bool short_of_time;
     bool tentative; /* if it is refused, nobody needs the correction */
 
@@ -32,6 +34,7 @@ typedef struct {
         bool appears; /* it was nowhere before */
         bool jumps;   /* it was put there, and so passed no sensor on the way */
         bool scores;  /* its event is a fault of its own */
+        bool dips;    /* its row went by way of `dip`, as sensors are told */
         uint8_t push_count;
     };
     bool impulse_is_due;
@@ -41,6 +44,7 @@ typedef struct {
     Profile *adopted;    /* a hold on the profile that it takes on, or NULL */
 
     /* Each of these is set only where a flag above says so. */
+    Vec3 dip;
     Impulse impulse;
     Event event;
     ObjectPush pushes[MAX_OBJECT_PUSHES];
@@ -71,7 +75,9 @@ INLINE void draft_begin(Draft *draft, const World *world, const Body *body)
     draft->leaves_surface = draft->short_of_time = draft->tentative = draft->in_the_open =
         draft->hangs = false;
     draft->raises_epoch = draft->fell_out = draft->has_impulse = draft->has_event = false;
-    draft->appears = draft->jumps = draft->scores = false;
+    draft->appears = draft->jumps = draft->scores = draft->dips = false;
+    draft->carrier = NULL;
+    draft->effects = NULL;
     draft->push_count = 0;
     draft->impulse_is_due = true;
     draft->adopted = NULL;
@@ -93,6 +99,7 @@ INLINE void draft_begin_trace(const Draft *draft, Trace *trace)
     trace_begin(trace, draft->world, draft->move.frame, draft->profile);
     trace_follow(trace, draft->body->id, &draft->move);
     trace->when = draft->when.ms < INFINITY ? &draft->when : NULL;
+    trace->carrier = draft->carrier;
     trace->pushes = draft->pushes;
     trace->push_count = draft->push_count;
     trace->earliest_ms = draft->move.earliest_ms - 1000 * draft->seconds;
@@ -152,6 +159,8 @@ INLINE void draft_arrive(Draft *draft, Vec3 feet, bool grounded)
     move->stance = grounded ? STANCE_GROUND : STANCE_AIR;
 }
 
+/* Lets the water hold it up, which ends any fall. */
+void draft_swim(Draft *draft);
 /* Starts its bounds afresh from where it is, as it is moving now. */
 void draft_restart_bounds(Draft *draft);
 /* Puts it at rest where the game says: at `placed`, or at the feet that stand just there. */

@@ -14,6 +14,9 @@
  * steering against it can cancel. It is short because games damp their pushes. */
 #define SHOWN_SECONDS 0.1
 
+/* The time between two rows that a game is likely to have. */
+#define ROW_SECONDS 0.05
+
 /* Pushes add up, and the sum lasts as long as the longer. A client may feel each at its own time,
  * so claims are allowed any part of each. */
 static void add_earlier(Impulse *next, const Impulse *old)
@@ -36,9 +39,22 @@ static void add_earlier(Impulse *next, const Impulse *old)
     next->due_ms = old->shown ? next->due_ms : old->due_ms;
 }
 
-bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double duration_ms,
-                  Error *error)
+/* Without a duration it counts for the flight that it gives on level ground. */
+static Debt debt_of(const World *world, const Body *body, const ImpulseSpec *spec)
 {
+    double flight = 2 * spec->velocity.y / greater(body->profile->pull, LEAST_GRAVITY);
+    return (Debt){.velocity = spec->velocity,
+                  .seconds = spec->duration_ms > 0 ? spec->duration_ms / 1000
+                             : flight > 0          ? lesser(flight, MAX_IMPULSE_SECONDS)
+                                                   : GROUND_PUSH_SECONDS,
+                  .doubt = ROW_SECONDS + (spec->from_seq > 0 ? 0 : body->lag_ms / 1000.0),
+                  .given_ms = world->now_ms};
+}
+
+bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
+{
+    Vec3 velocity = spec->velocity;
+    double duration_ms = spec->duration_ms;
     Body *body = body_find(world, id, error);
     if (!body)
         return false;
@@ -48,14 +64,18 @@ bool body_impulse(World *world, Id id, Vec3 velocity, int64_t from_seq, double d
     if (!(duration_ms >= 0 && duration_ms <= MAX_IMPULSE_SECONDS * 1000))
         return FAIL(error, ERROR_INVALID, "duration_ms must be from 0 to %.0f",
                     MAX_IMPULSE_SECONDS * 1000);
-    Impulse next = {.velocity = velocity,
-                    .across = {vec2_of(velocity)},
-                    .count = 1,
-                    .slam = greater(-velocity.y, 0),
-                    .lift = greater(velocity.y, 0),
-                    .seconds = duration_ms / 1000,
-                    .due_ms = world->now_ms + body->profile->settings.bank_ms,
-                    .from_seq = from_seq};
+    Impulse next = {
+        .velocity = velocity,
+        .across = {vec2_of(velocity)},
+        .count = 1,
+        .slam = greater(-velocity.y, 0),
+        .lift = greater(velocity.y, 0),
+        .seconds = duration_ms / 1000,
+        .due_ms = world->now_ms + body->profile->settings.bank_ms,
+        .from_seq = spec->from_seq,
+    };
+    if (spec->enforce)
+        next.debt = debt_of(world, body, spec);
     if (body->impulse)
         add_earlier(&next, body->impulse);
     else if (!(body->impulse = malloc(sizeof next)))
@@ -87,7 +107,7 @@ void impulse_spend(Draft *draft)
                   (!airborne || (draft->move.claimed && draft->impact > 0));
     impulse->elapsed += draft->seconds;
     impulse->flown |= airborne;
-    impulse->over = landed || impulse_remaining(impulse) < 1e-9;
+    impulse->over = (landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0;
 }
 
 static bool is_shown(const Impulse *impulse, double speed, Vec3 moved, double seconds)

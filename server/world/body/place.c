@@ -91,6 +91,8 @@ bool place_body(Draft *draft, Vec3 position, Id parent, Error *error)
     move->coasting = move->dropped = !stands;
     if (stands && world->near_frames.count > 0)
         board_floor(draft);
+    if (is_in_water(world, move, draft->profile))
+        draft_swim(draft);
     return true;
 }
 

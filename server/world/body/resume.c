@@ -55,6 +55,8 @@ static bool place_as_before(Draft *draft, Vec3 position, Id parent, const void *
     draft_place(draft, position, position, posture->grounded ? STANCE_GROUND : STANCE_AIR);
     move->claimed = posture->claimed;
     move->coasting = move->dropped = !posture->grounded;
+    if (is_in_water(draft->world, move, draft->profile))
+        draft_swim(draft);
     return true;
 }
 

@@ -11,6 +11,9 @@
 #define CREEP_SECONDS 0.07
 #define CREEP_SPEED 1.0
 
+/* No player jumps twice within this many seconds. */
+#define JUMP_SECONDS 0.15
+
 typedef struct {
     Trace *trace;
     const Movement *move;
@@ -31,11 +34,11 @@ static bool is_free_flight(const Hop *hop)
 }
 
 /* The lowest that the body can have touched down and still be back at the row's end in time. */
-static double deepest_bounce(const Hop *hop)
+static double deepest_bounce(const Hop *hop, double speed)
 {
     const Profile *profile = hop->profile;
     Arc drop = arc_thrown(profile, hop->from.y, lesser(hop->move->velocity.y, 0));
-    Arc jump = arc_thrown(profile, 0, profile->settings.jump_speed);
+    Arc jump = arc_thrown(profile, 0, speed);
     double deepest = INFINITY, part = hop->seconds / 4,
            rising = jump.speed / greater(profile->gravity, 1e-9);
     for (int i = 0; i < 4; i++) {
@@ -108,7 +111,8 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
     const Profile *profile = hop->profile;
     double run = vec3_distance(hop->to, hop->from), highest = greater(hop->from.y, hop->to.y);
     int samples = (int)clamp(ceil(2 * run / profile->settings.radius), 2, MAX_SAMPLES);
-    double deepest = deepest_bounce(hop), spread = widest_detour(hop), since = 0;
+    double deepest = deepest_bounce(hop, profile->settings.jump_speed), spread = widest_detour(hop),
+           since = 0;
     for (int i = 0; i <= samples; i++) {
         double share = (double)i / samples, time = share * hop->seconds;
         Vec3 feet = vec3_lerp(hop->from, hop->to, share);
@@ -220,27 +224,79 @@ static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
            support_snags(hop->trace, profile, footing_at(hop->to));
 }
 
+/* Nobody knows when the client felt a push, so it is spent on the first row that needs it. */
+static Arc lifted(const Hop *hop, double lift)
+{
+    const Profile *profile = hop->profile;
+    const Arc *arc = &hop->move->arc;
+    double rise = arc_left(arc, profile, hop->from.y);
+    Arc next = arc_thrown(profile, hop->from.y, rise + lift);
+    next.shortest = -LAUNCH_DOUBT;
+    /* The help that loose support has given is not given again. */
+    next.cap = lesser(next.cap,
+                      arc->cap + profile_apex(profile, rise + lift) - profile_apex(profile, rise));
+    next.loosened = arc->loosened;
+    next.jumps = arc->jumps;
+    return next;
+}
+
+/* A jump from nothing, made as high as the flight before it can have got by the row's end. */
+static Arc jumped_again(const Hop *hop, const Flight *before)
+{
+    const Profile *profile = hop->profile;
+    const Arc *arc = &before->arc;
+    double height = lesser(arc_ceiling(arc, profile), hop->to.y);
+    Arc next =
+        arc_launch(profile, before->touched > -INFINITY ? height : greater(height, hop->from.y));
+    next.cap = lesser(next.cap, arc->cap + profile_apex(profile, next.speed));
+    next.loosened = arc->loosened;
+    next.jumps = (uint8_t)(arc->jumps + 1);
+    return next;
+}
+
+static bool turns_up(const Hop *hop)
+{
+    return hop->move->velocity.y < 0 && hop->to.y > hop->from.y;
+}
+
+/* These are spent only when a row needs them, since no claim says when it jumped.
+ */
+static Flight with_air_jumps(const Hop *hop, Flight plain, Support below)
+{
+    Flight flight = plain;
+    for (int i = 0;
+         flight.arc.jumps < hop->profile->settings.air_jumps && i <= hop->seconds / JUMP_SECONDS;
+         i++) {
+        Arc arc = jumped_again(hop, &flight);
+        flight = judge_from(hop, arc, below);
+        flight.jumped = true;
+        /* A floor that it may have touched came before this jump, and doesn't give it back. */
+        flight.arc.jumps = flight.support.kind == SUPPORT_FIRM ? 0 : arc.jumps;
+        if (flight.excess == 0)
+            return flight;
+    }
+    return plain;
+}
+
 Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
 {
-    const Arc *arc = &draft->move.arc;
     Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
     Support below = support_on_axis(axis);
-    Flight flight = judge_from(&hop, *arc, below);
+    Flight flight = judge_from(&hop, draft->move.arc, below);
     if (flight.excess == 0 && is_deflected(&hop, &flight, axis->centre_is_floor))
         flight.arc = arc_after(arc_braked(&flight.arc, hop.profile, to.y, true), hop.seconds);
-    if (flight.excess == 0 || lift == 0)
+    if (flight.excess > 0 && lift > 0) {
+        flight = judge_from(&hop, lifted(&hop, lift), below);
+        flight.lifted = flight.excess == 0;
+    }
+    if (flight.arc.jumps >= hop.profile->settings.air_jumps)
         return flight;
-    /* Nobody knows when the client felt the push, so it is spent on the first row that needs it. */
-    double room = greater(arc_apex(arc, hop.profile) - hop.from.y, 0),
-           rise = clamp(arc_rise(arc, hop.profile, arc_late_time(arc)), 0,
-                        sqrt(2 * hop.profile->gravity * room));
-    Arc lifted = arc_thrown(hop.profile, hop.from.y, rise + lift);
-    lifted.shortest = -LAUNCH_DOUBT;
-    /* The help that loose support has given is not given again. */
-    lifted.cap = lesser(lifted.cap, arc->cap + profile_apex(hop.profile, rise + lift) -
-                                        profile_apex(hop.profile, rise));
-    lifted.loosened = arc->loosened;
-    flight = judge_from(&hop, lifted, below);
-    flight.lifted = flight.excess == 0;
-    return flight;
+    flight.jumped = turns_up(&hop);
+    return flight.excess > 0 ? with_air_jumps(&hop, flight, below) : flight;
+}
+
+double flight_dip(const Draft *draft, Vec3 to, double speed)
+{
+    Hop hop = {NULL, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
+    return deepest_bounce(&hop, greater(speed, 0));
 }

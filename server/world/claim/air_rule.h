@@ -13,6 +13,7 @@ typedef struct {
     bool slid;      /* it touched loose support on the way */
     bool hangs;     /* it ends in the air, but free fall doesn't explain how */
     bool lifted;    /* it took the upward part of its impulse */
+    bool jumped;    /* or may have made one of its `air_jumps` */
 } Flight;
 
 /* Whether a short step to a floor at that height is within the arc, before that is worked out. */
@@ -24,5 +25,8 @@ INLINE bool arc_holds_step(const Arc *arc, const Profile *profile, double height
 
 /* `axis` is what lies under the centre at `to`, within the hover of the feet. */
 Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift);
+
+/* The lowest that a row to there can have been, if it came back up at that speed. */
+double flight_dip(const Draft *draft, Vec3 to, double speed);
 
 #endif

@@ -29,13 +29,34 @@ static bool passes_body(void *context, uint32_t slot)
     return vec2_dot(apart, apart) >= reach * reach || other == passing->body;
 }
 
+static bool passes_past_object(void *context, uint32_t slot)
+{
+    const Passing *passing = context;
+    return !box_overlaps(&passing->world->past_objects.entries.items[slot].bounds, &passing->box);
+}
+
+/* A late player may see one where it has been. */
 static bool passes_objects(Passing *passing, Box box)
 {
     const BodySettings *settings = &passing->body->profile->settings;
     Vec3 margin = {settings->radius, settings->height, settings->radius};
     passing->box = (Box){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
     return broad_phase_scan(&passing->world->near_objects, passing->body->move.frame->number,
-                            &passing->box, passes_object, passing, &(long){SIGHT_WORK});
+                            &passing->box, passes_object, passing, &(long){SIGHT_WORK}) &&
+           (passing->world->now_ms >= passing->world->carriers_rest_ms ||
+            broad_phase_scan(&passing->world->past_objects.near, passing->body->move.frame->number,
+                             &passing->box, passes_past_object, passing, &(long){SIGHT_WORK}));
+}
+
+/* A pad may lie under the way, where the row can have dipped. */
+static bool passes_effects(const World *world, const Body *body, const Row *row)
+{
+    const Movement *move = &body->move;
+    Effects effects;
+    double seconds = lesser(row->dt_ms, world_patience(world, body->profile)) / 1000;
+    effects_find(&effects, world, move, body->profile, vec3_sub(row->vector, move->feet),
+                 effects_margin(move, body->profile, seconds));
+    return effects.count == 0;
 }
 
 static bool passes_bodies(Passing *passing, const Box *box)
@@ -58,7 +79,8 @@ bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *ro
     Sweep core = fast_claim_core(body, row->vector);
     Box box = sweep_bounds(&core);
     Passing passing = {.world = world, .body = body, .core = &core};
-    return (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
+    return (world->near_effects.count == 0 || passes_effects(world, body, row)) &&
+           (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
            (!body->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }
 

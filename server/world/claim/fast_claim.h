@@ -39,9 +39,11 @@ INLINE bool fast_claim_is_short(const Body *body, const Row *row)
     const Profile *profile = body->profile;
     const Movement *move = &body->move;
     Vec3 step = vec3_sub(row->vector, move->feet);
-    return row->parent == move->frame->id && move->stance != STANCE_WALKWAY &&
+    return row->parent == move->frame->id && move->stance <= STANCE_AIR &&
+           !(body->impulse && body->impulse->debt.seconds > 0) &&
            !(move->lost | move->drifted | move->dropped | profile->settings.fly) &&
-           move->sighting.vehicle == 0 && fabs(step.y) <= profile->piece_rise &&
+           move->sighting.vehicle == 0 && move->known != KNOWN_RIDE &&
+           fabs(step.y) <= profile->piece_rise &&
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
@@ -64,7 +66,8 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
                    cursor);
     return hit->height <= to.y + profile->sunk && !(hit->flags & (FACE_WALKWAY | FACE_OUTER)) &&
            (hit->flags >> FACE_OWNER_SHIFT == 0 || face_stops(world->level, hit->flags, profile)) &&
-           ((world->near_objects.count == 0 && !profile->settings.claims_hit_bodies) ||
+           ((world->near_objects.count + world->near_effects.count == 0 &&
+             !profile->settings.claims_hit_bodies) ||
             fast_claim_meets_nobody(world, body, row));
 }
 

@@ -101,7 +101,8 @@ static double follow_flight(Claim *claim, double climb)
     }
     double rise = rise_after(claim, climb), fall = fall_speed_after(profile, move->fall, -climb);
     double impact = move->stance == STANCE_AIR ? follow_bounce(draft, flight->touched, climb) : 0;
-    if (flight->slid || (flight->touched > -INFINITY && move->stance == STANCE_AIR))
+    if (flight->slid || flight->jumped ||
+        (flight->touched > -INFINITY && move->stance == STANCE_AIR))
         fall = lesser(fall, greater(-rise, 0));
     move->fall = (float)lesser(fall, profile->settings.fall_speed +
                                          greater(-rise - profile->settings.fall_speed, 0));

@@ -10,7 +10,7 @@
 #define FITTING_PASSES 8
 
 typedef struct {
-    Vec2 velocities[MAX_PUSHES + 1]; /* the momentum, and then the impulse's */
+    Vec2 velocities[1 + MAX_PUSHES + MAX_FLOWS]; /* the momentum, the impulse's and the flows */
     int count;
 } Pushes;
 
@@ -20,6 +20,8 @@ static Pushes pushes_of(Draft *draft)
     Pushes pushes = {{momentum_velocity(&draft->move.momentum)}, 1};
     for (int i = 0; impulse && i < impulse->count; i++)
         pushes.velocities[pushes.count++] = impulse->across[i];
+    for (int i = 0; draft->effects && i < draft->effects->flow_count; i++)
+        pushes.velocities[pushes.count++] = vec2_of(draft->effects->flows[i]);
     return pushes;
 }
 
@@ -27,15 +29,16 @@ static void keep_pushes(Draft *draft, const Pushes *pushes)
 {
     draft->move.momentum.x = (float)pushes->velocities[0].x;
     draft->move.momentum.z = (float)pushes->velocities[0].z;
-    for (int i = 1; i < pushes->count; i++)
-        draft->impulse.across[i - 1] = pushes->velocities[i];
+    Impulse *impulse = draft_impulse(draft);
+    for (int i = 0; impulse && i < impulse->count; i++)
+        impulse->across[i] = pushes->velocities[i + 1];
 }
 
 /* What is left of a step once the pushes have accounted for all that they can. Games damp them, so
  * any part of each will do. */
 static Vec2 beyond(const Pushes *pushes, Vec2 step, double seconds)
 {
-    double shares[MAX_PUSHES + 1] = {0};
+    double shares[COUNT_OF(pushes->velocities)] = {0};
     for (int pass = 0; pass < (pushes->count > 1 ? FITTING_PASSES : 1); pass++)
         for (int i = 0; i < pushes->count; i++) {
             Vec2 push = vec2_scale(pushes->velocities[i], SPEED_SLACK * seconds);
@@ -111,7 +114,7 @@ static void limit_given(Claim *claim)
     const Movement *move = &draft->move;
     double more = more_of(draft), stride = budget_stride(draft->profile, draft->seconds) + more;
     Vec2 step = vec2_of(vec3_sub(claim->goal, move->feet)), rest = step;
-    if (move->momentum.seconds > 0 || draft_impulse(draft)) {
+    if (move->momentum.seconds > 0 || draft_impulse(draft) || draft->effects) {
         Pushes pushes = pushes_of(draft);
         rest = beyond(&pushes, step, draft->seconds);
         if (vec2_length(rest) > stride)

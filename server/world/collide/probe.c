@@ -305,13 +305,18 @@ static bool crown_is_clear(Trace *trace, const Profile *profile, Vec3 feet)
     return true;
 }
 
+bool probe_is_sunk(Trace *trace, const Profile *profile, Vec3 feet)
+{
+    return probe_axis(trace, vec2_of(feet), feet.y + profile->sunk, feet.y + profile->knee).centre >
+           -INFINITY;
+}
+
 bool probe_fits(Trace *trace, const Profile *profile, Vec3 feet)
 {
     Obstacle obstacle;
     return probe_has_room(trace, profile, feet, &obstacle) &&
            crown_is_clear(trace, profile, feet) && !trace_engulf(trace, feet) &&
-           probe_axis(trace, vec2_of(feet), feet.y + profile->sunk, feet.y + profile->knee)
-                   .centre == -INFINITY;
+           !probe_is_sunk(trace, profile, feet);
 }
 
 double ground_rest_height(const Profile *profile, const Ground *ground)

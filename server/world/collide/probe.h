@@ -39,6 +39,8 @@ bool probe_line(Trace *trace, Vec3 from, Vec3 to);
 bool probe_has_room(Trace *trace, const Profile *profile, Vec3 feet, Obstacle *obstacle);
 /* Whether the straight line between a body's centres at two places crosses anything. */
 bool probe_crosses(Trace *trace, const Profile *profile, Vec3 from, Vec3 to);
+/* Whether its feet are further under something than they may be. */
+bool probe_is_sunk(Trace *trace, const Profile *profile, Vec3 feet);
 /* Whether its core is clear, in objects too, and its feet are under nothing. */
 bool probe_fits(Trace *trace, const Profile *profile, Vec3 feet);
 

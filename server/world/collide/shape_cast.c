@@ -134,7 +134,9 @@ static bool visit_body(void *context, uint32_t slot)
     const Body *body = &search->cast->world->bodies.items[slot];
     const BodySettings *settings = &body->profile->settings;
     Convex convex = convex_standing(body->move.feet, settings->radius, settings->height);
+
     return !meets_group(search, settings->group, settings->mask) ||
+           (search->cast->carries && movement_carrier(&body->move) == search->cast->object->id) ||
            try_convex(search, &convex, body->id, true);
 }
 

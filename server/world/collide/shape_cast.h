@@ -11,6 +11,7 @@ typedef struct {
     Pose pose; /* where it is being tried, in its frame */
     long *work;
     bool passes_bodies; /* as a vehicle does, which pushes them afterwards */
+    bool carries;       /* it passes the bodies that ride it */
     bool falls;         /* by itself, and so through loose objects that it is in the midst of */
     long surcharge;     /* how many more times each exact test counts against the work */
 } ShapeCast;

@@ -328,9 +328,11 @@ Support support_find(Trace *trace, const Profile *profile, Footing footing, doub
 {
     uint8_t split = trace->split;
     trace->seeks_support = true;
+    trace->sole = &footing.feet;
     trace->split = split == SPLIT_OWN ? SPLIT_OWN : SPLIT_BOTH;
     Support support = find_best(trace, profile, footing, reach);
     trace->seeks_support = false;
+    trace->sole = NULL;
     trace->split = split;
     return support;
 }

@@ -2,6 +2,7 @@
 
 #include "geometry/convex.h"
 #include "world/collide/footprint.h"
+#include "world/collide/one_way.h"
 #include "world/collide/trace_frames.h"
 
 typedef struct {
@@ -43,19 +44,21 @@ static bool object_stops(const Trace *trace, const Object *object)
            profile_meets(trace->profile, object->spec.group, object->spec.mask);
 }
 
-static bool is_pushed(const Trace *trace, const Object *object)
+static bool is_elsewhere(const Trace *trace, const Object *object)
 {
     for (int i = 0; i < trace->push_count; i++)
         if (trace->pushes[i].object == object)
             return true;
-    return false;
+    return trace->carrier && trace->carrier->object == object;
 }
 
-static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose)
+static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose,
+                          bool one_way)
 {
     for (size_t i = 0; i < envelope->count; i++) {
         Convex convex = shape_place(&envelope->items[i], pose);
-        if (!facets_of_convex(&look->facets, &convex))
+        if ((!one_way || one_way_is_met(look->trace, &convex)) &&
+            !facets_of_convex(&look->facets, &convex))
             return false;
     }
     return true;
@@ -66,11 +69,11 @@ static bool show_object(void *context, uint32_t slot)
     const Look *look = context;
     const Object *object = &look->trace->world->objects.items[slot];
     if (!box_overlaps(&object->bounds, look->box) || !object_stops(look->trace, object) ||
-        is_pushed(look->trace, object))
+        is_elsewhere(look->trace, object))
         return true;
     look->trace->shown = (Obstacle){0, object->id, true};
     Pose pose = look->pose ? pose_compose(look->pose, &object->pose) : object->pose;
-    return show_envelope(look, &object->spec.envelope, &pose);
+    return show_envelope(look, &object->spec.envelope, &pose, object->spec.one_way);
 }
 
 static bool show_pushed_objects(const Look *look)
@@ -80,10 +83,22 @@ static bool show_pushed_objects(const Look *look)
         const ObjectPush *push = &trace->pushes[i];
         Pose pose = pose_make(push->position, push->rotation);
         trace->shown = (Obstacle){0, push->object->id, true};
-        if (!show_envelope(look, &push->object->spec.envelope, &pose))
+        if (!show_envelope(look, &push->object->spec.envelope, &pose, push->object->spec.one_way))
             return false;
     }
     return true;
+}
+
+static bool show_carrier(const Look *look)
+{
+    Trace *trace = look->trace;
+    if (!trace->carrier || !object_stops(trace, trace->carrier->object))
+        return true;
+    const Object *object = trace->carrier->object;
+    Pose pose = object->pose;
+    pose.origin = vec3_add(pose.origin, trace->carrier->shift);
+    trace->shown = (Obstacle){0, object->id, true};
+    return show_envelope(look, &object->spec.envelope, &pose, object->spec.one_way);
 }
 
 static bool show_past_object(void *context, uint32_t slot)
@@ -94,7 +109,7 @@ static bool show_past_object(void *context, uint32_t slot)
     trace->shown = (Obstacle){.envelope = true};
     return past->until_ms <= trace->earliest_ms || !box_overlaps(&past->bounds, look->box) ||
            !profile_meets(trace->profile, past->group, past->mask) ||
-           show_envelope(look, &past->envelope, &past->pose);
+           show_envelope(look, &past->envelope, &past->pose, past->one_way);
 }
 
 static bool show_frame(void *context, const Frame *frame, const Pose *pose, const Box *box)
@@ -112,7 +127,7 @@ static bool show_frame(void *context, const Frame *frame, const Pose *pose, cons
         frame_is_way_in(frame, pose_unapply(pose, trace->feet), trace->profile, GANGWAY))
         return true;
     trace->shown = (Obstacle){0, frame->id, true};
-    return show_envelope(look, &frame->model->envelope, pose);
+    return show_envelope(look, &frame->model->envelope, pose, false);
 }
 
 static bool show_near_plane(void *context, Solid solid)
@@ -140,6 +155,8 @@ static double highest_roof(const Trace *trace)
 
 bool trace_scan_faces(Trace *trace, TraceQuery query)
 {
+    if (trace->alone)
+        return true;
     Look look = look_for(trace, &query);
     if (trace->world->near_frames.count == 0)
         return space_scan_split(trace->frame->space, look.box, trace->split, show_own_face, &look,
@@ -172,13 +189,15 @@ bool trace_scan_envelopes(Trace *trace, TraceQuery query)
     long *work = &trace->work;
     Look look = look_for(trace, &query);
     const BroadPhase *objects = &world->near_objects, *past = &world->past_objects.near;
+    if (trace->alone)
+        return show_carrier(&look);
     if (trace->bodies &&
         !broad_phase_scan(&world->near_bodies, frame, look.box, show_body, &look, work))
         return false;
     return trace->baked_only ||
            ((objects->count == 0 ||
              broad_phase_scan(objects, frame, look.box, show_object, &look, work)) &&
-            show_pushed_objects(&look) &&
+            show_pushed_objects(&look) && show_carrier(&look) &&
             (!trace->seeks_support || past->count == 0 ||
              broad_phase_scan(past, frame, look.box, show_past_object, &look, work)));
 }
@@ -220,7 +239,8 @@ static bool leaves_room(void *context, uint32_t slot)
 {
     const Inside *inside = context;
     const Object *object = &inside->trace->world->objects.items[slot];
-    if (!box_overlaps(&object->bounds, &inside->box) || !object_stops(inside->trace, object))
+    if (!box_overlaps(&object->bounds, &inside->box) || !object_stops(inside->trace, object) ||
+        object->spec.one_way)
         return true;
     inside->trace->work -= OVERLAP_WORK * (long)object->spec.envelope.count;
     return !object_overlaps(object, &inside->core);

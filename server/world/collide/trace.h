@@ -22,6 +22,12 @@ typedef struct {
     Id blocker; /* what stops it, or 0 for the level */
 } ObjectPush;
 
+/* An object as a late player sees it: shifted from where it is. */
+typedef struct {
+    const Object *object;
+    Vec3 shift;
+} Carrier;
+
 typedef struct {
     const World *world;
     const Frame *frame;
@@ -31,12 +37,16 @@ typedef struct {
     const Frame *site;        /* the building that it is in, whose outer walls it doesn't meet */
     const Moment *when;       /* or NULL for the present */
     const ObjectPush *pushes; /* these objects are met where they are going */
+    const Carrier *carrier;   /* and this one where it was; or NULL */
+    const Vec3 *sole; /* where else than at `feet` a one-way floor under it counts; or NULL */
     uint8_t push_count;
     uint8_t split;      /* a FieldSplit */
     bool bodies;        /* whether others are met */
     bool baked_only;    /* then no object is */
     bool stays_inside;  /* nothing outside its frame is met */
     bool seeks_support; /* so objects count where they have been since `earliest_ms`, too */
+    bool alone;         /* nothing but the carrier is met */
+    bool stands;        /* so that its feet may be a little way into a one-way floor */
     double earliest_ms;
     Vec3 feet;  /* where it starts, which says whether it is at a vehicle's way in */
     double cap; /* of its arc, or -INFINITY for a body that is yet to be put somewhere */
@@ -55,9 +65,12 @@ INLINE void trace_begin(Trace *trace, const World *world, const Frame *frame,
     trace->site = NULL;
     trace->when = NULL;
     trace->pushes = NULL;
+    trace->carrier = NULL;
+    trace->sole = NULL;
     trace->push_count = 0;
     trace->split = SPLIT_OWN;
     trace->bodies = trace->baked_only = trace->stays_inside = trace->seeks_support = false;
+    trace->alone = trace->stands = false;
     trace->earliest_ms = INFINITY;
     trace->feet = vec3(0, 0, 0);
     trace->cap = -INFINITY;
@@ -77,6 +90,7 @@ INLINE void trace_follow(Trace *trace, Id self, const Movement *move)
 {
     trace->self = self;
     trace->feet = move->feet;
+    trace->stands = move->stance == STANCE_GROUND;
     trace->cap = move->arc.cap;
     trace->site = move->surface >> 32 ? frame_of_surface(trace->world, move->surface) : NULL;
 }
@@ -86,6 +100,17 @@ static inline Trace body_trace(const World *world, const Body *body)
     Trace trace = trace_of(world, body->move.frame, body->profile);
     trace_follow(&trace, body->id, &body->move);
     return trace;
+}
+
+/* A copy that meets that and nothing else. */
+static inline Trace trace_alone(const Trace *trace, const Carrier *carrier, Vec3 feet)
+{
+    Trace alone = *trace;
+    alone.carrier = carrier;
+    alone.alone = true;
+    alone.ignored = 0;
+    alone.feet = feet;
+    return alone;
 }
 
 /* Whether a face of that frame stops this body. If so, it is what is `shown`. */

@@ -32,7 +32,7 @@ INLINE bool search_finds(Trace *trace, const Finds *finds, SolidVisitor *visit, 
 /* What it costs to see that only the ground's own triangles are near, or -1 if others may be. */
 INLINE long search_cost(const Trace *trace, Box box)
 {
-    if (trace->frame->parent || trace->frame->space->fields.count > 0)
+    if (trace->frame->parent || trace->frame->space->fields.count > 0 || trace->alone)
         return -1;
     if (trace->world->near_frames.count == 0)
         return 0;

@@ -4,7 +4,7 @@
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
 #include "world/frame/transfer.h"
-#include "world/mode/modes.h"
+#include "world/mode/among_objects.h"
 
 /* The search for the time that best explains a claim goes by the first, then by the second. */
 #define COARSE_MS 40.0
@@ -324,7 +324,7 @@ static void note_sighting(const Reading *reading, double ms, Draft *draft)
 static void judge(const Reading *reading, double ms, Draft *draft)
 {
     Movement *move = &draft->move;
-    mode_run(draft, ROW_CLAIM);
+    row_run(draft, ROW_CLAIM);
     if (draft->verdict != VERDICT_ACCEPTED && draft->tentative)
         return;
     frame_follow(draft);
@@ -441,6 +441,6 @@ void frame_walk(Draft *draft, const Frame *named)
         draft->vector = vec2_at(
             vec2_scale(way, vec2_length(asked) / greater(vec2_length(way), 1e-9)), draft->vector.y);
     }
-    mode_run(draft, ROW_WALK);
+    row_run(draft, ROW_WALK);
     frame_follow(draft);
 }

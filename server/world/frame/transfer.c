@@ -3,40 +3,16 @@
 #include "world/body/location.h"
 #include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
+#include "world/state/throw.h"
 
-/* What a frame that it leaves or is picked up by may have thrown it at, in its new frame. */
-typedef struct {
-    Vec2 across;
-    double slack, up, down;
-} Throw;
-
-/* When a vehicle's moves come says little about when they were made, or when a player saw them. So
- * a player may have been thrown at any velocity that the vehicle has had lately, or at none. */
+/* A vehicle whose moves are overdue may still be going as it last was. */
 static Throw recent_throws(const Draft *draft, const Frame *vehicle)
 {
-    const PoseHistory *history = vehicle->history;
-    double last_ms = pose_history_last_ms(history),
+    double last_ms = pose_history_last_ms(vehicle->history),
            since_ms = lesser(draft->move.earliest_ms, draft->when.ms);
     if (draft->world->now_ms - last_ms <= world_patience(draft->world, draft->profile))
         since_ms = lesser(since_ms, last_ms);
-    Vec3 recent[HISTORY_POSES];
-    unsigned count = pose_history_velocities(history, since_ms, draft->move.feet, recent);
-    Throw throw = {0};
-    for (unsigned i = 0; i < count; i++) {
-        if (vec2_length(vec2_of(recent[i])) > vec2_length(throw.across))
-            throw.across = vec2_of(recent[i]);
-        throw.up = greater(throw.up, recent[i].y);
-        throw.down = greater(throw.down, -recent[i].y);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        Vec2 across = vec2_of(recent[i]);
-        double share = clamp(vec2_dot(across, throw.across) /
-                                 greater(vec2_dot(throw.across, throw.across), 1e-30),
-                             0, 1);
-        throw.slack =
-            greater(throw.slack, vec2_length(vec2_sub(across, vec2_scale(throw.across, share))));
-    }
-    return throw;
+    return throw_since(vehicle->history, since_ms, draft->move.feet);
 }
 
 static void take_throw(Draft *draft, Throw throw, double rise)
@@ -68,6 +44,7 @@ static void turn_velocities(Draft *draft, const Pose *turn)
     if (!draft->has_impulse)
         return;
     draft->impulse.velocity = pose_turn(turn, draft->impulse.velocity);
+    draft->impulse.debt.seconds = 0;
     for (int i = 0; i < draft->impulse.count; i++)
         draft->impulse.across[i] = turned_across(turn, draft->impulse.across[i]);
 }
@@ -159,9 +136,9 @@ static void stay_above_ground(Draft *draft, const Frame *vehicle)
 void frame_follow(Draft *draft)
 {
     Movement *move = &draft->move;
-    SurfaceRef floor = move->stance == STANCE_GROUND    ? location_floor(draft)
-                       : move->stance == STANCE_WALKWAY ? move->surface
-                                                        : 0;
+    SurfaceRef floor = move->stance == STANCE_GROUND                         ? location_floor(draft)
+                       : move->stance == STANCE_WALKWAY && !move->precarious ? move->surface
+                                                                             : 0;
     Frame *frame = move->frame;
     if (floor)
         frame = frame_host(frame_of_surface(draft->world, floor));

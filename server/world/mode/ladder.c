@@ -4,9 +4,6 @@
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
 
-/* For a ladder with no `speed` tag, in m/s. */
-#define USUAL_SPEED 2.0
-
 /* How far beyond its radius a body can be from a ladder and still hold it, in metres. */
 #define ARM 0.45
 
@@ -19,7 +16,7 @@
 
 static double speed_of(const Walkway *walkway)
 {
-    return walkway->surface->speed > 0 ? walkway->surface->speed : USUAL_SPEED;
+    return walkway->speed > 0 ? walkway->speed : LADDER_SPEED;
 }
 
 /* From the ladder's middle at the height of `feet`: out from its face, and to the side. */
@@ -30,7 +27,7 @@ static Vec2 offset_from(const Ladder *ladder, Vec3 feet)
     return vec2(vec2_dot(apart, ladder->out), vec2_cross(apart, ladder->out));
 }
 
-static bool is_in_reach(const Ladder *ladder, const Profile *profile, Vec3 feet)
+bool ladder_is_in_reach(const Ladder *ladder, const Profile *profile, Vec3 feet)
 {
     Vec2 offset = offset_from(ladder, feet);
     double arm = profile->girth + ARM, knee = profile->knee;
@@ -42,17 +39,12 @@ static bool is_in_reach(const Ladder *ladder, const Profile *profile, Vec3 feet)
            feet.y <= ladder->top.y + knee;
 }
 
-static bool is_ladder(const Walkway *walkway)
-{
-    return walkway->surface && walkway->surface->walkway == WALKWAY_LADDER;
-}
-
 bool ladder_is_at_hatch(const Draft *draft, const Walkway *walkway)
 {
     Vec3 feet = draft->move.feet;
-    return is_ladder(walkway) &&
+    return walkway->kind == WALKWAY_LADDER && !walkway->is_object &&
            feet.y >= walkway->ladder.top.y - draft->profile->settings.height / 2 &&
-           is_in_reach(&walkway->ladder, draft->profile, feet);
+           ladder_is_in_reach(&walkway->ladder, draft->profile, feet);
 }
 
 /* The arc of a climber starts from the highest rung that it can have reached by now, so it may also
@@ -70,6 +62,7 @@ static void hold(Draft *draft, const Walkway *walkway, Arc arc)
     Movement *move = &draft->move;
     move->stance = STANCE_WALKWAY;
     move->surface = walkway->ref;
+    move->precarious = walkway->is_object;
     move->arc = arc;
     move->fall = move->bounce = 0;
     move->air_clock = draft->world->now_ms;
@@ -137,8 +130,8 @@ static void walk(Draft *draft, const Walkway *walkway)
     mover.gravity = 0;
     mover.surface = move->surface;
     int pieces = (int)ceil(draft->seconds / LADDER_PIECE - 1e-9);
-    for (int i = 0; i < pieces && !mover.grounded && is_in_reach(ladder, profile, mover.feet) &&
-                    !trace_spent(&trace);
+    for (int i = 0; i < pieces && !mover.grounded &&
+                    ladder_is_in_reach(ladder, profile, mover.feet) && !trace_spent(&trace);
          i++) {
         /* Until its feet are at the top, it doesn't step onto the floor there. */
         mover.reach = mover.feet.y >= ladder->top.y - 1e-9 || rise < 0 ? INFINITY : mover.feet.y;
@@ -149,7 +142,7 @@ static void walk(Draft *draft, const Walkway *walkway)
     move->stance = STANCE_WALKWAY;
     mover.impact = move->bounce = 0;
     walk_end(draft, &mover, draft->seconds);
-    if (!mover.grounded && is_in_reach(ladder, profile, move->feet))
+    if (!mover.grounded && ladder_is_in_reach(ladder, profile, move->feet))
         hold(draft, walkway, arc);
     draft->verdict = draft->short_of_time ? VERDICT_TOO_FAST : VERDICT_ACCEPTED;
 }
@@ -160,7 +153,7 @@ static bool is_climbing(const Draft *draft, const Walkway *walkway, double rise)
     double free_fall = draft->move.velocity.y - draft->profile->gravity * draft->seconds * 0.2;
     return fabs(rise) <= speed_of(walkway) * 1.25 &&
            (draft->move.stance != STANCE_AIR || rise > free_fall) &&
-           is_in_reach(&walkway->ladder, draft->profile, draft->vector);
+           ladder_is_in_reach(&walkway->ladder, draft->profile, draft->vector);
 }
 
 static void claim(Draft *draft, const Walkway *walkway)
@@ -170,7 +163,7 @@ static void claim(Draft *draft, const Walkway *walkway)
     bool held = move->stance == STANCE_WALKWAY, holds = is_climbing(draft, walkway, rise);
     Arc arc = climbed(draft, walkway, move->arc.base, greater(move->feet.y, draft->vector.y));
     /* One that comes from afar has to get there as anyone does. */
-    if ((holds || held) && is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
+    if ((holds || held) && ladder_is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
         move->arc = arc;
         move->fall_bound.speed = greater(move->fall_bound.speed, speed_of(walkway));
     }
@@ -187,7 +180,7 @@ static void claim(Draft *draft, const Walkway *walkway)
     move->fall_bound = before.fall_bound;
     claim_refuse(&judged);
     if (held && move->stance == STANCE_AIR &&
-        is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
+        ladder_is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
         hold(draft, walkway,
              body_is_observed(draft->world, draft->body) ? arc_launch(draft->profile, move->feet.y)
                                                          : before.arc);
@@ -198,10 +191,10 @@ static void claim(Draft *draft, const Walkway *walkway)
 static bool takes(const Draft *draft, const Walkway *walkway, RowKind kind)
 {
     const Ladder *ladder = &walkway->ladder;
-    if (!is_ladder(walkway))
+    if (walkway->kind != WALKWAY_LADDER)
         return false;
-    bool in_reach = is_in_reach(ladder, draft->profile, draft->move.feet);
-    return kind == ROW_CLAIM ? in_reach || is_in_reach(ladder, draft->profile, draft->vector)
+    bool in_reach = ladder_is_in_reach(ladder, draft->profile, draft->move.feet);
+    return kind == ROW_CLAIM ? in_reach || ladder_is_in_reach(ladder, draft->profile, draft->vector)
                              : in_reach && !draft->has_impulse && wants_to_hold(draft, ladder);
 }
 

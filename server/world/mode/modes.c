@@ -1,13 +1,15 @@
 #include "world/mode/modes.h"
 
+#include "world/claim/enforce.h"
 #include "world/collide/trace_frames.h"
+#include "world/mode/object_ladder.h"
 
 /* Walkways are sought this far beyond a body, and along this much of its row, in metres. */
 #define NEAR 0.6
 #define LONGEST_LOOK 8.0
 
 /* In order: the first that takes a row has it. One that none takes is on foot. */
-static const Mode *const MODES[] = {&FLY_MODE, &LADDER_MODE, NULL};
+static const Mode *const MODES[] = {&FLY_MODE, &SWIM_MODE, &LADDER_MODE, NULL};
 
 /* Of two walkways that are near, the higher has the body. An elevator's car is a frame, in which a
  * body moves as anywhere. */
@@ -57,7 +59,8 @@ static bool visit(void *context, const Triangle *triangle, const Frame *of)
                       &found->ladder)))
         return true;
     found->ref = ref;
-    found->surface = surface;
+    found->kind = surface->walkway;
+    found->speed = surface->speed;
     search->rank = rank;
     return true;
 }
@@ -92,39 +95,68 @@ static void fit_to_stairs(Draft *draft, Profile *profile, const Walkway *walkway
     profile->settings.speed = under->speed;
 }
 
-static const Mode *first_mode(const Draft *draft, const Walkway *walkway, RowKind kind)
+/* The nearest object that is a ladder within reach of either end of the row. */
+static void find_object_ladder(const Draft *draft, RowKind kind, Walkway *walkway)
 {
-    for (const Mode *const *mode = MODES; *mode; mode++)
-        if ((*mode)->takes(draft, walkway, kind))
-            return *mode;
-    return &GROUND_MODE;
+    const Movement *move = &draft->move;
+    for (int i = 0; i < draft->effects->count; i++) {
+        const Object *object = draft->effects->objects[i];
+        Ladder ladder;
+        if (object->spec.medium != MEDIUM_LADDER || !object_ladder(draft, object, &ladder))
+            continue;
+        bool ends_there = ladder_is_in_reach(
+            &ladder, draft->profile,
+            kind == ROW_CLAIM
+                ? draft->vector
+                : vec3_raised(move->feet, copysign(draft->profile->settings.height / 2 + SKIN,
+                                                   draft->vector.y)));
+        if (!ends_there &&
+            (walkway->is_object || !ladder_is_in_reach(&ladder, draft->profile, move->feet)))
+            continue;
+        *walkway = (Walkway){move->surface,  WALKWAY_LADDER,
+                             true,           LADDER_SPEED + greater(object->spec.flow.y, 0),
+                             walkway->grade, ladder};
+        if (ends_there && ladder_is_in_reach(&ladder, draft->profile, move->feet))
+            return;
+    }
 }
 
-static void run_first_mode(Draft *draft, const Walkway *walkway, RowKind kind)
+static void run_from(const Mode *const *row, Draft *draft, const Walkway *walkway, RowKind kind)
 {
     Movement *move = &draft->move;
-    const Mode *mode = first_mode(draft, walkway, kind);
+    while (*row && !(*row)->takes(draft, walkway, kind))
+        row++;
+    const Mode *mode = *row ? *row : &GROUND_MODE;
     if (move->stance == STANCE_WALKWAY && mode != &LADDER_MODE) {
         /* It lets go, and may push off upward as from the ground. */
         move->stance = kind == ROW_WALK && draft->vector.y > 0 ? STANCE_GROUND : STANCE_AIR;
         move->velocity.y = 0;
     }
+    if (move->stance == STANCE_SWIM && mode != &SWIM_MODE)
+        move->stance = STANCE_AIR;
     mode->run[kind](draft, walkway);
 }
 
-void mode_run(Draft *draft, RowKind kind)
+void mode_run_after(const Mode *mode, Draft *draft, const Walkway *walkway, RowKind kind)
 {
-    static const Walkway none;
-    if (draft->world->near_frames.count == 0) {
-        run_first_mode(draft, &none, kind);
-        return;
-    }
+    const Mode *const *row = MODES;
+    while (*row != mode)
+        row++;
+    run_from(row + 1, draft, walkway, kind);
+}
+
+static void run_by_walkways(Draft *draft, RowKind kind)
+{
     const Profile *own = draft->profile;
-    Walkway walkway = find_walkway(draft, kind);
+    Walkway walkway =
+        draft->world->near_frames.count > 0 ? find_walkway(draft, kind) : (Walkway){0};
+    if (draft->effects && !(walkway.kind == WALKWAY_LADDER &&
+                            ladder_is_in_reach(&walkway.ladder, own, draft->move.feet)))
+        find_object_ladder(draft, kind, &walkway);
     Profile fitted;
     if (draft->move.stance == STANCE_WALKWAY && walkway.ref != draft->move.surface)
         draft->move.stance = STANCE_AIR;
-    if (walkway.surface && !own->settings.fly) {
+    if (walkway.kind != WALKWAY_NONE && !own->settings.fly) {
         fitted = *own;
         fit_to_stairs(draft, &fitted, &walkway, kind);
         /* The wall at the top opens only as wide as the ladder, which may be less than a body. */
@@ -132,6 +164,21 @@ void mode_run(Draft *draft, RowKind kind)
             profile_narrow(&fitted, 0.9 * walkway.ladder.half_width);
         draft->profile = &fitted;
     }
-    run_first_mode(draft, &walkway, kind);
+    run_from(MODES, draft, &walkway, kind);
     draft->profile = own;
+}
+
+void mode_run(Draft *draft, RowKind kind)
+{
+    static const Walkway none;
+    if (draft->world->near_frames.count == 0 && !draft->effects && !draft->has_impulse) {
+        run_from(MODES, draft, &none, kind);
+        return;
+    }
+    Movement start = draft->move;
+    const Impulse *impulse = draft_impulse(draft);
+    run_by_walkways(draft, kind);
+    if (impulse && impulse->debt.seconds > 0 && kind == ROW_CLAIM &&
+        (draft->verdict == VERDICT_ACCEPTED || !draft->tentative))
+        enforce_follow(draft, &start);
 }

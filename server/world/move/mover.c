@@ -15,6 +15,9 @@
 /* After this many slips that get it no lower, it rests where it is. */
 #define WEDGED 3
 
+/* A riser that is drawn as high as `step` may be this much higher in its file's floats. */
+#define RISER_SLACK 1e-4
+
 #define TINY 1e-9
 
 /* Straight up and down, the cylinder is thinner, so that walls that it slides along don't count. */
@@ -37,7 +40,7 @@ INLINE double slab_bottom(const Mover *mover)
 {
     const Profile *profile = mover->profile;
     double bottom = mover->grounded && mover->ground.floor > -INFINITY
-                        ? mover->ground.floor + profile_step(profile)
+                        ? mover->ground.floor + profile_step(profile) + RISER_SLACK
                         : mover->feet.y + profile->air_step;
     bottom = greater(greater(bottom, mover->ground.top), mover->feet.y) + 1e-7;
     return lesser(bottom, mover->feet.y + 0.95 * mover->height);

@@ -38,12 +38,35 @@ static void force_push(Draft *draft)
     walk_end(draft, &mover, 0);
     draft->move.air_clock = draft->world->now_ms;
     draft->raises_epoch = true;
-    draft_tell(draft, (Event){.type = EVENT_IMPULSE_APPLIED});
+    if (!draft->has_event)
+        draft_tell(draft, (Event){.type = EVENT_IMPULSE_APPLIED});
+}
+
+void overdue_play_out(Draft *draft)
+{
+    Impulse *impulse = &draft->impulse;
+    const Debt *debt = &impulse->debt;
+    double push = greater(vec2_length(vec2_of(debt->velocity)), SKIN),
+           left = debt->seconds - debt->elapsed + greater(-debt->lead, 0) / push;
+    /* One that has stayed on the ground is thrown for the time that is left. */
+    double rise = draft->move.stance == STANCE_AIR && debt->has_begun
+                      ? 0
+                      : lesser(debt->velocity.y, draft->profile->pull * left / 2);
+    bool ends_in_time = impulse->seconds > 0 || debt->velocity.y <= 0;
+    *impulse = (Impulse){.velocity = vec2_at(vec2_of(debt->velocity), rise),
+                         .seconds = ends_in_time ? left : 0};
+    force_push(draft);
+    impulse->over = true;
 }
 
 void overdue_push(Draft *draft)
 {
     Impulse *impulse = &draft->impulse;
+    if (impulse->debt.seconds > 0 && !is_only_watched(draft)) {
+        overdue_play_out(draft);
+        return;
+    }
+    impulse->debt.seconds = 0;
     if (impulse->shown) {
         impulse->elapsed = greater(impulse->elapsed, 1e-6);
         return;

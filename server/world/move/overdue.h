@@ -6,9 +6,13 @@
 
 static inline bool impulse_is_overdue(const World *world, const Body *body)
 {
-    return body->impulse && !body->move.lost &&
-           !(body->impulse->shown && body->impulse->elapsed > 0) &&
-           world->now_ms >= body->impulse->due_ms + world->excused_ms - 1e-6;
+    const Impulse *impulse = body->impulse;
+    if (!impulse || body->move.lost)
+        return false;
+    double late_ms = world->now_ms - impulse->due_ms - world->excused_ms + 1e-6;
+    return impulse->debt.seconds > 0
+               ? late_ms >= 1000 * (impulse->debt.elapsed + impulse->debt.doubt)
+               : late_ms >= 0 && !(impulse->shown && impulse->elapsed > 0);
 }
 
 static inline bool fall_is_overdue(const World *world, const Body *body)
@@ -21,6 +25,8 @@ static inline bool fall_is_overdue(const World *world, const Body *body)
 
 /* Plays out a push that its client has ignored. */
 void overdue_push(Draft *draft);
+/* Plays out what is left of an enforced one, and ends it. */
+void overdue_play_out(Draft *draft);
 /* Lets it fall for the time that it has kept still in the air. */
 void overdue_fall(Draft *draft);
 

@@ -123,6 +123,8 @@ static Id push_first(Draft *draft, Trace *trace, Vec2 delta, double stride)
 
 Id push_ahead(Draft *draft, Vec2 delta, double stride)
 {
+    if (draft->push_count > 0)
+        return 0;
     Trace trace = draft_trace(draft);
     /* Two at most, as when it walks at the seam between two crates. */
     trace.ignored = push_first(draft, &trace, delta, stride);

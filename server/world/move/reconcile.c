@@ -61,6 +61,8 @@ bool body_reconcile(World *world, Id id, int64_t seq, const RowResult *result, E
     if (move->stance == STANCE_AIR && frame == body->move.frame)
         move->momentum = body->move.momentum;
     draft_restart_bounds(&draft);
+    if (move->stance == STANCE_AIR)
+        move->arc.jumps = body->move.arc.jumps;
     body->seq = seq;
     body->epoch = result->epoch;
     body->new_epoch = false;

@@ -70,7 +70,9 @@ void walk_end(Draft *draft, const Mover *mover, double seconds)
         vec2_at(seconds > 0 ? vec2_scale(vec2_of(moved), 1 / seconds) : vec2(0, 0), mover->rise);
     move->surface = mover->surface;
     move->claimed = false;
-    move->precarious = mover->precarious && mover->grounded;
+    move->precarious = mover->grounded &&
+                       (mover->precarious || (move->precarious && move->stance == STANCE_GROUND &&
+                                              vec3_length(moved) < SKIN));
     draft_arrive(draft, mover->feet, mover->grounded);
     if (!flies_on) {
         draft_restart_bounds(draft);
@@ -87,14 +89,15 @@ void walk_end_under_cap(Draft *draft, const Mover *mover, double seconds)
     Movement *move = &draft->move;
     Arc before = move->arc;
     walk_end(draft, mover, seconds);
-    if (move->arc.cap <= before.cap)
+    if (move->arc.cap <= before.cap && move->arc.jumps == before.jumps)
         return;
     Trace trace = draft_trace(draft);
     if (!mover->grounded ||
         support_find(&trace, draft->profile, footing_at(move->feet), INFINITY).kind !=
             SUPPORT_FIRM) {
-        move->arc.cap = before.cap;
-        move->arc.loosened = before.loosened;
+        move->arc.loosened = move->arc.cap > before.cap ? before.loosened : move->arc.loosened;
+        move->arc.cap = lesser(move->arc.cap, before.cap);
+        move->arc.jumps = before.jumps;
     }
 }
 
@@ -103,7 +106,7 @@ void walk_kick(Mover *mover, Impulse *impulse)
     if (!impulse->shown && (impulse->velocity.y > 0 || !mover->grounded))
         mover_jump(mover, mover->rise + impulse->velocity.y);
     impulse->shown = true;
-    impulse->lift = impulse->slam = 0;
+    impulse->lift = impulse->slam = impulse->debt.seconds = 0;
 }
 
 static Vec2 limit_across(Draft *draft, Vec2 across)
@@ -132,6 +135,8 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
     Impulse *impulse = draft_impulse(draft);
     Vec2 across =
         vec2_add(limit_across(draft, vec2_of(velocity)), momentum_velocity(&draft->move.momentum));
+    Vec3 flow = draft->effects ? effects_flow(draft->effects) : vec3(0, 0, 0);
+    across = vec2_add(across, vec2_of(flow));
     Vec2 pushed = impulse ? vec2_add(across, vec2_of(impulse->velocity)) : across;
     double seconds = draft->seconds, pushed_for = 0;
     Id met = draft->world->near_objects.count > 0
@@ -145,6 +150,8 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
         mover_back_out(&mover);
     if (jumps || (draft->profile->settings.fly && !mover.grounded))
         mover_jump(&mover, velocity.y);
+    double lift = mover.grounded ? 0 : flow.y;
+    mover.rise += lift;
     if (impulse) {
         walk_kick(&mover, impulse);
         impulse->flown |= !mover.grounded && !draft->profile->settings.fly;
@@ -152,6 +159,7 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
         mover_advance(&mover, pushed, pushed_for);
     }
     mover_advance(&mover, across, seconds - pushed_for);
+    mover.rise -= mover.grounded ? 0 : lift;
     walk_end(draft, &mover, seconds);
     keep_foothold(draft, &mover);
     if (impulse)

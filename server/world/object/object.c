@@ -1,6 +1,7 @@
 #include "world/object/object.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "geometry/convex.h"
 #include "world/body/displace.h"
@@ -31,6 +32,8 @@ static void refile(World *world, const Object *object)
     BroadPhaseKey key = object->id ? broad_phase_key_for(object->frame->number, object->bounds) : 0;
     broad_phase_file(&world->near_objects, slot, object->spec.sensor ? 0 : key);
     broad_phase_file(&world->near_sensors, slot, object->spec.sensor ? key : 0);
+    if (slot < world->near_effects.links.count)
+        broad_phase_file(&world->near_effects, slot, object_has_effect(&object->spec) ? key : 0);
     world_note_change(world, ENTITY_OBJECT, slot, object->id);
 }
 
@@ -74,21 +77,27 @@ static bool is_nobody(void *context, uint32_t slot)
     return false;
 }
 
+bool object_is_seen(const World *world, const Object *object)
+{
+    Box near = box_grown(object->bounds, WITNESS_RANGE);
+    return object_blocks(object, FACE_BLOCKS_MOVE) &&
+           !broad_phase_scan(&world->near_bodies, object->frame->number, &near, is_nobody, NULL,
+                             &(long){ROW_WORK});
+}
+
 /* Keeps what an object was for the late players near it. With `retires`, its envelope is freed then
  * or now. */
 static void remember(World *world, const Object *was, bool retires)
 {
     ObjectHistory *history = &world->past_objects;
-    Box near = box_grown(was->bounds, WITNESS_RANGE);
-    bool is_seen = was->id && object_blocks(was, FACE_BLOCKS_MOVE) &&
-                   !broad_phase_scan(&world->near_bodies, was->frame->number, &near, is_nobody,
-                                     NULL, &(long){ROW_WORK});
+    bool is_seen = was->id && object_is_seen(world, was);
     if (retires)
         object_history_tend(history, world->now_ms - HISTORY_MS);
     if (was->id && (is_seen || retires))
         object_history_add(history, was->frame->number,
                            (PastObject){was->spec.envelope, retires, is_seen ? was->spec.group : 0,
-                                        was->spec.mask, 0, was->pose, was->bounds, world->now_ms});
+                                        was->spec.mask, 0, was->pose, was->bounds, world->now_ms,
+                                        was->id, was->spec.one_way});
 }
 
 /* Frees what an object owned. The history takes over its envelope. */
@@ -160,22 +169,32 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
     return true;
 }
 
-static bool is_in_the_way(const void *context, const Body *body)
+bool object_displaces(const Object *object, const Body *body)
 {
-    const Object *object = context;
     const Profile *profile = body->profile;
     Convex trunk = body_trunk(body);
     Convex shins = convex_standing(vec3_raised(body->move.feet, profile->sunk), 5 * TOUCH_DEPTH,
                                    profile->knee);
-    return profile_meets(profile, object->spec.group, object->spec.mask) &&
+    return !object->spec.one_way && profile_meets(profile, object->spec.group, object->spec.mask) &&
            (object_overlaps(object, &trunk) || object_overlaps(object, &shins));
+}
+
+static bool is_in_the_way(const void *context, const Body *body)
+{
+    return object_displaces(context, body);
 }
 
 /* Puts `next` in a slot, which holds what it replaces or is free. It takes over next's spec. */
 static bool install(World *world, Object *slot, Object *next, Error *error)
 {
+    if (object_has_effect(&next->spec) &&
+        !broad_phase_reserve(&world->near_effects, (size_t)(slot - world->objects.items) + 1)) {
+        object_spec_free(&next->spec);
+        return FAIL_MEMORY(error);
+    }
     Object before = *slot;
     *slot = *next;
+    slot->history = before.history;
     refile(world, slot);
     Eviction eviction = {.cause = slot->id,
                          .frame = slot->frame,
@@ -239,6 +258,7 @@ bool object_remove(World *world, Id id, Error *error)
     Object before = *object;
     *object = (Object){0};
     refile(world, object);
+    free(before.history);
     announce(world, &before, NULL, false);
     world_emit(world, before.frame,
                (Event){.type = EVENT_REMOVED, .id = id, .position = before.spec.position});

@@ -16,8 +16,9 @@ typedef struct {
     Vec3 normal; /* in its frame */
 } MotionResult;
 
-/* Sweeps it straight to `position`, in its frame, and stops at the level, an object or a body. It
- * doesn't slide. A move too dear to check to its end stops early, as blocked with no normal. */
+/* Sweeps it straight to `position`, in its frame, and stops at the level, an object or a body that
+ * it * can't take along. It doesn't slide. A move too dear to check to its end stops early, as
+ * blocked with no normal. */
 bool object_move(World *world, Id id, Vec3 position, MotionResult *result, Error *error);
 
 /* Carries out a push that a body's row has worked out. */

@@ -3,7 +3,7 @@
 Arc arc_thrown(const Profile *profile, double base, double speed)
 {
     double spare = profile->climb - profile_apex(profile, profile->settings.jump_speed);
-    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare, false};
+    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare, false, 0};
 }
 
 double arc_rise(const Arc *arc, const Profile *profile, double time)
@@ -37,6 +37,12 @@ static double apex_time(const Arc *arc, const Profile *profile)
 double arc_apex(const Arc *arc, const Profile *profile)
 {
     return arc_height(arc, profile, apex_time(arc, profile));
+}
+
+double arc_left(const Arc *arc, const Profile *profile, double height)
+{
+    double room = greater(arc_apex(arc, profile) - height, 0);
+    return clamp(arc_rise(arc, profile, arc_late_time(arc)), 0, sqrt(2 * profile->gravity * room));
 }
 
 static double best_height(const Arc *arc, const Profile *profile)
@@ -73,6 +79,7 @@ Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps
 {
     Arc next = arc_launch(profile, height + profile->settings.step);
     next.loosened = arc->loosened || helps;
+    next.jumps = arc->jumps;
     next.base += helps ? profile->loose : 0;
     next.cap = lesser(next.cap, arc->cap);
     return next;
@@ -86,7 +93,8 @@ Arc arc_rebased(const Arc *arc, const Profile *profile)
                  (float)(arc->longest - time),
                  (float)(arc->shortest - time),
                  arc->cap,
-                 arc->loosened};
+                 arc->loosened,
+                 arc->jumps};
 }
 
 Arc arc_boosted(const Arc *arc, const Profile *profile, double speed)

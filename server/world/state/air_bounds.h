@@ -13,6 +13,7 @@ typedef struct {
     float shortest;     /* and the least; negative until a row has followed the launch */
     double cap;         /* what the feet stay under until they are on a firm floor again */
     bool loosened;      /* until loose support has helped, they stay the profile's `loose` lower */
+    uint8_t jumps;      /* made from nothing since that floor, each of which has raised the cap */
 } Arc;
 
 /* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
@@ -26,8 +27,8 @@ typedef struct {
 /* For a body that may jump from a firm floor at that height. */
 static inline Arc arc_launch(const Profile *profile, double base)
 {
-    return (Arc){base,          profile->settings.jump_speed, 0,
-                 -LAUNCH_DOUBT, base + profile->climb,        false};
+    return (Arc){base, profile->settings.jump_speed, 0, -LAUNCH_DOUBT, base + profile->climb, false,
+                 0};
 }
 
 /* For a body whose upward speed is known, since the server gave it. */
@@ -50,6 +51,8 @@ static inline double arc_late_time(const Arc *arc)
 double arc_height(const Arc *arc, const Profile *profile, double time);
 double arc_rise(const Arc *arc, const Profile *profile, double time);
 double arc_apex(const Arc *arc, const Profile *profile);
+/* The upward speed that it can still have at that height. */
+double arc_left(const Arc *arc, const Profile *profile, double height);
 /* The highest that the feet can be now, in the air. */
 double arc_ceiling(const Arc *arc, const Profile *profile);
 /* The highest that they can be if something carries them, since engines step up in mid-jump. */

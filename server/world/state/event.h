@@ -50,10 +50,13 @@ typedef enum {
     RULE_HEIGHT,   /* above the best jump */
     RULE_FALL,     /* down faster than gravity */
     RULE_AIR_TIME, /* in the air for longer than its rows say */
+
     /* Only vehicles have these. */
     RULE_ACCELERATION,
     RULE_TURN,
     RULE_MEDIUM, /* a boat that has left the water */
+    /* Only bodies have this. */
+    RULE_IMPULSE, /* behind a push that is enforced */
     RULE_COUNT
 } Rule;
 
@@ -64,7 +67,7 @@ static inline const char *rule_name(Rule rule)
         [RULE_TIME] = "time",   [RULE_SPEED] = "speed",       [RULE_WALL] = "wall",
         [RULE_FLOOR] = "floor", [RULE_ENVELOPE] = "envelope", [RULE_HEIGHT] = "height",
         [RULE_FALL] = "fall",   [RULE_AIR_TIME] = "air_time", [RULE_ACCELERATION] = "acceleration",
-        [RULE_TURN] = "turn",   [RULE_MEDIUM] = "medium",
+        [RULE_TURN] = "turn",   [RULE_MEDIUM] = "medium",     [RULE_IMPULSE] = "impulse",
     };
     return names[rule];
 }

@@ -13,6 +13,7 @@ typedef enum {
     KNOWN_IDLE,     /* a claim to stay there is clear, and its floor is at the arc's base */
     KNOWN_FOOTHOLD, /* a walk left it there, on `foothold` */
     KNOWN_SIGHTING, /* a claim saw its vehicle at `seen_origin` */
+    KNOWN_RIDE,     /* `carrier` has taken it along since it claimed to be at `placed` */
 } Known;
 
 /* The heights that a walk which ended whole and on the ground had under it. */
@@ -51,7 +52,8 @@ typedef struct {
     bool drifted;    /* the ticks have moved it from `placed` */
     bool dropped;    /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;       /* it fell out of the world */
-    bool precarious; /* it rests on another body, or is wedged aboard: that may end at any tick */
+    bool precarious; /* a body, a wedge aboard, water or an object ladder holds it, and may go at
+                        any tick */
     struct Frame *frame;
     Sighting sighting;
     Vec3 feet;
@@ -71,8 +73,11 @@ typedef struct {
         Foothold foothold; /* for as long as `known` says so */
         Vec3 seen_origin;  /* likewise */
         struct {
-            Vec3 placed;      /* where a row or the game last left it, while the ticks move it */
-            double placed_ms; /* when the game put it there */
+            Vec3 placed; /* where a row or the game last left it, while the ticks move it */
+            union {
+                double placed_ms; /* when the game put it there */
+                Id carrier;
+            };
         };
     };
 } Movement;
@@ -110,6 +115,36 @@ static inline void movement_shift(Movement *move, Vec3 feet)
     move->drifted = move->dropped = false;
 }
 
+/* The object that it rides, or 0; and where its player last had it. */
+static inline Id movement_carrier(const Movement *move)
+{
+    return move->known == KNOWN_RIDE ? move->carrier : 0;
+}
+
+static inline Vec3 movement_claim(const Movement *move)
+{
+    return move->known == KNOWN_RIDE ? move->placed : move->feet;
+}
+
+static inline void movement_ride(Movement *move, Id carrier, Vec3 claim)
+{
+    move->known = KNOWN_RIDE;
+    move->drifted = move->dropped = false;
+    move->placed = claim;
+    move->carrier = carrier;
+}
+
+/* What the claims owe to a push that is enforced. Times are in seconds. */
+typedef struct {
+    Vec3 velocity;
+    double seconds, elapsed; /* for which it counts, or 0 if it doesn't; and has */
+    double doubt;            /* how much sooner than is counted its player may have felt it */
+    double given_ms;
+    double lead;        /* metres across beyond the least that will do */
+    double rise, risen; /* the upward speed at its start, and the metres since */
+    bool has_begun, is_free_across;
+} Debt;
+
 /* A push that the game gave a body, such as a knock-back. It widens what the body may claim, and
  * the server applies it if the client doesn't. */
 #define MAX_PUSHES 4
@@ -126,6 +161,7 @@ typedef struct {
     double due_ms;           /* when the server stops waiting for the client */
     int64_t from_seq;
     bool shown, flown, over;
+    Debt debt;
 } Impulse;
 
 #endif

@@ -17,6 +17,8 @@ typedef struct {
     Pose pose;
     Box bounds;
     double until_ms;
+    int64_t id;
+    bool one_way;
 } PastObject;
 
 typedef struct {

@@ -96,3 +96,12 @@ Pose pose_history_ahead(const PoseHistory *history, double ms)
     return pose_make(vec3_add(last->position, vec3_scale(velocity, (ms - last->ms) / 1000)),
                      last->rotation);
 }
+
+unsigned pose_history_positions(const PoseHistory *history, double since_ms, Vec3 *positions)
+{
+    unsigned count = 0;
+    for (; count < history->count && (count == 0 || back(history, count - 1)->ms >= since_ms);
+         count++)
+        positions[count] = back(history, count)->position;
+    return count;
+}

@@ -37,4 +37,7 @@ Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local
 unsigned pose_history_velocities(const PoseHistory *history, double since_ms, Vec3 local,
                                  Vec3 *velocities);
 
+/* Where it has been, from now back to the last pose before then. Gives their number too. */
+unsigned pose_history_positions(const PoseHistory *history, double since_ms, Vec3 *positions);
+
 #endif

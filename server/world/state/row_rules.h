@@ -47,17 +47,12 @@ INLINE RowTime row_time_from(const Budget *budget, double earliest_ms, double pa
 static inline Verdict rule_verdict(Rule rule)
 {
     static const Verdict verdicts[RULE_COUNT] = {
-        [RULE_TIME] = VERDICT_TOO_FAST,
-        [RULE_SPEED] = VERDICT_TOO_FAST,
-        [RULE_WALL] = VERDICT_WALL,
-        [RULE_FLOOR] = VERDICT_WALL,
-        [RULE_ENVELOPE] = VERDICT_ENVELOPE,
-        [RULE_HEIGHT] = VERDICT_TOO_HIGH,
-        [RULE_FALL] = VERDICT_TOO_FAST,
-        [RULE_AIR_TIME] = VERDICT_TOO_HIGH,
-        [RULE_ACCELERATION] = VERDICT_TOO_FAST,
-        [RULE_TURN] = VERDICT_TOO_FAST,
-        [RULE_MEDIUM] = VERDICT_WALL,
+        [RULE_TIME] = VERDICT_TOO_FAST,     [RULE_SPEED] = VERDICT_TOO_FAST,
+        [RULE_WALL] = VERDICT_WALL,         [RULE_FLOOR] = VERDICT_WALL,
+        [RULE_ENVELOPE] = VERDICT_ENVELOPE, [RULE_HEIGHT] = VERDICT_TOO_HIGH,
+        [RULE_FALL] = VERDICT_TOO_FAST,     [RULE_AIR_TIME] = VERDICT_TOO_HIGH,
+        [RULE_IMPULSE] = VERDICT_TOO_FAST,  [RULE_ACCELERATION] = VERDICT_TOO_FAST,
+        [RULE_TURN] = VERDICT_TOO_FAST,     [RULE_MEDIUM] = VERDICT_WALL,
     };
     return verdicts[rule];
 }

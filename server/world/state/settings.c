@@ -27,7 +27,9 @@ const Setting BODY_SETTINGS[] = {
     {FIELD(skin, SETTING_NUMBER), 0, 20, 0.155},
     {FIELD(speed, SETTING_NUMBER), 0, 100000, 5},
     {FIELD(air_speed, SETTING_NUMBER), 0, 100000, 0},
+    {FIELD(swim_speed, SETTING_NUMBER), 0, 100000, 0},
     {FIELD(jump_speed, SETTING_NUMBER), 0, 1000, 5},
+    {FIELD(air_jumps, SETTING_BITS), 0, 100, 0},
     {FIELD(loose_jumps, SETTING_NUMBER), 0, 100, 0.9},
     {FIELD(fall_speed, SETTING_NUMBER), 0.1, 10000, 50},
     {FIELD(fall_factor, SETTING_NUMBER), 1, 100, 1.1},
@@ -74,6 +76,8 @@ double setting_get(const BodySettings *settings, const Setting *setting)
 
 double setting_shown(const BodySettings *settings, const Setting *setting)
 {
+    if (setting->offset == offsetof(BodySettings, swim_speed))
+        return settings_swim_speed(settings);
     return setting->offset == offsetof(BodySettings, air_speed)
                ? fmax(settings->air_speed, settings->speed)
                : setting_get(settings, setting);

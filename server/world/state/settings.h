@@ -13,12 +13,14 @@ typedef struct {
     double skin;                 /* metres above a floor at which the engine may stand */
     double speed, jump_speed;    /* m/s */
     double air_speed;            /* m/s; it counts only where it is more than `speed` */
+    double swim_speed;           /* m/s; 0 stands for half of `speed` */
     double loose_jumps;          /* jumps' heights that steep faces, trims and walls may add */
     double fall_speed;           /* m/s at which the game's air stops a fall gaining speed */
     double fall_factor;          /* how much harder than gravity the game may pull a fall */
     double air_drag; /* the share of its speed that the game's air takes from a fall in a second */
     double bank_ms, lag_ms;
-    double mass; /* kg */
+    double mass;        /* kg */
+    uint16_t air_jumps; /* from nothing, between two firm floors */
     uint16_t group, mask;
     uint16_t engine; /* its place in ENGINE_PRESETS, counted from 1, or 0 */
     bool box;        /* the engine's hull is one, and stands on its corners */
@@ -49,12 +51,16 @@ BodySettings settings_default(void);
 double setting_get(const BodySettings *settings, const Setting *setting);
 /* Fails, naming the setting and its range, if the value is outside it. */
 bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error);
-/* What users are told it is, which for `air_speed` follows `speed`. */
+/* What users are told it is, which for `air_speed` and `swim_speed` follows `speed`. */
 double setting_shown(const BodySettings *settings, const Setting *setting);
 /* NULL if there is none of that name. */
 const Setting *setting_named(const char *name);
 /* The speed beyond which a claimed fall need gain no more, in m/s. */
 double settings_terminal_speed(const BodySettings *settings, double gravity);
+static inline double settings_swim_speed(const BodySettings *settings)
+{
+    return settings->swim_speed > 0 ? settings->swim_speed : settings->speed / 2;
+}
 bool settings_equal(const BodySettings *a, const BodySettings *b);
 /* Fails, naming the settings, if they don't make a body together. */
 bool settings_check(const BodySettings *settings, Error *error);

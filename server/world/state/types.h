@@ -98,6 +98,7 @@ typedef struct {
     bool has_moved;    /* that change was to its pose */
     bool stuck;  /* its fall took too much work, so it stays until the game moves or sets it */
     Id touching; /* what last stopped it, so that a contact is told of once */
+    PoseHistory *history; /* of the moves that the game has made with bodies near, or NULL */
 } Object;
 
 /* Settings that wait for the row with which the client starts to use them. */
@@ -105,6 +106,7 @@ typedef struct Change {
     Profile *profile;
     int64_t from_seq;
     int64_t rows_left; /* so that restarting `seq` can't put it off */
+    Anchor anchor;
     struct Change *next;
 } Change;
 
@@ -137,10 +139,12 @@ struct World {
     size_t frame_counts[FRAME_KIND_COUNT];
     BroadPhase near_bodies, near_frames;
     BroadPhase near_objects, near_sensors; /* an object is in one of these two */
+    BroadPhase near_effects; /* and here too if it has any; slots are reserved only for those */
     ObjectHistory past_objects;
     struct TickHistory *history; /* NULL while `history_ms` is 0 */
     double ticked_ms;            /* the clock at the last tick */
     Profile *last_profile;       /* bodies come in runs with the same settings */
+    double carriers_rest_ms;     /* from when no player can be seeing an object move */
     double now_ms;
     double excused_ms, excused_until_ms; /* how long the daemon itself was held up just now */
     double excused_at_tick_ms;

@@ -4,8 +4,10 @@
 
 const char *stance_name(Stance stance)
 {
-    static const char *const names[] = {
-        [STANCE_GROUND] = "ground", [STANCE_AIR] = "air", [STANCE_WALKWAY] = "walkway"};
+    static const char *const names[] = {[STANCE_GROUND] = "ground",
+                                        [STANCE_AIR] = "air",
+                                        [STANCE_WALKWAY] = "walkway",
+                                        [STANCE_SWIM] = "swim"};
     return names[stance];
 }
 

@@ -29,7 +29,15 @@ typedef enum {
     STANCE_GROUND,
     STANCE_AIR,
     STANCE_WALKWAY,
+    STANCE_SWIM,
+    STANCE_COUNT
 } Stance;
+
+/* Which end of a body stays put when its height changes. */
+typedef enum {
+    ANCHOR_FEET,
+    ANCHOR_HEAD,
+} Anchor;
 
 typedef struct {
     Id id, parent;

@@ -113,6 +113,8 @@ class Settings(TypedDict, total=False):
     box: bool
     speed: float
     air_speed: float
+    swim_speed: float
+    air_jumps: int
     jump_speed: float
     loose_jumps: float
     fall_speed: float
@@ -127,7 +129,7 @@ class Settings(TypedDict, total=False):
     fly: bool
     observe: bool
 
-Stance: TypeAlias = Literal["ground", "air", "walkway"]
+Stance: TypeAlias = Literal["ground", "air", "walkway", "swim"]
 
 Walkway: TypeAlias = Literal["stairs", "ladder", "elevator"]
 
@@ -386,7 +388,7 @@ class Neighbours(Page):
 
 class Correction(TypedDict):
     rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time",
-        "acceleration", "turn", "medium"]
+        "impulse", "acceleration", "turn", "medium"]
     verdict: int
     seq: int
     excess: float
@@ -405,7 +407,7 @@ class _Event(TypedDict, total=False):
     walkway: Walkway | None
     stop: int
     rule: Literal["wall", "floor", "envelope", "time", "speed", "fall", "height", "air_time",
-        "acceleration", "turn", "medium"]
+        "impulse", "acceleration", "turn", "medium"]
     verdict: int
     seq: int
     excess: float

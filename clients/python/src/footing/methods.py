@@ -124,9 +124,10 @@ class WorldMethods:
 
     @remote
     def body_set(self, id: int, *, from_seq: int | None = None,
+            anchor: Literal["feet", "head"] | None = None,
             **keys: Unpack[maps.Settings]) -> Request[maps.Body]:
         """Changes settings, now or from the row whose `seq` is `from_seq`."""
-        return self._request("body.set", id=id, **keys, from_seq=from_seq)
+        return self._request("body.set", id=id, **keys, from_seq=from_seq, anchor=anchor)
 
     @remote
     def body_teleport(self, id: int, position: Vector, *,
@@ -136,11 +137,11 @@ class WorldMethods:
 
     @remote
     def body_impulse(self, id: int, velocity: Vector, *, from_seq: int | None = None,
-            duration_ms: float | None = None) -> Request[maps.Body]:
+            duration_ms: float | None = None, enforce: bool | None = None) -> Request[maps.Body]:
         """Allows a push for that long, or else until the body lands. If no claim takes it up within
         `bank_ms`, the server applies it."""
         return self._request("body.impulse", id=id, velocity=velocity, from_seq=from_seq,
-            duration_ms=duration_ms)
+            duration_ms=duration_ms, enforce=enforce)
 
     @remote
     def body_follow(self, id: int, position: Vector | None = None, *, parent: int | None = None,

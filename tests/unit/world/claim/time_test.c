@@ -9,7 +9,9 @@ static double jump_height(double seconds)
 static void push(double x, double y, double duration_ms)
 {
     Error error;
-    cr_assert(body_impulse(stage.world, PLAYER, vec3(x, y, 0), 0, duration_ms, &error));
+    cr_assert(body_impulse(stage.world, PLAYER,
+                           &(ImpulseSpec){.velocity = {x, y, 0}, .duration_ms = duration_ms},
+                           &error));
 }
 
 SCENARIO(time, accepts_a_burst_after_a_stall_also_in_mid_jump)

@@ -76,7 +76,7 @@ static void stir_body(Id id)
         thing->form = ABSENT;
     } else if (deed == 1) {
         body_teleport(stage.world, id, any_place(parent, 0), parent, &error);
-    } else if (deed == 2 && body_set(stage.world, id, &settings, 0, &error)) {
+    } else if (deed == 2 && body_set(stage.world, id, &settings, ANCHOR_FEET, 0, &error)) {
         *thing = next;
     } else if (id % 4) {
         Row row = {id, view.seq + 1, view.epoch, ROW_MS, scatter(3.5, 0, 3), view.parent};

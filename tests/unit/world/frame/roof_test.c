@@ -138,7 +138,7 @@ SCENARIO(roof, lets_a_body_be_thrown_over_it)
 {
     open_farm(0);
     spawn_at(2, 0, -7);
-    cr_assert(body_impulse(stage.world, PLAYER, vec3(0, 14, 0), 0, 0, &error));
+    cr_assert(body_impulse(stage.world, PLAYER, &(ImpulseSpec){.velocity = {0, 14, 0}}, &error));
     for (int row = 1; row <= 55; row++) {
         double t = row * ROW_MS / 1000;
         assert_verdict(claim_at(2, 14 * t - 5 * t * t, -7 + 5 * t), VERDICT_ACCEPTED);

@@ -1,0 +1,146 @@
+#include "world/claim/enforce.h"
+
+#include "world/move/overdue.h"
+
+/* An engine loses up to this share of a push along a slope or a wall that doesn't stop it. */
+#define LOSS 0.1
+
+/* An engine applies a push up to a frame late or short, in seconds. */
+#define FRAME (1.0 / 30)
+
+/* Ground that rises by more than this within a push's way is in that way, in metres. */
+#define KERB 0.15
+
+/* The least speed along the push that a player has who steers against it. */
+static double least_pace(const Draft *draft, const Movement *start, Vec2 way)
+{
+    const Profile *profile = draft->profile;
+    const Impulse *impulse = &draft->impulse;
+    double pace = (1 - LOSS) * vec2_length(vec2_of(impulse->debt.velocity)) -
+                  profile->settings.speed - profile->surplus - start->momentum.slack +
+                  lesser(vec2_dot(momentum_velocity(&start->momentum), way), 0) +
+                  lesser(vec2_dot(vec2_of(effects_flow(draft->effects)), way), 0);
+    for (int i = 0; i < impulse->count; i++)
+        pace += lesser(vec2_dot(impulse->across[i], way), 0);
+    return greater(pace, 0);
+}
+
+/* How far along the push the way is clear, up to `distance`. Other bodies count, since the player's
+ * engine may have met them. */
+static double room_ahead(const Draft *draft, Vec3 feet, Vec2 way, double distance)
+{
+    const Profile *profile = draft->profile;
+    double margin = profile->rim + profile->hover;
+    Trace trace = draft_trace(draft);
+    trace.bodies = true;
+    Sweep sweep = {vec2_of(feet), vec2_scale(way, distance + margin), profile->core - 2 * SKIN,
+                   feet.y + KERB, feet.y + profile->head};
+    Stop stop;
+    probe_sweep(&trace, &sweep, &stop);
+    return stop.fraction < 1 ? greater(stop.fraction * (distance + margin) - margin, 0) : distance;
+}
+
+/* Gives the metres by which it has fallen behind across, or 0. The player may have felt the push up
+ * to `doubt` sooner than is counted, and so be done with it that much sooner. */
+static double follow_across(Draft *draft, const Movement *start, double seconds)
+{
+    Debt *debt = &draft->impulse.debt;
+    const Profile *profile = draft->profile;
+    double push = vec2_length(vec2_of(debt->velocity));
+    Vec2 way = vec2_scale(vec2_of(debt->velocity), 1 / greater(push, SKIN));
+    double pace = least_pace(draft, start, way), left = debt->seconds - debt->elapsed,
+           due = pace * seconds,
+           along = vec2_dot(vec2_of(vec3_sub(draft->move.feet, start->feet)), way);
+    if (pace == 0 || debt->is_free_across)
+        return 0;
+    double room = room_ahead(draft, start->feet, way, push * draft->seconds),
+           back = clamp(draft->seconds - greater(left - debt->doubt, 0), 0, draft->seconds),
+           slack = profile->settings.radius + push * FRAME +
+                   (profile->settings.speed + profile->surplus) * back;
+    debt->is_free_across = room < push * draft->seconds;
+    if (debt->is_free_across) {
+        due = lesser(due, room);
+        slack += profile->settings.speed * draft->seconds;
+    }
+    debt->lead = lesser(debt->lead + along - due, push * debt->doubt);
+    if (!debt->has_begun)
+        debt->lead = greater(debt->lead, 0);
+    debt->is_free_across |= debt->has_begun && debt->lead + slack >= pace * (left - seconds);
+    return greater(-debt->lead - slack, 0);
+}
+
+/* The same upward, for as long as a player who steered down would still be rising. */
+static double follow_up(Draft *draft, const Movement *start, double seconds)
+{
+    Debt *debt = &draft->impulse.debt;
+    const Profile *profile = draft->profile;
+    const Movement *move = &draft->move;
+    debt->risen += move->feet.y - start->feet.y;
+    if (!debt->has_begun) {
+        debt->risen = greater(debt->risen, 0);
+        debt->rise = debt->velocity.y + lesser(lesser(start->velocity.y, move->velocity.y), 0);
+        return 0;
+    }
+    double speed = (1 - LOSS) * debt->rise - profile->settings.speed,
+           time = debt->elapsed + seconds, least = (speed - profile->pull * time / 2) * time,
+           behind = least - debt->risen - profile->settings.radius - debt->rise * FRAME;
+    if (behind <= 0 || (time + debt->doubt) * profile->pull > speed + profile->settings.speed)
+        return 0;
+    Trace trace = draft_trace(draft);
+    trace.bodies = true;
+    Sweep above = {vec2_of(move->feet), .radius = profile->core,
+                   .low = move->feet.y + profile->head,
+                   .high = start->feet.y + profile->settings.height + profile->hover +
+                           debt->rise * draft->seconds};
+    if (above.high <= above.low || !probe_touches(&trace, &above, &(Obstacle){0}))
+        return behind;
+    debt->rise = 0;
+    return 0;
+}
+
+/* A push with no duration ends with its flight, unless the body has come down too soon. */
+static bool has_landed(const Draft *draft)
+{
+    const Debt *debt = &draft->impulse.debt;
+    double time = debt->elapsed + debt->doubt + FRAME,
+           height = (debt->rise - draft->profile->pull * time / 2) * time;
+    return draft->impulse.seconds == 0 && draft->impulse.flown &&
+           draft->move.stance != STANCE_AIR && debt->risen >= height - draft->profile->hover;
+}
+
+static void refuse(Draft *draft, double behind)
+{
+    if (draft->verdict == VERDICT_ACCEPTED) {
+        draft->verdict = VERDICT_TOO_FAST;
+        draft_report(draft,
+                     (Event){.rule = RULE_IMPULSE,
+                             .verdict = VERDICT_TOO_FAST,
+                             .amount = behind,
+                             .claimed = frame_to_world(draft->move.frame, draft->vector)},
+                     false);
+    }
+    if (draft->tentative || body_is_observed(draft->world, draft->body))
+        return;
+    overdue_play_out(draft);
+    draft->raises_epoch = true;
+}
+
+void enforce_follow(Draft *draft, const Movement *start)
+{
+    Impulse *impulse = &draft->impulse;
+    Debt *debt = &impulse->debt;
+    const Movement *move = &draft->move;
+    double seconds = debt->has_begun ? lesser(draft->seconds, debt->seconds - debt->elapsed) : 0;
+    bool is_held = move->stance == STANCE_WALKWAY || move->stance == STANCE_SWIM;
+    double across = follow_across(draft, start, seconds), up = follow_up(draft, start, seconds);
+    if (greater(across, up) > 0 && !is_held) {
+        refuse(draft, greater(across, up));
+        debt->seconds = 0;
+        return;
+    }
+    debt->elapsed += seconds;
+    if (is_held || debt->elapsed >= debt->seconds || (debt->has_begun && has_landed(draft)))
+        debt->seconds = 0;
+    debt->has_begun |= impulse->from_seq > 0 || impulse->elapsed > 0 ||
+                       draft->body->move.earliest_ms > debt->given_ms;
+}

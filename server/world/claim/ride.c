@@ -1,0 +1,253 @@
+#include "world/claim/ride.h"
+
+#include "world/claim/sweep.h"
+#include "world/collide/carrier.h"
+#include "world/move/carry.h"
+#include "world/state/throw.h"
+
+/* A carrier's way is tried at places this far apart, in metres, or at this many. */
+#define SPACING 0.05
+#define MAX_PLACES 160
+
+/* Of the objects that have moved near a claim, this many are tried. */
+#define MAX_CANDIDATES 4
+
+/* A game may send no rows for a player who stands still. A silence counts as that once it is this
+ * much longer than the row, in ms. */
+#define IDLE_MS 100
+
+/* Where a carrier has been, from now back, as shifts from where it is. */
+typedef struct {
+    Vec3 shifts[MAX_PLACES + HISTORY_POSES];
+    int count;
+} Way;
+
+static double seen_since(const Draft *draft)
+{
+    return draft->move.earliest_ms - 1000 * draft->seconds;
+}
+
+static void way_of(Way *way, const Object *object, double since_ms)
+{
+    Vec3 corners[HISTORY_POSES];
+    unsigned count = pose_history_positions(object->history, since_ms, corners);
+    double length = 0;
+    for (unsigned i = 1; i < count; i++)
+        length += vec3_distance(corners[i], corners[i - 1]);
+    double spacing = greater(SPACING, length / (MAX_PLACES - 1));
+    way->shifts[0] = vec3(0, 0, 0);
+    way->count = 1;
+    for (unsigned i = 1; i < count; i++) {
+        int steps = (int)ceil(vec3_distance(corners[i], corners[i - 1]) / spacing);
+        for (int step = 1; step <= steps; step++)
+            way->shifts[way->count++] =
+                vec3_sub(vec3_lerp(corners[i - 1], corners[i], (double)step / steps), corners[0]);
+    }
+}
+
+/* Whether the body gets from its spot on the carrier to that of `feet` without passing through the
+ * carrier itself. */
+static bool gets_about(Trace *trace, const Carrier *carrier, Vec3 spot, Vec3 feet)
+{
+    Trace alone = trace_alone(trace, carrier, vec3_add(spot, carrier->shift));
+    bool is_clear = !probe_is_sunk(&alone, trace->profile, feet) &&
+                    sweep_is_clear(&alone, trace->profile, alone.feet, feet,
+                                   2 * vec3_distance(alone.feet, feet), &(Obstacle){0});
+    trace->work = alone.work;
+    return is_clear;
+}
+
+/* Finds the latest place of the object at which the feet stand on it, or else are over it. */
+static Ride find_place(Trace *trace, const Draft *draft, const Object *object, Vec3 feet)
+{
+    const Profile *profile = draft->profile;
+    double rival = carrier_rival(*trace, object, feet);
+    Ride found = {0};
+    Way way;
+    way_of(&way, object, seen_since(draft));
+    for (int i = 0; i < way.count && !found.stands && !trace_spent(trace); i++) {
+        Carrier carrier = {object, way.shifts[i]};
+        double depth = found.carrier.object ? 0 : profile->climb,
+               gap = carrier_gap(trace, &carrier, feet, rival, depth);
+        if (gap < INFINITY && gets_about(trace, &carrier, draft->move.feet, feet))
+            found = (Ride){carrier, .is_over = true, .stands = gap <= profile->hover};
+    }
+    /* One who is getting off meets it where it leaves room. */
+    for (int i = 0;
+         i < way.count && !found.carrier.object && object->id == movement_carrier(&draft->move);
+         i++)
+        if (gets_about(trace, &(Carrier){object, way.shifts[i]}, draft->move.feet, feet))
+            found.carrier = (Carrier){object, way.shifts[i]};
+    return found;
+}
+
+typedef struct {
+    const Draft *draft;
+    Box box;
+    const Object *objects[MAX_CANDIDATES];
+    int count;
+} Candidates;
+
+static void offer(Candidates *candidates, const Object *object)
+{
+    const Draft *draft = candidates->draft;
+    for (int i = 0; i < candidates->count; i++)
+        if (candidates->objects[i] == object)
+            return;
+    if (carrier_has_moved(object, seen_since(draft)) && object->frame == draft->move.frame &&
+        profile_meets(draft->profile, object->spec.group, object->spec.mask))
+        candidates->objects[candidates->count++] = object;
+}
+
+static bool offer_past(void *context, uint32_t slot)
+{
+    Candidates *candidates = context;
+    const World *world = candidates->draft->world;
+    const PastObject *past = &world->past_objects.entries.items[slot];
+    const Object *object = world_object(world, past->id);
+    if (object && past->until_ms >= seen_since(candidates->draft)) {
+        Box way = box_union(past->bounds, object->bounds);
+        if (box_overlaps(&way, &candidates->box))
+            offer(candidates, object);
+    }
+    return candidates->count < MAX_CANDIDATES;
+}
+
+/* The carrier that the feet stand on, or else the first that they are over: its own before others.
+ */
+static Ride find_ride(Draft *draft, const Object *own, Vec3 feet)
+{
+    const Profile *profile = draft->profile;
+    Candidates candidates = {draft, box_grown((Box){feet, feet}, profile->rim), {0}, 0};
+    candidates.box.min.y -= profile->climb;
+    Trace trace = draft_trace(draft);
+    offer(&candidates, own);
+    Box near = box_grown(candidates.box, 1);
+    broad_phase_scan(&draft->world->past_objects.near, draft->move.frame->number, &near, offer_past,
+                     &candidates, &trace.work);
+    Ride best = {0};
+    for (int i = 0; i < candidates.count && !best.stands; i++) {
+        Ride ride = find_place(&trace, draft, candidates.objects[i], feet);
+        best = ride.stands || (ride.is_over && !best.is_over) || !best.carrier.object ? ride : best;
+    }
+    draft->spent += ROW_WORK - trace.work;
+    return best;
+}
+
+/* The nearest place to the claim that the body has been carried through. */
+static Vec3 nearest_on_the_way(const Draft *draft, const Object *own)
+{
+    Vec3 spot = draft->move.feet, back = vec3_sub(draft->vector, spot), best = {0, 0, 0};
+    if (!carrier_has_moved(own, seen_since(draft)))
+        return spot;
+    Way way;
+    way_of(&way, own, seen_since(draft));
+    for (int i = 1; i < way.count; i++)
+        best =
+            vec3_distance(way.shifts[i], back) < vec3_distance(best, back) ? way.shifts[i] : best;
+    return carry_along(draft, own, best);
+}
+
+/* Where the row starts. A player who has idled was carried in that time, which its bank then
+ * doesn't get. */
+static Vec3 find_start(Draft *draft, const Object *own, const Throw *throw, bool stays)
+{
+    const Movement *was = &draft->body->move;
+    Movement *move = &draft->move;
+    const Profile *profile = draft->profile;
+    Vec3 last = movement_claim(move), step = vec3_sub(draft->vector, last);
+    double silence_ms = draft->world->now_ms - was->budget.filled_ms,
+           across = budget_distance(&move->budget, profile, draft->seconds) +
+                    (vec2_length(throw->across) + throw->slack) * draft->seconds,
+           upright = profile->landing + profile->settings.jump_speed * draft->seconds +
+                     greater(throw->up, throw->down) * draft->seconds;
+    bool is_far = vec2_length(vec2_of(step)) > across || fabs(step.y) > upright,
+         has_idled = silence_ms > 1000 * draft->seconds + IDLE_MS && is_far && !stays;
+    if (move->known != KNOWN_RIDE ||
+        (!has_idled && silence_ms <= world_patience(draft->world, profile)))
+        return last;
+    move->budget.bank_ms = lesser(move->budget.bank_ms, was->budget.bank_ms);
+    return stays ? move->feet : nearest_on_the_way(draft, own);
+}
+
+/* A floor that rises lifts the bounds with it, and throws a body that leaves it. */
+static void take_throw(Draft *draft, const Throw *throw, bool stands)
+{
+    Movement *move = &draft->move;
+    const Profile *profile = draft->profile;
+    Arc *arc = &move->arc;
+    double jump = profile->settings.jump_speed;
+    momentum_widen(&move->momentum, throw->across, throw->slack);
+    if (stands && throw->up > 0) {
+        if (arc->speed > jump && arc->speed <= jump + throw->up + SKIN) {
+            *arc = arc_rebased(arc, profile);
+            arc->speed = lesser(arc->speed, jump);
+        }
+        arc->base += throw->up * draft->seconds;
+        arc->cap += throw->up * draft->seconds;
+    } else if (move->stance == STANCE_GROUND && throw->up > 0) {
+        *arc = arc_boosted(arc, profile, throw->up);
+    }
+    move->fall_bound.speed = greater(move->fall_bound.speed, throw->down);
+}
+
+static Throw throw_of(const Draft *draft, const Object *object)
+{
+    return carrier_has_moved(object, seen_since(draft))
+               ? throw_since(object->history, seen_since(draft), vec3(0, 0, 0))
+               : (Throw){0};
+}
+
+void ride_begin(Ride *ride, Draft *draft, bool stays)
+{
+    Movement *move = &draft->move;
+    *ride = (Ride){0};
+    if (!ride_is_possible(draft->world, move))
+        return;
+    const Object *own = world_object(draft->world, movement_carrier(move));
+    Throw throw = throw_of(draft, own);
+    Vec3 start = find_start(draft, own, &throw, stays);
+    *ride = find_ride(draft, own, stays ? start : draft->vector);
+    const Object *object = ride->carrier.object;
+    ride->has_stood = ride->is_over && object == own;
+    /* A carrier that has come through the start leaves the body where it has taken it. */
+    if (!object && own && !vec3_equal(start, move->feet)) {
+        Trace trace = draft_trace(draft);
+        if (!gets_about(&trace, &(Carrier){own, {0, 0, 0}}, move->feet, start))
+            return;
+    }
+    if (move->known == KNOWN_RIDE)
+        movement_shift(move, start);
+    if (object) {
+        draft->carrier = &ride->carrier;
+        draft->swept_apart = stays || draft->swept_apart ? draft->swept_apart : object->id;
+    }
+    if (move->stance == STANCE_GROUND && (own || ride->stands))
+        move->momentum.slack = 0;
+    if (own && (ride->is_over || move->stance == STANCE_GROUND))
+        take_throw(draft, &throw, ride->stands);
+    if (ride->stands && object != own) {
+        throw = throw_of(draft, object);
+        take_throw(draft, &throw, true);
+    }
+    ride->up = throw.up;
+}
+
+void ride_end(const Ride *ride, Draft *draft)
+{
+    const Object *object = ride->carrier.object;
+    Movement *move = &draft->move;
+    Vec3 claim = move->feet, shift = ride->carrier.shift;
+    draft->carrier = NULL;
+    if (!object)
+        return;
+    draft->swept_apart = draft->swept_apart == object->id ? 0 : draft->swept_apart;
+    /* The rules may not have found the floor that was counted on. */
+    if (ride->stands && move->stance == STANCE_AIR && ride->up > 0 &&
+        move->arc.speed <= draft->profile->settings.jump_speed)
+        move->arc = arc_boosted(&move->arc, draft->profile, ride->up);
+    if (vec3_length(shift) > 0)
+        movement_shift(move, carry_along(draft, object, vec3_scale(shift, -1)));
+    if (ride->stands || ride->has_stood || vec3_length(shift) > 0)
+        movement_ride(move, object->id, claim);
+}

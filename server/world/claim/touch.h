@@ -1,0 +1,20 @@
+/* What pads and flows give a claim that comes by them. They only widen its bounds: a player's
+ * engine may have missed what the body seems to have touched. */
+#ifndef FOOTING_WORLD_CLAIM_TOUCH_H
+#define FOOTING_WORLD_CLAIM_TOUCH_H
+
+#include "world/body/draft.h"
+
+typedef struct {
+    const Object *pad; /* the last that it may have touched, or NULL */
+    Vec3 place;        /* of its feet then */
+    Arc arc;           /* of the flight from there */
+    bool turns_up;     /* its row shows that something has stopped its fall */
+} Touch;
+
+/* For a row that goes to `to`. It fills in the flows of the draft's effects. */
+Touch touch_begin(Draft *draft, Vec3 to);
+/* Once the row has been judged. */
+void touch_end(const Touch *touch, Draft *draft);
+
+#endif

@@ -1,0 +1,40 @@
+#include "world/collide/one_way.h"
+
+/* Feet that come up to within this of its top are above it, in metres. */
+#define CLEARED 0.01
+
+/* The highest of a shape under a body's centre, and under any of it. */
+typedef struct {
+    Vec2 place;
+    double radius, centre, top;
+} Tops;
+
+static bool note_top(void *context, Solid solid)
+{
+    Tops *tops = context;
+    tops->centre = greater(tops->centre, solid_heights_in_disc(solid, tops->place, SKIN).high);
+    tops->top = greater(tops->top, solid_heights_in_disc(solid, tops->place, tops->radius).high);
+    return true;
+}
+
+static bool is_above(Trace *trace, const Convex *convex, Vec3 feet, double depth)
+{
+    const Profile *profile = trace->profile;
+    Box bounds = convex_bounds(convex), column = box_grown((Box){feet, feet}, 2 * profile->rim);
+    if (feet.y + depth >= bounds.max.y || feet.y + depth < bounds.min.y)
+        return feet.y + depth >= bounds.max.y;
+    column.min.y = bounds.min.y;
+    column.max.y = bounds.max.y;
+    Tops tops = {vec2_of(feet), 2 * profile->rim, -INFINITY, -INFINITY};
+    facets_of_convex(&(FacetScan){&column, profile->upright, note_top, &tops, &trace->work},
+                     convex);
+    double top = tops.centre > -INFINITY ? tops.centre : tops.top;
+    return top > -INFINITY && feet.y + depth >= top;
+}
+
+bool one_way_is_met(Trace *trace, const Convex *convex)
+{
+    return is_above(trace, convex, trace->feet,
+                    trace->stands ? trace->profile->sunk + SKIN : CLEARED) ||
+           (trace->sole && is_above(trace, convex, *trace->sole, CLEARED));
+}

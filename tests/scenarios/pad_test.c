@@ -1,0 +1,180 @@
+/* Pads, flows and one-way floors. */
+#include "tests/support/stage.h"
+
+#define PAD 31
+
+static void open_with(ObjectSpec spec)
+{
+    stage.settings = settings_default();
+    stage.settings.mask = 1;
+    stage.shadow_group = 2;
+    stage_open();
+    put_object(PAD, spec);
+}
+
+static ObjectSpec pad(Vec3 launch, bool is_solid)
+{
+    ObjectSpec spec = box_at(vec3(0, 0.05, 0), vec3(1, 0.05, 1));
+    spec.launch = launch;
+    spec.sensor = !is_solid;
+    return spec;
+}
+
+SCENARIO(pad, a_touch_between_two_rows_launches)
+{
+    add_ground();
+    for (int variant = 0; variant < 8; variant++)
+        for (int drop = 0; drop < 20; drop++) {
+            Vec3 launch = {variant & 1 ? 8 : 0, variant & 1 ? 20 : 10, 0};
+            double height = 2 + 0.37 * drop, touch = sqrt(2 * (height - 0.1) / 10),
+                   dt = variant & 2 ? 0.1 : 0.05;
+            open_with(pad(launch, variant & 4));
+            spawn_at(0, height, 0);
+            for (int row = 1; row * dt < touch + launch.y / 5 - dt; row++) {
+                double time = row * dt, since = time - touch;
+                Vec3 feet = since < 0 ? vec3(0, height - 5 * time * time, 0)
+                                      : vec3((launch.x + 5) * since,
+                                             0.1 + (launch.y - 5 * since) * since, 0);
+                wait_ms(1000 * dt);
+                assert_verdict(send_claim(feet, 1000 * dt), VERDICT_ACCEPTED);
+            }
+            cr_assert(stage.events[EVENT_CONTACT] == 1 &&
+                      stage.last_event[EVENT_CONTACT].other == PAD);
+            cr_assert(stage.events[EVENT_SENSOR_ENTER] == !(variant & 4), "drop %d of %d", drop,
+                      variant);
+        }
+}
+
+SCENARIO(pad, it_throws_a_walk_and_a_body_that_only_falls)
+{
+    add_ground();
+    for (int is_solid = 0; is_solid < 2; is_solid++)
+        for (int walks = 0; walks < 2; walks++) {
+            open_with(pad(vec3(3, 10, 0), is_solid));
+            spawn_at(0, 2, 0);
+            double highest = 0;
+            for (int row = 0; row < 60; row++) {
+                walks ? (void)walk_at(0, 0, 0) : wait_ms(ROW_MS);
+                highest = greater(highest, player().y);
+            }
+            assert_near(highest, 5.05, 0.1);
+            assert_near(player().x, 6, 0.2);
+        }
+}
+
+SCENARIO(pad, it_gives_no_more_than_its_launch_and_nothing_from_afar)
+{
+    add_ground();
+    for (int away = 0; away < 6; away++)
+        for (int dt_ms = 50; dt_ms <= 800; dt_ms *= 4) {
+            open_with(pad(vec3(0, 10, 0), true));
+            spawn_at(away ? 1 + 2 * away : 0, away ? 0 : 0.1, 0);
+            double x = player().x, highest = 0;
+            for (int row = 0; row < 40; row++) {
+                wait_ms(dt_ms);
+                if (away && row % 5 == 0)
+                    send_claim(vec3(-40, 0, 0), 0);
+                send_claim(vec3(away ? x : 0, player().y + 0.4, 0), dt_ms);
+                highest = greater(highest, player().y);
+            }
+            cr_assert(highest < (away > 1 ? 1.9 : 5.9), "%g m from %d", highest, away);
+        }
+}
+
+SCENARIO(pad, one_under_a_floor_gives_nothing)
+{
+    add_ground();
+    add_floor(0.6, -5, 5, -5, 5);
+    open_with(pad(vec3(0, 10, 0), true));
+    spawn_at(0, 0.6, 0);
+    for (int row = 0; row < 30; row++) {
+        wait_ms(300);
+        send_claim(vec3(0, player().y + (row % 2 ? 2 : 0.5), 0), 300);
+        cr_assert(player().y < 2.5);
+    }
+}
+
+static void open_with_flow(Vec3 flow, bool is_belt)
+{
+    ObjectSpec spec = box_at(vec3(0, is_belt ? 0.25 : 3, 0), vec3(90, is_belt ? 0.25 : 3, 90));
+    spec.flow = flow;
+    spec.solid = is_belt;
+    open_with(spec);
+    spawn_at(0, is_belt ? 0.5 : 0, 0);
+}
+
+SCENARIO(flow, it_is_added_to_a_walk_and_to_its_jumps)
+{
+    add_ground();
+    for (int is_belt = 0; is_belt < 2; is_belt++)
+        for (int speed = 1; speed <= 16; speed *= 4) {
+            open_with_flow(vec3(speed, 0, 0), is_belt);
+            for (int row = 0; row < 60; row++)
+                assert_verdict(walk_at(5, row % 30 == 5 ? 5 : 0, 0), VERDICT_ACCEPTED);
+            assert_near(player().x, 3 * (5 + speed), 1e-3);
+        }
+}
+
+SCENARIO(flow, it_adds_speed_in_its_own_direction_only)
+{
+    add_ground();
+    const Vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}};
+    for (int is_belt = 0; is_belt < 2; is_belt++)
+        for (size_t i = 0; i < COUNT_OF(ways); i++) {
+            open_with_flow(vec3(4, 0, 0), is_belt);
+            double floor = player().y;
+            for (int row = 0; row < 100; row++) {
+                Vec3 feet = vec3_add(player(), vec3_scale(ways[i], 0.7));
+                claim_at(feet.x, floor + (row % 3 ? 0 : 0.2), feet.z);
+            }
+            double gone = vec3_dot(player(), ways[i]);
+            cr_assert(gone < 5 * 1.02 * (i ? 5 : 9) + 1.3, "%g m along way %zu", gone, i);
+        }
+}
+
+static void open_with_shelf(double top, double thickness)
+{
+    ObjectSpec spec = box_at(vec3(0, top - thickness / 2, 0), vec3(2, thickness / 2, 2));
+    spec.one_way = true;
+    open_with(spec);
+}
+
+SCENARIO(one_way, a_body_passes_from_the_side_and_below_and_lands_on_top)
+{
+    add_ground();
+    for (int i = 0; i < 12; i++) {
+        double top = 0.7 + 0.1 * (i / 2);
+        open_with_shelf(top, i % 2 ? 0.05 : 0.6);
+        spawn_at(-3, 0, 0);
+        for (int row = 0; row < 12; row++)
+            assert_verdict(walk_at(5, 0, 0), VERDICT_ACCEPTED);
+        assert_near(player().y, 0, 0);
+        for (int row = 0; row < 30; row++)
+            assert_verdict(walk_at(0, row ? 0 : 5, 0), VERDICT_ACCEPTED);
+        assert_near(player().y, top, 1e-9);
+    }
+}
+
+SCENARIO(one_way, a_jump_that_just_fails_to_clear_it_comes_down_again)
+{
+    add_ground();
+    for (int i = 0; i < 10; i++) {
+        open_with_shelf(1.27 + 0.05 * i, 0.2);
+        spawn_at(0, 0, 0);
+        for (int row = 0; row < 30; row++)
+            assert_verdict(walk_at(0, row ? 0 : 5, 0), VERDICT_ACCEPTED);
+        assert_near(player().y, 0, 0);
+    }
+}
+
+SCENARIO(one_way, nobody_sinks_through_it)
+{
+    add_ground();
+    for (int i = 1; i <= 64; i *= 2) {
+        open_with_shelf(3, 0.05);
+        spawn_at(0, 3, 0);
+        for (int row = 0; row < 60; row++)
+            claim_at(0, player().y - 0.02 * i, 0);
+        cr_assert(player().y > 2.89, "%g", player().y);
+    }
+}
