@@ -10,8 +10,10 @@
 #include "bake/ground/patches.h"
 #include "bake/interior/interior.h"
 #include "bake/model.h"
+#include "bake/props/behaviour.h"
 #include "bake/props/physics.h"
 #include "bake/props/prop_ids.h"
+#include "bake/props/tagged_props.h"
 #include "bake/sites.h"
 #include "bake/surveying.h"
 #include "base/file.h"
@@ -60,7 +62,11 @@ static Siting site(Assembly *assembly, const ManifestFile *file, const Scene *sc
         double sine = sin_degrees(file->placement.yaw), cosine = cos_degrees(file->placement.yaw);
         pose = (Pose){{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}, pose.origin};
     }
-    return (Siting){scene, own, file->scale > 0 ? file->scale : survey->scale, pose};
+    Behaviour behaviour = file->behaviour;
+    behaviour.launch = axes_in(world, behaviour.launch);
+    behaviour.flow = axes_in(world, behaviour.flow);
+    return (Siting){scene, own,       file->scale > 0 ? file->scale : survey->scale,
+                    pose,  behaviour, file->overruled};
 }
 
 static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene,
@@ -76,13 +82,17 @@ static bool add_level(Assembly *assembly, const ManifestFile *file, Scene *scene
         Vec3 c[3];
         if (!siting_triangle(siting, triangle, c, error))
             return false;
-        if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error))
+        Behaviour behaviour;
+        if (!tags_check(scene, triangle->tags, TAG_BLOCKS, error) ||
+            !behaviour_read(siting, triangle->tags, &behaviour, error))
             return fail_in_node(scene, triangle->node, error);
-        if (!only_physics && !soup_add(&assembly->ground, c[0], c[1], c[2],
-                                       tags_blocks(scene, triangle->tags), error))
+        if (!only_physics && !behaviour_needs_object(&behaviour) &&
+            !soup_add(&assembly->ground, c[0], c[1], c[2], tags_blocks(scene, triangle->tags),
+                      error))
             return false;
     }
-    return physics_bake(siting, assembly->level, &assembly->ground, error);
+    return physics_bake(siting, assembly->level, &assembly->ground, error) &&
+           tagged_props_bake(siting, assembly->level, error);
 }
 
 static bool is_building(const Manifest *manifest, size_t model)

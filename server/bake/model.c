@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "bake/interior/interior.h"
+#include "bake/props/behaviour.h"
 #include "bake/props/envelope.h"
+#include "bake/props/physics.h"
 
 /* What one node draws. */
 typedef struct {
     Pose pose;
-    Box local, outer; /* in its own axes, and in the file's with Y up */
+    Box local; /* in its own axes */
 } Extent;
 
 typedef struct {
@@ -49,45 +51,41 @@ static bool envelope_from_tags(const Parts *parts, Model *model, Error *error)
     return true;
 }
 
-static bool add_physics(const Parts *parts, bool solid, Model *model, Error *error)
-{
-    const Scene *scene = parts->siting->scene;
-    for (size_t i = 0; i < scene->physics.count; i++) {
-        const ScenePhysics *physics = &scene->physics.items[i];
-        if (solid == (physics->type == PROP_SENSOR || physics->type == PROP_OCCLUDER))
-            continue;
-        for (uint32_t k = 0; k < physics->shape_count; k++)
-            if (!envelope_add_shape(&model->envelope, parts->siting,
-                                    &scene->shapes.items[physics->first_shape + k], &POSE_IDENTITY,
-                                    physics->type == PROP_SOFT_BODY, error))
-                return fail_in_node(scene, physics->node, error);
-    }
-    return true;
-}
-
-/* Sensors and occluders count only in a model that has nothing else. */
 static bool envelope_from_physics(const Parts *parts, Model *model, Error *error)
 {
-    return add_physics(parts, true, model, error) &&
-           (model->envelope.count > 0 || add_physics(parts, false, model, error));
+    return physics_bake_model(parts->siting, model, error);
 }
 
-static bool envelope_from_bounds(const Parts *parts, Model *model, Error *error)
+static bool envelope_from_interior(const Parts *parts, Model *model, Error *error)
 {
-    if (!box_is_empty(parts->interior))
-        return add_fitted(model, SHAPE_BOX, POSE_IDENTITY, parts->interior, error);
-    Box all = box_empty();
-    for (uint32_t node = 0; node < parts->siting->scene->nodes.count; node++)
-        all = box_union(all, parts->extents[node].outer);
-    if (box_is_empty(all))
-        return FAIL(error, ERROR_INVALID, "it has no triangles and no shapes");
-    return add_fitted(model, SHAPE_BOX, parts->siting->pose, all, error);
+    return box_is_empty(parts->interior) ||
+           add_fitted(model, SHAPE_BOX, POSE_IDENTITY, parts->interior, error);
+}
+
+static bool envelope_from_drawing(const Parts *parts, Model *model, Error *error)
+{
+    const Scene *scene = parts->siting->scene;
+    Soup faces = {0};
+    bool ok = scene->triangles.count > 0 ||
+              FAIL(error, ERROR_INVALID, "it has no triangles and no shapes");
+    for (size_t i = 0; ok && i < scene->triangles.count; i++) {
+        const SceneTriangle *triangle = &scene->triangles.items[i];
+        Vec3 c[3];
+        ok = (tags_check(scene, triangle->tags, TAG_BLOCKS, error) ||
+              fail_in_node(scene, triangle->node, error)) &&
+             siting_triangle(parts->siting, triangle, c, error) &&
+             soup_add(&faces, c[0], c[1], c[2], tags_blocks(scene, triangle->tags), error);
+    }
+    ok = ok && envelope_add_mesh(&model->envelope, &faces, &POSE_IDENTITY, model->behaviour.medium,
+                                 error);
+    soup_free(&faces);
+    return ok;
 }
 
 static bool bake_envelope(const Parts *parts, Model *model, Error *error)
 {
     static PartBaker *const SOURCES[] = {envelope_from_tags, envelope_from_physics,
-                                         envelope_from_bounds};
+                                         envelope_from_interior, envelope_from_drawing};
     for (size_t i = 0; i < COUNT_OF(SOURCES) && model->envelope.count == 0; i++)
         if (!SOURCES[i](parts, model, error))
             return false;
@@ -101,17 +99,15 @@ static bool measure(const Parts *parts, Error *error)
     for (uint32_t node = 0; node < scene->nodes.count; node++) {
         if (!tags_check(scene, scene->nodes.items[node].tags, TAG_PART, error))
             return fail_in_node(scene, node, error);
-        parts->extents[node] = (Extent){siting_node(siting, node), box_empty(), box_empty()};
+        parts->extents[node] = (Extent){siting_node(siting, node), box_empty()};
     }
     for (size_t i = 0; i < scene->triangles.count; i++) {
         Extent *extent = &parts->extents[scene->triangles.items[i].node];
         Vec3 corners[3];
         if (!siting_triangle(siting, &scene->triangles.items[i], corners, error))
             return false;
-        for (int k = 0; k < 3; k++) {
+        for (int k = 0; k < 3; k++)
             extent->local = box_with(extent->local, pose_unapply(&extent->pose, corners[k]));
-            extent->outer = box_with(extent->outer, pose_unapply(&siting->pose, corners[k]));
-        }
     }
     return true;
 }
@@ -122,6 +118,7 @@ bool model_bake(const Siting *siting, bool is_building, double floor_normal, Mod
     Parts parts = {siting, calloc(siting->scene->nodes.count + 1, sizeof(Extent)), box_empty()};
     bool ok = parts.extents ? measure(&parts, error) : FAIL_MEMORY(error);
     ok = ok && interior_bake(siting, is_building, floor_normal, model, &parts.interior, error) &&
+         behaviour_of_model(siting, &model->behaviour, error) &&
          bake_envelope(&parts, model, error);
     free(parts.extents);
     return ok;

@@ -11,6 +11,8 @@ typedef struct {
     Axes own; /* from Footing's axes to the file's */
     double scale;
     Pose pose;
+    Behaviour behaviour; /* the manifest's, in Footing's axes */
+    unsigned overruled;  /* a bit for each tag that it stands in for */
 } Siting;
 
 static inline Vec3 siting_point(const Siting *siting, Vec3 point)

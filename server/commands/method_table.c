@@ -251,7 +251,7 @@ const Method METHODS[] = {
 
 const Key SHAPE_KEYS[] = {{"offset", KEY_VECTOR, OPTIONAL, NULL},
     {"yaw", KEY_NUMBER, OPTIONAL, NULL},
-    {"type", KEY_TEXT, REQUIRED, TEXTS("cylinder", "capsule", "sphere", "box", "hull")},
+    {"type", KEY_TEXT, REQUIRED, TEXTS("cylinder", "capsule", "sphere", "box", "hull", "mesh")},
     {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"height", KEY_NUMBER, OPTIONAL, NULL},
     {"half_extents", KEY_VECTOR, OPTIONAL, NULL}, {"scale", KEY_SCALE, OPTIONAL, NULL},
     {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}};

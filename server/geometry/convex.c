@@ -1,5 +1,6 @@
 #include "geometry/convex.h"
 
+#include "geometry/concave.h"
 #include "geometry/pair.h"
 
 /* The gap that a stopped move leaves, and the most of its way that it gives up for that. Metres. */
@@ -150,30 +151,42 @@ bool convex_holds_middle(const Convex *outer, const Convex *inner)
     return radius > 0 && across + greater(beyond, 0) * beyond < radius * radius;
 }
 
+static bool has_mesh(const Convex *a, const Convex *b)
+{
+    return a->kind == SHAPE_MESH || b->kind == SHAPE_MESH;
+}
+
 bool convex_overlaps(const Convex *a, const Convex *b)
 {
-    return overlaps(&(Pair){.mover = a, .obstacle = b});
+    return convex_passes(a, vec3(0, 0, 0), b);
 }
 
 bool convex_overlaps_triangle(const Convex *convex, const Triangle *triangle)
 {
-    return overlaps(&(Pair){.mover = convex, .triangle = triangle});
+    return convex->kind == SHAPE_MESH ? concave_overlaps_triangle(convex, triangle)
+                                      : overlaps(&(Pair){.mover = convex, .triangle = triangle});
 }
 
 bool convex_passes(const Convex *mover, Vec3 delta, const Convex *other)
 {
-    return overlaps(&(Pair){.mover = mover, .obstacle = other, .smear = delta});
+    return has_mesh(mover, other)
+               ? concave_passes(mover, delta, other)
+               : overlaps(&(Pair){.mover = mover, .obstacle = other, .smear = delta});
 }
 
 bool convex_sweep(const Convex *mover, Vec3 delta, const Convex *obstacle, Impact *impact)
 {
-    return sweep(&(Pair){.mover = mover, .obstacle = obstacle}, delta, impact);
+    return has_mesh(mover, obstacle)
+               ? concave_sweep(mover, delta, obstacle, impact)
+               : sweep(&(Pair){.mover = mover, .obstacle = obstacle}, delta, impact);
 }
 
 bool convex_sweep_triangle(const Convex *mover, Vec3 delta, const Triangle *obstacle,
                            Impact *impact)
 {
-    return sweep(&(Pair){.mover = mover, .triangle = obstacle}, delta, impact);
+    return mover->kind == SHAPE_MESH
+               ? concave_sweep_triangle(mover, delta, obstacle, impact)
+               : sweep(&(Pair){.mover = mover, .triangle = obstacle}, delta, impact);
 }
 
 static bool cast_sphere(Pair pair, Vec3 from, Vec3 delta, double radius, Impact *impact)
@@ -200,7 +213,9 @@ static bool cast_sphere(Pair pair, Vec3 from, Vec3 delta, double radius, Impact 
 
 bool convex_ray(const Convex *convex, Vec3 from, Vec3 delta, double radius, Impact *impact)
 {
-    return cast_sphere((Pair){.obstacle = convex}, from, delta, radius, impact);
+    return convex->kind == SHAPE_MESH
+               ? concave_ray(convex, from, delta, radius, impact)
+               : cast_sphere((Pair){.obstacle = convex}, from, delta, radius, impact);
 }
 
 bool triangle_sphere_cast(const Triangle *triangle, Vec3 from, Vec3 delta, double radius,

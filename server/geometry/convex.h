@@ -1,5 +1,6 @@
 /* Exact questions about two convex things: shapes, triangles and lines. One method serves every
- * pair, since it needs only each one's furthest point in a direction. Nothing here allocates. */
+ * pair, since it needs only each one's furthest point in a direction. A mesh is handed on to
+ * concave.h. Nothing here allocates. */
 #ifndef FOOTING_GEOMETRY_CONVEX_H
 #define FOOTING_GEOMETRY_CONVEX_H
 
@@ -18,7 +19,7 @@ typedef struct {
 /* What a shape adds to the cost of one of these questions, in the units of space_scan. */
 static inline long convex_work(const Convex *convex)
 {
-    return 16 + (convex->hull ? (long)convex->hull->points.count / 4 : 0);
+    return 16 + (convex->kind == SHAPE_HULL ? (long)convex->hull->points.count / 4 : 0);
 }
 
 /* A quick proof of a deep overlap: whether the middle of one lies well within the other. It is

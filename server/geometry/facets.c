@@ -1,5 +1,7 @@
 #include "geometry/facets.h"
 
+#include "geometry/concave.h"
+
 /* Strips lie within this of the round side that they stand for, in metres, up to their number. */
 #define STRIP_ERROR 0.005
 #define MAX_STRIPS 512
@@ -10,17 +12,22 @@
 #define FACET_WORK 2
 #define VISIT_WORK 6
 
+static bool show_face(const FacetScan *scan, Triangle *triangle, uint32_t blocks)
+{
+    bool is_floor = (blocks & FACE_BLOCKS_MOVE) && triangle->normal.y >= scan->upright;
+    *scan->work -= VISIT_WORK;
+    triangle->flags = blocks | (is_floor ? FACE_FLOOR : 0);
+    return scan->visit(scan->context, (Solid){.triangle = triangle});
+}
+
 static bool show_triangle(const FacetScan *scan, Vec3 a, Vec3 b, Vec3 c)
 {
     Box bounds = box_with(box_between(a, b), c);
     Triangle triangle;
     if ((*scan->work -= FACET_WORK) < 0)
         return false;
-    if (!box_overlaps(&bounds, scan->box) || !triangle_make(&triangle, a, b, c))
-        return true;
-    *scan->work -= VISIT_WORK;
-    triangle.flags = FACE_SOLID | (triangle.normal.y >= scan->upright ? FACE_FLOOR : 0);
-    return scan->visit(scan->context, (Solid){.triangle = &triangle});
+    return !box_overlaps(&bounds, scan->box) || !triangle_make(&triangle, a, b, c) ||
+           show_face(scan, &triangle, FACE_SOLID);
 }
 
 static bool show_quad(const FacetScan *scan, Vec3 a, Vec3 b, Vec3 c, Vec3 d)
@@ -129,11 +136,28 @@ static bool show_hull(const FacetScan *scan, const Convex *convex)
     return *scan->work >= 0;
 }
 
+static bool show_drawn(void *context, const PlacedFace *face)
+{
+    const FacetScan *scan = context;
+    Triangle triangle = face->triangle;
+    Box bounds = triangle_bounds(&triangle);
+    return !box_overlaps(&bounds, scan->box) || show_face(scan, &triangle, triangle.flags);
+}
+
+static bool show_mesh(const FacetScan *scan, const Convex *convex)
+{
+    Convex mesh = *convex;
+    mesh.work = scan->work;
+    return concave_scan(&mesh, *scan->box, vec3(0, 0, 0),
+                        scan->with_sight ? FACE_SOLID : FACE_BLOCKS_MOVE, show_drawn,
+                        (FacetScan *)scan);
+}
+
 bool facets_of_convex(const FacetScan *scan, const Convex *convex)
 {
     static bool (*const show[SHAPE_KIND_COUNT])(const FacetScan *, const Convex *) = {
         [SHAPE_CYLINDER] = show_cylinder, [SHAPE_SPHERE] = show_sphere, [SHAPE_BOX] = show_box,
-        [SHAPE_CAPSULE] = show_capsule,   [SHAPE_HULL] = show_hull,
+        [SHAPE_CAPSULE] = show_capsule,   [SHAPE_HULL] = show_hull,     [SHAPE_MESH] = show_mesh,
     };
     Box bounds = convex_bounds(convex);
     if ((*scan->work -= VISIT_WORK) < 0)

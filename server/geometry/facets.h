@@ -15,6 +15,7 @@ typedef struct {
     SolidVisitor *visit;
     void *context;
     long *work;
+    bool with_sight; /* a mesh's faces that block only sight are shown too */
 } FacetScan;
 
 /* Shows what may touch the box. False if the visitor ended the scan or the work ran out. */

@@ -58,7 +58,7 @@ static Vec3 of_hull(const Convex *convex, Vec3 direction)
 
 static CoreSupport *const CORE_SUPPORTS[SHAPE_KIND_COUNT] = {
     [SHAPE_CYLINDER] = of_cylinder, [SHAPE_SPHERE] = of_sphere, [SHAPE_BOX] = of_box,
-    [SHAPE_CAPSULE] = of_capsule,   [SHAPE_HULL] = of_hull,
+    [SHAPE_CAPSULE] = of_capsule,   [SHAPE_HULL] = of_hull,     [SHAPE_MESH] = of_hull,
 };
 
 /* From its own origin, in the outer axes. */

@@ -10,12 +10,21 @@ Hull *hull_create(void)
     return hull;
 }
 
+bool hull_index_mesh(Hull *hull)
+{
+    if (!tri_mesh_index(&hull->mesh))
+        return false;
+    hull->bounds = box_union(hull->bounds, hull->mesh.boxes[1]);
+    return true;
+}
+
 void hull_release(Hull *hull)
 {
     if (!hull || --hull->holders > 0)
         return;
     free(hull->points.items);
     free(hull->corners.items);
+    tri_mesh_free(&hull->mesh);
     free(hull);
 }
 
@@ -31,7 +40,7 @@ static bool shape_check(const Shape *shape, Error *error)
         return FAIL(error, ERROR_INVALID, "a capsule's height must be at least twice its radius");
     if (!vec3_within(shape->centre, MAX_SHAPE_HALF))
         return FAIL(error, ERROR_INVALID, "its offset must be at most %g", MAX_SHAPE_HALF);
-    if ((shape->kind == SHAPE_HULL) != (shape->hull != NULL))
+    if ((shape->kind >= SHAPE_HULL) != (shape->hull != NULL))
         return FAIL(error, ERROR_INVALID, "only a scene or a model can give a hull");
     return true;
 }
@@ -92,12 +101,12 @@ Vec3 shape_rise(const Shape *shape)
 Convex shape_place(const Shape *shape, const Pose *owner)
 {
     Pose own = pose_make(shape->centre, shape->rotation);
-    return (Convex){shape->kind, shape->half, shape->hull, pose_compose(owner, &own)};
+    return (Convex){shape->kind, shape->half, shape->hull, .pose = pose_compose(owner, &own)};
 }
 
 Convex convex_standing(Vec3 feet, double radius, double height)
 {
-    Convex convex = {SHAPE_CYLINDER, {radius, height / 2, radius}, NULL, POSE_IDENTITY};
+    Convex convex = {SHAPE_CYLINDER, {radius, height / 2, radius}, .pose = POSE_IDENTITY};
     convex.pose.origin = vec3_raised(feet, height / 2);
     return convex;
 }
@@ -109,4 +118,13 @@ Box convex_bounds(const Convex *convex)
         return pose_box(&convex->pose, (Box){vec3_times(convex->hull->bounds.min, half),
                                              vec3_times(convex->hull->bounds.max, half)});
     return pose_box(&convex->pose, (Box){vec3_scale(half, -1), half});
+}
+
+Vec3 convex_middle(const Convex *convex)
+{
+    const Hull *hull = convex->hull;
+    Vec3 mean = {0, 0, 0};
+    for (size_t i = 0; hull && i < hull->points.count; i++)
+        mean = vec3_lerp(mean, hull->points.items[i], 1 / (double)(i + 1));
+    return pose_apply(&convex->pose, vec3_times(mean, convex->half));
 }

@@ -1,4 +1,4 @@
-/* The convex shapes that envelopes are made of. An envelope owns its array, and holds each hull,
+/* The shapes that envelopes are made of. An envelope owns its array, and holds each hull,
  * which is freed with its last holder. */
 #ifndef FOOTING_GEOMETRY_SHAPE_H
 #define FOOTING_GEOMETRY_SHAPE_H
@@ -7,7 +7,9 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/pacer.h"
 #include "geometry/pose.h"
+#include "geometry/tri_mesh.h"
 
 #define MAX_SHAPES 256
 #define MAX_HULL_POINTS 4096
@@ -18,7 +20,8 @@
 typedef struct {
     ARRAY(Vec3) points;
     ARRAY(uint32_t) corners; /* three points to a face, in either order */
-    Box bounds;
+    TriMesh mesh;            /* what it is wrapped round, if that may be solid as drawn */
+    Box bounds;              /* of both */
     unsigned holders;
 } Hull;
 
@@ -29,13 +32,14 @@ typedef enum {
     SHAPE_BOX,
     SHAPE_CAPSULE,
     SHAPE_HULL,
+    SHAPE_MESH, /* its hull's mesh: the one kind that is not convex, and only an object's */
     SHAPE_KIND_COUNT
 } ShapeKind;
 
 typedef struct {
     ShapeKind kind;
     /* Half extents. A round shape's radius is `x`, and `y` is half its whole length, caps and all.
-     * For a hull it is the scale of the points. */
+     * For a hull or a mesh it is the scale of the points. */
     Vec3 half;
     Vec3 centre; /* from its owner's origin, in its owner's axes, as is the rotation */
     Quat rotation;
@@ -50,11 +54,22 @@ typedef struct {
     Vec3 half;
     const Hull *hull;
     Pose pose;
+    /* Only for a mesh. */
+    bool for_sight; /* the faces that block sight count, and not those that block movement */
+    long *work;     /* pays for each face, or is NULL. Once it is negative, an answer is in part. */
+    Pacer *pacer;
 } Convex;
 
 /* An empty hull with one holder, or NULL. Its maker fills it in. */
 Hull *hull_create(void);
+/* For its maker, once the mesh's faces are in. False without memory. */
+bool hull_index_mesh(Hull *hull);
 void hull_release(Hull *hull);
+
+static inline bool shape_has_mesh(const Shape *shape)
+{
+    return shape->hull && shape->hull->mesh.faces.count > 0;
+}
 
 /* Fails, naming the shape and what is wrong, unless every size is in range. */
 bool envelope_check(const Envelope *envelope, Error *error);
@@ -69,5 +84,7 @@ Convex shape_place(const Shape *shape, const Pose *owner);
 /* An upright cylinder that stands on `feet`. */
 Convex convex_standing(Vec3 feet, double radius, double height);
 Box convex_bounds(const Convex *convex);
+/* A point well inside it, or inside the hull of a mesh. */
+Vec3 convex_middle(const Convex *convex);
 
 #endif

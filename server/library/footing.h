@@ -108,8 +108,8 @@ typedef struct {
     FootingPose offset;
 } FootingShape;
 
-/* A solid object that only footing_place moves, in group 1. It has the envelope of `model`, or,
- * where that is NULL, the shapes. */
+/* An object with the envelope and the properties of `model`, or, where that is NULL, a solid one
+ * with the shapes. */
 FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *model,
                                  const FootingShape *shapes, size_t shape_count,
                                  const FootingPose *pose, int64_t parent, FootingError *error);

@@ -69,7 +69,13 @@ FootingObject footing_object_defaults(void)
         .group = usual.group, .mask = usual.mask, .solid = usual.solid, .carries = usual.carries};
 }
 
-static FootingStatus put(FootingWorld *world, Id id, const FootingObject *given, bool replaces,
+typedef enum {
+    PUT_NEW,
+    PUT_AS_MODEL, /* new, and with the properties that its model has */
+    PUT_IN_PLACE,
+} Putting;
+
+static FootingStatus put(FootingWorld *world, Id id, const FootingObject *given, Putting putting,
                          FootingError *error)
 {
     Error cause;
@@ -85,6 +91,10 @@ static FootingStatus put(FootingWorld *world, Id id, const FootingObject *given,
     spec.solid = given->solid;
     spec.carries = given->carries;
     spec.one_way = given->one_way;
+    const Model *model;
+    if (putting == PUT_AS_MODEL && given->model && find_model(world, given->model, &model, &cause))
+        object_spec_take_behaviour(&spec, &model->behaviour);
+    bool replaces = putting == PUT_IN_PLACE;
     bool ok = (replaces || check_new_id(id, &cause)) &&
               read_pose(axes, &given->pose, &spec.position, &spec.rotation, &cause) &&
               read_envelope(world, given->model, given->shapes, given->shape_count, &spec.envelope,
@@ -104,13 +114,14 @@ FootingStatus footing_object_add(FootingWorld *world, int64_t id, const char *mo
     object.shape_count = shape_count;
     object.pose = *pose;
     object.parent = parent;
-    return put(world, id, &object, false, error);
+    return put(world, id, &object, PUT_AS_MODEL, error);
 }
 
 FootingStatus footing_object_put(FootingWorld *world, int64_t id, const FootingObject *object,
                                  FootingError *error)
 {
-    return put(world, id, object, world_object(world_of(world), id), error);
+    return put(world, id, object, world_object(world_of(world), id) ? PUT_IN_PLACE : PUT_NEW,
+               error);
 }
 
 FootingStatus footing_object_move(FootingWorld *world, int64_t id, const double position[3],

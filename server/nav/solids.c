@@ -78,7 +78,7 @@ void solids_show_triangles(const Envelope *envelope, const Pose *pose, const Box
                            double upright, SpaceVisitor *visit, void *context)
 {
     Showing showing = {upright, visit, context};
-    FacetScan scan = {box, upright, show_solid, &showing, &(long){LONG_MAX}};
+    FacetScan scan = {box, upright, show_solid, &showing, .work = &(long){LONG_MAX}};
     for (size_t i = 0; i < envelope->count; i++) {
         Convex convex = shape_place(&envelope->items[i], pose);
         if (!facets_of_convex(&scan, &convex))

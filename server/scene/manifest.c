@@ -21,7 +21,8 @@ static const char *const PATCH_KEYS[] = {
     "file",   "scale",   "up",         "position", "yaw",       "rotation", "cell",
     "height", "columns", "byte_order", "mirror",   "colliders", "exclude",  NULL};
 static const char *const FILE_KEYS[] = {"file",     "scale",     "up",      "position", "yaw",
-                                        "rotation", "colliders", "exclude", NULL};
+                                        "rotation", "colliders", "exclude", "launch",   "flow",
+                                        "medium",   "one_way",   "carries", NULL};
 
 const char *const COLLIDER_RULE_NAMES[COLLIDER_RULE_COUNT] = {"auto",   "all", "godot",
                                                               "unreal", "omi", "khr"};
@@ -86,6 +87,34 @@ static bool get_exclusions(const cJSON *object, ManifestFile *file, Error *error
     return true;
 }
 
+static bool get_velocity(const cJSON *object, const char *key, Vec3 *velocity, Error *error)
+{
+    double parts[3] = {0};
+    bool ok = json_get_numbers(object, key, 3, MAX_OBJECT_SPEED, parts, error);
+    *velocity = vec3(parts[0], parts[1], parts[2]);
+    return ok;
+}
+
+static bool get_behaviour(const cJSON *object, ManifestFile *file, Error *error)
+{
+    Behaviour *behaviour = &file->behaviour;
+    const char *medium = MEDIUM_NAMES[MEDIUM_NONE];
+    bool carries = true;
+    if (!get_velocity(object, "launch", &behaviour->launch, error) ||
+        !get_velocity(object, "flow", &behaviour->flow, error) ||
+        !json_get_string(object, "medium", &medium, error) ||
+        !json_get_bool(object, "one_way", &behaviour->one_way, error) ||
+        !json_get_bool(object, "carries", &carries, error))
+        return false;
+    behaviour->slips = !carries;
+    for (TagKey key = TAG_LAUNCH; key <= TAG_CARRIES; key++)
+        file->overruled |= (unsigned)json_has(object, tags_key_name(key)) << key;
+    for (; behaviour->medium < MEDIUM_COUNT; behaviour->medium++)
+        if (strcasecmp(medium, MEDIUM_NAMES[behaviour->medium]) == 0)
+            return true;
+    return FAIL(error, ERROR_INVALID, "\"medium\" must be water, ladder or none");
+}
+
 /* Takes over the file's path, which is NULL if there was no memory for it. */
 static bool add_file(ManifestFiles *files, ManifestFile file, Error *error)
 {
@@ -104,7 +133,7 @@ static bool read_file(const char *path, const cJSON *object, const char *const *
         !json_get_number(object, "scale", MIN_SCALE, MAX_SCALE, &file.scale, error) ||
         !get_up(object, &file.up, error) || !get_rule(object, &file.colliders, error) ||
         !manifest_get_placement(object, &file.placement, error) ||
-        !get_heightmap(object, &file.heightmap, error))
+        !get_heightmap(object, &file.heightmap, error) || !get_behaviour(object, &file, error))
         return false;
     if (!*name)
         return FAIL(error, ERROR_INVALID, "\"file\" must name a mesh file");

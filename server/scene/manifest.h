@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "geometry/axes.h"
+#include "scene/tags.h"
+#include "space/prop.h"
 
 /* In the world's axes. */
 typedef struct {
@@ -43,6 +45,8 @@ typedef struct {
     HeightmapKeys heightmap;
     ColliderRule colliders;
     ARRAY(char *) exclude; /* patterns of node names */
+    Behaviour behaviour;   /* in the world's own axes */
+    unsigned overruled;    /* a bit for each TagKey that it has a value for */
 } ManifestFile;
 
 typedef ARRAY(ManifestFile) ManifestFiles;

@@ -1,5 +1,6 @@
 #include "scene/tags.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 
 #define BLANKS " \t"
 #define BETWEEN_HEIGHTS " \t/;"
+#define BETWEEN_SPEEDS " \t/;,()"
 #define MAX_TAG_NUMBER 1e6
 
 /* A key with neither keywords nor a unit takes any text. */
@@ -29,7 +31,17 @@ static const struct {
     [TAG_WAIT] = {"wait", .unit = "seconds"},
     [TAG_MODE] = {"mode", .keywords = {"loop", "call"}},
     [TAG_CRUSH] = {"crush", .keywords = {"stop", "reverse", "continue"}},
+    [TAG_LAUNCH] = {.name = "launch"},
+    [TAG_FLOW] = {.name = "flow"},
+    [TAG_MEDIUM] = {"medium", .keywords = {"water", "ladder", "none"}},
+    [TAG_ONE_WAY] = {.name = "one_way"},
+    [TAG_CARRIES] = {.name = "carries"},
 };
+
+const char *tags_key_name(TagKey key)
+{
+    return KEYS[key].name;
+}
 
 static char *trim(char *text)
 {
@@ -96,10 +108,58 @@ static bool read_heights(const char *value, Error *error)
                 value);
 }
 
+const char *tags_spell_vector(char text[static TAG_TEXT_SIZE], double x, double y, double z)
+{
+    snprintf(text, TAG_TEXT_SIZE, "%.7g/%.7g/%.7g", x, y, z);
+    return text;
+}
+
+int tags_velocity(const char *text, Vec3 *velocity)
+{
+    double parts[3] = {0};
+    int count = 0;
+    for (char *end; *(text += strspn(text, BETWEEN_SPEEDS)); text = end) {
+        double part = strtod(text, &end);
+        if (count == 3 || end == text || !strchr(BETWEEN_SPEEDS, *end) ||
+            !(fabs(part) <= MAX_OBJECT_SPEED))
+            return 0;
+        parts[count++] = part;
+    }
+    *velocity = vec3(parts[0], parts[1], parts[2]);
+    return count == 2 ? 0 : count;
+}
+
+static bool read_velocity(TagKey key, const char *value, Error *error)
+{
+    Vec3 velocity;
+    int count = tags_velocity(value, &velocity);
+    return count == 3 || (count == 1 && key == TAG_LAUNCH) ||
+           FAIL(error, ERROR_INVALID,
+                "tag \"%s\" must be three speeds of at most %g m/s, as in 0/10/2,%s not \"%.100s\"",
+                KEYS[key].name, MAX_OBJECT_SPEED, key == TAG_LAUNCH ? " or one upward," : "",
+                value);
+}
+
+static bool read_flag(TagKey key, const char *value, double *number, Error *error)
+{
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (spells(value, words[i])) {
+            *number = (double)(i % 2);
+            return true;
+        }
+    return FAIL(error, ERROR_INVALID, "tag \"%s\" must be true or false, not \"%.100s\"",
+                KEYS[key].name, value);
+}
+
 static bool read_value(TagKey key, const char **value, double *number, Error *error)
 {
     if (!*value)
         return FAIL(error, ERROR_INVALID, "tag \"%s\" must be text or a number", KEYS[key].name);
+    if (key == TAG_LAUNCH || key == TAG_FLOW)
+        return read_velocity(key, *value, error);
+    if (key == TAG_ONE_WAY || key == TAG_CARRIES)
+        return read_flag(key, *value, number, error);
     if (key == TAG_STOPS)
         return read_heights(*value, error);
     return (!KEYS[key].keywords[0] || read_keyword(key, value, error)) &&
@@ -125,6 +185,15 @@ static bool read_list(Tags *tags, char *list, Scene *scene, Error *error)
 {
     for (char *pair; (pair = strsep(&list, ","));) {
         const char *key = strsep(&pair, "=");
+        /* The commas of a velocity don't end its tag. */
+        while (pair && (spells(key, "launch") || spells(key, "flow")) && list &&
+               list[strcspn(list, ",=")] != '=') {
+            list[-1] = '/';
+            strsep(&list, ",");
+        }
+        if (!pair && (spells(key, "one_way") || spells(key, "carries")) &&
+            !tags_read_property(tags, key, "true", scene, error))
+            return false;
         if (pair && !tags_read_property(tags, key, trim(pair), scene, error))
             return false;
     }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "space/prop.h"
-
 const char *const ELEVATOR_MODES[] = {"loop", "call", NULL};
 const char *const MEDIUM_NAMES[] = {"none", "water", "ladder", NULL};
 const char *const CRUSH_RULES[] = {"stop", "reverse", "continue", NULL};

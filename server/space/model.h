@@ -5,6 +5,7 @@
 
 #include "geometry/shape.h"
 #include "space/bake_report.h"
+#include "space/prop.h"
 #include "space/space.h"
 
 /* An authored wall that rises or sinks without end stops here: beyond any position. */
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     char *name;
     Envelope envelope;
+    Behaviour behaviour; /* of an object that is made from it */
 
     /* The rest is empty without an interior. */
     Space space;     /* floors, walkways, and as FACE_UNSEEN triangles its walls and ceilings */

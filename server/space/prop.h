@@ -34,6 +34,28 @@ extern const char *const MEDIUM_NAMES[];
 /* Of each part of a `launch` or a `flow`, in m/s. */
 #define MAX_OBJECT_SPEED 1000.0
 
+/* What an object does to bodies, as a level gives it. Zeroed, it is as any other object. */
+typedef struct {
+    Vec3 launch, flow; /* in the world's axes */
+    Medium medium;
+    bool one_way;
+    bool slips; /* it doesn't carry */
+} Behaviour;
+
+/* Whether baked triangles can't have it, so that it takes an object. */
+static inline bool behaviour_needs_object(const Behaviour *behaviour)
+{
+    return behaviour->medium || behaviour->one_way ||
+           !vec3_equal(behaviour->launch, vec3(0, 0, 0)) ||
+           !vec3_equal(behaviour->flow, vec3(0, 0, 0));
+}
+
+static inline bool behaviours_equal(const Behaviour *a, const Behaviour *b)
+{
+    return vec3_equal(a->launch, b->launch) && vec3_equal(a->flow, b->flow) &&
+           a->medium == b->medium && a->one_way == b->one_way && a->slips == b->slips;
+}
+
 #define MAX_PROPS 100000
 #define MAX_MODELS 10000
 #define LEAST_PROP_ID (1 - ((int64_t)1 << 52))
@@ -48,6 +70,7 @@ typedef struct {
     Envelope envelope;
     double mass;
     uint16_t group, mask;
+    Behaviour behaviour;
 } Prop;
 
 #endif

@@ -105,6 +105,25 @@ static Entity of_body(const World *world, const BodyView *body)
     return entity;
 }
 
+static const Model *model_named(const World *world, const char *name, Error *error)
+{
+    return level_model(world_level(world), name, strlen(name), error);
+}
+
+/* Sizes are all that the game can change in a model's shapes. */
+static bool is_as_modelled(const World *world, const ObjectSpec *spec)
+{
+    const Model *model = spec->model ? model_named(world, spec->model, &(Error){0}) : NULL;
+    if (!model || model->envelope.count != spec->envelope.count)
+        return false;
+    for (size_t i = 0; i < model->envelope.count; i++) {
+        const Shape *own = &spec->envelope.items[i], *drawn = &model->envelope.items[i];
+        if (own->hull != drawn->hull || !vec3_equal(own->half, drawn->half))
+            return false;
+    }
+    return true;
+}
+
 Entity entity_of(const World *world, Id id)
 {
     EntityKind kind;
@@ -118,6 +137,8 @@ Entity entity_of(const World *world, Id id)
         return of_body(world, &body);
     const Object *object = object_find(world, id, &none);
     Entity entity = of_object(object->spec);
+    if (is_as_modelled(world, &object->spec))
+        entity.object.envelope = (Envelope){0};
     entity.parent = object->frame->id;
     entity.local = within_range(entity.local);
     entity.surroundings = surroundings_of_object(world, &object->spec);
@@ -152,25 +173,66 @@ static bool restore_body(World *world, Id id, const Entity *entity, Error *error
     return body_resume_goal(world, id, entity->goal) || FAIL_MEMORY(error);
 }
 
+/* The shapes of its model, or else of the level's prop with that id. NULL if there are none. */
+static const Envelope *drawn_shapes(const World *world, Id id, const char *model_name, Error *error)
+{
+    const Level *level = world_level(world);
+    if (model_name) {
+        const Model *model = model_named(world, model_name, error);
+        return model ? &model->envelope : NULL;
+    }
+    for (size_t i = 0; i < level->props.count; i++)
+        if (level->props.items[i].id == id)
+            return &level->props.items[i].envelope;
+    error_set(error, ERROR_INVALID, "its record has no shapes");
+    return NULL;
+}
+
+/* A record leaves out each mesh, and all the shapes of an object that is as its model. */
+static bool complete_shapes(const World *world, Id id, ObjectSpec *spec, Error *error)
+{
+    Envelope *own = &spec->envelope;
+    if (own->count == 0) {
+        const Envelope *drawn = drawn_shapes(world, id, spec->model, error);
+        envelope_free(own);
+        return drawn && (envelope_copy(own, drawn) || FAIL_MEMORY(error));
+    }
+    for (size_t i = 0; i < own->count; i++) {
+        if (own->items[i].kind != SHAPE_HULL || own->items[i].hull)
+            continue;
+        const Envelope *drawn = drawn_shapes(world, id, spec->model, error);
+        if (!drawn)
+            return false;
+        if (i >= drawn->count || !drawn->items[i].hull)
+            return FAIL(error, ERROR_NOT_FOUND, "the level no longer has the mesh of shapes[%zu]",
+                        i);
+        own->items[i].hull = drawn->items[i].hull;
+        own->items[i].hull->holders++;
+    }
+    return true;
+}
+
 static bool restore_object(World *world, Id id, const Entity *entity, Error *error)
 {
-    ObjectSpec spec = entity->object;
-    spec.parent = entity->parent;
-    spec.position = entity->local;
-    spec.rotation = entity->rotation;
-    spec.model = *entity->model ? entity->model : NULL;
-    spec.user = *entity->user ? entity->user : NULL;
-    if (entity->surroundings.has_floor && !surroundings_of_object(world, &spec).has_floor)
-        return FAIL(error, ERROR_BLOCKED, "it would fall out of the world");
-    bool is_there = object_find(world, id, &(Error){0}) != NULL;
-    return (is_there ? object_set : object_add)(world, id, &spec, error);
+    ObjectSpec saved = entity->object, spec;
+    saved.parent = entity->parent;
+    saved.position = entity->local;
+    saved.rotation = entity->rotation;
+    saved.model = *entity->model ? entity->model : NULL;
+    saved.user = *entity->user ? entity->user : NULL;
+    bool ok = (object_spec_copy(&spec, &saved) || FAIL_MEMORY(error)) &&
+              complete_shapes(world, id, &spec, error) &&
+              (!entity->surroundings.has_floor || surroundings_of_object(world, &spec).has_floor ||
+               FAIL(error, ERROR_BLOCKED, "it would fall out of the world")) &&
+              (world_object(world, id) ? object_set : object_add)(world, id, &spec, error);
+    object_spec_free(&spec);
+    return ok;
 }
 
 static bool restore_frame(World *world, Id id, const Entity *entity, Error *error)
 {
-    VehicleSpec spec = {
-        level_model(world_level(world), entity->model, strlen(entity->model), error), entity->local,
-        entity->rotation, entity->object.group, entity->object.mask};
+    VehicleSpec spec = {model_named(world, entity->model, error), entity->local, entity->rotation,
+                        entity->object.group, entity->object.mask};
     if (!spec.model)
         return false;
     if (entity->kind == RECORD_VEHICLE)

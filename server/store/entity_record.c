@@ -117,7 +117,7 @@ static void code_shapes(Codec *codec, Entity *entity)
         entity->object.envelope = (Envelope){0};
         entity->owns_envelope = true;
     }
-    code_envelope(codec, &entity->object.envelope);
+    code_envelope(codec, &entity->object.envelope, MESHES_LEFT_OUT);
 }
 
 static void code_goal(Codec *codec, Entity *entity)

@@ -13,7 +13,7 @@
 static const struct {
     uint32_t blocks;
     bool moves, turns, sensor;
-} BEHAVIOUR[PROP_TYPE_COUNT] = {
+} BY_TYPE[PROP_TYPE_COUNT] = {
     [PROP_PLAIN] = {FACE_SOLID, false, false, false},
     [PROP_STATIC] = {FACE_SOLID, false, false, false},
     [PROP_DYNAMIC] = {FACE_SOLID, true, false, false},
@@ -26,21 +26,22 @@ static const struct {
 
 ObjectSpec prop_object(const Prop *prop)
 {
-    return (ObjectSpec){
+    ObjectSpec spec = {
         .position = prop->position,
         .rotation = quat_normalized(prop->rotation),
         .envelope = prop->envelope,
-        .mass = BEHAVIOUR[prop->type].moves ? clamp(prop->mass, 0.001, 1e9) : 0,
+        .mass = BY_TYPE[prop->type].moves ? clamp(prop->mass, 0.001, 1e9) : 0,
         .group = prop->group,
         .mask = prop->mask,
-        .blocks = BEHAVIOUR[prop->type].blocks,
+        .blocks = BY_TYPE[prop->type].blocks,
         .solid = true,
-        .carries = true,
-        .sensor = BEHAVIOUR[prop->type].sensor,
-        .turns = BEHAVIOUR[prop->type].turns,
+        .sensor = BY_TYPE[prop->type].sensor,
+        .turns = BY_TYPE[prop->type].turns,
         .type = prop->type,
         .name = prop->name,
     };
+    object_spec_take_behaviour(&spec, &prop->behaviour);
+    return spec;
 }
 
 static bool add_object(World *world, const Prop *prop, Error *error)

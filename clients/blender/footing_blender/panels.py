@@ -118,6 +118,19 @@ class PhysicsPanel(Sidebar):
         self.layout.prop(own, "mask")
 
 
+class MovesPanel(Sidebar):
+    bl_idname = "FOOTING_PT_moves"
+    bl_label = "Moves"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.object and context.object.footing.part != "IGNORE")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        own = context.object.footing
+        _fields(self.layout, own, "medium", "launch", "flow", "one_way", "carries")
+
+
 def _export_entry(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
     menu.layout.operator(operators.Export.bl_idname, text="OpenGEX for Footing (.ogex)")
 
@@ -128,7 +141,7 @@ def _add_entry(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
     )
 
 
-CLASSES: tuple[type, ...] = (RoomList, ObjectPanel, EdgePanel, MaterialPanel, PhysicsPanel)
+CLASSES: tuple[type, ...] = (RoomList, ObjectPanel, EdgePanel, MaterialPanel, PhysicsPanel, MovesPanel)
 
 
 def attach() -> None:

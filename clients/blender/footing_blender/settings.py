@@ -10,11 +10,13 @@ from bpy.props import (
     BoolVectorProperty,
     EnumProperty,
     FloatProperty,
+    FloatVectorProperty,
     PointerProperty,
     StringProperty,
 )
 
 MAX_TAG_NUMBER = 1e6
+MAX_SPEED = 1000
 GROUP_BITS = 16
 
 PARTS = [
@@ -39,6 +41,11 @@ BLOCKS = [
     ("BOTH", "Everything", "Stops bodies and sight"),
     ("MOVE", "Movement", "Stops bodies, as a fence or a window does"),
     ("SIGHT", "Sight", "Stops only sight, as a curtain does"),
+]
+MEDIA = [
+    ("NONE", "None", "It is solid"),
+    ("WATER", "Water", "A body swims in it"),
+    ("LADDER", "Ladder", "A body that touches it climbs"),
 ]
 MODES = [
     ("LOOP", "Loop", "Visits every stop, up and then down"),
@@ -126,6 +133,25 @@ class FootingObject(bpy.types.PropertyGroup):
         size=GROUP_BITS,
         subtype="LAYER",
         default=[True] * GROUP_BITS,
+    )
+    medium: EnumProperty(name="Medium", items=MEDIA)
+    launch: FloatVectorProperty(
+        name="Launch (m/s)",
+        description="The velocity that a body gets when it touches this, in the scene's axes",
+        subtype="XYZ",
+        min=-MAX_SPEED,
+        max=MAX_SPEED,
+    )
+    flow: FloatVectorProperty(
+        name="Flow (m/s)",
+        description="A velocity that is added for a body on it or in it, in the scene's axes",
+        subtype="XYZ",
+        min=-MAX_SPEED,
+        max=MAX_SPEED,
+    )
+    one_way: BoolProperty(name="One Way", description="A floor from above, and else nothing")
+    carries: BoolProperty(
+        name="Carries", description="Its moves take along whoever stands on it", default=True
     )
 
 

@@ -1,6 +1,7 @@
 """Footing's tags, from the panel's settings, custom properties and brackets in names."""
 
 import re
+from collections.abc import Iterable
 
 import bpy
 
@@ -10,7 +11,7 @@ from .settings import MAX_TAG_NUMBER
 Tags = dict[str, str]
 
 KEYS = {"part", "shape", "blocks", "edge", "room", "ceiling", "user", "walkway", "speed"}
-KEYS |= {"stops", "wait", "mode", "crush"}
+KEYS |= {"stops", "wait", "mode", "crush", "launch", "flow", "medium", "one_way", "carries"}
 
 
 def _of_name(name: str) -> Tags:
@@ -25,13 +26,38 @@ def _of_name(name: str) -> Tags:
     return tags
 
 
+def _text(value: object) -> str | None:
+    """None for a custom property that can't be a tag."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, (int, float)):
+        return f"{value:.7g}"
+    numbers = value.to_list() if hasattr(value, "to_list") else []
+    return _vector(numbers) if len(numbers) == 3 else None
+
+
+def _vector(numbers: Iterable[float]) -> str:
+    return "/".join(f"{number:.7g}" for number in numbers)
+
+
 def _written(block: bpy.types.ID) -> Tags:
     tags = {
-        key.strip().lower(): value if isinstance(value, str) else f"{value:.7g}"
+        key.strip().lower(): text
         for key, value in block.items()
-        if key.strip().lower() in KEYS and isinstance(value, (str, int, float))
+        if key.strip().lower() in KEYS and (text := _text(value)) is not None
     }
     return tags | _of_name(block.name)
+
+
+def _behaviour(own: bpy.types.PropertyGroup) -> Tags:
+    panel = {key: _vector(getattr(own, key)) for key in ("launch", "flow") if any(getattr(own, key))}
+    if own.medium != "NONE":
+        panel["medium"] = own.medium.lower()
+    if own.one_way:
+        panel["one_way"] = "true"
+    if not own.carries:
+        panel["carries"] = "false"
+    return panel
 
 
 def _with_panel(block: bpy.types.ID, panel: Tags) -> Tags:
@@ -51,7 +77,7 @@ def of_object(obj: bpy.types.Object) -> Tags:
     while ancestor:
         inherited = _written(ancestor) | inherited
         ancestor = ancestor.parent
-    panel = {}
+    panel = _behaviour(obj.footing)
     if obj.footing.part != "LEVEL":
         panel["part"] = obj.footing.part.lower()
     if obj.footing.part == "ENVELOPE":

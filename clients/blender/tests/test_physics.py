@@ -23,6 +23,18 @@ class Physics(Case):
         wanted = {"type": "DYNAMIC", "mass": 12.5, "group": 0x8002, "mask": 0x4001}
         self.assertEqual(self.inspect()["physics"], [{"name": name, "shape": "BoxShape", **wanted}])
 
+    def test_moves_make_objects_from_the_panel_and_from_custom_properties(self):
+        slab("ground", -20, -20, 20, 20)
+        cube("pond", (5, 0, 0), medium="WATER", flow=(1, 0, 0), carries=False)
+        pad = cube("pad", (-5, 0, 0))
+        pad["launch"], pad["one_way"] = (0, 2, 9.5), True
+        props = self.listed("props")
+        self.assertEqual(set(props), {"pond", "pad"})
+        keys = ("medium", "flow", "launch", "one_way", "carries")
+        pond, pad = ([props[name][key] for key in keys] for name in ("pond", "pad"))
+        self.assertEqual(pond, ["water", [1, 0, 0], [0, 0, 0], False, False])
+        self.assertEqual(pad, ["none", [0, 0, 0], [0, 2, 9.5], True, True])
+
     def test_every_type(self):
         for i, kind in enumerate(TYPES):
             cube(kind, (5 * i, 0, 0), physics=kind)

@@ -221,7 +221,7 @@ export type Shape = Turn & { offset?: Vector } & (
   | { type: "cylinder" | "capsule"; radius: number; height: number }
   | { type: "sphere"; radius: number }
   | { type: "box"; half_extents: Vector }
-  | { type: "hull"; scale: number | Vector }
+  | { type: "hull" | "mesh"; scale: number | Vector }
 );
 
 export type Blocks = "move" | "sight" | "both";

@@ -15,8 +15,10 @@ typedef struct {
     bool is_covered;   /* a collider stands for what it draws */
     bool has_collider; /* of its own */
     bool is_kept;      /* its triangles stay in the scene */
-    const char *rule;  /* what decided on it, or NULL if nothing did */
-    const char *note;  /* or NULL */
+    uint32_t
+        lent_tags;    /* for a collider, those that make an object of the mesh that it stands for */
+    const char *rule; /* what decided on it, or NULL if nothing did */
+    const char *note; /* or NULL */
 } NodeChoice;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/colliders/choice.h"
+#include "bake/props/behaviour.h"
 
 static bool allows(const Choice *choice, ColliderRule rule)
 {
@@ -142,11 +143,11 @@ static void pass_cover_down(Choice *choice, bool to_all)
     }
 }
 
-/* A model's envelope has no triangles, so beside its colliders each other mesh is a hull. */
+/* Beside a model's colliders, each other mesh is a collider too. */
 static bool choose_the_rest(Choice *choice)
 {
-    static const NameMark UNMARKED = {"unmarked", MARK_COLLIDES, SCENE_HULL, PROP_STATIC};
-    bool as_hulls = choice->use == AS_ENVELOPE && choice->scene->colliders.count > 0;
+    static const NameMark UNMARKED = {"unmarked", MARK_COLLIDES, SCENE_MESH, PROP_STATIC};
+    bool as_colliders = choice->use == AS_ENVELOPE && choice->scene->colliders.count > 0;
     for (uint32_t node = 0; node < choice->scene->nodes.count; node++) {
         NodeChoice *own = &choice->nodes[node];
         if (!choice_draws(choice, node) || own->is_left_out || own->is_ghost || own->has_collider)
@@ -159,7 +160,11 @@ static bool choose_the_rest(Choice *choice)
         if (is_tagged_part(choice, choice->scene->nodes.items[node].tags)) {
             own->rule = "part";
             own->is_kept = true;
-        } else if (own->is_kept && as_hulls && !choice_add(choice, node, &UNMARKED)) {
+        } else if (!own->is_covered && choice->use == AS_GROUND &&
+                   behaviour_is_tagged(choice->scene, choice->scene->nodes.items[node].tags)) {
+            own->rule = "tag";
+            own->is_kept = true;
+        } else if (own->is_kept && as_colliders && !choice_add(choice, node, &UNMARKED)) {
             return false;
         }
     }
@@ -198,6 +203,14 @@ static void drop_physics(Choice *choice)
             scene->physics.items[i] = (ScenePhysics){.node = scene->physics.items[i].node};
 }
 
+/* Water has no collider in an engine, and still becomes an object. */
+static bool is_tagged_object(const Choice *choice, const SceneTriangle *triangle)
+{
+    const NodeChoice *own = &choice->nodes[triangle->node];
+    return choice->use == AS_GROUND && !own->has_collider && !own->is_covered &&
+           behaviour_is_tagged(choice->scene, triangle->tags);
+}
+
 /* Triangles from `drawn` on are the colliders' own. */
 static void drop_drawing(Choice *choice, size_t drawn)
 {
@@ -208,7 +221,7 @@ static void drop_drawing(Choice *choice, size_t drawn)
         const NodeChoice *own = &choice->nodes[triangle->node];
         if (i >= drawn || own->is_kept ||
             (!own->is_left_out && !own->is_ghost && choice_draws(choice, triangle->node) &&
-             is_tagged_part(choice, triangle->tags)))
+             (is_tagged_part(choice, triangle->tags) || is_tagged_object(choice, triangle))))
             scene->triangles.items[kept++] = *triangle;
     }
     scene->triangles.count = kept;

@@ -34,8 +34,7 @@ static bool record_node(const Choice *choice, uint32_t node, const char *rule, c
 static bool record_collider(const Choice *choice, const SceneCollider *collider, Survey *survey)
 {
     bool is_hull =
-        collider->kind == SCENE_MESH &&
-        (choice->use == AS_ENVELOPE || (choice->use == AS_GROUND && collider->type != PROP_STATIC));
+        collider->kind == SCENE_MESH && choice->use == AS_GROUND && collider->type != PROP_STATIC;
     return record_node(choice, collider->node, choice->nodes[collider->node].rule,
                        KIND_NAMES[is_hull ? SCENE_HULL : collider->kind], collider->type, survey);
 }

@@ -182,6 +182,8 @@ static bool gather(const Choice *choice, const SceneCollider *collider, Points *
 static uint32_t tags_of(const Choice *choice, const SceneCollider *collider)
 {
     const Scene *scene = choice->scene;
+    if (choice->nodes[collider->node].lent_tags)
+        return choice->nodes[collider->node].lent_tags;
     return collider->is_fitted ? scene->triangles.items[choice->nodes[collider->source].first].tags
                                : scene->nodes.items[collider->node].tags;
 }
@@ -242,11 +244,15 @@ static bool add_hull(Choice *choice, const SceneCollider *collider, Points *poin
     if (becomes_triangles(choice, collider))
         return add_triangles(choice, collider, points);
     Scene *scene = choice->scene;
-    SceneShape shape = {.kind = SCENE_HULL,
+    bool is_mesh = collider->kind == SCENE_MESH && choice->use == AS_ENVELOPE;
+    SceneShape shape = {.kind = is_mesh ? SCENE_MESH : SCENE_HULL,
                         .first_point = (uint32_t)scene->shape_points.count,
-                        .point_count = (uint32_t)points->count};
-    for (size_t i = 0; i < points->count; i++)
-        if (!ARRAY_PUSH(&scene->shape_points, points->items[i]))
+                        .point_count = (uint32_t)points->count,
+                        .first_corner = (uint32_t)scene->shape_corners.count,
+                        .corner_count = is_mesh ? (uint32_t)points->count : 0};
+    for (uint32_t i = 0; i < points->count; i++)
+        if (!ARRAY_PUSH(&scene->shape_points, points->items[i]) ||
+            (is_mesh && !ARRAY_PUSH(&scene->shape_corners, i)))
             return FAIL_MEMORY(choice->error);
     return add_physics(choice, collider, &shape);
 }

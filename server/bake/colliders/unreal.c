@@ -5,6 +5,7 @@
 
 #include "bake/colliders/choice.h"
 #include "bake/colliders/namesakes.h"
+#include "bake/props/behaviour.h"
 
 /* How far a collider may lie from the mesh that it names, in metres. */
 #define REACH 0.1
@@ -58,6 +59,9 @@ static bool cover(Choice *choice, const Index *index, uint32_t node, const char 
             gone_by = mesh->rule;
         else
             covers = mesh->is_covered = true;
+        uint32_t tags = choice->scene->nodes.items[named->node].tags;
+        if (behaviour_is_tagged(choice->scene, tags))
+            collider->lent_tags = tags;
     }
     if (gone_by && !covers) {
         collider->is_left_out = true;

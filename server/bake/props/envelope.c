@@ -2,10 +2,15 @@
 
 #include <stdlib.h>
 
+#include "bake/props/as_drawn.h"
 #include "bake/props/hull.h"
 
 /* Two radii that differ by no more than this, in metres, are a circle's. */
 #define ROUNDNESS 0.002
+
+/* Water that is drawn with less depth than the first is only a surface, and is given the second. */
+#define SHEET_DEPTH 0.01
+#define WATER_DEPTH 100.0
 
 /* SHAPE_HULL where there is no exact shape. */
 static const ShapeKind EXACT[] = {
@@ -121,6 +126,27 @@ static bool add_hull(Envelope *envelope, Points *points, double margin, Error *e
     Hull *hull = hull_wrap(points, margin, error);
     return hull &&
            add(envelope, (Shape){SHAPE_HULL, {1, 1, 1}, centre, QUAT_IDENTITY, hull}, error);
+}
+
+bool envelope_add_mesh(Envelope *envelope, const Soup *faces, const Pose *owner, Medium medium,
+                       Error *error)
+{
+    size_t count = faces->corners.count;
+    const Vec3 *corners = faces->corners.items;
+    Box bounds = box_empty();
+    for (size_t i = 0; i < count; i++)
+        bounds = box_with(bounds, corners[i]);
+    bool is_sheet = medium == MEDIUM_WATER && bounds.max.y - bounds.min.y < SHEET_DEPTH;
+    Points points = {0};
+    bool ok = ARRAY_RESERVE(&points, count * (1 + is_sheet)) || FAIL_MEMORY(error);
+    for (size_t i = 0; ok && i < count * (1 + is_sheet); i++)
+        points.items[points.count++] =
+            pose_unapply(owner, vec3_raised(corners[i % count], i < count ? 0 : -WATER_DEPTH));
+    ok = ok && (count == 0 || (add_hull(envelope, &points, 0, error) &&
+                               (is_sheet || shape_take_mesh(&envelope->items[envelope->count - 1],
+                                                            faces, owner, error))));
+    free(points.items);
+    return ok;
 }
 
 bool siting_margin(const Siting *siting, const SceneShape *shape, double *margin, Error *error)

@@ -3,6 +3,7 @@
 #define FOOTING_BAKE_PROPS_ENVELOPE_H
 
 #include "bake/siting.h"
+#include "bake/soup.h"
 
 /* In metres: above any margin that tools offer. */
 #define MAX_MARGIN 10.0
@@ -18,6 +19,10 @@ bool envelope_add_plain(Envelope *envelope, ShapeKind kind, Vec3 half, const Pos
  * adds nothing. `owner` is the pose of the envelope's owner. */
 bool envelope_add_shape(Envelope *envelope, const Siting *siting, const SceneShape *shape,
                         const Pose *owner, bool as_hull, Error *error);
+
+/* Adds a hull round triangles in the world, with those as its mesh. */
+bool envelope_add_mesh(Envelope *envelope, const Soup *faces, const Pose *owner, Medium medium,
+                       Error *error);
 
 /* A shape's margin in the world's metres. Fails beyond MAX_MARGIN. */
 bool siting_margin(const Siting *siting, const SceneShape *shape, double *margin, Error *error);

@@ -50,6 +50,18 @@ static void read_properties(const Call *call, ObjectSpec *spec)
         spec->blocks = blocks_named(call_text(call, "blocks"));
 }
 
+/* A model brings its own, unless it is that of the model that it replaces. */
+static bool read_behaviour_of_model(const Call *call, ObjectSpec *spec)
+{
+    const Model *model = call_model(call),
+                *old = spec->model ? level_model(world_level(call->world), spec->model,
+                                                 strlen(spec->model), &(Error){0})
+                                   : NULL;
+    if (model && !behaviours_equal(&model->behaviour, old ? &old->behaviour : &(Behaviour){0}))
+        object_spec_take_behaviour(spec, &model->behaviour);
+    return model;
+}
+
 /* Makes `spec` a copy of `old`, with what the call changes. Without `old` the call must give an
  * envelope. The caller frees the spec, also after a failure. */
 static bool read_spec(const Call *call, const ObjectSpec *old, ObjectSpec *spec)
@@ -57,6 +69,9 @@ static bool read_spec(const Call *call, const ObjectSpec *old, ObjectSpec *spec)
     *spec = object_defaults();
     if (old && !object_spec_copy(spec, old))
         return FAIL_MEMORY(call->error);
+    if (call_has(call, "model") && !call_has(call, "shapes") &&
+        !read_behaviour_of_model(call, spec))
+        return false;
     read_properties(call, spec);
     if (!read_pose(call, &spec->parent, &spec->position, &spec->rotation) ||
         !read_user(call, spec) || !object_spec_check(spec, call->error))

@@ -22,6 +22,7 @@ static const struct {
     [SHAPE_BOX] = {"box", HALF_EXTENTS},
     [SHAPE_CAPSULE] = {"capsule", RADIUS | HEIGHT},
     [SHAPE_HULL] = {"hull", SCALE},
+    [SHAPE_MESH] = {"mesh", SCALE},
 };
 
 static unsigned sizes_given(const Call *call)
@@ -72,7 +73,7 @@ static bool read_shape(const Call *outer, const Value *value, Shape *shape)
     while (shape->kind < SHAPE_HULL && !text_is(type, KINDS[shape->kind].name))
         shape->kind++;
     if (shape->kind == SHAPE_HULL)
-        return FAIL(call.error, ERROR_INVALID, "only a scene or a model can give a hull");
+        return FAIL(call.error, ERROR_INVALID, "only a scene or a model can give a hull or a mesh");
     unsigned missing = KINDS[shape->kind].sizes & ~sizes_given(&call);
     if (missing)
         return FAIL(call.error, ERROR_INVALID, "key \"%s\" is missing",

@@ -14,7 +14,7 @@ static inline bool call_has_envelope(const Call *call)
 bool read_envelope(const Call *call, Envelope *envelope);
 /* Changes the shape at the index `shape`, if the call gives any size. */
 bool resize_envelope(const Call *call, Envelope *envelope);
-/* Writes `shapes`, in a form that read_envelope takes, hulls apart. */
+/* Writes `shapes`, in a form that read_envelope takes, but for hulls and meshes. */
 void describe_envelope(Map *map, const Envelope *envelope);
 
 #endif

@@ -39,18 +39,24 @@ static bool add_face(Flattener *f, const struct aiMesh *mesh, const struct aiFac
 }
 
 /* A property's value as text, which may be written in `digits`, or NULL if it has no such form. */
-static const char *property_text(const struct aiMetadataEntry *entry, char digits[static 32])
+static const char *property_text(const struct aiMetadataEntry *entry,
+                                 char digits[static TAG_TEXT_SIZE])
 {
+    const struct aiVector3D *vector = entry->mData;
+    if (entry->mType == AI_AIVECTOR3D)
+        return tags_spell_vector(digits, vector->x, vector->y, vector->z);
+    if (entry->mType == AI_BOOL)
+        return *(const bool *)entry->mData ? "true" : "false";
     if (entry->mType == AI_AISTRING)
         return ((const struct aiString *)entry->mData)->data;
     if (entry->mType == AI_INT32)
-        snprintf(digits, 32, "%" PRId32, *(const int32_t *)entry->mData);
+        snprintf(digits, TAG_TEXT_SIZE, "%" PRId32, *(const int32_t *)entry->mData);
     else if (entry->mType == AI_UINT64)
-        snprintf(digits, 32, "%" PRIu64, *(const uint64_t *)entry->mData);
+        snprintf(digits, TAG_TEXT_SIZE, "%" PRIu64, *(const uint64_t *)entry->mData);
     else if (entry->mType == AI_FLOAT)
-        snprintf(digits, 32, "%.7g", *(const float *)entry->mData);
+        snprintf(digits, TAG_TEXT_SIZE, "%.7g", *(const float *)entry->mData);
     else if (entry->mType == AI_DOUBLE)
-        snprintf(digits, 32, "%.15g", *(const double *)entry->mData);
+        snprintf(digits, TAG_TEXT_SIZE, "%.15g", *(const double *)entry->mData);
     else
         return NULL;
     return digits;
@@ -59,7 +65,7 @@ static const char *property_text(const struct aiMetadataEntry *entry, char digit
 static bool read_properties(Flattener *f, const struct aiMetadata *properties, Tags *tags)
 {
     for (unsigned i = 0; properties && i < properties->mNumProperties; i++) {
-        char digits[32];
+        char digits[TAG_TEXT_SIZE];
         const struct aiMetadataEntry *entry = &properties->mValues[i];
         if (entry->mData && !tags_read_property(tags, properties->mKeys[i].data,
                                                 property_text(entry, digits), f->scene, f->error))

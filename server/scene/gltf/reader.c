@@ -126,16 +126,26 @@ static bool add_physics(Walk *walk, const GltfItem *item, uint32_t node, BodyAbo
     return true;
 }
 
+static const char *extra_text(const cJSON *item, char digits[static TAG_TEXT_SIZE])
+{
+    const cJSON *x = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 3 ? item->child : NULL;
+    if (cJSON_IsNumber(x) && cJSON_IsNumber(x->next) && cJSON_IsNumber(x->next->next))
+        return tags_spell_vector(digits, x->valuedouble, x->next->valuedouble,
+                                 x->next->next->valuedouble);
+    if (cJSON_IsBool(item))
+        return cJSON_IsTrue(item) ? "true" : "false";
+    snprintf(digits, TAG_TEXT_SIZE, "%.15g", item->valuedouble);
+    return cJSON_IsNumber(item) ? digits : cJSON_GetStringValue(item);
+}
+
 static bool read_extras(Walk *walk, const cJSON *node, Tags *tags)
 {
     const cJSON *extras = gltf_member(node, "extras");
     for (const cJSON *item = cJSON_IsObject(extras) ? extras->child : NULL; item;
          item = item->next) {
-        char digits[32];
-        snprintf(digits, sizeof digits, "%.15g", item->valuedouble);
-        if (!tags_read_property(tags, item->string,
-                                cJSON_IsNumber(item) ? digits : cJSON_GetStringValue(item),
-                                walk->scene, walk->error))
+        char digits[TAG_TEXT_SIZE];
+        if (!tags_read_property(tags, item->string, extra_text(item, digits), walk->scene,
+                                walk->error))
             return false;
     }
     return true;

@@ -91,8 +91,12 @@ static bool read_property(Ogex *ogex, const DdlItem *property, Tags *tags)
     const DdlItem *second = first + 1 < property + property->span ? first + 1 : NULL;
     const DdlValue *number = ddl_numbers(ddl, second);
     const char *value = ddl_string(ddl, second);
-    char digits[32];
-    if (second && number && second->count == 1 && second->kind != DDL_BOOL) {
+    char digits[TAG_TEXT_SIZE];
+    if (second && number && second->kind == DDL_BOOL) {
+        value = second->count > 1 ? NULL : number->number != 0 ? "true" : "false";
+    } else if (second && number && second->count == 3) {
+        value = tags_spell_vector(digits, number[0].number, number[1].number, number[2].number);
+    } else if (second && number && second->count == 1) {
         snprintf(digits, sizeof digits, second->kind == DDL_REAL ? "%.7g" : "%.0f", number->number);
         value = digits;
     }

@@ -4,7 +4,7 @@
 
 #include "space/level.h"
 
-#define LEVEL_FILE_VERSION 1
+#define LEVEL_FILE_VERSION 2
 #define LEVEL_FILE_MAGIC_SIZE 8
 #define LEVEL_FILE_MAX_BYTES ((size_t)16 << 30)
 

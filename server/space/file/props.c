@@ -45,28 +45,54 @@ static void code_hull(Codec *codec, Hull *hull)
         hull->corners.items[i] = codec_below(codec, hull->corners.items[i], hull->points.count);
 }
 
-static void code_shape(Codec *codec, Shape *shape)
+static void code_mesh(Codec *codec, Hull *hull)
 {
-    shape->kind = codec_below(codec, shape->kind, SHAPE_KIND_COUNT);
+    TriMesh *mesh = &hull->mesh;
+    CODEC_LENGTH(codec, &mesh->faces, 80);
+    codec_require(codec, mesh->faces.count > 0 && mesh->faces.count <= MAX_TRIANGLES,
+                  "a mesh has too few or too many faces");
+    for (size_t i = 0; i < mesh->faces.count && !codec->fault; i++) {
+        TriFace *face = &mesh->faces.items[i];
+        codec_vec3(codec, &face->a, MAX_SHAPE_HALF);
+        codec_vec3(codec, &face->b, MAX_SHAPE_HALF);
+        codec_vec3(codec, &face->c, MAX_SHAPE_HALF);
+        face->blocks = (uint8_t)(codec_below(codec, face->blocks, FACE_SOLID + 1) & FACE_SOLID);
+        face->closed = codec_below(codec, face->closed, 2);
+    }
+    if (codec->reading && !codec->fault)
+        codec_require(codec, hull_index_mesh(hull), "out of memory");
+}
+
+/* A hull that has a mesh is stored as SHAPE_MESH. */
+static void code_shape(Codec *codec, Shape *shape, MeshStorage storage)
+{
+    ShapeKind kind =
+        codec_below(codec, shape_has_mesh(shape) ? SHAPE_MESH : shape->kind, SHAPE_KIND_COUNT);
     codec_vec3(codec, &shape->half, MAX_SHAPE_HALF);
     codec_vec3(codec, &shape->centre, MAX_SHAPE_HALF);
     code_rotation(codec, &shape->rotation);
-    if (shape->kind != SHAPE_HULL)
+    if (codec->reading)
+        shape->kind = kind == SHAPE_MESH ? SHAPE_HULL : kind;
+    if (kind < SHAPE_HULL || (kind == SHAPE_MESH && storage == MESHES_LEFT_OUT))
         return;
     if (codec->reading)
         shape->hull = hull_create();
     codec_require(codec, shape->hull != NULL, "out of memory");
     if (shape->hull)
         code_hull(codec, shape->hull);
+    if (shape->hull && kind == SHAPE_MESH)
+        code_mesh(codec, shape->hull);
 }
 
-void code_envelope(Codec *codec, Envelope *envelope)
+void code_envelope(Codec *codec, Envelope *envelope, MeshStorage storage)
 {
     CODEC_LENGTH(codec, envelope, 84);
     for (size_t i = 0; i < envelope->count && !codec->fault; i++)
-        code_shape(codec, &envelope->items[i]);
+        code_shape(codec, &envelope->items[i], storage);
     Error cause;
-    codec_require(codec, envelope->count == 0 || envelope_check(envelope, &cause),
+    codec_require(codec,
+                  envelope->count == 0 || storage == MESHES_LEFT_OUT ||
+                      envelope_check(envelope, &cause),
                   "a shape is out of range");
 }
 
@@ -81,7 +107,7 @@ static void code_prop(Codec *codec, Prop *prop)
     codec_f64(codec, &prop->mass, -DBL_MAX, DBL_MAX);
     prop->group = (uint16_t)codec_below(codec, prop->group, UINT16_MAX + 1);
     prop->mask = (uint16_t)codec_below(codec, prop->mask, UINT16_MAX + 1);
-    code_envelope(codec, &prop->envelope);
+    code_envelope(codec, &prop->envelope, MESHES_STORED);
 }
 
 static int by_value(const void *left, const void *right)
@@ -120,9 +146,35 @@ void code_models(Codec *codec, Level *level)
     for (size_t i = 0; i < level->models.count && !codec->fault; i++) {
         Model *model = &level->models.items[i];
         code_text(codec, &model->name);
-        code_envelope(codec, &model->envelope);
+        code_envelope(codec, &model->envelope, MESHES_STORED);
         codec_require(codec, model->envelope.count > 0, "a model has no shapes");
     }
+}
+
+static Behaviour *behaviour_at(const Level *level, size_t index)
+{
+    return index < level->props.count ? &level->props.items[index].behaviour
+                                      : &level->models.items[index - level->props.count].behaviour;
+}
+
+void code_behaviour(Codec *codec, Level *level)
+{
+    for (size_t i = 0; i < level->props.count + level->models.count && !codec->fault; i++) {
+        Behaviour *behaviour = behaviour_at(level, i);
+        codec_vec3(codec, &behaviour->launch, MAX_OBJECT_SPEED);
+        codec_vec3(codec, &behaviour->flow, MAX_OBJECT_SPEED);
+        behaviour->medium = codec_below(codec, behaviour->medium, MEDIUM_COUNT);
+        behaviour->one_way = codec_below(codec, behaviour->one_way, 2);
+        behaviour->slips = codec_below(codec, behaviour->slips, 2);
+    }
+}
+
+bool level_has_behaviour(const Level *level)
+{
+    for (size_t i = 0; i < level->props.count + level->models.count; i++)
+        if (!behaviours_equal(behaviour_at(level, i), &(Behaviour){0}))
+            return true;
+    return false;
 }
 
 void codec_vec3(Codec *codec, Vec3 *value, double limit)

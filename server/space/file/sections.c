@@ -239,6 +239,7 @@ const FileSection LEVEL_SECTIONS[] = {
     {"play", code_play_bounds, has_backdrop},
     {"PROP", code_props, has_props},
     {"MODL", code_models, has_models},
+    {"EFCT", code_behaviour, level_has_behaviour},
     {"INTR", code_interiors, level_has_interiors},
     {"ELEV", code_elevators, level_has_elevators},
     {"PLAN", code_plan, NULL},

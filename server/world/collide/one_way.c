@@ -26,7 +26,7 @@ static bool is_above(Trace *trace, const Convex *convex, Vec3 feet, double depth
     column.min.y = bounds.min.y;
     column.max.y = bounds.max.y;
     Tops tops = {vec2_of(feet), 2 * profile->rim, -INFINITY, -INFINITY};
-    facets_of_convex(&(FacetScan){&column, profile->upright, note_top, &tops, &trace->work},
+    facets_of_convex(&(FacetScan){&column, profile->upright, note_top, &tops, .work = &trace->work},
                      convex);
     double top = tops.centre > -INFINITY ? tops.centre : tops.top;
     return top > -INFINITY && feet.y + depth >= top;

@@ -88,6 +88,8 @@ static Impact entry_of(const Cast *cast, const Envelope *envelope, const Pose *p
     Impact first = {.fraction = INFINITY}, impact;
     for (size_t i = 0; i < envelope->count; i++) {
         Convex convex = shape_place(&envelope->items[i], pose);
+        convex.for_sight = ray->faces == FACE_BLOCKS_SIGHT;
+        convex.work = cast->work;
         *cast->work -= convex_work(&convex);
         if (convex_ray(&convex, ray->from, vec3_sub(ray->to, ray->from), ray->radius, &impact) &&
             impact.fraction < first.fraction)

@@ -56,6 +56,15 @@ static void note(Search *search, const Impact *impact, Id other, bool by_body)
     search->stop = (ShapeHit){true, by_body, other, impact->normal};
 }
 
+/* A mesh pays for its own faces. */
+static Convex place(Search *search, const Shape *shape, const Pose *pose)
+{
+    Convex convex = shape_place(shape, pose);
+    convex.work = &search->work;
+    convex.pacer = search->cast->world->pacer;
+    return convex;
+}
+
 static bool pay_for_test(Search *search, long work)
 {
     world_pause(search->cast->world);
@@ -97,7 +106,7 @@ static bool try_envelope(Search *search, const Envelope *envelope, const Pose *p
 {
     world_pause(search->cast->world);
     for (size_t i = 0; i < envelope->count; i++) {
-        Convex convex = shape_place(&envelope->items[i], pose);
+        Convex convex = place(search, &envelope->items[i], pose);
         /* Or crates that were put on one spot would jam in the air, and never come to rest. */
         if (is_loose && search->cast->falls && convex_holds_middle(&convex, &search->shape))
             search->work--;
@@ -195,7 +204,7 @@ static Search search_all(const ShapeCast *cast, Vec3 delta)
                                      vec3_lerp(bounds.min, bounds.max, 0.5));
     }
     for (size_t i = 0; i < envelope->count; i++) {
-        search.shape = shape_place(&envelope->items[i], &cast->pose);
+        search.shape = place(&search, &envelope->items[i], &cast->pose);
         search.bounds = convex_bounds(&search.shape);
         search_path(&search);
     }

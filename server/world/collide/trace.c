@@ -141,7 +141,7 @@ static inline Look look_for(Trace *trace, TraceQuery *query)
 {
     FacetScan facets = {&query->box, trace->profile->upright,
                         query->sweep ? show_near_plane : query->visit,
-                        query->sweep ? query : query->context, &trace->work};
+                        query->sweep ? query : query->context, .work = &trace->work};
     return (Look){trace, facets, NULL, &query->box};
 }
 

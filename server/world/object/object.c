@@ -165,6 +165,7 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
         return false;
     if (!object_spec_copy(&object->spec, spec))
         return FAIL_MEMORY(error);
+    object_spec_choose_meshes(&object->spec);
     pose_from_spec(object);
     return true;
 }

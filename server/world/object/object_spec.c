@@ -17,6 +17,28 @@ ObjectSpec object_defaults(void)
                         .carries = true};
 }
 
+void object_spec_take_behaviour(ObjectSpec *spec, const Behaviour *behaviour)
+{
+    spec->launch = behaviour->launch;
+    spec->flow = behaviour->flow;
+    spec->medium = behaviour->medium;
+    spec->one_way = behaviour->one_way;
+    spec->carries = !behaviour->slips;
+}
+
+void object_spec_choose_meshes(ObjectSpec *spec)
+{
+    bool needs_inside = spec->sensor || spec->medium || !spec->solid;
+    for (size_t i = 0; i < spec->envelope.count; i++) {
+        Shape *shape = &spec->envelope.items[i];
+        if (!shape_has_mesh(shape))
+            continue;
+        bool is_hull = spec->mass > 0 || spec->medium == MEDIUM_LADDER ||
+                       (needs_inside && !shape->hull->mesh.is_closed);
+        shape->kind = is_hull ? SHAPE_HULL : SHAPE_MESH;
+    }
+}
+
 static bool check_velocity(Vec3 velocity, const char *name, Error *error)
 {
     return vec3_within(velocity, MAX_OBJECT_SPEED) ||

@@ -81,7 +81,7 @@ static void expect_model(const char *obj, ShapeKind kind, Vec3 min, Vec3 max)
     level_release(level);
 }
 
-Test(props, a_model_has_its_tagged_envelope_or_a_box_round_its_interior_or_all)
+Test(props, a_model_has_its_tagged_envelope_a_box_round_its_interior_or_a_hull_round_all)
 {
     expect_model("o a\n" SLAB "o b[part=envelope,shape=cylinder]\n" POST, SHAPE_CYLINDER,
                  vec3(-1, 1, -1), vec3(1, 5, 1));
@@ -89,7 +89,7 @@ Test(props, a_model_has_its_tagged_envelope_or_a_box_round_its_interior_or_all)
                  vec3(2, 5, 2));
     expect_model("o a[part=interior]\n" SLAB "o b\n" POST, SHAPE_BOX, vec3(0, 1, 0),
                  vec3(6, 4.5, 2));
-    expect_model(SLAB POST, SHAPE_BOX, vec3(-1, 1, -1), vec3(6, 5, 2));
+    expect_model(SLAB POST, SHAPE_HULL, vec3(-1, 1, -1), vec3(6, 5, 2));
 }
 
 Test(props, a_bad_model_is_refused_by_name)

@@ -11,7 +11,8 @@ static Error error;
 
 static void add_prop(Level *level, Id id, const char *name, PropType type, const Shape *shape)
 {
-    Prop prop = {id, NULL, type, {3.0 * (double)id, 0, 0}, QUAT_IDENTITY, {0}, 1, 1, 255};
+    Prop prop = {id,        NULL,       type,       {3.0 * (double)id, 0, 0}, QUAT_IDENTITY,
+                 .mass = 1, .group = 1, .mask = 255};
     cr_assert(ARRAY_PUSH(&level->props, prop));
     Prop *added = &level->props.items[level->props.count - 1];
     added->name = strdup(name);

@@ -21,7 +21,7 @@ static Convex upright(ShapeKind kind, Vec3 half, Vec3 centre)
     if (kind != SHAPE_BOX && kind != SHAPE_HULL)
         half = vec3(half.x, kind == SHAPE_SPHERE ? half.x : greater(half.y, half.x), half.x);
     return (Convex){kind, half, kind == SHAPE_HULL ? &HULL : NULL,
-                    pose_make(centre, QUAT_IDENTITY)};
+                    .pose = pose_make(centre, QUAT_IDENTITY)};
 }
 
 /* One in three is left upright, so that parallel faces are common. */
@@ -253,8 +253,8 @@ Test(convex, a_middle_that_is_held_proves_an_overlap)
 {
     int held = 0;
     for (int i = 0; i < 20000; i++) {
-        Convex outer = any_shape((ShapeKind)(i % SHAPE_KIND_COUNT), PLACES[i % 2]),
-               inner = any_shape((ShapeKind)random_below(&dice, SHAPE_KIND_COUNT),
+        Convex outer = any_shape((ShapeKind)(i % SHAPE_MESH), PLACES[i % 2]),
+               inner = any_shape((ShapeKind)random_below(&dice, SHAPE_MESH),
                                  vec3_add(PLACES[i % 2], any_vector(0.9)));
         bool holds = convex_holds_middle(&outer, &inner);
         cr_assert_eq(holds, !outer.hull && !inner.hull &&

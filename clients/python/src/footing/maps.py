@@ -171,7 +171,7 @@ class _Shape(TypedDict, total=False):
     rotation: Vector
 
 class Shape(_Shape):
-    type: Literal["cylinder", "capsule", "sphere", "box", "hull"]
+    type: Literal["cylinder", "capsule", "sphere", "box", "hull", "mesh"]
 
 Blocks: TypeAlias = Literal["move", "sight", "both"]
 
