@@ -215,6 +215,7 @@ typedef struct {
     Census census;
     TileSource *source;
     Trace trace;
+    IdMap seen; /* the digests of faces */
     ARRAY(Thing) things;
     size_t panel_count;
     uint32_t role; /* of the thing whose faces are being shown */
@@ -230,6 +231,18 @@ static bool copy_triangle(Copying *copying, Triangle triangle, uint32_t role)
     return !copying->is_short;
 }
 
+/* A scan shows a face once for each cell of the grid that it crosses. */
+static bool is_new(Copying *copying, const Triangle *triangle)
+{
+    uint64_t sum = MIX(MIX(MIX(triangle->flags, triangle->a), triangle->b), triangle->c);
+    Id digest = (Id)(sum & MAX_ID) | 1;
+    if (id_map_find(&copying->seen, digest))
+        return false;
+    if (id_map_admit(&copying->seen, digest, ENTITY_OBJECT, &(Error){0}))
+        id_map_add(&copying->seen, digest, ENTITY_OBJECT);
+    return true;
+}
+
 /* An elevator's floor comes and goes, and a sky box would spread the voxels over its height. */
 static bool copy_face(void *context, const Triangle *triangle, const Frame *of)
 {
@@ -237,7 +250,7 @@ static bool copy_face(void *context, const Triangle *triangle, const Frame *of)
     const NavView *view = copying->census.view;
     Box play = view->world->level->play_bounds, bounds = triangle_bounds(triangle);
     if (!trace_meet(&copying->trace, triangle, of) || (of->lift && of != view->frame) ||
-        (!of->parent && !box_is_empty(play) && !box_overlaps(&play, &bounds)))
+        (!of->parent && !box_is_empty(play) && !box_overlaps(&play, &bounds)) || !is_new(copying, triangle))
         return true;
     return copy_triangle(copying, *triangle,
                          triangle->flags & FACE_OUTER ? ROLE_OUTER
@@ -256,6 +269,8 @@ static void copy_faces(Copying *copying, Box box, int halvings)
     if (work >= 0 || halvings == MAX_HALVINGS)
         return;
     copying->source->triangles.count = before;
+    id_map_free(&copying->seen);
+    copying->seen = (IdMap){0};
     Box first = box, second = box;
     if (halvings % 2)
         first.max.x = second.min.x = (box.min.x + box.max.x) / 2;
@@ -329,6 +344,7 @@ bool contents_copy(const NavView *view, TilePlace place, TileSource *source)
     copy_faces(&copying, copying.census.box, 0);
     copy_things(&copying);
     free(copying.things.items);
+    id_map_free(&copying.seen);
     if (source->triangles.count > MAX_TILE_TRIANGLES)
         source->triangles.count = 0;
     return !copying.is_short;

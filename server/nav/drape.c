@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "nav/trial_walk.h"
 #include "world/collide/probe.h"
 
 /* The last point that was kept, and the slopes from it that pass near all the floor since. */
@@ -18,7 +19,7 @@ static Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place)
     const Profile *profile = view->profile;
     double reach = lesser(profile_stair_depth(profile) + profile->settings.radius,
                           0.6 * profile->settings.height);
-    Trace trace = trace_of(view->world, view->frame, profile);
+    Trace trace = view_trace(view, feet);
     Ground ground = probe_axis(&trace, place, feet.y - reach, feet.y + reach);
     return vec2_at(place, ground.centre > -INFINITY ? ground.centre : feet.y);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "nav/steering.h"
+#include "nav/trial_walk.h"
 #include "world/collide/probe.h"
 
 /* It looks for changes in this many seconds of its path, once in so many ticks. */
@@ -219,6 +220,20 @@ static bool is_worth_going(Follower *follower, const PathQuery *query, const Nav
     return is_worth;
 }
 
+/* It hops only where there is no way to walk. */
+static PathOutcome find_way(PathQuery *query, NavPath *path)
+{
+    NavView walking = query->view;
+    Profile hopping = profile_hopping(walking.profile);
+    PathOutcome outcome = path_find(query, path);
+    if (outcome != PATH_NONE || hopping.settings.step == walking.profile->settings.step)
+        return outcome;
+    query->view = nav_view(walking.world, walking.frame, &hopping, true);
+    outcome = path_find(query, path);
+    query->view = walking;
+    return outcome;
+}
+
 PathOutcome follower_plan(Follower *follower, const World *world, const Body *body,
                           PathQuery *query)
 {
@@ -231,7 +246,7 @@ PathOutcome follower_plan(Follower *follower, const World *world, const Body *bo
     query->target = follower->goal.target;
     query->snag = follower->snag;
     NavPath path = {0};
-    PathOutcome outcome = path_find(query, &path);
+    PathOutcome outcome = find_way(query, &path);
     if (outcome == PATH_PARTIAL && !is_worth_going(follower, query, &path))
         outcome = PATH_NONE;
     if (outcome == PATH_FOUND || outcome == PATH_PARTIAL) {

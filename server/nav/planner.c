@@ -12,6 +12,9 @@
 /* With a tile that it lacks, a search orders those round it, and this many towards its goal. */
 #define TILES_AHEAD 16
 #define STAMP_WORK 300
+/* An end at which the body can't stand is moved by up to this many radii. */
+#define END_RADII 2
+#define END_WORK 500000L
 
 typedef struct {
     PathQuery *query;
@@ -19,38 +22,38 @@ typedef struct {
     bool is_short; /* of memory */
 } Planning;
 
-/* A place in the air counts as the floor under it, and one just under the ground as that. */
-static bool stand_at(const NavView *view, Vec3 *feet)
-{
-    const Profile *profile = view->profile;
-    double height = profile->settings.height;
-    Trace trace = trace_of(view->world, view->frame, profile);
-    SurfaceRef surface;
-    if (free_place_stand(&trace, profile, feet, &surface))
-        return true;
-    Ground ground = probe_axis(&trace, vec2_of(*feet), feet->y - 2 * height, feet->y);
-    if (ground.centre == -INFINITY)
-        ground = probe_axis(&trace, vec2_of(*feet), feet->y, feet->y + height);
-    if (ground.centre > -INFINITY)
-        feet->y = ground.centre;
-    return ground.centre > -INFINITY && free_place_stand(&trace, profile, feet, &surface);
-}
-
 static bool stand_near(Planning *planning, Vec3 *feet, Id target)
 {
     const NavView *view = &planning->query->view;
-    if (stand_at(view, feet))
+    Trace trace = view_trace(view, *feet);
+    if (free_place_stand(&trace, view->profile, feet, &(SurfaceRef){0}))
         return true;
     FreeSearch search = {.position = *feet,
-                         .within = 3 * view->scale.radius,
+                         .within = END_RADII * view->scale.radius,
                          .reachable = true,
                          .ignore = {&target, 1},
                          .through = target};
-    long work = CLEARING_WORK / 4;
+    long work = END_WORK;
     FreePlace place = free_place_find(view->world, view->frame, view->profile, &search, &work);
-    planning->work -= CLEARING_WORK / 4 - work;
-    *feet = place.position;
+    planning->work -= END_WORK - work;
+    *feet = place.found ? place.position : *feet;
     return place.found;
+}
+
+/* A place in the air counts as the floor under it, and one just under the ground as that. */
+static bool place_end(Planning *planning, Vec3 *feet, Id target)
+{
+    if (stand_near(planning, feet, target))
+        return true;
+    Trace trace = view_trace(&planning->query->view, *feet);
+    double height = trace.profile->settings.height;
+    Ground ground = probe_axis(&trace, vec2_of(*feet), feet->y - 2 * height, feet->y);
+    if (ground.centre == -INFINITY)
+        ground = probe_axis(&trace, vec2_of(*feet), feet->y, feet->y + height);
+    if (ground.centre == -INFINITY || fabs(ground.centre - feet->y) < SKIN)
+        return false;
+    feet->y = ground.centre;
+    return stand_near(planning, feet, target);
 }
 
 static bool ends_at(const NavView *view, Trial trial, Vec3 place, double slack)
@@ -167,7 +170,7 @@ static PathOutcome plan(Planning *planning, NavPath *path)
     const PathQuery *query = planning->query;
     const NavScale *scale = &query->view.scale;
     Vec3 from = query->from, to = query->to;
-    if (!stand_near(planning, &from, 0) || !stand_near(planning, &to, query->target))
+    if (!place_end(planning, &from, 0) || !place_end(planning, &to, query->target))
         return PATH_NONE;
     bool is_snagged = vec2_length(query->snag.heading) > 0;
     PathOutcome outcome = PATH_FOUND;

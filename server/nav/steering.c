@@ -60,11 +60,37 @@ bool steering_may_turn(const Follower *follower, const Body *body)
                                            : body->move.stance == STANCE_GROUND || !to;
 }
 
-static Trial try_way(const World *world, const Body *body, Vec2 heading, double length)
+static Trial try_way(const World *world, const Body *body, const Profile *profile, Vec2 way)
 {
-    NavView view = {world, body->move.frame, body->profile, .skips_movers = true};
-    Vec2 to = vec2_add(vec2_of(body->move.feet), vec2_scale(heading, length));
+    NavView view = {world, body->move.frame, profile, .skips_movers = true};
+    Vec2 to = vec2_add(vec2_of(body->move.feet), way);
     return trial_walk(&view, (TrialWalk){body->move.feet, to, .self = body->id}, &(long){0});
+}
+
+static bool goes_whole_way(const Body *body, Trial trial, Vec2 way)
+{
+    return !trial.fell &&
+           vec2_dot(vec2_of(vec3_sub(trial.feet, body->move.feet)), way) > 0.8 * vec2_dot(way, way);
+}
+
+static bool would_fall(const World *world, const Body *body, Vec2 way)
+{
+    Profile hopping = profile_hopping(body->profile);
+    return try_way(world, body, &hopping, way).fell;
+}
+
+/* Jumps just high enough, if it is only a ledge that holds it up. */
+static bool hop(const Follower *follower, World *world, const Body *body)
+{
+    const Profile *profile = body->profile;
+    Profile hopping = profile_hopping(profile);
+    Vec2 way = vec2_scale(steering_heading(follower, body), profile->settings.radius);
+    Trial trial = try_way(world, body, &hopping, way);
+    if (hopping.settings.step == profile->settings.step || !goes_whole_way(body, trial, way))
+        return false;
+    double speed = sqrt(2 * profile->gravity * (hopping.settings.step - profile->air_step / 2));
+    world_steer(world, body->id, vec3(0, lesser(speed, profile->settings.jump_speed), 0), 0);
+    return true;
 }
 
 static Vec2 turned(Vec2 way, double degrees)
@@ -77,9 +103,8 @@ static bool try_sidestep(Follower *follower, const World *world, const Body *bod
 {
     double length = SIDESTEP_RADII * body->profile->settings.radius;
     Vec2 heading = turned(steering_heading(follower, body), turn * SIDESTEP_DEGREES);
-    Trial trial = try_way(world, body, heading, length);
-    if (trial.fell ||
-        vec2_dot(vec2_of(vec3_sub(trial.feet, body->move.feet)), heading) < 0.8 * length)
+    Vec2 way = vec2_scale(heading, length);
+    if (!goes_whole_way(body, try_way(world, body, body->profile, way), way))
         return false;
     follower->sidestep = (Sidestep){heading, length, turn > 0 ? 1 : -1, 0};
     return true;
@@ -136,12 +161,12 @@ static double walk_leg(Follower *follower, World *world, Body *body, double seco
     double length =
         lesser(lesser(sidestep->left > 0 ? sidestep->left : away, most), speed * seconds);
     bool stands = body->move.stance == STANCE_GROUND,
-         would_fall = stands && (follower->is_astray || follower->wants_path) &&
-                      try_way(world, body, heading, length).fell;
-    Vec3 velocity = vec2_at(vec2_scale(heading, would_fall ? 0 : speed),
+         is_at_brink = stands && (follower->is_astray || follower->wants_path) &&
+                       would_fall(world, body, vec2_scale(heading, length));
+    Vec3 velocity = vec2_at(vec2_scale(heading, is_at_brink ? 0 : speed),
                             rise_towards(body, to->at, greater(away / speed, seconds)));
     Verdict verdict = world_steer(world, body->id, velocity, length / speed);
-    bool is_blocked = would_fall || verdict == VERDICT_WALL || verdict == VERDICT_ENVELOPE;
+    bool is_blocked = is_at_brink || verdict == VERDICT_WALL || verdict == VERDICT_ENVELOPE;
     bool is_held_up =
         is_blocked && vec2_dot(vec2_of(vec3_sub(body->move.feet, from)), heading) < 0.3 * length;
     follower->is_astray |= is_blocked;
@@ -151,7 +176,7 @@ static double walk_leg(Follower *follower, World *world, Body *body, double seco
         follower->is_astray &= vec2_length(vec2_of(vec3_sub(to->at, body->move.feet))) >= THERE;
         sidestep->left = 0;
         go_on(follower);
-    } else if (is_held_up && stands) {
+    } else if (is_held_up && stands && !hop(follower, world, body)) {
         find_sidestep(follower, world, body);
     }
     return length / speed;

@@ -5,13 +5,20 @@
 /* In metres. */
 #define THERE 0.001
 
+Profile profile_hopping(const Profile *profile)
+{
+    const BodySettings *settings = &profile->settings;
+    double more = lesser(settings->radius + PADDING, profile_apex(profile, settings->jump_speed) / 2);
+    Profile hopping = *profile;
+    hopping.settings.step = clamp(settings->height / 2, settings->step, settings->step + more);
+    return profile_with_radius(&hopping, settings->radius);
+}
+
 Trial trial_walk(const NavView *view, TrialWalk walk, long *work)
 {
     const Profile *profile = view->profile;
     double step = profile_step(profile);
-    Trace trace = trace_of(view->world, view->frame, profile);
-    trace.feet = walk.from;
-    trace.cap = walk.from.y + profile->climb;
+    Trace trace = view_trace(view, walk.from);
     Ground under = probe_axis(&trace, vec2_of(walk.from), walk.from.y - step, walk.from.y + step);
     trace.site = frame_of_surface(view->world, under.surface);
     trace.self = walk.self;

@@ -3,6 +3,20 @@
 #define FOOTING_NAV_TRIAL_WALK_H
 
 #include "nav/contents.h"
+#include "world/collide/trace.h"
+
+/* That of the view's body, were it standing there. */
+static inline Trace view_trace(const NavView *view, Vec3 feet)
+{
+    Trace trace = trace_of(view->world, view->frame, view->profile);
+    trace.feet = feet;
+    trace.cap = feet.y + view->profile->climb;
+    return trace;
+}
+
+/* The same body with a step that takes in the ledges that it may hop on to: a radius higher, as a
+ * player's capsule rolls up, if it can jump that high. */
+Profile profile_hopping(const Profile *profile);
 
 typedef struct {
     Vec3 feet;    /* where it ended */

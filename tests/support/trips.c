@@ -37,7 +37,7 @@ static void follow(World *world, TileCache *tiles, Trip *trip)
     }
     body_get(world, 1, &body, &error);
     trip->ended = body.position;
-    if (trip->result == TRIP_MADE && vec3_distance(body.position, goal) > 0.5)
+    if (trip->result == TRIP_MADE && vec3_distance(body.position, goal) > 2 * settings.radius)
         trip->result = TRIP_ELSEWHERE;
     body_remove(world, 1, &error);
     free(planned.items);

@@ -14,7 +14,7 @@ typedef enum {
     TRIP_NO_ROOM, /* a body can't be spawned at its start */
     TRIP_NO_PATH,
     TRIP_LATE,
-    TRIP_ELSEWHERE, /* it said that it had arrived, over 0.5 m from the end */
+    TRIP_ELSEWHERE, /* it said that it had arrived, more than its own width from the end */
     TRIP_RESULT_COUNT
 } TripResult;
 
