@@ -7,15 +7,18 @@
 /* A cell is tried at four places along each side. */
 #define SAMPLES 16
 #define EVERY_SAMPLE 0xffff
+/* In cells: the room to spare that a sample needs, or two cells could meet through a narrow neck. */
+#define SPARE 0.1
 #define MAX_FLOORS (4 * TILE_BORDER)
 
 /* What the triangles so far leave of one voxel. */
 typedef struct {
     bool is_measured;
-    bool is_pinched; /* there is no room at its centre */
-    uint8_t sides;   /* a bit for each of eight directions in which something is near */
-    uint16_t lost;   /* and for each sample at which there is no room */
+    uint8_t sides; /* a bit for each of eight directions in which something is near */
+    uint16_t lost; /* and for each sample at which there is no room */
+    uint16_t across; /* and for those in line with the centre and the nearest thing */
     uint16_t doors;
+    float pinch; /* how far that reaches into a body at the centre */
     float floor, head; /* what carries a body there, or -INFINITY; and the top of that body */
 } Room;
 
@@ -92,12 +95,29 @@ static int octant(Vec2 way)
 
 static void note_gap(const NavScale *scale, Room *room, Gap gap)
 {
-    room->is_pinched |= gap.distance < scale->radius;
-    room->sides |= 1 << octant(gap.away);
+    float pinch = (float)(scale->radius - gap.distance);
+    uint16_t across = 0;
     for (int i = 0; i < SAMPLES; i++) {
-        Vec2 offset = vec2_scale(vec2((i & 3) - 1.5, (i >> 2) - 1.5), scale->cell / 4);
-        room->lost |= (gap.distance + vec2_dot(gap.away, offset) < scale->radius) << i;
+        Vec2 offset = vec2((i & 3) / 4.0 - 0.375, (i >> 2) / 4.0 - 0.375); /* in cells */
+        room->lost |= ((vec2_dot(gap.away, offset) - SPARE) * scale->cell < pinch) << i;
+        across |= (fabs(vec2_cross(gap.away, offset)) < 0.2) << i;
     }
+    room->sides |= 1 << octant(gap.away);
+    if (pinch > room->pinch) {
+        room->pinch = pinch;
+        room->across = across;
+    }
+}
+
+static bool is_lost(const Room *room)
+{
+    return room->pinch > 0 && room->lost == EVERY_SAMPLE;
+}
+
+/* Far enough for a cell at one side of a tight gap to see the other. */
+static double reach_of(const NavScale *scale)
+{
+    return scale->radius + 2 * scale->cell;
 }
 
 static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre, uint32_t index)
@@ -106,10 +126,10 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
     const Voxel *voxel = &clearing->field->voxels[index];
     double base = clearing->field->corner.y;
     Sweep body = {.from = centre,
-                  .radius = scale->radius + scale->cell,
+                  .radius = reach_of(scale),
                   .low = base + voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step),
                   .high = base + voxel->y + scale->height};
-    if (sweep_misses_plane(&body, triangle) || clearing->rooms[index].lost == EVERY_SAMPLE ||
+    if (sweep_misses_plane(&body, triangle) || is_lost(&clearing->rooms[index]) ||
         (triangle->surface == ROLE_OUTER && voxel->area == AREA_INDOOR))
         return;
     Room *room = measured(clearing, index);
@@ -138,7 +158,7 @@ static void meet_all(const Clearing *clearing, const Triangle *triangle)
 {
     const NavScale *scale = clearing->scale;
     const VoxelField *field = clearing->field;
-    Box bounds = triangle_bounds(triangle), near = box_grown(bounds, scale->radius + scale->cell);
+    Box bounds = triangle_bounds(triangle), near = box_grown(bounds, reach_of(scale));
     double lowest = bounds.min.y - scale->height - field->corner.y,
            highest = bounds.max.y - field->corner.y;
     int first_x = cell_at(clearing, near.min.x - field->corner.x),
@@ -155,13 +175,13 @@ static void meet_all(const Clearing *clearing, const Triangle *triangle)
         }
 }
 
-/* A gap that fits a body may have room at no cell's centre. Between things on opposite sides, room
- * anywhere in the cell will do. */
+/* A gap that fits a body may have room at no cell's centre. Between things on different sides, room
+ * anywhere across the cell will do. */
 static bool has_room(const Room *room)
 {
     unsigned twice = room->sides * 0x101U;
-    bool is_between = room->sides & (twice >> 3 | twice >> 4);
-    return !room->is_pinched || (is_between && room->lost != EVERY_SAMPLE);
+    bool is_between = room->sides & (twice >> 2 | twice >> 3 | twice >> 4);
+    return room->pinch == 0 || (is_between && (room->across & ~room->lost));
 }
 
 static uint8_t area_behind(NavTile *tile, uint16_t doors)
@@ -185,7 +205,7 @@ bool clearance_mark(const TileSource *source, const VoxelField *field, NavTile *
             meet_all(&clearing, &source->triangles.items[i]);
     for (uint32_t i = 0; i < count; i++)
         if (field->voxels[i].area == AREA_STEEP && measured(&clearing, i)->floor == -INFINITY)
-            clearing.rooms[i] = (Room){.is_pinched = true};
+            clearing.rooms[i] = (Room){.pinch = INFINITY};
     for (uint32_t i = 0; i < count; i++)
         field->voxels[i].area =
             has_room(&clearing.rooms[i]) ? area_behind(tile, clearing.rooms[i].doors) : AREA_NONE;

@@ -18,8 +18,6 @@ namespace
 /* The bounds of a search: polygons from each end, and tiles, of which it gets this many and more
  * for each that lies between its ends. */
 constexpr int MAX_NODES = 32768, NEAR_TILES = 512, TILES_PER_TILE = 6;
-/* After this many polygons it searches from the goal too, which shows soon if that is shut in. */
-constexpr int HEAD_START = 200;
 /* In the units of world/state/work.h. */
 constexpr long SEARCH_WORK = 10000, NODE_WORK = 50, POLYGON_WORK = 50;
 constexpr int MAX_NEAR = 256;
@@ -116,9 +114,10 @@ struct Mesh {
                 load({tile.header->x + i % 3 - 1, tile.header->y + i / 3 - 1});
     }
 
-    /* Up to `most` polygons within that range that an end can be walked to from, nearest first. */
-    Spots find_near(Vec3 end, double range, size_t most)
+    /* Up to `most` polygons within that range that a straight walk joins to an end, nearest first. */
+    Spots find_near(bool is_goal, double range, size_t most)
     {
+        Vec3 end = is_goal ? search.to : search.from;
         Spot centre = spot_of(end);
         load_round(centre.at, range);
         float extents[3] = {float(range), float(range + scale.height), float(range)};
@@ -136,7 +135,7 @@ struct Mesh {
             return dtVdistSqr(a.at, centre.at) < dtVdistSqr(b.at, centre.at);
         });
         for (size_t i = 0; i < near.size() && i < 8 + most && joined.size() < most; i++)
-            if (search.joins(search.context, end, point_of(near[i].at)))
+            if (search.joins(search.context, end, point_of(near[i].at), is_goal))
                 joined.push_back(near[i]);
         return joined;
     }
@@ -193,7 +192,8 @@ class Front
         return nodes.getNodeCount() == MAX_NODES || mesh.is_full();
     }
 
-    void advance()
+    /* Whether that was its nearest yet. */
+    bool advance()
     {
         dtNode *node = open.pop();
         node->flags = DT_NODE_CLOSED;
@@ -203,6 +203,7 @@ class Front
             best = node;
         if (!has_arrived)
             expand(*node);
+        return best == node;
     }
 
     /* The corners of the way to the goal, or else to where it got nearest. */
@@ -323,11 +324,11 @@ PathOutcome connect(Mesh &mesh, const Spots &starts, const Spots &goals, Spots &
     if (starts.empty() || goals.empty() || mesh.is_full())
         return PATH_NONE;
     Front out(mesh, starts, goals), back(mesh, goals, starts);
-    for (int round = 0; !out.has_arrived && !out.is_full(); round++) {
+    while (!out.has_arrived && !out.is_full()) {
         if (out.is_exhausted() || (back.is_exhausted() && !back.has_arrived))
             return PATH_NONE;
-        out.advance();
-        if (round >= HEAD_START && round % 2 && !back.has_arrived && !back.is_full())
+        /* When it gets no nearer, the goal may be shut in, which a search from there soon shows. */
+        if (!out.advance() && !back.has_arrived && !back.is_full())
             back.advance();
     }
     corners = out.corners();
@@ -377,8 +378,8 @@ PathOutcome run(const MeshSearch &search, NavPath &path)
     Mesh mesh(search, int(lesser(NEAR_TILES + TILES_PER_TILE * between, MAX_SEARCH_TILES)));
     Spots corners;
     auto attempt = [&](double range, size_t most) {
-        Spots starts = mesh.find_near(search.from, range, most);
-        return connect(mesh, starts, mesh.find_near(search.to, range, most), corners);
+        Spots starts = mesh.find_near(false, range, most);
+        return connect(mesh, starts, mesh.find_near(true, range, most), corners);
     };
     PathOutcome outcome = attempt(2 * scale.radius, 1);
     /* An end may be on an island, where the mover goes and the mesh doesn't. */

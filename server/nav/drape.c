@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "nav/trial_walk.h"
-#include "world/collide/probe.h"
 
 /* The last point that was kept, and the slopes from it that pass near all the floor since. */
 typedef struct {
@@ -12,17 +11,6 @@ typedef struct {
     Vec3 feet;
     double run, least, most;
 } Draping;
-
-/* The floor that a body comes to from `feet`, a short way off. Over a gap it keeps its height. */
-static Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place)
-{
-    const Profile *profile = view->profile;
-    double reach = lesser(profile_stair_depth(profile) + profile->settings.radius,
-                          0.6 * profile->settings.height);
-    Trace trace = view_trace(view, feet);
-    Ground ground = probe_axis(&trace, place, feet.y - reach, feet.y + reach);
-    return vec2_at(place, ground.centre > -INFINITY ? ground.centre : feet.y);
-}
 
 static bool keep(Draping *draping, bool by_ladder)
 {

@@ -74,12 +74,20 @@ static bool goes_straight(Planning *planning, Vec3 from, Vec3 to)
            fabs(trial.feet.y - to.y) <= view->scale.step;
 }
 
-static bool joins(void *context, Vec3 end, Vec3 place)
+static bool walks(Planning *planning, Vec3 from, Vec3 to)
+{
+    const NavView *view = &planning->query->view;
+    Trial trial = trial_walk(view, (TrialWalk){from, .to = vec2_of(to)}, &planning->work);
+    return ends_at(view, trial, to, view->scale.radius / 2);
+}
+
+/* The way out from a goal has the body's whole width, where a place on the mesh may be too near a
+ * wall for that. But it may be a drop that can't be climbed. */
+static bool joins(void *context, Vec3 end, Vec3 place, bool is_goal)
 {
     Planning *planning = context;
-    const NavView *view = &planning->query->view;
-    Trial trial = trial_walk(view, (TrialWalk){end, .to = vec2_of(place)}, &planning->work);
-    return ends_at(view, trial, place, view->scale.radius / 2);
+    return walks(planning, end, place) &&
+           (!is_goal || walks(planning, floor_near(&planning->query->view, place, vec2_of(place)), end));
 }
 
 static void order(Planning *planning, TilePlace place)
@@ -174,10 +182,9 @@ static PathOutcome plan(Planning *planning, NavPath *path)
         return PATH_NONE;
     bool is_snagged = vec2_length(query->snag.heading) > 0;
     PathOutcome outcome = PATH_FOUND;
+    MeshSearch search = {scale, from, to, query->snag, fetch, joins, planning, &planning->work};
     if (is_snagged || !goes_straight(planning, from, to))
-        outcome = mesh_search(
-            &(MeshSearch){scale, from, to, query->snag, fetch, joins, planning, &planning->work},
-            path);
+        outcome = mesh_search(&search, path);
     if (outcome == PATH_NONE && is_snagged && goes_straight(planning, from, to))
         outcome = PATH_FOUND;
     if (outcome == PATH_FOUND || outcome == PATH_PARTIAL)

@@ -5,6 +5,16 @@
 /* In metres. */
 #define THERE 0.001
 
+Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place)
+{
+    const Profile *profile = view->profile;
+    double reach = lesser(profile_stair_depth(profile) + profile->settings.radius,
+                          0.6 * profile->settings.height);
+    Trace trace = view_trace(view, feet);
+    Ground ground = probe_axis(&trace, place, feet.y - reach, feet.y + reach);
+    return vec2_at(place, ground.centre > -INFINITY ? ground.centre : feet.y);
+}
+
 Profile profile_hopping(const Profile *profile)
 {
     const BodySettings *settings = &profile->settings;
@@ -35,7 +45,7 @@ Trial trial_walk(const NavView *view, TrialWalk walk, long *work)
         trace.work = ROW_WORK;
         /* So quick that it falls no way at all. */
         mover_advance(&mover, vec2_scale(way, piece / distance * 1e3), 1e-3);
-        mover_drop(&mover, profile_stair_depth(profile) + step / 4);
+        mover_drop(&mover, 1.1 * step);
         trace.site = mover.surface ? frame_of_surface(view->world, mover.surface) : trace.site;
     }
     *work -= ROW_WORK - trace.work;

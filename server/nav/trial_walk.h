@@ -14,6 +14,9 @@ static inline Trace view_trace(const NavView *view, Vec3 feet)
     return trace;
 }
 
+/* The floor that a body comes to from `feet`, a short way off. Over a gap it keeps its height. */
+Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place);
+
 /* The same body with a step that takes in the ledges that it may hop on to: a radius higher, as a
  * player's capsule rolls up, if it can jump that high. */
 Profile profile_hopping(const Profile *profile);
