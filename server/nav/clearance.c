@@ -7,18 +7,19 @@
 /* A cell is tried at four places along each side. */
 #define SAMPLES 16
 #define EVERY_SAMPLE 0xffff
-/* In cells: the room to spare that a sample needs, or two cells could meet through a narrow neck. */
+/* In cells: the room to spare that a sample needs, or two cells could meet through a narrow neck.
+ */
 #define SPARE 0.1
 #define MAX_FLOORS (4 * TILE_BORDER)
 
 /* What the triangles so far leave of one voxel. */
 typedef struct {
     bool is_measured;
-    uint8_t sides; /* a bit for each of eight directions in which something is near */
-    uint16_t lost; /* and for each sample at which there is no room */
+    uint8_t sides;   /* a bit for each of eight directions in which something is near */
+    uint16_t lost;   /* and for each sample at which there is no room */
     uint16_t across; /* and for those in line with the centre and the nearest thing */
     uint16_t doors;
-    float pinch; /* how far that reaches into a body at the centre */
+    float pinch;       /* how far that reaches into a body at the centre */
     float floor, head; /* what carries a body there, or -INFINITY; and the top of that body */
 } Room;
 

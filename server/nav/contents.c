@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/random.h"
+#include "nav/links.h"
 #include "nav/solids.h"
 #include "world/collide/trace.h"
 #include "world/collide/trace_frames.h"
@@ -49,6 +51,7 @@ typedef struct {
     const Envelope *envelope;
     const Pose *pose;
     bool is_solid, is_one_way, is_panel;
+    const Object *ladder; /* if it is one, and so not solid at all */
 } Thing;
 
 typedef struct Census Census;
@@ -85,12 +88,15 @@ static bool count_object(void *context, uint32_t slot)
     Census *census = context;
     const Object *object = &census->view->world->objects.items[slot];
     const ObjectSpec *spec = &object->spec;
-    if (box_overlaps(&object->bounds, &census->box) && (spec->blocks & FACE_BLOCKS_MOVE) &&
-        spec->medium == MEDIUM_NONE &&
+    bool is_ladder = spec->medium == MEDIUM_LADDER,
+         may_block = spec->medium == MEDIUM_NONE && (spec->blocks & FACE_BLOCKS_MOVE);
+    if (box_overlaps(&object->bounds, &census->box) && (is_ladder || may_block) &&
         profile_meets(census->view->profile, spec->group, spec->mask) &&
         !skips(census, object->has_moved, object->changed_ms))
-        census->take_thing(census, &(Thing){object->id, &spec->envelope, &object->pose, spec->solid,
-                                            spec->one_way, !spec->one_way && is_panel(object)});
+        census->take_thing(census,
+                           &(Thing){object->id, &spec->envelope, &object->pose, spec->solid,
+                                    spec->one_way, may_block && !spec->one_way && is_panel(object),
+                                    is_ladder ? object : NULL});
     return true;
 }
 
@@ -150,7 +156,8 @@ static uint64_t mix_numbers(uint64_t sum, const void *numbers, size_t size)
 
 static uint64_t digest_thing(const Thing *thing)
 {
-    uint64_t sum = MIX(mix((uint64_t)thing->id, thing->is_one_way), *thing->pose);
+    uint64_t sum =
+        MIX(mix(mix(thing->is_one_way, !thing->ladder), (uint64_t)thing->id), *thing->pose);
     for (size_t i = 0; i < thing->envelope->count; i++) {
         const Shape *shape = &thing->envelope->items[i];
         sum = MIX(MIX(MIX(mix(sum, shape->kind), shape->half), shape->centre), shape->rotation);
@@ -186,8 +193,7 @@ static void stamp_building(Census *census, const Frame *building)
 
 static int by_id(const void *a, const void *b)
 {
-    Id first = ((const Thing *)a)->id, second = ((const Thing *)b)->id;
-    return (first > second) - (first < second);
+    return ORDER(((const Thing *)a)->id, ((const Thing *)b)->id);
 }
 
 TileStamp contents_stamp(const NavView *view, TilePlace place)
@@ -250,7 +256,8 @@ static bool copy_face(void *context, const Triangle *triangle, const Frame *of)
     const NavView *view = copying->census.view;
     Box play = view->world->level->play_bounds, bounds = triangle_bounds(triangle);
     if (!trace_meet(&copying->trace, triangle, of) || (of->lift && of != view->frame) ||
-        (!of->parent && !box_is_empty(play) && !box_overlaps(&play, &bounds)) || !is_new(copying, triangle))
+        (!of->parent && !box_is_empty(play) && !box_overlaps(&play, &bounds)) ||
+        !is_new(copying, triangle))
         return true;
     return copy_triangle(copying, *triangle,
                          triangle->flags & FACE_OUTER ? ROLE_OUTER
@@ -303,34 +310,19 @@ static void copy_things(Copying *copying)
         const Thing *thing = &copying->things.items[i];
         bool is_door = thing->is_panel && copying->panel_count <= MAX_TILE_DOORS;
         copying->role = is_door ? door++ : thing->is_one_way ? ROLE_ONE_WAY : ROLE_SOLID;
-        if (is_door || thing->is_solid)
+        if (thing->ladder)
+            copying->is_short |=
+                thing->is_solid && !links_add_object(copying->source, thing->ladder);
+        else if (is_door || thing->is_solid)
             solids_show_triangles(thing->envelope, thing->pose, &copying->census.box,
                                   copying->trace.profile->upright, copy_facet, copying);
     }
 }
 
-static void copy_link(Copying *copying, NavLink link)
-{
-    const Box *box = &copying->census.box;
-    if (box_overlaps(box, &(Box){link.foot, link.foot}) ||
-        box_overlaps(box, &(Box){link.top, link.top}))
-        copying->is_short |= !ARRAY_PUSH(&copying->source->links, link);
-}
-
-static void copy_ladders(Copying *copying, const Model *model, const Pose *pose)
-{
-    const NavScale *scale = &copying->census.view->scale;
-    for (size_t i = 0; model && i < model->ladders.count; i++) {
-        const Ladder *ladder = &model->ladders.items[i];
-        Vec3 out = vec2_at(vec2_scale(ladder->out, scale->radius + scale->cell), 0);
-        copy_link(copying, (NavLink){pose_apply(pose, vec3_add(ladder->foot, out)),
-                                     pose_apply(pose, vec3_sub(ladder->top, out))});
-    }
-}
-
 static void list_building(Census *census, const Frame *building)
 {
-    copy_ladders((Copying *)census, building->model, &building->local);
+    Copying *copying = (Copying *)census;
+    copying->is_short |= !links_add_model(copying->source, building->model, &building->local);
 }
 
 bool contents_copy(const NavView *view, TilePlace place, TileSource *source)
@@ -340,7 +332,7 @@ bool contents_copy(const NavView *view, TilePlace place, TileSource *source)
                        .source = source,
                        .trace = trace_of(view->world, view->frame, view->profile)};
     census_take(&copying.census, place);
-    copy_ladders(&copying, view->frame->model, &POSE_IDENTITY);
+    copying.is_short |= !links_add_model(source, view->frame->model, &POSE_IDENTITY);
     copy_faces(&copying, copying.census.box, 0);
     copy_things(&copying);
     free(copying.things.items);

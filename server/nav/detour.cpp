@@ -114,7 +114,8 @@ struct Mesh {
                 load({tile.header->x + i % 3 - 1, tile.header->y + i / 3 - 1});
     }
 
-    /* Up to `most` polygons within that range that a straight walk joins to an end, nearest first. */
+    /* Up to `most` polygons within that range that a straight walk joins to an end, nearest first.
+     */
     Spots find_near(bool is_goal, double range, size_t most)
     {
         Vec3 end = is_goal ? search.to : search.from;

@@ -13,7 +13,8 @@ typedef struct {
     /* Gives a tile, which lasts until the next call, and its doors that are shut. NULL ends the
      * search as PATH_LATER. */
     const NavTile *(*fetch)(void *context, TilePlace place, uint16_t *shut);
-    /* Whether the body can walk straight from its start to a place on the mesh, or from that to its goal. */
+    /* Whether the body can walk straight from its start to a place on the mesh, or from that to its
+     * goal. */
     bool (*joins)(void *context, Vec3 end, Vec3 place, bool is_goal);
     void *context;
     long *work; /* what it costs is taken from this, which stops nothing */

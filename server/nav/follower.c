@@ -197,11 +197,11 @@ static void take_path(Follower *follower, const Body *body, NavPath path, const 
     follower->nearest = steering_left(follower, body);
 }
 
-/* A target that is in the air is followed on the ground. */
-static Vec3 place_under(const World *world, const Body *body, const NavGoal *goal, Vec3 place)
+/* Paths lie on the floor, whether a follower or its target is over it or on it. `at` may be NULL.
+ */
+static Vec3 place_under(const World *world, const Body *body, const Body *at, Vec3 place)
 {
-    const Body *target = world_body(world, goal->target);
-    if (!target || target->move.stance == STANCE_GROUND)
+    if (!at || at->move.stance == STANCE_GROUND)
         return place;
     Trace trace = body_trace(world, body);
     Ground ground = probe_axis(&trace, vec2_of(place), -ENDLESS, place.y);
@@ -241,8 +241,8 @@ PathOutcome follower_plan(Follower *follower, const World *world, const Body *bo
     if (!find_aim(&follower->goal, world, body, &aim))
         return PATH_NONE;
     query->view = nav_view(world, body->move.frame, body->profile, true);
-    query->from = body->move.feet;
-    query->to = place_under(world, body, &follower->goal, aim.place);
+    query->from = place_under(world, body, body, body->move.feet);
+    query->to = place_under(world, body, world_body(world, follower->goal.target), aim.place);
     query->target = follower->goal.target;
     query->snag = follower->snag;
     NavPath path = {0};

@@ -87,7 +87,8 @@ static bool joins(void *context, Vec3 end, Vec3 place, bool is_goal)
 {
     Planning *planning = context;
     return walks(planning, end, place) &&
-           (!is_goal || walks(planning, floor_near(&planning->query->view, place, vec2_of(place)), end));
+           (!is_goal ||
+            walks(planning, floor_near(&planning->query->view, place, vec2_of(place)), end));
 }
 
 static void order(Planning *planning, TilePlace place)

@@ -53,11 +53,16 @@ Vec2 steering_heading(const Follower *follower, const Body *body)
     return to ? direction(body->move.feet, to->at) : vec2(0, 0);
 }
 
+static bool floats(const Body *body)
+{
+    return body->move.stance == STANCE_SWIM ||
+           (body->move.stance == STANCE_AIR && body->profile->settings.fly);
+}
+
 bool steering_may_turn(const Follower *follower, const Body *body)
 {
-    const Waypoint *to = waypoint(follower);
-    return body->move.stance == STANCE_AIR ? body->profile->settings.fly
-                                           : body->move.stance == STANCE_GROUND || !to;
+    return body->move.stance == STANCE_GROUND || floats(body) ||
+           (body->move.stance == STANCE_WALKWAY && !waypoint(follower));
 }
 
 static Trial try_way(const World *world, const Body *body, const Profile *profile, Vec2 way)
@@ -142,38 +147,41 @@ static bool has_rounded(const Follower *follower, const Body *body, bool is_held
             vec2_dot(vec2_of(apart), direction(corner[-1].at, corner->at)) > 0);
 }
 
-/* A flier or a swimmer makes for its corner's height too. For anyone else, up would be a jump. */
-static double rise_towards(const Body *body, Vec3 to, double seconds)
+static double pace_of(const Body *body)
 {
-    bool floats = body->profile->settings.fly && body->move.stance != STANCE_GROUND;
-    return floats ? (to.y - body->move.feet.y) / seconds : 0;
+    const BodySettings *settings = &body->profile->settings;
+    return body->move.stance == STANCE_SWIM ? settings_swim_speed(settings) : settings->speed;
+}
+
+/* A flier or a swimmer makes for its corner's height too. For anyone else, up would be a jump. */
+static Vec3 way_on(const Follower *follower, const Body *body)
+{
+    Vec3 way = vec3_sub(waypoint(follower)->at, body->move.feet);
+    if (follower->sidestep.left > 0)
+        return vec2_at(vec2_scale(follower->sidestep.heading, follower->sidestep.left), 0);
+    return floats(body) ? way : vec2_at(vec2_of(way), 0);
 }
 
 /* Gives how long it walked. Off its line, or on a path that may be out of date, it looks first. */
 static double walk_leg(Follower *follower, World *world, Body *body, double seconds, double most)
 {
-    const Waypoint *to = waypoint(follower);
     Sidestep *sidestep = &follower->sidestep;
-    Vec3 from = body->move.feet;
-    double speed = body->profile->settings.speed,
-           away = vec2_length(vec2_of(vec3_sub(to->at, from)));
-    Vec2 heading = sidestep->left > 0 ? sidestep->heading : direction(from, to->at);
-    double length =
-        lesser(lesser(sidestep->left > 0 ? sidestep->left : away, most), speed * seconds);
+    Vec3 from = body->move.feet, corner = waypoint(follower)->at, way = way_on(follower, body);
+    double speed = pace_of(body), length = lesser(lesser(vec3_length(way), most), speed * seconds);
+    Vec3 heading = vec3_scale(way, 1 / greater(vec3_length(way), 1e-9));
     bool stands = body->move.stance == STANCE_GROUND,
          is_at_brink = stands && (follower->is_astray || follower->wants_path) &&
-                       would_fall(world, body, vec2_scale(heading, length));
-    Vec3 velocity = vec2_at(vec2_scale(heading, is_at_brink ? 0 : speed),
-                            rise_towards(body, to->at, greater(away / speed, seconds)));
-    Verdict verdict = world_steer(world, body->id, velocity, length / speed);
+                       would_fall(world, body, vec2_scale(vec2_of(heading), length));
+    Verdict verdict =
+        world_steer(world, body->id, vec3_scale(heading, is_at_brink ? 0 : speed), length / speed);
     bool is_blocked = is_at_brink || verdict == VERDICT_WALL || verdict == VERDICT_ENVELOPE;
     bool is_held_up =
-        is_blocked && vec2_dot(vec2_of(vec3_sub(body->move.feet, from)), heading) < 0.3 * length;
+        is_blocked && vec3_dot(vec3_sub(body->move.feet, from), heading) < 0.3 * length;
     follower->is_astray |= is_blocked;
     follower->is_crowded |= verdict == VERDICT_ENVELOPE;
-    sidestep->left = is_held_up ? 0 : sidestep->left - length - 1e-9;
+    sidestep->left = is_held_up ? 0 : greater(sidestep->left - length - 1e-9, 0);
     if (has_rounded(follower, body, is_held_up)) {
-        follower->is_astray &= vec2_length(vec2_of(vec3_sub(to->at, body->move.feet))) >= THERE;
+        follower->is_astray &= vec2_length(vec2_of(vec3_sub(corner, body->move.feet))) >= THERE;
         sidestep->left = 0;
         go_on(follower);
     } else if (is_held_up && stands && !hop(follower, world, body)) {
@@ -185,25 +193,26 @@ static double walk_leg(Follower *follower, World *world, Body *body, double seco
 /* Whether it still has to climb, and not only to walk from the ladder to the leg's end. */
 static bool is_climbing(const Waypoint *to, const Body *body)
 {
-    return to->by_ladder &&
-           (body->move.stance == STANCE_WALKWAY ||
+    return body->move.stance == STANCE_WALKWAY ||
+           (to->by_ladder &&
             fabs(to->at.y - body->move.feet.y) >
                 lesser(fabs(to->at.y - to[-1].at.y) / 2, profile_step(body->profile)));
 }
 
+/* Going down, it first walks out over the edge. One whose path has no ladder here goes down too. */
 static Vec3 climbing_velocity(const Waypoint *to, const Body *body)
 {
     double speed = body->profile->settings.speed;
-    bool rises = to->at.y > to[-1].at.y;
-    return vec2_at(vec2_scale(direction(to[-1].at, to->at), rises ? LADDER_LEAN : 0),
-                   rises ? speed : -speed);
+    bool rises = to->by_ladder && to->at.y > to[-1].at.y;
+    double across = rises ? LADDER_LEAN : body->move.stance == STANCE_GROUND ? speed / 2 : 0;
+    return vec2_at(vec2_scale(direction(to[-1].at, to->at), across), rises ? speed : -speed);
 }
 
 void steering_walk(Follower *follower, World *world, Body *body, double seconds, double most)
 {
-    double speed = body->profile->settings.speed;
     for (int leg = 0; leg < MAX_LEGS && seconds > 1e-9; leg++) {
         const Waypoint *to = waypoint(follower);
+        double speed = pace_of(body);
         bool stays = !to || speed == 0 || most < THERE || follower->frame != body->move.frame->id;
         if (stays || is_climbing(to, body)) {
             world_steer(world, body->id, stays ? vec3(0, 0, 0) : climbing_velocity(to, body),

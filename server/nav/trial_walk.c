@@ -18,7 +18,8 @@ Vec3 floor_near(const NavView *view, Vec3 feet, Vec2 place)
 Profile profile_hopping(const Profile *profile)
 {
     const BodySettings *settings = &profile->settings;
-    double more = lesser(settings->radius + PADDING, profile_apex(profile, settings->jump_speed) / 2);
+    double more =
+        lesser(settings->radius + PADDING, profile_apex(profile, settings->jump_speed) / 2);
     Profile hopping = *profile;
     hopping.settings.step = clamp(settings->height / 2, settings->step, settings->step + more);
     return profile_with_radius(&hopping, settings->radius);
@@ -43,6 +44,7 @@ Trial trial_walk(const NavView *view, TrialWalk walk, long *work)
         left = distance;
         *work -= ROW_WORK - trace.work;
         trace.work = ROW_WORK;
+        trace.feet = mover.feet;
         /* So quick that it falls no way at all. */
         mover_advance(&mover, vec2_scale(way, piece / distance * 1e3), 1e-3);
         mover_drop(&mover, 1.1 * step);

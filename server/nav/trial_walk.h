@@ -10,6 +10,7 @@ static inline Trace view_trace(const NavView *view, Vec3 feet)
 {
     Trace trace = trace_of(view->world, view->frame, view->profile);
     trace.feet = feet;
+    trace.stands = true;
     trace.cap = feet.y + view->profile->climb;
     return trace;
 }

@@ -10,12 +10,13 @@ static const struct {
     Measurement *measure;
     bool on_request; /* it is left out unless it is named */
 } SECTIONS[] = {
-    {"moves", bench_moves, false},      {"crowd", bench_crowd, false},
-    {"wire", bench_wire, false},        {"dearest", bench_dearest, false},
-    {"opengex", bench_opengex, false},  {"placing", bench_placing, false},
-    {"riding", bench_riding, false},    {"scaling", bench_scaling, false},
-    {"memory", bench_memory, false},    {"stream_memory", bench_stream_memory, true},
-    {"capacity", bench_capacity, true}, {"waiting", bench_waiting, false},
+    {"moves", bench_moves, false},         {"crowd", bench_crowd, false},
+    {"wire", bench_wire, false},           {"dearest", bench_dearest, false},
+    {"opengex", bench_opengex, false},     {"placing", bench_placing, false},
+    {"riding", bench_riding, false},       {"scaling", bench_scaling, false},
+    {"memory", bench_memory, false},       {"stream_memory", bench_stream_memory, true},
+    {"capacity", bench_capacity, true},    {"waiting", bench_waiting, false},
+    {"following", bench_following, false},
 };
 
 void bench_figure(cJSON *json, const char *key, double figure)

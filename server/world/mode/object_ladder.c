@@ -3,18 +3,7 @@
 /* What is this far from a ladder's side is what it leans on, in metres. */
 #define BACKING 0.2
 
-/* One of the object's own axes. */
-typedef struct {
-    Vec3 way;
-    double half; /* its extent from the middle */
-} Extent;
-
-typedef struct {
-    Vec3 middle;
-    Extent up, thin, wide;
-} Rungs;
-
-static Rungs rungs_of(const Object *object)
+Rungs rungs_of(const Object *object)
 {
     Box own = envelope_bounds(&object->spec.envelope, &POSE_IDENTITY);
     Vec3 half = vec3_scale(vec3_sub(own.max, own.min), 0.5);

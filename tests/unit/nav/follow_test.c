@@ -216,6 +216,61 @@ Test(follow, climbs_a_ladder_up_and_down)
     cr_assert(stage.events[EVENT_WALKWAY_ENTER] == 2 && stage.events[EVENT_LANDED] == 0);
 }
 
+static void put_medium(Medium medium, Vec3 middle, Vec3 half)
+{
+    Shape box = {SHAPE_BOX, .half = half};
+    ObjectSpec spec = object_of(&box, vec3_add(stage.origin, middle), 0);
+    spec.medium = medium;
+    put_object(9, spec);
+}
+
+Test(follow, climbs_an_object_that_is_a_ladder)
+{
+    add_floor(0, -7, 7, -7, 7);
+    add_box(vec3(2, 0, -3), vec3(7, 4, 3));
+    put_body(1, WEST);
+    cr_assert_not(has_path(WEST, vec3(6, 4, -2)));
+    /* Rungs, rungs with rails above the top, and a volume. */
+    const Vec3 halves[] = {{0.05, 2, 0.3}, {0.05, 2.5, 0.3}, {0.4, 2, 0.4}};
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        cr_assert(i == 0 || object_remove(stage.world, 9, &(Error){0}));
+        put_medium(MEDIUM_LADDER, vec3(2 - halves[i].x, halves[i].y, 1), halves[i]);
+        assert_reaches(1, vec3(6, 4, -2), 8);
+        assert_reaches(1, WEST, 8);
+    }
+    cr_assert_lt(stage.last_event[EVENT_LANDED].amount, 5);
+}
+
+Test(follow, swims_across_a_pond)
+{
+    add_floor(0, -9, -5, -3, 3);
+    add_quad(vec3(-5, 0, -3), vec3(-5, 0, 3), vec3(0, -3, 3), vec3(0, -3, -3));
+    add_quad(vec3(5, 0, -3), vec3(5, 0, 3), vec3(0, -3, 3), vec3(0, -3, -3));
+    add_floor(0, 5, 9, -3, 3);
+    put_medium(MEDIUM_WATER, vec3(0, -2, 0), vec3(5, 2, 3));
+    put_body(1, WEST);
+    send_to(1, EAST);
+    follow_for(30);
+    cr_assert_eq(view_of(1).stance, STANCE_SWIM);
+    assert_reaches(1, vec3(7, 0, 2), 5);
+}
+
+Test(follow, walks_over_a_one_way_floor_and_under_it)
+{
+    add_floor(0, -7, 7, -7, 7);
+    add_box(vec3(-7, 0, -2), vec3(-3, 1, 2));
+    add_box(vec3(3, 0, -2), vec3(7, 1, 2));
+    add_wall(vec2(-7, -7), vec2(-7, 7), 0, 3);
+    Shape shelf = {SHAPE_BOX, .half = {3, 0.1, 1}};
+    ObjectSpec spec = object_of(&shelf, on_stage(0, 0.9, 0), 0);
+    spec.one_way = true;
+    put_object(9, spec);
+    put_body(1, vec3(-5, 1, 1.7));
+    assert_reaches(1, vec3(5, 1, 1.7), 3);
+    put_body(3, vec3(-5, 0, -3));
+    assert_reaches(3, vec3(-5, 0, 3), 3);
+}
+
 Test(follow, takes_stairs_that_are_steeper_than_any_floor)
 {
     house_floor("room=hall", 0, 0, 4, -3, 3);

@@ -223,7 +223,8 @@ Test(path, joins_just_the_rooms_of_a_maze_that_wide_enough_gaps_join)
         int from = (int)random_below(&random, COUNT_OF(parts)),
             to = (int)random_below(&random, COUNT_OF(parts));
         const NavPath *path = path_between(middle_of(from), middle_of(to));
-        cr_assert_eq(path->count > 0, part_of(from) == part_of(to), "from %d to %d: %zu points", from, to, path->count);
+        cr_assert_eq(path->count > 0, part_of(from) == part_of(to), "from %d to %d: %zu points",
+                     from, to, path->count);
         for (size_t i = 1; i < path->count; i++) {
             Wall leg = {vec2_of(path->items[i - 1].at), vec2_of(path->items[i].at)};
             for (size_t k = 0; k < wall_count; k++)
