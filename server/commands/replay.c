@@ -200,8 +200,8 @@ static bool read_planned(Replay *replay, msgpack_object_array fields)
 {
     PlannedIds *planned = &replay->instance->planned;
     msgpack_object_array ids = {0};
-    if (fields.size > FIELD_PLANNED && !value_list(&fields.ptr[FIELD_PLANNED], &ids))
-        return malformed(replay);
+    if (fields.size > FIELD_PLANNED)
+        value_list(&fields.ptr[FIELD_PLANNED], &ids);
     if (!ARRAY_RESERVE(planned, ids.size))
         return FAIL_MEMORY(replay->error);
     for (planned->count = 0; planned->count < ids.size; planned->count++)

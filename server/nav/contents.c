@@ -93,10 +93,10 @@ static bool count_object(void *context, uint32_t slot)
     if (box_overlaps(&object->bounds, &census->box) && (is_ladder || may_block) &&
         profile_meets(census->view->profile, spec->group, spec->mask) &&
         !skips(census, object->has_moved, object->changed_ms))
-        census->take_thing(census,
-                           &(Thing){object->id, &spec->envelope, &object->pose, spec->solid,
-                                    spec->one_way, may_block && !spec->one_way && is_panel(object),
-                                    is_ladder ? object : NULL});
+        census->take_thing(census, &(Thing){object->id, &spec->envelope, &object->pose,
+                                            spec->solid || is_ladder, spec->one_way,
+                                            may_block && !spec->one_way && is_panel(object),
+                                            is_ladder ? object : NULL});
     return true;
 }
 
@@ -311,8 +311,7 @@ static void copy_things(Copying *copying)
         bool is_door = thing->is_panel && copying->panel_count <= MAX_TILE_DOORS;
         copying->role = is_door ? door++ : thing->is_one_way ? ROLE_ONE_WAY : ROLE_SOLID;
         if (thing->ladder)
-            copying->is_short |=
-                thing->is_solid && !links_add_object(copying->source, thing->ladder);
+            copying->is_short |= !links_add_object(copying->source, thing->ladder);
         else if (is_door || thing->is_solid)
             solids_show_triangles(thing->envelope, thing->pose, &copying->census.box,
                                   copying->trace.profile->upright, copy_facet, copying);

@@ -84,8 +84,7 @@ class Builder
                 outline(*coarse.part, tile);
             return;
         }
-        /* The exact test of head room is the one that counts. */
-        voxelise(1, 0.75 * scale.height, greater(scale.step, 3 * scale.cell), *fine.part);
+        voxelise(1, least_head_room(), greater(scale.step, 3 * scale.cell), *fine.part);
         clear(*fine.part, tile);
         if (rcBuildDistanceField(&context, *fine.part) &&
             rcBuildRegions(&context, *fine.part, TILE_BORDER, LEAST_ISLAND, LEAST_REGION))
@@ -125,6 +124,15 @@ class Builder
                 return false;
         }
         return source.links.count == 0;
+    }
+
+    /* The exact test is the one that counts, and a one-way floor needs none under it. */
+    double least_head_room() const
+    {
+        for (size_t i = 0; i < source.triangles.count; i++)
+            if (source.triangles.items[i].surface == ROLE_ONE_WAY)
+                return scale.step + scale.cell;
+        return 0.75 * scale.height;
     }
 
     void rasterise(const Triangle &face, rcHeightfield &solid)
