@@ -6,11 +6,13 @@ TS_BIN   := $(TS)/node_modules/.bin
 
 include $(TS)/wasm/rules.mk
 
-$(TS)/node_modules/.package-lock.json $(COLYSEUS)/node_modules/.package-lock.json: \
-        %/node_modules/.package-lock.json: %/package-lock.json
+# Colyseus needs a later Node.js than Debian's.
+NODE_22 := configs/with-tool.sh node 22 nodejs
+
+clients/%/node_modules/.package-lock.json: clients/%/package-lock.json
 	@$(call need_command,node,nodejs)
 	@$(call need_command,npm,npm)
-	@cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	@cd clients/$* && npm ci --ignore-scripts --no-audit --no-fund
 
 $(TS)/dist/index.js: $(wildcard $(TS)/src/*) $(TS)/tsconfig.json $(TS)/node_modules/.package-lock.json
 	@echo "  TSC   $(TS)"
@@ -31,7 +33,7 @@ npm-package: npm-files ## Pack the Node.js client as build/footing-VERSION.tgz
 	@cd $(TS) && npm pack --ignore-scripts --silent --pack-destination "$(abspath $(BUILD))"
 
 colyseus: $(COLYSEUS)/dist/main.js ## Run the Colyseus example, against a daemon that serves the demo
-	@node $<
+	@$(NODE_22) node $<
 
 # Ubuntu 22.04's own Node.js is 12, and `make test` must still work there.
 typescript-test: test-packages ## Test the Node.js client
@@ -43,7 +45,7 @@ typescript-suite: $(BUILD)/footing $(TS)/dist/index.js
 	@FOOTING_BINARY=$(abspath $<) node --test $(wildcard $(TS)/test/*.test.mjs)
 
 colyseus-test: $(BUILD)/footing $(COLYSEUS)/dist/main.js
-	@FOOTING_BINARY=$(abspath $<) node --test $(wildcard $(COLYSEUS)/test/*.test.js)
+	@FOOTING_BINARY=$(abspath $<) $(NODE_22) node --test $(wildcard $(COLYSEUS)/test/*.test.js)
 
 # The builds are the strict type checks.
 typescript-lint: $(COLYSEUS)/dist/main.js $(WASM)/dist/node.mjs

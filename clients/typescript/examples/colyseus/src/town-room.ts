@@ -18,6 +18,8 @@ const CLAIMS_PER_TICK = 128;
 /** How long an empty room waits for the daemon, to remove its world. */
 const DISPOSE_MS = 10_000;
 
+type Guest = Client<{ userData: Seat }>;
+
 interface Seat {
   id: Id;
   client: Client;
@@ -34,7 +36,7 @@ function tolerate(kind: abstract new (...values: never[]) => Error): (error: unk
   };
 }
 
-export class TownRoom extends Room<TownState, unknown, Seat> {
+export class TownRoom extends Room<{ state: TownState; client: Guest }> {
   override maxClients = 64;
   override state = new TownState({ paused: false });
   readonly #seats = new Map<Id, Seat>();
@@ -58,10 +60,10 @@ export class TownRoom extends Room<TownState, unknown, Seat> {
     this.#footing.on("disconnect", () => this.#pause());
     this.#footing.on("connect", () => this.#resume().catch(tolerate(DisconnectedError)).catch((error) => this.#giveUp(error)));
     this.onMessage("move", (client, message) => this.#hear(client.userData, message));
-    this.setSimulationInterval(() => this.#tick(), TICK_MS);
+    this.setTimestep(() => this.#tick(), TICK_MS);
   }
 
-  override async onJoin(client: Client<Seat>): Promise<void> {
+  override async onJoin(client: Guest): Promise<void> {
     if (this.state.paused) throw new ServerError(503, "the room is paused; try again soon");
     const seat: Seat = { id: ++this.#lastId, client, player: new Player(), epoch: 0, claims: [] };
     client.userData = seat;
@@ -71,7 +73,7 @@ export class TownRoom extends Room<TownState, unknown, Seat> {
     this.#place(seat, body);
   }
 
-  override async onLeave({ sessionId, userData: seat }: Client<Seat>): Promise<void> {
+  override async onLeave({ sessionId, userData: seat }: Guest): Promise<void> {
     if (!seat) return;
     if (this.#seats.delete(seat.id)) this.state.players.delete(sessionId);
     // If the daemon is away, the body goes when the room resumes.

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { Client } from "colyseus.js";
+import { Client } from "@colyseus/sdk";
 import { atEnd, clientOf, startDaemon, until } from "../../../test/support.mjs";
 
 /** Runs the example as a user would. The daemon's level has a wall at x = 3. */
