@@ -233,11 +233,10 @@ def _calls(types: _Types, method: Method) -> list[list[str]]:
         taken, given = _rows(method.one.keys), _rows(method.one.result)
         if taken and given:
             row, result = types.of(taken), types.of(given)
-            gathered = [
-                *_doc(f"{method.doc} Rows are gathered, and go out as one call."),
-                f"{INDENT}public Task<{result.name}> {_pascal(method.name)}Async({row.name} row) =>",
-                f'{INDENT * 2}Gather("{method.name}", row, Codecs.{row.codec}, Codecs.{result.codec});',
-            ]
+            head = f"public Task<{result.name}> {_pascal(method.name)}Async({row.name} row) =>"
+            body = f'Gather("{method.name}", row, Codecs.{row.codec}, Codecs.{result.codec});'
+            doc = _doc(f"{method.doc} Rows are gathered, and go out as one call.")
+            gathered = [*doc, INDENT + head, INDENT * 2 + body]
             return [gathered, _call(types, method, method.one, "Rows")]
     forms = zip(method.forms, ("", "Many"), strict=False)
     return [_call(types, method, form, suffix) for form, suffix in forms]

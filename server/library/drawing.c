@@ -31,12 +31,13 @@ static Vec3 cut_off(Vec3 corner, Box bounds)
 }
 
 /* Endless walls are cut off at the bounds. */
-static void draw_space(Drawing *drawing, const Pose *pose, const Space *space)
+static void draw_space(Drawing *drawing, const Space *space)
 {
+    Pose own = pose_make(vec3(0, 0, 0), QUAT_IDENTITY);
     Box bounds = space->bounds;
     for (size_t i = 0; i < space->triangles.count; i++) {
         const Triangle *face = &space->triangles.items[i];
-        draw(drawing, pose, cut_off(face->a, bounds), cut_off(face->b, bounds),
+        draw(drawing, &own, cut_off(face->a, bounds), cut_off(face->b, bounds),
              cut_off(face->c, bounds));
     }
     for (size_t i = 0; i < space->fields.count; i++) {
@@ -44,7 +45,7 @@ static void draw_space(Drawing *drawing, const Pose *pose, const Space *space)
         uint32_t across = field_row_faces(field);
         for (size_t number = 0; number < field_face_count(field); number++) {
             Triangle face = field_face(field, (uint32_t)(number / across), number % across);
-            draw(drawing, pose, face.a, face.b, face.c);
+            draw(drawing, &own, face.a, face.b, face.c);
         }
     }
 }
@@ -108,17 +109,11 @@ size_t footing_triangles(const FootingWorld *world, int64_t id, float *corners, 
     const World *inner = world_of(world);
     const Object *object = world_object(inner, id);
     const Frame *frame = id ? frame_find(inner, id) : &inner->ground;
-    Pose own = pose_make(vec3(0, 0, 0), QUAT_IDENTITY);
     if (object)
         draw_envelope(&drawing, &object->spec.envelope);
     else if (frame && frame->model && !model_has_interior(frame->model))
         draw_envelope(&drawing, &frame->model->envelope);
     else if (frame)
-        draw_space(&drawing, &own, frame->space);
-    for (size_t slot = 0; id == 0 && slot < inner->frames.count; slot++) {
-        const Frame *building = inner->frames.items[slot];
-        if (building && building->kind == FRAME_BUILDING)
-            draw_space(&drawing, &building->pose, building->space);
-    }
+        draw_space(&drawing, frame->space);
     return drawing.count;
 }

@@ -155,7 +155,7 @@ FootingStatus footing_place(FootingWorld *world, int64_t id, const FootingPose *
 /* Removes a body, an object, a building or a vehicle. */
 FootingStatus footing_remove(FootingWorld *world, int64_t id, FootingError *error);
 
-/* For drawing: the triangles of the level with its buildings if `id` is 0, or else of that object,
+/* For drawing: the triangles of the level if `id` is 0, or else of that object, building,
  * vehicle or elevator in its own coordinates. It writes nine floats each for up to `most`, and
  * returns how many there are. Their corners turn either way. */
 size_t footing_triangles(const FootingWorld *world, int64_t id, float *corners, size_t most);

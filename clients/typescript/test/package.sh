@@ -1,5 +1,5 @@
 #!/bin/bash
-# Packs the client, installs it in an empty folder, and runs the READMEs' examples there against
+# Packs the built client, installs it in an empty folder, and runs the pages' examples there against
 # $FOOTING_BINARY.
 set -euo pipefail
 : "${FOOTING_BINARY:?must name the daemon}"
@@ -21,8 +21,7 @@ example() {
                          /^```/ {fenced = !fenced; inside = here && $0 == "```js"}' "$1"
 }
 
-[ -d "$package/node_modules" ] || (cd "$package" && npm ci --ignore-scripts --no-audit --no-fund)
-(cd "$package" && npm pack --silent --pack-destination "$work" >/dev/null)
+(cd "$package" && npm pack --ignore-scripts --silent --pack-destination "$work" >/dev/null)
 mkdir "$work/game"
 cd "$work/game"
 echo '{"private": true}' >package.json
@@ -43,6 +42,10 @@ for readme in "$root/README.md:## From your game server" "node_modules/footing/R
     output=$(timeout 60 node example.mjs)
     grep -q '^1 0 ' <<<"$output" && grep -q '^2 3 ' <<<"$output" || fail "the example in $readme printed: $output"
 done
+
+"$FOOTING_BINARY" bake "$root/configs/demo.json" -o demo.footing >/dev/null
+example "$root/docs/wasm.md" "# Predicting in a browser" >example.mjs
+[ "$(timeout 60 node example.mjs)" = "0 [ 0.25, 0, 0 ]" ] || fail "the example in docs/wasm.md printed something else"
 
 node -e 'import("footing").then((m) => require("assert").equal(m.connect, require("footing").connect))'
 [ -f node_modules/footing/dist/index.d.mts ] || fail "the package has no types"

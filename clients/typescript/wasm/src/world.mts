@@ -47,7 +47,7 @@ export interface Pose {
 
 export type ObjectKeys = { id: Id; shapes?: readonly Shape[] } & Pose & Omit<Given["FootingObject"], "pose" | "shapes" | "shape_count">;
 export type Body = Omit<Got["FootingBody"], "local"> & { local: Vector | null };
-export type Ray = { from: Vector; to: Vector; kind?: "sight" | "move"; mask?: number; ignore?: Id };
+export type Ray = { from: Vector; to: Vector; kind?: "sight" | "move"; radius?: number; mask?: number; ignore?: Id };
 export type Hit = Got["FootingHit"];
 
 const NO_BODY = 7;
@@ -57,9 +57,13 @@ function shapeOf({ offset = STILL, yaw, rotation, ...sizes }: Shape): Given["Foo
   return { ...sizes, offset: { position: offset, yaw, rotation } };
 }
 
-function resultOf({ has_velocity, ...result }: Got["FootingResult"]): RowResult {
-  const { verdict, position, parent, local, velocity } = result;
-  return { ...result, position: verdict === NO_BODY ? null : position, local: parent ? local : null, velocity: has_velocity ? velocity : null };
+function resultOf({ id, seq, verdict, position, epoch, parent, local, velocity, has_velocity }: Got["FootingResult"]): RowResult {
+  return {
+    id, seq, verdict, epoch, parent,
+    position: verdict === NO_BODY ? null : position,
+    local: parent ? local : null,
+    velocity: has_velocity ? velocity : null,
+  };
 }
 
 /** A world in a module of its own, which the garbage collector frees. A call that fails throws a LibraryError. */
@@ -123,7 +127,7 @@ export class World {
       this.#library.memory.scoped(() => {
         const object = this.#library.call("footing_object_defaults", {});
         const given = { ...properties, pose: { position, yaw, rotation }, shapes: shapes.map(shapeOf), shape_count: shapes.length };
-        this.#library.memory.write(object, { type: "FootingObject" }, given, "an object");
+        this.#library.memory.named("FootingObject").write(object, given, "an object");
         this.#library.call("footing_object_put", { world: this.#world, id, object });
       }),
     /** Sweeps it there. */
@@ -152,19 +156,19 @@ export class World {
     this.#library.call("footing_remove", { world: this.#world, id });
   }
 
-  /** The first hit on the way. Without `hit`, the rest is zero. */
-  raycast({ kind = "sight", mask = 0xffff, ...keys }: Ray): Hit {
+  /** The first hit on the way of a point, or of a sphere with that `radius`. Without `hit`, the rest is zero. */
+  raycast({ kind = "sight", radius = 0, mask = 0xffff, ...keys }: Ray): Hit {
     const ray = { ...keys, mask, movement: kind === "move" };
-    return this.#library.filled("FootingHit", (hit) => this.#library.call("footing_raycast", { world: this.#world, ray, hit }));
+    return this.#library.filled("FootingHit", (hit) => this.#library.call("footing_sweep", { world: this.#world, ray, radius, hit }));
   }
 
-  /** Nine numbers for each triangle of the level and its buildings, or of what has that id, in its own coordinates. */
+  /** Nine numbers for each triangle of the level, or of what has that id, in its own coordinates. */
   triangles(id: Id = 0): Float32Array {
     const { memory } = this.#library;
     const fill = (corners: number, most: number): number => this.#library.call("footing_triangles", { world: this.#world, id, corners, most });
     return memory.scoped(() => {
       const count = fill(0, 0);
-      const corners = memory.allocate("float", 9 * count);
+      const corners = memory.allocate(9 * count * Float32Array.BYTES_PER_ELEMENT);
       fill(corners, count);
       return memory.floats(corners, 9 * count);
     });
@@ -179,7 +183,7 @@ export class World {
   #listed(settings: Settings): Given["FootingSetting"][] {
     const given = Object.entries(settings).filter(([, value]) => value !== undefined);
     const numberOf = (name: string, value: unknown): number =>
-      this.#library.memory.number({ type: name === "engine" ? "FootingEngine" : typeof value === "boolean" ? "bool" : "double" }, value, name);
+      this.#library.memory.named(name === "engine" ? "FootingEngine" : typeof value === "boolean" ? "bool" : "double").number(value, name);
     return [...given.map(([name, value]) => ({ name, value: numberOf(name, value) })), {}];
   }
 }

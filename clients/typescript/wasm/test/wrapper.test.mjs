@@ -72,7 +72,7 @@ test("after a rewind, the same inputs give the same results", async () => {
   assert.deepEqual(inputs.slice(6).map((input) => world.walk(input)), results.slice(6));
 });
 
-test("each kind of shape is drawn to its size, and the level with its buildings", async () => {
+test("each kind of shape is drawn to its size, and so are the level and a building", async () => {
   const world = await openWorld(YARD);
   for (const [shape, box] of [
     [{ type: "box", half_extents: [1, 2, 3], offset: [1, 0, 0], yaw: 90 }, [[-2, -2, -1], [4, 2, 1]]],
@@ -83,9 +83,9 @@ test("each kind of shape is drawn to its size, and the level with its buildings"
     world.object.put({ id: 9, position: [5, 5, 5], shapes: [shape] });
     assert.deepEqual(boxOf(world.triangles(9)), box, shape.type);
   }
-  const bare = world.triangles().length;
+  assert.equal(boxOf(world.triangles())[0][1], 0.5);
   world.building.place({ id: 30, model: "tower", position: [-24.5, 0.5, -24.5] });
-  assert.ok(bare > 0 && world.triangles().length > bare && boxOf(world.triangles())[1][1] < 100);
+  assert.ok(world.triangles(30).length > 0 && boxOf(world.triangles(30)).flat().every((at) => Math.abs(at) < 20));
   assert.equal(world.triangles(31).length, 0);
 });
 
