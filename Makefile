@@ -107,7 +107,7 @@ test-programs: $(addprefix $(BUILD)/,footing unit-tests e2e-tests fuzz-rerun adv
 test: test-programs ## Run the tests; ONLY='suite/*' picks some
 	@+$(call in_turn,unit e2e $(if $(ONLY),,fuzz-test state-test adversary-test $(CLIENT_TESTS)))
 
-slow-tests: ## Test the live map, the Blender add-on and the packages, which need large installs
+slow-tests: ## Test the live map, the arena, the Blender add-on and the packages, which need large installs
 	@+$(call in_turn,$(SLOW_TESTS))
 
 clean: ## Remove what was built
