@@ -28,6 +28,8 @@ if [[ $level -ef $(dirname "$0")/demo.json ]]; then
     ferry=(--ferry ferry --passengers 12 --first-id 1
            --berth 0,0,25 --landing 0,0,18 --berth 0,0,37 --landing 0,0,44)
     echo "12 more take the ferry between the quay and the jetty: they board, stroll and step off."
+    ferry+=(--cart cart --circuit -10,0,-42)
+    echo "2 drive carts round the hills."
 fi
 echo
 "$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds" "${ferry[@]}" &

@@ -83,4 +83,16 @@ typedef struct {
     double local[3], velocity[3];
 } FootingResult;
 
+/* Where a driver claims that its vehicle is. */
+typedef struct {
+    int64_t id, seq, epoch;
+    double dt_ms;
+    double position[3], rotation[4]; /* xyzw */
+} FootingDriveRow;
+
+typedef struct {
+    FootingResult row;
+    double rotation[4];
+} FootingDriveResult;
+
 #endif

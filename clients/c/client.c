@@ -46,7 +46,7 @@ static void finish(FootingClient *client, Call *before, FootingStatus status,
     client->unanswered -= !call->is_own;
     if (call->on_reply)
         call->on_reply(call->context, status, result);
-    else if (call->on_results)
+    else if (call->on_results || call->on_drive_results)
         client_deliver_results(client, call, status, result);
     free(call);
 }

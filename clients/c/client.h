@@ -11,6 +11,7 @@ typedef struct Call {
     uint32_t id;
     FootingOnReply *on_reply;
     FootingOnResults *on_results;
+    FootingOnDriveResults *on_drive_results;
     void *context;
     size_t rows;
     bool is_own; /* the client made it for itself, so it doesn't count as unanswered */

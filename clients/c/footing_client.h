@@ -146,6 +146,16 @@ FootingStatus footing_client_send_walk(FootingClient *client, const char *world,
                                        const FootingRow *rows, size_t count,
                                        FootingOnResults *on_results, void *context);
 
+/* The same for drivers. */
+FootingStatus footing_client_drive(FootingClient *client, const char *world,
+                                   const FootingDriveRow *rows, size_t count,
+                                   FootingDriveResult *results);
+typedef void FootingOnDriveResults(void *context, FootingStatus status, int64_t tick,
+                                   const FootingDriveResult *results, size_t count);
+FootingStatus footing_client_send_drive(FootingClient *client, const char *world,
+                                        const FootingDriveRow *rows, size_t count,
+                                        FootingOnDriveResults *on_results, void *context);
+
 /* ---- Subscriptions ---- */
 
 typedef struct {

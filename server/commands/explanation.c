@@ -53,6 +53,15 @@ static Breach breach_of(const Event *event)
         breach.amount = -way.y;
         breach.bound = "Gravity";
         break;
+    case RULE_ACCELERATION:
+        CLAIMED(&breach, "%.2f m across in %.0f ms", run, ms);
+        breach.amount = run;
+        breach.bound = "Its acceleration";
+        break;
+    case RULE_MEDIUM:
+        CLAIMED(&breach, "a move of %.2f m, out of the water", breach.amount);
+        breach.bound = "The shore";
+        break;
     default:
         CLAIMED(&breach, "a move of %.2f m in %.0f ms", breach.amount, ms);
     }
@@ -71,6 +80,11 @@ static int state_breach(const Event *event, char *text)
         return snprintf(
             text, EXPLANATION_SIZE,
             "Claimed to be %.2f m further behind a push than steering against it allows.", over);
+    if (event->rule == RULE_TURN)
+        return snprintf(
+            text, EXPLANATION_SIZE,
+            "Claimed a turn in %.0f ms that was %.0f degrees more than its turn rate allowed.",
+            event->seconds * 1000, over * 180 / M_PI);
     if (event->rule == RULE_FLOOR && over > 0)
         return snprintf(text, EXPLANATION_SIZE,
                         "Claimed a height of %.2f m, under the floor. The floor allowed %.2f m, so "

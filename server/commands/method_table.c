@@ -11,6 +11,9 @@ const Method METHODS[] = {
     {"walk", handle_walk, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"rows", KEY_LIST, REQUIRED, NULL},
             {0}}},
+    {"drive", handle_drive, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"rows", KEY_LIST, REQUIRED, NULL},
+            {0}}},
     {"raycast", handle_raycast, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"from", KEY_VECTOR, OPTIONAL, NULL},
             {"to", KEY_VECTOR, OPTIONAL, NULL},
@@ -213,6 +216,13 @@ const Method METHODS[] = {
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {"position", KEY_VECTOR, OPTIONAL, NULL}, {"yaw", KEY_NUMBER, OPTIONAL, NULL},
             {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}},
+    {"vehicle.set", handle_vehicle_set, .saved = true, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
+            {"medium", KEY_TEXT, OPTIONAL, TEXTS("ground", "water", "air")},
+            {"speed", KEY_NUMBER, OPTIONAL, NULL}, {"acceleration", KEY_NUMBER, OPTIONAL, NULL},
+            {"turn_rate", KEY_NUMBER, OPTIONAL, NULL}, {"bank_ms", KEY_NUMBER, OPTIONAL, NULL},
+            {"lag_ms", KEY_NUMBER, OPTIONAL, NULL}, {"observe", KEY_FLAG, OPTIONAL, NULL},
+            {"velocity", KEY_VECTOR, OPTIONAL, NULL}, {0}}},
     {"vehicle.teleport", handle_vehicle_teleport, .saved = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {"position", KEY_VECTOR, OPTIONAL, NULL}, {"yaw", KEY_NUMBER, OPTIONAL, NULL},

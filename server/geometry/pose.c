@@ -26,6 +26,15 @@ double cos_degrees(double degrees)
     return sine_from_quarter(degrees, 1);
 }
 
+double angle_degrees(double opposite, double adjacent)
+{
+    /* Four halvings leave under 6°, where the series is good to a part in a hundred million. */
+    for (int i = 0; i < 4; i++)
+        adjacent += sqrt(opposite * opposite + adjacent * adjacent);
+    double t = adjacent > 0 ? opposite / adjacent : 0, square = t * t;
+    return 16 * (180 / M_PI) * t * (1 - square * (1.0 / 3 - square * (1.0 / 5 - square / 7)));
+}
+
 Quat quat_from_yaw(double degrees)
 {
     return (Quat){0, sin_degrees(degrees / 2), 0, cos_degrees(degrees / 2)};
@@ -48,6 +57,12 @@ Quat quat_normalized(Quat q)
 {
     double length = sqrt(quat_dot(q, q));
     return (Quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+double quat_degrees_between(Quat a, Quat b)
+{
+    Quat turn = quat_after(b, (Quat){-a.x, -a.y, -a.z, a.w});
+    return 2 * angle_degrees(vec3_length(vec3(turn.x, turn.y, turn.z)), fabs(turn.w));
 }
 
 Quat quat_blend(Quat a, Quat b, double t)

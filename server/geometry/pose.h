@@ -21,6 +21,8 @@ typedef struct {
 /* Exact at multiples of 90. */
 double sin_degrees(double degrees);
 double cos_degrees(double degrees);
+/* From 0 to 90: that of a right triangle with these sides, neither of them negative. */
+double angle_degrees(double opposite, double adjacent);
 
 Quat quat_from_yaw(double degrees);
 /* The turn `second` after the turn `first`. */
@@ -28,6 +30,8 @@ Quat quat_after(Quat second, Quat first);
 /* Part `t` of the shorter way from a to b. */
 Quat quat_blend(Quat a, Quat b, double t);
 Quat quat_normalized(Quat q);
+/* The least turn from one to the other. */
+double quat_degrees_between(Quat a, Quat b);
 
 /* Whether it can be normalised. */
 static inline bool quat_is_turn(Quat q)

@@ -120,7 +120,7 @@ FootingStatus footing_body_rewind(FootingWorld *world, const FootingResult *resu
     return status_of(ok, &cause, error);
 }
 
-static void give_result(Axes axes, const Row *row, const RowResult *inner, FootingResult *outer)
+void give_result(Axes axes, const Row *row, const RowResult *inner, FootingResult *outer)
 {
     *outer = (FootingResult){.id = row->id,
                              .seq = row->seq,

@@ -160,6 +160,22 @@ FootingStatus footing_remove(FootingWorld *world, int64_t id, FootingError *erro
  * returns how many there are. Their corners turn either way. */
 size_t footing_triangles(const FootingWorld *world, int64_t id, float *corners, size_t most);
 
+/* ---- Drivers ---- */
+
+/* The values of the setting "medium". */
+typedef enum {
+    FOOTING_DRIVE_GROUND = 0,
+    FOOTING_DRIVE_WATER = 1,
+    FOOTING_DRIVE_AIR = 2,
+} FootingDriveMedium;
+
+/* As `vehicle.set`. `velocity` may be NULL. */
+FootingStatus footing_vehicle_set(FootingWorld *world, int64_t id, const FootingSetting *settings,
+                                  const double *velocity, FootingError *error);
+/* Fills one result for each row. Any values are safe. */
+void footing_drive(FootingWorld *world, const FootingDriveRow *rows, size_t count,
+                   FootingDriveResult *results);
+
 /* ---- Rays ---- */
 
 typedef struct {

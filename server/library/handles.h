@@ -29,6 +29,8 @@ static inline void vector_out(Axes axes, Vec3 inner, double outer[3])
     outer[2] = turned.z;
 }
 
+void give_result(Axes axes, const Row *row, const RowResult *inner, FootingResult *outer);
+
 /* The status of a call that was `ok` or else failed with `cause`, which `error` then gets. */
 FootingStatus status_of(bool ok, const Error *cause, FootingError *error);
 /* A world takes negative ids too, but those are the level's, and the daemon refuses them. */

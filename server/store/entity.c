@@ -64,7 +64,7 @@ Entity entity_of_elevator(const Frame *car)
     return entity;
 }
 
-static Entity of_frame(const Frame *frame)
+static Entity of_frame(const World *world, const Frame *frame)
 {
     Entity entity = entity_usual(frame->kind == FRAME_BUILDING  ? RECORD_BUILDING
                                  : frame->kind == FRAME_VEHICLE ? RECORD_VEHICLE
@@ -77,6 +77,11 @@ static Entity of_frame(const Frame *frame)
     entity.object.mask = frame->mask;
     if (frame->kind == FRAME_ELEVATOR)
         entity.lift = elevator_state(frame);
+    if (frame->driver) {
+        entity.driver = (SavedDriver){true, frame->driver->has_wheel, frame->driver->settings};
+        entity.epoch = frame->driver->epoch;
+        entity.play = (Play){frame->driver->driving.pace.velocity, 0, vehicle_score(world, frame)};
+    }
     return entity;
 }
 
@@ -132,7 +137,7 @@ Entity entity_of(const World *world, Id id)
     if (!world_slot_of(world, id, &kind, &(size_t){0}))
         return entity_usual(RECORD_GONE);
     if (kind == ENTITY_FRAME)
-        return of_frame(frame_find(world, id));
+        return of_frame(world, frame_find(world, id));
     if (kind == ENTITY_BODY && body_get(world, id, &body, &none))
         return of_body(world, &body);
     const Object *object = object_find(world, id, &none);
@@ -236,7 +241,8 @@ static bool restore_frame(World *world, Id id, const Entity *entity, Error *erro
     if (!spec.model)
         return false;
     if (entity->kind == RECORD_VEHICLE)
-        return vehicle_add(world, id, &spec, error);
+        return vehicle_add(world, id, &spec, error) &&
+               vehicle_resume(world, id, &entity->driver, entity->epoch, entity->play, error);
     return building_resume(world, id, spec.model, spec.position, spec.rotation, error);
 }
 

@@ -6,6 +6,7 @@
 #include "nav/followers.h"
 #include "store/fields.h"
 #include "store/rescue.h"
+#include "world/drive/drive.h"
 #include "world/frame/elevator.h"
 #include "world/object/object.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     Play play;
     NavGoal goal;
     SavedElevator lift;
+    SavedDriver driver;
     bool owns_model, owns_user, owns_envelope; /* otherwise they are the world's or the level's */
 } Entity;
 

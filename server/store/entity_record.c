@@ -135,6 +135,17 @@ static void code_epoch(Codec *codec, Entity *entity)
                   "the epoch is out of range");
 }
 
+static void code_driver(Codec *codec, Entity *entity)
+{
+    SavedDriver *driver = &entity->driver;
+    code_flag(codec, &driver->exists);
+    code_flag(codec, &driver->has_wheel);
+    code_flag(codec, &driver->settings.observe);
+    BELOW(driver.settings.medium, DRIVE_MEDIUM_COUNT);
+    for (const Setting *setting = DRIVER_NUMBERS; driver->exists && setting->name; setting++)
+        codec_f64(codec, driver_number(&driver->settings, setting), setting->least, setting->most);
+}
+
 static void code_round(Codec *codec, Entity *entity)
 {
     SavedElevator *lift = &entity->lift;
@@ -188,10 +199,11 @@ static const struct {
     {"fall", code_fall, OBJECT | BODY, false},
     {"surroundings", code_surroundings, OBJECT | BODY, false},
     {"in_world", code_in_world, BODY, false},
-    {"epoch", code_epoch, BODY, false},
+    {"epoch", code_epoch, VEHICLE | BODY, false},
     {"posture", code_posture, BODY, false},
-    {"play", code_play, BODY, false},
     {"goal", code_goal, BODY, false},
+    {"play", code_play, VEHICLE | BODY, false},
+    {"driver", code_driver, VEHICLE, false},
 };
 
 static bool has_field(RecordKind kind, size_t index)

@@ -31,6 +31,8 @@ static void write_thing(Codec *record, const World *world, Id id)
         members_write(record, "frame", FRAME_MEMBERS, frame);
     if (frame && frame->lift)
         members_write(record, "elevator", ELEVATOR_MEMBERS, frame->lift);
+    if (frame && frame->driver)
+        members_write(record, "driver", DRIVER_MEMBERS, frame->driver);
     write_history(record, frame ? frame->history : object ? object->history : NULL);
 }
 
@@ -74,6 +76,8 @@ static const char *read_thing(Codec record, World *world, Id id, double later_ms
             members_read(&field.value, FRAME_MEMBERS, later_ms, frame);
         else if (frame && frame->lift && field_is(&field, "elevator"))
             members_read(&field.value, ELEVATOR_MEMBERS, later_ms, frame->lift);
+        else if (frame && frame->driver && field_is(&field, "driver"))
+            members_read(&field.value, DRIVER_MEMBERS, later_ms, frame->driver);
         else if (field_is(&field, "pose"))
             read_pose(&field.value, later_ms, &history);
         codec_require(&record, !field.value.fault, field.value.fault);

@@ -3,6 +3,8 @@
  * a forged state and the rules. */
 #include "store/motion_members.h"
 
+#include "world/state/driver.h"
+
 /* An end of the range of heights, of speeds and of times: beyond anything that play can reach. */
 #define FAR (4 * MAX_COORDINATE)
 #define FAST 1e12
@@ -129,6 +131,57 @@ const Member FRAME_MEMBERS[] = {
     {"changed", AT(changed_ms), TIME},
     {"stopped", AT(stopped), FLAG},
     {"rim_is_used", AT(rim_is_used), FLAG},
+    {0},
+};
+#undef AT
+
+_Static_assert(sizeof(Driving) == 336, "give Driving's new member a row, and then the new size");
+#define AT(member) MEMBER_OF(Driver, member)
+#define PACE(member) #member, AT(driving.pace.member)
+#define TRAJECTORY(member) #member, AT(driving.trajectory.member)
+const Member DRIVER_MEMBERS[] = {
+    {"epoch", AT(epoch), COUNT},
+    {"seq", AT(seq), COUNT},
+    {"new_epoch", AT(new_epoch), FLAG},
+    {"resumed", AT(resumed), FLAG},
+    {"falling", AT(falling), FLAG},
+    {"row", AT(row_ms), TIME},
+    {"score", AT(score), AMOUNT},
+    {"scored", AT(scored_ms), TIME},
+    {"bank", AT(driving.budget.bank_ms), SIGNED},
+    {"filled", AT(driving.budget.filled_ms), TIME},
+    {"earliest", AT(driving.earliest_ms), TIME},
+    {"air_clock", AT(driving.air_clock), TIME},
+    {"give", AT(driving.give), AMOUNT},
+    {PACE(velocity), SIGNED},
+    {PACE(low), SIGNED},
+    {PACE(turn_used), SIGNED},
+    {PACE(upright), RANGE(-2, 2)},
+    {PACE(age), AMOUNT},
+    {PACE(last_seconds), AMOUNT},
+    {PACE(run_used), AMOUNT},
+    {PACE(climb_used), AMOUNT},
+    {PACE(gain_used), AMOUNT},
+    {PACE(surplus), AMOUNT},
+    {PACE(recent), AMOUNT},
+    {PACE(spin), AMOUNT},
+    {PACE(bounce_seconds), AMOUNT},
+    {PACE(push), AMOUNT},
+    {PACE(push_rise), AMOUNT},
+    {PACE(push_seconds), AMOUNT},
+    {TRAJECTORY(height), SIGNED},
+    {TRAJECTORY(rise), SIGNED},
+    {TRAJECTORY(cap), SIGNED},
+    {TRAJECTORY(floor), SIGNED},
+    {TRAJECTORY(peak), SIGNED},
+    {TRAJECTORY(sea), SIGNED},
+    {TRAJECTORY(afloat), SIGNED},
+    {TRAJECTORY(floor_speed), AMOUNT},
+    {TRAJECTORY(aloft), AMOUNT},
+    {TRAJECTORY(coast), AMOUNT},
+    {TRAJECTORY(stranded), AMOUNT},
+    {TRAJECTORY(supported), FLAG},
+    {TRAJECTORY(is_firm), FLAG},
     {0},
 };
 #undef AT

@@ -5,6 +5,7 @@
 #include "world/body/commit.h"
 #include "world/body/displace.h"
 #include "world/body/pending_settings.h"
+#include "world/drive/drive.h"
 #include "world/frame/building.h"
 #include "world/frame/elevator.h"
 #include "world/frame/shove.h"
@@ -167,6 +168,7 @@ void world_tick(World *world)
     if (world->past_objects.entries.count > 0)
         object_history_tend(&world->past_objects, world->now_ms - HISTORY_MS);
     elevators_tick(world);
+    drivers_tick(world);
     motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
     world->ticked_ms = world->now_ms;
     world->excused_at_tick_ms = world->excused_ms;

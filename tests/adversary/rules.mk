@@ -14,3 +14,20 @@ adversary: $(BUILD)/adversary ## Search for cheats; ARGS='--seconds 600 --scene 
 
 adversary-test: $(BUILD)/adversary ## Rerun the cheats that were once found, and test the adversary
 	@tests/adversary/test.sh $<
+
+.PHONY: driver-adversary driver-adversary-test
+
+$(BUILD)/driver-adversary: $(call objects,tests/adversary/drivers) $(BUILD)/obj/tests/adversary/arena.o $(ARCHIVE)
+	@echo "  LINK  $@"
+	@$(LINK) $^ $(ARENA_WRAPS) $(LIBS) -o $@
+
+driver-adversary: $(BUILD)/driver-adversary ## Search for drivers' cheats; DRIVER_ARGS='--rows 100000' says how
+	@$< $(DRIVER_ARGS)
+
+# In observe mode every claim stands, so there is a way to break each bound.
+driver-adversary-test: $(BUILD)/driver-adversary
+	@test "$$($< --observe --rows 1000 | grep -o 'bound `.*`' | sort -u | wc -l)" = 8
+	@$< --rows 1000 >/dev/null
+
+adversary: $(if $(ARGS),,driver-adversary)
+adversary-test: driver-adversary-test

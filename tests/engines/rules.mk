@@ -16,6 +16,14 @@ engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Co
 	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(call given,SEED)" \
 	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(call given,LEVEL),"$(LEVEL)")
 
+.PHONY: drivers
+drivers: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real vehicles; SEED=, RUNS=, VEHICLES=, LEVEL=file
+	@rm -rf $(BUILD)/drivers
+	@FOOTING_BINARY=$(abspath $<) node tests/engines/driving/main.js --out $(BUILD)/drivers --seed "$(call given,SEED)" \
+	    --runs "$(RUNS)" --vehicles "$(VEHICLES)" $(if $(call given,LEVEL),"$(LEVEL)")
+
+engines: $(if $(ENGINES)$(MOVES),,drivers)
+
 engines-lint: $(ENGINE_TOOLS)
 	@cd tests/engines && node_modules/.bin/eslint .
 

@@ -28,6 +28,15 @@ public sealed partial class World
     public Task<Moved> WalkRowsAsync(WalkRowsRequest keys, CancellationToken cancel = default) =>
         Call("walk", keys, Codecs.Moved, cancel);
 
+    /// <summary>Checks where drivers claim that their vehicles are. Rows are gathered, and go out
+    /// as one call.</summary>
+    public Task<ResultRow> DriveAsync(DriveRow row) =>
+        Gather("drive", row, Codecs.DriveRow, Codecs.ResultRow);
+
+    /// <summary>Checks where drivers claim that their vehicles are.</summary>
+    public Task<Moved> DriveRowsAsync(DriveRowsRequest keys, CancellationToken cancel = default) =>
+        Call("drive", keys, Codecs.Moved, cancel);
+
     /// <summary>Finds the first hit on the way. With <c>rays</c>, it gives one for each, in
     /// order.</summary>
     public Task<HitOrMiss> RaycastAsync(RaycastRequest keys, CancellationToken cancel = default) =>
@@ -219,7 +228,15 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("vehicle.move", keys, Codecs.VehicleMoved, cancel);
 
-    /// <summary>Puts the vehicle there. Nothing stops it, and it gains no velocity.</summary>
+    /// <summary>Hands the vehicle to a driver, whose <c>drive</c> rows are held to these settings.
+    /// What the call leaves out stays as it is. <c>velocity</c> is one that the game has just given
+    /// it.</summary>
+    public Task<Vehicle> VehicleSetAsync(VehicleSetRequest keys,
+        CancellationToken cancel = default) =>
+        Call("vehicle.set", keys, Codecs.Vehicle, cancel);
+
+    /// <summary>Puts the vehicle there. Nothing stops it, and it gains no velocity. If it has a
+    /// driver, its <c>epoch</c> rises.</summary>
     public Task<Vehicle> VehicleTeleportAsync(VehicleTeleportRequest keys,
         CancellationToken cancel = default) =>
         Call("vehicle.teleport", keys, Codecs.Vehicle, cancel);

@@ -46,9 +46,10 @@ public partial record struct MoveRow(long Id, long Seq, long Epoch, double DtMs,
 }
 
 public partial record struct ResultRow(long Id, long Seq, Verdict Verdict, double? X, double? Y,
-    double? Z, long Epoch, long Parent, Vec3? Local, Vec3? Velocity) : IWireRow
+    double? Z, long Epoch, long Parent, Vec3? Local, Vec3? Velocity,
+    Quat? Rotation = null) : IWireRow
 {
-    readonly int IWireRow.Length => 10;
+    readonly int IWireRow.Length => Rotation is not null ? 11 : 10;
 
     void IWireRow.Visit(ref Values v)
     {
@@ -57,6 +58,7 @@ public partial record struct ResultRow(long Id, long Seq, Verdict Verdict, doubl
         Y = v.Next(Y, Codecs.NumberOrNull); Z = v.Next(Z, Codecs.NumberOrNull);
         Epoch = v.Next(Epoch, Codecs.Integer); Parent = v.Next(Parent, Codecs.Integer);
         Local = v.Next(Local, Codecs.Vec3OrNull); Velocity = v.Next(Velocity, Codecs.Vec3OrNull);
+        Rotation = v.Next(Rotation, Codecs.QuatOrNull);
     }
 }
 
@@ -117,6 +119,36 @@ public sealed record WalkRowsRequest : WireMap
     internal override void Visit(ref Keys k)
     {
         Rows = k.Key("rows", Rows, Codecs.WalkRowArray);
+    }
+}
+
+public partial record struct DriveRow(long Id, long Seq, long Epoch, double DtMs, double X,
+    double Y, double Z, double Qx, double Qy, double Qz, double Qw) : IWireRow
+{
+    readonly int IWireRow.Length => 11;
+
+    void IWireRow.Visit(ref Values v)
+    {
+        Id = v.Next(Id, Codecs.Integer); Seq = v.Next(Seq, Codecs.Integer);
+        Epoch = v.Next(Epoch, Codecs.Integer); DtMs = v.Next(DtMs, Codecs.Number);
+        X = v.Next(X, Codecs.Number); Y = v.Next(Y, Codecs.Number); Z = v.Next(Z, Codecs.Number);
+        Qx = v.Next(Qx, Codecs.Number); Qy = v.Next(Qy, Codecs.Number);
+        Qz = v.Next(Qz, Codecs.Number); Qw = v.Next(Qw, Codecs.Number);
+    }
+}
+
+/// <summary>The keys of <c>drive</c>.</summary>
+public sealed record DriveRowsRequest : WireMap
+{
+    public DriveRow[] Rows { get; set; } = null!;
+
+    public DriveRowsRequest(DriveRow[] @rows)
+    { Rows = @rows; }
+    internal DriveRowsRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Rows = k.Key("rows", Rows, Codecs.DriveRowArray);
     }
 }
 
@@ -1903,8 +1935,31 @@ public sealed record Vehicle : WireMap
     /// <summary>Two things collide when each one's <c>group</c> meets the other's
     /// <c>mask</c></summary>
     public long Mask { get; set; }
+    /// <summary>What holds it up</summary>
+    public string Medium { get; set; } = null!;
+    /// <summary>The most that it may do across on the level, and for an aircraft upward
+    /// too</summary>
+    public double Speed { get; set; }
+    /// <summary>The most by which its velocity across may change in a second, apart from braking
+    /// and steering</summary>
+    public double Acceleration { get; set; }
+    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    public double TurnRate { get; set; }
+    /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
+    /// or a boat in the air falls.</summary>
+    public double BankMs { get; set; }
+    /// <summary>How late its driver may see the world</summary>
+    public double LagMs { get; set; }
+    /// <summary>Whether its faults are only reported</summary>
+    public bool Observe { get; set; }
     public Vec3 Velocity { get; set; }
     public string Model { get; set; } = null!;
+    /// <summary>It rises with each correction of its driver</summary>
+    public long Epoch { get; set; }
+    /// <summary>That of the last <c>drive</c> row that counted</summary>
+    public long Seq { get; set; }
+    /// <summary>Its score of broken rules, as a body's</summary>
+    public double Violation { get; set; }
 
     internal override void Visit(ref Keys k)
     {
@@ -1913,8 +1968,16 @@ public sealed record Vehicle : WireMap
         Local = k.Key("local", Local, Codecs.Vec3OrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.Quat); Yaw = k.Key("yaw", Yaw, Codecs.Number);
         Group = k.Key("group", Group, Codecs.Integer); Mask = k.Key("mask", Mask, Codecs.Integer);
+        Medium = k.Key("medium", Medium, Codecs.Text); Speed = k.Key("speed", Speed, Codecs.Number);
+        Acceleration = k.Key("acceleration", Acceleration, Codecs.Number);
+        TurnRate = k.Key("turn_rate", TurnRate, Codecs.Number);
+        BankMs = k.Key("bank_ms", BankMs, Codecs.Number);
+        LagMs = k.Key("lag_ms", LagMs, Codecs.Number);
+        Observe = k.Key("observe", Observe, Codecs.Flag);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
-        Model = k.Key("model", Model, Codecs.Text);
+        Model = k.Key("model", Model, Codecs.Text); Epoch = k.Key("epoch", Epoch, Codecs.Integer);
+        Seq = k.Key("seq", Seq, Codecs.Integer);
+        Violation = k.Key("violation", Violation, Codecs.Number);
     }
 }
 
@@ -1965,8 +2028,31 @@ public sealed record VehicleMoved : WireMap
     /// <summary>Two things collide when each one's <c>group</c> meets the other's
     /// <c>mask</c></summary>
     public long Mask { get; set; }
+    /// <summary>What holds it up</summary>
+    public string Medium { get; set; } = null!;
+    /// <summary>The most that it may do across on the level, and for an aircraft upward
+    /// too</summary>
+    public double Speed { get; set; }
+    /// <summary>The most by which its velocity across may change in a second, apart from braking
+    /// and steering</summary>
+    public double Acceleration { get; set; }
+    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    public double TurnRate { get; set; }
+    /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
+    /// or a boat in the air falls.</summary>
+    public double BankMs { get; set; }
+    /// <summary>How late its driver may see the world</summary>
+    public double LagMs { get; set; }
+    /// <summary>Whether its faults are only reported</summary>
+    public bool Observe { get; set; }
     public Vec3 Velocity { get; set; }
     public string Model { get; set; } = null!;
+    /// <summary>It rises with each correction of its driver</summary>
+    public long Epoch { get; set; }
+    /// <summary>That of the last <c>drive</c> row that counted</summary>
+    public long Seq { get; set; }
+    /// <summary>Its score of broken rules, as a body's</summary>
+    public double Violation { get; set; }
     /// <summary>Whether something stopped it</summary>
     public bool Blocked { get; set; }
     /// <summary>What stopped it, or 0 for the level</summary>
@@ -1981,8 +2067,16 @@ public sealed record VehicleMoved : WireMap
         Local = k.Key("local", Local, Codecs.Vec3OrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.Quat); Yaw = k.Key("yaw", Yaw, Codecs.Number);
         Group = k.Key("group", Group, Codecs.Integer); Mask = k.Key("mask", Mask, Codecs.Integer);
+        Medium = k.Key("medium", Medium, Codecs.Text); Speed = k.Key("speed", Speed, Codecs.Number);
+        Acceleration = k.Key("acceleration", Acceleration, Codecs.Number);
+        TurnRate = k.Key("turn_rate", TurnRate, Codecs.Number);
+        BankMs = k.Key("bank_ms", BankMs, Codecs.Number);
+        LagMs = k.Key("lag_ms", LagMs, Codecs.Number);
+        Observe = k.Key("observe", Observe, Codecs.Flag);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
-        Model = k.Key("model", Model, Codecs.Text);
+        Model = k.Key("model", Model, Codecs.Text); Epoch = k.Key("epoch", Epoch, Codecs.Integer);
+        Seq = k.Key("seq", Seq, Codecs.Integer);
+        Violation = k.Key("violation", Violation, Codecs.Number);
         Blocked = k.Key("blocked", Blocked, Codecs.Flag);
         Other = k.Key("other", Other, Codecs.Integer);
         Normal = k.Key("normal", Normal, Codecs.Vec3OrNull);
@@ -2009,6 +2103,46 @@ public sealed record VehicleMoveRequest : WireMap
         Position = k.Key("position", Position, Codecs.Vec3OrNull);
         Yaw = k.Key("yaw", Yaw, Codecs.NumberOrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
+    }
+}
+
+/// <summary>The keys of <c>vehicle.set</c>.</summary>
+public sealed record VehicleSetRequest : WireMap
+{
+    public long Id { get; set; }
+    /// <summary>What holds it up</summary>
+    public string? Medium { get; set; }
+    /// <summary>The most that it may do across on the level, and for an aircraft upward
+    /// too</summary>
+    public double? Speed { get; set; }
+    /// <summary>The most by which its velocity across may change in a second, apart from braking
+    /// and steering</summary>
+    public double? Acceleration { get; set; }
+    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    public double? TurnRate { get; set; }
+    /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
+    /// or a boat in the air falls.</summary>
+    public double? BankMs { get; set; }
+    /// <summary>How late its driver may see the world</summary>
+    public double? LagMs { get; set; }
+    /// <summary>Whether its faults are only reported</summary>
+    public bool? Observe { get; set; }
+    public Vec3? Velocity { get; set; }
+
+    public VehicleSetRequest(long @id)
+    { Id = @id; }
+    internal VehicleSetRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Id = k.Key("id", Id, Codecs.Integer); Medium = k.Key("medium", Medium, Codecs.TextOrNull);
+        Speed = k.Key("speed", Speed, Codecs.NumberOrNull);
+        Acceleration = k.Key("acceleration", Acceleration, Codecs.NumberOrNull);
+        TurnRate = k.Key("turn_rate", TurnRate, Codecs.NumberOrNull);
+        BankMs = k.Key("bank_ms", BankMs, Codecs.NumberOrNull);
+        LagMs = k.Key("lag_ms", LagMs, Codecs.NumberOrNull);
+        Observe = k.Key("observe", Observe, Codecs.FlagOrNull);
+        Velocity = k.Key("velocity", Velocity, Codecs.Vec3OrNull);
     }
 }
 
@@ -2052,8 +2186,31 @@ public sealed record VehicleWithRiders : WireMap
     /// <summary>Two things collide when each one's <c>group</c> meets the other's
     /// <c>mask</c></summary>
     public long Mask { get; set; }
+    /// <summary>What holds it up</summary>
+    public string Medium { get; set; } = null!;
+    /// <summary>The most that it may do across on the level, and for an aircraft upward
+    /// too</summary>
+    public double Speed { get; set; }
+    /// <summary>The most by which its velocity across may change in a second, apart from braking
+    /// and steering</summary>
+    public double Acceleration { get; set; }
+    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    public double TurnRate { get; set; }
+    /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
+    /// or a boat in the air falls.</summary>
+    public double BankMs { get; set; }
+    /// <summary>How late its driver may see the world</summary>
+    public double LagMs { get; set; }
+    /// <summary>Whether its faults are only reported</summary>
+    public bool Observe { get; set; }
     public Vec3 Velocity { get; set; }
     public string Model { get; set; } = null!;
+    /// <summary>It rises with each correction of its driver</summary>
+    public long Epoch { get; set; }
+    /// <summary>That of the last <c>drive</c> row that counted</summary>
+    public long Seq { get; set; }
+    /// <summary>Its score of broken rules, as a body's</summary>
+    public double Violation { get; set; }
     public long[] Riders { get; set; } = null!;
 
     internal override void Visit(ref Keys k)
@@ -2063,8 +2220,16 @@ public sealed record VehicleWithRiders : WireMap
         Local = k.Key("local", Local, Codecs.Vec3OrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.Quat); Yaw = k.Key("yaw", Yaw, Codecs.Number);
         Group = k.Key("group", Group, Codecs.Integer); Mask = k.Key("mask", Mask, Codecs.Integer);
+        Medium = k.Key("medium", Medium, Codecs.Text); Speed = k.Key("speed", Speed, Codecs.Number);
+        Acceleration = k.Key("acceleration", Acceleration, Codecs.Number);
+        TurnRate = k.Key("turn_rate", TurnRate, Codecs.Number);
+        BankMs = k.Key("bank_ms", BankMs, Codecs.Number);
+        LagMs = k.Key("lag_ms", LagMs, Codecs.Number);
+        Observe = k.Key("observe", Observe, Codecs.Flag);
         Velocity = k.Key("velocity", Velocity, Codecs.Vec3);
-        Model = k.Key("model", Model, Codecs.Text);
+        Model = k.Key("model", Model, Codecs.Text); Epoch = k.Key("epoch", Epoch, Codecs.Integer);
+        Seq = k.Key("seq", Seq, Codecs.Integer);
+        Violation = k.Key("violation", Violation, Codecs.Number);
         Riders = k.Key("riders", Riders, Codecs.IntegerArray);
     }
 }
@@ -2507,6 +2672,7 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<MoveRow> MoveRow = RowOf<MoveRow>();
     public static readonly Codec<double?> NumberOrNull = ValueOrNil(Number);
     public static readonly Codec<Vec3?> Vec3OrNull = ValueOrNil(Vec3);
+    public static readonly Codec<Quat?> QuatOrNull = ValueOrNil(Quat);
     public static readonly Codec<ResultRow> ResultRow = RowOf<ResultRow>();
     public static readonly Codec<ResultRow[]> ResultRowArray = ArrayOf(ResultRow);
     public static readonly Codec<Moved> Moved = MapOf(() => new Moved());
@@ -2515,6 +2681,9 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<WalkRow> WalkRow = RowOf<WalkRow>();
     public static readonly Codec<WalkRow[]> WalkRowArray = ArrayOf(WalkRow);
     public static readonly Codec<WalkRowsRequest> WalkRowsRequest = MapOf(() => new WalkRowsRequest());
+    public static readonly Codec<DriveRow> DriveRow = RowOf<DriveRow>();
+    public static readonly Codec<DriveRow[]> DriveRowArray = ArrayOf(DriveRow);
+    public static readonly Codec<DriveRowsRequest> DriveRowsRequest = MapOf(() => new DriveRowsRequest());
     public static readonly Codec<HitOrMiss> HitOrMiss = MapOf(() => new HitOrMiss());
     public static readonly Codec<long[]> IntegerArray = ArrayOf(Integer);
     public static readonly Codec<OneOf<long, long[]>> EitherIntegerIntegerArray = Either(Integer, IntegerArray);
@@ -2560,7 +2729,6 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<BodyListRequest> BodyListRequest = MapOf(() => new BodyListRequest());
     public static readonly Codec<OneOf<double, Vec3>> EitherNumberVec3 = Either(Number, Vec3);
     public static readonly Codec<OneOf<double, Vec3>?> EitherNumberVec3OrNull = ValueOrNil(EitherNumberVec3);
-    public static readonly Codec<Quat?> QuatOrNull = ValueOrNil(Quat);
     public static readonly Codec<Shape> Shape = MapOf(() => new Shape());
     public static readonly Codec<Shape[]> ShapeArray = ArrayOf(Shape);
     public static readonly Codec<WorldObject> WorldObject = MapOf(() => new WorldObject());
@@ -2605,6 +2773,7 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<VehicleAddRequest> VehicleAddRequest = MapOf(() => new VehicleAddRequest());
     public static readonly Codec<VehicleMoved> VehicleMoved = MapOf(() => new VehicleMoved());
     public static readonly Codec<VehicleMoveRequest> VehicleMoveRequest = MapOf(() => new VehicleMoveRequest());
+    public static readonly Codec<VehicleSetRequest> VehicleSetRequest = MapOf(() => new VehicleSetRequest());
     public static readonly Codec<VehicleTeleportRequest> VehicleTeleportRequest = MapOf(() => new VehicleTeleportRequest());
     public static readonly Codec<VehicleWithRiders> VehicleWithRiders = MapOf(() => new VehicleWithRiders());
     public static readonly Codec<VehicleGetRequest> VehicleGetRequest = MapOf(() => new VehicleGetRequest());

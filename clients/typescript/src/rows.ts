@@ -3,7 +3,7 @@
 import type { Reply } from "./connection.js";
 import { type FootingError, ProtocolError } from "./errors.js";
 import type { Settings } from "./options.js";
-import type { Id, Moved, ResultRow, Riding, Vector } from "./values.js";
+import type { Id, Moved, Quaternion, ResultRow, Riding, Vector } from "./values.js";
 
 export const Verdict = {
   Accepted: 0,
@@ -36,6 +36,12 @@ export interface Stride extends Row {
   velocity: Vector;
 }
 
+/** Where a driver says that its vehicle is. */
+export interface Drive extends Row {
+  position: Vector;
+  rotation: Quaternion;
+}
+
 export interface RowResult extends Riding {
   id: Id;
   seq: number;
@@ -45,10 +51,12 @@ export interface RowResult extends Riding {
   epoch: number;
   /** Null for an accepted claim. */
   velocity: Vector | null;
+  /** A vehicle's, after `drive`. */
+  rotation?: Quaternion | null;
   tick: number;
 }
 
-type RowMethod = "move" | "walk";
+export type RowMethod = "move" | "walk" | "drive";
 type Send = (method: RowMethod, keys: object, reply: Reply<Moved>) => void;
 
 /** The rows of one call. */
@@ -60,7 +68,7 @@ interface Run {
 }
 
 /** The largest row as MessagePack, and room for the rest of a request with the longest name. */
-const ROW_BYTES = 1 + 8 * 9;
+const ROW_BYTES = 1 + 11 * 9;
 const HEADER_BYTES = 300;
 
 /** Rows hold what players sent. NaN gets that row the verdict Invalid, and leaves the others alone. */
@@ -74,9 +82,14 @@ export function packRow({ id, seq, epoch, dt_ms }: Row, vector: Vector, parent?:
   return row.map(numberOf);
 }
 
-function unpackRow([id, seq, verdict, x, y, z, epoch, parent, local, velocity]: ResultRow, tick: number): RowResult {
+export function packDrive(drive: Drive): number[] {
+  return [...packRow(drive, drive.position), ...[0, 1, 2, 3].map((part) => numberOf(drive.rotation?.[part]))];
+}
+
+function unpackRow([id, seq, verdict, x, y, z, epoch, parent, local, velocity, rotation]: ResultRow, tick: number): RowResult {
   const position: Vector | null = x === null || y === null || z === null ? null : [x, y, z];
-  return { id, seq, verdict: verdict as Verdict, position, epoch, parent, local, velocity, tick };
+  const result = { id, seq, verdict: verdict as Verdict, position, epoch, parent, local, velocity, tick };
+  return rotation === undefined ? result : { ...result, rotation };
 }
 
 function replyTo({ method, replies }: Run): Reply<Moved> {

@@ -2,17 +2,19 @@
  * Made from protocol/schema.json by `make generate`. Don't edit it. */
 
 import type { Bound } from "./methods.js";
-import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, Elevator, ElevatorChanges,
-  ElevatorPage, Empty, Filter, FoundPath, FreePlace, Ground, Hello, Hit, Hits, Id, Identified, Miss,
-  MoveRow, Moved, Neighbours, NewObject, ObjectChange, ObjectGoal, ObjectMoved, ObjectPage,
-  ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions, SceneNode, Settings, Stepped,
-  StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage, VehicleWithRiders,
-  WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject, ZoneList } from "./values.js";
+import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, DriveRow, Elevator,
+  ElevatorChanges, ElevatorPage, Empty, Filter, FoundPath, FreePlace, Ground, Handling, Hello, Hit,
+  Hits, Id, Identified, Miss, MoveRow, Moved, Neighbours, NewObject, ObjectChange, ObjectGoal,
+  ObjectMoved, ObjectPage, ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions, SceneNode,
+  Settings, Stepped, StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage,
+  VehicleWithRiders, WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject,
+  ZoneList } from "./values.js";
 
 /** The methods that need `world`, without that key. */
 export interface WorldMethods {
   "move": { keys: { rows: readonly MoveRow[] }; result: Moved };
   "walk": { keys: { rows: readonly WalkRow[] }; result: Moved };
+  "drive": { keys: { rows: readonly DriveRow[] }; result: Moved };
   "raycast": { keys: RayOptions & Filter & { from: Vector; to: Vector }; result: Hit | Miss };
   "ground": { keys: Filter & { position: Vector }; result: Ground };
   "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id | readonly Id[] }; result: FreePlace };
@@ -45,6 +47,7 @@ export interface WorldMethods {
   "zone.list": { keys: object; result: ZoneList };
   "vehicle.add": { keys: Turn & { id: Id; model: string; position: Vector; group?: number; mask?: number; transient?: boolean }; result: Vehicle };
   "vehicle.move": { keys: Turn & { id: Id; position?: Vector }; result: VehicleMoved };
+  "vehicle.set": { keys: Handling & { id: Id; velocity?: Vector }; result: Vehicle };
   "vehicle.teleport": { keys: Turn & { id: Id; position?: Vector }; result: Vehicle };
   "vehicle.get": { keys: { id: Id }; result: VehicleWithRiders };
   "vehicle.remove": { keys: { id: Id }; result: Identified };
@@ -87,6 +90,8 @@ export abstract class WorldFunctions {
   readonly moveRows = this.bound("move");
   /** Moves bodies at a velocity. On the ground, its up component is a jump. */
   readonly walkRows = this.bound("walk");
+  /** Checks where drivers claim that their vehicles are. */
+  readonly driveRows = this.bound("drive");
   /** Finds the first hit on the way. With `rays`, it gives one for each, in order. */
   readonly raycast = this.bound("raycast");
   /** Finds the first hit straight down, on anything solid but a body. */
@@ -174,7 +179,11 @@ export abstract class WorldFunctions {
     /** Sweeps the vehicle to that pose, or until something stops it. What the call leaves out stays
      * as it is. */
     move: this.bound("vehicle.move"),
-    /** Puts the vehicle there. Nothing stops it, and it gains no velocity. */
+    /** Hands the vehicle to a driver, whose `drive` rows are held to these settings. What the call
+     * leaves out stays as it is. `velocity` is one that the game has just given it. */
+    set: this.bound("vehicle.set"),
+    /** Puts the vehicle there. Nothing stops it, and it gains no velocity. If it has a driver, its
+     * `epoch` rises. */
     teleport: this.bound("vehicle.teleport"),
     /** Describes a vehicle, with the ids of its riders. */
     get: this.bound("vehicle.get"),

@@ -320,7 +320,37 @@ export interface Zone {
 
 export interface ZoneList { zones: Zone[] }
 
-export interface Vehicle extends Pose, Layers { velocity: Vector; model: string }
+export interface DriverSettings {
+  /** What holds it up */
+  medium: "ground" | "water" | "air";
+  /** The most that it may do across on the level, and for an aircraft upward too */
+  speed: number;
+  /** The most by which its velocity across may change in a second, apart from braking and steering
+   * */
+  acceleration: number;
+  /** The most by which its heading may change, in degrees a second */
+  turn_rate: number;
+  /** How much time it may save up for a burst of rows. With no row for this long, a car or a boat
+   * in the air falls. */
+  bank_ms: number;
+  /** How late its driver may see the world */
+  lag_ms: number;
+  /** Whether its faults are only reported */
+  observe: boolean;
+}
+
+export type Handling = Partial<DriverSettings>;
+
+export interface Vehicle extends Pose, Layers, DriverSettings {
+  velocity: Vector;
+  model: string;
+  /** It rises with each correction of its driver */
+  epoch: number;
+  /** That of the last `drive` row that counted */
+  seq: number;
+  /** Its score of broken rules, as a body's */
+  violation: number;
+}
 
 export type VehicleMoved = Vehicle & Sweep;
 
@@ -367,7 +397,7 @@ export type MoveRow = readonly [id: Id, seq: number, epoch: number, dt_ms: numbe
 
 export type WalkRow = readonly [id: Id, seq: number, epoch: number, dt_ms: number, vx: number, vy: number, vz: number, parent?: Id];
 
-export type ResultRow = [id: Id, seq: number, verdict: number, x: number | null, y: number | null, z: number | null, epoch: number, parent: Id, local: Vector | null, velocity: Vector | null];
+export type ResultRow = [id: Id, seq: number, verdict: number, x: number | null, y: number | null, z: number | null, epoch: number, parent: Id, local: Vector | null, velocity: Vector | null, rotation?: Quaternion | null];
 
 export interface Moved {
   tick: number;
@@ -376,6 +406,8 @@ export interface Moved {
   /** Only if a row got verdict 6: which was the first, and why */
   invalid?: string;
 }
+
+export type DriveRow = readonly [id: Id, seq: number, epoch: number, dt_ms: number, x: number, y: number, z: number, qx: number, qy: number, qz: number, qw: number];
 
 export interface Filter { mask?: number; ignore?: Id | readonly Id[] }
 

@@ -1,7 +1,7 @@
 /** One world's methods. A handle holds only the name, so it outlasts connections and restarts. */
 
 import type { Bound, CallOptions } from "./methods.js";
-import { type Claim, packRow, type RowResult, type Stride } from "./rows.js";
+import { type Claim, type Drive, packDrive, packRow, type RowMethod, type RowResult, type Stride } from "./rows.js";
 import type { Subscription } from "./subscription.js";
 import { WorldFunctions, type WorldMethods } from "./tables.js";
 import type { Range } from "./values.js";
@@ -9,7 +9,7 @@ import type { Range } from "./values.js";
 /** What a handle needs of its client. */
 export interface Caller {
   call(method: string, keys: object, options?: CallOptions): Promise<unknown>;
-  gather(method: "move" | "walk", world: string, row: number[]): Promise<RowResult>;
+  gather(method: RowMethod, world: string, row: number[]): Promise<RowResult>;
   subscribe(world: string, range: Range, options?: CallOptions): Promise<Subscription>;
 }
 
@@ -33,6 +33,11 @@ export class World extends WorldFunctions {
   /** Moves a body at a velocity, gathered as `move` is. */
   walk(stride: Stride): Promise<RowResult> {
     return this.#caller.gather("walk", this.name, packRow(stride, stride.velocity));
+  }
+
+  /** Checks a driver's claim, gathered as `move` is. */
+  drive(drive: Drive): Promise<RowResult> {
+    return this.#caller.gather("drive", this.name, packDrive(drive));
   }
 
   /** Streams the whole world, or a sphere. It is made again after a reconnection. */

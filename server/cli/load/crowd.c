@@ -76,6 +76,7 @@ bool crowd_open(Crowd *crowd, const Routes *routes)
     FootingClient *first = crowd->squads->client;
     return (!load->ferry ||
             ferry_open(&crowd->ferry, load, first, crowd->tally, &crowd->failure)) &&
+           (!load->cart || carts_open(&crowd->carts, load, first, crowd->tally, &crowd->failure)) &&
            (!load->waypoint_count ||
             tour_open(&crowd->tour, load, first, crowd->tally, &crowd->failure));
 }
@@ -83,6 +84,7 @@ bool crowd_open(Crowd *crowd, const Routes *routes)
 bool crowd_close(Crowd *crowd)
 {
     ferry_close(crowd->ferry);
+    carts_close(crowd->carts);
     tour_close(crowd->tour);
     /* A daemon that has stopped answering is waited for once, not once for each connection. */
     bool answers = true;

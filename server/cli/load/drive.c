@@ -110,6 +110,8 @@ static void send_beat(Drive *drive, Squad *squad)
     drive->scratch_ticks = drive->ticks;
     if (crowd->ferry && !crowd->failure.code)
         ferry_beat(crowd->ferry, ticks, &crowd->failure);
+    if (crowd->carts && !crowd->failure.code)
+        carts_beat(crowd->carts, &crowd->failure);
     if (crowd->tour && !crowd->failure.code)
         tour_beat(crowd->tour, ticks, &crowd->failure);
 }

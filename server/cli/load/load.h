@@ -15,6 +15,7 @@
 #define SCRATCH_PREFIX "footing-load-"
 #define MAX_PASSENGERS 1000
 #define MAX_TOURISTS 1000
+#define MAX_CARTS 100
 #define MAX_WAYPOINTS 32
 
 /* One place at each end of a ferry's crossing. */
@@ -34,6 +35,10 @@ typedef struct {
     Vec3 waypoints[MAX_WAYPOINTS];
     int waypoint_count;
     double tourists;
+    const char *cart; /* a model's name, or NULL */
+    Vec3 circuit;
+    int circuit_count;
+    double carts, circuit_radius;
     double max_p99_ms, min_moves, max_corrected, min_caught; /* each is NAN unless given */
 
     char only_world[256]; /* holds the name, if none was given */

@@ -25,6 +25,8 @@ static const struct {
     {"passengers", offsetof(Load, passengers), 1, MAX_PASSENGERS, 12, true, "who take the ferry"},
     {"ferry-yaw", offsetof(Load, ferry_yaw), -360, 360, 0, false, "the ferry's yaw, in degrees"},
     {"tourists", offsetof(Load, tourists), 1, MAX_TOURISTS, 8, true, "who go round the waypoints"},
+    {"carts", offsetof(Load, carts), 1, MAX_CARTS, 2, true, "that go round the circuit"},
+    {"circuit-radius", offsetof(Load, circuit_radius), 3, 1e4, 12, false, "in metres"},
     {"max-p99-ms", offsetof(Load, max_p99_ms), 0, 1e7, NAN, false, "fail if p99 latency is higher"},
     {"min-moves", offsetof(Load, min_moves), 0, 1e9, NAN, false, "fail with fewer rows a second"},
     {"max-corrected", offsetof(Load, max_corrected), 0, 9e15, NAN, true,
@@ -40,6 +42,8 @@ enum {
     BERTH,
     LANDING,
     WAYPOINT,
+    CART,
+    CIRCUIT,
     JSON,
     HELP,
     OPTION_COUNT
@@ -62,6 +66,8 @@ void options_print_help(void)
          "  --berth X,Y,Z      twice: where the ferry's origin lies at each end\n"
          "  --landing X,Y,Z    twice: where its passengers wait at each end\n"
          "  --waypoint X,Y,Z   twice or more: a ring for tourists, who swim and take pads\n"
+         "  --cart MODEL       also drive vehicles of this model round a circle\n"
+         "  --circuit X,Y,Z    the centre of that circle\n"
          "  --json             print the report as JSON\n\n"
          "FOOTING_TOKEN gives the daemon's token.");
 }
@@ -133,6 +139,11 @@ static bool take_option(Load *load, int option, const char *value, Error *error)
     case WAYPOINT:
         return read_place(load->waypoints, &load->waypoint_count, MAX_WAYPOINTS, "waypoint", value,
                           error);
+    case CART:
+        load->cart = value;
+        return true;
+    case CIRCUIT:
+        return read_place(&load->circuit, &load->circuit_count, 1, "circuit", value, error);
     case JSON:
         load->json = true;
         return true;
@@ -143,6 +154,8 @@ static bool take_option(Load *load, int option, const char *value, Error *error)
 
 static bool check_crowd(const Load *load, Error *error)
 {
+    if (!load->cart != !load->circuit_count)
+        return FAIL(error, ERROR_INVALID, "carts take both --cart and --circuit");
     if (load->waypoint_count == 1)
         return FAIL(error, ERROR_INVALID, "a tour takes at least two --waypoint");
     if (load->min_caught > 0 && round(load->bodies * load->cheats) == 0)
@@ -160,6 +173,8 @@ bool options_read(Load *load, int argc, char **argv, bool *help, Error *error)
         [BERTH] = {"berth", required_argument, NULL, BERTH},
         [LANDING] = {"landing", required_argument, NULL, LANDING},
         [WAYPOINT] = {"waypoint", required_argument, NULL, WAYPOINT},
+        [CART] = {"cart", required_argument, NULL, CART},
+        [CIRCUIT] = {"circuit", required_argument, NULL, CIRCUIT},
         [JSON] = {"json", no_argument, NULL, JSON},
         [HELP] = {"help", no_argument, NULL, 'h'},
     };

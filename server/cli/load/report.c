@@ -71,6 +71,9 @@ static void print_text(const Tally *tally, const Load *load)
         printf("\nTour: waypoints %" PRIu64 ", launches %" PRIu64 ", corrections %" PRIu64
                " in %" PRIu64 " claims\n",
                tour->waypoints, tour->launches, tour->corrections, tour->claims);
+    if (load->cart)
+        printf("\nCarts: %.0f m each, corrections %" PRIu64 " in %" PRIu64 " claims\n",
+               tally->carts.metres, tally->carts.corrections, tally->carts.claims);
 }
 
 static void add_ferry(cJSON *parent, const FerryTally *ferry)
@@ -90,6 +93,14 @@ static void add_tour(cJSON *parent, const TourTally *tour)
     cJSON_AddNumberToObject(json, "launches", (double)tour->launches);
     cJSON_AddNumberToObject(json, "claims", (double)tour->claims);
     cJSON_AddNumberToObject(json, "corrections", (double)tour->corrections);
+}
+
+static void add_carts(cJSON *parent, const CartTally *carts)
+{
+    cJSON *json = cJSON_AddObjectToObject(parent, "carts");
+    cJSON_AddNumberToObject(json, "metres", carts->metres);
+    cJSON_AddNumberToObject(json, "claims", (double)carts->claims);
+    cJSON_AddNumberToObject(json, "corrections", (double)carts->corrections);
 }
 
 static void add_verdicts(cJSON *parent, const char *key, const uint64_t *counts)
@@ -125,6 +136,8 @@ static bool print_json(const Tally *tally, const Load *load, Error *error)
         add_ferry(json, &tally->ferry);
     if (load->waypoint_count)
         add_tour(json, &tally->tour);
+    if (load->cart)
+        add_carts(json, &tally->carts);
 
     char *text = cJSON_Print(json);
     cJSON_Delete(json);

@@ -17,8 +17,14 @@ typedef struct {
 } TourTally;
 
 typedef struct {
+    uint64_t claims, corrections;
+    double metres; /* that each has gone */
+} CartTally;
+
+typedef struct {
     FerryTally ferry;
     TourTally tour;
+    CartTally carts;
     uint64_t honest[VERDICT_COUNT], cheating[VERDICT_COUNT];
     uint64_t calls, latencies[LATENCY_BUCKETS];
     double worst_ms, seconds;

@@ -6,7 +6,7 @@
 
 static double honest_corrections(const Tally *tally)
 {
-    uint64_t rows = tally->ferry.corrections + tally->tour.corrections;
+    uint64_t rows = tally->ferry.corrections + tally->tour.corrections + tally->carts.corrections;
     for (int verdict = VERDICT_ACCEPTED + 1; verdict < VERDICT_COUNT; verdict++)
         rows += tally->honest[verdict];
     return (double)rows;

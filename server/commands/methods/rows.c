@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "wire/reader.h"
+#include "world/drive/drive.h"
 
 /* Where each value stands in a request's row. */
 enum {
@@ -13,10 +14,13 @@ enum {
     ROW_DT,
     ROW_VECTOR,
     ROW_PARENT = ROW_VECTOR + 3,
-    ROW_LENGTH
+    ROW_LENGTH,
+    /* Of `drive`. */
+    ROW_ROTATION = ROW_PARENT,
+    DRIVE_ROW_LENGTH = ROW_ROTATION + 4
 };
 
-/* [id, seq, verdict, x, y, z, epoch, parent, local, velocity] */
+/* [id, seq, verdict, x, y, z, epoch, parent, local, velocity], and for `drive` the rotation */
 enum {
     RESULT_LENGTH = 10,
     RESULT_SIZE = 1 + 8 * NUMBER_SIZE + 2 * VECTOR_SIZE
@@ -128,9 +132,10 @@ static Verdict verdict_of(const Row *row, const RowResult *result)
                                                                    : result->verdict;
 }
 
-static char *put_result(char *at, Axes axes, const Row *row, const RowResult *result)
+__attribute__((always_inline)) static inline char *
+put_result(char *at, Axes axes, const Row *row, const RowResult *result, unsigned length)
 {
-    at = put_short_array(at, RESULT_LENGTH);
+    at = put_short_array(at, length);
     at = put_integer(at, row->id);
     at = put_integer(at, row->seq);
     if (result->verdict == VERDICT_NO_BODY) {
@@ -173,7 +178,7 @@ static const char *misfit(const Row *row, const RowResult *result)
     if (!vec3_within(row->vector, MAX_COORDINATE))
         return "its coordinates must be finite, and within 1,000 km of the origin";
     if (row->epoch < 0 || row->epoch > result->epoch)
-        return "epoch must be one that the body has had";
+        return "epoch must be one that it has had";
     if (!(row->dt_ms >= 0 && row->dt_ms <= MAX_DT_MS))
         return "dt_ms must be from 0 to a day";
     return "parent must be a vehicle or elevator that can be ridden";
@@ -197,6 +202,15 @@ __attribute__((cold, noinline)) static void find_invalid(InvalidRow *invalid, si
             *invalid = (InvalidRow){true, first + i, rows[i], results[i]};
 }
 
+static void tell_invalid(Call *call, size_t index, const char *noun, Id id, const char *fault)
+{
+    char reason[160];
+    snprintf(reason, sizeof reason, "rows[%zu], for %s %" PRId64 ": %s", index, noun, id, fault);
+    map_text(&call->result, "invalid", reason);
+    if (call->peer && call->peer->hear_invalid_row)
+        call->peer->hear_invalid_row(call->peer, reason);
+}
+
 __attribute__((cold, noinline)) static void explain(Call *call, const InvalidRow *invalid)
 {
     RowList list = open_rows(call);
@@ -204,28 +218,35 @@ __attribute__((cold, noinline)) static void explain(Call *call, const InvalidRow
     for (size_t i = 0; i < invalid->index; i++)
         take_row(&list, room);
     const char *fault = malformation(take_row(&list, room));
-    char reason[160];
-    snprintf(reason, sizeof reason, "rows[%zu], for body %" PRId64 ": %s", invalid->index,
-             invalid->row.id, fault ? fault : misfit(&invalid->row, &invalid->result));
-    map_text(&call->result, "invalid", reason);
-    if (call->peer && call->peer->hear_invalid_row)
-        call->peer->hear_invalid_row(call->peer, reason);
+    tell_invalid(call, invalid->index, "body", invalid->row.id,
+                 fault ? fault : misfit(&invalid->row, &invalid->result));
+}
+
+/* Begins the result, with room for that many rows of up to `size` bytes. NULL on failure. */
+static char *begin_results(Call *call, uint32_t count, size_t size, Writer **writer)
+{
+    size_t most = call->service->limits.rows_per_call;
+    if (count > most) {
+        error_set(call->error, ERROR_LIMIT,
+                  "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", count, most);
+        return NULL;
+    }
+    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
+    *writer = map_key(&call->result, "rows");
+    write_array(*writer, count);
+    char *at = writer_room(*writer, count * size);
+    if (!at)
+        error_set(call->error, ERROR_SYSTEM, "out of memory");
+    return at;
 }
 
 static bool handle_rows(Call *call, Mover *move)
 {
     RowList list = open_rows(call);
-    size_t most = call->service->limits.rows_per_call;
-    if (list.count > most)
-        return FAIL(call->error, ERROR_LIMIT,
-                    "key \"rows\" has %u rows, and may have %zu (limits.rows_per_call)", list.count,
-                    most);
-    map_integer(&call->result, "tick", (int64_t)world_ticks(call->world));
-    Writer *writer = map_key(&call->result, "rows");
-    write_array(writer, list.count);
-    char *at = writer_room(writer, (size_t)list.count * RESULT_SIZE);
+    Writer *writer;
+    char *at = begin_results(call, list.count, RESULT_SIZE, &writer);
     if (!at)
-        return FAIL_MEMORY(call->error);
+        return false;
 
     Axes axes = call->result.axes;
     InvalidRow invalid = {0};
@@ -243,7 +264,7 @@ static bool handle_rows(Call *call, Mover *move)
         move(call->world, rows, count, results);
         for (size_t i = 0; i < count; i++) {
             call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
-            at = put_result(at, axes, &rows[i], &results[i]);
+            at = put_result(at, axes, &rows[i], &results[i], RESULT_LENGTH);
         }
         if (call->instance->verdicts[VERDICT_INVALID] != invalid_before)
             find_invalid(&invalid, first, rows, results, count);
@@ -262,4 +283,54 @@ bool handle_move(Call *call)
 bool handle_walk(Call *call)
 {
     return handle_rows(call, world_walk);
+}
+
+/* Gives what is wrong with its form, or NULL. */
+static const char *read_drive_row(const Value *value, Axes axes, DriveRow *row)
+{
+    msgpack_object_array values =
+        value->type == MSGPACK_OBJECT_ARRAY ? value->via.array : (msgpack_object_array){0};
+    msgpack_object_array start = {values.size < ROW_ROTATION ? values.size : ROW_ROTATION,
+                                  values.ptr};
+    read_row(start, axes, &row->row);
+    Quat outer;
+    if (values.size >= DRIVE_ROW_LENGTH &&
+        value_rotation(&(Value){MSGPACK_OBJECT_ARRAY, .via.array = {4, values.ptr + ROW_ROTATION}},
+                       &outer)) {
+        row->rotation = axes_rotation_in(axes, outer);
+        return malformation(start);
+    }
+    row->row.dt_ms = NAN;
+    row->rotation = QUAT_IDENTITY;
+    return values.size < DRIVE_ROW_LENGTH
+               ? "it must be an array of id, seq, epoch, dt_ms, three coordinates and a quaternion"
+               : "qx, qy, qz and qw must be finite numbers, and not all 0";
+}
+
+bool handle_drive(Call *call)
+{
+    msgpack_object_array rows = call_list(call, "rows");
+    Writer *writer;
+    char *at = begin_results(call, rows.size, RESULT_SIZE + ROTATION_SIZE, &writer);
+    if (!at)
+        return false;
+    Axes axes = call->result.axes;
+    InvalidRow invalid = {0};
+    const char *reason = NULL;
+    for (size_t i = 0; i < rows.size; i++) {
+        DriveRow row;
+        const char *fault = read_drive_row(&rows.ptr[i], axes, &row);
+        DriveResult result = world_drive(call->world, &row);
+        call->instance->verdicts[verdict_of(&row.row, &result.row)]++;
+        at = put_result(at, axes, &row.row, &result.row, RESULT_LENGTH + 1);
+        at = result.row.verdict == VERDICT_NO_BODY ? put_nil(at)
+                                                   : put_rotation(at, axes, result.rotation);
+        find_invalid(&invalid, i, &row.row, &result.row, 1);
+        if (invalid.found && !reason)
+            reason = fault ? fault : misfit(&row.row, &result.row);
+    }
+    writer_advance(writer, at);
+    if (invalid.found)
+        tell_invalid(call, invalid.index, "vehicle", invalid.row.id, reason);
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "commands/methods/pose_keys.h"
 #include "commands/methods/views.h"
 #include "wire/ids.h"
+#include "world/drive/drive.h"
 #include "world/frame/vehicle.h"
 
 static bool describe_riders(Call *call, const Frame *vehicle)
@@ -49,6 +50,24 @@ bool handle_vehicle_add(Call *call)
     return spec.model && read_rotation(call, &spec.rotation) &&
            vehicle_add(call->world, call_id(call), &spec, call->error) &&
            call_note_transient(call, call_id(call)) && answer(call);
+}
+
+bool handle_vehicle_set(Call *call)
+{
+    Frame *vehicle = vehicle_find(call->world, call_id(call), call->error);
+    if (!vehicle)
+        return false;
+    DriverSettings settings = vehicle_settings(vehicle);
+    settings.medium = (DriveMedium)call_choice(call, "medium", DRIVE_MEDIA, settings.medium);
+    settings.observe = call_flag(call, "observe", settings.observe);
+    for (const Setting *setting = DRIVER_NUMBERS; setting->name; setting++) {
+        double *number = driver_number(&settings, setting);
+        *number = call_number(call, setting->name, *number);
+    }
+    Vec3 velocity = call_vector(call, "velocity");
+    return vehicle_set(call->world, vehicle->id, &settings,
+                       call_has(call, "velocity") ? &velocity : NULL, call->error) &&
+           answer(call);
 }
 
 /* What the call leaves out stays as it is. */

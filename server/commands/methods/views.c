@@ -1,6 +1,7 @@
 #include "commands/methods/views.h"
 
 #include "commands/methods/pose_keys.h"
+#include "world/drive/drive.h"
 #include "world/frame/building.h"
 
 void map_number_if(Map *map, const char *key, bool known, double value)
@@ -113,6 +114,14 @@ void describe_vehicle(Map *map, const World *world, const Frame *vehicle)
     map_text(map, "model", vehicle->model->name);
     map_integer(map, "group", vehicle->group);
     map_integer(map, "mask", vehicle->mask);
+    DriverSettings settings = vehicle_settings(vehicle);
+    map_text(map, "medium", DRIVE_MEDIA[settings.medium]);
+    for (const Setting *setting = DRIVER_NUMBERS; setting->name; setting++)
+        map_number(map, setting->name, *driver_number(&settings, setting));
+    map_flag(map, "observe", settings.observe);
+    map_integer(map, "epoch", vehicle->driver ? vehicle->driver->epoch : 0);
+    map_integer(map, "seq", vehicle->driver ? vehicle->driver->seq : 0);
+    map_number(map, "violation", vehicle_score(world, vehicle));
 }
 
 bool describe_bodies(Map *map, const World *world, IdPage *page, Error *error)

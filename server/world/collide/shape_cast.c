@@ -1,6 +1,7 @@
 #include "world/collide/shape_cast.h"
 
-#include "geometry/convex.h"
+#include "geometry/concave.h"
+#include "geometry/pair.h"
 #include "geometry/span.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
@@ -65,26 +66,55 @@ static Convex place(Search *search, const Shape *shape, const Pose *pose)
     return convex;
 }
 
+static bool heeds(const Search *search, Id other, Vec3 normal)
+{
+    return !search->cast->heeds || search->cast->heeds(search->cast->context, other, normal);
+}
+
 static bool pay_for_test(Search *search, long work)
 {
     world_pause(search->cast->world);
     return (search->work -= work * (1 + search->cast->surcharge)) >= 0;
 }
 
-static bool visit_triangle(void *context, const Triangle *triangle, const Frame *of)
+static bool try_triangle(Search *search, const Triangle *triangle, Id id)
 {
-    Search *search = context;
-    const Prop *owner = level_owner(search->cast->world->level, triangle->flags);
-    if (!(triangle->flags & FACE_BLOCKS_MOVE) ||
-        ((triangle->flags & FACE_OUTER) && (of == search->site || of->kind != FRAME_BUILDING)) ||
-        (owner && !meets_group(search, owner->group, owner->mask)) ||
-        !is_near_path(search, triangle_bounds(triangle)))
+    if (!is_near_path(search, triangle_bounds(triangle)) || !heeds(search, id, triangle->normal))
         return true;
     Impact impact = {0};
     if (is_sweep(search) ? convex_sweep_triangle(&search->shape, search->delta, triangle, &impact)
                          : convex_overlaps_triangle(&search->shape, triangle))
-        note(search, &impact, owner ? owner->id : of->id, false);
+        note(search, &impact, id, false);
     return pay_for_test(search, convex_work(&search->shape));
+}
+
+static bool visit_triangle(void *context, const Triangle *triangle, const Frame *of)
+{
+    Search *search = context;
+    const Prop *owner = level_owner(search->cast->world->level, triangle->flags);
+    return !(triangle->flags & FACE_BLOCKS_MOVE) ||
+           ((triangle->flags & FACE_OUTER) && (of == search->site || of->kind != FRAME_BUILDING)) ||
+           (owner && !meets_group(search, owner->group, owner->mask)) ||
+           try_triangle(search, triangle, owner ? owner->id : of->id);
+}
+
+typedef struct {
+    Search *search;
+    Id id;
+} MeshSearch;
+
+static bool visit_mesh_face(void *context, const PlacedFace *face)
+{
+    const MeshSearch *mesh = context;
+    return try_triangle(mesh->search, &face->triangle, mesh->id);
+}
+
+/* The shortest way out of something convex that it overlaps. */
+static Vec3 way_out(const Search *search, const Convex *other)
+{
+    Convex own = search->shape;
+    own.kind = own.kind == SHAPE_MESH ? SHAPE_HULL : own.kind;
+    return pair_depth(&(Pair){.mover = &own, .obstacle = other}, -INFINITY, INFINITY).normal;
 }
 
 static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
@@ -92,11 +122,18 @@ static bool try_convex(Search *search, const Convex *other, Id id, bool is_body)
     Box bounds = convex_bounds(other), inside = box_grown(bounds, -2 * TOUCH_DEPTH);
     if (!is_near_path(search, bounds))
         return --search->work >= 0;
+    /* A face that doesn't count must not hide those behind it. */
+    if (other->kind == SHAPE_MESH && search->cast->heeds)
+        return concave_scan(other, search->bounds, search->delta, FACE_BLOCKS_MOVE, visit_mesh_face,
+                            &(MeshSearch){search, id});
     long price =
         search->cast->falls && box_overlaps(&search->bounds, &inside) ? DEEP_TEST_PRICE : 1;
     Impact impact = {0};
-    if (is_sweep(search) ? convex_sweep(&search->shape, search->delta, other, &impact)
-                         : convex_overlaps(&search->shape, other))
+    bool meets = is_sweep(search) ? convex_sweep(&search->shape, search->delta, other, &impact)
+                                  : convex_overlaps(&search->shape, other);
+    if (meets && !is_sweep(search) && search->cast->heeds)
+        impact.normal = way_out(search, other);
+    if (meets && heeds(search, id, impact.normal))
         note(search, &impact, id, is_body);
     return pay_for_test(search, price * (convex_work(&search->shape) + convex_work(other)));
 }
@@ -128,13 +165,30 @@ static bool visit_object(void *context, uint32_t slot)
                         other->spec.mass > 0);
 }
 
+static bool visit_attached(void *context, uint32_t slot)
+{
+    Search *search = context;
+    const Object *other = &search->cast->world->objects.items[slot];
+    Pose pose = pose_compose(&other->frame->local, &other->pose);
+    return !object_is_attached(other) ||
+           !meets_group(search, other->spec.group, other->spec.mask) ||
+           try_envelope(search, &other->spec.envelope, &pose, other->id, false);
+}
+
 static bool visit_vehicle(void *context, uint32_t slot)
 {
     Search *search = context;
-    const Frame *other = search->cast->world->frames.items[slot];
-    return other->kind != FRAME_VEHICLE || other->id == search->cast->object->id ||
-           !meets_group(search, other->group, other->mask) ||
-           try_envelope(search, &other->model->envelope, &other->local, other->id, false);
+    const World *world = search->cast->world;
+    const Frame *other = world->frames.items[slot];
+    if (other->kind != FRAME_VEHICLE || other->id == search->cast->object->id ||
+        !meets_group(search, other->group, other->mask))
+        return true;
+    Pose inverse = pose_inverse(&other->local);
+    Box aboard = pose_box(&inverse, search->box);
+    return try_envelope(search, &other->model->envelope, &other->local, other->id, false) &&
+           (!box_overlaps(&other->attached, &aboard) ||
+            broad_phase_scan(&world->near_objects, other->number, &aboard, visit_attached, search,
+                             &search->work));
 }
 
 static bool visit_body(void *context, uint32_t slot)

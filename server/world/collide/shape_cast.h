@@ -5,6 +5,9 @@
 
 #include "world/state/lookup.h"
 
+/* Whether a thing counts, given its id and the normal of the face that is met. */
+typedef bool ShapeFilter(const void *context, Id other, Vec3 normal);
+
 typedef struct {
     const World *world;
     const Object *object;
@@ -14,6 +17,8 @@ typedef struct {
     bool carries;       /* it passes the bodies that ride it */
     bool falls;         /* by itself, and so through loose objects that it is in the midst of */
     long surcharge;     /* how many more times each exact test counts against the work */
+    ShapeFilter *heeds; /* or NULL for everything */
+    const void *context;
 } ShapeCast;
 
 typedef struct {

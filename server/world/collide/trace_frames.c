@@ -64,10 +64,12 @@ static bool show_from_space(void *context, const Triangle *triangle)
         moved = turned(&moved, view->pose);
         triangle = &moved;
     }
-    /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into. */
+    /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into,
+     * but for what hangs over its roof. */
     bool is_cut =
         view->cutout->count > 0 &&
-        ((view->outside && view->scan->frame->kind == FRAME_VEHICLE) ||
+        ((view->outside && view->scan->frame->kind == FRAME_VEHICLE &&
+          triangle_bounds(triangle).min.y <= view->scan->frame->roof + SKIN) ||
          (view->frame->kind == FRAME_GROUND && (triangle->flags & (FACE_FLOOR | FACE_LANDSCAPE))));
     return is_cut ? cutout_show(view->cutout, triangle, show, view) : show(view, triangle);
 }
@@ -183,7 +185,8 @@ static bool is_exposed(const Frame *frame, const Box *box)
         return frame->docked;
     /* From a door, the dock may lie lower than the deck. */
     Box tall = {box->min, vec3_raised(box->max, OUTSIDE_DEPTH)};
-    return frame->parent && frame_opens_near(frame, &tall, 0);
+    return frame->parent && (frame_opens_near(frame, &tall, 0) ||
+                             (box->max.y > frame->roof + SKIN && frame->model->openings.count > 0));
 }
 
 static bool scan_outside(const FrameScan *scan, Cutout *cutout)

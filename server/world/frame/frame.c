@@ -31,14 +31,7 @@ static void set_pose(World *world, Frame *frame, Vec3 position, Quat rotation)
 {
     frame->rotation = rotation;
     frame->local = pose_make(position, rotation);
-    frame->bounds = pose_box(&frame->local, frame->reach);
-    if (frame->kind == FRAME_BUILDING || frame->kind == FRAME_ELEVATOR) {
-        /* Its walls, or its shaft's, have no end. */
-        frame->bounds.min.y = -ENDLESS;
-        frame->bounds.max.y = ENDLESS;
-    }
-    broad_phase_file(&world->near_frames, frame->number - 1,
-                     broad_phase_key_for(frame->parent->number, frame->bounds));
+    frame_refile(world, frame);
     place_in_world(world, frame);
     world_note_change(world, ENTITY_FRAME, frame->number - 1, frame->id);
 }
@@ -102,6 +95,7 @@ Frame *frame_add(World *world, Id id, FrameKind kind, const Model *model, Frame 
                      .model = model,
                      .parent = parent,
                      .history = history,
+                     .attached = box_empty(),
                      .changed_ms = world->now_ms,
                      .group = 1,
                      .mask = UINT16_MAX};
@@ -134,6 +128,7 @@ void frame_remove(World *world, Frame *frame)
     broad_phase_file(&world->near_frames, frame->number - 1, 0);
     world->frames.items[frame->number - 1] = NULL;
     world->frame_counts[frame->kind]--;
+    world->driver_count -= frame->driver != NULL;
     frame->parent->children--;
     world_note_removal(world, frame->id);
     id_map_remove(&world->ids, frame->id);
@@ -145,6 +140,7 @@ void frame_free(Frame *frame)
     if (!frame)
         return;
     free(frame->lift);
+    free(frame->driver);
     free(frame->history);
     free(frame);
 }

@@ -5,10 +5,13 @@
 #include "world/collide/footprint.h"
 #include "world/collide/overlap.h"
 #include "world/frame/transfer.h"
+#include "world/frame/vehicle_cast.h"
 #include "world/move/walk.h"
 
 /* How far beyond the vehicle's width a body may be put aside, in metres. */
 #define ASIDE 2.0
+/* What stays under this height above a deck, in metres, is a quay and hits no rider. */
+#define SHINS 0.2
 
 typedef struct {
     World *world;
@@ -19,27 +22,75 @@ typedef struct {
     long work;
 } Shove;
 
-/* The level move that keeps a body ahead of the envelope. False if the envelope never met it. */
-static bool push_for(const Shove *shove, const Body *body, Vec2 *push)
+/* What a vehicle's move has done to one body's trunk. */
+typedef struct {
+    const Shove *shove;
+    const Profile *profile;
+    Convex trunk;
+    Impact first;
+    bool overlaps;
+    bool by_attached; /* what is attached to it has met the body */
+} Meeting;
+
+/* `pose` is the envelope's after the move. */
+static bool meet(Meeting *meeting, const Envelope *envelope, const Pose *pose)
 {
-    const Envelope *envelope = &shove->vehicle->model->envelope;
-    Convex trunk = body_trunk(body);
-    Pose start = shove->vehicle->local;
-    start.origin = vec3_sub(start.origin, shove->delta);
-    Impact first = {.fraction = INFINITY}, impact;
-    for (size_t i = 0; i < envelope->count && vec3_length(shove->delta) > 0; i++) {
+    Vec3 delta = meeting->shove->delta;
+    Pose start = *pose;
+    start.origin = vec3_sub(start.origin, delta);
+    bool meets = envelope_overlaps(envelope, pose, &meeting->trunk);
+    meeting->overlaps |= meets;
+    for (size_t i = 0; i < envelope->count && vec3_length(delta) > 0; i++) {
         Convex shape = shape_place(&envelope->items[i], &start);
-        if (convex_sweep(&shape, shove->delta, &trunk, &impact) && impact.fraction < first.fraction)
-            first = impact;
+        Impact impact;
+        if (!convex_sweep(&shape, delta, &meeting->trunk, &impact))
+            continue;
+        meets = true;
+        meeting->first = impact.fraction < meeting->first.fraction ? impact : meeting->first;
     }
-    double lean = vec2_length(vec2_of(first.normal)),
-           slack = body->profile->settings.radius - trunk.half.x + 4 * SKIN;
+    return meets;
+}
+
+static bool meet_attached(void *context, uint32_t slot)
+{
+    Meeting *meeting = context;
+    const Object *object = &meeting->shove->world->objects.items[slot];
+    Pose pose = pose_compose(&object->frame->local, &object->pose);
+    if (object_is_attached(object) &&
+        profile_meets(meeting->profile, object->spec.group, object->spec.mask))
+        meeting->by_attached |= meet(meeting, &object->spec.envelope, &pose);
+    return true;
+}
+
+static Meeting meeting_of(const Shove *shove, const Body *body)
+{
+    const Frame *vehicle = shove->vehicle;
+    Meeting meeting = {shove, body->profile, body_trunk(body), {.fraction = INFINITY},
+                       false, false};
+    meet(&meeting, &vehicle->model->envelope, &vehicle->local);
+    Pose inverse = pose_inverse(&vehicle->local);
+    Box box = convex_bounds(&meeting.trunk);
+    box = pose_box(&inverse, box_union(box, (Box){vec3_add(box.min, shove->delta),
+                                                  vec3_add(box.max, shove->delta)}));
+    if (box_overlaps(&box, &vehicle->attached))
+        broad_phase_scan(&shove->world->near_objects, vehicle->number, &box, meet_attached,
+                         &meeting, &(long){ROW_WORK});
+    return meeting;
+}
+
+/* The level move that keeps a body ahead of the vehicle. False if that never met it. */
+static bool push_for(const Meeting *meeting, const Body *body, Vec2 *push)
+{
+    const Impact *first = &meeting->first;
+    double lean = vec2_length(vec2_of(first->normal)),
+           slack = body->profile->settings.radius - meeting->trunk.half.x + 4 * SKIN;
     *push = vec2(0, 0);
     if (lean > 0.1)
-        *push = vec2_scale(
-            vec2_of(first.normal),
-            (vec3_dot(shove->delta, first.normal) * (1 - first.fraction) / lean - slack) / lean);
-    return lean > 0.1 || frame_envelope_overlaps(shove->vehicle, &trunk);
+        *push = vec2_scale(vec2_of(first->normal), (vec3_dot(meeting->shove->delta, first->normal) *
+                                                        (1 - first->fraction) / lean -
+                                                    slack) /
+                                                       lean);
+    return lean > 0.1 || meeting->overlaps;
 }
 
 static void walk_ahead(World *world, Body *body, const Frame *vehicle, Vec2 push)
@@ -150,26 +201,36 @@ static void shove_body(void *context, Body *body)
     if (!profile_meets(body->profile, vehicle->group, vehicle->mask) ||
         (shove->was && body->move.sighting.late && body->move.sighting.vehicle == vehicle->number))
         return;
-    if (!push_for(shove, body, &push)) {
+    Meeting meeting = meeting_of(shove, body);
+    if (!push_for(&meeting, body, &push)) {
         body->crushed_by = body->crushed_by == vehicle->id ? 0 : body->crushed_by;
         return;
     }
-    if (lets_in(shove, body))
+    if (!meeting.by_attached && lets_in(shove, body))
         return;
     walk_ahead(shove->world, body, vehicle, push);
-    Convex trunk = body_trunk(body);
-    if (frame_envelope_overlaps(vehicle, &trunk))
+    if (meeting_of(shove, body).overlaps)
         put_aside(shove->world, body, vehicle, shove->was, &shove->work);
 }
 
-/* A rider on the rim stays behind if the vehicle would take it through something ashore. */
+/* Whether the vehicle's own sweep has left part of a rider's way unchecked. */
+static bool stands_out(const Frame *vehicle, const Body *body)
+{
+    Convex head = {SHAPE_SPHERE, {0.01, 0.01, 0.01}, .pose = POSE_IDENTITY};
+    head.pose.origin = vec3_raised(body->move.feet, body->profile->head);
+    return is_on_rim(vehicle, body->move.feet) ||
+           !envelope_overlaps(&vehicle->model->envelope, &POSE_IDENTITY, &head);
+}
+
+/* A rider who stands out of the envelope stays behind, if the vehicle would take it through
+ * something ashore. */
 static void brush_off(void *context, Body *body)
 {
     Shove *shove = context;
     Frame *vehicle = body->move.frame;
-    if (!is_on_rim(vehicle, body->move.feet))
+    vehicle->rim_is_used |= is_on_rim(vehicle, body->move.feet);
+    if (!stands_out(vehicle, body))
         return;
-    vehicle->rim_is_used = true;
     Draft draft;
     draft_begin(&draft, shove->world, body);
     Movement *move = &draft.move;
@@ -184,6 +245,22 @@ static void brush_off(void *context, Body *body)
     body_commit(shove->world, body, &draft);
 }
 
+/* Whether anything ashore has come into the room over its floors, which is seldom. */
+static bool passes_close(const Shove *shove)
+{
+    const Frame *vehicle = shove->vehicle;
+    if (!model_has_interior(vehicle->model))
+        return false;
+    Box room = vehicle->model->bounds;
+    room.max.y = greater(vehicle->reach.max.y, vehicle->attached.max.y + WALL_HEIGHT);
+    room.min.y += SHINS;
+    VehicleCast cast = {.world = shove->world, .vehicle = vehicle, .work = &(long){ROW_WORK}};
+    Pose pose = vehicle->local;
+    return vehicle_cast_shape(&cast, shape_of_box(room), &pose, vec3(0, 0, 0)).blocked ||
+           vehicle_cast_shape(&cast, shape_of_box(room), &pose, vec3_scale(shove->delta, -1))
+               .blocked;
+}
+
 void shove_bodies(World *world, Frame *vehicle, const Pose *was, double was_ms)
 {
     Vec3 delta = was ? vec3_sub(vehicle->local.origin, was->origin) : vec3(0, 0, 0);
@@ -192,11 +269,13 @@ void shove_bodies(World *world, Frame *vehicle, const Pose *was, double was_ms)
     Shove shove = {world, vehicle,      was, greater(was_ms, world->now_ms - HISTORY_MS / 2),
                    delta, EVICTION_WORK};
     bodies_visit_near(world, vehicle->parent, box, shove_body, &shove);
-    if (!was || !vehicle->rim_is_used)
+    if (!was || !(vehicle->rim_is_used || passes_close(&shove)))
         return;
     vehicle->rim_is_used = false;
-    bodies_visit_near(world, vehicle, box_grown(vehicle->reach, overlap_margin(world)), brush_off,
-                      &shove);
+    bodies_visit_near(
+        world, vehicle,
+        box_grown(box_union(vehicle->reach, vehicle->attached), overlap_margin(world)), brush_off,
+        &shove);
 }
 
 void shove_catch_up(World *world, Body *body)

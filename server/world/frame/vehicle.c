@@ -2,9 +2,10 @@
 
 #include <inttypes.h>
 
-#include "world/collide/shape_cast.h"
 #include "world/frame/clearance.h"
 #include "world/frame/shove.h"
+#include "world/frame/vehicle_cast.h"
+#include "world/state/driver.h"
 
 /* A turn is made in steps in which no part of it goes further than this, in metres, up to their
  * number. */
@@ -53,6 +54,11 @@ bool vehicle_teleport(World *world, Id id, Vec3 position, Quat rotation, Error *
         return false;
     Box vacated = vehicle->bounds;
     frame_move(world, vehicle, position, rotation, true);
+    vehicle->history->motions = NULL;
+    if (vehicle->driver) {
+        driver_raise_epoch(vehicle->driver);
+        driver_restart(world, vehicle, vec3(0, 0, 0));
+    }
     tell(world, vehicle, EVENT_TELEPORTED, 0);
     shove_bodies(world, vehicle, NULL, 0);
     objects_disturb(world, vehicle->parent, vacated);
@@ -65,35 +71,52 @@ static int turn_steps(const Frame *vehicle, Quat rotation)
     const Pose *from = &vehicle->local;
     double chord = greater(greater(vec3_distance(from->x, to.x), vec3_distance(from->y, to.y)),
                            vec3_distance(from->z, to.z));
-    double arm = vec3_length(vec3_max(vehicle->reach.max, vec3_scale(vehicle->reach.min, -1)));
+    Box all = box_union(vehicle->reach, vehicle->attached);
+    double arm = vec3_length(vec3_max(all.max, vec3_scale(all.min, -1)));
     return (int)lesser(ceil(chord * M_PI / 2 * arm / TURN_STEP), MAX_TURN_STEPS);
 }
 
-/* Moves the cast's pose, and `*rotation` with it, as far toward the goal as is clear. */
-static ShapeHit sweep(ShapeCast *cast, const Frame *vehicle, Vec3 position, Quat *rotation)
+/* Moves `*pose`, and `*rotation` with it, as far toward the goal as is clear. */
+static ShapeHit sweep(const VehicleCast *cast, Pose *pose, Vec3 position, Quat *rotation)
 {
+    const Frame *vehicle = cast->vehicle;
     Quat goal = *rotation;
     int steps = turn_steps(vehicle, goal);
     if (steps == 0)
-        return shape_cast_advance(cast, vec3_sub(position, cast->pose.origin));
+        return vehicle_cast_advance(cast, pose, vec3_sub(position, pose->origin));
     *rotation = vehicle->rotation;
-    bool was_clear = !shape_cast_overlap(cast).blocked;
+    bool was_clear = !vehicle_cast_overlap(cast, pose).blocked;
     for (int i = 1; i <= steps; i++) {
         Vec3 next = vec3_lerp(vehicle->local.origin, position, (double)i / steps);
-        ShapeHit stop = shape_cast_advance(cast, vec3_sub(next, cast->pose.origin));
+        ShapeHit stop = vehicle_cast_advance(cast, pose, vec3_sub(next, pose->origin));
         if (stop.blocked)
             return stop;
-        Pose before = cast->pose;
         Quat turned = i == steps ? goal : quat_blend(vehicle->rotation, goal, (double)i / steps);
-        cast->pose = pose_make(next, turned);
-        stop = was_clear ? shape_cast_overlap(cast) : stop;
-        if (stop.blocked) {
-            cast->pose = before;
+        Pose after = pose_make(next, turned);
+        stop = was_clear ? vehicle_cast_overlap(cast, &after) : stop;
+        if (stop.blocked)
             return stop;
-        }
+        *pose = after;
         *rotation = turned;
     }
     return (ShapeHit){0};
+}
+
+void vehicle_arrive(World *world, Frame *vehicle, Vec3 position, Quat rotation)
+{
+    Box vacated = vehicle->bounds;
+    Pose was = vehicle->local;
+    double was_ms = pose_history_last_ms(vehicle->history);
+    frame_move(world, vehicle, position, rotation, false);
+    shove_bodies(world, vehicle, &was, was_ms);
+    objects_disturb(world, vehicle->parent, vacated);
+}
+
+void vehicle_tell_contact(World *world, Frame *vehicle, bool is_stopped, Id other)
+{
+    if (is_stopped && !vehicle->stopped)
+        tell(world, vehicle, EVENT_CONTACT, other);
+    vehicle->stopped = is_stopped;
 }
 
 bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResult *result,
@@ -102,24 +125,16 @@ bool vehicle_move(World *world, Id id, Vec3 position, Quat rotation, MotionResul
     Frame *vehicle = vehicle_find(world, id, error);
     if (!vehicle || !position_check(position, "position", error))
         return false;
-    Object hull = {.id = id,
-                   .frame = vehicle->parent,
-                   .spec = {.envelope = vehicle->model->envelope,
-                            .group = vehicle->group,
-                            .mask = vehicle->mask}};
-    long work = VEHICLE_MOVE_WORK;
-    ShapeCast cast = {world, &hull, vehicle->local, &work, .passes_bodies = true};
-    ShapeHit stop = sweep(&cast, vehicle, position, &rotation);
-    Vec3 reached = stop.blocked ? cast.pose.origin : position;
-    Box vacated = vehicle->bounds;
-    Pose was = vehicle->local;
-    double was_ms = pose_history_last_ms(vehicle->history);
-    frame_move(world, vehicle, reached, rotation, false);
-    shove_bodies(world, vehicle, &was, was_ms);
-    objects_disturb(world, vehicle->parent, vacated);
-    if (stop.blocked && !vehicle->stopped)
-        tell(world, vehicle, EVENT_CONTACT, stop.other);
-    vehicle->stopped = stop.blocked;
+    if (vehicle->driver && vehicle->driver->has_wheel) {
+        driver_raise_epoch(vehicle->driver);
+        vehicle->driver->has_wheel = false;
+        vehicle->history->motions = NULL;
+    }
+    VehicleCast cast = {.world = world, .vehicle = vehicle, .work = &(long){VEHICLE_MOVE_WORK}};
+    Pose pose = vehicle->local;
+    ShapeHit stop = sweep(&cast, &pose, position, &rotation);
+    vehicle_arrive(world, vehicle, stop.blocked ? pose.origin : position, rotation);
+    vehicle_tell_contact(world, vehicle, stop.blocked, stop.other);
     *result = (MotionResult){stop.blocked, stop.other, stop.normal};
     return true;
 }

@@ -35,6 +35,10 @@ static void refile(World *world, const Object *object)
     if (slot < world->near_effects.links.count)
         broad_phase_file(&world->near_effects, slot, object_has_effect(&object->spec) ? key : 0);
     world_note_change(world, ENTITY_OBJECT, slot, object->id);
+    if (object->id && object_is_attached(object)) {
+        object->frame->attached = box_union(object->frame->attached, object->bounds);
+        frame_refile(world, object->frame);
+    }
 }
 
 typedef struct {
@@ -113,6 +117,8 @@ static void announce(World *world, const Object *before, const Object *after, bo
 {
     Presence was = before ? presence_of_object(before) : (Presence){0},
              is = after ? presence_of_object(after) : (Presence){0};
+    world->water_count += (size_t)(after && after->spec.medium == MEDIUM_WATER) -
+                          (size_t)(before && before->spec.medium == MEDIUM_WATER);
     sensors_notice(world, before ? &was : NULL, after ? &is : NULL, swept);
     if (before && object_blocks(before, FACE_BLOCKS_MOVE))
         objects_disturb(world, before->frame, before->bounds);

@@ -36,6 +36,18 @@ Body *body_find(const World *world, Id id, Error *error)
     return body;
 }
 
+void frame_refile(World *world, Frame *frame)
+{
+    frame->bounds = pose_box(&frame->local, box_union(frame->reach, frame->attached));
+    if (frame->kind == FRAME_BUILDING || frame->kind == FRAME_ELEVATOR) {
+        /* Its walls, or its shaft's, have no end. */
+        frame->bounds.min.y = -ENDLESS;
+        frame->bounds.max.y = ENDLESS;
+    }
+    broad_phase_file(&world->near_frames, frame->number - 1,
+                     broad_phase_key_for(frame->parent->number, frame->bounds));
+}
+
 Frame *frame_find(const World *world, Id id)
 {
     const IdEntry *entry = id_map_find(&world->ids, id);

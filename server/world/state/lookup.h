@@ -116,7 +116,17 @@ static inline bool object_blocks(const Object *object, uint32_t what)
     return spec->solid && !spec->sensor && !spec->medium && (spec->blocks & what);
 }
 
+/* Whether it is part of a vehicle, and not loose cargo. */
+static inline bool object_is_attached(const Object *object)
+{
+    return object->frame->kind == FRAME_VEHICLE && object->spec.mass == 0 &&
+           object_blocks(object, FACE_BLOCKS_MOVE);
+}
+
 /* ---- Frames ---- */
+
+/* Sets its bounds from its pose and what it holds, and files it under them. */
+void frame_refile(World *world, Frame *frame);
 
 /* NULL if there is none with that id. */
 Frame *frame_find(const World *world, Id id);

@@ -70,13 +70,30 @@ Pose pose_history_at(const PoseHistory *history, double ms)
                      quat_blend(older->rotation, newer->rotation, t));
 }
 
+/* That of the move which was under way then, or NULL if none was given. */
+static const PastMotion *motion_at(const PoseHistory *history, double ms)
+{
+    if (!history->motions)
+        return NULL;
+    unsigned steps = 0;
+    while (steps + 1 < history->count && back(history, steps + 1)->ms >= ms)
+        steps++;
+    const PastMotion *motion = &history->motions[back(history, steps) - history->poses];
+    return motion->ms == back(history, steps)->ms ? motion : NULL;
+}
+
 Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local)
 {
     double ms = lesser(now_ms, pose_history_last_ms(history)),
            usual_gap = lesser(gap_before(history, 0), gap_before(history, 1));
     if (now_ms - ms > greater(REST_MS, 1.5 * usual_gap))
         return vec3(0, 0, 0);
-    Pose now = pose_history_at(history, ms), then = pose_history_at(history, ms - MOVE_MS);
+    Pose now = pose_history_at(history, ms);
+    const PastMotion *motion = motion_at(history, ms);
+    if (motion)
+        return vec3_add(vec3(motion->x, motion->y, motion->z),
+                        vec3_cross(vec3(0, motion->spin, 0), pose_turn(&now, local)));
+    Pose then = pose_history_at(history, ms - MOVE_MS);
     return vec3_scale(vec3_sub(pose_apply(&now, local), pose_apply(&then, local)), 1000 / MOVE_MS);
 }
 

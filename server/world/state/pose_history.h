@@ -3,6 +3,8 @@
 #ifndef FOOTING_WORLD_STATE_POSE_HISTORY_H
 #define FOOTING_WORLD_STATE_POSE_HISTORY_H
 
+#include <stddef.h>
+
 #include "geometry/pose.h"
 
 /* Poses closer together than the first replace one another, so a history reaches back for the last.
@@ -17,10 +19,19 @@ typedef struct {
     Quat rotation;
 } PastPose;
 
+/* How a frame was moving at the pose of that time: in m/s, and radians a second about the up axis.
+ */
+typedef struct {
+    double ms;
+    float x, y, z, spin;
+} PastMotion;
+
 /* A zeroed one is empty. */
 typedef struct {
     PastPose poses[HISTORY_POSES];
     unsigned count, newest;
+    /* One for each pose, or NULL. When a driver's rows arrive says nothing of its speed. */
+    const PastMotion *motions;
 } PoseHistory;
 
 void pose_history_add(PoseHistory *history, PastPose pose);

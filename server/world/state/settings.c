@@ -91,13 +91,12 @@ const Setting *setting_named(const char *name)
     return NULL;
 }
 
-static bool check_range(const Setting *setting, double value, Error *error)
+bool setting_check(const Setting *setting, double value, Error *error)
 {
     bool whole = setting->type != SETTING_NUMBER;
     if (value >= setting->least && value <= setting->most && (!whole || value == floor(value)))
         return true;
-    bool is_size = setting->offset == offsetof(BodySettings, radius) ||
-                   setting->offset == offsetof(BodySettings, height);
+    bool is_size = strcmp(setting->name, "radius") == 0 || strcmp(setting->name, "height") == 0;
     return FAIL(error, ERROR_INVALID, "%s must be a %snumber from %.10g to %.10g, not %g%s",
                 setting->name, whole ? "whole " : "", setting->least, setting->most, value,
                 is_size && value > setting->most ? "; lengths are in metres, not centimetres" : "");
@@ -105,7 +104,7 @@ static bool check_range(const Setting *setting, double value, Error *error)
 
 bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error)
 {
-    if (!check_range(setting, value, error))
+    if (!setting_check(setting, value, error))
         return false;
     store(settings, setting, value);
     return true;
@@ -129,7 +128,7 @@ bool settings_equal(const BodySettings *a, const BodySettings *b)
 bool settings_check(const BodySettings *settings, Error *error)
 {
     for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
-        if (!check_range(setting, setting_get(settings, setting), error))
+        if (!setting_check(setting, setting_get(settings, setting), error))
             return false;
     if (settings->tolerance > settings->radius)
         return FAIL(error, ERROR_INVALID, "tolerance %g is more than radius %g",

@@ -50,6 +50,7 @@ extern const Setting BODY_SETTINGS[];
 BodySettings settings_default(void);
 double setting_get(const BodySettings *settings, const Setting *setting);
 /* Fails, naming the setting and its range, if the value is outside it. */
+bool setting_check(const Setting *setting, double value, Error *error);
 bool setting_put(BodySettings *settings, const Setting *setting, double value, Error *error);
 /* What users are told it is, which for `air_speed` and `swim_speed` follows `speed`. */
 double setting_shown(const BodySettings *settings, const Setting *setting);

@@ -53,6 +53,7 @@ typedef struct Frame {
     /* For one that moves. */
     PoseHistory *history;
     Box reach;            /* of its model and envelope, in its own coordinates */
+    Box attached;         /* round all that was ever attached to it, likewise */
     double overhang;      /* how far the envelope stands out from the interior, in metres */
     double roof;          /* the height at which its rooms and its envelope end */
     uint16_t group, mask; /* of the envelope */
@@ -137,6 +138,7 @@ struct World {
     ARRAY(Object) objects;
     ARRAY(Frame *) frames; /* NULL in a free slot */
     size_t frame_counts[FRAME_KIND_COUNT];
+    size_t driver_count, water_count; /* of vehicles that have a driver, and objects of water */
     BroadPhase near_bodies, near_frames;
     BroadPhase near_objects, near_sensors; /* an object is in one of these two */
     BroadPhase near_effects; /* and here too if it has any; slots are reserved only for those */

@@ -3,14 +3,14 @@ import initJolt from "jolt-physics";
 import { FRAME, GRAVITY, HEIGHT, JUMP_SPEED, RADIUS, SLOPE_LIMIT, SPEED, STEP } from "../character.js";
 import { record } from "../players.js";
 
-const LAYER = 0;
+export const LAYER = 0;
 /** Rising faster than this, in m/s, it has left the ground. */
 const LEAVING_SPEED = 0.1;
 
 // Its small objects are not freed: a run leaves a few hundred bytes.
-const Jolt = await initJolt();
+export const Jolt = await initJolt();
 
-function createWorld(triangles) {
+export function createWorld(triangles) {
   const settings = new Jolt.JoltSettings();
   const pairs = new Jolt.ObjectLayerPairFilterTable(1);
   pairs.EnableCollision(LAYER, LAYER);

@@ -1,7 +1,7 @@
 """What the asyncio and the blocking client have in common, apart from a world's methods."""
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -9,7 +9,7 @@ from . import maps
 from .address import Address
 from .gathering import Gathered
 from .methods import WorldMethods
-from .packing import pack_row
+from .packing import pack_drive_row, pack_row
 from .request import Request, remote
 from .results import Back
 from .session import Options, Session
@@ -108,6 +108,20 @@ class BaseWorld(WorldMethods, Generic[Queued]):
         """Adds a row to the next call of `walk`."""
         row = pack_row(id, seq, epoch, dt_ms, velocity, 0)
         call, index = self._session.gatherer.add(self.name, "walk", row, self._timeout)
+        return self._queued(call, index)
+
+    def queue_drive(
+        self,
+        id: int,
+        seq: int,
+        epoch: int,
+        dt_ms: float,
+        position: maps.Vector,
+        rotation: Sequence[float],
+    ) -> Queued:
+        """Adds a driver's claim to the next call of `drive`. The rotation is x, y, z, w."""
+        row = pack_drive_row(id, seq, epoch, dt_ms, position, rotation)
+        call, index = self._session.gatherer.add(self.name, "drive", row, self._timeout)
         return self._queued(call, index)
 
     def _queued(self, call: Gathered, index: int) -> Queued:

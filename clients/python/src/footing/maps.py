@@ -285,9 +285,30 @@ class Zone(TypedDict):
 class ZoneList(TypedDict):
     zones: tuple[Zone, ...]
 
-class Vehicle(Posed, Layers):
+class DriverSettings(TypedDict):
+    medium: Literal["ground", "water", "air"]
+    speed: float
+    acceleration: float
+    turn_rate: float
+    bank_ms: float
+    lag_ms: float
+    observe: bool
+
+class Handling(TypedDict, total=False):
+    medium: Literal["ground", "water", "air"]
+    speed: float
+    acceleration: float
+    turn_rate: float
+    bank_ms: float
+    lag_ms: float
+    observe: bool
+
+class Vehicle(Posed, Layers, DriverSettings):
     velocity: Vec3
     model: str
+    epoch: int
+    seq: int
+    violation: float
 
 class VehicleMoved(Vehicle, Stoppable):
     pass

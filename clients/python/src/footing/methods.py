@@ -41,6 +41,11 @@ class WorldMethods:
         return self._request("walk", rows=list(rows)).read_by(read_moved)
 
     @remote
+    def drive(self, rows: Iterable[Row]) -> Request[Moved]:
+        """Checks where drivers claim that their vehicles are."""
+        return self._request("drive", rows=list(rows)).read_by(read_moved)
+
+    @remote
     def raycast(self, from_: Vector, to: Vector, *, kind: maps.RayKind | None = None,
             radius: float | None = None, at_tick: float | None = None, mask: int | None = None,
             ignore: int | Sequence[int] | None = None) -> Request[maps.Hit]:
@@ -277,9 +282,17 @@ class WorldMethods:
         return self._request("vehicle.move", id=id, position=position, **keys)
 
     @remote
+    def vehicle_set(self, id: int, *, velocity: Vector | None = None,
+            **keys: Unpack[maps.Handling]) -> Request[maps.Vehicle]:
+        """Hands the vehicle to a driver, whose `drive` rows are held to these settings. What the
+        call leaves out stays as it is. `velocity` is one that the game has just given it."""
+        return self._request("vehicle.set", id=id, **keys, velocity=velocity)
+
+    @remote
     def vehicle_teleport(self, id: int, position: Vector | None = None,
             **keys: Unpack[maps.Turn]) -> Request[maps.Vehicle]:
-        """Puts the vehicle there. Nothing stops it, and it gains no velocity."""
+        """Puts the vehicle there. Nothing stops it, and it gains no velocity. If it has a driver,
+        its `epoch` rises."""
         return self._request("vehicle.teleport", id=id, position=position, **keys)
 
     @remote

@@ -14,6 +14,7 @@ ARRAY, FLOAT = 0x90, 0xCB
 
 _pack_seven = struct.Struct(">B" + "Bd" * 7).pack
 _pack_eight = struct.Struct(">B" + "Bd" * 8).pack
+_pack_eleven = struct.Struct(">B" + "Bd" * 11).pack
 
 
 class PackedRows(list[bytes]):
@@ -35,6 +36,19 @@ def pack_row(
         return _pack_seven(ARRAY + 7, f, id, f, seq, f, epoch, f, dt_ms, f, x, f, y, f, z)
     except (struct.error, OverflowError, ValueError):
         raise TypeError("a row holds only numbers that fit a float, three in its vector") from None
+
+
+def pack_drive_row(
+    id: int, seq: int, epoch: int, dt_ms: float, xyz: Sequence[float], xyzw: Sequence[float]
+) -> bytes:
+    try:
+        (x, y, z), (qx, qy, qz, qw) = xyz, xyzw
+        values = (id, seq, epoch, dt_ms, x, y, z, qx, qy, qz, qw)
+        return _pack_eleven(ARRAY + 11, *(part for value in values for part in (FLOAT, value)))
+    except (struct.error, OverflowError, ValueError):
+        raise TypeError(
+            "a row holds only numbers that fit a float: three in its position, four in its rotation"
+        ) from None
 
 
 def pack_request(msgid: int, request: Request[Any]) -> bytes:

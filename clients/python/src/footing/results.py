@@ -11,7 +11,8 @@ from .maps import Event, Hello, Quat, Vec3
 T = TypeVar("T")
 
 Row: TypeAlias = Sequence[float]
-"""[id, seq, epoch, dt_ms, x, y, z], and for a move optionally the parent."""
+"""[id, seq, epoch, dt_ms, x, y, z], and for a move optionally the parent, or for a drive
+qx, qy, qz and qw."""
 
 
 class Verdict(IntEnum):
@@ -48,6 +49,17 @@ class RowResult(NamedTuple):
     def corrected(self) -> bool:
         """Whether the row was stopped or cut short, rather than accepted or ignored."""
         return Verdict.WALL <= self.verdict <= Verdict.TOO_HIGH
+
+    @property
+    def rotation(self) -> Quat | None:
+        """A vehicle's, after a row of `drive`."""
+        return getattr(self, "_rotation", None)
+
+
+class _DriveResult(RowResult):
+    """It unpacks as any other."""
+
+    _rotation: Quat | None
 
 
 class Moved(NamedTuple):
@@ -132,7 +144,12 @@ def read_moved(result: Any) -> Moved:
         id, seq, verdict, x, y, z, epoch, parent, local, velocity = row[:10]
         position = None if x is None else (x, y, z)
         fields = (id, seq, _VERDICTS[verdict], position, epoch, parent, local, velocity)
-        rows.append(_new(RowResult, fields))
+        if len(row) == 10:
+            rows.append(_new(RowResult, fields))
+        else:
+            driven = _new(_DriveResult, fields)
+            driven._rotation = row[10]
+            rows.append(driven)
     return Moved(result["tick"], rows)
 
 
