@@ -168,6 +168,23 @@ SCENARIO(enforce, a_player_who_steers_against_it_stands_however_late_it_is)
                 }
 }
 
+SCENARIO(enforce, a_lift_that_is_felt_early_in_a_jump_stands)
+{
+    add_ground();
+    for (int lift = 1; lift <= 9; lift += 2)
+        for (int felt = 1; felt < 14; felt += 2) {
+            begin(0);
+            knock_back(vec3(0, lift, 0), 0, 0);
+            double y = 0, rise = 5;
+            for (int frame = 1; y >= 0; frame++) {
+                rise += (frame == felt ? lift : 0) - 10 / 60.0;
+                y += rise / 60;
+                if (frame % 3 == 0)
+                    assert_verdict(claim_at(0, greater(y, 0), 0), VERDICT_ACCEPTED);
+            }
+        }
+}
+
 SCENARIO(enforce, showing_a_part_of_it_or_none_does_not_do)
 {
     add_ground();

@@ -81,6 +81,19 @@ SCENARIO(pad, it_gives_no_more_than_its_launch_and_nothing_from_afar)
         }
 }
 
+SCENARIO(pad, one_above_the_best_jump_gives_nothing)
+{
+    add_ground();
+    for (int height = 4; height <= 12; height++) {
+        ObjectSpec spec = pad(vec3(0, 20, 0), false);
+        spec.position.y += height;
+        open_with(spec);
+        spawn_at(0, 0, 0);
+        wait_ms(400);
+        assert_verdict(send_claim(vec3(0, height, 0), 400), VERDICT_TOO_HIGH);
+    }
+}
+
 SCENARIO(pad, one_under_a_floor_gives_nothing)
 {
     add_ground();

@@ -187,6 +187,26 @@ SCENARIO(platform, a_wall_scrapes_a_rider_off_and_a_ceiling_stops_the_slab)
     assert_near(player().y, 0, 1e-6);
 }
 
+SCENARIO(platform, a_slab_that_brushes_by_stops_no_late_player_and_a_door_does)
+{
+    add_ground();
+    for (int is_door = 0; is_door < 2; is_door++) {
+        stage.settings = settings_default();
+        stage_open();
+        double half_height = is_door ? 2 : 0.3;
+        put_object(SLAB, box_at(vec3(-4, half_height, 0), vec3(2, half_height, 0.05)));
+        spawn_at(0.1, 0, -1);
+        Verdict last = VERDICT_ACCEPTED;
+        for (int tick = 1; tick <= 6 && last == VERDICT_ACCEPTED; tick++) {
+            wait_ms(ROW_MS);
+            move_slab(vec3(lesser(-4 + tick, -1.5), half_height + 0.1, 0));
+            last = send_claim(vec3(0.1, 0, -1 + 0.25 * tick), ROW_MS);
+        }
+        assert_verdict(last, is_door ? VERDICT_ENVELOPE : VERDICT_ACCEPTED);
+        assert_near(player_view().violation, 0, 0);
+    }
+}
+
 /* Gives the metres that the body gains along x on a slab that goes that way at 7 m/s. */
 static double gain_of(double speed, double dt_ms)
 {

@@ -12,6 +12,17 @@ void draft_check_abyss(Draft *draft, Vec3 feet)
     move->velocity = vec3(0, 0, 0);
 }
 
+bool draft_take_bounce(Draft *draft)
+{
+    Movement *move = &draft->move;
+    double was = draft->body->move.velocity.y;
+    if (draft->verdict != VERDICT_ACCEPTED || was > 0 || move->velocity.y <= was)
+        return false;
+    draft->impact = greater(draft->impact, move->bounce);
+    move->bounce = 0;
+    return true;
+}
+
 void draft_swim(Draft *draft)
 {
     Movement *move = &draft->move;

@@ -19,9 +19,9 @@ typedef struct {
     double seconds; /* what the bank granted of its time */
     Moment when;    /* at which vehicles are met */
     Id swept_apart; /* what it moves along with, and has been swept against in that one's frame */
-    const Carrier *carrier; /* an object that is met where its player sees it, or NULL */
-    Effects *effects;       /* those near the row, or NULL */
-    long spent;             /* work */
+    const Carrier *carriers; /* objects that are met where its player sees them */
+    Effects *effects;        /* those near the row, or NULL */
+    long spent;              /* work */
     bool short_of_time;
     bool tentative; /* if it is refused, nobody needs the correction */
 
@@ -35,7 +35,7 @@ typedef struct {
         bool jumps;   /* it was put there, and so passed no sensor on the way */
         bool scores;  /* its event is a fault of its own */
         bool dips;    /* its row went by way of `dip`, as sensors are told */
-        uint8_t push_count;
+        uint8_t push_count, carrier_count;
     };
     bool impulse_is_due;
     bool in_the_open;    /* no building is near */
@@ -76,9 +76,9 @@ INLINE void draft_begin(Draft *draft, const World *world, const Body *body)
         draft->hangs = false;
     draft->raises_epoch = draft->fell_out = draft->has_impulse = draft->has_event = false;
     draft->appears = draft->jumps = draft->scores = draft->dips = false;
-    draft->carrier = NULL;
+    draft->carriers = NULL;
     draft->effects = NULL;
-    draft->push_count = 0;
+    draft->push_count = draft->carrier_count = 0;
     draft->impulse_is_due = true;
     draft->adopted = NULL;
     if (UNLIKELY(body->impulse)) {
@@ -99,7 +99,8 @@ INLINE void draft_begin_trace(const Draft *draft, Trace *trace)
     trace_begin(trace, draft->world, draft->move.frame, draft->profile);
     trace_follow(trace, draft->body->id, &draft->move);
     trace->when = draft->when.ms < INFINITY ? &draft->when : NULL;
-    trace->carrier = draft->carrier;
+    trace->carriers = draft->carriers;
+    trace->carrier_count = draft->carrier_count;
     trace->pushes = draft->pushes;
     trace->push_count = draft->push_count;
     trace->earliest_ms = draft->move.earliest_ms - 1000 * draft->seconds;
@@ -159,6 +160,10 @@ INLINE void draft_arrive(Draft *draft, Vec3 feet, bool grounded)
     move->stance = grounded ? STANCE_GROUND : STANCE_AIR;
 }
 
+/* For an accepted claim that may have bounced on something which gave it momentum. Gives whether
+ * its fall was stopped. That landing is then told of now, since a later one would end the momentum.
+ */
+bool draft_take_bounce(Draft *draft);
 /* Lets the water hold it up, which ends any fall. */
 void draft_swim(Draft *draft);
 /* Starts its bounds afresh from where it is, as it is moving now. */

@@ -110,6 +110,18 @@ void impulse_spend(Draft *draft)
     impulse->over = (landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0;
 }
 
+void impulse_pay(Draft *draft)
+{
+    const Impulse *impulse = &draft->impulse;
+    Debt *debt = &draft->impulse.debt;
+    debt->has_begun = true;
+    debt->rise = 0;
+    debt->elapsed += draft->seconds;
+    if (debt->elapsed >= debt->seconds - 1e-9 ||
+        (impulse->flown && impulse->seconds == 0 && draft->move.stance != STANCE_AIR))
+        debt->seconds = 0;
+}
+
 static bool is_shown(const Impulse *impulse, double speed, Vec3 moved, double seconds)
 {
     double push = vec2_length(vec2_of(impulse->velocity));

@@ -11,6 +11,8 @@ void impulse_follow(Draft *draft, Vec3 moved, bool blocked);
 void impulse_take_off(Impulse *impulse);
 /* Counts the row's time of the push, and ends it when it is over. */
 void impulse_spend(Draft *draft);
+/* Counts a walk toward what is owed to an enforced one, since a walk obeys it. */
+void impulse_pay(Draft *draft);
 /* The seconds that it still has, as far as they are known. */
 double impulse_remaining(const Impulse *impulse);
 

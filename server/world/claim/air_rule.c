@@ -224,17 +224,21 @@ static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
            support_snags(hop->trace, profile, footing_at(hop->to));
 }
 
-/* Nobody knows when the client felt a push, so it is spent on the first row that needs it. */
+/* Nobody knows when the client felt a push, so it is spent on the first row that needs it. That may
+ * be well after it was felt, which at best was as the jump began. */
 static Arc lifted(const Hop *hop, double lift)
 {
     const Profile *profile = hop->profile;
     const Arc *arc = &hop->move->arc;
-    double rise = arc_left(arc, profile, hop->from.y);
-    Arc next = arc_thrown(profile, hop->from.y, rise + lift);
+    double launch = greater(arc->speed, 0),
+           rise = greater(arc_rise(arc, profile, arc_late_time(arc)), 0),
+           room = greater(arc->base + profile_apex(profile, launch + lift) - hop->from.y, 0);
+    Arc next = arc_thrown(profile, hop->from.y,
+                          clamp(sqrt(2 * profile->gravity * room), lift, rise + lift));
     next.shortest = -LAUNCH_DOUBT;
     /* The help that loose support has given is not given again. */
-    next.cap = lesser(next.cap,
-                      arc->cap + profile_apex(profile, rise + lift) - profile_apex(profile, rise));
+    next.cap = lesser(next.cap, arc->cap + profile_apex(profile, launch + lift) -
+                                    profile_apex(profile, launch));
     next.loosened = arc->loosened;
     next.jumps = arc->jumps;
     return next;

@@ -1,16 +1,13 @@
 #include "world/claim/ride.h"
 
+#include "world/claim/air_rule.h"
 #include "world/claim/sweep.h"
 #include "world/collide/carrier.h"
 #include "world/move/carry.h"
-#include "world/state/throw.h"
 
 /* A carrier's way is tried at places this far apart, in metres, or at this many. */
 #define SPACING 0.05
 #define MAX_PLACES 160
-
-/* Of the objects that have moved near a claim, this many are tried. */
-#define MAX_CANDIDATES 4
 
 /* A game may send no rows for a player who stands still. A silence counts as that once it is this
  * much longer than the row, in ms. */
@@ -58,24 +55,27 @@ static bool gets_about(Trace *trace, const Carrier *carrier, Vec3 spot, Vec3 fee
 }
 
 /* Finds the latest place of the object at which the feet stand on it, or else are over it. */
-static Ride find_place(Trace *trace, const Draft *draft, const Object *object, Vec3 feet)
+static Perch find_perch(Trace *trace, const Draft *draft, const Object *object, Vec3 feet)
 {
     const Profile *profile = draft->profile;
-    double rival = carrier_rival(*trace, object, feet);
-    Ride found = {0};
+    double rival = carrier_rival(*trace, object, feet),
+           dip = feet.y - flight_dip(draft, feet, profile->settings.jump_speed);
+    Perch found = {0};
     Way way;
     way_of(&way, object, seen_since(draft));
     for (int i = 0; i < way.count && !found.stands && !trace_spent(trace); i++) {
         Carrier carrier = {object, way.shifts[i]};
-        double depth = found.carrier.object ? 0 : profile->climb,
+        double depth = !found.is_over  ? profile->climb
+                       : found.touches ? 0
+                                       : greater(dip, 0),
                gap = carrier_gap(trace, &carrier, feet, rival, depth);
         if (gap < INFINITY && gets_about(trace, &carrier, draft->move.feet, feet))
-            found = (Ride){carrier, .is_over = true, .stands = gap <= profile->hover};
+            found = (Perch){carrier, true, gap <= profile->hover,
+                            gap <= profile->hover + greater(dip, 0)};
     }
     /* One who is getting off meets it where it leaves room. */
-    for (int i = 0;
-         i < way.count && !found.carrier.object && object->id == movement_carrier(&draft->move);
-         i++)
+    bool is_own = object->id == movement_carrier(&draft->move);
+    for (int i = 0; i < way.count && !found.carrier.object && is_own; i++)
         if (gets_about(trace, &(Carrier){object, way.shifts[i]}, draft->move.feet, feet))
             found.carrier = (Carrier){object, way.shifts[i]};
     return found;
@@ -84,7 +84,7 @@ static Ride find_place(Trace *trace, const Draft *draft, const Object *object, V
 typedef struct {
     const Draft *draft;
     Box box;
-    const Object *objects[MAX_CANDIDATES];
+    const Object *objects[MAX_CARRIERS];
     int count;
 } Candidates;
 
@@ -110,28 +110,81 @@ static bool offer_past(void *context, uint32_t slot)
         if (box_overlaps(&way, &candidates->box))
             offer(candidates, object);
     }
-    return candidates->count < MAX_CANDIDATES;
+    return candidates->count < MAX_CARRIERS;
 }
 
-/* The carrier that the feet stand on, or else the first that they are over: its own before others.
- */
-static Ride find_ride(Draft *draft, const Object *own, Vec3 feet)
+/* Its own comes first. */
+static Candidates find_candidates(Trace *trace, const Draft *draft, const Object *own, Vec3 feet)
 {
     const Profile *profile = draft->profile;
-    Candidates candidates = {draft, box_grown((Box){feet, feet}, profile->rim), {0}, 0};
+    Candidates candidates = {
+        draft, box_grown(profile_bounds(profile, feet), profile->hover), {0}, 0};
     candidates.box.min.y -= profile->climb;
-    Trace trace = draft_trace(draft);
     offer(&candidates, own);
     Box near = box_grown(candidates.box, 1);
     broad_phase_scan(&draft->world->past_objects.near, draft->move.frame->number, &near, offer_past,
-                     &candidates, &trace.work);
-    Ride best = {0};
-    for (int i = 0; i < candidates.count && !best.stands; i++) {
-        Ride ride = find_place(&trace, draft, candidates.objects[i], feet);
-        best = ride.stands || (ride.is_over && !best.is_over) || !best.carrier.object ? ride : best;
+                     &candidates, &trace->work);
+    return candidates;
+}
+
+static int rank_of(Perch perch)
+{
+    return (perch.carrier.object != NULL) + perch.is_over + perch.touches + perch.stands;
+}
+
+static Perch best_perch(Trace *trace, const Candidates *candidates, Vec3 feet)
+{
+    Perch best = {0};
+    for (int i = 0; i < candidates->count && !best.stands; i++) {
+        Perch perch = find_perch(trace, candidates->draft, candidates->objects[i], feet);
+        best = rank_of(perch) > rank_of(best) ? perch : best;
+    }
+    return best;
+}
+
+/* Any other object is met at the latest place that leaves the way clear, so long as the centre
+ * passes through no part of it as it is now. So a slab that brushes by stops nobody, and a door
+ * that has shut lets nobody through. `now` and `then` are the row's ends in the present and as
+ * seen. */
+static Carrier passing_place(Trace *trace, const Draft *draft, const Object *object,
+                             const Vec3 now[2], const Vec3 then[2])
+{
+    const Profile *profile = draft->profile;
+    Carrier carrier = {object, {0, 0, 0}}, present = carrier;
+    Trace alone = trace_alone(trace, &carrier, then[0]);
+    Way way;
+    way_of(&way, object, seen_since(draft));
+    bool is_clear = false;
+    if (!probe_crosses(&alone, profile, now[0], now[1]) &&
+        !probe_crosses(&alone, profile, then[0], then[1]))
+        for (int i = 0; i < way.count && !is_clear && !trace_spent(&alone); i++) {
+            carrier.shift = way.shifts[i];
+            is_clear = !probe_is_sunk(&alone, profile, then[1]) &&
+                       sweep_is_clear(&alone, profile, then[0], then[1], 0, &(Obstacle){0});
+        }
+    trace->work = alone.work;
+    return is_clear ? carrier : present;
+}
+
+/* Chooses where each object that has moved is met, for a row from `start` to `feet`. */
+static int see_carriers(Ride *ride, Draft *draft, const Object *own, Vec3 start, Vec3 feet)
+{
+    Trace trace = draft_trace(draft);
+    Candidates candidates = find_candidates(&trace, draft, own, feet);
+    ride->perch = best_perch(&trace, &candidates, feet);
+    const Carrier *first = &ride->perch.carrier;
+    Vec3 now[] = {draft->move.feet, vec3_sub(feet, first->shift)}, then[] = {start, feet};
+    for (int i = 0; i < candidates.count; i++) {
+        const Object *object = candidates.objects[i];
+        if (object == first->object)
+            ride->seen[i] = *first;
+        else if (object == own && !first->object)
+            ride->seen[i] = (Carrier){own, {0, 0, 0}};
+        else
+            ride->seen[i] = passing_place(&trace, draft, object, now, then);
     }
     draft->spent += ROW_WORK - trace.work;
-    return best;
+    return candidates.count;
 }
 
 /* The nearest place to the claim that the body has been carried through. */
@@ -198,6 +251,14 @@ static Throw throw_of(const Draft *draft, const Object *object)
                : (Throw){0};
 }
 
+/* Whether its carrier has come through the place, with none of its way leaving room there. */
+static bool is_overrun(const Draft *draft, const Object *own, Vec3 start)
+{
+    Trace trace = draft_trace(draft);
+    return own && !vec3_equal(start, draft->move.feet) &&
+           !gets_about(&trace, &(Carrier){own, {0, 0, 0}}, draft->move.feet, start);
+}
+
 void ride_begin(Ride *ride, Draft *draft, bool stays)
 {
     Movement *move = &draft->move;
@@ -207,47 +268,51 @@ void ride_begin(Ride *ride, Draft *draft, bool stays)
     const Object *own = world_object(draft->world, movement_carrier(move));
     Throw throw = throw_of(draft, own);
     Vec3 start = find_start(draft, own, &throw, stays);
-    *ride = find_ride(draft, own, stays ? start : draft->vector);
-    const Object *object = ride->carrier.object;
-    ride->has_stood = ride->is_over && object == own;
-    /* A carrier that has come through the start leaves the body where it has taken it. */
-    if (!object && own && !vec3_equal(start, move->feet)) {
-        Trace trace = draft_trace(draft);
-        if (!gets_about(&trace, &(Carrier){own, {0, 0, 0}}, move->feet, start))
-            return;
-    }
+    int count = see_carriers(ride, draft, own, start, stays ? start : draft->vector);
+    const Perch *perch = &ride->perch;
+    const Object *object = perch->carrier.object;
+    /* It then stays where that has taken it. */
+    if (!object && is_overrun(draft, own, start))
+        return;
     if (move->known == KNOWN_RIDE)
         movement_shift(move, start);
-    if (object) {
-        draft->carrier = &ride->carrier;
-        draft->swept_apart = stays || draft->swept_apart ? draft->swept_apart : object->id;
-    }
-    if (move->stance == STANCE_GROUND && (own || ride->stands))
+    draft->carriers = ride->seen;
+    draft->carrier_count = (uint8_t)count;
+    if (object && !stays && !draft->swept_apart)
+        draft->swept_apart = object->id;
+    if (move->stance == STANCE_GROUND && (own || perch->stands))
         move->momentum.slack = 0;
-    if (own && (ride->is_over || move->stance == STANCE_GROUND))
-        take_throw(draft, &throw, ride->stands);
-    if (ride->stands && object != own) {
-        throw = throw_of(draft, object);
-        take_throw(draft, &throw, true);
-    }
-    ride->up = throw.up;
+    ride->has_stood = perch->touches || (perch->is_over && object == own);
+    ride->throw = object == own ? throw : throw_of(draft, object);
+    if (own && (move->stance == STANCE_GROUND || (object == own && perch->is_over)))
+        take_throw(draft, &throw, perch->stands);
+    if (perch->touches && object != own)
+        take_throw(draft, &ride->throw, perch->stands);
+}
+
+/* The rules take a bounce on it for one on any floor. */
+static void take_off(const Ride *ride, Draft *draft)
+{
+    Movement *move = &draft->move;
+    draft_take_bounce(draft);
+    momentum_widen(&move->momentum, ride->throw.across, ride->throw.slack);
+    if (ride->throw.up > 0 && move->arc.speed <= draft->profile->settings.jump_speed)
+        move->arc = arc_boosted(&move->arc, draft->profile, ride->throw.up);
 }
 
 void ride_end(const Ride *ride, Draft *draft)
 {
-    const Object *object = ride->carrier.object;
+    const Object *object = ride->perch.carrier.object;
     Movement *move = &draft->move;
-    Vec3 claim = move->feet, shift = ride->carrier.shift;
-    draft->carrier = NULL;
+    Vec3 claim = move->feet, shift = ride->perch.carrier.shift;
+    draft->carrier_count = 0;
     if (!object)
         return;
     draft->swept_apart = draft->swept_apart == object->id ? 0 : draft->swept_apart;
-    /* The rules may not have found the floor that was counted on. */
-    if (ride->stands && move->stance == STANCE_AIR && ride->up > 0 &&
-        move->arc.speed <= draft->profile->settings.jump_speed)
-        move->arc = arc_boosted(&move->arc, draft->profile, ride->up);
+    if (ride->perch.touches && move->stance == STANCE_AIR)
+        take_off(ride, draft);
     if (vec3_length(shift) > 0)
         movement_shift(move, carry_along(draft, object, vec3_scale(shift, -1)));
-    if (ride->stands || ride->has_stood || vec3_length(shift) > 0)
+    if (ride->has_stood || vec3_length(shift) > 0)
         movement_ride(move, object->id, claim);
 }

@@ -5,12 +5,23 @@
 #define FOOTING_WORLD_CLAIM_RIDE_H
 
 #include "world/body/draft.h"
+#include "world/state/throw.h"
+
+/* Of the objects that have moved near a claim, this many are tried. */
+#define MAX_CARRIERS 6
+
+/* How a claim lies to one of them. */
+typedef struct {
+    Carrier carrier; /* without an object if there is none */
+    bool is_over, stands;
+    bool touches; /* it stands, or its row may have dipped to it */
+} Perch;
 
 typedef struct {
-    Carrier carrier;      /* without an object if there is none */
-    double up;            /* the fastest that it has risen lately, in m/s */
-    bool is_over, stands; /* where it claims to be */
-    bool has_stood;       /* on that one, and been over it ever since */
+    Perch perch;
+    bool has_stood; /* on that one, and been over it ever since */
+    Throw throw;    /* of the one that it touches */
+    Carrier seen[MAX_CARRIERS];
 } Ride;
 
 /* Whether any object may have carried the body, or may yet. */

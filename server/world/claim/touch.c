@@ -20,20 +20,28 @@ static Vec3 sample(const Path *path, int i)
 static bool body_touches(const Profile *profile, const Object *object, Vec3 feet, double lowest)
 {
     return object_touches(object, vec2_of(feet), profile->rim + profile->hover / 2,
-                          lowest - profile->hover, feet.y + profile->settings.height + PADDING);
+                          lesser(lowest, feet.y) - profile->hover,
+                          feet.y + profile->settings.height + PADDING);
 }
 
-/* Between its ends the row may have dipped to a pad and come back up, though not through a floor.
- */
-static bool touches_pad(const Path *path, const Object *pad, int i, double dip)
+/* Between its ends the row may have dipped and come back up, though not through a floor. */
+static double lowest_at(const Path *path, Vec3 feet, double dip)
 {
-    const Profile *profile = path->draft->profile;
-    Vec3 feet = sample(path, i);
-    if (!body_touches(profile, pad, feet, lesser(feet.y, dip)))
-        return false;
     Trace sight = draft_sight(path->draft);
-    Ground floor = probe_axis(&sight, vec2_of(feet), dip, feet.y);
-    return body_touches(profile, pad, feet, clamp(floor.centre, lesser(feet.y, dip), feet.y));
+    return dip >= feet.y
+               ? feet.y
+               : clamp(probe_axis(&sight, vec2_of(feet), dip, feet.y).centre, dip, feet.y);
+}
+
+/* The highest that the row can have got without a pad. It has the slack of a landing only where
+ * that leads to the pad's top, or each row in a tall one would gain as much. */
+static double highest_reached(const Draft *draft, double top)
+{
+    Arc arc = arc_after(draft->move.arc, draft->seconds);
+    if (top <= arc_landing(&arc, draft->profile))
+        return top + draft->profile->hover;
+    return lesser(arc_ceiling(&arc, draft->profile),
+                  arc.base + arc.speed * SPEED_SLACK * arc.longest);
 }
 
 /* Keeps the pad that throws the body highest. */
@@ -41,34 +49,33 @@ static void try_pad(const Path *path, const Object *pad, Touch *touch)
 {
     const Draft *draft = path->draft;
     const Profile *profile = draft->profile;
-    const Movement *move = &draft->move;
-    double speed = pad->spec.launch.y, dip = flight_dip(draft, path->to, speed);
-    bool turns_up = speed > 0 && move->velocity.y <= 0 &&
-
-                    path->to.y - path->from.y > move->velocity.y * draft->seconds + PADDING;
+    double speed = pad->spec.launch.y, dip = flight_dip(draft, path->to, speed),
+           highest = highest_reached(draft, pad->bounds.max.y);
     for (int i = 0; i <= path->samples; i++) {
-        Vec3 feet = sample(path, i);
-        feet.y = lesser(feet.y, pad->bounds.max.y + profile->hover);
+        Vec3 feet = sample(path, i), place = vec2_at(vec2_of(feet), lesser(feet.y, highest));
         /* It may not have touched at all, so a jump keeps what it has left. */
-        Arc arc =
-            arc_thrown(profile, feet.y, greater(speed, arc_left(&move->arc, profile, feet.y)));
+        Arc arc = arc_thrown(profile, place.y,
+                             greater(speed, arc_left(&draft->move.arc, profile, place.y)));
         arc.shortest = -LAUNCH_DOUBT;
         if ((!touch->pad || arc_apex(&arc, profile) > arc_apex(&touch->arc, profile)) &&
-            touches_pad(path, pad, i, dip))
-            *touch = (Touch){pad, feet, arc, turns_up};
+            body_touches(profile, pad, place, lesser(feet.y, dip)) &&
+            body_touches(profile, pad, place, lowest_at(path, feet, dip)))
+            *touch = (Touch){pad, place, arc, touch->belt};
     }
 }
 
 /* A belt's flow is the floor's own velocity, which the body keeps when it leaves. */
-static void try_belt(Draft *draft, const Path *path, const Object *belt)
+static bool touches_belt(const Path *path, const Object *belt)
 {
-    const Profile *profile = draft->profile;
-    for (int i = 0; i <= path->samples; i += path->samples) {
+    const Profile *profile = path->draft->profile;
+    double dip = flight_dip(path->draft, path->to, profile->settings.jump_speed);
+    for (int i = 0; i <= path->samples; i++) {
         Vec3 feet = sample(path, i);
-        if (object_touches(belt, vec2_of(feet), profile->rim, feet.y - profile->hover,
-                           feet.y + profile->sunk))
-            momentum_widen(&draft->move.momentum, vec2_of(belt->spec.flow), 0);
+        if (object_touches(belt, vec2_of(feet), profile->rim,
+                           lowest_at(path, feet, dip) - profile->hover, feet.y + profile->sunk))
+            return true;
     }
+    return false;
 }
 
 /* A volume's flow counts for the share of the row that is in it. */
@@ -108,9 +115,10 @@ Touch touch_begin(Draft *draft, Vec3 to)
             continue;
         if (!object_blocks(object, FACE_BLOCKS_MOVE)) {
             try_volume(draft, &path, object);
-            continue;
+        } else if (touches_belt(&path, object)) {
+            touch.belt = vec2_of(object->spec.flow);
+            momentum_widen(&move->momentum, touch.belt, 0);
         }
-        try_belt(draft, &path, object);
     }
     if (touch.pad)
         take_pad(&touch, move, draft->profile, 0);
@@ -126,18 +134,21 @@ Touch touch_begin(Draft *draft, Vec3 to)
 void touch_end(const Touch *touch, Draft *draft)
 {
     Movement *move = &draft->move;
+    if (!touch->pad && vec2_length(touch->belt) == 0)
+        return;
+    /* The rules have taken a bounce on either for one on any floor. */
+    bool turns_up = draft_take_bounce(draft);
+    if (move->stance == STANCE_AIR)
+        momentum_widen(&move->momentum, touch->belt, 0);
     if (!touch->pad)
         return;
     draft->contact = draft->contact ? draft->contact : touch->pad->id;
-    /* The rules have taken a solid pad for any other floor. */
     if (move->stance == STANCE_AIR)
         take_pad(touch, move, draft->profile, draft->seconds);
-    if (draft->verdict != VERDICT_ACCEPTED || !touch->turns_up)
+    if (!turns_up || touch->pad->spec.launch.y <= 0)
         return;
-    /* Told of any later, that landing would end what the pad has given. */
-    draft->impact = greater(draft->impact, move->bounce);
-    move->fall = move->bounce = 0;
     double top = touch->pad->bounds.max.y;
+    move->fall = 0;
     draft->dips = move->feet.y > top + draft->profile->hover;
     draft->dip = vec2_at(vec2_of(touch->place), lesser(touch->place.y, top - 2 * TOUCH_DEPTH));
 }

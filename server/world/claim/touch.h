@@ -6,10 +6,10 @@
 #include "world/body/draft.h"
 
 typedef struct {
-    const Object *pad; /* the last that it may have touched, or NULL */
+    const Object *pad; /* the strongest that it may have touched, or NULL */
     Vec3 place;        /* of its feet then */
     Arc arc;           /* of the flight from there */
-    bool turns_up;     /* its row shows that something has stopped its fall */
+    Vec2 belt;         /* the flow of one that it may have touched, or zero */
 } Touch;
 
 /* For a row that goes to `to`. It fills in the flows of the draft's effects. */

@@ -49,7 +49,10 @@ static bool is_elsewhere(const Trace *trace, const Object *object)
     for (int i = 0; i < trace->push_count; i++)
         if (trace->pushes[i].object == object)
             return true;
-    return trace->carrier && trace->carrier->object == object;
+    for (int i = 0; i < trace->carrier_count; i++)
+        if (trace->carriers[i].object == object)
+            return true;
+    return false;
 }
 
 static bool show_envelope(const Look *look, const Envelope *envelope, const Pose *pose,
@@ -89,16 +92,19 @@ static bool show_pushed_objects(const Look *look)
     return true;
 }
 
-static bool show_carrier(const Look *look)
+static bool show_carriers(const Look *look)
 {
     Trace *trace = look->trace;
-    if (!trace->carrier || !object_stops(trace, trace->carrier->object))
-        return true;
-    const Object *object = trace->carrier->object;
-    Pose pose = object->pose;
-    pose.origin = vec3_add(pose.origin, trace->carrier->shift);
-    trace->shown = (Obstacle){0, object->id, true};
-    return show_envelope(look, &object->spec.envelope, &pose, object->spec.one_way);
+    for (int i = 0; i < trace->carrier_count; i++) {
+        const Object *object = trace->carriers[i].object;
+        Pose pose = object->pose;
+        pose.origin = vec3_add(pose.origin, trace->carriers[i].shift);
+        trace->shown = (Obstacle){0, object->id, true};
+        if (object_stops(trace, object) &&
+            !show_envelope(look, &object->spec.envelope, &pose, object->spec.one_way))
+            return false;
+    }
+    return true;
 }
 
 static bool show_past_object(void *context, uint32_t slot)
@@ -190,14 +196,14 @@ bool trace_scan_envelopes(Trace *trace, TraceQuery query)
     Look look = look_for(trace, &query);
     const BroadPhase *objects = &world->near_objects, *past = &world->past_objects.near;
     if (trace->alone)
-        return show_carrier(&look);
+        return show_carriers(&look);
     if (trace->bodies &&
         !broad_phase_scan(&world->near_bodies, frame, look.box, show_body, &look, work))
         return false;
     return trace->baked_only ||
            ((objects->count == 0 ||
              broad_phase_scan(objects, frame, look.box, show_object, &look, work)) &&
-            show_pushed_objects(&look) && show_carrier(&look) &&
+            show_pushed_objects(&look) && show_carriers(&look) &&
             (!trace->seeks_support || past->count == 0 ||
              broad_phase_scan(past, frame, look.box, show_past_object, &look, work)));
 }

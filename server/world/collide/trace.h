@@ -37,15 +37,15 @@ typedef struct {
     const Frame *site;        /* the building that it is in, whose outer walls it doesn't meet */
     const Moment *when;       /* or NULL for the present */
     const ObjectPush *pushes; /* these objects are met where they are going */
-    const Carrier *carrier;   /* and this one where it was; or NULL */
+    const Carrier *carriers;  /* and these where they were */
     const Vec3 *sole; /* where else than at `feet` a one-way floor under it counts; or NULL */
-    uint8_t push_count;
+    uint8_t push_count, carrier_count;
     uint8_t split;      /* a FieldSplit */
     bool bodies;        /* whether others are met */
     bool baked_only;    /* then no object is */
     bool stays_inside;  /* nothing outside its frame is met */
     bool seeks_support; /* so objects count where they have been since `earliest_ms`, too */
-    bool alone;         /* nothing but the carrier is met */
+    bool alone;         /* nothing but the carriers is met */
     bool stands;        /* so that its feet may be a little way into a one-way floor */
     double earliest_ms;
     Vec3 feet;  /* where it starts, which says whether it is at a vehicle's way in */
@@ -65,9 +65,9 @@ INLINE void trace_begin(Trace *trace, const World *world, const Frame *frame,
     trace->site = NULL;
     trace->when = NULL;
     trace->pushes = NULL;
-    trace->carrier = NULL;
+    trace->carriers = NULL;
     trace->sole = NULL;
-    trace->push_count = 0;
+    trace->push_count = trace->carrier_count = 0;
     trace->split = SPLIT_OWN;
     trace->bodies = trace->baked_only = trace->stays_inside = trace->seeks_support = false;
     trace->alone = trace->stands = false;
@@ -106,7 +106,8 @@ static inline Trace body_trace(const World *world, const Body *body)
 static inline Trace trace_alone(const Trace *trace, const Carrier *carrier, Vec3 feet)
 {
     Trace alone = *trace;
-    alone.carrier = carrier;
+    alone.carriers = carrier;
+    alone.carrier_count = 1;
     alone.alone = true;
     alone.ignored = 0;
     alone.feet = feet;

@@ -30,7 +30,7 @@ static void claim_once(Draft *draft, bool stays)
         ride_end(&ride, draft);
     }
     draft->effects = NULL;
-    draft->carrier = NULL;
+    draft->carrier_count = 0;
 }
 
 /* A refused row gains nothing from what it would have touched. */

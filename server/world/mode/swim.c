@@ -17,6 +17,17 @@ static bool is_wet(const Draft *draft, Vec3 feet)
     return effects_wet(draft->effects, draft->profile, feet);
 }
 
+static bool is_deep(const Draft *draft, Vec3 feet)
+{
+    return effects_submerge(draft->effects, draft->profile, feet, DEEP);
+}
+
+/* Whether its row starts as a swimmer's, and not by coming into the water. */
+static bool has_swum(const Draft *draft)
+{
+    return draft->body->move.stance == STANCE_SWIM || is_deep(draft, draft->move.feet);
+}
+
 /* The metres up and down, each 0 or more, that its row gets from anything but its own strokes. */
 static Heights carried(Draft *draft)
 {
@@ -26,7 +37,7 @@ static Heights carried(Draft *draft)
     double seconds = draft->seconds, push = impulse ? impulse->velocity.y : 0,
            flow = effects_flow(draft->effects).y, up = greater(push, 0) + greater(flow, 0),
            down = greater(-push, 0) + greater(-flow, 0);
-    bool swam = draft->body->move.stance == STANCE_SWIM;
+    bool swam = has_swum(draft);
     if (!swam || move->arc.speed > profile->settings.jump_speed)
         up += greater(arc_rise(&move->arc, profile, arc_late_time(&move->arc)), 0);
     double plunge = swam ? greater(move->fall_bound.speed - profile->settings.speed, 0) * seconds
@@ -72,8 +83,7 @@ static void follow(Claim *claim, double climb)
     claim->own = sqrt(claim->own * claim->own + own * own);
     if (seconds == 0)
         return;
-    double most = move->fall_bound.speed +
-                  (draft->body->move.stance == STANCE_SWIM ? 0 : profile->pull * seconds),
+    double most = move->fall_bound.speed + (has_swum(draft) ? 0 : profile->pull * seconds),
            plunge = greater(lesser(most, 1 - climb / seconds) - speed, 0);
     move->fall_bound = fall_bound_at(profile, speed + plunge / (1 + seconds / PLUNGE_SECONDS));
     move->velocity.y = clamp(climb / seconds, -most - speed, profile->settings.jump_speed);
@@ -108,7 +118,7 @@ static void claim_stroke(Draft *draft)
     Movement *move = &draft->move;
     double entry =
                greater(own->settings.speed + own->surplus - settings_swim_speed(&own->settings), 0),
-           surplus = draft->body->move.stance == STANCE_SWIM ? lesser(move->surplus, entry) : entry;
+           surplus = has_swum(draft) ? lesser(move->surplus, entry) : entry;
     Profile fitted = swimming(own, surplus);
     draft->profile = &fitted;
     double from = move->feet.y;
@@ -147,7 +157,7 @@ static void claim(Draft *draft, const Walkway *walkway)
 {
     Draft attempt = *draft;
     attempt.tentative = true;
-    if (!effects_submerge(draft->effects, draft->profile, draft->vector, DEEP)) {
+    if (!is_deep(draft, draft->vector)) {
         mode_run_after(&SWIM_MODE, &attempt, walkway, ROW_CLAIM);
         if (is_on_foot(&attempt, draft) && is_accepted(&attempt, draft))
             return;
@@ -198,7 +208,7 @@ static bool takes(const Draft *draft, const Walkway *walkway, RowKind kind)
     (void)walkway;
     const Movement *move = &draft->move;
     if (kind == ROW_CLAIM)
-        return draft->effects && is_wet(draft, draft->vector);
+        return draft->effects && (is_wet(draft, draft->vector) || is_deep(draft, move->feet));
     return draft->effects && (move->stance != STANCE_AIR || move->velocity.y <= 0) &&
            effects_submerge(draft->effects, draft->profile, move->feet, 0.5);
 }

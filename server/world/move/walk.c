@@ -106,7 +106,7 @@ void walk_kick(Mover *mover, Impulse *impulse)
     if (!impulse->shown && (impulse->velocity.y > 0 || !mover->grounded))
         mover_jump(mover, mover->rise + impulse->velocity.y);
     impulse->shown = true;
-    impulse->lift = impulse->slam = impulse->debt.seconds = 0;
+    impulse->lift = impulse->slam = 0;
 }
 
 static Vec2 limit_across(Draft *draft, Vec2 across)
@@ -162,8 +162,10 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
     mover.rise -= mover.grounded ? 0 : lift;
     walk_end(draft, &mover, seconds);
     keep_foothold(draft, &mover);
-    if (impulse)
+    if (impulse) {
+        impulse_pay(draft);
         impulse_spend(draft);
+    }
     draft->contact = met ? met : mover.blocked && mover.obstacle.envelope ? mover.obstacle.id : 0;
     if (mover.blocked)
         draft->verdict = mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;
