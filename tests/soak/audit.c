@@ -68,10 +68,10 @@ static void check_view(Watcher *watcher)
         watcher_close(watcher);
         return;
     }
-    const Sighting *centre = watcher_sighting(watcher, watcher->around);
+    const LastSeen *centre = watcher_sighting(watcher, watcher->around);
     cr_assert(!*watcher->ended && (centre || !watcher->around));
     for (const cJSON *body = bodies->child; body; body = body->next) {
-        const Sighting *sighting = watcher_sighting(watcher, json_integer(body, "id"));
+        const LastSeen *sighting = watcher_sighting(watcher, json_integer(body, "id"));
         Vec3 position = json_position(body);
         double beyond = centre ? vec3_distance(position, centre->position) - watcher->radius : -1;
         cr_assert(sighting
@@ -80,7 +80,7 @@ static void check_view(Watcher *watcher)
                   "round %ld: a view differs for %s", soak.round, cJSON_PrintUnformatted(body));
     }
     size_t count = 0;
-    for (const Sighting *seen = watcher->view; seen < watcher->view + watcher->view_count; seen++) {
+    for (const LastSeen *seen = watcher->view; seen < watcher->view + watcher->view_count; seen++) {
         cr_assert(seen->id < 0 || things_find(realm, seen->id),
                   "round %ld: a view of %zu, around %" PRId64 ", still has %" PRId64, soak.round,
                   watcher->view_count, watcher->around, seen->id);

@@ -68,7 +68,7 @@ typedef struct {
 typedef struct {
     Id id;
     Vec3 position;
-} Sighting;
+} LastSeen;
 
 /* An enter event that has had no leave yet. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
     double radius;
     long asleep_until; /* the round before which it reads nothing */
     char ended[32];    /* the daemon's reason */
-    Sighting view[2 * MAX_THINGS];
+    LastSeen view[2 * MAX_THINGS];
     size_t view_count;
 } Watcher;
 
@@ -179,7 +179,7 @@ void walls_follow(Thing *body, Vec3 position, Id parent, Vec3 local, bool by_tic
 void watcher_open(Watcher *watcher, Realm *realm, Id around);
 void watcher_close(Watcher *watcher);
 void watcher_hear(Watcher *watcher, const char *method, const cJSON *map);
-const Sighting *watcher_sighting(const Watcher *watcher, Id id);
+const LastSeen *watcher_sighting(const Watcher *watcher, Id id);
 void watchers_stir(Realm *realm);
 
 /* realms.c */

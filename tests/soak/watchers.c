@@ -36,7 +36,7 @@ void watcher_close(Watcher *watcher)
     watcher->wire = NULL;
 }
 
-const Sighting *watcher_sighting(const Watcher *watcher, Id id)
+const LastSeen *watcher_sighting(const Watcher *watcher, Id id)
 {
     for (size_t i = 0; i < watcher->view_count; i++)
         if (watcher->view[i].id == id)
@@ -44,9 +44,9 @@ const Sighting *watcher_sighting(const Watcher *watcher, Id id)
     return NULL;
 }
 
-static Sighting *seen(Watcher *watcher, Id id)
+static LastSeen *seen(Watcher *watcher, Id id)
 {
-    const Sighting *sighting = watcher_sighting(watcher, id);
+    const LastSeen *sighting = watcher_sighting(watcher, id);
     cr_assert(sighting, "round %ld: a stream tells of %" PRId64 ", which never entered", soak.round,
               id);
     return &watcher->view[sighting - watcher->view];
@@ -55,17 +55,17 @@ static Sighting *seen(Watcher *watcher, Id id)
 static void hear_positions(Watcher *watcher, const cJSON *map)
 {
     for (const cJSON *id = json_at(map, "gone.0"); id; id = id->next) {
-        Sighting *gone = seen(watcher, (Id)id->valuedouble);
+        LastSeen *gone = seen(watcher, (Id)id->valuedouble);
         *gone = watcher->view[--watcher->view_count];
     }
     for (const cJSON *id = json_at(map, "entered.0"); id; id = id->next) {
         cr_assert(!watcher_sighting(watcher, (Id)id->valuedouble) &&
                       watcher->view_count < COUNT_OF(watcher->view),
                   "round %ld: %.0f entered twice, or too many did", soak.round, id->valuedouble);
-        watcher->view[watcher->view_count++] = (Sighting){(Id)id->valuedouble, {NAN, NAN, NAN}};
+        watcher->view[watcher->view_count++] = (LastSeen){(Id)id->valuedouble, {NAN, NAN, NAN}};
     }
     for (const cJSON *row = json_at(map, "rows.0"); row; row = row->next) {
-        Sighting *sighting = seen(watcher, (Id)row->child->valuedouble);
+        LastSeen *sighting = seen(watcher, (Id)row->child->valuedouble);
         sighting->position = json_vector(row->child->next);
         /* The game's stream is in order with its results, and shows what the ticks did between. */
         Thing *body = is_game(watcher) ? things_find(watcher->realm, sighting->id) : NULL;

@@ -60,18 +60,22 @@ static Perch find_perch(Trace *trace, const Draft *draft, const Object *object, 
     const Profile *profile = draft->profile;
     double rival = carrier_rival(*trace, object, feet),
            dip = feet.y - flight_dip(draft, feet, profile->settings.jump_speed);
+    double least = INFINITY;
     Perch found = {0};
     Way way;
     way_of(&way, object, seen_since(draft));
-    for (int i = 0; i < way.count && !found.stands && !trace_spent(trace); i++) {
+    for (int i = 0; i < way.count && !(found.stands && least > -SPACING / 2) && !trace_spent(trace);
+         i++) {
         Carrier carrier = {object, way.shifts[i]};
         double depth = !found.is_over  ? profile->climb
                        : found.touches ? 0
                                        : greater(dip, 0),
                gap = carrier_gap(trace, &carrier, feet, rival, depth);
-        if (gap < INFINITY && gets_about(trace, &carrier, draft->move.feet, feet))
-            found = (Perch){carrier, true, gap <= profile->hover,
-                            gap <= profile->hover + greater(dip, 0)};
+        if (fabs(gap) >= fabs(least) - SKIN || !gets_about(trace, &carrier, draft->move.feet, feet))
+            continue;
+        least = gap;
+        found =
+            (Perch){carrier, true, gap <= profile->hover, gap <= profile->hover + greater(dip, 0)};
     }
     /* One who is getting off meets it where it leaves room. */
     bool is_own = object->id == movement_carrier(&draft->move);

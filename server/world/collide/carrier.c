@@ -48,6 +48,9 @@ double carrier_gap(Trace *trace, const Carrier *carrier, Vec3 feet, double rival
      */
     bool is_over = gap < INFINITY && probe_has_room(&alone, profile, feet, &(Obstacle){0}) &&
                    !probe_is_sunk(&alone, profile, feet);
+    if (is_over && gap == 0)
+        gap = lesser(
+            feet.y - probe_axis(&alone, vec2_of(feet), feet.y, feet.y + profile->sunk).centre, 0);
     trace->work = alone.work;
     return is_over ? gap : INFINITY;
 }

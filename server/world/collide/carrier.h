@@ -10,7 +10,8 @@ bool carrier_has_moved(const Object *object, double since_ms);
 /* The height of a floor of anything else that the feet are on, or -INFINITY. */
 double carrier_rival(Trace trace, const Object *object, Vec3 feet);
 /* How far the feet are above a floor of the object, were that shifted: up to `depth`, or else
- * INFINITY. Where they are on a `rival` floor too, the object's must be the higher and under them.
+ * INFINITY, and under 0 if they have sunk into it. Where they are on a `rival` floor too, the
+ * object's must be the higher and under them.
  */
 double carrier_gap(Trace *trace, const Carrier *carrier, Vec3 feet, double rival, double depth);
 
