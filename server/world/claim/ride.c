@@ -46,12 +46,7 @@ static void way_of(Way *way, const Object *object, double since_ms)
  * carrier itself. */
 static bool gets_about(Trace *trace, const Carrier *carrier, Vec3 spot, Vec3 feet)
 {
-    Trace alone = trace_alone(trace, carrier, vec3_add(spot, carrier->shift));
-    bool is_clear = !probe_is_sunk(&alone, trace->profile, feet) &&
-                    sweep_is_clear(&alone, trace->profile, alone.feet, feet,
-                                   2 * vec3_distance(alone.feet, feet), &(Obstacle){0});
-    trace->work = alone.work;
-    return is_clear;
+    return sweep_is_clear_of(trace, carrier, vec3_add(spot, carrier->shift), feet);
 }
 
 /* Finds the latest place of the object at which the feet stand on it, or else are over it. */
@@ -163,8 +158,7 @@ static Carrier passing_place(Trace *trace, const Draft *draft, const Object *obj
         !probe_crosses(&alone, profile, then[0], then[1]))
         for (int i = 0; i < way.count && !is_clear && !trace_spent(&alone); i++) {
             carrier.shift = way.shifts[i];
-            is_clear = !probe_is_sunk(&alone, profile, then[1]) &&
-                       sweep_is_clear(&alone, profile, then[0], then[1], 0, &(Obstacle){0});
+            is_clear = sweep_is_clear_of(&alone, &carrier, then[0], then[1]);
         }
     trace->work = alone.work;
     return is_clear ? carrier : present;

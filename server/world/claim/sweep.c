@@ -109,3 +109,13 @@ bool sweep_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, do
            (has_bent_way(trace, profile, from, to, longest) ||
             leaves_an_overlap(trace, profile, from, to));
 }
+
+bool sweep_is_clear_of(Trace *trace, const Carrier *carrier, Vec3 from, Vec3 to)
+{
+    Trace alone = trace_alone(trace, carrier, from);
+    bool is_clear = !probe_is_sunk(&alone, trace->profile, to) &&
+                    sweep_is_clear(&alone, trace->profile, from, to, 2 * vec3_distance(from, to),
+                                   &(Obstacle){0});
+    trace->work = alone.work;
+    return is_clear;
+}

@@ -12,6 +12,9 @@
 bool sweep_is_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to, double longest,
                     Obstacle *obstacle);
 
+/* The same against one object alone, whose floor the feet must not end under. */
+bool sweep_is_clear_of(Trace *trace, const Carrier *carrier, Vec3 from, Vec3 to);
+
 /* About the furthest that the core gets along a straight way that is blocked. */
 Vec3 sweep_last_clear(Trace *trace, const Profile *profile, Vec3 from, Vec3 to);
 

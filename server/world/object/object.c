@@ -176,19 +176,15 @@ static bool draft(World *world, Id id, const ObjectSpec *spec, Object *object, E
     return true;
 }
 
-bool object_displaces(const Object *object, const Body *body)
+static bool is_in_the_way(const void *context, const Body *body)
 {
+    const Object *object = context;
     const Profile *profile = body->profile;
     Convex trunk = body_trunk(body);
     Convex shins = convex_standing(vec3_raised(body->move.feet, profile->sunk), 5 * TOUCH_DEPTH,
                                    profile->knee);
     return !object->spec.one_way && profile_meets(profile, object->spec.group, object->spec.mask) &&
            (object_overlaps(object, &trunk) || object_overlaps(object, &shins));
-}
-
-static bool is_in_the_way(const void *context, const Body *body)
-{
-    return object_displaces(context, body);
 }
 
 /* Puts `next` in a slot, which holds what it replaces or is free. It takes over next's spec. */

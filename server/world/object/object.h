@@ -26,8 +26,6 @@ void object_tell_contact(World *world, Object *object, ShapeHit stop);
 
 /* Whether a body is near enough to step on to where it has been. */
 bool object_is_seen(const World *world, const Object *object);
-/* Whether a body has no room beside it. */
-bool object_displaces(const Object *object, const Body *body);
 
 /* Wakes the objects and bodies that may have rested on something that was in that box. */
 void objects_disturb(World *world, const Frame *frame, Box vacated);

@@ -1,6 +1,7 @@
 #include "world/object/riders.h"
 
 #include "world/body/displace.h"
+#include "world/claim/sweep.h"
 #include "world/collide/carrier.h"
 #include "world/collide/slide.h"
 #include "world/move/carry.h"
@@ -87,9 +88,10 @@ static void limit(void *context, Body *body)
     draft_begin(&draft, move->world, body);
     Vec3 delta = move->delta, wanted = share_of(move, body),
          moved = vec3_sub(carry_along(&draft, move->object, wanted), body->move.feet);
-    Body then = *body;
-    then.move.feet = vec3_sub(vec3_add(body->move.feet, moved), delta);
-    if (!object_displaces(move->object, &then) || object_displaces(move->object, body))
+    Trace trace = draft_trace(&draft);
+    Vec3 feet = body->move.feet, spot = vec3_add(feet, vec3_sub(moved, delta));
+    if (move->object->spec.one_way || vec3_distance(feet, spot) < 1e-9 ||
+        sweep_is_clear_of(&trace, &(Carrier){move->object, STILL}, feet, spot))
         return;
     double share = lesser(progress(moved, vec3(0, greater(delta.y, 0), 0)),
                           progress(moved, vec2_at(vec2_of(delta), 0)));
