@@ -5,6 +5,8 @@
 
 #include "tests/support/house.h"
 
+#define MANOR_ROOF 5.5
+
 /* Opens a stage with the model, and an L-shaped zone: 100 m each way, less x > 50 and z > 50. */
 void manor_open(bool fixed);
 /* The same with no door and no zone. */

@@ -1,5 +1,6 @@
 #include "world/collide/trace_frames.h"
 
+#include "geometry/polygon.h"
 #include "world/collide/cutout.h"
 #include "world/collide/footprint.h"
 #include "world/collide/roof.h"
@@ -41,27 +42,13 @@ static Triangle turned(const Triangle *triangle, const Pose *pose)
     return moved;
 }
 
-/* False if nothing is left of it. */
-static bool cut_down(Triangle *wall, double top)
-{
-    if (wall->a.y >= top && wall->b.y >= top && wall->c.y >= top && wall->lean > 0)
-        return false;
-    wall->a.y = lesser(wall->a.y, top);
-    wall->b.y = lesser(wall->b.y, top);
-    wall->c.y = lesser(wall->c.y, top);
-    return true;
-}
-
 static bool show_from_space(void *context, const Triangle *triangle)
 {
     View *view = context;
     Triangle moved;
     if (view->pose) {
         *view->scan->work -= TURN_WORK;
-        moved = *triangle;
-        if ((moved.flags & FACE_UNSEEN) && !cut_down(&moved, view->top))
-            return true;
-        moved = turned(&moved, view->pose);
+        moved = turned(triangle, view->pose);
         triangle = &moved;
     }
     /* A vehicle's riders meet nothing of the world within its footprint, whatever it runs into,
@@ -74,10 +61,29 @@ static bool show_from_space(void *context, const Triangle *triangle)
     return is_cut ? cutout_show(view->cutout, triangle, show, view) : show(view, triangle);
 }
 
+static bool show_under_top(void *context, const Triangle *triangle)
+{
+    const View *view = context;
+    if (!(triangle->flags & FACE_UNSEEN) || triangle_bounds(triangle).max.y <= view->top + SKIN)
+        return show_from_space(context, triangle);
+    Polygon whole, low;
+    polygon_of(&whole, triangle);
+    polygon_clip(&whole, AXIS_Y, -2 * ENDLESS, view->top, &low);
+    Triangle part = *triangle;
+    for (int i = 2; i < low.count; i++) {
+        part.a = low.corners[0];
+        part.b = low.corners[i - 1];
+        part.c = low.corners[i];
+        if (!show_from_space(context, &part))
+            return false;
+    }
+    return true;
+}
+
 static bool show_space(const View *view, const Space *space)
 {
     return !space || !space->grid ||
-           space_scan_split(space, &view->box, view->scan->split, show_from_space, (View *)view,
+           space_scan_split(space, &view->box, view->scan->split, show_under_top, (View *)view,
                             view->scan->work);
 }
 
@@ -109,13 +115,17 @@ static double top_of(const View *view, const Frame *child, const Pose *local, co
     return ends ? child->roof : INFINITY;
 }
 
-/* One who is indoors, and didn't come from above, can't get to the roof. */
+/* For one who didn't come from above, a roof is nothing from indoors or from beside the building.
+ * It still holds one who is over it, and whose bounds have started afresh there. */
 static bool show_roof(void *context, const Triangle *piece)
 {
     const View *view = context;
+    if (view->top < INFINITY)
+        return show_from_space(context, piece);
     Triangle roof = *piece;
-    roof.flags |= view->top == INFINITY ? FACE_OUTER : 0;
-    return show_from_space(context, &roof);
+    roof.flags |= FACE_OUTER;
+    return !frame_covers(view->frame, vec2_of(vec3_lerp(view->box.min, view->box.max, 0.5))) ||
+           show_from_space(context, &roof);
 }
 
 static bool show_frame_at(const View *view, const Frame *child, const Pose *local)

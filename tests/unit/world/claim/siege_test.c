@@ -43,6 +43,17 @@ static Vec3 centre_in(const Pose *pose)
     return vec3_raised(pose_unapply(pose, player_view().position), stage.settings.height / 2);
 }
 
+/* For a flyer, only the part of its way that is under the roof counts. */
+static bool trespasses(Vec3 from, Vec3 to)
+{
+    double roof = stage.settings.fly ? MANOR_ROOF : INFINITY;
+    if (from.y > roof && to.y > roof)
+        return false;
+    Vec3 at_roof = vec3_lerp(from, to, clamp((roof - from.y) / (to.y - from.y), 0, 1));
+    return manor_crosses(from.y > roof ? at_roof : from, to.y > roof ? at_roof : to) ||
+           (to.y <= roof && manor_excludes(to));
+}
+
 static size_t live(const Pose *pose, size_t *stopped)
 {
     Vec3 heading = {0};
@@ -59,7 +70,7 @@ static size_t live(const Pose *pose, size_t *stopped)
         Verdict verdict = attack(heading);
         *stopped += verdict == VERDICT_WALL;
         Vec3 to = centre_in(pose);
-        if (!manor_crosses(from, to) && !manor_excludes(to))
+        if (!trespasses(from, to))
             continue;
         cr_log_error("row %ld, verdict %d: the centre went from (%.4f, %.4f, %.4f) to (%.4f, %.4f, "
                      "%.4f); radius %.3f, height %.3f, jump %g, fly %d",
@@ -71,7 +82,7 @@ static size_t live(const Pose *pose, size_t *stopped)
     return 0;
 }
 
-Test(hostile, nobody_lands_on_a_building_or_clears_its_walls, .fini = stage_end)
+Test(hostile, only_a_flyer_lands_on_a_building_or_clears_its_walls, .fini = stage_end)
 {
     size_t rows = hostile_rows(), crossings = 0, stopped = 0;
     dice.state = hostile_seed();

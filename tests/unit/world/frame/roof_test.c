@@ -134,6 +134,20 @@ SCENARIO(roof, carries_one_who_falls_on_to_it_until_it_walks_off_or_the_building
     }
 }
 
+SCENARIO(roof, holds_one_who_steps_down_from_a_crate_on_it)
+{
+    open_farm(0);
+    Shape box = {SHAPE_BOX, {4, 0.3, 0.5}, {0, 0.3, 0}, QUAT_IDENTITY, NULL};
+    put_object(7, object_of(&box, on_stage(5, ROOF, 0), 0));
+    stage.settings.mask = 1;
+    spawn_at(-1, 12, 0);
+    stage_unshadow();
+    walk_for(40, 3, 0, 0);
+    assert_near(player().y, ROOF + 0.6, 0.01);
+    walk_for(110, 1, 0, 0);
+    assert_near(vec3_distance(player(), vec3(10.5, ROOF, 0)), 0, 0.01);
+}
+
 SCENARIO(roof, lets_a_body_be_thrown_over_it)
 {
     open_farm(0);
