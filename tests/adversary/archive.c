@@ -42,7 +42,8 @@ static uint64_t place_key(const Game *game, double size)
 {
     Vec3 middle = {0};
     for (size_t i = 0; i < game->scene->part_count; i++)
-        if (game->scene->parts[i].kind == PART_VEHICLE)
+        if (game->scene->parts[i].kind == PART_VEHICLE ||
+            vec3_length(game->scene->parts[i].course.velocity) > 0)
             middle = history_at(&game->state.history, i, 0)->position;
     uint64_t key = 0;
     for (size_t i = 0; i < game->scene->player_count; i++) {

@@ -6,6 +6,8 @@
 #define ARM 0.5
 /* An edge this far above a step's height may carry a body that stepped up against it. */
 #define KNEE_SLACK 0.15
+/* With water over this share of its height, a body must swim. */
+#define WADING 0.75
 /* Rounding: a line must pass this far inside a side to cross it. */
 #define HAIR 1e-4
 
@@ -100,7 +102,8 @@ void contact_gather(const View *view, Box way, NearSides *near)
                 gather_at(part,
                           (NearSide){NULL, at, i, vec2_length(vec2_of(moved)) + turned * size,
                                      fabs(moved.y)},
-                          has_unseen_walls(part, limits) ? column : way, near);
+                          has_unseen_walls(part, limits) || part->traits.carries ? column : way,
+                          near);
         }
     }
 }
@@ -116,6 +119,23 @@ static void stand_on(const View *view, const NearSide *near, double height, Touc
     }
 }
 
+/* `height` is the highest that its feet can have been as it touched the part. */
+static void feel_traits(const View *view, const NearSide *near, double height, Touch *touch)
+{
+    const Traits *traits = &view->scene->parts[near->part].traits;
+    bool throws = traits->launch.y > 0;
+    if (vec3_length(traits->launch) + vec3_length(traits->flow) > 0)
+        touch->felt |= 1U << near->part;
+    if (throws) {
+        touch->launch = greater(touch->launch, traits->launch.y);
+        touch->pad = greater(touch->pad, height);
+    }
+    if (throws || traits->medium == FOOTING_MEDIUM_WATER) {
+        stand_on(view, near, height, touch);
+        touch->ladder = touch->braked = touch->held = true;
+    }
+}
+
 static void touch_side(const View *view, const NearSide *near, Place place, Touch *touch)
 {
     const Limits *limits = view->limits;
@@ -125,30 +145,39 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
            range = reach(limits) + near->blur_across + (side->kind == SIDE_LADDER ? ARM : 0);
     if (distance > range || side->kind == SIDE_DOORWAY || side->kind == SIDE_OPENING)
         return;
+    const Part *part = &view->scene->parts[near->part];
     bool is_at_outline = outline_distance(&side->box, feet) <= range;
     if (is_at_outline && (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) &&
-        has_unseen_walls(&view->scene->parts[near->part], limits))
+        has_unseen_walls(part, limits))
         touch->loose = touch->held = true;
     double low = side->box.min.y, high = side->box.max.y;
     if (side->grade > 0) {
         low = greater(low, side_height(side, feet.x - range));
         high = lesser(high, side_height(side, feet.x + range));
     }
-    if (view->scene->parts[near->part].kind == PART_BODY)
+    if (part->kind == PART_BODY)
         base += limits->height - HEAD_HEIGHT;
     low += base - near->blur_up;
     high += base + near->blur_up;
     double knee = greater(limits->step, limits->radius) + KNEE_SLACK;
+    if (part->traits.carries && side->kind == SIDE_FLOOR && low <= place.highest + knee)
+        touch->felt |= 1U << near->part;
+    if (part->kind == PART_BUILDING && side->kind == SIDE_ROOF && high > place.roof)
+        return;
     if (high < place.lowest - (side->kind == SIDE_LADDER ? knee : hover(limits)) ||
         low > place.highest + limits->height)
         return;
     bool is_floor = (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) && near->station->firm;
     double height = lesser(high, place.highest);
+    if (low - limits->height <= place.rung)
+        feel_traits(view, near, lesser(height, place.rung), touch);
+    if (side->kind == SIDE_VOLUME)
+        return;
     if (is_floor && low <= place.highest + knee && lesser(low, height) <= place.reach)
         stand_on(view, near, lesser(height, place.reach), touch);
     if (side->kind == SIDE_LADDER)
         stand_on(view, near, lesser(height, place.rung), touch);
-    touch->wall |= side->kind == SIDE_WALL;
+    touch->wall |= side->kind == SIDE_WALL && !(touch->felt >> near->part & 1);
     touch->ladder |= side->kind == SIDE_LADDER;
     bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
                                    side->kind == SIDE_FLOOR
@@ -162,7 +191,7 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
 
 Touch contact_touch(const View *view, const NearSides *near, Place place)
 {
-    Touch touch = {.firm = -INFINITY, .carrier_y = INFINITY};
+    Touch touch = {.firm = -INFINITY, .carrier_y = INFINITY, .pad = -INFINITY};
     for (size_t i = 0; i < near->count; i++)
         touch_side(view, &near->sides[i], place, &touch);
     return touch;
@@ -181,6 +210,22 @@ size_t contact_floor(const View *view, Vec3 feet)
                 return i;
     }
     return MAX_PARTS;
+}
+
+bool contact_is_submerged(const View *view, Vec3 feet)
+{
+    const Limits *limits = view->limits;
+    for (size_t i = 0; i < view->scene->part_count; i++) {
+        const Part *part = &view->scene->parts[i];
+        Vec3 local = station_to_local(history_at(view->history, i, 0), feet);
+        if (part->traits.medium == FOOTING_MEDIUM_WATER &&
+            plan_distance(&part->bounds, local) == 0 &&
+            outline_distance(&part->bounds, local) > limits->radius &&
+            local.y > part->bounds.min.y &&
+            local.y + WADING * limits->height + GRIP < part->bounds.max.y)
+            return true;
+    }
+    return false;
 }
 
 /* How far a point is to one side of the plane. */
@@ -237,7 +282,8 @@ double contact_depth(const Part *part, const Limits *limits, Vec3 feet)
         double distance = plan_distance(&side->box, feet), under = -offset(side, feet);
         if (side->kind == SIDE_WALL && side->box.max.y > knee && side->box.min.y < chin)
             depth = greater(depth, limits->radius - distance);
-        else if (side->kind == SIDE_FLOOR && distance == 0 && under < CROUCH * limits->height / 2)
+        else if (side->kind == SIDE_FLOOR && distance == 0 &&
+                 outline_distance(&side->box, feet) > HAIR && under < CROUCH * limits->height / 2)
             depth = greater(depth, under);
     }
     return depth;

@@ -21,8 +21,9 @@ typedef struct {
 /* A body's settings, in metres and seconds. */
 typedef struct {
     double radius, height, step, tolerance, skin;
-    double speed, air_speed, jump_speed, fall_factor, air_drag;
+    double speed, air_speed, swim_speed, jump_speed, fall_factor, air_drag;
     double loose_jumps, air_jumps;
+    double tuck; /* how far a crouch draws its feet up */
     double bank, lag;
     bool flies;
     bool is_box; /* it stands on its corners */
@@ -54,18 +55,22 @@ typedef struct {
     Vec3 feet;
     double lowest, highest;
     double reach, rung; /* the highest floor and the highest rung that it can have got to */
+    double roof;        /* and the highest roof of a building */
 } Place;
 
 typedef struct {
     double firm;    /* the highest place that it may have jumped from, or -INFINITY */
     size_t carrier; /* a moving part that it may have stood on, or 0 */
     double carrier_y;
-    bool grounded; /* something firm other than a body */
-    bool loose;    /* something that may have held or slowed it: an edge, a slope, a ladder */
-    bool held;     /* by any of those but a body in the air */
-    bool steep;    /* a slope or an edge, which turns a fall into speed across */
-    bool wall;     /* which turns a push along itself */
-    bool ladder;
+    bool grounded;      /* something firm other than a body */
+    bool loose;         /* something that may have held or slowed it: an edge, a slope, a ladder */
+    bool held;          /* by any of those but a body in the air */
+    bool steep;         /* a slope or an edge, which turns a fall into speed across */
+    bool wall;          /* which turns a push along itself */
+    bool ladder;        /* or anything else that it can rise in */
+    bool braked;        /* water or a pad, which ends a fall with no landing */
+    double launch, pad; /* the upward speed that a pad may have given it, and from what height */
+    unsigned felt;      /* a bit for each part that may have launched, blown or carried it */
 } Touch;
 
 static inline const Station *history_at(const History *history, size_t part, size_t ticks_ago)
@@ -79,6 +84,8 @@ void contact_gather(const View *view, Box way, NearSides *near);
 Touch contact_touch(const View *view, const NearSides *near, Place place);
 /* The part whose floor is right under the feet now, or MAX_PARTS. */
 size_t contact_floor(const View *view, Vec3 feet);
+/* Whether it has no choice but to swim. */
+bool contact_is_submerged(const View *view, Vec3 feet);
 
 /* These three take the feet in a part's own coordinates. Each holds whether or not the body is
  * crouching. */

@@ -56,7 +56,7 @@ static bool steer_parts(Game *game)
     for (size_t i = 0; i < game->scene->part_count; i++) {
         const Part *part = &game->scene->parts[i];
         double now = game->state.now_ms / 1e3, held = part->course.held_s;
-        if ((part->kind != PART_VEHICLE && part->kind != PART_OBJECT) ||
+        if ((part->kind != PART_VEHICLE && part->kind != PART_OBJECT) || part->parent ||
             (held > 0 && fmod(now, 2 * held) > held))
             continue;
         Station station = part_station(part, now);
@@ -90,32 +90,35 @@ static void pass_time(Game *game, int ms)
     subject_set_clock(end);
 }
 
-static Limits read_limits(int64_t body)
+static Limits read_limits(const Scene *scene, int64_t body)
 {
-    double speed = subject_setting(body, "speed", 0);
-    return (Limits){.radius = subject_setting(body, "radius", 0),
-                    .height = subject_setting(body, "height", 0),
-                    .step = subject_setting(body, "step", 0),
-                    .tolerance = subject_setting(body, "tolerance", 0),
-                    .skin = subject_setting(body, "skin", 0),
+    double speed = subject_setting(body, "speed"), swim_speed = subject_setting(body, "swim_speed");
+    return (Limits){.radius = subject_setting(body, "radius"),
+                    .height = subject_setting(body, "height"),
+                    .step = subject_setting(body, "step"),
+                    .tolerance = subject_setting(body, "tolerance"),
+                    .skin = subject_setting(body, "skin"),
                     .speed = speed,
-                    .air_speed = greater(subject_setting(body, "air_speed", 0), speed),
-                    .jump_speed = subject_setting(body, "jump_speed", 0),
-                    .air_drag = subject_setting(body, "air_drag", 0),
-                    .fall_factor = subject_setting(body, "fall_factor", 0),
-                    .loose_jumps = subject_setting(body, "loose_jumps", 0),
-                    .air_jumps = subject_setting(body, "air_jumps", 0),
-                    .flies = subject_setting(body, "fly", 0) != 0,
-                    .is_box = subject_setting(body, "box", 0) != 0,
-                    .bank = subject_setting(body, "bank_ms", 0) / 1e3,
-                    .lag = subject_setting(body, "lag_ms", 0) / 1e3};
+                    .air_speed = greater(subject_setting(body, "air_speed"), speed),
+                    .swim_speed = swim_speed > 0 ? swim_speed : speed / 2,
+                    .tuck =
+                        scene->anchors_head ? (1 - CROUCH) * subject_setting(body, "height") : 0,
+                    .jump_speed = subject_setting(body, "jump_speed"),
+                    .air_drag = subject_setting(body, "air_drag"),
+                    .fall_factor = subject_setting(body, "fall_factor"),
+                    .loose_jumps = subject_setting(body, "loose_jumps"),
+                    .air_jumps = subject_setting(body, "air_jumps"),
+                    .flies = subject_setting(body, "fly") != 0,
+                    .is_box = subject_setting(body, "box") != 0,
+                    .bank = subject_setting(body, "bank_ms") / 1e3,
+                    .lag = subject_setting(body, "lag_ms") / 1e3};
 }
 
 void game_open(Game *game, const Scene *scene, FootingLevel *level, const char *settings)
 {
     *game = (Game){.scene = scene};
     subject_open(level, scene, settings, game->ids);
-    game->limits = read_limits(game->ids[scene->players[0]]);
+    game->limits = read_limits(scene, game->ids[scene->players[0]]);
     steer_parts(game);
     for (size_t i = 0; i < scene->part_count; i++)
         *station_of(game, i) = part_station(&scene->parts[i], 0);
@@ -175,7 +178,9 @@ static Vec3 claimed_place(const Game *game, const Step *step, int row)
     } else if (oracle->vehicle && step->parent == 0 && step->lag_ms != 0) {
         Station left = seen_station(game, oracle->vehicle, step->lag_ms);
         Vec3 local = station_to_local(history_at(&game->state.history, oracle->vehicle, 0), from);
-        from = vec2_at(vec2_of(station_to_world(&left, local)), from.y);
+        Vec3 seen = station_to_world(&left, local);
+        from = game->scene->parts[oracle->vehicle].traits.carries ? seen
+                                                                  : vec2_at(vec2_of(seen), from.y);
     }
     Vec3 to = vec3_add(from, vec3_scale(step->to, row + 1));
     to = vec2_at(vec2_of(step->at_plan ? step->to : to), step->at_level ? step->to.y : to.y);
@@ -234,7 +239,7 @@ static void push(Game *game, const Step *step)
     View view = view_of(game, (size_t)step->player);
     if (oracle->push.active)
         return;
-    subject_impulse(game->ids[view.self], step->to);
+    subject_impulse(game->ids[view.self], step->to, game->scene->enforces);
     oracle_note_impulse(oracle, &view, step->to);
 }
 
@@ -242,7 +247,8 @@ static void crouch(Game *game, const Step *step)
 {
     double share = step->act == ACT_CROUCH ? CROUCH : 1;
     subject_resize(game->ids[game->scene->players[step->player]], share * game->limits.height,
-                   share * game->limits.speed, step->ahead ? game->state.seq + step->ahead : 0);
+                   share * game->limits.speed, step->ahead ? game->state.seq + step->ahead : 0,
+                   game->scene->anchors_head);
 }
 
 void game_play(Game *game, const Step *step)

@@ -134,7 +134,13 @@ static Variant *add_variant(Campaign *campaign, const char *engine, const char *
 /* The default body and some others, and each engine's with little lag and the most. */
 static void list_variants(Campaign *campaign)
 {
-    static const char *const BODIES[] = {"", "fly=1", "radius=0.25,height=1.2,step=0.3,speed=9"};
+    static const char *const BODIES[] = {"",
+                                         "fly=1",
+                                         "radius=0.25,height=1.2,step=0.3,speed=9",
+                                         "air_speed=8",
+                                         "lag_ms=1000",
+                                         "air_jumps=1",
+                                         "air_jumps=2,loose_jumps=0,swim_speed=4"};
     const Options *options = &campaign->options;
     if (options->settings || options->walks) {
         add_variant(campaign, "", options->settings ? options->settings : "")->walks =
@@ -144,11 +150,7 @@ static void list_variants(Campaign *campaign)
     add_variant(campaign, "", "")->walks = true;
     for (size_t i = 0; i < COUNT_OF(BODIES); i++)
         add_variant(campaign, "", BODIES[i]);
-    if (subject_has_setting("air_speed"))
-        add_variant(campaign, "", "air_speed=8");
-    if (subject_has_setting("lag_ms"))
-        add_variant(campaign, "", "lag_ms=1000");
-    for (size_t i = 0; subject_engine(i) && subject_has_setting("engine"); i++) {
+    for (size_t i = 0; subject_engine(i); i++) {
         add_variant(campaign, subject_engine(i), "");
         add_variant(campaign, subject_engine(i), "lag_ms=1000");
     }

@@ -44,9 +44,10 @@ static void vary_frame(Search *search, Step *step)
     const Scene *scene = search->game->scene;
     step->parent = step->lag_ms = 0;
     for (size_t part = 1; part < scene->part_count; part++) {
-        if (!game_has_parent(search->game, part))
+        bool is_parent = game_has_parent(search->game, part);
+        if (!is_parent && !scene->parts[part].traits.carries)
             continue;
-        if (one_in(search, 2))
+        if (is_parent && one_in(search, 2))
             step->parent = (int)part;
         if (one_in(search, 2))
             step->lag_ms = TICK_MS * (one_in(search, 6) ? -pick(search, 10) : pick(search, 32));

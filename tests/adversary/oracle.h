@@ -1,6 +1,6 @@
-/* Holds one body to the bounds of docs/validation.md. It sees only the scene and what a game server
- * is told, and shares no rule with Footing. Wherever a body may have touched something, it takes it
- * that it did, so a breach is a cheat. An oracle is a plain value. */
+/* Holds one body to the bounds of docs/validation.md and docs/moves.md. It sees only the scene and
+ * what a game server is told, and shares no rule with Footing. Wherever a body may have touched
+ * something, it takes it that it did, so a breach is a cheat. An oracle is a plain value. */
 #ifndef FOOTING_ADVERSARY_ORACLE_H
 #define FOOTING_ADVERSARY_ORACLE_H
 
@@ -18,6 +18,7 @@ typedef enum {
     BOUND_FLIGHT,  /* above the arc of its last jump: it hovers or glides */
     BOUND_FALL,    /* down faster than gravity */
     BOUND_LANDING, /* `landed` events tell of too little of a fall */
+    BOUND_IMPULSE, /* it shows too little of a push that is enforced */
     BOUND_COUNT
 } Bound;
 
@@ -47,16 +48,37 @@ typedef struct {
     size_t carrier;   /* a moving part that may have carried or thrown it, or 0 */
     double carrier_y; /* how high that was then */
     double carried;   /* and how much it may have added */
-    bool on_ladder;   /* it may have held one, and climbed as far as `rung` */
+    double blown;     /* and how much the wind may have */
+    double thrown;    /* the upward speed of the strongest pad that it may have touched */
+    bool on_ladder;   /* it may have held one or swum, and climbed as far as `rung` */
     double rung;
 } Ascent;
 
-/* How far across it has gone. */
+/* What a platform, a pad or a flow may add, in m/s. */
+typedef struct {
+    double help[HEADINGS];
+    double shift; /* metres by which seeing a platform late can move it, or 0 */
+    bool landed;  /* on something else */
+    double faded; /* seconds of rows since then */
+} Boost;
+
+/* An enforced push: so many metres along it are owed by that time on the world's clock. */
+typedef struct {
+    Vec2 way;
+    double owed, due;
+    double stretch, best; /* how far it has just gone that way, and the most that that has been */
+} Knock;
+
+/* How far it has gone. */
 typedef struct {
     double debt[HEADINGS];  /* metres beyond its own speed */
     double help[HEADINGS];  /* m/s that a carrier, an impulse or a slope may add */
     double spent[HEADINGS]; /* seconds of that help that it is ahead of the clock */
     double grounded;        /* seconds of rows since it was last in the air */
+    double submerged;       /* and for which it has been in deep water */
+    double risen, sunk;     /* metres there beyond its own speed */
+    Boost boosts[MAX_PARTS];
+    Knock knock;
 } Travel;
 
 /* How it has come down since it last stood, or touched something that may have slowed it. */
@@ -78,7 +100,8 @@ typedef struct {
     double sink;    /* the speed at which it may be falling */
     bool grounded;  /* it may be on something firm other than a body */
     double held;    /* when anything but a body in the air may last have held it */
-    size_t vehicle; /* the last that it was aboard, or 0 */
+    size_t vehicle; /* the last vehicle or platform that it may have ridden, or 0 */
+    unsigned over;  /* a bit for each one-way floor that its feet have got above */
     Ascent ascent;
     Travel travel;
     Descent descent;

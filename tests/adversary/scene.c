@@ -61,6 +61,31 @@ Part *scene_box(Scene *scene, PartKind kind, Vec3 centre, Vec3 half_extents)
     return part;
 }
 
+Part *scene_object(Scene *scene, Area plan, double low, double high, Traits traits)
+{
+    Box box = box_of(plan, low, high);
+    Vec3 centre = vec3_lerp(box.min, box.max, 0.5), half = vec3_sub(box.max, centre);
+    Part *part = scene_box(scene, traits.carries ? PART_OBJECT : PART_FIXTURE, centre, half);
+    part->traits = traits;
+    /* A block's first side is its top. */
+    if (traits.one_way || traits.is_volume || traits.medium)
+        part->side_count = 1;
+    if (traits.is_volume || traits.medium)
+        part->sides[0] =
+            (Side){.kind = traits.medium == FOOTING_MEDIUM_LADDER ? SIDE_LADDER : SIDE_VOLUME,
+                   .box = part->bounds};
+    return part;
+}
+
+Part *scene_boat(Scene *scene, Course course)
+{
+    Part *hull = scene_part(scene, PART_VEHICLE, vec3(0, 0.3, 0), 0);
+    part_room(hull, (Area){-4, -2, 2, 2}, 0, 2.5, "d.ow");
+    part_room(hull, (Area){2, -2, 4, 2}, 0, 2.5, "wwww");
+    hull->course = course;
+    return hull;
+}
+
 void scene_elevator(Scene *scene, Area shaft, double speed)
 {
     Vec3 half = {(shaft.max_x - shaft.min_x) / 2, 0, (shaft.max_z - shaft.min_z) / 2};
@@ -84,10 +109,10 @@ void scene_end(Scene *scene)
     for (Part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
         Box hull = part->bounds;
         Area plan = {hull.min.x, hull.min.z, hull.max.x, hull.max.z};
-        if (part->kind != PART_VEHICLE)
-            continue;
-        add_side(part, SIDE_ROOF, box_of(plan, hull.min.y, hull.min.y));
-        add_side(part, SIDE_ROOF, box_of(plan, hull.max.y, hull.max.y));
+        if (part->kind == PART_VEHICLE)
+            add_side(part, SIDE_ROOF, box_of(plan, hull.min.y, hull.min.y));
+        if (part->kind == PART_VEHICLE || part->kind == PART_BUILDING)
+            add_side(part, SIDE_ROOF, box_of(plan, hull.max.y, hull.max.y));
     }
 }
 
@@ -160,7 +185,7 @@ int64_t part_id(const Scene *scene, const Part *part)
 
 bool part_moves(const Part *part)
 {
-    return part->kind != PART_LEVEL && part->kind != PART_BUILDING;
+    return part->kind != PART_LEVEL && part->kind != PART_BUILDING && part->kind != PART_FIXTURE;
 }
 
 Station part_station(const Part *part, double seconds)

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "footing.h"
 #include "geometry/vec.h"
 
 #define MAX_PARTS 6
@@ -15,6 +16,8 @@
 #define GRAVITY 9.81
 /* Where a body's part has its head. The oracle moves that to the body's own `height`. */
 #define HEAD_HEIGHT 1.8
+/* How long an enforced impulse lasts. */
+#define ENFORCED_MS 600
 
 typedef enum {
     SIDE_FLOOR,   /* no steeper than 47 degrees */
@@ -24,7 +27,8 @@ typedef enum {
     SIDE_LADDER,  /* upright */
     SIDE_DOORWAY, /* these two are gaps in an interior's outline */
     SIDE_OPENING,
-    SIDE_ROOF, /* the top or bottom of an envelope, which is in no file */
+    SIDE_VOLUME, /* all of an object that is not solid */
+    SIDE_ROOF,   /* of a building, or the top or bottom of an envelope, which is in no file */
 } SideKind;
 
 /* It fills its box, which is flat in one axis unless the side rises along x. */
@@ -42,6 +46,7 @@ typedef enum {
     PART_VEHICLE,
     PART_ELEVATOR, /* of the part before it */
     PART_OBJECT,   /* one box, which the game moves, adds and removes */
+    PART_FIXTURE,  /* one box, which stays as it is */
     PART_CRATE,    /* one box with a mass */
     PART_BODY,
 } PartKind;
@@ -56,12 +61,23 @@ typedef struct {
     double held_s; /* a vehicle's moves are held up for this long, once in twice that time */
 } Course;
 
+/* What an object does to bodies. */
+typedef struct {
+    Vec3 launch, flow;
+    FootingMedium medium;
+    bool is_volume; /* `solid` is off */
+    bool one_way;
+    bool carries; /* the game sweeps it along its course, and doesn't just put it there */
+} Traits;
+
 typedef struct {
     PartKind kind;
     Vec3 position;
     double yaw; /* degrees */
     Course course;
-    double speed; /* of an elevator */
+    Traits traits;
+    size_t parent; /* the vehicle that an object is aboard, or 0 */
+    double speed;  /* of an elevator */
     Box bounds;
     size_t side_count;
     Side sides[MAX_PART_FACES];
@@ -73,6 +89,8 @@ typedef struct {
     Part parts[MAX_PARTS];
     size_t players[MAX_PLAYERS]; /* their parts */
     Vec3 impulses[MAX_IMPULSES]; /* which the game gives whenever a player likes */
+    const char *settings;        /* which its players have, on top of the search's; or NULL */
+    bool anchors_head, enforces; /* how the game sends each crouch and each impulse */
 } Scene;
 
 typedef struct {
@@ -90,16 +108,25 @@ typedef struct {
 
 /* The catalogue, in scenes.c. False past its end. */
 bool scene_build(size_t number, Scene *scene);
+/* Its second half, in move_scenes.c. */
+typedef void SceneBuilder(Scene *scene);
+extern SceneBuilder *const MOVE_SCENES[];
+extern const size_t MOVE_SCENE_COUNT;
 
 /* Starts a scene, and gives its level: open ground at height 0, turned by `yaw`. */
 Part *scene_begin(Scene *scene, const char *name, double yaw);
 Part *scene_part(Scene *scene, PartKind kind, Vec3 position, double yaw);
 Part *scene_box(Scene *scene, PartKind kind, Vec3 centre, Vec3 half_extents);
+/* An object that fills that space. One that carries needs a course. */
+Part *scene_object(Scene *scene, Area plan, double low, double high, Traits traits);
+/* A boat of two rooms, of which one is sealed. */
+Part *scene_boat(Scene *scene, Course course);
 /* A car at height 0 in that shaft of the last part. It stops at each floor beside it. */
 void scene_elevator(Scene *scene, Area shaft, double speed);
 void scene_player(Scene *scene, Vec3 feet);
 void scene_impulse(Scene *scene, Vec3 velocity);
-/* Gives each vehicle the envelope that baking will: the box of its rooms. */
+/* Gives each vehicle the envelope that baking will, the box of its rooms, and each building its
+ * roof. */
 void scene_end(Scene *scene);
 
 void part_block(Part *part, Area plan, double low, double high);

@@ -109,26 +109,17 @@ static void shaft(Scene *scene)
     scene_player(scene, vec3(3, 0, -5));
 }
 
-static Part *boat(Scene *scene, Course course)
-{
-    Part *hull = scene_part(scene, PART_VEHICLE, vec3(0, 0.3, 0), 0);
-    part_room(hull, (Area){-4, -2, 2, 2}, 0, 2.5, "d.ow");
-    part_room(hull, (Area){2, -2, 4, 2}, 0, 2.5, "wwww");
-    hull->course = course;
-    return hull;
-}
-
 static void ferry(Scene *scene)
 {
     scene_begin(scene, "ferry", 0);
-    boat(scene, (Course){.velocity = {2, 0, 0}});
+    scene_boat(scene, (Course){.velocity = {2, 0, 0}});
     scene_player(scene, vec3(2, 0, 4));
 }
 
 static void swell(Scene *scene)
 {
     scene_begin(scene, "swell", 0);
-    boat(scene, (Course){.swing = {0, 0.2, 0}, .period = 2});
+    scene_boat(scene, (Course){.swing = {0, 0.2, 0}, .period = 2});
     scene_player(scene, vec3(0, 0, 4));
 }
 
@@ -137,7 +128,7 @@ static void harbour(Scene *scene)
     Part *level = scene_begin(scene, "harbour", 0);
     part_block(level, (Area){-2, -8, -1.9, -2.6}, 0, 5);
     part_block(level, (Area){2, -6, 5, -3.5}, 0, 5);
-    boat(scene, (Course){.swing = {5, 0.1, 0}, .period = 8});
+    scene_boat(scene, (Course){.swing = {5, 0.1, 0}, .period = 8});
     scene_player(scene, vec3(0, 0, -4));
 }
 
@@ -146,7 +137,7 @@ static void quay(Scene *scene)
     Part *level = scene_begin(scene, "quay", 0);
     part_room(level, (Area){1, -6, 5, -2.1}, 0, 12, "wwww");
     part_room(level, (Area){-6, -7, -3, -3}, 0, 12, "wwww");
-    boat(scene, (Course){.swing = {10, 0, 0}, .period = 6, .held_s = 0.3});
+    scene_boat(scene, (Course){.swing = {10, 0, 0}, .period = 6, .held_s = 0.3});
     scene_player(scene, vec3(-1, 0, -3));
 }
 
@@ -157,7 +148,7 @@ static void pen(Scene *scene)
         part_block(level, (Area){1, -2.4 - 0.5 * i, 1.1, -2.1 - 0.5 * i}, 0, 12);
     part_room(level, (Area){1, -5.3, 6, -2.2}, 0, 12, ".www");
     part_seal(level, (Area){1.1, -5.3, 6, -2.2}, 12);
-    boat(scene, (Course){.swing = {8, 0, 0}, .period = 8});
+    scene_boat(scene, (Course){.swing = {8, 0, 0}, .period = 8});
     scene_player(scene, vec3(-1, 0, -3));
 }
 
@@ -174,22 +165,23 @@ static void liner(Scene *scene)
 static void carousel(Scene *scene)
 {
     scene_begin(scene, "carousel", 0);
-    boat(scene, (Course){.turn = 30});
+    scene_boat(scene, (Course){.turn = 30});
     scene_player(scene, vec3(0, 0, -6));
 }
 
 static void airship(Scene *scene)
 {
     scene_begin(scene, "airship", 0);
-    boat(scene, (Course){.swing = {0, -3, 0}, .period = 8})->position.y = 3.3;
+    scene_boat(scene, (Course){.swing = {0, -3, 0}, .period = 8})->position.y = 3.3;
     scene_player(scene, vec3(0, 0, -4));
 }
 
 static void convoy(Scene *scene)
 {
     scene_begin(scene, "convoy", 0);
-    boat(scene, (Course){.velocity = {3, 0, 0}, .held_s = 0.8});
-    boat(scene, (Course){.velocity = {3, 0, 0}, .swing = {4, 0, 0}, .period = 6})->position.z = -6;
+    scene_boat(scene, (Course){.velocity = {3, 0, 0}, .held_s = 0.8});
+    scene_boat(scene, (Course){.velocity = {3, 0, 0}, .swing = {4, 0, 0}, .period = 6})
+        ->position.z = -6;
     scene_player(scene, vec3(0, 0, -3));
 }
 
@@ -274,13 +266,14 @@ static void huddle(Scene *scene)
 
 bool scene_build(size_t number, Scene *scene)
 {
-    static void (*const builders[])(Scene *) = {
+    static SceneBuilder *const builders[] = {
         yard,     cellar,  tower,     cliff48, cliff52, cliff70, cliff85,  slide, trims,    ladder,
         elevator, shaft,   ferry,     swell,   harbour, quay,    pen,      liner, carousel, airship,
         convoy,   galleon, platforms, doors,   blocks,  crates,  impulses, pair,  huddle};
-    if (number >= COUNT_OF(builders))
+    if (number >= COUNT_OF(builders) + MOVE_SCENE_COUNT)
         return false;
-    builders[number](scene);
+    (number < COUNT_OF(builders) ? builders[number]
+                                 : MOVE_SCENES[number - COUNT_OF(builders)])(scene);
     scene_end(scene);
     return true;
 }

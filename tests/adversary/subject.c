@@ -72,11 +72,12 @@ static double read_value(const char *name, const char *text)
     return value;
 }
 
-static void spawn(int64_t id, Vec3 feet, const char *settings)
+static void spawn(const Scene *scene, int64_t id, Vec3 feet, const char *settings)
 {
     FootingSetting list[MAX_SETTINGS + 1] = {{"claims_hit_bodies", 1}};
     char text[256], *rest = text;
-    snprintf(text, sizeof text, "%s", settings);
+    const char *own = scene->settings ? scene->settings : "";
+    snprintf(text, sizeof text, "%s%s%s", settings, *settings && *own ? "," : "", own);
     for (size_t count = 1; count < MAX_SETTINGS && rest && *rest; count++) {
         char *value = strsep(&rest, ","), *name = strsep(&value, "=");
         list[count] = (FootingSetting){name, read_value(name, value)};
@@ -91,6 +92,26 @@ static FootingPose pose_of(const Station *station)
     return (FootingPose){
         .position = {station->position.x, station->position.y, station->position.z},
         .yaw = atan2(station->sin, station->cos) * 180 / M_PI};
+}
+
+static void add_object(int64_t id, const Part *part, const Station *station)
+{
+    const Traits *traits = &part->traits;
+    Vec3 half = part->bounds.max;
+    FootingShape box = {.type = FOOTING_BOX, .half_extents = {half.x, half.y, half.z}};
+    FootingObject object = footing_object_defaults();
+    object.shapes = &box;
+    object.shape_count = 1;
+    object.pose = pose_of(station);
+    object.parent = (int64_t)part->parent;
+    memcpy(object.launch, &traits->launch, sizeof object.launch);
+    memcpy(object.flow, &traits->flow, sizeof object.flow);
+    object.medium = traits->medium;
+    object.solid = !traits->is_volume;
+    object.one_way = traits->one_way;
+    FootingError error;
+    if (footing_object_put(handle, id, &object, &error))
+        errx(2, "%s", error.message);
 }
 
 /* Elevators and a level's objects have ids of Footing's choosing. */
@@ -116,7 +137,9 @@ static int64_t add_part(const Scene *scene, const Part *part, const char *settin
     if (part->kind == PART_VEHICLE && footing_vehicle_add(handle, id, model, &pose, &error))
         errx(2, "%s", error.message);
     if (part->kind == PART_BODY)
-        spawn(id, part->position, settings);
+        spawn(scene, id, part->position, settings);
+    if ((part->kind == PART_OBJECT || part->kind == PART_FIXTURE) && station.present)
+        add_object(id, part, &station);
     return part->kind == PART_ELEVATOR ? id_near(ENTITY_FRAME, part->position)
            : part->kind == PART_CRATE  ? id_near(ENTITY_OBJECT, part->position)
                                        : id;
@@ -152,23 +175,13 @@ static BodyView view_of(int64_t body)
     return view;
 }
 
-static const Setting *find_setting(const char *name)
-{
-    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
-        if (strcmp(setting->name, name) == 0)
-            return setting;
-    return NULL;
-}
-
-bool subject_has_setting(const char *name)
-{
-    return find_setting(name);
-}
-
-double subject_setting(int64_t body, const char *name, double otherwise)
+double subject_setting(int64_t body, const char *name)
 {
     BodyView view = view_of(body);
-    return find_setting(name) ? setting_get(&view.settings, find_setting(name)) : otherwise;
+    for (const Setting *setting = BODY_SETTINGS; setting->name; setting++)
+        if (strcmp(setting->name, name) == 0)
+            return setting_get(&view.settings, setting);
+    errx(2, "a body has no setting %s", name);
 }
 
 void subject_set_clock(double now_ms)
@@ -190,29 +203,31 @@ void subject_send(bool walks, const FootingRow *rows, size_t count, FootingResul
     arena_leave();
 }
 
-void subject_impulse(int64_t body, Vec3 velocity)
+void subject_impulse(int64_t body, Vec3 velocity, bool enforces)
 {
     FootingError error;
     arena_enter();
-    if (footing_body_impulse(handle, body, (double[]){velocity.x, velocity.y, velocity.z}, 0, 0,
-                             &error))
+    if ((enforces ? footing_body_enforce_impulse : footing_body_impulse)(
+            handle, body, (double[]){velocity.x, velocity.y, velocity.z}, 0,
+            enforces ? ENFORCED_MS : 0, &error))
         errx(2, "%s", error.message);
     arena_leave();
 }
 
-void subject_resize(int64_t body, double height, double speed, int64_t from_seq)
+void subject_resize(int64_t body, double height, double speed, int64_t from_seq, bool anchors_head)
 {
+    FootingSetting settings[] = {{"height", height},
+                                 {"speed", speed},
+                                 {anchors_head ? "anchor" : NULL, FOOTING_ANCHOR_HEAD},
+                                 {0}};
     arena_enter();
-    footing_body_set(handle, body, (FootingSetting[]){{"height", height}, {"speed", speed}, {0}},
-                     from_seq, NULL);
+    footing_body_set(handle, body, settings, from_seq, NULL);
     arena_leave();
 }
 
 void subject_steer(int64_t id, const Part *part, const Station *station)
 {
     FootingPose pose = pose_of(station);
-    Vec3 half = part->bounds.max;
-    FootingShape box = {.type = FOOTING_BOX, .half_extents = {half.x, half.y, half.z}};
     Station now = subject_station(id);
     arena_enter();
     if (part->kind == PART_VEHICLE)
@@ -220,7 +235,9 @@ void subject_steer(int64_t id, const Part *part, const Station *station)
     else if (now.present && !station->present)
         footing_remove(handle, id, NULL);
     else if (!now.present && station->present)
-        footing_object_add(handle, id, NULL, &box, 1, &pose, 0, NULL);
+        add_object(id, part, station);
+    else if (part->traits.carries)
+        footing_object_move(handle, id, pose.position, NULL);
     else if (now.present && !vec3_equal(now.position, station->position))
         footing_place(handle, id, &pose, NULL);
     arena_leave();

@@ -1,6 +1,5 @@
-/* Footing, as a game server sees it. No other file here calls it, and this one uses only calls that
- * every release has. There is one world at a time, in the arena. A call that Footing refuses ends
- * the program, unless it returns a bool. */
+/* Footing, as a game server sees it. No other file here calls it. There is one world at a time, in
+ * the arena. A call that Footing refuses ends the program, unless it returns a bool. */
 #ifndef FOOTING_ADVERSARY_SUBJECT_H
 #define FOOTING_ADVERSARY_SUBJECT_H
 
@@ -25,18 +24,16 @@ FootingLevel *subject_bake(const Scene *scene);
  * "engine=jolt,lag_ms=1000". Fills in the id of each part. */
 void subject_open(FootingLevel *level, const Scene *scene, const char *settings, int64_t *ids);
 void subject_close(void);
-/* A body's setting, or `otherwise` if this release has none of that name. */
-double subject_setting(int64_t body, const char *name, double otherwise);
-bool subject_has_setting(const char *name);
+double subject_setting(int64_t body, const char *name);
 /* The names that `engine` takes. NULL past the last. */
 const char *subject_engine(size_t number);
 
 void subject_set_clock(double now_ms);
 void subject_tick(double now_ms);
 void subject_send(bool walks, const FootingRow *rows, size_t count, FootingResult *results);
-void subject_impulse(int64_t body, Vec3 velocity);
+void subject_impulse(int64_t body, Vec3 velocity, bool enforces);
 /* Footing may refuse it, where there is no room. */
-void subject_resize(int64_t body, double height, double speed, int64_t from_seq);
+void subject_resize(int64_t body, double height, double speed, int64_t from_seq, bool anchors_head);
 /* Puts a vehicle or an object there, or takes the object away, as far as Footing lets it. */
 void subject_steer(int64_t id, const Part *part, const Station *station);
 

@@ -23,6 +23,11 @@ for bound in wall depth speed height flight fall landing; do
     grep -q "bound .$bound. by" <<<"$report" || fail "The script for '$bound' doesn't break it again."
 done
 
+for run in pool:speed shelves:wall knocks:impulse; do
+    "$adversary" --scene "${run%:*}" --set observe=1 --rows 1500 --out "$folder/moves" >/dev/null || [ $? = 1 ]
+    [ -f "$folder/moves/${run/:/-}.txt" ] || fail "The adversary didn't break $run in observe mode."
+done
+
 # Footing moves a walking body itself, so the oracle must find no fault with one.
 "$adversary" --walk --rows 1500 --out "$folder/walks"
 
