@@ -11,7 +11,8 @@ export async function serve(level) {
   const flags = ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--clock", "manual", "--log-level", "error"];
   const env = { ...process.env, FOOTING_TOKEN: undefined, FOOTING_ADMIN_TOKEN: undefined };
   const child = spawn(process.env.FOOTING_BINARY, ["serve", level, ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
-  process.once("exit", () => child.kill());
+  const kill = () => child.kill();
+  process.once("exit", kill);
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), once(child, "exit")]);
   const address = /rpc=(\S+)/.exec(line)?.[1];
   if (!address) throw new Error(`the daemon could not serve ${level}`);
@@ -20,7 +21,8 @@ export async function serve(level) {
     client,
     async stop() {
       await client.close();
-      child.kill();
+      kill();
+      process.off("exit", kill);
     },
   };
 }

@@ -6,6 +6,8 @@ import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { judge, serve } from "./daemon.js";
 import { Hull } from "./hull.js";
+import { COURSES } from "./moves/courses.js";
+import { MOVE_ENGINES, playCourse, RATES } from "./moves/match.js";
 import { objText, readTriangles } from "./mesh.js";
 import { script, SETTLING_TICKS, startPicker, TICKS_PER_RUN } from "./players.js";
 import { playground } from "./playground.js";
@@ -31,20 +33,26 @@ const TRIALS = {
   "no engine": { settings: ({ airSpeed }) => ({ speed: airSpeed }), network: {} },
 };
 
+/** The corrections in a million that an engine may get over all the courses of moves, at 20 rows a second. */
+const MOST_ON_COURSES = 100;
+
 const OWN_LEVELS = ["tests/fixtures/courtyard.obj", "configs/town/land.obj"];
 
 function readOptions() {
   const text = { type: "string" };
-  const { values, positionals } = parseArgs({ options: { seed: text, claims: text, engines: text, out: text }, allowPositionals: true });
+  const { values, positionals } = parseArgs({ options: { seed: text, claims: text, engines: text, moves: text, out: text }, allowPositionals: true });
   const options = {
     seed: values.seed || String(randomInt(1e9)),
     claims: Number(values.claims || 30000),
     engines: values.engines ? values.engines.split(/[\s,]+/) : Object.keys(ENGINES).filter((name) => !ENGINES[name].needsProgram),
+    moves: values.moves ? values.moves.split(/[\s,]+/) : [],
     out: values.out || "build/engines",
     levels: positionals,
   };
   const unknown = options.engines.find((name) => !Object.hasOwn(ENGINES, name));
   if (unknown !== undefined) throw new Error(`there is no engine "${unknown}", only ${Object.keys(ENGINES).join(", ")}`);
+  const unknownMove = options.moves.find((name) => !Object.hasOwn(COURSES, name));
+  if (unknownMove !== undefined) throw new Error(`there is no move "${unknownMove}", only ${Object.keys(COURSES).join(", ")}`);
   if (!/^\w+$/.test(options.seed)) throw new Error(`the seed must be letters and digits, not "${options.seed}"`);
   if (!(options.claims >= 1 && options.claims <= 1e6)) throw new Error(`the claims must number from 1 to a million, not "${values.claims}"`);
   return options;
@@ -87,24 +95,44 @@ async function playLevel({ level, triangles }, claims, options, tallies) {
 
 const rate = ({ claims, corrected }) => (1e6 * corrected) / claims;
 
-function printTable(tallies) {
-  const print = (name, cells) => console.log(name.padEnd(16) + cells.map((cell) => String(cell).padStart(16)).join(""));
-  console.log("Corrections in a million claims (and how many)");
+const cell = (tally) => `${rate(tally).toFixed()} (${tally.corrected})`;
+const print = (name, cells) => console.log(name.padEnd(20) + cells.map((text) => String(text).padStart(16)).join(""));
+
+// These two print a table, and give a sentence for each engine that is corrected too often.
+async function playLevels(options) {
+  const levels = await readLevels(options);
+  const tallies = Object.fromEntries(options.engines.map((name) => [name, Object.keys(TRIALS).map(() => ({ claims: 0, corrected: 0 }))]));
+  for (const level of levels) await playLevel(level, options.claims / levels.length, options, tallies);
   print("Engine", ["claims", ...Object.keys(TRIALS)]);
-  for (const [name, row] of Object.entries(tallies))
-    print(name, [row[0].claims, ...row.map((tally) => `${rate(tally).toFixed()} (${tally.corrected})`)]);
+  for (const [name, row] of Object.entries(tallies)) print(name, [row[0].claims, ...row.map(cell)]);
+  return options.engines.filter((name) => !(rate(tallies[name][0]) <= ENGINES[name].most)).map((name) => `${name} may have at most ${ENGINES[name].most}`);
+}
+
+async function playMoves({ engines, moves, claims, seed, out }) {
+  const courses = moves.length > 0 ? moves : Object.keys(COURSES), faults = [];
+  print("Move", ["claims", "in the move", ...Object.keys(RATES)]);
+  for (const engine of engines.filter((name) => MOVE_ENGINES.includes(name))) {
+    const total = { claims: 0, corrected: 0 };
+    for (const course of courses) {
+      const tallies = await playCourse(course, engine, claims / courses.length, seeded(seed, course, engine), out);
+      const [usual] = tallies;
+      print(`${engine} ${course}`, [usual.claims, usual.moving, ...tallies.map(cell)]);
+      if (usual.moving === 0) faults.push(`${engine} never made the move "${course}"`);
+      total.claims += usual.claims;
+      total.corrected += usual.corrected;
+    }
+    if (!(rate(total) <= MOST_ON_COURSES)) faults.push(`${engine}'s moves may have at most ${MOST_ON_COURSES}`);
+  }
+  return faults;
 }
 
 async function main() {
   const options = readOptions();
   mkdirSync(options.out, { recursive: true });
   console.log(`SEED=${options.seed}; the traces go to ${options.out}`);
-  const levels = await readLevels(options);
-  const tallies = Object.fromEntries(options.engines.map((name) => [name, Object.keys(TRIALS).map(() => ({ claims: 0, corrected: 0 }))]));
-  for (const level of levels) await playLevel(level, options.claims / levels.length, options, tallies);
-  printTable(tallies);
-  const unfair = options.engines.filter((name) => !(rate(tallies[name][0]) <= ENGINES[name].most));
-  if (unfair.length > 0) throw new Error(unfair.map((name) => `${name} may have at most ${ENGINES[name].most}`).join("; "));
+  console.log("Corrections in a million claims (and how many)");
+  const faults = [...(options.moves.length > 0 ? [] : await playLevels(options)), ...(options.levels.length > 0 ? [] : await playMoves(options))];
+  if (faults.length > 0) throw new Error(faults.join("; "));
 }
 
 main().catch((error) => {

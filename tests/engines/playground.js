@@ -12,14 +12,14 @@ const SUNK = -0.2;
 const tangent = (degrees) => Math.tan((degrees * Math.PI) / 180);
 
 /** The faces of a convex outline of `[x, y]`, anticlockwise, drawn out from `near` to `far` in z. */
-function prism(outline, near, far) {
+export function prism(outline, near, far) {
   const at = (z) => outline.map(([x, y]) => [x, y, z]);
   const [back, front] = [at(near), at(far)];
   const sides = outline.map((_, i) => [back[i], back[(i + 1) % back.length], front[(i + 1) % back.length], front[i]]);
   return [front, [...back].reverse(), ...sides];
 }
 
-const box = ([left, right], [bottom, top], [near, far]) => prism([[left, bottom], [right, bottom], [right, top], [left, top]], near, far);
+export const box = ([left, right], [bottom, top], [near, far]) => prism([[left, bottom], [right, bottom], [right, top], [left, top]], near, far);
 
 function stairs(random) {
   const rise = random.between(0.14, 0.38), tread = random.between(0.25, 0.5), count = Math.floor(3.5 / tread);
@@ -103,8 +103,9 @@ function yard() {
   ];
 }
 
-export function playground(random) {
-  const faces = [...yard(), ...Array.from({ length: PLOTS_ACROSS ** 2 }, (_, number) => plot(number, random)).flat()];
+export function trianglesOf(faces) {
   const polygons = faces.map((face) => face.map((corner) => new Vector3(...corner.map(Math.fround))));
   return polygons.flatMap((corners) => corners.slice(2).map((corner, i) => new Triangle(corners[0], corners[i + 1], corner)));
 }
+
+export const playground = (random) => trianglesOf([...yard(), ...Array.from({ length: PLOTS_ACROSS ** 2 }, (_, number) => plot(number, random)).flat()]);

@@ -10,11 +10,11 @@ $(ENGINE_TOOLS): tests/engines/package-lock.json | clients/typescript/node_modul
 given = $(if $(filter file,$(origin $(1))),,$($(1)))
 
 .PHONY: engines engines-lint
-engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real controllers; SEED=, CLAIMS=, ENGINES=, LEVEL=file
+engines: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real controllers; SEED=, CLAIMS=, ENGINES=, MOVES=, LEVEL=file
 	@$(if $(findstring godot,$(ENGINES)),$(NEED) godot3-server)
 	@rm -rf $(BUILD)/engines
 	@FOOTING_BINARY=$(abspath $<) node tests/engines/main.js --out $(BUILD)/engines --seed "$(call given,SEED)" \
-	    --claims "$(CLAIMS)" --engines "$(ENGINES)" $(if $(call given,LEVEL),"$(LEVEL)")
+	    --claims "$(CLAIMS)" --engines "$(ENGINES)" --moves "$(MOVES)" $(if $(call given,LEVEL),"$(LEVEL)")
 
 .PHONY: drivers
 drivers: $(BUILD)/footing clients/typescript/dist/index.js $(ENGINE_TOOLS) ## Count false corrections of real vehicles; SEED=, RUNS=, VEHICLES=, LEVEL=file

@@ -30,9 +30,11 @@ export function createWorld(triangles) {
   return world;
 }
 
-function character(world, start) {
+export const capsule = (height) => new Jolt.CapsuleShape(height / 2 - RADIUS, RADIUS);
+
+export function createCharacter(world, start, bodyFilter = new Jolt.BodyFilter()) {
   const settings = new Jolt.CharacterVirtualSettings();
-  settings.mShape = new Jolt.CapsuleShape(HEIGHT / 2 - RADIUS, RADIUS);
+  settings.mShape = capsule(HEIGHT);
   settings.mShapeOffset = new Jolt.Vec3(0, HEIGHT / 2, 0);
   settings.mMaxSlopeAngle = SLOPE_LIMIT;
   settings.mSupportingVolume = new Jolt.Plane(new Jolt.Vec3(0, 1, 0), -RADIUS);
@@ -42,17 +44,15 @@ function character(world, start) {
   const filters = [
     new Jolt.DefaultBroadPhaseLayerFilter(world.GetObjectVsBroadPhaseLayerFilter(), LAYER),
     new Jolt.DefaultObjectLayerFilter(world.GetObjectLayerPairFilter(), LAYER),
-    new Jolt.BodyFilter(),
+    bodyFilter,
     new Jolt.ShapeFilter(),
   ];
   const gravity = new Jolt.Vec3(0, -GRAVITY, 0), velocity = new Jolt.Vec3(0, 0, 0);
-  const grounded = () => body.GetGroundState() === Jolt.EGroundState_OnGround;
-
   return {
-    move({ x, z, jump }) {
-      let rise = body.GetLinearVelocity().GetY();
-      if (grounded() && rise < LEAVING_SPEED) rise = jump ? JUMP_SPEED : 0;
-      velocity.Set(x * SPEED, rise - GRAVITY * FRAME, z * SPEED);
+    body,
+    filters,
+    update(x, y, z) {
+      velocity.Set(x, y, z);
       body.SetLinearVelocity(velocity);
       body.ExtendedUpdate(FRAME, gravity, update, ...filters, world.GetTempAllocator());
     },
@@ -60,9 +60,19 @@ function character(world, start) {
       const feet = body.GetPosition();
       return [feet.GetX(), feet.GetY(), feet.GetZ()];
     },
-    grounded,
+    grounded: () => body.GetGroundState() === Jolt.EGroundState_OnGround,
     free: () => Jolt.destroy(body),
   };
+}
+
+function character(world, start) {
+  const { body, update, feet, grounded, free } = createCharacter(world, start);
+  function move({ x, z, jump }) {
+    let rise = body.GetLinearVelocity().GetY();
+    if (grounded() && rise < LEAVING_SPEED) rise = jump ? JUMP_SPEED : 0;
+    update(x * SPEED, rise - GRAVITY * FRAME, z * SPEED);
+  }
+  return { move, feet, grounded, free };
 }
 
 export async function simulate(triangles, players) {

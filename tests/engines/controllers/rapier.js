@@ -11,7 +11,7 @@ const CHECK_DEPTH = 0.1;
 const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
 const DOWN = { x: 0, y: -1, z: 0 };
 
-function character(world, start, checksGround) {
+export function createCharacter(world, start) {
   const collider = world.createCollider(
     RAPIER.ColliderDesc.capsule(HEIGHT / 2 - RADIUS, RADIUS).setTranslation(start.x, start.y + HEIGHT / 2, start.z),
   );
@@ -20,13 +20,18 @@ function character(world, start, checksGround) {
   controller.enableSnapToGround(STEP);
   controller.setMaxSlopeClimbAngle(SLOPE_LIMIT);
   controller.setMinSlopeSlideAngle(SLOPE_LIMIT);
+  return { collider, controller };
+}
+
+/** The collider that a cast down meets, if it is a floor there. */
+export function floorUnder(world, collider, predicate) {
+  const hit = world.castShape(collider.translation(), UNTURNED, DOWN, collider.shape, 0, CHECK_DEPTH, true, undefined, undefined, collider, undefined, predicate);
+  return hit !== null && hit.normal1.y >= Math.cos(SLOPE_LIMIT) ? hit.collider : undefined;
+}
+
+function character(world, start, checksGround) {
+  const { collider, controller } = createCharacter(world, start);
   let grounded = false, rise = 0;
-
-  function isOnFloor() {
-    const hit = world.castShape(collider.translation(), UNTURNED, DOWN, collider.shape, 0, CHECK_DEPTH, true, undefined, undefined, collider);
-    return hit !== null && hit.normal1.y >= Math.cos(SLOPE_LIMIT);
-  }
-
   return {
     move({ x, z, jump }) {
       if (grounded && rise <= 0) rise = jump ? JUMP_SPEED : 0;
@@ -34,7 +39,7 @@ function character(world, start, checksGround) {
       controller.computeColliderMovement(collider, { x: x * SPEED * FRAME, y: rise * FRAME, z: z * SPEED * FRAME });
       const from = collider.translation(), moved = controller.computedMovement();
       collider.setTranslation({ x: from.x + moved.x, y: from.y + moved.y, z: from.z + moved.z });
-      grounded = controller.computedGrounded() && (!checksGround || isOnFloor());
+      grounded = controller.computedGrounded() && (!checksGround || floorUnder(world, collider) !== undefined);
     },
     feet() {
       const { x, y, z } = collider.translation();
@@ -48,12 +53,17 @@ function character(world, start, checksGround) {
   };
 }
 
-export async function simulate(triangles, players, { checksGround = false }) {
+export async function createWorld(triangles) {
   await RAPIER.init();
   const world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   const { vertices, indices } = indexed(triangles);
   world.createCollider(RAPIER.ColliderDesc.trimesh(vertices, indices));
   world.step();
+  return world;
+}
+
+export async function simulate(triangles, players, { checksGround = false }) {
+  const world = await createWorld(triangles);
   const runs = players.map(({ start, frames }) => record(character(world, start, checksGround), frames));
   world.free();
   return runs;
