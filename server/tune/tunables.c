@@ -65,6 +65,18 @@ static Bound jump_bound(const BodySettings *settings, double gravity)
     return (Bound){"jump", apex(settings, gravity) + JUMP_SLACK, "m", " high"};
 }
 
+/* A game that gives none has half of `speed`, so that is tried first. */
+static Range swim_range(const BodySettings *given)
+{
+    return (Range){lesser(given->swim_speed, 0.1), given->swim_speed, greater(FASTEST_RUN, 2 * given->swim_speed)};
+}
+
+static Bound swim_bound(const BodySettings *settings, double gravity)
+{
+    (void)gravity;
+    return (Bound){"swim at", settings_swim_speed(settings) * 1.015, "m/s", ""};
+}
+
 /* It counts only above `speed`, so a need is either none or more than that. */
 static Range air_speed_range(const BodySettings *given)
 {
@@ -192,6 +204,7 @@ static Bound lag_bound(const BodySettings *settings, double gravity)
 const Tunable TUNABLES[TUNABLE_COUNT] = {
     {"speed", NEED_GAME, 0.1, 1.1, a_little_more, speed_range, speed_bound},
     {"jump_speed", NEED_GAME, 0.1, 1.1, jump_with_margin, jump_range, jump_bound},
+    {"swim_speed", NEED_GAME, 0.1, 1.1, a_little_more, swim_range, swim_bound},
     {"air_speed", NEED_KNACK, 0.5, 2, a_quarter_more, air_speed_range, air_speed_bound},
     {"tolerance", NEED_SLACK, 0.01, 1.2, a_tenth_more, tolerance_range, tolerance_bound},
     {"loose_jumps", NEED_QUIRK, 0.25, 1, part_of_a_jump_more, loose_range, loose_bound},

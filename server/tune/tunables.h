@@ -36,7 +36,7 @@ typedef struct {
 } Tunable;
 
 /* The dearest first, so that a cheap setting explains whatever it can. */
-#define TUNABLE_COUNT 11
+#define TUNABLE_COUNT 12
 extern const Tunable TUNABLES[TUNABLE_COUNT];
 
 #endif

@@ -392,6 +392,19 @@ Test(tune, a_recordings_impulses_teleports_and_changes_count)
     ASSERT_JSON(json_at(parsed(daemon_log()), "choices.1"), "{'source': 'varies'}");
 }
 
+Test(tune, fast_swimmers_raise_only_the_speed_in_water)
+{
+    Wire *wire = start_playtest(3, true);
+    wire_call(wire, "object.add",
+              "{" YARD ", 'id': 30, 'position': [-10, 0, -10], 'medium': 'water',"
+              " 'shapes': [{'type': 'box', 'half_extents': [9, 5, 30]}]}");
+    run_bodies(wire, 3, 1, 200, 5);
+    run_bodies(wire, 3, 201, 280, 4);
+    const cJSON *report = parsed(TUNE(0, "--json", finish_recording()));
+    expect_near(report, "settings.swim_speed", 4);
+    ASSERT_JSON(report, "{'settings': {'speed': 5}, 'corrected': 0}");
+}
+
 Test(tune, a_recording_without_claims_is_refused)
 {
     start_playtest(1, true);
