@@ -67,6 +67,17 @@ Test(load, honest_bots_are_never_corrected_in_the_demo_town)
                 "{'moves': 10000, 'verdicts': {'honest': {'accepted': 10000}}}");
 }
 
+Test(load, tourists_are_thrown_into_the_pond_and_swim_out_uncorrected)
+{
+    SERVE("configs/demo.json", "--clock", "manual");
+    ASSERT_JSON(
+        finish(START("--bodies", "1", "--seconds", "9", "--tourists", "1", "--waypoint", "24,0,-4",
+                     "--waypoint", "29,0,-5", "--waypoint", "40,-2.5,-10", "--waypoint", "38,0,1")),
+        "{'tour': {'waypoints': 3, 'launches': 1, 'claims': 180, 'corrections': 0}}");
+    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
+                "{'bodies': 0}");
+}
+
 Test(load, passengers_board_ride_and_leave_the_ferry_uncorrected)
 {
     SERVE("configs/demo.json", "--clock", "manual");
