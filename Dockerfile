@@ -28,7 +28,8 @@ RUN objdump -p /usr/local/bin/footing | awk '$1 == "NEEDED" { print "*/" $2 }' >
 
 FROM base
 COPY --from=build /run-packages /usr/local/share/footing/packages
-RUN xargs install-packages </usr/local/share/footing/packages \
+# A node of a cluster loads libcurl as it starts.
+RUN xargs install-packages libcurl4 </usr/local/share/footing/packages \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/footing --shell /usr/sbin/nologin footing \
     && install -d -o footing -g footing /var/lib/footing

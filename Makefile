@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc)
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libmsgpack-dev libcjson-dev libassimp-dev \
                   libmicrohttpd-dev libsqlite3-dev zlib1g-dev libunistring-dev libqhull-dev libgeos-dev libpng-dev \
-                  libmeshoptimizer-dev libdraco-dev libminizip-dev librecast-dev
+                  libmeshoptimizer-dev libdraco-dev libminizip-dev libcurl4-openssl-dev librecast-dev
 TEST_PACKAGES  := libcriterion-dev neovim python3-msgpack gltfpack draco
 NEED           := configs/install-packages.sh
 # Node.js and Chromium often come from elsewhere than apt, so a command that is there will do.

@@ -39,6 +39,9 @@ static const unsigned STATUSES[ERROR_CODE_COUNT] = {
     [ERROR_BLOCKED] = MHD_HTTP_CONFLICT,
     [ERROR_UNKNOWN_METHOD] = MHD_HTTP_NOT_FOUND,
     [ERROR_SYSTEM] = MHD_HTTP_INTERNAL_SERVER_ERROR,
+    [ERROR_MOVED] = MHD_HTTP_MISDIRECTED_REQUEST,
+    [ERROR_UNAVAILABLE] = MHD_HTTP_SERVICE_UNAVAILABLE,
+    [ERROR_UNKNOWN_OUTCOME] = MHD_HTTP_GATEWAY_TIMEOUT,
 };
 
 static void destroy(Exchange *exchange)
@@ -120,11 +123,15 @@ static void advance(Request *request)
     on_written(&exchange->writing, 0);
 }
 
-static void on_saved(CommitWaiter *waiter, const Error *failure)
+static void on_saved(CommitWaiter *waiter, const Error *failure, const Writer *result)
 {
     Exchange *exchange = (Exchange *)((char *)waiter - offsetof(Exchange, waiter));
     if (failure)
         exchange->request.error = *failure;
+    if (result) {
+        writer_clear(&exchange->request.result);
+        write_bytes(&exchange->request.result, result->bytes.items, result->bytes.count);
+    }
     exchange->request.unsaved = 0;
     advance(&exchange->request);
 }

@@ -6,6 +6,7 @@
 #include "admin/level_source.h"
 #include "admin/responders.h"
 #include "bake/plausibility.h"
+#include "cluster/cluster.h"
 #include "net/log.h"
 #include "service/persistence.h"
 #include "service/reload.h"
@@ -98,11 +99,16 @@ static void install(void *context)
     Load *load = context;
     Request *request = load->request;
     Service *service = request->service;
-    WorldOnLevel wanted = {load->name, load->key, load->level, load->source, load->given};
+    WorldOnLevel wanted = {.name = load->name,
+                           .key = load->key,
+                           .level = load->level,
+                           .source = load->source,
+                           .given = load->given};
     RestoreReport report = {.listener = list_misfit, .context = &load->misfits};
     ticker_read(request->connections->clock);
     bool reloaded = service_look_up(service, text_of(load->name), &(Error){0}) != NULL;
-    if (reload_world(service, &wanted, &report, &request->error)) {
+    if (service->cluster ? cluster_load(cluster_of(service), &wanted, &report, &request->error)
+                         : reload_world(service, &wanted, &report, &request->error)) {
         request->error.code = ERROR_NONE;
         request->unsaved = service->unsaved;
         describe(load, reloaded, &report);
@@ -195,7 +201,9 @@ bool put_world(Request *request)
     Error *error = &request->error;
     Writer *body = &request->body;
     size_t size = body->bytes.count;
-    if (!service_check_name(request->name, error))
+    const Cluster *cluster = cluster_of(request->service);
+    if (!service_check_name(request->name, error) ||
+        (cluster && !cluster_may_load(cluster, request->name, error)))
         return false;
     write_bytes(body, "", 1);
     if (!body->failed && (size > MAX_SOURCE_SIZE || strlen(body->bytes.items) < size))
@@ -247,6 +255,8 @@ bool delete_world(Request *request)
     Service *service = request->service;
     Error *error = &request->error;
     Instance *instance = service_find(service, request->name, error);
+    if (!instance && service->cluster)
+        return answer_later(request, cluster_discard(cluster_of(service), request->name, error));
     WaitingWorld *waiting = waiting_with_name(&service->waiting, request->name);
     if (!(instance || waiting) || !persistence_is_ready(service, error) ||
         !(instance ? unload(service, instance, error) : discard(service, waiting, error)))

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
+#include "cluster/cluster.h"
 #include "stream/stream.h"
 
 #define LABEL_SIZE (2 * MAX_NAME_SIZE + 1)
@@ -152,6 +153,36 @@ static void put_totals(FILE *out, const Service *service)
                 meters->errors[code]);
 }
 
+static void put_cluster(FILE *out, const Service *service)
+{
+    const char *node = service->cluster->node;
+    char label[LABEL_SIZE];
+    declare(out, "world_held", "gauge", "1 for each world that this node serves.");
+    for (size_t i = 0; i < service->instances.count; i++)
+        fprintf(out, "footing_world_held{world=\"%s\",node=\"%s\"} 1\n",
+                escape(service->instances.items[i]->name, label), node);
+    ClusterFigures figures = cluster_figures(cluster_of(service));
+    const struct {
+        const char *name, *type, *help;
+        uint64_t value;
+    } totals[] = {
+        {"cluster_nodes", "gauge", "Nodes in the cluster.", figures.nodes},
+        {"cluster_worlds", "gauge", "Worlds in the cluster.", figures.worlds},
+        {"cluster_unserved_worlds", "gauge", "Worlds that no node serves.", figures.unserved},
+        {"node_has_lease", "gauge", "1 while this node may judge.", figures.has_lease},
+        {"node_draining", "gauge", "1 once this node has begun to drain.", figures.is_draining},
+        {"worlds_taken_total", "counter", "Worlds that this node began to serve.", figures.taken},
+        {"worlds_handed_on_total", "counter", "Worlds that it handed on.", figures.handed_on},
+        {"leases_lost_total", "counter", "Times that it had to drop its worlds.",
+         figures.leases_lost},
+    };
+    for (size_t i = 0; i < COUNT_OF(totals); i++) {
+        declare(out, totals[i].name, totals[i].type, totals[i].help);
+        fprintf(out, "footing_%s{node=\"%s\"} %" PRIu64 "\n", totals[i].name, node,
+                totals[i].value);
+    }
+}
+
 char *metrics_text(const Service *service)
 {
     char *text = NULL;
@@ -167,6 +198,8 @@ char *metrics_text(const Service *service)
     put_histogram(out, "tick_duration_seconds", "Time to tick all worlds on the real-time clock.",
                   &service->meters.ticks);
     put_totals(out, service);
+    if (service->cluster)
+        put_cluster(out, service);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return text;

@@ -41,6 +41,9 @@ struct Request {
 /* False once it has set the error. */
 typedef bool Responder(Request *request);
 
+/* For a route whose answer the cluster has promised, if it `has`. */
+bool answer_later(Request *request, bool has);
+
 /* Fails on a query parameter that isn't among `names`, which ends with NULL or is NULL. */
 bool request_check_query(Request *request, const char *const *names);
 

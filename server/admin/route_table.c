@@ -9,6 +9,8 @@ const Route ROUTES[] = {
     {"GET", "/metrics", get_metrics, NULL, NULL},
     {"GET", "/openapi.json", get_openapi, NULL, NULL},
     {"GET", "/v1/connections", get_connections, TEXTS("after", "limit"), NULL},
+    {"GET", "/v1/cluster", get_cluster, TEXTS("after", "limit"), NULL},
+    {"POST", "/v1/drain", post_drain, NULL, NULL},
     {"GET", "/v1/backup", get_backup, NULL, NULL},
     {"GET", "/v1/waiting", get_waiting_worlds, NULL, NULL},
     {"GET", "/v1/worlds", call_method, NULL, "world.list"},

@@ -10,6 +10,7 @@ bool get_health(Request *request)
     Map map = write_map(&request->result, AXES_IDENTITY);
     map_text(&map, "status", "ok");
     map_integer(&map, "worlds", (int64_t)request->service->instances.count);
+    service_name_node(request->service, &map);
     return true;
 }
 
@@ -135,7 +136,7 @@ static bool respond(Request *request, const Route *route, const Text variables[2
     request->id = (Text){id, MHD_http_unescape(id)};
     bool reads_world = request->name.size && strcmp(route->verb, "GET") == 0;
     if (reads_world)
-        request->instance = service_find(request->service, request->name, &request->error);
+        request->instance = service_reach(request->service, request->name, &request->error);
     /* Probes and browsers add parameters of their own to the pages outside the API. */
     bool ok =
         (!reads_world || request->instance) &&

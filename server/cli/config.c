@@ -13,8 +13,10 @@
 
 bool config_start(Config *config, Error *error)
 {
-    *config = (Config){
-        .tick_hz = DEFAULT_TICK_HZ, .limits = limits_default(), .log = {.least = LOG_INFO}};
+    *config = (Config){.tick_hz = DEFAULT_TICK_HZ,
+                       .limits = limits_default(),
+                       .log = {.least = LOG_INFO},
+                       .cluster.lease_seconds = USUAL_LEASE_SECONDS};
     return config_add_listener(config, DEFAULT_LISTEN, error) &&
            address_parse(DEFAULT_ADMIN, &config->endpoints.admin, error);
 }
@@ -29,6 +31,11 @@ void config_free(Config *config)
     free(config->data_dir);
     free(config->worlds_dir);
     free(config->record_dir);
+    const ClusterOptions *it = &config->cluster;
+    char *texts[] = {it->members, it->node,      it->advertise, it->prefix,
+                     it->ca_file, it->cert_file, it->key_file,  it->user};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
 }
 
 bool config_add_listener(Config *config, const char *text, Error *error)
@@ -46,13 +53,17 @@ bool config_set_clock(Config *config, const char *text, Error *error)
            FAIL(error, ERROR_INVALID, "expected realtime or manual, not \"%s\"", text);
 }
 
+bool config_set_text(char **text, const char *value, Error *error)
+{
+    free(*text);
+    *text = strdup(value);
+    return *text || FAIL_MEMORY(error);
+}
+
 bool config_set_folder(char **folder, const char *path, Error *error)
 {
-    if (!*path)
-        return FAIL(error, ERROR_INVALID, "the path is empty");
-    free(*folder);
-    *folder = strdup(path);
-    return *folder || FAIL_MEMORY(error);
+    return *path ? config_set_text(folder, path, error)
+                 : FAIL(error, ERROR_INVALID, "the path is empty");
 }
 
 bool config_add_world(Config *config, const char *path, const char *name,
@@ -213,11 +224,34 @@ static bool read_log(LogStyle *style, const cJSON *root, Error *error)
            (!format || in_key("log_format", log_parse_format(format, style, error), error));
 }
 
+static bool read_text(char **text, const cJSON *root, const char *key, Error *error)
+{
+    const char *value = NULL;
+    return json_get_string(root, key, &value, error) &&
+           (!value || config_set_text(text, value, error));
+}
+
+static bool read_cluster(ClusterOptions *it, const char *home, const cJSON *root, Error *error)
+{
+    return read_text(&it->members, root, "cluster", error) &&
+           read_text(&it->node, root, "node", error) &&
+           read_text(&it->advertise, root, "advertise", error) &&
+           json_get_integer(root, "lease", LEAST_LEASE_SECONDS, MOST_LEASE_SECONDS,
+                            &it->lease_seconds, error) &&
+           read_text(&it->prefix, root, "etcd_prefix", error) &&
+           read_text(&it->user, root, "etcd_user", error) &&
+           read_folder(&it->ca_file, home, root, "etcd_cacert", error) &&
+           read_folder(&it->cert_file, home, root, "etcd_cert", error) &&
+           read_folder(&it->key_file, home, root, "etcd_key", error);
+}
+
 static bool read_root(Config *config, const char *home, const cJSON *root, Error *error)
 {
-    static const char *const keys[] = {"version",   "listen",     "admin",  "clock",  "tick_hz",
-                                       "data_dir",  "worlds_dir", "record", "worlds", "limits",
-                                       "log_level", "log_format", "save",   NULL};
+    static const char *const keys[] = {
+        "version",    "listen",      "admin",     "clock",     "tick_hz",   "data_dir",
+        "worlds_dir", "record",      "worlds",    "limits",    "log_level", "log_format",
+        "save",       "cluster",     "node",      "advertise", "lease",     "etcd_prefix",
+        "etcd_user",  "etcd_cacert", "etcd_cert", "etcd_key",  NULL};
     const char *clock = NULL;
     const cJSON *worlds = NULL, *limits = NULL;
     config->saves_nothing = cJSON_IsFalse(cJSON_GetObjectItemCaseSensitive(root, "save"));
@@ -230,6 +264,7 @@ static bool read_root(Config *config, const char *home, const cJSON *root, Error
            read_folder(&config->data_dir, home, root, "data_dir", error) &&
            read_folder(&config->worlds_dir, home, root, "worlds_dir", error) &&
            read_folder(&config->record_dir, home, root, "record", error) &&
+           read_cluster(&config->cluster, home, root, error) &&
            read_log(&config->log, root, error) && json_get_array(root, "worlds", &worlds, error) &&
            (!worlds || read_worlds(config, home, worlds, error)) &&
            json_get_object(root, "limits", &limits, error) &&

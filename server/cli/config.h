@@ -6,6 +6,7 @@
 #include "bake/bake.h"
 #include "cli/commands.h"
 #include "cli/daemon.h"
+#include "cluster/cluster.h"
 #include "net/log.h"
 #include "service/limits.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     ARRAY(GivenLevel) worlds;
     Limits limits;
     LogStyle log;
+    ClusterOptions cluster; /* its `members` are NULL for a lone daemon */
 } Config;
 
 bool config_start(Config *config, Error *error);
@@ -34,6 +36,7 @@ bool config_read(Config *config, const char *path, Error *error);
 /* For flags and keys alike, so their errors name neither. */
 bool config_add_listener(Config *config, const char *text, Error *error);
 bool config_set_clock(Config *config, const char *text, Error *error);
+bool config_set_text(char **text, const char *value, Error *error);
 bool config_set_folder(char **folder, const char *path, Error *error);
 /* Without a name, it takes the file's, up to the first dot. */
 bool config_add_world(Config *config, const char *path, const char *name,

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "admin/http.h"
+#include "cluster/cluster.h"
 #include "net/connection.h"
 #include "net/log.h"
 
@@ -22,6 +23,9 @@ typedef struct {
     Admin admin;
     Socket listeners[MAX_LISTENERS];
     Endpoints open;
+    DaemonReady *ready;
+    Error failure; /* to join its cluster */
+    bool is_stopping;
 } Server;
 
 const Address *endpoints_first(const Endpoints *endpoints)
@@ -67,10 +71,35 @@ static void on_signal(int number)
     uv_async_send(&stopper); /* NOLINT(bugprone-signal-handler): libuv says that it is safe */
 }
 
+static void on_left(void *context, const Error *failure)
+{
+    Server *server = context;
+    if (failure)
+        server->failure = *failure;
+    uv_stop(&server->loop);
+}
+
+static void on_joined(void *context, const Error *failure)
+{
+    Server *server = context;
+    if (failure)
+        on_left(server, failure);
+    else
+        server->ready(&server->open);
+}
+
 static void on_stop(uv_async_t *handle)
 {
+    Server *server = handle->data;
+    Cluster *cluster = cluster_of(server->clock.service);
+    if (server->is_stopping)
+        return;
+    server->is_stopping = true;
     log_line(LOG_INFO, "stopping on SIG%s", sigabbrev_np(stop_signal));
-    uv_stop(handle->loop);
+    if (cluster)
+        cluster_leave(cluster, on_left);
+    else
+        on_left(server, NULL);
 }
 
 /* Under nohup, a hang-up stays ignored. */
@@ -97,6 +126,7 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     signal(SIGXFSZ, SIG_IGN);
     allow_many_files();
     uv_async_init(&server->loop, &stopper, on_stop);
+    stopper.data = server;
     handle_stop_signals(on_signal);
     ticker_start(&server->clock, &server->loop, service);
     commit_waiters_start(&server->waiters, &server->loop, service->journal);
@@ -109,6 +139,10 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
     if (!admin_start(&server->admin, &server->loop, &server->connections, &endpoints->admin, error))
         return false;
     server->open.admin = server->admin.address;
+    if (service->cluster)
+        return cluster_start(cluster_of(service), &server->waiters, endpoints_first(&server->open),
+                             &server->open.admin, on_joined, server, error);
+    on_joined(server, NULL);
     return true;
 }
 
@@ -116,6 +150,9 @@ static bool start(Server *server, Service *service, const Endpoints *endpoints, 
 static void stop(Server *server)
 {
     handle_stop_signals(SIG_IGN);
+    server->is_stopping = true;
+    if (server->clock.service->cluster)
+        cluster_stop(cluster_of(server->clock.service));
     ticker_stop(&server->clock);
     admin_stop(&server->admin);
     for (size_t i = 0; i < server->open.rpc_count; i++) {
@@ -131,15 +168,15 @@ static void stop(Server *server)
 
 bool daemon_run(Service *service, const Endpoints *endpoints, DaemonReady *ready, Error *error)
 {
-    Server server = {0};
+    Server server = {.ready = ready};
     int status = uv_loop_init(&server.loop);
     if (status)
         return FAIL(error, ERROR_SYSTEM, "can't start the event loop: %s", uv_strerror(status));
     bool started = start(&server, service, endpoints, error);
-    if (started) {
-        ready(&server.open);
+    if (started)
         uv_run(&server.loop, UV_RUN_DEFAULT);
-    }
     stop(&server);
-    return started;
+    if (server.failure.code)
+        *error = server.failure;
+    return started && !server.failure.code;
 }

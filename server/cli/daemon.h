@@ -20,8 +20,8 @@ const Address *endpoints_first(const Endpoints *endpoints);
 /* Is told the addresses, with their real ports, once they all answer. */
 typedef void DaemonReady(const Endpoints *endpoints);
 
-/* Serves until SIGTERM, SIGINT or SIGHUP, which are ignored afterwards. False if it could not
- * start. */
+/* Serves until SIGTERM, SIGINT or SIGHUP, which are ignored afterwards. A node of a cluster drains
+ * first. False if it could not start. */
 bool daemon_run(Service *service, const Endpoints *endpoints, DaemonReady *ready, Error *error);
 
 #endif

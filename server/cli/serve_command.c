@@ -26,8 +26,17 @@ static const char HELP[] =
     "  --data-dir DIR       where state is saved (a folder in $XDG_STATE_HOME/footing that is\n"
     "                       named for the address; none on port 0 or the manual clock)\n"
     "  --no-save            keep state in memory only\n"
-    "  --salvage            if the saved state is damaged, start with what can be "
-    "read\n" LEVEL_FLAGS_HELP;
+    "  --salvage            if the saved state is damaged, start with what can be read\n"
+    "  --cluster URL,...    be a node of a cluster, whose state is in the etcd at these URLs\n"
+    "  --node NAME          its name there\n"
+    "  --advertise ADDRESS  the HOST:PORT to which clients are sent (the one that it listens on)\n"
+    "  --lease SECONDS      how long a node may be silent before others take its worlds (3)\n"
+    "  --etcd-prefix TEXT   what the cluster's keys begin with (footing)\n"
+    "  --etcd-cacert FILE   the authority that signed etcd's certificate\n"
+    "  --etcd-cert FILE     this node's certificate for etcd\n"
+    "  --etcd-key FILE      and its key\n"
+    "  --etcd-user NAME     etcd's user, whose password is in "
+    "FOOTING_ETCD_PASSWORD\n" LEVEL_FLAGS_HELP;
 
 static const struct option FLAGS[] = {
     {"config", required_argument, NULL, 'f'},
@@ -43,6 +52,15 @@ static const struct option FLAGS[] = {
     {"record", required_argument, NULL, 'r'},
     {"log-level", required_argument, NULL, 'v'},
     {"log-format", required_argument, NULL, 'j'},
+    {"cluster", required_argument, NULL, 'C'},
+    {"node", required_argument, NULL, 'N'},
+    {"advertise", required_argument, NULL, 'A'},
+    {"lease", required_argument, NULL, 'L'},
+    {"etcd-prefix", required_argument, NULL, 'P'},
+    {"etcd-cacert", required_argument, NULL, 'T'},
+    {"etcd-cert", required_argument, NULL, 'E'},
+    {"etcd-key", required_argument, NULL, 'K'},
+    {"etcd-user", required_argument, NULL, 'U'},
     {"help", no_argument, NULL, 'h'},
     LEVEL_FLAGS,
     {0},
@@ -53,6 +71,31 @@ static bool read_tick_hz(const char *text, double *tick_hz, Error *error)
     return parse_number(text, MIN_TICK_HZ, MAX_TICK_HZ, tick_hz) ||
            FAIL(error, ERROR_INVALID, "expected a number from %g to %g, not \"%s\"", MIN_TICK_HZ,
                 MAX_TICK_HZ, text);
+}
+
+static bool read_lease(const char *text, long *lease, Error *error)
+{
+    double seconds;
+    if (!parse_number(text, LEAST_LEASE_SECONDS, MOST_LEASE_SECONDS, &seconds) ||
+        seconds != floor(seconds))
+        return FAIL(error, ERROR_INVALID, "expected a whole number from %d to %d, not \"%s\"",
+                    LEAST_LEASE_SECONDS, MOST_LEASE_SECONDS, text);
+    *lease = (long)seconds;
+    return true;
+}
+
+static bool take_cluster_flag(ClusterOptions *it, int flag, const char *value, Error *error)
+{
+    const struct {
+        int flag;
+        char **text;
+    } texts[] = {{'C', &it->members},  {'N', &it->node},    {'A', &it->advertise},
+                 {'P', &it->prefix},   {'T', &it->ca_file}, {'E', &it->cert_file},
+                 {'K', &it->key_file}, {'U', &it->user}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (flag == texts[i].flag)
+            return config_set_text(texts[i].text, value, error);
+    return flag != 'L' || read_lease(value, &it->lease_seconds, error);
 }
 
 static bool take_flag(Config *config, int flag, const char *value, Error *error)
@@ -84,7 +127,7 @@ static bool take_flag(Config *config, int flag, const char *value, Error *error)
     case 'r':
         return config_set_folder(&config->record_dir, value, error);
     default:
-        return true;
+        return take_cluster_flag(&config->cluster, flag, value, error);
     }
 }
 
@@ -121,7 +164,8 @@ static bool take_arguments(Config *config, int argc, char **argv, Error *error)
     for (int i = optind; i < argc; i++)
         if (!config_add_world(config, argv[i], NULL, &options, error))
             return false;
-    return true;
+    return config->cluster.members || !(config->cluster.node || config->cluster.advertise) ||
+           FAIL(error, ERROR_INVALID, "--node and --advertise need --cluster");
 }
 
 static int report_failure(const Config *config, const Error *error)

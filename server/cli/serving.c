@@ -101,6 +101,21 @@ static bool open_journal(Service *service, const Config *config, Error *error)
     return service->journal != NULL;
 }
 
+static bool prepare_node(Service *service, const Config *config, Level *const *levels, Error *error)
+{
+    /* A flood of cheats must not fill etcd, which all nodes share. */
+    Limits *limits = &service->limits, usual = limits_default();
+    if (limits->correction_bytes == usual.correction_bytes)
+        limits->correction_bytes /= 8;
+    if (limits->correction_backlog_bytes == usual.correction_backlog_bytes)
+        limits->correction_backlog_bytes /= 16;
+    if (config->data_dir || config->saves_nothing)
+        log_line(LOG_WARNING, "a cluster saves its state in etcd, so %s is ignored",
+                 config->data_dir ? "--data-dir" : "--no-save");
+    return cluster_create(service, &config->cluster, levels, loading_reopen, loading_log_misfit,
+                          error) != NULL;
+}
+
 /* The levels come first, since reading them forks, and the rest starts threads. */
 static bool open_worlds(Service *service, const Config *config, Error *error)
 {
@@ -116,8 +131,9 @@ static bool open_worlds(Service *service, const Config *config, Error *error)
         ok = levels[i] != NULL;
     }
     ok = ok && (!config->record_dir || start_recording(service, config->record_dir, error)) &&
-         open_journal(service, config, error) &&
-         start_up(service, levels, loading_reopen, &report, error);
+         (config->cluster.members ? prepare_node(service, config, levels, error)
+                                  : open_journal(service, config, error) &&
+                                        start_up(service, levels, loading_reopen, &report, error));
     for (size_t i = 0; levels && i < count; i++)
         level_release(levels[i]);
     free((void *)levels);
@@ -156,6 +172,7 @@ bool serve(const Config *config, Error *error)
               open_worlds(&service, config, error) &&
               daemon_run(&service, &config->endpoints, announce, error);
     ok = close_journal(&service, ok, error);
+    cluster_free(cluster_of(&service));
     service_free(&service);
     recording_folder_close(service.recordings);
     return ok;

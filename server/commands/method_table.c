@@ -78,6 +78,8 @@ const Method METHODS[] = {
             {"history_ms", KEY_NUMBER, OPTIONAL, NULL}, {0}}},
     {"world.list", handle_world_list, .keys =
         (const Key[]){{0}}},
+    {"world.locate", handle_world_locate, .anywhere = true, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}}},
     {"world.restore", handle_world_restore, .internal = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"id", KEY_USED_ID, REQUIRED, NULL},
             {"record", KEY_TEXT, REQUIRED, NULL}, {0}}},

@@ -19,6 +19,14 @@ const Method *method_find(Text name)
     return NULL;
 }
 
+/* True if the cluster has promised the call's error, and then the result only stands in for it. */
+static bool redirect(Service *service, Text world, Writer *result)
+{
+    writer_clear(result);
+    write_map(result, AXES_IDENTITY);
+    return service->cluster && service->cluster->redirect(service->cluster, world);
+}
+
 bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys, Writer *result,
                  Error *error)
 {
@@ -28,15 +36,16 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
 
     Call call = {.service = service, .peer = peer, .error = error};
     method_declare_keys(method, &call.arguments);
-    if (!arguments_read(&call.arguments, keys, error) ||
-        (method->saved && !persistence_is_ready(service, error)))
+    if (!arguments_read(&call.arguments, keys, error))
         return false;
-    if (call_has(&call, "world")) {
-        call.instance = service_find(service, call_text(&call, "world"), error);
+    if (call_has(&call, "world") && !method->anywhere) {
+        call.instance = service_reach(service, call_text(&call, "world"), error);
         if (!call.instance)
-            return false;
+            return redirect(service, call_text(&call, "world"), result);
         call.world = call.instance->world;
     }
+    if (method->saved && !persistence_is_ready(service, error))
+        return false;
     /* A subscriber hears of a tick before it hears of any call that ran after that. */
     if (peer)
         streams_tell(&service->streams, peer, &service->jobs.pacer);
@@ -49,7 +58,7 @@ bool method_call(Service *service, Peer *peer, Text name, msgpack_object_map key
     if (method->saved && call.instance)
         persistence_end_call(service, call.instance, ok);
     ok = ok && (!result->failed || FAIL_MEMORY(error));
-    if (!method->saved)
+    if (!method->saved && !method->anywhere)
         service->unsaved = 0;
     if (call.instance && !method->unrecorded)
         recorder_call(call.instance, method->name, keys, ok ? NULL : error, result);

@@ -15,6 +15,7 @@ typedef struct {
     bool unrecorded;
     /* It changes what is saved, so its answer waits for `service->unsaved`. */
     bool saved;
+    bool anywhere; /* any node answers it, so its world is not looked up for it */
     bool internal; /* no client can call it */
 } Method;
 

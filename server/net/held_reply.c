@@ -13,11 +13,13 @@ struct HeldReply {
     char result[];
 };
 
-static void settle(CommitWaiter *waiter, const Error *failure)
+static void settle(CommitWaiter *waiter, const Error *failure, const Writer *result)
 {
     HeldReply *reply = (HeldReply *)waiter;
     Peer *peer = reply->peer;
-    rpc_respond(peer, reply->msgid, failure, (Text){reply->result, reply->size});
+    rpc_respond(peer, reply->msgid, failure,
+                result ? (Text){result->bytes.items, result->bytes.count}
+                       : (Text){reply->result, reply->size});
     peer->held -= sizeof *reply + reply->size;
     LIST_REMOVE(reply, among_held);
     free(reply);

@@ -2,7 +2,7 @@
 
 #include <search.h>
 
-#include "service/service.h"
+#include "service/persistence.h"
 #include "wire/ids.h"
 
 #define SHORTEST_HISTORY (LONGEST_HISTORY >> (HISTORY_SIZES - 1))
@@ -52,7 +52,7 @@ static void save_holder(KeptHistory *kept)
     if (!is_saved(kept) || (kept->is_transient && !kept->is_stored))
         return;
     add_part(&batch, kept, HISTORY_HOLDER);
-    journal_submit(kept->owner->service->journal, &batch);
+    persistence_submit(kept->owner, &batch);
 }
 
 static void mark_unsaved(KeptHistory *kept)
@@ -83,7 +83,7 @@ static void save_some(Instance *instance, uint64_t least_ticks)
         mark_saved(kept);
     }
     if (batch.first)
-        journal_submit(service->journal, &batch);
+        persistence_submit(instance, &batch);
 }
 
 void corrections_save_all(Instance *instance)
@@ -140,7 +140,7 @@ static void forget(KeptHistory *kept)
         journal_batch_add(&batch, (JournalRecord){.world = kept->owner->record.key,
                                                   .id = history_record_id(kept->history.id, part)});
     if (batch.first && is_saved(kept))
-        journal_submit(kept->owner->service->journal, &batch);
+        persistence_submit(kept->owner, &batch);
     journal_batch_free(&batch);
     release(kept);
 }

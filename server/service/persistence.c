@@ -15,6 +15,8 @@ bool persistence_is_ready(const Service *service, Error *error)
 {
     if (!service->journal)
         return true;
+    if (service->cluster && !service->cluster->may_change(service->cluster, error))
+        return false;
     JournalProgress progress = journal_progress(service->journal);
     return progress.failed <= progress.committed ||
            FAIL(error, ERROR_SYSTEM, "nothing was changed, since state can't be saved: %.900s",
@@ -27,6 +29,12 @@ static Ticket submit(const Service *service, JournalBatch *batch)
         return journal_submit(service->journal, batch);
     journal_batch_free(batch);
     return 0;
+}
+
+Ticket persistence_submit(Instance *instance, JournalBatch *batch)
+{
+    instance->journaled += batch->first ? LEAST_BATCH_BYTES + batch->bytes : 0;
+    return submit(instance->service, batch);
 }
 
 static void note(Service *service, Instance *instance, Id id, ChangeCause cause,
@@ -63,7 +71,7 @@ void persistence_save_moved(Service *service, Instance *instance)
 {
     JournalBatch batch = {0};
     note_all_moved(service, instance, &batch);
-    submit(service, &batch);
+    persistence_submit(instance, &batch);
     corrections_save_all(instance);
 }
 
@@ -85,7 +93,7 @@ void persistence_autosave(Service *service, Instance *instance)
                        &batch);
     }
     if (batch.first)
-        submit(service, &batch);
+        persistence_submit(instance, &batch);
 }
 
 static void watch(void *context, Id id, bool removed)
@@ -142,7 +150,7 @@ void persistence_end_call(Service *service, Instance *instance, bool succeeded)
     if (succeeded && note_reports(service, instance, &reports, &batch) && service->journal)
         note_all_moved(service, instance, &batch);
     if (succeeded)
-        service->unsaved = submit(service, &batch);
+        service->unsaved = persistence_submit(instance, &batch);
     free(reports.items);
 }
 

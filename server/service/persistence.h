@@ -9,6 +9,11 @@
 /* Fails while the journal can't be written, so that nothing changes that can't be kept. */
 bool persistence_is_ready(const Service *service, Error *error);
 
+/* In an instance's `journaled`, a batch counts as at least this many bytes. */
+#define LEAST_BATCH_BYTES 4096
+/* Empties the batch, which is of that world. 0 without a journal. */
+Ticket persistence_submit(Instance *instance, JournalBatch *batch);
+
 /* These come round a saved call. The second sets `service->unsaved` if it succeeded. */
 void persistence_begin_call(Instance *instance);
 void persistence_end_call(Service *service, Instance *instance, bool succeeded);

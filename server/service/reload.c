@@ -53,10 +53,10 @@ static bool wake_branches(Service *service, const char *origin, Level *level, Re
     bool ok = true;
     for (const WaitingWorld *world; ok && (world = next_to_wake(service, origin));) {
         char *name = strdup(world->record.name), *key = strdup(world->record.key);
-        ok =
-            ((name && key) || FAIL_MEMORY(error)) &&
-            (restore_world(service, &(WorldOnLevel){name, key, level, NULL, NULL}, report, error) ||
-             error->code == ERROR_NOT_FOUND);
+        ok = ((name && key) || FAIL_MEMORY(error)) &&
+             (restore_world(service, &(WorldOnLevel){.name = name, .key = key, .level = level},
+                            report, error) ||
+              error->code == ERROR_NOT_FOUND);
         free(name);
         free(key);
         job_unlock_all(&service->jobs);

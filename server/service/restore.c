@@ -69,7 +69,8 @@ static bool restore_records(Service *service, Instance *instance, const Records 
         }
         Error note = {0};
         bool kept = restore_and_record(instance, record, &scratch, &note);
-        report->kept += kept && cursor.kind != RECORD_GONE && record_is_the_games(record);
+        report->kept += kept && cursor.kind != RECORD_GONE && cursor.kind != RECORD_MOTION &&
+                        record_is_the_games(record);
         ok &= note.code != ERROR_SYSTEM;
         if (!kept)
             transient_remove(&instance->transient, record.id);
@@ -145,6 +146,8 @@ Instance *restore_world(Service *service, const WorldOnLevel *wanted, RestoreRep
         return NULL;
     }
     Records records = {0};
+    if (world && wanted->clock_ms > 0)
+        world_resume_time(world, wanted->ticks, wanted->clock_ms);
     if (world && (!served || capture(service, served, &records)))
         instance = install(service, wanted, served, world, &records);
     else

@@ -26,6 +26,8 @@ typedef struct {
         *key; /* of a world that waits, to take the place of any that has the name; or NULL */
     Level *level;
     const char *source, *given; /* where that is from, or both NULL if the world's record says */
+    uint64_t ticks;             /* with `clock_ms`, how far it had got on another node */
+    double clock_ms;
 } WorldOnLevel;
 
 /* Gives the world that level, and brings back all that the game has done in it. The world is made

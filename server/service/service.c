@@ -153,7 +153,7 @@ Instance *service_open(Service *service, WorldRecord *record, World *world)
     *instance = (Instance){.service = service,
                            .name = strdup(record->name),
                            .world = world,
-                           .born_ms = service->now_ms};
+                           .born_ms = service->now_ms - world_clock(world)};
     instance->channel.name = instance->name;
     if (!instance->name || !ARRAY_RESERVE(&service->instances, count + 1) ||
         !take_world(service, instance, world, record)) {
@@ -221,7 +221,7 @@ bool service_enter(Service *service, Instance *instance)
     if (!job_lock(&service->jobs, &instance->lock))
         return false;
     world_set_pacer(instance->world, &service->jobs.pacer);
-    if (instance->tick_is_due)
+    if (instance->tick_is_due && service_may_judge(service))
         service_tick(service, instance);
     instance->tick_is_due = false;
     if (!service->manual_clock)
@@ -236,6 +236,15 @@ Instance *service_find(Service *service, Text name, Error *error)
         instance = service_look_up(service, name, error);
     while (instance && !service_enter(service, instance));
     return instance;
+}
+
+Instance *service_reach(Service *service, Text name, Error *error)
+{
+    Instance *instance = service_find(service, name, error);
+    if (!service->cluster || (instance && service_may_judge(service)))
+        return instance;
+    service->cluster->explain(service->cluster, name, error);
+    return NULL;
 }
 
 Instance *service_branch(Service *service, Text name, Text from, Error *error)

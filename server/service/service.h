@@ -120,6 +120,8 @@ bool service_enter(Service *service, Instance *instance);
 Instance *service_look_up(const Service *service, Text name, Error *error);
 /* Finds it and enters it. NULL, with an error, if there is none. */
 Instance *service_find(Service *service, Text name, Error *error);
+/* The same for a caller, who in a cluster learns where else it is. */
+Instance *service_reach(Service *service, Text name, Error *error);
 void service_remove(Service *service, Instance *instance);
 /* Takes a new world in place of the instance's. Its time and subscriptions go on, once those have
  * been sent the last tick. */
@@ -146,6 +148,19 @@ void service_forget(Service *service, Peer *peer);
 static inline double service_utc_ms(const Service *service)
 {
     return service->read_utc_ms ? service->read_utc_ms() : 0;
+}
+
+/* False for a node whose worlds another may have taken. */
+static inline bool service_may_judge(const Service *service)
+{
+    return !service->cluster || service->cluster->may_judge(service->cluster);
+}
+
+/* Adds the key `node`, in a cluster. */
+static inline void service_name_node(const Service *service, Map *map)
+{
+    if (service->cluster)
+        map_text(map, "node", service->cluster->node);
 }
 
 static inline const char *service_clock_name(const Service *service)

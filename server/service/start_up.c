@@ -151,8 +151,8 @@ static bool serve_worlds(StartUp *start, RestoreReport *report, Error *error)
         WaitingWorld *world = &worlds->items[i];
         if (world->is_invalid || service_find(service, text_of(world->record.name), &(Error){0}))
             continue;
-        WorldOnLevel wanted = {world->record.name, world->record.key, level_of(start, world), NULL,
-                               NULL};
+        WorldOnLevel wanted = {
+            .name = world->record.name, .key = world->record.key, .level = level_of(start, world)};
         if (wanted.level && !restore_world(service, &wanted, report, error))
             return false;
     }

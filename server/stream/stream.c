@@ -311,11 +311,16 @@ void stream_rebind(Channel *channel)
     sweep(channel);
 }
 
-void stream_end(Channel *channel)
+void stream_end_because(Channel *channel, const char *reason)
 {
     stream_finish(channel);
     if (channel->stream)
-        end_all(channel, "world_removed");
+        end_all(channel, reason);
+}
+
+void stream_end(Channel *channel)
+{
+    stream_end_because(channel, "world_removed");
 }
 
 bool streams_send_some(Streams *streams)

@@ -53,6 +53,7 @@ void streams_tell(Streams *streams, const Peer *peer, Pacer *pacer);
 void stream_rebind(Channel *channel);
 /* Ends every subscription, and tells its peer that the world is removed. */
 void stream_end(Channel *channel);
+void stream_end_because(Channel *channel, const char *reason);
 /* Keeps the event for the next tick, if anyone subscribes. */
 void stream_hear(Channel *channel, const Event *event);
 

@@ -103,6 +103,8 @@ def test_every_route(serve, schema, tmp_path):
         time.sleep(0.01)
     ids = {"bodies": 1, "objects": 10, "vehicles": 20, "buildings": 30}
     for route in schema.routes:
+        if route.path in ("/v1/cluster", "/v1/drain"):  # tests/cluster checks these
+            continue
         name = "yard" if route.verb == "GET" else "copy"
         id = ids.get(route.path.split("/")[-2])
         body = {"file": "yard.json"} if route.body else None

@@ -86,6 +86,10 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("world.set", keys, Codecs.WorldInfo, cancel);
 
+    /// <summary>Says which node of a cluster serves the world. Any node answers.</summary>
+    public Task<Location> LocateAsync(CancellationToken cancel = default) =>
+        Call("world.locate", null, Codecs.Location, cancel);
+
     /// <summary>Adds a body. Within <c>step</c> of a floor it stands on it, and higher up it falls.
     /// A place inside something solid, or in a part of a building that has no floor, is the error
     /// <c>blocked</c>.</summary>
@@ -290,7 +294,7 @@ public sealed partial class FootingClient
         CancellationToken cancel = default) =>
         Call("world.create", keys, Codecs.Empty, cancel);
 
-    /// <summary>Describes every world, in order of name.</summary>
+    /// <summary>Describes every world of this daemon, in order of name.</summary>
     public Task<WorldList> WorldListAsync(CancellationToken cancel = default) =>
         Call("world.list", null, Codecs.WorldList, cancel);
 }

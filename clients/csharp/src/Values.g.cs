@@ -620,6 +620,7 @@ public sealed record FootingBounds : WireMap
 public sealed record WorldInfo : WireMap
 {
     public string Name { get; set; } = null!;
+    public string? Node { get; set; }
     public long Tick { get; set; }
     public double TimeMs { get; set; }
     public long Bodies { get; set; }
@@ -645,7 +646,8 @@ public sealed record WorldInfo : WireMap
 
     internal override void Visit(ref Keys k)
     {
-        Name = k.Key("name", Name, Codecs.Text); Tick = k.Key("tick", Tick, Codecs.Integer);
+        Name = k.Key("name", Name, Codecs.Text); Node = k.Key("node", Node, Codecs.TextOrNull);
+        Tick = k.Key("tick", Tick, Codecs.Integer);
         TimeMs = k.Key("time_ms", TimeMs, Codecs.Number);
         Bodies = k.Key("bodies", Bodies, Codecs.Integer);
         Objects = k.Key("objects", Objects, Codecs.Integer);
@@ -672,6 +674,23 @@ public sealed record WorldSetRequest : WireMap
     {
         Observe = k.Key("observe", Observe, Codecs.FlagOrNull);
         HistoryMs = k.Key("history_ms", HistoryMs, Codecs.NumberOrNull);
+    }
+}
+
+public sealed record Location : WireMap
+{
+    /// <summary>Nil on a daemon that is in no cluster, as is <c>address</c></summary>
+    public string? Node { get; set; }
+    public string? Address { get; set; }
+    /// <summary>It differs after the world has come back from a crash, but not after a
+    /// drain</summary>
+    public long? Boot { get; set; }
+
+    internal override void Visit(ref Keys k)
+    {
+        Node = k.Key("node", Node, Codecs.TextOrNull);
+        Address = k.Key("address", Address, Codecs.TextOrNull);
+        Boot = k.Key("boot", Boot, Codecs.IntegerOrNull);
     }
 }
 
@@ -2454,6 +2473,8 @@ public sealed record Hello : WireMap
     public double TickHz { get; set; }
     /// <summary>Whether its state outlasts a restart</summary>
     public bool Saves { get; set; }
+    /// <summary>Its name, in a cluster. <c>worlds</c> then has those of every node.</summary>
+    public string? Node { get; set; }
 
     internal override void Visit(ref Keys k)
     {
@@ -2462,7 +2483,7 @@ public sealed record Hello : WireMap
         Worlds = k.Key("worlds", Worlds, Codecs.TextArray);
         Boot = k.Key("boot", Boot, Codecs.Integer); Clock = k.Key("clock", Clock, Codecs.Text);
         TickHz = k.Key("tick_hz", TickHz, Codecs.Number);
-        Saves = k.Key("saves", Saves, Codecs.Flag);
+        Saves = k.Key("saves", Saves, Codecs.Flag); Node = k.Key("node", Node, Codecs.TextOrNull);
     }
 }
 
@@ -2713,6 +2734,7 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<FootingBounds?> FootingBoundsOrNull = ReferenceOrNil(FootingBounds);
     public static readonly Codec<WorldInfo> WorldInfo = MapOf(() => new WorldInfo());
     public static readonly Codec<WorldSetRequest> WorldSetRequest = MapOf(() => new WorldSetRequest());
+    public static readonly Codec<Location> Location = MapOf(() => new Location());
     public static readonly Codec<Body> Body = MapOf(() => new Body());
     public static readonly Codec<BodySpawnRequest> BodySpawnRequest = MapOf(() => new BodySpawnRequest());
     public static readonly Codec<BodyGetRequest> BodyGetRequest = MapOf(() => new BodyGetRequest());

@@ -4,10 +4,10 @@
 import type { Bound } from "./methods.js";
 import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, DriveRow, Elevator,
   ElevatorChanges, ElevatorPage, Empty, Filter, FoundPath, FreePlace, Ground, Handling, Hello, Hit,
-  Hits, Id, Identified, Miss, MoveRow, Moved, Neighbours, NewObject, ObjectChange, ObjectGoal,
-  ObjectMoved, ObjectPage, ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions, SceneNode,
-  Settings, Stepped, StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved, VehiclePage,
-  VehicleWithRiders, WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject,
+  Hits, Id, Identified, Location, Miss, MoveRow, Moved, Neighbours, NewObject, ObjectChange,
+  ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions,
+  SceneNode, Settings, Stepped, StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved,
+  VehiclePage, VehicleWithRiders, WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject,
   ZoneList } from "./values.js";
 
 /** The methods that need `world`, without that key. */
@@ -24,6 +24,7 @@ export interface WorldMethods {
   "world.step": { keys: { ticks?: number }; result: Stepped };
   "world.get": { keys: object; result: WorldInfo };
   "world.set": { keys: { observe?: boolean; history_ms?: number }; result: WorldInfo };
+  "world.locate": { keys: object; result: Location };
   "body.spawn": { keys: Settings & { id: Id; position: Vector; parent?: Id; transient?: boolean }; result: Body };
   "body.get": { keys: { id: Id }; result: Body };
   "body.set": { keys: Settings & { id: Id; from_seq?: number; anchor?: "feet" | "head" }; result: Body };
@@ -80,7 +81,7 @@ export interface ClientMethods {
 export interface Notifications {
   positions: StreamHeader & { rows: PositionRow[]; entered: Id[]; gone: Id[] };
   events: StreamHeader & { events: WorldEvent[]; lost: number };
-  unsubscribed: StreamHeader & { reason: "around_removed" | "world_removed" | "out_of_memory" };
+  unsubscribed: StreamHeader & { reason: "around_removed" | "world_removed" | "out_of_memory" | "moved" };
 }
 
 export abstract class WorldFunctions {
@@ -110,6 +111,8 @@ export abstract class WorldFunctions {
   readonly get = this.bound("world.get");
   /** Sets `observe` for all its bodies, or `history_ms`. */
   readonly set = this.bound("world.set");
+  /** Says which node of a cluster serves the world. Any node answers. */
+  readonly locate = this.bound("world.locate");
 
   readonly body = {
     /** Lists the bodies whose feet are in that sphere, nearest first. */

@@ -83,12 +83,15 @@ export interface Hello {
   tick_hz: number;
   /** Whether its state outlasts a restart */
   saves: boolean;
+  /** Its name, in a cluster. `worlds` then has those of every node. */
+  node?: string;
 }
 
 export interface Bounds { min: Vector; max: Vector }
 
 export interface WorldInfo {
   name: string;
+  node?: string;
   tick: number;
   time_ms: number;
   bodies: number;
@@ -111,6 +114,14 @@ export interface WorldInfo {
   observe: boolean;
   /** How far back `at_tick` may go: 0 at first, and 10,000 at most */
   history_ms: number;
+}
+
+export interface Location {
+  /** Nil on a daemon that is in no cluster, as is `address` */
+  node: string | null;
+  address: string | null;
+  /** It differs after the world has come back from a crash, but not after a drain */
+  boot?: number;
 }
 
 export interface WorldList { worlds: WorldInfo[] }

@@ -6,24 +6,47 @@
 #include "stream/stream.h"
 #include "world/state/tick_history.h"
 
+static void write_names(const Service *service, Writer *names)
+{
+    if (service->cluster) {
+        service->cluster->write_names(service->cluster, names);
+        return;
+    }
+    write_array(names, service->instances.count);
+    for (size_t i = 0; i < service->instances.count; i++)
+        write_text(names, text_of(service->instances.items[i]->name));
+}
+
 bool handle_hello(Call *call)
 {
     const Service *service = call->service;
     map_integer(&call->result, "protocol", PROTOCOL_VERSION);
     map_text(&call->result, "version", FOOTING_VERSION);
-    Writer *names = map_key(&call->result, "worlds");
-    write_array(names, service->instances.count);
-    for (size_t i = 0; i < service->instances.count; i++)
-        write_text(names, text_of(service->instances.items[i]->name));
+    write_names(service, map_key(&call->result, "worlds"));
     map_integer(&call->result, "boot", service->boot);
     map_text(&call->result, "clock", service_clock_name(service));
     map_number(&call->result, "tick_hz", service->tick_hz);
     map_flag(&call->result, "saves", service->journal != NULL);
+    service_name_node(service, &call->result);
     return true;
+}
+
+bool handle_world_locate(Call *call)
+{
+    ClusterHooks *cluster = call->service->cluster;
+    if (cluster)
+        return cluster->locate(cluster, call_text(call, "world"), &call->result, call->error);
+    map_text(&call->result, "node", NULL);
+    map_text(&call->result, "address", NULL);
+    return service_look_up(call->service, call_text(call, "world"), call->error) != NULL;
 }
 
 bool handle_world_create(Call *call)
 {
+    ClusterHooks *cluster = call->service->cluster;
+    if (cluster)
+        return cluster->create(cluster, call_text(call, "name"), call_text(call, "from"),
+                               call_flag(call, "transient", false), call->error);
     Instance *instance = service_branch(call->service, call_text(call, "name"),
                                         call_text(call, "from"), call->error);
     if (!instance)
@@ -82,6 +105,7 @@ static void describe_world(Map *map, const Instance *instance)
     map_number(map, "slope_limit", level->slope_limit);
     map_flag(map, "observe", world_observes(world));
     map_number(map, "history_ms", world_history_ms(world));
+    service_name_node(instance->service, map);
 }
 
 bool handle_world_get(Call *call)

@@ -19,7 +19,10 @@ from .errors import (
     SystemFailure,
     TimedOut,
     Unauthorized,
+    Unavailable,
     UnknownMethod,
+    UnknownOutcome,
+    WorldMoved,
 )
 from .results import (
     Away,
@@ -72,9 +75,12 @@ __all__ = [
     "SystemFailure",
     "TimedOut",
     "Unauthorized",
+    "Unavailable",
     "UnknownMethod",
+    "UnknownOutcome",
     "Update",
     "Verdict",
     "World",
+    "WorldMoved",
     "maps",
 ]

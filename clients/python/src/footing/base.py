@@ -22,7 +22,7 @@ DEFAULT_BUFFER = 64
 class BaseClient:
     def __init__(
         self,
-        address: str | None = None,
+        address: str | Sequence[str] | None = None,
         *,
         token: str | None = None,
         timeout: float | None = 5,
@@ -34,7 +34,8 @@ class BaseClient:
     ) -> None:
         """Times are in seconds. Nothing is opened until `connect` or a `with` block.
 
-        address: HOST:PORT or unix:PATH; else FOOTING_ADDRESS, else 127.0.0.1:7400.
+        address: HOST:PORT or unix:PATH; else FOOTING_ADDRESS, else 127.0.0.1:7400. For a
+            cluster, a list of them, or several with commas.
         token: the daemon's token; else FOOTING_TOKEN.
         timeout: for connecting, and for each call.
         heartbeat: a daemon that is quiet this long is asked, and dropped after as long again.
@@ -44,7 +45,7 @@ class BaseClient:
         """
         self._session = Session(
             Options(
-                address=Address(address),
+                addresses=Address.several(address),
                 token=(os.environ.get("FOOTING_TOKEN") if token is None else token) or None,
                 timeout=timeout,
                 heartbeat=heartbeat,

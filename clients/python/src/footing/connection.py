@@ -49,7 +49,7 @@ class Connection(asyncio.Protocol):
         self.error: FootingError | None = None
         self.ended = asyncio.Event()
         self.heard = False
-        self._address = address
+        self.address = address
         self._notify = notify
         self._loop = asyncio.get_running_loop()
         self._transport: asyncio.Transport | None = None
@@ -64,14 +64,14 @@ class Connection(asyncio.Protocol):
         if self.error or not self._transport:
             return failed(Disconnected(f"not connected: {self.error}"))
         if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            return failed(Backlogged(f"{self._address} is not reading its calls"))
+            return failed(Backlogged(f"{self.address} is not reading its calls"))
         msgid = self._msgid % LAST_MSGID + 1
         message = pack_request(msgid, request)
         self._msgid = msgid
         future: asyncio.Future[R] = self._loop.create_future()
         self._pending[msgid] = _Pending(future, request.read)
         if timeout is not None:
-            late = TimedOut(f"{self._address} did not answer {request.method} in {timeout:g} s")
+            late = TimedOut(f"{self.address} did not answer {request.method} in {timeout:g} s")
             timer = self._loop.call_later(timeout, _fail, future, late)
             future.add_done_callback(lambda _: timer.cancel())
         self._transport.write(message)
@@ -99,7 +99,7 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.end(Disconnected(f"lost {self._address}: {exc or 'it closed the connection'}"))
+        self.end(Disconnected(f"lost {self.address}: {exc or 'it closed the connection'}"))
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
@@ -108,7 +108,7 @@ class Connection(asyncio.Protocol):
             for message in self._unpacker:
                 self._receive(message)
         except (msgpack.UnpackException, ValueError, TypeError, LookupError) as error:
-            self.end(ProtocolError(f"{self._address} does not speak Footing's protocol: {error!r}"))
+            self.end(ProtocolError(f"{self.address} does not speak Footing's protocol: {error!r}"))
 
     def _receive(self, message: Any) -> None:
         if message[0] == RESPONSE:

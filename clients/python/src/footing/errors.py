@@ -7,6 +7,8 @@ class FootingError(Exception):
     """The base of them all. Programs go by the class or `code`; the message is for people."""
 
     code: str = "error"
+    may_have_run = False
+    """Whether the call's outcome is unknown. The client never sends such a call again."""
 
 
 class Refused(FootingError):
@@ -79,10 +81,31 @@ class SystemFailure(Refused):
     code = "system"
 
 
+class Unavailable(Refused):
+    """No node of the cluster served the world in time, so the call did not run."""
+
+    code = "unavailable"
+
+
+class WorldMoved(Unavailable):
+    """Another node serves the world. The client follows it, so a game hardly ever sees this."""
+
+    code = "moved"
+    address: str | None = None
+
+
+class UnknownOutcome(Refused):
+    """The node lost touch with etcd, and the change may or may not be kept."""
+
+    code = "unknown_outcome"
+    may_have_run = True
+
+
 class TimedOut(FootingError, TimeoutError):
     """No answer came in time. The call may still take effect."""
 
     code = "timeout"
+    may_have_run = True
 
 
 class Disconnected(FootingError, ConnectionError):
@@ -92,7 +115,7 @@ class Disconnected(FootingError, ConnectionError):
 
     def __init__(self, message: str, sent: bool = False) -> None:
         super().__init__(message)
-        self.sent = sent
+        self.sent = self.may_have_run = sent
 
 
 class Backlogged(FootingError):

@@ -58,16 +58,17 @@ class NoticeFeed(Feed[Notice]):
 
     def __init__(self) -> None:
         super().__init__(MAX_NOTICES)
-        self._restarted = False
+        self._restarted: set[str | None] = set()  # by world
 
     def _overflow(self, oldest: Notice) -> None:
-        self._restarted |= isinstance(oldest, Back) and oldest.restarted
+        if isinstance(oldest, Back) and oldest.restarted:
+            self._restarted.add(oldest.world)
 
     def take(self) -> Notice | None:
         notice = super().take()
-        if notice is None or isinstance(notice, Away) or not self._restarted:
+        if notice is None or isinstance(notice, Away) or notice.world not in self._restarted:
             return notice
-        self._restarted = False
+        self._restarted.remove(notice.world)
         return replace(notice, restarted=True)
 
 

@@ -61,7 +61,10 @@ class Stoppable(TypedDict):
     other: int
     normal: Vec3 | None
 
-class Hello(TypedDict):
+class _Hello(TypedDict, total=False):
+    node: str
+
+class Hello(_Hello):
     protocol: int
     version: str
     worlds: tuple[str, ...]
@@ -75,6 +78,7 @@ class Bounds(TypedDict):
     max: Vec3
 
 class _WorldInfo(TypedDict, total=False):
+    node: str
     play_bounds: Bounds
 
 class WorldInfo(_WorldInfo):
@@ -93,6 +97,13 @@ class WorldInfo(_WorldInfo):
     slope_limit: float
     observe: bool
     history_ms: float
+
+class _Location(TypedDict, total=False):
+    boot: int
+
+class Location(_Location):
+    node: str | None
+    address: str | None
 
 class WorldList(TypedDict):
     worlds: tuple[WorldInfo, ...]

@@ -114,6 +114,11 @@ class WorldMethods:
         return self._request("world.set", observe=observe, history_ms=history_ms)
 
     @remote
+    def locate(self) -> Request[maps.Location]:
+        """Says which node of a cluster serves the world. Any node answers."""
+        return self._request("world.locate")
+
+    @remote
     def body_spawn(self, id: int, position: Vector, *, parent: int | None = None,
             transient: bool | None = None, **keys: Unpack[maps.Settings]) -> Request[maps.Body]:
         """Adds a body. Within `step` of a floor it stands on it, and higher up it falls. A place

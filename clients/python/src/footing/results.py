@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from .errors import FootingError, Refused
+from .errors import FootingError, Refused, WorldMoved
 from .maps import Event, Hello, Quat, Vec3
 
 T = TypeVar("T")
@@ -112,6 +112,8 @@ class Away:
     """The connection was lost, or an attempt to get it back failed in a new way."""
 
     error: FootingError
+    world: str | None = None
+    """In a cluster, the one world that this is about."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ class Back:
 
     hello: Hello
     restarted: bool
+    world: str | None = None
+    """In a cluster, the one world that this is about."""
 
 
 Update: TypeAlias = Positions | Events
@@ -161,7 +165,10 @@ def read_placements(rows: Iterable[Any]) -> list[Placement]:
 
 
 def read_error(error: Any) -> Refused:
-    return Refused.of(error["code"], error["message"])
+    refusal = Refused.of(error["code"], error["message"])
+    if isinstance(refusal, WorldMoved):
+        refusal.address = error.get("address")
+    return refusal
 
 
 def read_batch(result: Any) -> Batch[Any]:

@@ -1,4 +1,5 @@
-"""What both clients are made of: a connection that comes back. It lives on one event loop."""
+"""What both clients are made of: a connection that comes back, or a cluster's routes.
+It lives on one event loop."""
 
 import asyncio
 import logging
@@ -14,9 +15,11 @@ from .connection import Connection, failed, ignore
 from .errors import Disconnected, FootingError, ProtocolError, Refused, SubscriptionEnded, TimedOut
 from .feeds import NoticeFeed
 from .gathering import Gatherer
+from .links import Link, Links
 from .maps import Empty, Hello
 from .request import Request
-from .results import Away, Back, Moved, read_moved
+from .results import Away, Back, Moved, Notice, read_moved
+from .routes import Routes
 from .subscriptions import Watch, Watches
 
 R = TypeVar("R")
@@ -29,7 +32,7 @@ log = logging.getLogger("footing")
 
 @dataclass(frozen=True)
 class Options:
-    address: Address
+    addresses: list[Address]
     token: str | None = field(repr=False)
     timeout: float | None
     heartbeat: float | None
@@ -65,15 +68,19 @@ class Session:
         self._connection: Connection | None = None
         self._keeper: asyncio.Task[None] | None = None
         self._boot = 0
+        self._routes: Routes | None = None
+        self._telling: set[asyncio.Future[None]] = set()
 
     @property
     def connected(self) -> bool:
+        if self._routes:
+            return self._routes.links.any_open and not self.owner.is_other
         connection = self._connection
         return connection is not None and not connection.error and not self.owner.is_other
 
     @property
     def started(self) -> bool:
-        return self._keeper is not None
+        return bool(self._keeper or self._routes)
 
     def hello(self) -> Request[Hello]:
         return Request("hello", token=self.options.token)
@@ -91,6 +98,8 @@ class Session:
             self._send(call.request, call.timeout).add_done_callback(call.finish)
 
     def _send(self, request: Request[R], timeout: float | None) -> asyncio.Future[R]:
+        if self._routes and not self.closed:
+            return self._routes.send(request, timeout)
         if not self._connection:
             return failed(Disconnected("the client is closed" if self.closed else "call connect()"))
         return self._connection.send(request, timeout)
@@ -140,6 +149,8 @@ class Session:
             self._watches.end_numbered(sub)
             return {}
 
+        if self._routes:
+            world = world or self._watches.world_of(sub)
         request: Request[Empty] = Request("unsubscribe", world=world, sub=sub)
         return request.read_by(end)
 
@@ -157,7 +168,7 @@ class Session:
 
     async def connect(self, wait: float) -> None:
         """Tries for `wait` seconds, unless the daemon itself says no."""
-        if self.closed or self._keeper:
+        if self.closed or self.started:
             raise RuntimeError("a client connects once")
         self.owner.claim()
         loop = asyncio.get_running_loop()
@@ -170,8 +181,31 @@ class Session:
                 if self.closed or loop.time() >= deadline:
                     raise
                 await asyncio.sleep(min(pause, deadline - loop.time()))
+        if "node" in hello:
+            self._follow_cluster(Link(connection.address, connection, hello))
+            return
         self._boot = hello["boot"]
         self._keeper = asyncio.create_task(self._keep(connection))
+
+    def _follow_cluster(self, first: Link) -> None:
+        seeds = [address.text for address in self.options.addresses]
+        links = Links(seeds, self._open, self._watch_over, lambda link: routes.link_ended(link))
+        routes = self._routes = Routes(links, self._watches, self.options.timeout, self._tell)
+        self._connection, self._watches.seek = None, routes.seek
+        links.add(first)
+
+    def _tell(self, notice: Notice) -> asyncio.Future[None]:
+        async def tell() -> None:
+            if isinstance(notice, Back):
+                await self._run_restore(notice)
+            else:
+                log.warning("world %s: %s", notice.world, notice.error)
+            self.notices.put(notice)
+
+        telling = asyncio.ensure_future(tell())
+        self._telling.add(telling)
+        telling.add_done_callback(self._telling.discard)
+        return telling
 
     async def close(self) -> None:
         """Sends what is queued, and waits for the calls that are under way."""
@@ -185,6 +219,8 @@ class Session:
         try:
             if connection:
                 await connection.settle(CLOSING_SECONDS)
+            if self._routes:
+                await self._routes.close(CLOSING_SECONDS)
         finally:
             if connection:
                 connection.end(Disconnected("the client is closed"))
@@ -195,7 +231,20 @@ class Session:
         await asyncio.sleep(0)  # the socket closes in the loop's next turn
 
     async def _dial(self) -> tuple[Connection, Hello]:
-        address, timeout = self.options.address, self.options.timeout
+        """Tries each address in turn, and fails as the last did."""
+        for address in self.options.addresses:
+            try:
+                connection, hello = await self._open(address)
+                break
+            except (Disconnected, TimedOut):
+                if address is self.options.addresses[-1]:
+                    raise
+        self.flush()  # rows from the outage fail, rather than arrive late
+        self._connection = connection
+        return connection, hello
+
+    async def _open(self, address: Address) -> tuple[Connection, Hello]:
+        timeout = self.options.timeout
         connection = Connection(address.text, self._watches.notify)
         try:
             await asyncio.wait_for(address.dial(connection), timeout)
@@ -214,8 +263,6 @@ class Session:
             if isinstance(error, OSError):
                 raise Disconnected(f"could not connect to {address.text}: {error}") from error
             raise
-        self.flush()  # rows from the outage fail, rather than arrive late
-        self._connection = connection
         return connection, hello
 
     async def _keep(self, connection: Connection) -> None:
@@ -244,7 +291,7 @@ class Session:
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(connection.ended.wait(), period)
             if asked and not connection.heard:
-                connection.end(TimedOut(f"{self.options.address.text} has gone silent"))
+                connection.end(TimedOut(f"{connection.address} has gone silent"))
             asked = not connection.heard
             if asked:
                 ignore(connection.send(self.hello(), period))
@@ -262,17 +309,20 @@ class Session:
                     reported = type(error)
                     self._report(error)
 
-    async def _restore(self, connection: Connection, back: Back) -> None:
+    async def _run_restore(self, back: Back) -> None:
         if self.options.restore:
             try:
                 await self.options.restore(back)
             except Exception:
                 log.exception("the restore function failed")
+
+    async def _restore(self, connection: Connection, back: Back) -> None:
+        await self._run_restore(back)
         await self._watches.restore(connection, self.options.timeout)
         # If the connection broke meanwhile, the next one tells of the restart again.
         if not connection.error:
             self._boot = back.hello["boot"]
-            log.info("connected to %s again", self.options.address.text)
+            log.info("connected to %s again", connection.address)
             self.notices.put(back)
 
     def _report(self, error: FootingError) -> None:

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from .connection import Connection
-from .errors import Refused, SubscriptionEnded, TimedOut
+from .errors import Refused, SubscriptionEnded, TimedOut, Unavailable
 from .feeds import UpdateFeed
 from .request import Request
 from .results import Events, Positions, read_placements
@@ -21,6 +22,7 @@ class Watch:
         self.feed = UpdateFeed(buffer)
         self.sub: int | None = None
         self.resets = False
+        self.is_asked = False  # for again, in a cluster
         self._keys = {"world": world, "around": around, "radius": radius}
 
     def request(self) -> Request[Any]:
@@ -40,13 +42,14 @@ class Numbered:
 
 class Watches:
     def __init__(self, unsubscribe: Callable[[str, int], None]) -> None:
+        self.seek: Callable[[str], None] | None = None  # in a cluster, for a world that has moved
         self._unsubscribe = unsubscribe
         self._live: dict[int, Watch] = {}
         self._waiting: list[Watch] = []
 
     def begin(self, watch: Watch, sub: int) -> None:
         """Runs as the response is read, since notifications may follow in the same packet."""
-        if watch.feed.ended:
+        if watch.feed.ended or watch.sub is not None:
             self._unsubscribe(watch.world, sub)
             return
         if watch in self._waiting:
@@ -64,6 +67,10 @@ class Watches:
             self._waiting.remove(watch)
         return sub
 
+    def world_of(self, sub: int) -> str | None:
+        watch = self._live.get(sub)
+        return watch.world if watch else None
+
     def end_numbered(self, sub: int) -> None:
         if watch := self._live.get(sub):
             self.end(watch)
@@ -72,11 +79,40 @@ class Watches:
         for watch in [*self._waiting, *self._live.values()]:
             self.end(watch, error)
 
-    def suspend(self) -> None:
-        for watch in self._live.values():
-            watch.sub, watch.resets = None, True
-        self._waiting.extend(self._live.values())
-        self._live.clear()
+    def end_world(self, world: str | None, cause: Refused) -> None:
+        self.suspend(world)
+        for watch in [watch for watch in self._waiting if watch.world == world]:
+            self._give_up(watch, cause)
+
+    def _give_up(self, watch: Watch, cause: Refused) -> None:
+        error = SubscriptionEnded("not_restored")
+        error.__cause__ = cause
+        self.end(watch, error)
+
+    def suspend(self, world: str | None = None) -> None:
+        for sub in [sub for sub, watch in self._live.items() if world in (None, watch.world)]:
+            self._suspend(sub)
+
+    def _suspend(self, sub: int) -> None:
+        watch = self._live.pop(sub)
+        watch.sub, watch.resets = None, True
+        self._waiting.append(watch)
+
+    def ask_again(self, world: str, send: Callable[[Request[None]], asyncio.Future[None]]) -> None:
+        """`restore`, for one world of a cluster."""
+
+        def answered(watch: Watch, answer: asyncio.Future[None]) -> None:
+            watch.is_asked = False
+            error = answer.exception()
+            if isinstance(error, Refused) and not isinstance(error, Unavailable):
+                self._give_up(watch, error)
+            elif watch in self._waiting and self.seek:
+                self.seek(world)
+
+        for watch in self._waiting:
+            if watch.world == world and not watch.is_asked:
+                watch.is_asked = True
+                send(self._again(watch)).add_done_callback(partial(answered, watch))
 
     async def restore(self, connection: Connection, timeout: float | None) -> None:
         watches = list(self._waiting)
@@ -84,9 +120,7 @@ class Watches:
         outcomes = await asyncio.gather(*answers, return_exceptions=True)
         for watch, outcome in zip(watches, outcomes, strict=True):
             if isinstance(outcome, Refused):
-                error = SubscriptionEnded("not_restored")
-                error.__cause__ = outcome
-                self.end(watch, error)
+                self._give_up(watch, outcome)
             elif isinstance(outcome, TimedOut):
                 connection.end(outcome)
 
@@ -107,5 +141,8 @@ class Watches:
             watch.resets = False
         elif method == "events":
             watch.feed.put(Events(keys["tick"], keys["events"], keys["lost"]))
+        elif keys["reason"] == "moved" and self.seek:
+            self._suspend(keys["sub"])
+            self.seek(watch.world)
         else:
             self.end(watch, SubscriptionEnded(keys["reason"]))
