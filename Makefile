@@ -92,7 +92,7 @@ $(BUILD)/unit-tests $(BUILD)/e2e-tests $(BUILD)/isolation:
 
 PROMTOOL := $(or $(shell command -v promtool),$(CURDIR)/build/promtool/promtool)
 $(CURDIR)/build/promtool/promtool: | test-packages
-	@tests/unpack-promtool.sh $(@D)
+	@configs/unpack-program.sh $@ promtool prometheus
 
 RUN_TESTS = PROMTOOL=$(PROMTOOL) FOOTING_BINARY=$(abspath $(BUILD)/footing) tests/run.sh $< $(if $(ONLY),--filter '$(ONLY)')
 

@@ -114,8 +114,8 @@ class Member(Process):
 
 
 class Etcd:
-    def __init__(self, folder, size=1):
-        self.members = [Member(f"etcd{i}", folder, size > 1) for i in range(size)]
+    def __init__(self, folder, size=1, proxied=False):
+        self.members = [Member(f"etcd{i}", folder, proxied) for i in range(size)]
         peers = ",".join(f"{member.name}={member.peer_url}" for member in self.members)
         for member in self.members:
             member.flags += ["--initial-cluster", peers]
@@ -136,7 +136,11 @@ class Etcd:
 class Refusal(Exception):
     def __init__(self, error):
         super().__init__(error)
-        self.code, self.message, self.address = error["code"], error["message"], error.get("address")
+        self.code, self.message, self.address = (
+            error["code"],
+            error["message"],
+            error.get("address"),
+        )
 
 
 class Wire:
@@ -150,10 +154,16 @@ class Wire:
 
     def pipeline(self, calls):
         """Each call's result or Refusal, in the order of the calls."""
+        self.send(calls)
+        return self.receive(len(calls))
+
+    def send(self, calls):
         packed = (msgpack.packb([0, i, method, [keys]]) for i, (method, keys) in enumerate(calls))
         self.socket.sendall(b"".join(packed))
+
+    def receive(self, count):
         answers = {}
-        while len(answers) < len(calls):
+        while len(answers) < count:
             if not (data := self.socket.recv(1 << 16)):
                 raise ConnectionError("the node closed the connection")
             self.messages.feed(data)
@@ -163,7 +173,7 @@ class Wire:
                 else:
                     answers[message[1]] = Refusal(message[2]) if message[2] else message[3]
         self.order = list(answers)
-        return [answers[i] for i in range(len(calls))]
+        return [answers[i] for i in range(count)]
 
     def call(self, method, **keys):
         [answer] = self.pipeline([(method, keys)])
@@ -261,19 +271,25 @@ class Cluster:
         return eventually(find)
 
     def call(self, method, world="demo", **keys):
-        """Repeats it for as long as it is refused without having run."""
+        return self.insist(world, method, world=world, **keys)
+
+    def insist(self, at, method, /, **keys):
+        """Repeats a call until the holder of `at` takes it, since a slow machine makes leases
+        lapse. `exists` counts as success."""
         deadline = time.monotonic() + PATIENCE
         while True:
             try:
-                return self.holder(world).call(method, world=world, **keys)
+                return self.holder(at).call(method, **keys)
             except Refusal as refusal:
-                if refusal.code not in ("moved", "unavailable", "system"):
+                if refusal.code == "exists":
+                    return None
+                if refusal.code not in ("moved", "unavailable", "system", "unknown_outcome"):
                     raise
                 assert time.monotonic() < deadline, refusal
                 time.sleep(0.05)
 
     def create(self, name, origin="demo", **keys):
-        self.holder(origin).call("world.create", name=name, **{"from": origin}, **keys)
+        self.insist(origin, "world.create", name=name, **{"from": origin}, **keys)
 
     def ids(self, kind, world="demo"):
         [items] = [v for v in self.call(f"{kind}.list", world).values() if isinstance(v, list)]

@@ -114,7 +114,9 @@ def test_a_forged_state_is_refused_or_does_no_harm(twins):
     twins.call("body.set", id=1, speed=3, from_seq=9)
     twins.call("walk", rows=[[1, 1, 0, 50, 2, 5, 0]])
     content = base64.b64decode(export(twins))[:-4]
-    values = [at + 4 for at in range(12, len(content) - 12) if content[at : at + 4] == b"\x08\0\0\0"]
+    values = [
+        at + 4 for at in range(12, len(content) - 12) if content[at : at + 4] == b"\x08\0\0\0"
+    ]
     numbers = [0, 1, 2, 3, -1, 0.5, 1e-300, 1e6, 1e12, -1e12, 1e300, float("inf"), float("nan")]
     taken = 0
     for _ in range(400):
