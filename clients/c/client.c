@@ -1,23 +1,15 @@
 /* A connection's life, and the matching of replies to calls. */
-#include "clients/c/client.h"
-
 #include <math.h>
 #include <unistd.h>
+
+#include "clients/c/routes.h"
 
 #define USUAL_TIMEOUT_MS 5000
 #define USUAL_HEARTBEAT_MS 5000
 #define MAX_REPLY_BYTES ((size_t)256 << 20)
-#define MAX_UNSENT_BYTES ((size_t)64 << 20)
-#define MAX_UNANSWERED ((size_t)1 << 20)
 #define ZONE_BYTES ((size_t)1 << 20)
 /* So that a daemon that never pauses can't hold a game in one poll. */
 #define MAX_READS_IN_A_POLL 64
-
-enum {
-    REQUEST,
-    RESPONSE,
-    NOTIFICATION
-};
 
 FootingClient *footing_client_create(void)
 {
@@ -35,8 +27,7 @@ FootingClient *footing_client_create(void)
     return NULL;
 }
 
-/* Takes the call that follows `before`, or the oldest, off the list, and answers it. */
-static void finish(FootingClient *client, Call *before, FootingStatus status,
+void client_finish(FootingClient *client, Call *before, FootingStatus status,
                    const msgpack_object *result)
 {
     Call **link = before ? &before->next : &client->oldest, *call = *link;
@@ -44,10 +35,14 @@ static void finish(FootingClient *client, Call *before, FootingStatus status,
     if (!call->next)
         client->newest = before;
     client->unanswered -= !call->is_own;
+    client->kept_bytes -= call->request ? call->request->size : 0;
+    client->answered = call;
     if (call->on_reply)
         call->on_reply(call->context, status, result);
     else if (call->on_results || call->on_drive_results)
         client_deliver_results(client, call, status, result);
+    client->answered = NULL;
+    free(call->request);
     free(call);
 }
 
@@ -57,10 +52,12 @@ static FootingStatus hang_up(FootingClient *client, FootingStatus why)
         close(client->socket);
     client->socket = -1;
     client->input.used = client->input.size = client->output.used = client->output.size = 0;
+    client->is_lone = false;
     client_forget_subscriptions(client);
+    links_end(client);
     client->in_callback = true;
     while (client->oldest)
-        finish(client, NULL, why, NULL);
+        client_finish(client, NULL, why, NULL);
     client->in_callback = false;
     return why;
 }
@@ -78,6 +75,8 @@ void footing_client_close(FootingClient *client)
     msgpack_zone_free(client->zone);
     free(client->input.data);
     free(client->output.data);
+    free(client->addresses);
+    free(client->token);
     free(client);
 }
 
@@ -91,6 +90,12 @@ void footing_client_set_heartbeat(FootingClient *client, int heartbeat_ms)
     client->heartbeat_ms = heartbeat_ms;
 }
 
+void footing_client_on_restart(FootingClient *client, FootingOnRestart *on_restart, void *context)
+{
+    client->on_restart = on_restart;
+    client->restart_context = context;
+}
+
 FootingStatus footing_client_connect(FootingClient *client, const char *address)
 {
     if (client->socket >= 0 || client->in_callback)
@@ -102,75 +107,79 @@ FootingStatus footing_client_connect(FootingClient *client, const char *address)
     return status;
 }
 
-static FootingStatus check_connected(FootingClient *client)
+/* The calls and subscriptions so far are on what becomes the first link. */
+static void follow_cluster(FootingClient *client)
 {
-    if (client->socket < 0)
-        return client_fail(client, FOOTING_DISCONNECTED, "the client is not connected");
-    return FOOTING_OK;
-}
-
-FootingStatus client_may_wait(FootingClient *client)
-{
-    if (client->in_callback)
-        return client_fail(client, FOOTING_MISUSE, "a callback may send, but not wait or poll");
-    return check_connected(client);
-}
-
-FootingStatus client_begin(FootingClient *client, const char *method, const char *world,
-                           size_t key_count)
-{
-    if (check_connected(client))
-        return FOOTING_DISCONNECTED;
-    if (footing_client_unsent(client) > MAX_UNSENT_BYTES || client->unanswered >= MAX_UNANSWERED)
-        return client_fail(client, FOOTING_BACKLOGGED, "%zu calls are unanswered",
-                           client->unanswered);
-    client->request_start = client->output.size;
-    client->request_broke = false;
-    /* Id 0 is left for errors that belong to no call. */
-    client->last_id = client->last_id % UINT32_MAX + 1;
-
-    msgpack_pack_array(&client->packer, 4);
-    msgpack_pack_int(&client->packer, REQUEST);
-    msgpack_pack_uint32(&client->packer, client->last_id);
-    client_pack_text(client, method);
-    msgpack_pack_array(&client->packer, 1);
-    msgpack_pack_map(&client->packer, key_count + (world != NULL));
-    if (world) {
-        client_pack_text(client, "world");
-        client_pack_text(client, world);
+    if (!links_begin(client))
+        return;
+    Link *first = client->routes->links;
+    Route *route = route_for(client, "");
+    if (route)
+        route->link = first;
+    for (const Subscription *each = client->subscriptions; each; each = each->next)
+        if ((route = route_for(client, each->request->world)))
+            route->link = first;
+    for (Call *call = client->oldest; call; call = call->next) {
+        call->link = first;
+        call->route = route_for(client, call->request->world);
+        if (call->route) {
+            call->route->link = first;
+            call->route->flying++;
+        }
     }
-    return FOOTING_OK;
 }
 
-FootingStatus client_submit(FootingClient *client, Call call)
+/* Its hello shows a cluster, and so does a refusal that only a cluster gives. */
+static void learn_kind(FootingClient *client, FootingStatus status, const msgpack_object *result)
 {
-    Call *kept = client->request_broke ? NULL : malloc(sizeof *kept);
-    if (!kept) {
-        client->output.size = client->request_start;
-        return client_no_memory(client);
-    }
-    *kept = call;
-    kept->id = client->last_id;
-    *(client->newest ? &client->newest->next : &client->oldest) = kept;
-    client->newest = kept;
-    client->unanswered += !call.is_own;
-    client_flush(client);
-    return FOOTING_OK;
+    bool is_hello = !status && footing_client_find(result, "protocol");
+    if (status == FOOTING_MOVED || status == FOOTING_UNAVAILABLE ||
+        (is_hello && footing_client_find(result, "node")))
+        follow_cluster(client);
+    else
+        client->is_lone = is_hello;
+}
+
+/* False if it has no such call. */
+static bool answer(FootingClient *client, int64_t id, const msgpack_object *parts)
+{
+    Call *call = client->oldest;
+    while (call && call->id != id)
+        call = call->next;
+    if (!call)
+        return false;
+    FootingStatus status =
+        parts[2].type == MSGPACK_OBJECT_NIL ? FOOTING_OK : client_refusal(client, &parts[2]);
+    if (!client->is_lone && !client->routes && !client->link)
+        learn_kind(client, status, &parts[3]);
+    if (call->route && route_take_answer(call, status, &parts[2]))
+        return true;
+    Call *before = NULL;
+    for (Call *earlier = client->oldest; earlier != call; earlier = earlier->next)
+        before = earlier;
+    client_finish(client, before, status, status ? NULL : &parts[3]);
+    return true;
 }
 
 /* Here and in the next two, a failure is the connection's rather than one call's. */
 static FootingStatus take_response(FootingClient *client, const msgpack_object *parts)
 {
-    FootingStatus status =
-        parts[2].type == MSGPACK_OBJECT_NIL ? FOOTING_OK : client_refusal(client, &parts[2]);
     int64_t id = -1;
     footing_client_read_integer(&parts[1], &id);
-    for (Call *before = NULL, *call = client->oldest; call; before = call, call = call->next)
-        if (call->id == id) {
-            finish(client, before, status, status ? NULL : &parts[3]);
-            return FOOTING_OK;
-        }
-    return status ? status : client_bad_reply(client, "response: it answers no call");
+    if (answer(client, id, parts) || (client->link && answer(client->link->owner, id, parts)))
+        return FOOTING_OK;
+    return parts[2].type != MSGPACK_OBJECT_NIL
+               ? client_refusal(client, &parts[2])
+               : client_bad_reply(client, "response: it answers no call");
+}
+
+static FootingStatus take_notification(FootingClient *client, const msgpack_object *method,
+                                       const msgpack_object *params)
+{
+    if (!client->is_lone && !client->routes &&
+        client_text_is(footing_client_find(params, "reason"), "moved"))
+        follow_cluster(client);
+    return client_deliver_notification(client, method, params);
 }
 
 static FootingStatus take_message(FootingClient *client, const msgpack_object *message)
@@ -182,7 +191,8 @@ static FootingStatus take_message(FootingClient *client, const msgpack_object *m
     if (kind == RESPONSE && parts->size == 4)
         return take_response(client, parts->ptr);
     if (kind == NOTIFICATION && client_array(&parts->ptr[2], 1))
-        return client_deliver_notification(client, &parts->ptr[1], parts->ptr[2].via.array.ptr);
+        return take_notification(client->link ? client->link->owner : client, &parts->ptr[1],
+                                 parts->ptr[2].via.array.ptr);
     return client_bad_reply(client, "message: it is not MessagePack-RPC");
 }
 
@@ -202,6 +212,8 @@ static FootingStatus take_next(FootingClient *client, bool *took)
                            bounds_reason(bounded));
 
     msgpack_zone_clear(client->zone);
+    if (client->link)
+        msgpack_zone_clear(client->link->owner->zone);
     msgpack_object message;
     size_t end = input->used + client->bounds.length;
     if (msgpack_unpack(input->data, end, &input->used, client->zone, &message) !=
@@ -214,10 +226,10 @@ static FootingStatus take_next(FootingClient *client, bool *took)
     return status;
 }
 
-/* Takes a message or, if none is whole, reads while `*reads` lasts. Any failure but a time-out ends
- * the connection. */
-static FootingStatus advance(FootingClient *client, double deadline, size_t *reads, bool *took)
+FootingStatus client_advance(FootingClient *client, double deadline, size_t *reads, bool *took)
 {
+    if (client->routes)
+        return links_advance(client, deadline, reads, took);
     FootingStatus status = take_next(client, took);
     if (!status && !*took) {
         status = *reads ? client_receive(client, deadline) : FOOTING_TIMED_OUT;
@@ -230,21 +242,22 @@ static FootingStatus advance(FootingClient *client, double deadline, size_t *rea
  * answer as for any call. */
 static double heartbeat_due(const FootingClient *client)
 {
-    if (client->heartbeat_ms <= 0 || (client->has_asked && client->timeout_ms < 0))
+    if (client->routes || client->heartbeat_ms <= 0 ||
+        (client->has_asked && client->timeout_ms < 0))
         return INFINITY;
     bool may_be_busy = client->has_asked && client->timeout_ms > client->heartbeat_ms;
     return client->quiet_since_ms + (may_be_busy ? client->timeout_ms : client->heartbeat_ms);
 }
 
 /* A machine that hangs or loses power closes nothing, so a quiet daemon is asked. */
-static FootingStatus check_heartbeat(FootingClient *client)
+FootingStatus client_check_heartbeat(FootingClient *client)
 {
     if (client_deadline(0) < heartbeat_due(client))
         return FOOTING_OK;
     if (client->has_asked)
         return hang_up(client,
                        client_fail(client, FOOTING_DISCONNECTED, "the daemon has gone silent"));
-    client_send_own(client, "hello", NULL);
+    client_send_own(client, "hello", NULL, NULL);
     client->quiet_since_ms = client_deadline(0);
     client->has_asked = true;
     return FOOTING_OK;
@@ -258,11 +271,11 @@ FootingStatus footing_client_poll(FootingClient *client, int timeout_ms)
     while (!status) {
         bool took;
         double due = heartbeat_due(client);
-        status = advance(client, due < deadline ? due : deadline, &reads, &took);
+        status = client_advance(client, due < deadline ? due : deadline, &reads, &took);
         if (took)
             deadline = 0;
         if (status == FOOTING_TIMED_OUT) {
-            status = check_heartbeat(client);
+            status = client_check_heartbeat(client);
             if (client_deadline(0) >= deadline || !reads)
                 break;
         }
@@ -277,7 +290,7 @@ static FootingStatus wait_out(FootingClient *client, const size_t *left)
     FootingStatus status = FOOTING_OK;
     while (!status && *left) {
         bool took;
-        status = advance(client, deadline, &(size_t){1}, &took);
+        status = client_advance(client, deadline, &(size_t){1}, &took);
         if (!status && took && *left && client_deadline(0) > deadline)
             status = FOOTING_TIMED_OUT;
     }
@@ -305,14 +318,23 @@ static void keep_reply(void *context, FootingStatus status, const msgpack_object
 
 FootingStatus client_await(FootingClient *client, const msgpack_object **result)
 {
+    if (client->awaited.keeps && !(*client->awaited.keeps = client_keep_request(client)))
+        client->request_broke = true;
     FootingStatus status = client_submit(client, (Call){.on_reply = keep_reply, .context = client});
     if (status)
         return status;
     Call *call = client->awaited.call = client->newest;
     client->awaited.left = 1;
     status = wait_out(client, &client->awaited.left);
+    if (client->awaited.left && call->route && !call->link) {
+        client->in_callback = true;
+        routes_step(client); /* which fails it as one that did not run */
+        client->in_callback = false;
+    }
     if (client->awaited.left) {
         call->on_reply = NULL; /* a late reply must not pass for the next call's */
+        if (call->route && call->link)
+            route_give_up(call);
         return status;
     }
     if (result)

@@ -1,4 +1,5 @@
-/* The C client for Footing's daemon. A client is one connection, for one thread at a time.
+/* The C client for Footing's daemon. A client is one connection, for one thread at a time. In a
+ * cluster it has one for each node that it needs, and follows each world with its subscriptions.
  *
  * The client owns all that it hands out. What a callback is given lasts until it returns, and what
  * a blocking call gives lasts until the next blocking call or poll. Callbacks run within those two,
@@ -32,11 +33,15 @@ void footing_client_set_timeout(FootingClient *client, int timeout_ms);
  * off. */
 void footing_client_set_heartbeat(FootingClient *client, int heartbeat_ms);
 /* To "HOST:PORT", "[IPV6]:PORT", "unix:PATH" or a path with a slash. NULL stands for the
- * environment's FOOTING_ADDRESS, or else 127.0.0.1:7400. It may be called again after a
+ * environment's FOOTING_ADDRESS, or else 127.0.0.1:7400. Of several with commas between them, it
+ * takes the first that answers. It may be called again after a
  * disconnection. */
 FootingStatus footing_client_connect(FootingClient *client, const char *address);
 /* Fails the calls that are still unanswered, and ends the subscriptions. */
 void footing_client_disconnect(FootingClient *client);
+/* A cluster's world has come back from its saved state, since its node died. */
+typedef void FootingOnRestart(void *context, const char *world);
+void footing_client_on_restart(FootingClient *client, FootingOnRestart *on_restart, void *context);
 /* The last failure in words, and the daemon's code for it, or "" if it wasn't a refusal. */
 const char *footing_client_error(const FootingClient *client);
 const char *footing_client_error_code(const FootingClient *client);
@@ -50,6 +55,7 @@ FootingStatus footing_client_drain(FootingClient *client);
 size_t footing_client_unanswered(const FootingClient *client);
 /* For an event loop: poll when the socket is readable, when it is writable while bytes are unsent,
  * after a blocking call, and once a second for the heartbeat. The socket is -1 while disconnected.
+ * It changes once the client has learned that it is in a cluster, as from hello.
  */
 int footing_client_socket(const FootingClient *client);
 size_t footing_client_unsent(const FootingClient *client);
@@ -173,6 +179,7 @@ typedef struct {
     size_t gone_count;
     const int64_t *entered; /* those of `rows` that came into range */
     size_t entered_count;
+    bool reset; /* the world has moved: `rows` has all in range, so forget the rest */
 } FootingPositions;
 
 typedef struct {
@@ -192,7 +199,8 @@ typedef struct {
     void *context;
 } FootingListener;
 
-/* `keys` are `around` and `radius`, or NULL for the whole world. It ends with the connection. */
+/* `keys` are `around` and `radius`, or NULL for the whole world. It ends with the connection,
+ * except in a cluster. */
 FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
                                        const FootingKey *keys, FootingListener listener,
                                        int64_t *sub);

@@ -48,9 +48,19 @@ static size_t count_keys(const FootingKey *keys)
     return count;
 }
 
+/* The other nodes of a cluster want it too. */
+static void keep_token(FootingClient *client, const msgpack_object *token)
+{
+    free(client->token);
+    client->token = strndup(token->via.str.ptr, token->via.str.size);
+}
+
 static void pack_keys(FootingClient *client, const FootingKey *keys)
 {
     for (const FootingKey *key = keys; key && key->name; key++) {
+        if (key->value.type == MSGPACK_OBJECT_STR && strcmp(key->name, "token") == 0 &&
+            !client->link)
+            keep_token(client, &key->value);
         client_pack_text(client, key->name);
         if (!key->vector) {
             msgpack_pack_object(&client->packer, key->value);
@@ -94,9 +104,10 @@ FootingStatus footing_client_send(FootingClient *client, const char *method, con
     return client_submit(client, (Call){.on_reply = on_reply, .context = context});
 }
 
-void client_send_own(FootingClient *client, const char *method, const FootingKey *keys)
+void client_send_own(FootingClient *client, const char *method, const char *world,
+                     const FootingKey *keys)
 {
-    if (client_begin(client, method, NULL, count_keys(keys)))
+    if (client_begin(client, method, world, count_keys(keys)))
         return;
     pack_keys(client, keys);
     client_submit(client, (Call){.is_own = true});

@@ -46,8 +46,9 @@ static int open_socket(FootingClient *client, const struct sockaddr *to, socklen
         return errno;
     int failure = connect(fd, to, size) ? errno : 0;
     if (failure == EINPROGRESS) {
-        failure = ETIMEDOUT;
-        if (client_wait(fd, POLLOUT, deadline))
+        /* A link's first requests wait in its output instead. */
+        failure = client->link ? 0 : ETIMEDOUT;
+        if (client_wait(fd, POLLOUT, client->link ? 0 : deadline))
             getsockopt(fd, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
     }
     if (failure) {
@@ -108,13 +109,35 @@ static const char *default_address(void)
     return address && *address ? address : USUAL_ADDRESS;
 }
 
-FootingStatus client_dial(FootingClient *client, const char *address)
+bool client_next_address(const char **list, char address[ADDRESS_SIZE])
+{
+    *list += strspn(*list, ", ");
+    size_t size = strcspn(*list, ",");
+    snprintf(address, ADDRESS_SIZE, "%.*s", (int)size, *list);
+    *list += size;
+    return size > 0;
+}
+
+static FootingStatus dial(FootingClient *client, const char *address)
 {
     double deadline = client_deadline(client->timeout_ms);
-    address = address ? address : default_address();
     if (strncmp(address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0)
         return dial_unix(client, address + strlen(UNIX_PREFIX), deadline);
     return (strchr(address, '/') ? dial_unix : dial_tcp)(client, address, deadline);
+}
+
+FootingStatus client_dial(FootingClient *client, const char *addresses)
+{
+    free(client->addresses);
+    const char *rest = client->addresses = strdup(addresses ? addresses : default_address());
+    if (!rest)
+        return client_no_memory(client);
+    FootingStatus status;
+    client_next_address(&rest, client->address);
+    do
+        status = dial(client, client->address);
+    while (status && status != FOOTING_MISUSE && client_next_address(&rest, client->address));
+    return status;
 }
 
 static bool reserve(Queue *queue, size_t more)

@@ -1,7 +1,7 @@
 /* Subscriptions, and the notifications that they bring. */
-#include "clients/c/client.h"
-
 #include <inttypes.h>
+
+#include "clients/c/routes.h"
 
 enum {
     ID,
@@ -22,11 +22,22 @@ static Subscription **find(FootingClient *client, int64_t sub)
     return link;
 }
 
+/* The one that the daemon knows by that number, or NULL. */
+static Subscription *numbered(const FootingClient *client, int64_t number)
+{
+    Subscription *subscription = client->subscriptions;
+    while (subscription && (!number || subscription->number != number))
+        subscription = subscription->next;
+    return subscription;
+}
+
 static void forget(Subscription **link)
 {
     Subscription *subscription = *link;
-    if (subscription)
-        *link = subscription->next;
+    if (!subscription)
+        return;
+    *link = subscription->next;
+    free(subscription->request);
     free(subscription);
 }
 
@@ -39,9 +50,67 @@ void client_forget_subscriptions(FootingClient *client)
 /* Nobody listens to a subscription whose call timed out. */
 static void cancel_late(void *context, FootingStatus status, const msgpack_object *result)
 {
+    FootingClient *client = context;
     int64_t sub;
     if (!status && footing_client_read_integer(footing_client_find(result, "sub"), &sub))
-        client_send_own(context, "unsubscribe", FOOTING_KEYS(footing_client_integer("sub", sub)));
+        client_send_own(client, "unsubscribe",
+                        client->routes ? client->answered->request->world : NULL,
+                        FOOTING_KEYS(footing_client_integer("sub", sub)));
+}
+
+static void end(FootingClient *client, const Subscription *subscription, int64_t tick,
+                const char *reason)
+{
+    Subscription ended = *subscription;
+    forget(find(client, ended.sub));
+    if (ended.on_end)
+        ended.on_end(ended.listener.context, tick, reason);
+}
+
+static void suspend(Subscription *subscription)
+{
+    subscription->number = 0;
+    subscription->resets = true;
+}
+
+void client_suspend_subscriptions(FootingClient *client, const char *world)
+{
+    for (Subscription *each = client->subscriptions; each; each = each->next)
+        if (strcmp(each->request->world, world) == 0)
+            suspend(each);
+}
+
+void client_end_subscriptions(FootingClient *client, const char *world)
+{
+    for (Subscription *each = client->subscriptions, *next; each; each = next) {
+        next = each->next;
+        if (strcmp(each->request->world, world) == 0)
+            end(client, each, 0, "not_restored");
+    }
+}
+
+static void on_restored(void *context, FootingStatus status, const msgpack_object *result)
+{
+    FootingClient *client = context;
+    Subscription *subscription = client->subscriptions;
+    while (subscription && subscription->asked != client->answered->id)
+        subscription = subscription->next;
+    if (!subscription) {
+        cancel_late(client, status, result);
+        return;
+    }
+    /* After either of these two its route is lost, and it is asked for again once that is found. */
+    subscription->asked = 0;
+    if (status != FOOTING_DISCONNECTED && status != FOOTING_UNAVAILABLE &&
+        !footing_client_read_integer(footing_client_find(result, "sub"), &subscription->number))
+        end(client, subscription, 0, "not_restored");
+}
+
+void client_restore_subscriptions(FootingClient *client, const char *world)
+{
+    for (Subscription *each = client->subscriptions; each; each = each->next)
+        if (!each->number && !each->asked && strcmp(each->request->world, world) == 0)
+            each->asked = client_repeat(client, each->request, on_restored);
 }
 
 FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
@@ -53,17 +122,24 @@ FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
         return client_no_memory(client);
     const msgpack_object *result;
     int64_t given = 0;
+    KeptRequest *request = NULL;
+    client->awaited.keeps = &request;
     FootingStatus status = footing_client_call(client, "subscribe", world, keys, &result);
+    client->awaited.keeps = NULL;
     if (status == FOOTING_TIMED_OUT)
         client->awaited.call->on_reply = cancel_late;
     if (!status && !footing_client_read_integer(footing_client_find(result, "sub"), &given))
         status = client_bad_reply(client, "subscription");
     if (status) {
+        free(request);
         free(subscription);
         return status;
     }
-    *subscription =
-        (Subscription){.next = client->subscriptions, .sub = given, .listener = listener};
+    *subscription = (Subscription){.next = client->subscriptions,
+                                   .sub = given,
+                                   .number = given,
+                                   .request = request,
+                                   .listener = listener};
     client->subscriptions = subscription;
     if (sub)
         *sub = given;
@@ -83,9 +159,20 @@ FootingStatus footing_client_watch(FootingClient *client, int64_t sub, FootingOn
 
 FootingStatus footing_client_unsubscribe(FootingClient *client, const char *world, int64_t sub)
 {
+    Subscription *subscription = *find(client, sub);
+    KeptRequest *request = subscription ? subscription->request : NULL;
+    int64_t number = subscription ? subscription->number : sub;
+    if (subscription)
+        subscription->request = NULL;
     forget(find(client, sub));
-    return footing_client_call(client, "unsubscribe", world,
-                               FOOTING_KEYS(footing_client_integer("sub", sub)), NULL);
+    FootingStatus status =
+        subscription && !number
+            ? FOOTING_OK
+            : footing_client_call(client, "unsubscribe",
+                                  client->routes && request ? request->world : world,
+                                  FOOTING_KEYS(footing_client_integer("sub", number)), NULL);
+    free(request);
+    return status;
 }
 
 static bool read_rotation(const msgpack_object *value, double rotation[4])
@@ -126,7 +213,7 @@ static FootingStatus read_ids(FootingClient *client, const msgpack_object *value
     return FOOTING_OK;
 }
 
-static FootingStatus deliver_positions(FootingClient *client, FootingListener listener,
+static FootingStatus deliver_positions(FootingClient *client, Subscription *subscription,
                                        int64_t tick, const msgpack_object *params)
 {
     const msgpack_object_array *rows = client_array(footing_client_find(params, "rows"), 0);
@@ -144,8 +231,10 @@ static FootingStatus deliver_positions(FootingClient *client, FootingListener li
         read_ids(client, footing_client_find(params, "gone"), &all.gone, &all.gone_count);
     if (!status && entered)
         status = read_ids(client, entered, &all.entered, &all.entered_count);
+    all.reset = subscription->resets;
+    subscription->resets = false;
     if (!status)
-        listener.on_positions(listener.context, &all);
+        subscription->listener.on_positions(subscription->listener.context, &all);
     return status;
 }
 
@@ -169,16 +258,21 @@ static FootingStatus deliver_events(FootingClient *client, FootingListener liste
     return FOOTING_OK;
 }
 
-static FootingStatus deliver_end(FootingClient *client, Subscription ended, int64_t tick,
+static FootingStatus deliver_end(FootingClient *client, Subscription *subscription, int64_t tick,
                                  const msgpack_object *params)
 {
-    forget(find(client, ended.sub));
-    if (!ended.on_end)
-        return FOOTING_OK;
     const char *reason = footing_client_read_text(client, footing_client_find(params, "reason"));
     if (!reason)
         return client_bad_reply(client, "end of a subscription");
-    ended.on_end(ended.listener.context, tick, reason);
+    Route *route = client->routes && strcmp(reason, "moved") == 0
+                       ? route_for(client, subscription->request->world)
+                       : NULL;
+    if (route) {
+        suspend(subscription);
+        route_lose(route);
+    } else {
+        end(client, subscription, tick, reason);
+    }
     return FOOTING_OK;
 }
 
@@ -186,21 +280,21 @@ static FootingStatus deliver_end(FootingClient *client, Subscription ended, int6
 FootingStatus client_deliver_notification(FootingClient *client, const msgpack_object *method,
                                           const msgpack_object *params)
 {
-    int64_t sub, tick = 0, lost = 0;
-    if (!footing_client_read_integer(footing_client_find(params, "sub"), &sub) ||
-        !*find(client, sub))
+    int64_t sub = 0, tick = 0, lost = 0;
+    footing_client_read_integer(footing_client_find(params, "sub"), &sub);
+    Subscription *subscription = numbered(client, sub);
+    if (!subscription)
         return FOOTING_OK;
-    Subscription subscription = **find(client, sub);
-    FootingListener listener = subscription.listener;
+    FootingListener listener = subscription->listener;
     footing_client_read_integer(footing_client_find(params, "tick"), &tick);
     if (listener.on_positions && client_text_is(method, "positions"))
-        return deliver_positions(client, listener, tick, params);
+        return deliver_positions(client, subscription, tick, params);
     if (client_text_is(method, "unsubscribed"))
         return deliver_end(client, subscription, tick, params);
     if (!client_text_is(method, "events"))
         return FOOTING_OK;
     footing_client_read_integer(footing_client_find(params, "lost"), &lost);
-    if (lost && subscription.on_lost)
-        subscription.on_lost(listener.context, tick, lost);
+    if (lost && subscription->on_lost)
+        subscription->on_lost(listener.context, tick, lost);
     return listener.on_event ? deliver_events(client, listener, tick, params) : FOOTING_OK;
 }

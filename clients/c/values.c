@@ -14,7 +14,7 @@ const msgpack_object_array *client_array(const msgpack_object *value, size_t lea
 
 bool client_text_is(const msgpack_object *value, const char *text)
 {
-    return value->type == MSGPACK_OBJECT_STR && value->via.str.size == strlen(text) &&
+    return value && value->type == MSGPACK_OBJECT_STR && value->via.str.size == strlen(text) &&
            memcmp(value->via.str.ptr, text, value->via.str.size) == 0;
 }
 

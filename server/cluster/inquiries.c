@@ -2,7 +2,8 @@
  * later, so that the connection's moves go on meanwhile. */
 #include "cluster/node.h"
 
-/* In milliseconds: how long an answer waits for a world to be served somewhere, a drain for a world's next holder, and a drain in all. */
+/* In milliseconds: how long an answer waits for a world to be served somewhere, a drain for a
+ * world's next holder, and a drain in all. */
 #define PATIENCE_MS 2000.0
 #define TAKER_MS 5000.0
 #define DRAIN_MS 25000.0
@@ -24,7 +25,8 @@ static bool may_change(const ClusterHooks *hooks, Error *error)
     const Cluster *cluster = (const Cluster *)hooks;
     return (!cluster->trouble.code && is_in_touch(cluster) &&
             cluster_now_ms() < cluster->heard_ms + cluster->lease_ms / 2) ||
-           FAIL(error, is_in_touch(cluster) ? ERROR_SYSTEM : ERROR_UNAVAILABLE, "nothing was changed, since %.900s",
+           FAIL(error, is_in_touch(cluster) ? ERROR_SYSTEM : ERROR_UNAVAILABLE,
+                "nothing was changed, since %.900s",
                 cluster->trouble.code ? cluster->trouble.message : "etcd doesn't answer");
 }
 

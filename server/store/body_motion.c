@@ -190,6 +190,7 @@ bool body_motion_apply(World *world, Body *body, const BodyMotion *motion, Error
     if (next.impulse)
         *next.impulse = motion->impulse;
     next.id = body->id;
+    next.follows = body->follows;
     next.lag_ms = (float)motion->settings.lag_ms;
     next.move = body->move;
     body_release(body);

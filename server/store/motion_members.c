@@ -120,9 +120,13 @@ const Member BODY_MEMBERS[] = {
 
 #define AT(member) MEMBER_OF(Object, member)
 const Member OBJECT_MEMBERS[] = {
-    {"velocity", AT(velocity), SIGNED}, {"changed", AT(changed_ms), TIME},
-    {"awake", AT(awake), FLAG},         {"stuck", AT(stuck), FLAG},
-    {"touching", AT(touching), ANY_ID}, {0},
+    {"velocity", AT(velocity), SIGNED},
+    {"changed", AT(changed_ms), TIME},
+    {"has_moved", AT(has_moved), FLAG},
+    {"awake", AT(awake), FLAG},
+    {"stuck", AT(stuck), FLAG},
+    {"touching", AT(touching), ANY_ID},
+    {0},
 };
 #undef AT
 

@@ -44,7 +44,7 @@ def test_the_schema_still_gives_each_type_that_programs_name():
 def test_every_error_code_has_a_class():
     table = (ROOT / "docs/protocol.md").read_text("utf-8").split("| Code |")[1].split("\n\n")[0]
     codes = {line.split("`")[1] for line in table.splitlines()[2:]}
-    assert codes == {kind.code for kind in footing.Refused.__subclasses__()}
+    assert codes == {kind.code for kind in [*footing.Refused.__subclasses__(), footing.WorldMoved]}
 
 
 def test_a_refusal_is_raised_and_the_connection_goes_on(daemon, connect):

@@ -1,10 +1,12 @@
-/** The client: it keeps a connection to one daemon, and makes another when that one ends. */
+/** The client: it keeps a connection to one daemon, and makes another when that one ends; or it follows
+ * the worlds of a cluster. */
 
 import { Connection, type Reply } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { DisconnectedError, type FootingError, ProtocolError, TimeoutError } from "./errors.js";
 import type { Batches, CallOptions, Method, Methods } from "./methods.js";
 import { checkRange, type Options, type Settings, settingsFrom } from "./options.js";
+import { Routes } from "./routes.js";
 import { Gatherer } from "./rows.js";
 import type { Subscription } from "./subscription.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -29,6 +31,10 @@ export interface FootingEvents {
   connectFailed: [error: FootingError];
   /** The daemon refused to restore it, and it has ended. */
   subscriptionLost: [subscription: Subscription, error: FootingError];
+  /** In a cluster these two come for each world, in place of `disconnect`, `restart` and later `connect`s. */
+  worldAway: [world: string, error: FootingError];
+  /** If it `restarted`, its node has died and it is back from its saved state. */
+  worldBack: [world: string, restarted: boolean];
   close: [];
 }
 
@@ -42,6 +48,9 @@ export class Footing extends Emitter<FootingEvents> {
   readonly #subscriptions: Subscriptions;
   readonly #waiting = new Set<Reply<Hello>>();
   #connection: Connection;
+  /** Which of the addresses that is to. */
+  #turn = 0;
+  #routes?: Routes;
   #connected = false;
   #closing: Promise<void> | null = null;
   #greeting: Hello | null = null;
@@ -57,7 +66,11 @@ export class Footing extends Emitter<FootingEvents> {
     super();
     this.#settings = settingsFrom(options);
     this.#gatherer = new Gatherer(this.#settings, (method, keys, reply) => this.#send(method, keys, reply));
-    this.#subscriptions = new Subscriptions((...call) => this.#sendInOrder(...call), this.#settings.eventBuffer);
+    this.#subscriptions = new Subscriptions(
+      (...call) => this.#sendInOrder(...call),
+      this.#settings.eventBuffer,
+      (subscription, error) => this.tell("subscriptionLost", subscription, error),
+    );
     this.#connection = this.#open();
   }
 
@@ -132,12 +145,13 @@ export class Footing extends Emitter<FootingEvents> {
   close(): Promise<void> {
     if (this.#closing) return this.#closing;
     this.flush();
-    const drained = this.#connected ? this.#connection.drained() : Promise.resolve();
+    const drained = this.#connected ? (this.#routes ?? this.#connection).drained() : Promise.resolve();
     this.#connected = false;
     clearTimeout(this.#retry);
     this.#closing = drained.then(() => {
       const error = this.#away();
       this.#connection.end(error);
+      this.#routes?.close(error);
       this.#subscriptions.finishAll({ reason: "closed" });
       for (const reply of this.#waiting) reply.reject(error);
       this.tell("close");
@@ -156,8 +170,9 @@ export class Footing extends Emitter<FootingEvents> {
   };
 
   #send<Result>(method: string, keys: object, reply: Reply<Result>, timeoutMs?: number): void {
-    if (this.#connected) this.#connection.request(method, keys, reply, timeoutMs);
-    else reply.reject(this.#away());
+    if (!this.#connected) reply.reject(this.#away());
+    else if (this.#routes) this.#routes.send(method, keys, reply, timeoutMs);
+    else this.#connection.request(method, keys, reply, timeoutMs);
   }
 
   #sendInOrder<Result>(method: string, keys: object, reply: Reply<Result>, timeoutMs?: number): void {
@@ -173,7 +188,7 @@ export class Footing extends Emitter<FootingEvents> {
   }
 
   #open(): Connection {
-    const connection: Connection = new Connection(this.#settings, {
+    const connection: Connection = new Connection(this.#settings, this.#settings.addresses[this.#turn] ?? "", {
       notified: (method, keys) => this.#subscriptions.notified(method, keys),
       ended: (error) => this.#ended(error),
     });
@@ -187,27 +202,45 @@ export class Footing extends Emitter<FootingEvents> {
     const connection = this.#connection;
     if (this.#closing) return;
     if (hello.protocol !== PROTOCOL) {
-      return connection.end(new ProtocolError(`${this.#settings.address} speaks protocol ${hello.protocol}, not ${PROTOCOL}`));
+      return connection.end(new ProtocolError(`${connection.address} speaks protocol ${hello.protocol}, not ${PROTOCOL}`));
     }
     const restarted = (this.#boot ??= hello.boot) !== hello.boot;
     this.#greeting = hello;
     this.#connected = true;
     this.#connectedAt = performance.now();
     this.#failure = null;
+    if (hello.node !== undefined) this.#followCluster();
     const work = [...(restarted ? this.tell("restart", hello) : []), ...this.tell("connect", { hello, restarted })];
-    this.#subscriptions.restore(
-      (subscription, error) => this.tell("subscriptionLost", subscription, error),
-      (error) => connection.end(error),
-    );
+    this.#subscriptions.restore((error) => connection.end(error));
     for (const reply of this.#waiting) reply.resolve(hello);
     // An answer shows that the daemon got the listeners' calls. Without one, the next connection tells again.
     const settle = (): void => connection.hello({ resolve: () => (this.#boot = hello.boot), reject() {} });
     if (restarted) void Promise.all(work).then(settle);
   }
 
+  #followCluster(): void {
+    const subscriptions = this.#subscriptions;
+    const routes: Routes = new Routes(this.#settings, {
+      notified: (method, keys) => subscriptions.notified(method, keys),
+      left: (world) => subscriptions.interrupt(world),
+      away: (world, error) => this.tell("worldAway", world, error),
+      back: (world, restarted) => this.tell("worldBack", world, restarted),
+      found: (world) => subscriptions.restore(() => routes.seek(world), world),
+      missing: (world, error) => subscriptions.abandon(world, error),
+    });
+    this.#routes = routes;
+    subscriptions.seek = (world) => routes.seek(world);
+    this.#connection.end(new DisconnectedError("the cluster's routes have their own connections", false));
+  }
+
   #ended(error: FootingError): void {
-    if (this.#closing) return;
+    if (this.#closing || this.#routes) return;
     const wasConnected = this.#connected;
+    this.#turn = wasConnected ? 0 : (this.#turn + 1) % this.#settings.addresses.length;
+    if (this.#turn > 0) {
+      this.#connection = this.#open();
+      return;
+    }
     this.#connected = false;
     this.#failure = error;
     // This fails the gathered rows, so that none is left for the next connection.

@@ -6,7 +6,7 @@ import { Decoder, Encoder } from "@msgpack/msgpack";
 import {
   DisconnectedError, errorFrom, FootingError, InvalidError, LimitError, ProtocolError, TimeoutError,
 } from "./errors.js";
-import type { Settings } from "./options.js";
+import { parseAddress, type Settings } from "./options.js";
 
 const REQUEST = 0;
 const RESPONSE = 1;
@@ -53,14 +53,19 @@ export class Connection {
 
   constructor(
     private readonly settings: Settings,
+    readonly address: string,
     private readonly owner: Owner,
   ) {
-    this.#socket = connect(settings.target);
+    this.#socket = connect(parseAddress(address));
     if (settings.heartbeatMs) this.#heartbeat = setTimeout(() => this.#probe(), settings.heartbeatMs);
     this.#read().then(
       () => this.end(this.#lost("the daemon closed the connection")),
       (cause: Error) => this.end(this.#explain(cause)),
     );
+  }
+
+  get ended(): boolean {
+    return this.#ended;
   }
 
   request<Result>(method: string, keys: object, reply: Reply<Result>, timeoutMs = this.settings.timeoutMs): void {
@@ -141,7 +146,7 @@ export class Connection {
 
   /** Returns whether the reply asks for a turn. */
   #answer(msgid: number, failure: unknown, result: unknown): boolean {
-    const error = isMap(failure) && errorFrom({ code: String(failure.code), message: String(failure.message) });
+    const error = isMap(failure) && errorFrom({ ...failure, code: String(failure.code), message: String(failure.message) });
     if (msgid === 0 && error) this.end(error);
     const pending = this.#pending.get(msgid);
     if (!pending) return false;
@@ -164,7 +169,7 @@ export class Connection {
     if (!pending) return;
     pending.expired = true;
     if (!pending.reply.late) this.#pending.delete(msgid);
-    pending.reply.reject(new TimeoutError(`${this.settings.address}: no answer to ${method} in ${pending.timeoutMs} ms`));
+    pending.reply.reject(new TimeoutError(`${this.address}: no answer to ${method} in ${pending.timeoutMs} ms`));
     this.#checkDrained();
   }
 
@@ -190,12 +195,12 @@ export class Connection {
   }
 
   #lost(why: string, options?: ErrorOptions): DisconnectedError {
-    return new DisconnectedError(`${this.settings.address}: ${why}`, false, options);
+    return new DisconnectedError(`${this.address}: ${why}`, false, options);
   }
 
   /** Only the socket's errors have a code. */
   #explain(cause: NodeJS.ErrnoException): FootingError {
     if (cause.code) return this.#lost(cause.message || cause.code, { cause });
-    return new ProtocolError(`${this.settings.address} doesn't speak Footing's protocol: ${cause.message}`, { cause });
+    return new ProtocolError(`${this.address} doesn't speak Footing's protocol: ${cause.message}`, { cause });
   }
 }

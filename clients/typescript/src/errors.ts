@@ -1,6 +1,9 @@
 /** What a call can fail with: a class for each of the daemon's codes, and three of the client's own. */
 
 export class FootingError extends Error {
+  /** Whether the call's outcome is unknown. The client never sends such a call again. */
+  readonly mayHaveRun: boolean = false;
+
   /** A later daemon may send a code that has no class here. */
   constructor(
     readonly code: string,
@@ -22,8 +25,22 @@ export class BadMessageError extends FootingError {}
 export class UnauthorizedError extends FootingError {}
 export class SystemError extends FootingError {}
 
+/** No node of the cluster served the world in time, so the call did not run. The client follows a world that has
+ * `moved`, so a game hardly ever sees that code. */
+export class UnavailableError extends FootingError {
+  /** With `moved`: where the world is. */
+  address?: string;
+}
+
+/** The node lost touch with etcd, and the change may or may not be kept. */
+export class UnknownOutcomeError extends FootingError {
+  override readonly mayHaveRun = true;
+}
+
 /** No answer came in time. The call may have run, or may still. */
 export class TimeoutError extends FootingError {
+  override readonly mayHaveRun = true;
+
   constructor(message: string) {
     super("timeout", message);
   }
@@ -31,6 +48,8 @@ export class TimeoutError extends FootingError {
 
 /** There is no connection, or it ended before the answer. The call is never sent again. */
 export class DisconnectedError extends FootingError {
+  override readonly mayHaveRun: boolean;
+
   /** @param sent False if the call certainly did not run. */
   constructor(
     message: string,
@@ -38,6 +57,7 @@ export class DisconnectedError extends FootingError {
     options?: ErrorOptions,
   ) {
     super("disconnected", message, options);
+    this.mayHaveRun = sent;
   }
 }
 
@@ -58,9 +78,14 @@ const CLASSES = new Map<string, typeof FootingError>([
   ["bad_message", BadMessageError],
   ["unauthorized", UnauthorizedError],
   ["system", SystemError],
+  ["moved", UnavailableError],
+  ["unavailable", UnavailableError],
+  ["unknown_outcome", UnknownOutcomeError],
 ]);
 
 /** The error that the wire's map stands for, such as that of a batch's failed item. */
-export function errorFrom({ code, message }: { code: string; message: string }): FootingError {
-  return new (CLASSES.get(code) ?? FootingError)(code, message);
+export function errorFrom({ code, message, address }: { code: string; message: string; address?: unknown }): FootingError {
+  const error = new (CLASSES.get(code) ?? FootingError)(code, message);
+  if (error instanceof UnavailableError && typeof address === "string") error.address = address;
+  return error;
 }

@@ -4,8 +4,9 @@ import type { NetConnectOpts } from "node:net";
 import { InvalidError } from "./errors.js";
 
 export interface Options {
-  /** `HOST:PORT`, `[::1]:PORT`, `unix:PATH` or a path with a slash. By default FOOTING_ADDRESS, or 127.0.0.1:7400. */
-  address?: string;
+  /** `HOST:PORT`, `[::1]:PORT`, `unix:PATH` or a path with a slash. By default FOOTING_ADDRESS, or 127.0.0.1:7400.
+   * For a cluster, a list of them, or several with commas. */
+  address?: string | string[];
   /** By default FOOTING_TOKEN. */
   token?: string;
   /** How long a call, or an attempt to connect, may take. */
@@ -29,7 +30,7 @@ export interface Options {
   eventBuffer?: number;
 }
 
-export type Settings = Required<Options> & { target: NetConnectOpts };
+export type Settings = Required<Options> & { address: string; addresses: string[] };
 
 /** Node runs a timer of more milliseconds than this at once. */
 const MOST = 2 ** 31 - 1;
@@ -41,7 +42,7 @@ export function checkRange(name: string, value: number, least = 1): number {
   return value;
 }
 
-function parseAddress(address: string): NetConnectOpts {
+export function parseAddress(address: string): NetConnectOpts {
   if (/^unix:./.test(address)) return { path: address.slice("unix:".length) };
   if (address.includes("/") && !address.includes("://")) return { path: address };
   const [, bracketed, plain, digits] = /^(?:\[(.+)\]|([^:]+)):(\d+)$/.exec(address) ?? [];
@@ -54,10 +55,12 @@ function parseAddress(address: string): NetConnectOpts {
 }
 
 export function settingsFrom(options: Options): Settings {
-  const address = options.address ?? (process.env.FOOTING_ADDRESS || "127.0.0.1:7400");
+  const address = String(options.address ?? (process.env.FOOTING_ADDRESS || "127.0.0.1:7400"));
+  const addresses = address.trim().replace(/,$/, "").split(/ *, */);
+  addresses.forEach(parseAddress);
   const settings: Settings = {
     address,
-    target: parseAddress(address),
+    addresses,
     token: options.token ?? process.env.FOOTING_TOKEN ?? "",
     timeoutMs: checkRange("timeoutMs", options.timeoutMs ?? 5000),
     heartbeatMs: checkRange("heartbeatMs", options.heartbeatMs ?? 2000, 0),
@@ -70,7 +73,7 @@ export function settingsFrom(options: Options): Settings {
     backlogBytes: checkRange("backlogBytes", options.backlogBytes ?? 64 << 20),
     eventBuffer: checkRange("eventBuffer", options.eventBuffer ?? 10_000),
   };
-  const unknown = Object.keys(options).find((name) => !(name in settings));
+  const unknown = Object.keys(options).find((name) => !(name in settings) || name === "addresses");
   if (unknown) throw new InvalidError("invalid", `unknown option "${unknown}"`);
   return settings;
 }

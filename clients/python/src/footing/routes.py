@@ -131,7 +131,9 @@ class Routes:
         def expire() -> None:
             route.queue.discard(call)
             cause = route.trouble or "no node answers"
-            call.fail(Unavailable(f"{call.request.method} did not run in {call.timeout} s: {cause}"))
+            call.fail(
+                Unavailable(f"{call.request.method} did not run in {call.timeout} s: {cause}")
+            )
 
         route.queue.add(call)
         if (left := self._time_left(call)) is not None:
