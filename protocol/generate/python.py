@@ -31,8 +31,8 @@ METHODS_HEAD = f'''"""A world's methods. `body.spawn` is `body_spawn`, and `worl
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import maps
 from .maps import Vector

@@ -5,8 +5,8 @@ Made from protocol/schema.json by `make generate`. Don't edit it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import maps
 from .maps import Vector
