@@ -2,6 +2,12 @@
 FROM docker.io/library/debian:bookworm-slim AS base
 COPY configs/install-packages.sh /usr/local/sbin/install-packages
 
+# For the Compose file's cluster.
+FROM base AS etcd
+RUN install-packages etcd-server && rm -rf /var/lib/apt/lists/* /var/cache/apt/*
+USER 10001:10001
+ENTRYPOINT ["etcd", "--data-dir", "/tmp/etcd", "--auto-compaction-retention", "5m"]
+
 FROM base AS tools
 RUN install-packages make
 WORKDIR /src
