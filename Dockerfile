@@ -6,7 +6,7 @@ COPY configs/install-packages.sh /usr/local/sbin/install-packages
 FROM base AS etcd
 RUN install-packages etcd-server && rm -rf /var/lib/apt/lists/* /var/cache/apt/*
 USER 10001:10001
-ENTRYPOINT ["etcd", "--data-dir", "/tmp/etcd", "--auto-compaction-retention", "5m"]
+ENTRYPOINT ["etcd", "--data-dir", "/tmp/etcd"]
 
 FROM base AS tools
 RUN install-packages make

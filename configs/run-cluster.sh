@@ -24,7 +24,7 @@ read -r client peer rpc[a] rpc[b] rpc[c] admin[a] admin[b] admin[c] < <(python3 
 import socket
 print(*("127.0.0.1:%d" % s.getsockname()[1] for s in [socket.create_server(("127.0.0.1", 0)) for _ in range(8)]))')
 
-"$etcd" --data-dir "$folder/etcd" --auto-compaction-retention 5m \
+"$etcd" --data-dir "$folder/etcd" \
     --listen-client-urls "http://$client" --advertise-client-urls "http://$client" \
     --listen-peer-urls "http://$peer" --initial-advertise-peer-urls "http://$peer" \
     --initial-cluster "default=http://$peer" 2>"$folder/etcd.log" &

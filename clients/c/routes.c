@@ -6,8 +6,16 @@
 
 /* A node answers within 2 s, even while the world has no holder. */
 #define ASK_MS 3000
-#define PAUSE_MS 40
+#define PAUSE_MS 20
+#define MOST_PAUSES 5
 #define MOST_HOPS 3
+
+/* When the next node is to be asked. The pauses grow. */
+static double after_pause(const Route *route)
+{
+    return client_deadline(PAUSE_MS *
+                           (int)(route->turn < MOST_PAUSES ? route->turn + 1 : MOST_PAUSES));
+}
 
 static int compare_worlds(const void *first, const void *second)
 {
@@ -205,7 +213,7 @@ static void on_located(void *context, FootingStatus status, const msgpack_object
     const char *node = footing_client_read_text(asked, footing_client_find(place, "node"));
     int64_t boot = 0;
     route->asked = NULL;
-    route->due_ms = client_deadline(PAUSE_MS);
+    route->due_ms = after_pause(route);
     if (!status && strcmp(node ? node : "", link->node) == 0) {
         if (*route->world)
             footing_client_read_integer(footing_client_find(place, "boot"), &boot);
@@ -244,7 +252,7 @@ static void ask(Route *route)
         route->asked = link;
     else if (link)
         snprintf(route->trouble, sizeof route->trouble, "%.255s", link->client->error);
-    route->due_ms = client_deadline(route->asked ? ASK_MS : PAUSE_MS / 2);
+    route->due_ms = route->asked ? client_deadline(ASK_MS) : after_pause(route);
 }
 
 static void stop_asking(Route *route)

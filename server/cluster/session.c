@@ -6,6 +6,8 @@
 #define BEATS_IN_A_LEASE 6
 /* The share of a lease for which it judges, since two machines' clocks run at different rates. */
 #define CLOCK_MARGIN 0.95
+/* etcd's history is cut this often: every 2 minutes with the usual lease. */
+#define BEATS_IN_HISTORY 240
 /* In milliseconds. */
 #define JOIN_MS 10000.0
 #define REJOIN_PAUSE_MS 250.0
@@ -167,8 +169,22 @@ static bool may_leave(const Cluster *cluster, double *began_ms, double *drained_
            (*drained_ms && now_ms >= *drained_ms + (lingers ? LINGER_MS : 0));
 }
 
+/* By default etcd keeps every old value until it is full, and then takes no heartbeat. So the
+ * oldest node has it drop those from before the last such time. That fails if etcd has done so
+ * itself. */
+static void compact_history(Cluster *cluster, int64_t *revision)
+{
+    const Directory *directory = &cluster->directory;
+    char body[48];
+    snprintf(body, sizeof body, "{\"revision\":\"%" PRId64 "\"}", *revision);
+    if (*revision && directory->nodes.count && directory->nodes.items->lease == cluster->lease)
+        cJSON_Delete(etcd_call(&cluster->client, "kv/compaction", text_of(body), &(Error){0}));
+    *revision = directory->revision;
+}
+
 static void keep_beating(Cluster *cluster)
 {
+    int64_t beats = 0, history_revision = 0;
     double due_ms = 0, began_ms = 0, drained_ms = 0;
     while (!cluster->is_lost &&
            !(cluster->is_leaving && may_leave(cluster, &began_ms, &drained_ms))) {
@@ -181,6 +197,8 @@ static void keep_beating(Cluster *cluster)
                 beat(cluster);
             else
                 cluster->trouble = error;
+            if (!cluster->trouble.code && beats++ % BEATS_IN_HISTORY == 0)
+                compact_history(cluster, &history_revision);
         } else if (cluster->wanted_beat > cluster->beats_taken && !cluster->trouble.code) {
             beat(cluster);
         }

@@ -5,7 +5,7 @@
 /* In milliseconds. The oldest node places orphans, and each younger one steps in this much later.
  */
 #define DEFERENCE_MS 300.0
-#define SCAN_MS 100.0
+#define SCAN_MS 200.0
 #define RETRY_MS 200.0
 #define SLOW_RETRY_MS 10000.0
 /* A log is compacted once it has grown by this many bytes, and this many times its records' size.

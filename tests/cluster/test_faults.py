@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 
 import footing
+import pytest
 from history import DONE, REFUSED, UNKNOWN, History
 from rig import BALL, START, Cluster, Etcd, Refusal, Wire
 
@@ -206,6 +207,9 @@ def test_no_acknowledged_change_is_lost_and_no_world_has_two_judges(tmp_path):
             node.kill()
         restart(cluster.nodes[0])
         state = load.final_state()
+        if FAULTS >= 50:
+            with pytest.raises(OSError, match="compacted"):
+                leader(etcd).call("kv/range", key="AA==", revision=2)
     finally:
         cluster.close()
         etcd.close()

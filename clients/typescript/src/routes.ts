@@ -183,7 +183,7 @@ export class Routes {
   async #search(route: Route): Promise<void> {
     if (route.flying) await new Promise<void>((done) => (route.landed = done));
     await this.#creations.get(route.world);
-    for (;;) {
+    for (let rounds = 1; ; rounds++) {
       for (const address of this.#links.addresses(route.link)) {
         // A node that refuses everything is not asked again at once.
         if (route.world === undefined && route.trouble) await sleep(PAUSE_MS);
@@ -193,7 +193,7 @@ export class Routes {
         if (route.trouble instanceof NotFoundError) return this.#missing(route, route.trouble);
         route.hint = undefined;
       }
-      await sleep((PAUSE_MS * (1 + Math.random())) / 2);
+      await sleep((PAUSE_MS * Math.min(rounds, 3) * (1 + Math.random())) / 2);
     }
   }
 

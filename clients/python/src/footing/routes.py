@@ -190,7 +190,7 @@ class Routes:
             await asyncio.wait(route.flying)
         if creation := self._creations.get(route.world):
             await asyncio.wait([creation])
-        while True:
+        for rounds in itertools.count(1):
             for address in self.links.addresses(shunned=route.link):
                 try:
                     if await self._ask(route, route.hint or address):
@@ -203,7 +203,7 @@ class Routes:
                 except FootingError as error:
                     route.trouble = error
                 route.hint = None
-            await asyncio.sleep(PAUSE_SECONDS * random.uniform(0.5, 1))
+            await asyncio.sleep(PAUSE_SECONDS * min(rounds, 3) * random.uniform(0.5, 1))
 
     async def _ask(self, route: Route, address: str) -> bool:
         """Only the node that serves the world is believed."""
