@@ -143,6 +143,7 @@ Exchange *exchange_open(Exchanges *owner, struct MHD_Connection *http)
         *exchange = (Exchange){.request = {.service = owner->connections->service,
                                            .connections = owner->connections,
                                            .bakery = owner->bakery,
+                                           .atlases = &owner->atlases,
                                            .http = http,
                                            .content_type = "application/json",
                                            .finish = advance},
@@ -191,11 +192,13 @@ static struct MHD_Response *response_of_file(Request *request)
 
 static enum MHD_Result send_answer(Request *request)
 {
+    size_t size = request->content && !request->content_size ? strlen(request->content)
+                                                             : request->content_size;
     struct MHD_Response *response =
-        request->file      ? response_of_file(request)
-        : request->content ? MHD_create_response_from_buffer(
-                                 strlen(request->content), request->content, MHD_RESPMEM_MUST_FREE)
-                           : NULL;
+        request->file ? response_of_file(request)
+        : request->content
+            ? MHD_create_response_from_buffer(size, request->content, MHD_RESPMEM_MUST_FREE)
+            : NULL;
     if (!response)
         return MHD_NO;
     request->content = NULL;

@@ -3,6 +3,7 @@
 #ifndef FOOTING_ADMIN_EXCHANGE_H
 #define FOOTING_ADMIN_EXCHANGE_H
 
+#include "admin/atlas_shelf.h"
 #include "admin/request.h"
 
 typedef struct Exchange Exchange;
@@ -10,6 +11,7 @@ typedef struct Exchange Exchange;
 typedef struct {
     Connections *connections;
     Bakery *bakery;
+    AtlasShelf atlases;
     uv_async_t resumed; /* its owner runs libmicrohttpd when this is sent */
     LIST_HEAD(, Exchange) suspended;
 } Exchanges;

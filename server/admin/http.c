@@ -6,6 +6,9 @@
 #include "admin/auth.h"
 #include "admin/map_files.h"
 
+/* An atlas that nobody looks at is freed after one or two of these. */
+#define SWEEP_MS 60000
+
 /* Called for the headers, for each piece of the body, and at the end. Answering only then lets the
  * connection be used again. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
@@ -83,6 +86,11 @@ static void on_resumed(uv_async_t *resumed)
     run(resumed->data);
 }
 
+static void on_sweep(uv_timer_t *timer)
+{
+    atlas_shelf_sweep(timer->data);
+}
+
 bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const Address *address,
                  Error *error)
 {
@@ -109,6 +117,9 @@ bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const 
     uv_timer_init(loop, &admin->timer);
     uv_async_init(loop, &admin->exchanges.resumed, on_resumed);
     admin->poll.data = admin->timer.data = admin->exchanges.resumed.data = admin;
+    uv_timer_init(loop, &admin->sweeping);
+    admin->sweeping.data = &admin->exchanges.atlases;
+    uv_timer_start(&admin->sweeping, on_sweep, SWEEP_MS, SWEEP_MS);
     uv_poll_start(&admin->poll, UV_READABLE, on_ready);
     admin->listener = (Listener){.limits = &connections->service->limits,
                                  .http = admin->http,
@@ -124,6 +135,9 @@ void admin_stop(Admin *admin)
     listener_stop(&admin->listener);
     uv_close((uv_handle_t *)&admin->poll, NULL);
     uv_close((uv_handle_t *)&admin->timer, NULL);
+    uv_close((uv_handle_t *)&admin->sweeping, NULL);
+    admin->exchanges.atlases.is_closed = true;
+    atlas_shelf_sweep(&admin->exchanges.atlases);
     bakery_cancel(&admin->bakery, "the daemon is stopping");
     exchanges_abandon(&admin->exchanges);
     uv_close((uv_handle_t *)&admin->exchanges.resumed, NULL);

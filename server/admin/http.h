@@ -18,7 +18,7 @@ typedef struct {
     Exchanges exchanges;
     Bakery bakery;
     uv_poll_t poll;
-    uv_timer_t timer;
+    uv_timer_t timer, sweeping;
 } Admin;
 
 bool admin_start(Admin *admin, uv_loop_t *loop, Connections *connections, const Address *address,

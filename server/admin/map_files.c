@@ -9,13 +9,18 @@
     X("/map/style.css", style, css)                                                                \
     X("/map/api.js", api, js)                                                                      \
     X("/map/camera.js", camera, js)                                                                \
-    X("/map/floors.js", floors, js)                                                                \
+    X("/map/dom.js", dom, js)                                                                      \
+    X("/map/dossier.js", dossier, js)                                                              \
+    X("/map/feed.js", feed, js)                                                                    \
+    X("/map/figures.js", figures, js)                                                              \
     X("/map/main.js", main, js)                                                                    \
     X("/map/painter.js", painter, js)                                                              \
     X("/map/palette.js", palette, js)                                                              \
     X("/map/panel.js", panel, js)                                                                  \
-    X("/map/plane.js", plane, js)                                                                  \
-    X("/map/scene.js", scene, js)
+    X("/map/pen.js", pen, js)                                                                      \
+    X("/map/player.js", player, js)                                                                \
+    X("/map/scene.js", scene, js)                                                                  \
+    X("/map/tiles.js", tiles, js)
 
 /* The assembler reads each file, from the repository's root, into a string. */
 #define EMBED(path, name, ending)                                                                  \

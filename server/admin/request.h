@@ -16,6 +16,7 @@ struct Request {
     Service *service;
     Connections *connections;
     Bakery *bakery;
+    struct AtlasShelf *atlases;
     struct MHD_Connection *http;
     const Route *route;
     Text name, id;      /* the path's first and second variable, decoded */
@@ -26,8 +27,9 @@ struct Request {
      */
     Error error;
     unsigned status; /* or 0 for the one that fits */
-    char *content;   /* from malloc, with a NUL at its end */
-    FILE *file;      /* to be sent whole, and closed */
+    char *content;   /* from malloc, with a NUL at its end unless it has a size */
+    size_t content_size;
+    FILE *file; /* to be sent whole, and closed */
     const char *content_type;
     Writer result;
     char allow[32]; /* the verbs that the path takes, if another was used */

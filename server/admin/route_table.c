@@ -34,6 +34,11 @@ const Route ROUTES[] = {
         NULL},
     {"GET", "/v1/worlds/{name}/corrections", get_corrections, TEXTS("id", "former", "limit"), NULL},
     {"GET", "/v1/worlds/{name}/track", get_track, TEXTS("id", "from", "seconds"), NULL},
+    {"GET", "/v1/worlds/{name}/map/plan", get_map_plan, NULL, NULL},
+    {"GET", "/v1/worlds/{name}/map/tile", get_map_tile,
+        TEXTS("plan", "sheet", "storey", "zoom", "x", "y"), NULL},
+    {"GET", "/v1/worlds/{name}/map/bodies", get_map_bodies, TEXTS("box", "id", "at"), NULL},
+    {"GET", "/v1/worlds/{name}/map/objects", get_map_objects, TEXTS("box"), NULL},
     {"POST", "/v1/rpc/{method}", post_call, NULL, NULL},
     {0},
 };

@@ -14,23 +14,15 @@ typedef struct {
     Stretch stretch;
 } Wanted;
 
-static void write_list(Map *map, const char *key, size_t count, const Writer *items)
-{
-    write_array(map_key(map, key), count);
-    if (count)
-        write_bytes(map->writer, items->bytes.items, items->bytes.count);
-    map->writer->failed |= items->failed;
-}
-
 static void read_track(Request *request, void *context, Error *error)
 {
     const Wanted *wanted = context;
     Track track = {.id = wanted->id};
     track_read_folder(&track, wanted->folder, wanted->world, wanted->stretch, MOST_ROWS, error);
     Map result = write_map(&request->result, AXES_IDENTITY);
-    write_list(&result, "rows", track.row_count, &track.rows);
-    write_list(&result, "events", track.event_count, &track.events);
-    map_flag(&result, "more", track.row_count >= MOST_ROWS);
+    map_flag(&result, "more", track.rows.count >= MOST_ROWS);
+    map_list(&result, "rows", &track.rows);
+    map_list(&result, "events", &track.events);
     track_free(&track);
 }
 

@@ -6,101 +6,75 @@
 #include <string.h>
 #include <time.h>
 
-#define PHRASE_SIZE 96
+#define SAY(...) snprintf(text, EXPLANATION_SIZE, __VA_ARGS__)
+#define ALLOWED " allowed %.2f m, so it was %.2f m over."
 
-/* The two sides of a broken rule, both in `unit`. */
-typedef struct {
-    char claimed[PHRASE_SIZE];
-    const char *bound; /* what set the limit */
-    double amount;
-    const char *unit;
-} Breach;
-
-#define CLAIMED(breach, ...) snprintf((breach)->claimed, PHRASE_SIZE, __VA_ARGS__)
-
-static Breach breach_of(const Event *event)
+/* For the rules that bound a length, which the claim passed by the excess. False for the others. */
+static bool state_length(const Event *event, char *text)
 {
     Vec3 way = vec3_sub(event->claimed, event->from);
-    double run = vec2_length(vec2_of(way)), ms = event->seconds * 1000;
-    Breach breach = {.amount = vec3_length(way), .unit = "m"};
-    switch (event->rule) {
+    double run = vec2_length(vec2_of(way)), length = vec3_length(way), height = event->claimed.y;
+    double ms = event->seconds * 1000, over = event->amount;
+    switch (over > 0 ? event->rule : RULE_COUNT) {
     case RULE_TIME:
-        CLAIMED(&breach, "%.2f m across with only %.0f ms left in its bank of time", run, ms);
-        breach.amount = run;
-        breach.bound = "That time";
-        break;
+        return SAY("Claimed %.2f m across with only %.0f ms left in its bank. That time" ALLOWED,
+                   run, ms, greater(run - over, 0), over) > 0;
     case RULE_SPEED:
-        CLAIMED(&breach, "%.2f m across in %.0f ms", run, ms);
-        breach.amount = run;
-        breach.bound = "Its speed";
-        break;
+        return SAY("Claimed %.2f m across in %.0f ms. Its speed" ALLOWED, run, ms,
+                   greater(run - over, 0), over) > 0;
     case RULE_WALL:
-        CLAIMED(&breach, "a move of %.2f m, into or through a wall", breach.amount);
-        breach.bound = "The free way";
-        break;
+        return SAY("Claimed a move of %.2f m, into or through a wall or a ceiling. The free "
+                   "way" ALLOWED,
+                   length, greater(length - over, 0), over) > 0;
     case RULE_ENVELOPE:
-        CLAIMED(&breach, "a move of %.2f m, into or through the thing with id %" PRId64,
-                breach.amount, event->other);
-        breach.bound = "The free way";
-        break;
+        return SAY("Claimed a move of %.2f m, into or through the thing with id %" PRId64
+                   ". The free way" ALLOWED,
+                   length, event->other, greater(length - over, 0), over) > 0;
     case RULE_HEIGHT:
-        CLAIMED(&breach, "a height of %.2f m", event->claimed.y);
-        breach.amount = event->claimed.y;
-        breach.bound = "The most that it could rise";
-        break;
+        return SAY("Claimed a height of %.2f m. Jumping and climbing" ALLOWED, height,
+                   height - over, over) > 0;
+    case RULE_FLOOR:
+        return SAY("Claimed a height of %.2f m. The floor there allowed %.2f m, so it was %.2f m "
+                   "under.",
+                   height, height + over, over) > 0;
     case RULE_FALL:
-        CLAIMED(&breach, "a drop of %.2f m in %.0f ms", -way.y, ms);
-        breach.amount = -way.y;
-        breach.bound = "Gravity";
-        break;
-    case RULE_ACCELERATION:
-        CLAIMED(&breach, "%.2f m across in %.0f ms", run, ms);
-        breach.amount = run;
-        breach.bound = "Its acceleration";
-        break;
-    case RULE_MEDIUM:
-        CLAIMED(&breach, "a move of %.2f m, out of the water", breach.amount);
-        breach.bound = "The shore";
-        break;
+        return SAY("Claimed a drop of %.2f m in %.0f ms. Falling" ALLOWED, -way.y, ms,
+                   greater(-way.y - over, 0), over) > 0;
     default:
-        CLAIMED(&breach, "a move of %.2f m in %.0f ms", breach.amount, ms);
+        return false;
     }
-    return breach;
 }
 
-static int state_breach(const Event *event, char *text)
+static void state_breach(const Event *event, char *text)
 {
-    double over = event->amount;
+    double length = vec3_distance(event->from, event->claimed), ms = event->seconds * 1000;
+    double over = event->amount, allowed = vec3_distance(event->from, event->position);
+    if (state_length(event, text))
+        return;
     if (event->rule == RULE_AIR_TIME)
-        return snprintf(text, EXPLANATION_SIZE,
-                        "Claimed to be still in the air, in rows that fell behind the clock. Its "
-                        "bank of time allows some of that, and it was %.2f s over.",
-                        over);
-    if (event->rule == RULE_IMPULSE)
-        return snprintf(
-            text, EXPLANATION_SIZE,
-            "Claimed to be %.2f m further behind a push than steering against it allows.", over);
-    if (event->rule == RULE_TURN)
-        return snprintf(
-            text, EXPLANATION_SIZE,
-            "Claimed a turn in %.0f ms that was %.0f degrees more than its turn rate allowed.",
-            event->seconds * 1000, over * 180 / M_PI);
-    if (event->rule == RULE_FLOOR && over > 0)
-        return snprintf(text, EXPLANATION_SIZE,
-                        "Claimed a height of %.2f m, under the floor. The floor allowed %.2f m, so "
-                        "it was %.2f m too low.",
-                        event->claimed.y, event->claimed.y + over, over);
-    Breach breach = breach_of(event);
-    if (!breach.bound || over == 0)
-        return snprintf(text, EXPLANATION_SIZE,
-                        "Claimed %s, against the rule \"%s\". It was allowed to go %.2f m.",
-                        breach.claimed, rule_name(event->rule),
-                        vec3_distance(event->from, event->position));
-    double allowed = breach.amount - over;
-    return snprintf(text, EXPLANATION_SIZE,
-                    "Claimed %s. %s allowed %.2f %s, so it was %.2f %s over.", breach.claimed,
-                    breach.bound, event->rule == RULE_HEIGHT ? allowed : greater(allowed, 0),
-                    breach.unit, over, breach.unit);
+        SAY("Claimed to be still in the air, in rows that fell behind the clock. They were %.2f s "
+            "further behind than its bank allowed.",
+            over);
+    else if (event->rule == RULE_TURN)
+        SAY("Claimed a turn in %.0f ms that was %.0f degrees more than its turn rate allowed.", ms,
+            over * 180 / M_PI);
+    else if (event->rule == RULE_ACCELERATION)
+        SAY("Claimed %.2f m in %.0f ms, with a change of speed or course that took it %.2f m "
+            "beyond "
+            "what its acceleration allowed.",
+            length, ms, over);
+    else if (event->rule == RULE_MEDIUM)
+        SAY("Claimed a move of %.2f m, out of the water. It was allowed to go %.2f m.", length,
+            allowed);
+    else if (event->rule == RULE_IMPULSE)
+        SAY("Claimed a move of %.2f m in %.0f ms, holding out against a push. It was %.2f m "
+            "further "
+            "behind the push than its speed allowed.",
+            length, ms, over);
+    else
+        SAY("Claimed a move of %.2f m, which a %s stopped. It was allowed to go %.2f m.", length,
+            event->rule == RULE_FLOOR ? "floor or the world's edge" : "wall or another thing",
+            allowed);
 }
 
 void explain_correction(const Event *correction, char text[EXPLANATION_SIZE])

@@ -29,8 +29,8 @@ typedef struct {
 
 void track_free(Track *track)
 {
-    writer_free(&track->rows);
-    writer_free(&track->events);
+    writer_free(&track->rows.items);
+    writer_free(&track->events.items);
     free(track->corrections.items);
 }
 
@@ -38,7 +38,7 @@ void track_hear(void *context, const Event *event)
 {
     Track *track = context;
     if (event->type == EVENT_CORRECTION && event->id == track->id)
-        track->rows.failed |= !ARRAY_PUSH(&track->corrections, *event);
+        track->rows.items.failed |= !ARRAY_PUSH(&track->corrections, *event);
 }
 
 static bool is_ours(const TrackedEntry *entry, const Value *id)
@@ -98,7 +98,7 @@ static void take_row(const TrackedEntry *entry, msgpack_object_array row,
         value_integer(&row.ptr[ROW_PARENT], &parent);
     verdict = verdict >= 0 && verdict < VERDICT_COUNT ? verdict : VERDICT_INVALID;
 
-    Map map = write_map(&track->rows, AXES_IDENTITY);
+    Map map = write_map(list_item(&track->rows), AXES_IDENTITY);
     map_text(&map, "method", entry->method);
     describe_time(&map, entry);
     map_integer(&map, "tick", tick);
@@ -116,7 +116,6 @@ static void take_row(const TrackedEntry *entry, msgpack_object_array row,
             break;
         }
     }
-    track->row_count++;
 }
 
 static void take_rows(const TrackedEntry *entry, msgpack_object_array rows,
@@ -133,11 +132,10 @@ static void take_rows(const TrackedEntry *entry, msgpack_object_array rows,
 
 static Map begin_event(const TrackedEntry *entry, const char *type)
 {
-    Map map = write_map(&entry->track->events, AXES_IDENTITY);
+    Map map = write_map(list_item(&entry->track->events), AXES_IDENTITY);
     map_text(&map, "type", type);
     describe_time(&map, entry);
-    map_integer(&map, "before_row", (int64_t)entry->track->row_count);
-    entry->track->event_count++;
+    map_integer(&map, "before_row", (int64_t)entry->track->rows.count);
     return map;
 }
 

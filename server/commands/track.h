@@ -3,13 +3,12 @@
 #ifndef FOOTING_COMMANDS_TRACK_H
 #define FOOTING_COMMANDS_TRACK_H
 
+#include "wire/list.h"
 #include "wire/value.h"
-#include "wire/writer.h"
 
 typedef struct {
     Id id;
-    Writer rows, events; /* maps, one after another, which the owner may take and clear */
-    size_t row_count, event_count;
+    List rows, events;        /* of maps, whose bytes the owner may take and clear */
     ARRAY(Event) corrections; /* that a replay of the next entry has led to */
 } Track;
 

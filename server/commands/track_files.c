@@ -33,7 +33,7 @@ static void take_entry(Search *search, msgpack_object_array fields)
     /* Long names share a stem. */
     search->is_past = (name && value_text(name, &world) && !text_is(world, search->world)) ||
                       utc_ms > search->stretch.to_ms ||
-                      search->track->row_count >= search->most_rows;
+                      search->track->rows.count >= search->most_rows;
     if (!search->is_past && utc_ms >= search->stretch.from_ms && utc_ms > 0)
         track_take_entry(search->track, fields);
 }

@@ -190,6 +190,9 @@ void fuzz_admin(const uint8_t *bytes, size_t size)
         bytes = divider + strlen(DIVIDER);
     }
     run_request(&session, exchanges, bytes, (size_t)(end - bytes));
+    exchanges->atlases.is_closed = true;
+    atlas_shelf_sweep(&exchanges->atlases);
+    exchanges->atlases.is_closed = false;
     exchanges->connections = NULL;
     session_close(&session);
 }

@@ -2,6 +2,7 @@
 
 MAP_TOOLS := tests/map/node_modules/.package-lock.json
 CHROMIUM  ?= chromium
+FIREFOX   ?= firefox-esr
 
 $(MAP_TOOLS): tests/map/package-lock.json | test-packages
 	@$(call need_command,node,nodejs)
@@ -9,9 +10,11 @@ $(MAP_TOOLS): tests/map/package-lock.json | test-packages
 	@cd tests/map && npm ci --ignore-scripts --no-audit --no-fund
 
 .PHONY: map-test map-lint
-map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium, or in CHROMIUM=program
+map-test: $(BUILD)/footing $(MAP_TOOLS) ## Test the live map in Chromium and Firefox, or in CHROMIUM=program and FIREFOX=program
 	@$(call need_command,$(CHROMIUM),chromium)
-	@FOOTING_BINARY=$(abspath $<) CHROMIUM="$$(command -v $(CHROMIUM))" node --test tests/map/map.test.js
+	@$(call need_command,$(FIREFOX),$$(grep -qx ID=ubuntu /etc/os-release && echo firefox || echo firefox-esr))
+	@FOOTING_BINARY=$(abspath $<) CHROMIUM="$$(command -v $(CHROMIUM))" FIREFOX="$$(command -v $(FIREFOX) || command -v firefox)" \
+	    node $(if $(ONLY),--test-name-pattern='$(ONLY)') tests/map/map.test.js
 
 map-lint: $(MAP_TOOLS)
 	@tests/map/node_modules/.bin/tsc -p tests/map

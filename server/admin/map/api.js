@@ -1,8 +1,8 @@
 // Requests to the admin API. Paths are relative, so that a proxy may serve the map under a prefix.
 
-const TIMEOUT_MS = 10000;
+const TIMEOUT_MS = 30000;
 
-/** An answer other than 200. */
+/** The daemon's own refusal. Any other error means that it wasn't reached. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
@@ -11,36 +11,27 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {unknown} error @param {number} status */
+export const isRefusal = (error, status) => error instanceof Refusal && error.status === status;
+
 export const token = {
   get: () => sessionStorage.getItem("token"),
   /** @param {string} text */
   set: (text) => sessionStorage.setItem("token", text),
 };
 
-/** @template T @param {string} path below /v1/worlds @returns {Promise<T>} */
-export async function get(path) {
-  const response = await fetch(`v1/worlds${path}`, {
+/** @param {string} path @param {Query} query */
+export async function request(path, query = {}, timeoutMs = TIMEOUT_MS) {
+  const pairs = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+  const response = await fetch(pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path, {
     headers: token.get() ? { Authorization: `Bearer ${token.get()}` } : {},
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
     cache: "no-store",
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(response.status, answer.message);
-  return answer;
+  if (response.ok) return response;
+  const { message } = await response.json();
+  throw message ? new Refusal(response.status, message) : new Error(response.statusText);
 }
 
-/**
- * The pages of a list, until it ends or there are `most` items.
- * @template T @param {string} path @param {string} key @returns {Promise<T[]>}
- */
-export async function list(path, key, most = Infinity) {
-  const items = [];
-  for (let query = ""; ; ) {
-    /** @type {Record<string, any>} */
-    const page = await get(path + query);
-    for (const item of page[key]) items.push(item);
-    if (!page.more || items.length >= most) return items;
-    const last = items.at(-1);
-    query = `${path.includes("?") ? "&" : "?"}after=${page.next ?? last.id ?? last[0]}`;
-  }
-}
+/** @template T @param {string} path @param {Query} [query] @param {number} [timeoutMs] @returns {Promise<T>} */
+export const get = async (path, query, timeoutMs) => (await request(path, query, timeoutMs)).json();

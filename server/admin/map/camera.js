@@ -1,4 +1,4 @@
-// Which part of the map the canvas shows, and the gestures that change it.
+// Which part of the map the canvas shows, and the gestures that change it. Lengths are in metres.
 
 /** Pixels that a press may wander and still be a click. */
 const CLICK_SLACK = 4;
@@ -13,10 +13,15 @@ export class Camera {
   y = 0;
   /** Pixels to a metre. */
   scale = 10;
+  /** It keeps the chosen body in the middle, until it is panned. */
+  follows = false;
 
   /** @param {HTMLCanvasElement} canvas @param {(at: Vec) => void} onClick */
   constructor(canvas, onClick) {
     this.canvas = canvas;
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
+    new ResizeObserver(() => ([this.width, this.height] = [canvas.clientWidth, canvas.clientHeight])).observe(canvas);
     let last = [0, 0];
     let wandered = 0;
     canvas.onpointerdown = (event) => {
@@ -28,7 +33,7 @@ export class Camera {
       const [dx, dy] = [last[0] - event.clientX, last[1] - event.clientY];
       last = [event.clientX, event.clientY];
       wandered += Math.hypot(dx, dy);
-      this.pan(dx, dy);
+      if (wandered > CLICK_SLACK) this.pan(dx, dy);
     };
     canvas.onclick = (event) => wandered <= CLICK_SLACK && onClick(this.under(event));
     canvas.addEventListener("wheel", (event) => {
@@ -39,17 +44,19 @@ export class Camera {
       this.x += before[0] - after[0];
       this.y += before[1] - after[1];
     }, { passive: false });
-    canvas.onkeydown = (event) => {
-      const [dx, dy, factor] = KEYS[event.key] ?? [0, 0, 1];
-      this.pan(dx, dy);
+    canvas.addEventListener("keydown", (event) => {
+      if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+      const [dx, dy, factor] = KEYS[event.key];
+      if (factor === 1) this.pan(dx, dy);
       this.zoom(factor);
-    };
+    });
   }
 
   /** @param {number} dx @param {number} dy in pixels */
   pan(dx, dy) {
     this.x += dx / this.scale;
     this.y += dy / this.scale;
+    this.follows = false;
   }
 
   /** @param {number} factor */
@@ -59,30 +66,20 @@ export class Camera {
 
   /** @param {MouseEvent} event */
   under({ offsetX, offsetY }) {
-    const { clientWidth, clientHeight } = this.canvas;
-    return [this.x + (offsetX - clientWidth / 2) / this.scale, this.y + (offsetY - clientHeight / 2) / this.scale];
+    return [this.x + (offsetX - this.width / 2) / this.scale, this.y + (offsetY - this.height / 2) / this.scale];
   }
 
-  /** @param {Bounds} box */
-  fit({ min, max }) {
-    [this.x, this.y] = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
-    this.scale = Math.min(this.canvas.clientWidth / (max[0] - min[0]), this.canvas.clientHeight / (max[1] - min[1]));
+  /** @param {Vec} rectangle left, top, right and bottom */
+  fit([left, top, right, bottom]) {
+    [this.x, this.y] = [(left + right) / 2, (top + bottom) / 2];
+    this.scale = Math.min(this.width / Math.max(right - left, 4), this.height / Math.max(bottom - top, 4));
     this.zoom(0.94);
+    this.follows = false;
   }
 
-  /** @param {Bounds} box */
-  sees({ min, max }) {
-    const [w, h] = [this.canvas.clientWidth / 2 / this.scale, this.canvas.clientHeight / 2 / this.scale];
-    return max[0] > this.x - w && min[0] < this.x + w && max[1] > this.y - h && min[1] < this.y + h;
-  }
-
-  /** Clears a context, and makes it draw in metres. @param {CanvasRenderingContext2D} pen */
-  begin(pen) {
-    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((v) => Math.max(1, Math.round(v * devicePixelRatio)));
-    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
-    const k = this.scale * devicePixelRatio;
-    pen.reset();
-    pen.setTransform(k, 0, 0, k, width / 2 - this.x * k, height / 2 - this.y * k);
-    pen.lineCap = pen.lineJoin = "round";
+  /** What it sees, that many times as wide: left, top, right and bottom. */
+  rectangle(times = 1) {
+    const [w, h] = [this.width, this.height].map((pixels) => times * pixels / 2 / this.scale);
+    return [this.x - w, this.y - h, this.x + w, this.y + h];
   }
 }

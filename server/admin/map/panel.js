@@ -1,78 +1,74 @@
-// The page around the canvas. Whatever comes from the daemon goes in as text.
+// The page around the canvas: the status, the menus, the list of bodies and the key.
+import { arrange, element, field, isHeld, make, show, showChoice, swatch } from "./dom.js";
 import { COLOURS, tint } from "./palette.js";
 
-/** @param {string} id */
-export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {string} id */
-export const field = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ (element(id));
+/** @typedef {import("./scene.js").Scene} Scene */
 
-/** @param {string} tag @param {(string | Node)[]} children */
-function make(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+/** The list's order changes no more often, so that it can be read and aimed at. */
+const SORT_MS = 2000;
+let sortedAt = 0;
+
+/** @param {number} storey */
+const storeyName = (storey) => (storey > 0 ? `${storey} up` : storey < 0 ? `${-storey} down` : "Ground");
+
+/** @param {string} world @param {number} id 0 for none */
+export const linkTo = (world, id) => `?${new URLSearchParams(id ? { world, body: String(id) } : { world })}`;
+
+/** @param {Status} status @param {boolean} isWatching */
+export function showStatus({ state, text, link, isWaiting }, isWatching) {
+  document.body.dataset.state = text ? (isWaiting ? "waiting" : "stale") : isWatching ? "recording" : "live";
+  show(element("status"), isWatching && !text ? "Recording, not live" : state);
+  element("notice").hidden = !text;
+  show(element("notice"), text, ...(link ? [" ", Object.assign(make("a", "Open it there"), { href: link })] : []));
 }
 
-/** @param {string} colour */
-function swatch(colour) {
-  const made = make("i");
-  made.style.background = colour;
-  return made;
+/** @param {import("./feed.js").Feed} feed @param {number} storey @param {boolean} isLive */
+export function showHeader({ scene, worlds, node }, storey, isLive) {
+  const names = [...new Set([...(worlds ?? []), scene.name])].filter(Boolean);
+  showChoice("world", names.map((name) => [name, name]), scene.name);
+  const storeys = [...new Set([...scene.storeys(), storey])].sort((a, b) => b - a);
+  showChoice("storey", storeys.map((number) => [storeyName(number), String(number)]), String(storey));
+  const { world } = scene;
+  const counts = isLive && world ? [`Bodies ${world.bodies}`, `Objects ${world.objects}`, `Vehicles ${world.vehicles}`, `Tick ${world.tick}`] : [];
+  const crowded = isLive && (scene.isCrowded || scene.objects?.more) && "Zoom in to see them all";
+  show(element("counts"), [crowded, ...counts, node && `Node ${node}`].filter(Boolean).join(" · "));
 }
 
-/** Leaves equal content alone, so that open menus and selected text stay.
- * @param {string} id @param {Node[]} children */
-function show(id, children) {
-  const old = element(id).childNodes;
-  if (old.length !== children.length || children.some((child, i) => !child.isEqualNode(old[i])))
-    element(id).replaceChildren(...children);
+/** @param {Plan} plan */
+export function showKey({ colours }) {
+  const entries = [["body", tint(0)], ["suspect", tint(10)],
+    ...colours.map(({ name, rgb }) => [name, `#${rgb.toString(16).padStart(6, "0")}`]), ...Object.entries(COLOURS)];
+  show(element("key"), ...entries.map(([name, colour]) => make("li", swatch(colour), name)));
 }
 
-/** @param {Vec} vector */
-const coordinates = (vector) => vector.map((value) => value.toFixed(2)).join(", ");
-
-/** @param {string} text empty for none */
-export function showNotice(text) {
-  Object.assign(element("notice"), { textContent: text, hidden: !text });
+export function sortSoon() {
+  sortedAt = 0;
 }
 
-/** @param {string} id @param {string[][]} options each a text and a value @param {string} value */
-export function showChoice(id, options, value) {
-  show(id, options.map(([text, key]) => new Option(text, key)));
-  if (field(id).value !== value) field(id).value = value;
-}
-
-export function showKey() {
-  const entries = [["body", tint(0)], ["suspect", tint(10)], ...Object.entries(COLOURS)];
-  show("key", entries.map(([name, colour]) => make("li", swatch(colour), name)));
-}
-
-/** @param {import("./scene.js").Scene} scene */
-export function showSuspects(scene) {
-  const worst = [...scene.bodies.values()].filter((body) => body.violation >= 0.3);
-  show("suspects", worst.sort((a, b) => b.violation - a.violation).slice(0, 5).map(({ id, violation }) => {
-    const button = make("button", swatch(tint(violation)), `Body ${id}`, make("b", violation.toFixed(1)));
-    button.dataset.id = String(id);
-    return make("li", button);
-  }));
-}
-
-/** @param {import("./scene.js").Scene} scene */
-export function showBody({ chosen, state, corrections }) {
-  element("body").hidden = !state;
-  if (!state) return;
-  element("title").textContent = `Body ${chosen}`;
-  show("state", Object.entries({
-    Position: coordinates(state.position),
-    Speed: `${Math.hypot(...state.velocity).toFixed(1)} m/s`,
-    State: state.state + (state.parent ? `, riding ${state.parent}` : ""),
-    Place: state.room ?? `surface ${state.surface}`,
-    Epoch: String(state.epoch),
-    Violation: state.violation.toFixed(1),
-  }).flatMap(([name, value]) => [make("dt", name), make("dd", value)]));
-  show("corrections", corrections.map(({ rule, excess, claimed, position, observed }) => make("li",
-    make("b", rule),
-    ` by ${excess.toFixed(2)} ${rule === "air_time" ? "s" : "m"}${observed ? ", only observed" : ""}`,
-    make("small", `claimed ${coordinates(claimed)}`),
-    make("small", `allowed ${coordinates(position)}`))));
+/** A row stays where it is while the pointer or the keyboard is in the list. Only its figure changes.
+ * @param {Scene} scene @param {number} chosen @param {boolean} isLive */
+export function showBodies(scene, chosen, isLive) {
+  const list = element("suspects");
+  const byScore = field("order").value === "score";
+  const scores = new Map(scene.scores);
+  const times = new Map([...scene.latest].reverse().map(({ id, time }) => [id, time.slice(11, 19)]));
+  const ids = !isLive ? [] : byScore ? [...scores.keys()] : [...new Set(scene.latest.map(({ id }) => id))];
+  list.dataset.empty = !isLive ? "Not known" : byScore ? "This world has no bodies" : "Nobody has been corrected";
+  element("held").hidden = !isHeld(list);
+  if (!isLive || !list.children.length || (!isHeld(list) && performance.now() > sortedAt + SORT_MS)) {
+    arrange(list, ids, (id) => linkTo(scene.name, id), (id) => {
+      const link = Object.assign(make("a", swatch(""), `Body ${id}`, make("b")), { href: linkTo(scene.name, id) });
+      link.dataset.id = String(id);
+      return make("li", link);
+    });
+    sortedAt = performance.now();
+  }
+  for (const link of list.querySelectorAll("a")) {
+    const id = Number(link.dataset.id);
+    const score = scores.get(id) ?? scene.mover(id)?.score;
+    /** @type {HTMLElement} */ (link.firstChild).style.background = score === undefined ? "#c3c9d2" : tint(score);
+    show(/** @type {Element} */ (link.lastChild), (byScore ? score?.toFixed(1) : times.get(id)) ?? "–");
+    if (scene.vehicles.has(id)) link.childNodes[1].textContent = `Vehicle ${id}`;
+    link.setAttribute("aria-current", String(id === chosen));
+  }
 }

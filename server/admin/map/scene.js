@@ -1,120 +1,89 @@
-// One world as the map knows it, kept up to date by polling.
-import { get, list } from "./api.js";
-import { onOtherStorey, stack } from "./floors.js";
-import { Plane } from "./plane.js";
+// One world as the map last heard of it. The daemon sends centimetres, and these are metres.
 
-const MOST_OBJECTS = 20000;
-const MOST_BODIES = 100000;
 /** Metres between two polls beyond which something was teleported, and doesn't glide. */
 const LEAP = 8;
+/** Square metres of floor under which a storey is offered only while something is on it. */
+const LEAST_STOREY = 8;
 
-/** @param {Vec} a @param {Vec} b @param {number} share */
-const mix = (a, b, share) => a.map((value, i) => value + (b[i] - value) * share);
+/** @param {Vec} centimetres */
+export const metres = (centimetres) => centimetres.map((value) => value / 100);
+/** @param {Vec} a @param {Vec} b */
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 export class Scene {
-  plane = new Plane([0, 1, 0], []);
-  /** @type {import("./floors.js").Floor[]} */ floors = [];
-  /** @type {Zone[]} */ zones = [];
-  /** @type {Row[]} */ elevators = [];
-  /** @type {Thing[]} */ objects = [];
-  /** @type {Map<string, Surface[]>} by model */ decks = new Map();
-  /** @type {Map<number, Placed & {from: Vec}>} */ vehicles = new Map();
-  /** @type {Map<number, {id: number, from: Vec, position: Vec, violation: number, radius: number, faint: boolean}>} */
-  bodies = new Map();
-  /** @type {Correction[]} the chosen body's, newest first */ corrections = [];
-  /** @type {BodyState | null} */ state = null;
-  chosen = 0;
-  storey = 0;
-  /** Differs whenever the floors do. */
-  layout = "";
+  /** @type {Plan | null} */ plan = null;
+  /** @type {World | null} */ world = null;
+  /** @type {Map<number, Mover & {radius: number}>} */ bodies = new Map();
+  /** @type {Map<number, Mover & {site: Site}>} */ vehicles = new Map();
+  /** @type {ObjectsAnswer | null} */ objects = null;
+  /** @type {[id: number, score: number][]} the highest first */ scores = [];
+  /** @type {Correction[]} of all bodies, newest first */ latest = [];
+  /** Whether more is in sight than the daemon sends. */
+  isCrowded = false;
+  /** The storey of the place that was last asked about. */
+  storeyAt = 0;
   polledAt = 0;
-  period = 100;
+  period = 200;
   moving = false;
 
   /** @param {string} name */
   constructor(name) {
     this.name = name;
-    this.path = `/${encodeURIComponent(name)}`;
+    this.path = `v1/worlds/${encodeURIComponent(name)}`;
   }
 
-  /** Where something is drawn: on its way to the newest position, arriving with the next poll.
-   * @param {{from: Vec, position: Vec}} mover */
-  place({ from, position }) {
-    return mix(from, position, this.progress());
+  /** Where a point in the game's coordinates is on the map. @param {Vec} point */
+  flat(point) {
+    return this.plan ? [dot(point, this.plan.right), dot(point, this.plan.down)] : [0, 0];
   }
 
   progress() {
-    return Math.min(1, (performance.now() - this.polledAt) / this.period);
+    return this.moving ? Math.min(1, (performance.now() - this.polledAt) / this.period) : 1;
   }
 
-  /** @param {{from: Vec, position: Vec} | undefined} before @param {Vec} position */
-  start(before, position) {
-    const from = before ? this.place(before) : position;
-    return Math.hypot(...from.map((value, i) => value - position[i])) > LEAP ? position : from;
+  /** Where something is drawn: on its way to the newest place, arriving with the next poll. @param {Mover} mover */
+  place({ from, to }, share = this.progress()) {
+    return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
   }
 
-  /** @param {string} path */
-  async floorsAt(path) {
-    /** @type {Surface[]} */
-    const surfaces = await list(this.path + path, "surfaces");
-    return surfaces.filter((surface) => !surface.underside);
+  /** @param {number} id */
+  mover(id) {
+    return this.bodies.get(id) ?? this.vehicles.get(id);
   }
 
-  /** @param {World} world @returns {Promise<boolean>} whether the floors changed */
-  async pollLayout(world) {
-    this.objects = await list(`${this.path}/objects`, "objects", MOST_OBJECTS);
-    /** @type {Placed[]} */
-    const buildings = await list(`${this.path}/buildings`, "buildings");
-    const layout = JSON.stringify([world.up, world.bounds, world.triangles, buildings]);
-    if (layout === this.layout) return false;
-    const play = world.play_bounds;
-    /** Whether it is no part of a sky box or a lid. @param {Surface} surface */
-    const isInPlay = ({ bounds }) =>
-      !play || bounds.min.every((low, i) => low <= play.max[i] && bounds.max[i] >= play.min[i]);
-    const surfaces = (await this.floorsAt("/surfaces")).filter(isInPlay);
-    this.zones = await list(`${this.path}/zones`, "zones");
-    this.plane = new Plane(world.up, surfaces);
-    this.floors = stack(surfaces, buildings, this.plane);
-    this.decks.clear();
-    this.layout = layout;
-    return true;
-  }
-
-  async pollMovers() {
-    /** @type {[Row[], Placed[]]} */
-    const [rows, vehicles] = await Promise.all([
-      list(`${this.path}/positions`, "positions", MOST_BODIES),
-      list(`${this.path}/vehicles`, "vehicles", MOST_OBJECTS),
-    ]);
-    for (const { id, model } of vehicles)
-      if (!this.decks.has(model)) this.decks.set(model, await this.floorsAt(`/surfaces?site=${id}`));
-    this.elevators = rows.filter((row) => row[4] === "elevator");
-    const upper = this.floors.filter((floor) => floor.storey > Math.min(0, this.storey));
-    this.bodies = new Map(rows.filter((row) => row[4] === "body").map(([id, x, y, z, , violation, radius]) => {
-      const position = [x, y, z];
-      const faint = onOtherStorey(upper, this.storey, [...this.plane.flat(position), this.plane.height(position)]);
-      return [id, { id, from: this.start(this.bodies.get(id), position), position, violation, radius, faint }];
-    }));
-    this.vehicles = new Map(vehicles.map((vehicle) =>
-      [vehicle.id, { ...vehicle, from: this.start(this.vehicles.get(vehicle.id), vehicle.position) }]));
-    this.moving = [...this.bodies.values(), ...this.vehicles.values()]
-      .some(({ from, position }) => from.some((value, i) => Math.abs(value - position[i]) > 1e-3));
+  /** @param {BodiesAnswer} answer */
+  takeBodies({ bodies, vehicles, scores, more, storey_at }) {
+    const share = this.progress();
+    let moving = false;
+    /** @param {number} id @param {Vec} to @param {number} storey @param {number} tenths */
+    const moved = (id, to, storey, tenths) => {
+      const before = this.mover(id);
+      const from = before ? this.place(before, share) : to;
+      const way = Math.hypot(from[0] - to[0], from[1] - to[1]);
+      moving ||= way > 1e-3;
+      return { id, from: way > LEAP ? to : from, to, storey, score: tenths / 10 };
+    };
+    this.bodies = new Map(bodies.map(([id, x, y, storey, score, radius]) =>
+      [id, Object.assign(moved(id, [x / 100, y / 100], storey, score), { radius: radius / 100 })]));
+    this.vehicles = new Map(vehicles.map((site) =>
+      [site.id, { ...moved(site.id, metres(site.place), site.storey, site.score ?? 0), site }]));
+    this.scores = scores.map(([id, tenths]) => [id, tenths / 10]);
     const now = performance.now();
-    this.period = Math.min(500, now - this.polledAt);
-    this.polledAt = now;
+    Object.assign(this, { moving, isCrowded: more, storeyAt: storey_at, period: Math.min(1000, now - this.polledAt), polledAt: now });
   }
 
-  async pollChosen() {
-    const id = this.chosen;
-    if (!this.bodies.has(id)) {
-      this.state = null;
-      return;
-    }
-    /** @type {[BodyState, {corrections: Correction[]}]} */
-    const [state, { corrections }] = await Promise.all([
-      get(`${this.path}/bodies/${id}`),
-      get(`${this.path}/corrections?id=${id}&limit=5`),
-    ]);
-    if (id === this.chosen) Object.assign(this, { state, corrections });
+  /** Drops all that came with a plan. */
+  clear() {
+    Object.assign(this, { plan: null, objects: null, bodies: new Map(), vehicles: new Map(), scores: [], latest: [] });
+  }
+
+  /** From the highest down. */
+  storeys() {
+    const numbers = new Set([0]);
+    for (const sheet of this.plan?.sheets ?? [])
+      for (const { number, area } of sheet.storeys) if (area >= LEAST_STOREY) numbers.add(number);
+    for (const { storey } of this.bodies.values()) numbers.add(storey);
+    for (const object of this.objects?.objects ?? []) numbers.add(object[4]);
+    return [...numbers].sort((a, b) => b - a);
   }
 }

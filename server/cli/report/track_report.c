@@ -114,7 +114,7 @@ static void end_json(TrackReport *report, const ReplayReport *replay, const Erro
         if (report->printed == 0)
             begin_json(report);
         fputs("],\n\"events\":[", stdout);
-        print_items(&report->track.events, &(size_t){0});
+        print_items(&report->track.events.items, &(size_t){0});
         fputs("],\n", stdout);
     }
     printf("\"same\":%s,\"whole\":%s,\"calls\":%" PRIu64 ",\"ticks\":%" PRIu64 ",\"message\":",
@@ -133,28 +133,28 @@ void track_report_entry(void *context, msgpack_object_array fields)
     TrackReport *report = context;
     Track *track = &report->track;
     track_take_entry(track, fields);
-    if (track->rows.failed || track->events.failed)
+    if (track->rows.items.failed || track->events.items.failed)
         return;
     if (!report->as_json) {
-        print_each(report, &track->rows, print_row);
-        print_each(report, &track->events, print_event);
+        print_each(report, &track->rows.items, print_row);
+        print_each(report, &track->events.items, print_event);
         return;
     }
-    if (report->printed == 0 && track->rows.bytes.count)
+    if (report->printed == 0 && track->rows.items.bytes.count)
         begin_json(report);
-    print_items(&track->rows, &report->printed);
+    print_items(&track->rows.items, &report->printed);
 }
 
 void track_report_end(TrackReport *report, const ReplayReport *replay, const Error *error)
 {
     const Track *track = &report->track;
     bool was_read = !error || replay->different;
-    if (track->rows.failed || track->events.failed)
+    if (track->rows.items.failed || track->events.items.failed)
         fputs("footing: out of memory, so rows are missing\n", stderr);
     else if (report->as_json && (was_read || report->printed))
         end_json(report, replay, error);
     else if (track->id && was_read)
-        printf("body %" PRId64 ": %zu rows, %zu of them corrected\n", track->id, track->row_count,
+        printf("body %" PRId64 ": %zu rows, %zu of them corrected\n", track->id, track->rows.count,
                report->corrected);
     track_free(&report->track);
 }
