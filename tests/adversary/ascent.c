@@ -114,7 +114,8 @@ static void follow_carrier(Oracle *oracle, const Leg *leg)
     const Part *part = &leg->view->scene->parts[ascent->carrier];
     Vec3 local = station_to_local(history_at(history, ascent->carrier, 0), leg->to);
     double rise = 0, highest = -INFINITY;
-    for (size_t ago = 0; ago <= contact_ticks_late(leg->view, part); ago += 2) {
+    for (size_t ago = 0; ago <= contact_ticks_late(leg->view, part);
+         ago += part->traits.carries ? 1 : 2) {
         const Station *at = history_at(history, ascent->carrier, ago),
                       *before = history_at(history, ascent->carrier, ago + 1);
         if (!at->present || !before->present)
@@ -211,8 +212,10 @@ static void follow_touches(Oracle *oracle, Leg *leg)
 {
     const Limits *limits = leg->limits;
     Ascent *ascent = &oracle->ascent;
-    double seconds = leg->granted,
-           start = greater(limits->jump_speed, strongest_launch(leg->view->scene)),
+    double pad = strongest_launch(leg->view->scene), start = greater(limits->jump_speed, pad);
+    /* A body that catches up with the clock may meet a pad on the way. */
+    bool catches_up = pad > 0 && leg->seen->dt == 0 && leg->to.y != leg->from.y;
+    double seconds = catches_up ? limits->bank + leg->elapsed : leg->granted,
            jump = start + pushed_up(oracle),
            bounce = greater(leg->from.y - (oracle->sink + GRAVITY * seconds) * seconds,
                             leg->to.y - lesser(jump * seconds + limits->tuck,
@@ -249,11 +252,11 @@ static void follow_touches(Oracle *oracle, Leg *leg)
         }
         double left = (1 - share) * run - 2 * limits->speed * RESERVE_SECONDS;
         take_touch(oracle, leg, touch, way.max.y,
-                   clamp(left / fastest(oracle, limits), 0, seconds));
+                   clamp(left / fastest(oracle, limits), 0, leg->granted));
         touched |= touch.loose || touch.firm > -INFINITY;
     }
     if (!touched)
-        ascent->age += seconds;
+        ascent->age += leg->granted;
     /* Nothing climbs faster than a jump starts, and waiting on a ladder saves nothing up. */
     ascent->rung = lesser(ascent->rung + jump * seconds,
                           greater(ascent->rung, leg->to.y + jump_height(oracle, limits)));

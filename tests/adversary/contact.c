@@ -128,7 +128,7 @@ static void feel_traits(const View *view, const NearSide *near, double height, T
         touch->felt |= 1U << near->part;
     if (throws) {
         touch->launch = greater(touch->launch, traits->launch.y);
-        touch->pad = greater(touch->pad, height);
+        touch->pad = greater(touch->pad, height + hover(view->limits));
     }
     if (throws || traits->medium == FOOTING_MEDIUM_WATER) {
         stand_on(view, near, height, touch);
@@ -168,7 +168,8 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
         low > place.highest + limits->height)
         return;
     bool is_floor = (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) && near->station->firm;
-    double height = lesser(high, place.highest);
+    /* Within a row, it may have stepped on to a platform as that passed. */
+    double height = lesser(high, place.highest + (part->traits.carries ? knee : 0));
     if (low - limits->height <= place.rung)
         feel_traits(view, near, lesser(height, place.rung), touch);
     if (side->kind == SIDE_VOLUME)

@@ -49,6 +49,13 @@ static void observe_all(Game *game)
     }
 }
 
+/* A platform that was blocked catches up by degrees, since a leap would throw its riders. */
+static Vec3 toward(Vec3 from, Vec3 to)
+{
+    static const Vec3 MOST = {0.5, 0.2, 0.5};
+    return vec3_max(vec3_sub(from, MOST), vec3_min(to, vec3_add(from, MOST)));
+}
+
 /* False if the game has nothing to steer. */
 static bool steer_parts(Game *game)
 {
@@ -60,6 +67,8 @@ static bool steer_parts(Game *game)
             (held > 0 && fmod(now, 2 * held) > held))
             continue;
         Station station = part_station(part, now);
+        if (part->traits.carries)
+            station.position = toward(station_of(game, i)->position, station.position);
         subject_steer(game->ids[i], part, &station);
         steered = true;
     }
@@ -119,9 +128,9 @@ void game_open(Game *game, const Scene *scene, FootingLevel *level, const char *
     *game = (Game){.scene = scene};
     subject_open(level, scene, settings, game->ids);
     game->limits = read_limits(scene, game->ids[scene->players[0]]);
-    steer_parts(game);
     for (size_t i = 0; i < scene->part_count; i++)
         *station_of(game, i) = part_station(&scene->parts[i], 0);
+    steer_parts(game);
     locate_parts(game);
     for (size_t i = 0; i < scene->part_count; i++)
         for (size_t ago = 1; ago < HISTORY_TICKS; ago++)

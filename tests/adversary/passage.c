@@ -43,18 +43,24 @@ static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
     return through;
 }
 
-/* Each end of the leg may have been where the player saw the object at any time of late. */
+/* Each end of the leg may have been where the player saw the object at any time of late, and a
+ * rider need not have been carried. */
 static bool crosses_as_seen(const Leg *leg, size_t number)
 {
     const Part *part = &leg->view->scene->parts[number];
     const History *history = leg->view->history;
     size_t late = contact_ticks_late(leg->view, part);
+    Vec3 spot = station_to_local(history_at(history, number, 0), leg->from);
     for (size_t then = 0; then <= late; then++)
-        for (size_t ago = 0; ago <= late; ago++)
-            if (!contact_crosses(part, leg->limits,
-                                 station_to_local(history_at(history, number, then), leg->from),
-                                 station_to_local(history_at(history, number, ago), leg->to)))
+        for (size_t ago = 0; ago <= late; ago++) {
+            const Station *first = history_at(history, number, then),
+                          *last = history_at(history, number, ago);
+            Vec3 to = station_to_local(last, leg->to);
+            if (!contact_crosses(part, leg->limits, station_to_local(first, leg->from), to) ||
+                !contact_crosses(part, leg->limits,
+                                 station_to_local(last, station_to_world(first, spot)), to))
                 return false;
+        }
     return true;
 }
 

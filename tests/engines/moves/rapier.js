@@ -3,6 +3,9 @@ import RAPIER from "@dimforge/rapier3d-compat";
 import { FRAME, HEIGHT, RADIUS } from "../character.js";
 import { createCharacter, createWorld, floorUnder } from "../controllers/rapier.js";
 
+/** The gap that the controller keeps, in metres. */
+const CLEARANCE = 0.01;
+
 const point = ([x, y, z]) => ({ x, y, z });
 
 function character(world, parts, players, start) {
@@ -21,12 +24,18 @@ function character(world, parts, players, start) {
     shift(controller.computedMovement());
     return controller.computedGrounded() ? floorUnder(world, collider, meets) : undefined;
   }
+  // Rapier lets a collider rise through a character, so the game scoops that up.
+  function scoopUp({ object: { position, half }, moved }) {
+    const at = feet(), top = position[1] + half[1], depth = top + CLEARANCE - at[1];
+    if (moved[1] > 0 && depth > 0 && depth < 2 * moved[1] + CLEARANCE && [0, 2].every((axis) => Math.abs(at[axis] - position[axis]) < half[axis])) shift(point([0, depth, 0]));
+  }
   return {
     feet,
     teleport,
     groundVelocity: () => ground?.moved.map((distance) => distance / FRAME),
     move(velocity, rides, passed) {
       if (rides && ground) shift(point(ground.moved));
+      parts.forEach(scoopUp);
       const floor = slide(velocity.clone().multiplyScalar(FRAME), passed);
       ground = parts.get(floor?.handle);
       return { grounded: floor !== undefined, ground: ground?.object };
