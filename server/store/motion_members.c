@@ -81,6 +81,7 @@ const Member IMPULSE_MEMBERS[] = {
     {"from_seq", AT(from_seq), COUNT},
     {"shown", AT(shown), FLAG},
     {"flown", AT(flown), FLAG},
+    {"split", AT(is_split), FLAG},
     {"debt", AT(debt.velocity), SIGNED},
     {"debt_seconds", AT(debt.seconds), AMOUNT},
     {"debt_elapsed", AT(debt.elapsed), AMOUNT},

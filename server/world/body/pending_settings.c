@@ -145,10 +145,13 @@ void body_take_changes(World *world, Body *body, int64_t seq)
     }
     if (!newest_due)
         return;
-    while (body->changes != newest_due)
-        drop_first_change(body);
-    /* One that doesn't fit yet, such as standing up under a roof, is tried again with each row. */
     Error ignored;
+    /* Those that move the feet don't cancel: a body may stand up on a floor, jump and crouch. */
+    for (const Change *change; (change = body->changes) != newest_due; drop_first_change(body))
+        if (change->anchor == ANCHOR_HEAD &&
+            has_room(world, body, change->profile, ANCHOR_HEAD, &ignored))
+            adopt(world, body, profile_hold(change->profile), ANCHOR_HEAD);
+    /* One that doesn't fit yet, such as standing up under a roof, is tried again with each row. */
     if (has_room(world, body, newest_due->profile, newest_due->anchor, &ignored)) {
         adopt(world, body, profile_hold(newest_due->profile), newest_due->anchor);
         drop_first_change(body);

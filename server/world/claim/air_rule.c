@@ -274,6 +274,7 @@ static Flight with_air_jumps(const Hop *hop, Flight plain, Support below)
         Arc arc = jumped_again(hop, &flight);
         flight = judge_from(hop, arc, below);
         flight.jumped = true;
+        flight.lifted = plain.lifted;
         /* A floor that it may have touched came before this jump, and doesn't give it back. */
         flight.arc.jumps = flight.support.kind == SUPPORT_FIRM ? 0 : arc.jumps;
         if (flight.excess == 0)
@@ -291,7 +292,7 @@ Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axi
         flight.arc = arc_after(arc_braked(&flight.arc, hop.profile, to.y, true), hop.seconds);
     if (flight.excess > 0 && lift > 0) {
         flight = judge_from(&hop, lifted(&hop, lift), below);
-        flight.lifted = flight.excess == 0;
+        flight.lifted = true;
     }
     if (flight.arc.jumps >= hop.profile->settings.air_jumps)
         return flight;

@@ -45,7 +45,10 @@ static bool sweeps_clear(Claim *claim)
         trace->baked_only = false;
     }
     trace->ignored = 0;
-    trace->feet = draft->swept_apart ? claim->goal : trace->feet;
+    if (draft->swept_apart) {
+        trace->sole = &draft->move.feet;
+        trace->feet = claim->goal;
+    }
     return is_clear;
 }
 

@@ -139,8 +139,10 @@ void enforce_follow(Draft *draft, const Movement *start)
         return;
     }
     debt->elapsed += seconds;
-    if (is_held || debt->elapsed >= debt->seconds || (debt->has_begun && has_landed(draft)))
+    if (is_held || debt->elapsed >= debt->seconds || (debt->has_begun && has_landed(draft))) {
         debt->seconds = 0;
+        impulse->shown = true;
+    }
     debt->has_begun |= impulse->from_seq > 0 || impulse->elapsed > 0 ||
                        draft->body->move.earliest_ms > debt->given_ms;
 }

@@ -69,8 +69,8 @@ static Perch find_perch(Trace *trace, const Draft *draft, const Object *object, 
         if (fabs(gap) >= fabs(least) - SKIN || !gets_about(trace, &carrier, draft->move.feet, feet))
             continue;
         least = gap;
-        found =
-            (Perch){carrier, true, gap <= profile->hover, gap <= profile->hover + greater(dip, 0)};
+        found = (Perch){carrier, true, gap <= profile->hover,
+                        gap <= profile->hover + greater(dip, 0), feet.y - gap};
     }
     /* One who is getting off meets it where it leaves room. */
     bool is_own = object->id == movement_carrier(&draft->move);
@@ -292,10 +292,14 @@ void ride_begin(Ride *ride, Draft *draft, bool stays)
 static void take_off(const Ride *ride, Draft *draft)
 {
     Movement *move = &draft->move;
+    const Profile *profile = draft->profile;
     draft_take_bounce(draft);
     momentum_widen(&move->momentum, ride->throw.across, ride->throw.slack);
-    if (ride->throw.up > 0 && move->arc.speed <= draft->profile->settings.jump_speed)
-        move->arc = arc_boosted(&move->arc, draft->profile, ride->throw.up);
+    if (ride->throw.up == 0)
+        return;
+    Arc jump = arc_launch(profile, ride->perch.floor + ride->throw.up * draft->seconds);
+    jump = arc_after(arc_boosted(&jump, profile, ride->throw.up), draft->seconds);
+    arc_prefer(&move->arc, jump, profile);
 }
 
 void ride_end(const Ride *ride, Draft *draft)

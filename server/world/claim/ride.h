@@ -15,6 +15,7 @@ typedef struct {
     Carrier carrier; /* without an object if there is none */
     bool is_over, stands;
     bool touches; /* it stands, or its row may have dipped to it */
+    double floor; /* its height under the feet, if they are over it */
 } Perch;
 
 typedef struct {

@@ -30,8 +30,15 @@ static void keep_pushes(Draft *draft, const Pushes *pushes)
     draft->move.momentum.x = (float)pushes->velocities[0].x;
     draft->move.momentum.z = (float)pushes->velocities[0].z;
     Impulse *impulse = draft_impulse(draft);
-    for (int i = 0; impulse && i < impulse->count; i++)
+    if (!impulse || impulse->is_split)
+        return;
+    /* Some engines lose what the wall took, and others have it again past the wall's end. */
+    Vec2 taken = vec2_sub(impulse->across[0], pushes->velocities[1]);
+    for (int i = 0; i < impulse->count; i++)
         impulse->across[i] = pushes->velocities[i + 1];
+    impulse->is_split = impulse->count == 1 && vec2_length(taken) > 0;
+    if (impulse->is_split)
+        impulse->across[impulse->count++] = taken;
 }
 
 /* What is left of a step once the pushes have accounted for all that they can. Games damp them, so

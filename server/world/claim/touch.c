@@ -71,8 +71,13 @@ static bool touches_belt(const Path *path, const Object *belt)
     double dip = flight_dip(path->draft, path->to, profile->settings.jump_speed);
     for (int i = 0; i <= path->samples; i++) {
         Vec3 feet = sample(path, i);
-        if (object_touches(belt, vec2_of(feet), profile->rim,
-                           lowest_at(path, feet, dip) - profile->hover, feet.y + profile->sunk))
+        Vec2 place = vec2_of(feet);
+        double low = lowest_at(path, feet, dip) - profile->hover, high = feet.y + profile->sunk,
+               knee = feet.y + profile->knee;
+        /* Its rim counts unless that is against a side. */
+        if (object_touches(belt, place, profile->rim, low, high) &&
+            (object_touches(belt, place, profile->core / 2, low, high) ||
+             !object_touches(belt, place, profile->rim, knee, knee + PADDING)))
             return true;
     }
     return false;
@@ -92,10 +97,8 @@ static void try_volume(Draft *draft, const Path *path, const Object *volume)
 static void take_pad(const Touch *touch, Movement *move, const Profile *profile, double seconds)
 {
     Vec3 launch = touch->pad->spec.launch;
-    Arc arc = arc_after(touch->arc, seconds);
-    if (launch.y > 0 && (arc_apex(&arc, profile) > arc_ceiling(&move->arc, profile) ||
-                         arc_rise(&move->arc, profile, arc_late_time(&move->arc)) <= 0))
-        move->arc = arc;
+    if (launch.y > 0)
+        arc_prefer(&move->arc, arc_after(touch->arc, seconds), profile);
     move->fall_bound.speed = greater(move->fall_bound.speed, -launch.y);
     momentum_widen(&move->momentum, vec2_of(launch), 0);
 }

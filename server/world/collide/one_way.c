@@ -34,7 +34,7 @@ static bool is_above(Trace *trace, const Convex *convex, Vec3 feet, double depth
 
 bool one_way_is_met(Trace *trace, const Convex *convex)
 {
-    return is_above(trace, convex, trace->feet,
-                    trace->stands ? trace->profile->sunk + SKIN : CLEARED) ||
-           (trace->sole && is_above(trace, convex, *trace->sole, CLEARED));
+    double depth = trace->stands ? trace->profile->sunk + SKIN : CLEARED;
+    return is_above(trace, convex, trace->feet, depth) ||
+           (trace->sole && is_above(trace, convex, *trace->sole, depth));
 }

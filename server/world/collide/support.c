@@ -89,8 +89,12 @@ static Support find_floor(Trace *trace, const Profile *profile, Footing footing,
         .low = footing.lowest - profile->hover,
         .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
     FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
+    /* A one-way floor that it has come up through is a floor here, and nothing to catch on. */
+    const Vec3 *sole = trace->sole;
+    trace->sole = &footing.feet;
     if (cylinder.low <= cylinder.high)
         search_sweep(trace, &cylinder, visit_floor, &search);
+    trace->sole = sole;
     return search.best;
 }
 
@@ -328,11 +332,9 @@ Support support_find(Trace *trace, const Profile *profile, Footing footing, doub
 {
     uint8_t split = trace->split;
     trace->seeks_support = true;
-    trace->sole = &footing.feet;
     trace->split = split == SPLIT_OWN ? SPLIT_OWN : SPLIT_BOTH;
     Support support = find_best(trace, profile, footing, reach);
     trace->seeks_support = false;
-    trace->sole = NULL;
     trace->split = split;
     return support;
 }

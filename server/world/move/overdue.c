@@ -122,7 +122,7 @@ static void coast(Draft *draft)
             walk_end_under_cap(draft, &mover, owed_ms / 1000);
             /* A push ends with its time or its flight, whoever moves the body. */
             draft->seconds = owed_ms / 1000;
-            if (draft->has_impulse && draft->impulse.shown)
+            if (draft->has_impulse && draft->impulse.shown && draft->impulse.debt.seconds == 0)
                 impulse_spend(draft);
             return;
         }

@@ -85,6 +85,13 @@ Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps
     return next;
 }
 
+void arc_prefer(Arc *arc, Arc fresh, const Profile *profile)
+{
+    if (arc_rise(arc, profile, arc_late_time(arc)) <= 0 ||
+        arc_apex(&fresh, profile) + ARC_SLACK >= arc_apex(arc, profile))
+        *arc = fresh;
+}
+
 Arc arc_rebased(const Arc *arc, const Profile *profile)
 {
     double time = arc_late_time(arc);

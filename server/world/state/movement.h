@@ -161,6 +161,7 @@ typedef struct {
     double due_ms;           /* when the server stops waiting for the client */
     int64_t from_seq;
     bool shown, flown, over;
+    bool is_split; /* a wall has cut `across` into what goes along it and what goes into it */
     Debt debt;
 } Impulse;
 
