@@ -1,5 +1,6 @@
 /** libfooting's calls, with the keys that the Node.js client has for the same things. */
 
+import type { WorldMethods } from "../../dist/tables.js";
 import type { Id, Quaternion, Settings, Shape, Vector } from "../../dist/values.js";
 import type { Given, Got } from "./abi.mjs";
 import type { Library } from "./library.mjs";
@@ -47,10 +48,13 @@ export interface Pose {
 
 export type ObjectKeys = { id: Id; shapes?: readonly Shape[] } & Pose & Omit<Given["FootingObject"], "pose" | "shapes" | "shape_count">;
 export type Body = Omit<Got["FootingBody"], "local"> & { local: Vector | null };
+export type Impulse = { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number; enforce?: boolean };
 export type Ray = { from: Vector; to: Vector; kind?: "sight" | "move"; radius?: number; mask?: number; ignore?: Id };
 export type Hit = Got["FootingHit"];
 
 const NO_BODY = 7;
+/** The settings whose values are words. */
+const ENUMS = new Map([["engine", "FootingEngine"], ["anchor", "FootingAnchor"], ["medium", "FootingDriveMedium"]]);
 const STILL: Vector = [0, 0, 0];
 
 function shapeOf({ offset = STILL, yaw, rotation, ...sizes }: Shape): Given["FootingShape"] {
@@ -100,6 +104,13 @@ export class World {
     return this.#run("footing_move", claim, claim.position);
   }
 
+  /** Checks a driver's claim, as the daemon will. */
+  drive({ id, seq, epoch, dt_ms, position, rotation }: Omit<Claim, "parent"> & { rotation: Quaternion }): RowResult & { rotation: Quaternion } {
+    const rows = { id, seq, epoch, dt_ms, position, rotation };
+    const result = this.#library.filled("FootingDriveResult", (results) => this.#library.call("footing_drive", { world: this.#world, rows, count: 1, results }));
+    return { ...resultOf(result.row), rotation: result.rotation };
+  }
+
   /** Puts a body as the daemon's result has it, so that the rows after that `seq` can run again. */
   rewind({ id, seq, verdict, position, epoch, parent, local, velocity }: RowResult): void {
     const result = { id, seq, verdict, epoch, parent, position: position ?? STILL, local: local ?? STILL, velocity: velocity ?? STILL };
@@ -113,12 +124,12 @@ export class World {
       const found = this.#library.filled("FootingBody", (body) => this.#library.call("footing_body_get", { world: this.#world, id, body }));
       return { ...found, local: found.parent ? found.local : null };
     },
-    set: ({ id, from_seq = 0, ...settings }: { id: Id; from_seq?: number } & Settings): void =>
+    set: ({ id, from_seq = 0, ...settings }: { id: Id; from_seq?: number; anchor?: "feet" | "head" } & Settings): void =>
       void this.#library.call("footing_body_set", { world: this.#world, id, from_seq, settings: this.#listed(settings) }),
     teleport: (keys: { id: Id; position: Vector; parent?: Id }): void =>
       void this.#library.call("footing_body_teleport", { parent: 0, ...keys, world: this.#world }),
-    impulse: (keys: { id: Id; velocity: Vector; from_seq?: number; duration_ms?: number }): void =>
-      void this.#library.call("footing_body_impulse", { from_seq: 0, duration_ms: 0, ...keys, world: this.#world }),
+    impulse: ({ id, velocity, from_seq = 0, duration_ms = 0, enforce }: Impulse): void =>
+      void this.#library.call(enforce ? "footing_body_enforce_impulse" : "footing_body_impulse", { world: this.#world, id, velocity, from_seq, duration_ms }),
   } as const;
 
   readonly object = {
@@ -142,6 +153,8 @@ export class World {
   readonly vehicle = {
     add: ({ id, model, ...pose }: { id: Id; model: string } & Pose): void =>
       void this.#library.call("footing_vehicle_add", { world: this.#world, id, model, pose }),
+    set: ({ id, velocity, ...settings }: WorldMethods["vehicle.set"]["keys"]): void =>
+      void this.#library.call("footing_vehicle_set", { world: this.#world, id, velocity: velocity ?? 0, settings: this.#listed(settings) }),
     /** Sweeps it there. */
     move: ({ id, ...pose }: { id: Id } & Pose): void => void this.#library.call("footing_vehicle_move", { world: this.#world, id, pose }),
   } as const;
@@ -180,10 +193,10 @@ export class World {
   }
 
   /** The list ends with a setting that has no name. */
-  #listed(settings: Settings): Given["FootingSetting"][] {
+  #listed(settings: object): Given["FootingSetting"][] {
     const given = Object.entries(settings).filter(([, value]) => value !== undefined);
     const numberOf = (name: string, value: unknown): number =>
-      this.#library.memory.named(name === "engine" ? "FootingEngine" : typeof value === "boolean" ? "bool" : "double").number(value, name);
+      this.#library.memory.named(ENUMS.get(name) ?? (typeof value === "boolean" ? "bool" : "double")).number(value, name);
     return [...given.map(([name, value]) => ({ name, value: numberOf(name, value) })), {}];
   }
 }

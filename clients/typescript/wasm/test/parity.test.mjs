@@ -7,7 +7,7 @@ import { baked, dice } from "./support.mjs";
 
 const BODIES = 100;
 const TICKS = 500;
-const [FERRY, GATE, PLATFORM, HUT, CRATES] = [500, 501, 502, 503, 600];
+const [FERRY, GATE, PLATFORM, HUT, CART, CRATES] = [500, 501, 502, 503, 599, 600];
 
 /** `x` is -1 where the wire's x is mirrored. */
 function things(x) {
@@ -45,6 +45,9 @@ async function compare(t, axes, seed) {
   for (const thing of things(x)) assert.ok(await both("object.add", thing, "object.put"));
   assert.ok(await both("building.place", { id: HUT, model: "cottage", position: [-31 * x, 0, 6], yaw: 10 }));
   assert.ok(await both("vehicle.add", { id: FERRY, model: "ferry", position: [0, 0, 26] }));
+  assert.ok(await both("vehicle.add", { id: CART, model: "cart", position: [10 * x, 0, 15] }));
+  assert.ok(await both("vehicle.set", { id: CART, medium: "ground", speed: 4 }));
+  let cart = { epoch: 0, position: [10 * x, 0, 15] };
 
   const bodies = [];
   while (bodies.length < BODIES) {
@@ -72,13 +75,17 @@ async function compare(t, axes, seed) {
   for (let tick = 1; tick <= TICKS; tick++) {
     await both("vehicle.move", { id: FERRY, position: [tick / 100, 0, 26 + Math.min(tick / 20, 5)], yaw: Math.max(tick - 100, 0) / 4 });
     await both("object.move", { id: PLATFORM, position: [8 * x, 0.2 + tick / 400, -6 + tick / 200] });
-    if (tick % 10 === 0) await both("body.impulse", { id: tick / 10, velocity: [between(-4, 4), between(0, 6), between(-4, 4)] });
-    if (tick % 25 === 0) await both("body.set", { id: 50 + tick / 25, speed: between(2, 9), from_seq: tick + 50 });
+    if (tick % 10 === 0) await both("body.impulse", { id: tick / 10, enforce: tick % 20 === 0, velocity: [between(-4, 4), between(0, 6), between(-4, 4)] });
+    if (tick % 25 === 0) await both("body.set", { id: 50 + tick / 25, speed: between(2, 9), height: 1.2, anchor: "head", from_seq: tick + 50 });
     if (tick % 50 === 0) await both("body.teleport", { id: tick / 50, position: [0, 0.5, 0], parent: FERRY });
     if (tick === 200) assert.ok(await both("object.set", { id: GATE, position: [0, 0, -9], yaw: 45 }, "place"));
     if (tick === 300) assert.ok(await both("building.remove", { id: HUT }, "remove"));
     await daemon.step({ ticks: 1 });
     module.tick(tick * 50);
+    const position = cart.position.map((at, axis) => (axis === 1 ? at : at + between(-0.02, 0.02) * (tick % 20 ? 1 : 100)));
+    const drive = { id: CART, seq: tick, epoch: cart.epoch, dt_ms: 50, position, rotation: [0, Math.sin(tick / 200), 0, Math.cos(tick / 200)] };
+    cart = await daemon.drive(drive);
+    assert.deepEqual({ ...module.drive(drive), tick: cart.tick }, cart);
     await run("walk", bodies.map((body) => {
       if (between(0, 20) < 1) body.heading = [between(-4, 4), between(-4, 4)];
       return { ...body, seq: ++body.seq, velocity: [body.heading[0], between(0, 30) < 1 ? 5 : 0, body.heading[1]] };
