@@ -100,7 +100,8 @@ export class Match {
 
   #happened(event: WorldEvent): void {
     if (event.type === "correction") this.#seats.get(event.id)?.send?.({ type: "correction", event });
-    if (event.type === "no_path") this.#moveOrb(event.id - FIRST_ID);
+    // A bot that has stopped needs another goal.
+    if (event.type === "no_path" || event.type === "reached") this.#moveOrb(event.id - FIRST_ID);
   }
 
   /** A teleport raises the epoch, which is how the player learns of it. */
@@ -109,7 +110,7 @@ export class Match {
   }
 
   #moveOrb(orb: number): void {
-    const position = (this.#orbs[orb] = this.places[Math.floor(Math.random() * this.places.length)] ?? this.places[0]);
+    const position = (this.#orbs[orb] = this.places[Math.ceil(Math.random() * (this.places.length - 1))] ?? this.places[0]);
     this.world.body.follow({ id: FIRST_ID + orb, position }).catch(warn);
     this.#tellGame();
   }

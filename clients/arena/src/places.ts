@@ -1,9 +1,9 @@
 /** Finds room to play on a level that the game knows nothing about. */
 
 import type { Vector, World } from "footing";
-import { add, BODY, distance } from "./rules.js";
+import { add, BODY, distance, dot } from "./rules.js";
 
-const TRIES = 300;
+const TRIES = 1000;
 /** How far from the start the game is played, in metres. */
 const REACH = 25;
 
@@ -24,11 +24,14 @@ export async function findPlaces(world: World): Promise<[Vector, ...Vector[]]> {
   const { bounds, play_bounds, up } = await world.get();
   const { min, max } = play_bounds ?? bounds ?? { min: up, max: up };
   const all = await sample(world, min, max);
-  const share = (surface: number): number => all.filter((place) => place.surface === surface).length;
-  const [largest] = all.map(({ surface }) => surface).sort((a, b) => share(b) - share(a));
+  const shares = new Map<number, number>();
+  for (const { surface } of all) shares.set(surface, (shares.get(surface) ?? 0) + 1);
+  const largest = [...shares].sort(([, a], [, b]) => b - a)[0]?.[0];
   const onLargest = (places: typeof all): Vector[] => places.filter(({ surface }) => surface === largest).map(({ position }) => position);
   const middle = add(min, add(max, min, -1), 0.5);
   const [start] = onLargest(all).sort((a, b) => distance(a, middle) - distance(b, middle));
   if (!start) throw new Error("the level has no floor with room for a player; `footing inspect` may say why");
-  return [start, ...onLargest(await sample(world, add(start, [1, 1, 1], -REACH), add(start, [1, 1, 1], REACH)))];
+  const [across, above] = [add([1, 1, 1], up, -dot(up, [1, 1, 1])), add(start, up, 2)];
+  const near = onLargest(await sample(world, add(above, across, -REACH), add(above, across, REACH)));
+  return [start, ...near.filter((place) => distance(place, start) > 2)];
 }

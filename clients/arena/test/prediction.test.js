@@ -13,9 +13,9 @@ const ONE_WAY_MS = 75;
 const HONEST = { speed: false, fly: false, wall: false };
 
 test("honest players at 150 ms are not corrected, in the open, indoors or on an elevator", async (t) => {
-  const level = baked(process.env.LEVEL ?? "configs/demo.json");
+  const level = baked("configs/demo.json");
   const daemon = (await clientOf(t, await startDaemon(t, { level }))).world("demo");
-  const between = dice(Number(process.env.SEED ?? 1));
+  const between = dice(1);
   const { min, max } = (await daemon.get()).bounds;
   const sites = [...(await daemon.building.list()).buildings, ...(await daemon.elevator.list()).elevators];
   let now = 0;
@@ -41,7 +41,7 @@ test("honest players at 150 ms are not corrected, in the open, indoors or on an 
   let rides = 0;
   const corrections = [];
   const stream = await daemon.subscribe();
-  stream.on("event", (event) => event.type === "correction" && event.position[1] > min[1] && corrections.push({ ...event, now }));
+  stream.on("event", (event) => event.type === "correction" && corrections.push({ ...event, now }));
   stream.on("positions", ({ rows }) => later(() => {
     for (const { id, position, rotation } of rows) if (rotation) for (const { world } of seats) world.place({ id, position, rotation });
   }));
@@ -57,5 +57,5 @@ test("honest players at 150 ms are not corrected, in the open, indoors or on an 
     await Promise.all(answers.splice(0));
   }
   assert.deepEqual(corrections, []);
-  t.diagnostic(`${rides} claims on an elevator`);
+  assert.ok(rides > 0, "nobody rode an elevator");
 });
