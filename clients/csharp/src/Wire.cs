@@ -131,8 +131,10 @@ internal ref struct Values
     {
         if (left == 0) return value;
         left--;
-        if (reading) return codec.Read(ref reader);
-        codec.Write(ref writer, value);
+        if (!reading) codec.Write(ref writer, value);
+        // Methods share their result's row, so a later daemon may give one another's optional place for something else.
+        else if (default(T) is null && codec.Form == MessagePackType.Array && reader.NextMessagePackType != codec.Form) reader.Skip();
+        else return codec.Read(ref reader);
         return value;
     }
 }

@@ -1,0 +1,4 @@
+namespace System.Runtime.CompilerServices;
+
+/// <summary>The compiler needs this for a record's properties, and .NET Standard lacks it.</summary>
+internal static class IsExternalInit;
