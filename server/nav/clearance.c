@@ -47,7 +47,10 @@ static int list_floors(const Clearing *clearing, const Voxel *voxel, float floor
  * that is steep, on the lowest floor that is within a step of it. */
 static float find_floor(const Clearing *clearing, const Voxel *voxel)
 {
-    float floors[MAX_FLOORS], step = (float)(clearing->scale->step + clearing->field->layer / 2);
+    /* Voxels can't tell a step as low as a cell from a slope. */
+    float floors[MAX_FLOORS],
+        layer = (float)clearing->field->layer,
+        step = (float)greater(clearing->scale->step + layer / 2, clearing->scale->cell + layer);
     int count = list_floors(clearing, voxel, floors);
     float found = voxel->area == AREA_STEEP ? INFINITY : voxel->y;
     for (int i = 0; i < count && voxel->area == AREA_STEEP; i++)
@@ -121,6 +124,13 @@ static double reach_of(const NavScale *scale)
     return scale->radius + 2 * scale->cell;
 }
 
+/* A floor that rises from under the feet is walked up, however small the body's step. */
+static bool is_underfoot(const Triangle *triangle, const Sweep *body)
+{
+    return (triangle->flags & FACE_FLOOR) &&
+           vec3_dot(triangle->normal, vec3_sub(vec2_at(body->from, body->low), triangle->a)) >= 0;
+}
+
 static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre, uint32_t index)
 {
     const NavScale *scale = clearing->scale;
@@ -130,7 +140,8 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
                   .radius = reach_of(scale),
                   .low = base + voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step),
                   .high = base + voxel->y + scale->height};
-    if (sweep_misses_plane(&body, triangle) || is_lost(&clearing->rooms[index]) ||
+    if (is_underfoot(triangle, &body) || sweep_misses_plane(&body, triangle) ||
+        is_lost(&clearing->rooms[index]) ||
         (triangle->surface == ROLE_OUTER && voxel->area == AREA_INDOOR))
         return;
     Room *room = measured(clearing, index);

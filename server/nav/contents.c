@@ -254,6 +254,7 @@ static bool copy_face(void *context, const Triangle *triangle, const Frame *of)
 {
     Copying *copying = context;
     const NavView *view = copying->census.view;
+    world_pause(view->world);
     Box play = view->world->level->play_bounds, bounds = triangle_bounds(triangle);
     if (!trace_meet(&copying->trace, triangle, of) || (of->lift && of != view->frame) ||
         (!of->parent && !box_is_empty(play) && !box_overlaps(&play, &bounds)) ||

@@ -333,7 +333,7 @@ PathOutcome connect(Mesh &mesh, const Spots &starts, const Spots &goals, Spots &
             back.advance();
     }
     corners = out.corners();
-    return out.has_arrived ? PATH_FOUND : PATH_PARTIAL;
+    return corners.empty() ? PATH_NONE : out.has_arrived ? PATH_FOUND : PATH_PARTIAL;
 }
 
 /* Takes a corner off the wall or the brink that it turns round, by up to half of the room there. */

@@ -282,7 +282,8 @@ static FollowResult watch_progress(Follower *follower, const World *world, const
 {
     double left = steering_left(follower, body), speed = body->profile->settings.speed;
     double margin = lesser(radius_of(body), speed * STUCK_MS / 1000) / 4;
-    if (left < follower->nearest - margin || speed == 0) {
+    bool is_excused = speed == 0 || (follower->wants_path && steering_may_turn(follower, body));
+    if (left < follower->nearest - margin || is_excused) {
         follower->nearest = left;
         follower->progress_ms = world->now_ms;
         follower->is_crowded = false;

@@ -11,10 +11,12 @@
 
 /* Searches begin until they have spent this in one tick: about 10 ms. */
 #define PLAN_WORK 2000000L
-/* A follower whose tiles change faster than they are built would never get a path. So after this
- * many tries, and if the pool is idle, a tick waits for up to so many tiles. */
-#define PATIENT_TICKS 10
-#define TICK_WAITS 2
+/* A follower whose tiles change faster than they are built would never get a path. So after the
+ * first number of tries a tick waits for two, if the pool is idle, and for one more after each of
+ * the second. */
+#define PATIENT_TRIES 10
+#define TRIES_PER_WAIT 100
+#define WAIT_WORK (PLAN_WORK / 2)
 /* A longer tick counts as this long, in seconds. */
 #define LONGEST_TICK 1.0
 
@@ -183,23 +185,29 @@ static void serve_recorded(World *world, TileCache *tiles, const PlannedIds *pla
     }
 }
 
-static void serve_in_turn(World *world, TileCache *tiles, bool waits, PlannedIds *planned)
+static long waits_for(const Follower *follower, bool is_pool_idle)
+{
+    return (is_pool_idle && follower->postponed >= PATIENT_TRIES ? 2 : 0) +
+           follower->postponed / TRIES_PER_WAIT;
+}
+
+static void serve_in_turn(World *world, TileCache *tiles, bool always_waits, PlannedIds *planned)
 {
     Followers *followers = world->followers;
-    long work = 0, spare_waits = tile_cache_figures(tiles).building ? 0 : TICK_WAITS;
+    bool is_pool_idle = tile_cache_figures(tiles).building == 0;
     size_t count = followers->by_id.count;
+    long work = 0;
     for (size_t seen = 0; seen < count && work < PLAN_WORK; seen++) {
         Follower *follower = followers->by_id.items[followers->turn++ % count];
         if (!follower->is_due || !ARRAY_RESERVE(planned, planned->count + 1))
             continue;
-        bool is_overdue = follower->postponed >= PATIENT_TICKS;
-        PathQuery query = {.tiles = tiles, .waits = waits ? LONG_MAX : is_overdue * spare_waits};
+        long waits = always_waits ? LONG_MAX : waits_for(follower, is_pool_idle);
+        PathQuery query = {.tiles = tiles, .waits = waits};
         bool is_served = serve(world, follower, &query);
         if (is_served)
             planned->items[planned->count++] = follower->id;
         follower->postponed = is_served ? 0 : follower->postponed + 1;
-        spare_waits = is_overdue ? query.waits : spare_waits;
-        work += query.work;
+        work += query.work + (always_waits ? 0 : (waits - query.waits) * WAIT_WORK);
     }
 }
 

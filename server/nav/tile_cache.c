@@ -174,9 +174,11 @@ bool tile_cache_order(TileCache *cache, const NavView *view, TilePlace place, ui
         return false;
     order->holders = 1;
     order->entry = calloc(1, sizeof *order->entry);
-    if (!order->entry || !contents_copy(view, place, &order->source)) {
+    bool is_copied = order->entry && contents_copy(view, place, &order->source);
+    /* Copying pauses, and another world may have ordered meanwhile. */
+    if (!is_copied || !may_order(cache, key)) {
         order_release(order);
-        return false;
+        return is_copied;
     }
     order->entry->key = key;
     order->triangles = order->source.triangles.capacity;

@@ -1,3 +1,5 @@
+#include <uv.h>
+
 #include "tests/support/house.h"
 #include "tests/support/manor.h"
 #include "tests/support/pathing.h"
@@ -200,6 +202,27 @@ Test(follow, builds_no_tiles_for_what_keeps_moving)
         follow_for(1);
     }
     cr_assert(stage.events[EVENT_REACHED] == 1 && tile_cache_figures(stage_tiles).built <= 4);
+}
+
+Test(follow, gets_a_path_although_a_tile_changes_in_every_tick)
+{
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    TileCache *tiles = tile_cache_create(&loop, TILE_CACHE_BYTES);
+    PlannedIds planned = {0};
+    add_two_doorways();
+    put_body(1, vec3(-6, 0, -5));
+    send_to(1, vec3(6, 0, -5));
+    int tick = 0;
+    for (; tick < 20 && planned.count == 0; tick++) {
+        put_box(100 + tick, vec3(-7, 0, -7), vec3(-6.8, 1, -6.8), true);
+        followers_tick(stage.world, tiles, PLAN_READY, &planned);
+        uv_run(&loop, UV_RUN_DEFAULT);
+    }
+    cr_assert(tick > 1 && planned.count == 1, "tick %d", tick);
+    free(planned.items);
+    tile_cache_release(tiles);
+    uv_loop_close(&loop);
 }
 
 Test(follow, climbs_a_ladder_up_and_down)

@@ -76,6 +76,21 @@ Test(path, lies_on_the_floor_over_a_hill)
         }
 }
 
+Test(path, goes_up_a_slope_with_no_step_at_all_for_any_size_of_body)
+{
+    static const double radii[] = {0.05, 0.25, 0.7, 2};
+    add_floor(0, -15, -4, -8, 8);
+    add_quad(vec3(-4, 0, 3), vec3(-4, 0, 8), vec3(0, 3, 8), vec3(0, 3, 3));
+    add_floor(3, 0, 15, -8, 8);
+    stage.settings.step = 0;
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        stage.settings.radius = radii[i];
+        stage.settings.tolerance = radii[i] / 4;
+        stage.settings.height = 4 * radii[i];
+        cr_assert(has_path(vec3(-7, 0, 1), vec3(3, 3, 1)), "radius %g", radii[i]);
+    }
+}
+
 Test(path, sees_an_object_as_soon_as_it_is_placed_moved_or_removed)
 {
     add_yard(2);
