@@ -31,7 +31,7 @@ typedef struct {
 
 static int list_floors(const Clearing *clearing, const Voxel *voxel, float floors[MAX_FLOORS])
 {
-    int reach = (int)ceil(clearing->scale->foot / clearing->scale->cell), count = 0;
+    int reach = (int)ceil(clearing->scale->foot / clearing->field->cell), count = 0;
     for (int side = 0; side < 4; side++) {
         const Voxel *at = voxel;
         for (int i = 0; i < reach && at->next[side] >= 0; i++) {
@@ -50,7 +50,7 @@ static float find_floor(const Clearing *clearing, const Voxel *voxel)
     /* Voxels can't tell a step as low as a cell from a slope. */
     float floors[MAX_FLOORS],
         layer = (float)clearing->field->layer,
-        step = (float)greater(clearing->scale->step + layer / 2, clearing->scale->cell + layer);
+        step = (float)greater(clearing->scale->step + layer / 2, clearing->field->cell + layer);
     int count = list_floors(clearing, voxel, floors);
     float found = voxel->area == AREA_STEEP ? INFINITY : voxel->y;
     for (int i = 0; i < count && voxel->area == AREA_STEEP; i++)
@@ -97,13 +97,13 @@ static int octant(Vec2 way)
     return octants[1 + (way.x > edge) - (way.x < -edge)][1 + (way.z > edge) - (way.z < -edge)];
 }
 
-static void note_gap(const NavScale *scale, Room *room, Gap gap)
+static void note_gap(const Clearing *clearing, Room *room, Gap gap)
 {
-    float pinch = (float)(scale->radius - gap.distance);
+    float pinch = (float)(clearing->scale->radius - gap.distance);
     uint16_t across = 0;
     for (int i = 0; i < SAMPLES; i++) {
         Vec2 offset = vec2((i & 3) / 4.0 - 0.375, (i >> 2) / 4.0 - 0.375); /* in cells */
-        room->lost |= ((vec2_dot(gap.away, offset) - SPARE) * scale->cell < pinch) << i;
+        room->lost |= ((vec2_dot(gap.away, offset) - SPARE) * clearing->field->cell < pinch) << i;
         across |= (fabs(vec2_cross(gap.away, offset)) < 0.2) << i;
     }
     room->sides |= 1 << octant(gap.away);
@@ -119,9 +119,9 @@ static bool is_lost(const Room *room)
 }
 
 /* Far enough for a cell at one side of a tight gap to see the other. */
-static double reach_of(const NavScale *scale)
+static double reach_of(const Clearing *clearing)
 {
-    return scale->radius + 2 * scale->cell;
+    return clearing->scale->radius + 2 * clearing->field->cell;
 }
 
 /* A floor that rises from under the feet is walked up, however small the body's step. */
@@ -137,7 +137,7 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
     const Voxel *voxel = &clearing->field->voxels[index];
     double base = clearing->field->corner.y;
     Sweep body = {.from = centre,
-                  .radius = reach_of(scale),
+                  .radius = reach_of(clearing),
                   .low = base + voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step),
                   .high = base + voxel->y + scale->height};
     if (is_underfoot(triangle, &body) || sweep_misses_plane(&body, triangle) ||
@@ -155,22 +155,22 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
     if (triangle->surface >= ROLE_DOOR)
         room->doors |= (gap.distance < scale->radius) << (triangle->surface - ROLE_DOOR);
     else if (gap.distance < body.radius)
-        note_gap(scale, room, gap);
+        note_gap(clearing, room, gap);
 }
 
 /* The border's voxels only tell their neighbours of floors, so all but its inner cell are spared.
  */
 static int cell_at(const Clearing *clearing, double offset)
 {
-    return (int)clamp(floor(offset / clearing->scale->cell), TILE_BORDER - 1,
-                      clearing->field->side - TILE_BORDER);
+    return (int)clamp(floor(offset / clearing->field->cell), clearing->field->border - 1,
+                      clearing->field->side - clearing->field->border);
 }
 
 static void meet_all(const Clearing *clearing, const Triangle *triangle)
 {
     const NavScale *scale = clearing->scale;
     const VoxelField *field = clearing->field;
-    Box bounds = triangle_bounds(triangle), near = box_grown(bounds, reach_of(scale));
+    Box bounds = triangle_bounds(triangle), near = box_grown(bounds, reach_of(clearing));
     double lowest = bounds.min.y - scale->height - field->corner.y,
            highest = bounds.max.y - field->corner.y;
     int first_x = cell_at(clearing, near.min.x - field->corner.x),
@@ -180,7 +180,7 @@ static void meet_all(const Clearing *clearing, const Triangle *triangle)
         for (int x = first_x; x <= last_x; x++) {
             const uint32_t *first = &field->firsts[z * field->side + x];
             Vec2 centre =
-                vec2_add(vec2_of(field->corner), vec2_scale(vec2(x + 0.5, z + 0.5), scale->cell));
+                vec2_add(vec2_of(field->corner), vec2_scale(vec2(x + 0.5, z + 0.5), field->cell));
             for (uint32_t i = first[0]; i < first[1]; i++)
                 if (field->voxels[i].y > lowest && field->voxels[i].y < highest)
                     meet(clearing, triangle, centre, i);

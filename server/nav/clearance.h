@@ -24,8 +24,9 @@ typedef struct {
 
 typedef struct {
     Vec3 corner;
+    double cell;
     double layer;           /* by how much a voxel's height may have been rounded up */
-    int side;               /* in cells */
+    int side, border;       /* in cells */
     const uint32_t *firsts; /* where each cell's voxels begin, row by row, and where the last end */
     Voxel *voxels;
 } VoxelField;

@@ -213,6 +213,8 @@ static void serve_in_turn(World *world, TileCache *tiles, bool always_waits, Pla
 
 void followers_tick(World *world, TileCache *tiles, PlanChoice choice, PlannedIds *planned)
 {
+    if (!world->followers)
+        return;
     review(world);
     if (choice == PLAN_RECORDED)
         serve_recorded(world, tiles, planned);

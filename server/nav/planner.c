@@ -31,10 +31,10 @@ static bool stand_near(Planning *planning, Vec3 *feet, Id target)
     FreeSearch search = {.position = *feet,
                          .within = END_RADII * view->scale.radius,
                          .reachable = true,
-                         .ignore = {&target, 1},
                          .through = target};
     long work = END_WORK;
-    FreePlace place = free_place_find(view->world, view->frame, view->profile, &search, &work);
+    FreePlace place =
+        free_place_find_alone(view->world, view->frame, view->profile, &search, &work);
     planning->work -= END_WORK - work;
     *feet = place.found ? place.position : *feet;
     return place.found;

@@ -1,5 +1,6 @@
 /* Builds one tile with Recast. It works from the corner of the tile's own box, so that floats lose
  * nothing however far that is from the origin. */
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -18,8 +19,10 @@ extern "C" {
 namespace
 {
 
-/* Open ground is first tried with cells this many times as wide. */
-constexpr int COARSE = 4;
+/* Open ground is first tried with cells this many times as wide. Hills, which have no doorways, get
+ * the second. Their faces' normals have at least this upward part. */
+constexpr int COARSE = 4, MEDIUM = 2;
+constexpr double HILL_NORMAL = 0.1;
 /* In cells: how far an outline may stray, and the areas under which a region is dropped if it is an
  * island, or else merged. */
 constexpr float OUTLINE_ERROR = 1.0F;
@@ -79,15 +82,19 @@ class Builder
         if (!fit_to_floors())
             return;
         Open coarse, fine;
-        if (has_only_floors() && is_open_ground(*coarse.part)) {
+        if (has_only([](const Triangle &face) { return face.flags & FACE_FLOOR; }) &&
+            is_open_ground(*coarse.part)) {
             if (rcBuildRegionsMonotone(&context, *coarse.part, TILE_BORDER / COARSE, 0, 0))
                 outline(*coarse.part, tile);
             return;
         }
-        voxelise(1, least_head_room(), greater(scale.step, 3 * scale.cell), *fine.part);
-        clear(*fine.part, tile);
+        bool is_hill = has_only([](const Triangle &face) { return face.normal.y > HILL_NORMAL; });
+        int stride = is_hill ? MEDIUM : 1, border = TILE_BORDER / stride;
+        voxelise(stride, least_head_room(), greater(scale.step, 3 * scale.cell), *fine.part);
+        clear(*fine.part, border, tile);
         if (rcBuildDistanceField(&context, *fine.part) &&
-            rcBuildRegions(&context, *fine.part, TILE_BORDER, LEAST_ISLAND, LEAST_REGION))
+            rcBuildRegions(&context, *fine.part, border, LEAST_ISLAND / (stride * stride),
+                           LEAST_REGION / (stride * stride)))
             outline(*fine.part, tile);
     }
 
@@ -116,14 +123,13 @@ class Builder
         return true;
     }
 
-    bool has_only_floors() const
+    template <typename Test> bool has_only(Test test) const
     {
-        for (size_t i = 0; i < source.triangles.count; i++) {
-            const Triangle &face = source.triangles.items[i];
-            if (!(face.flags & FACE_FLOOR) || !is_rasterised(face))
-                return false;
-        }
-        return source.links.count == 0;
+        const Triangle *faces = source.triangles.items;
+        return source.links.count == 0 &&
+               std::all_of(faces, faces + source.triangles.count, [&](const Triangle &face) {
+                   return face.surface == ROLE_SOLID && test(face);
+               });
     }
 
     /* The exact test is the one that counts, and a one-way floor needs none under it. */
@@ -197,7 +203,7 @@ class Builder
         return voxel;
     }
 
-    void clear(rcCompactHeightfield &open, NavTile &tile) const
+    void clear(rcCompactHeightfield &open, int border, NavTile &tile) const
     {
         std::vector<uint32_t> firsts = {0};
         std::vector<Voxel> voxels;
@@ -207,7 +213,8 @@ class Builder
                 voxels.push_back(voxel_of(open, cell, open.cells[cell].index + i));
             firsts.push_back(uint32_t(voxels.size()));
         }
-        VoxelField field = {box.min, layer, open.width, firsts.data(), voxels.data()};
+        VoxelField field = {box.min, open.cs,       layer,        open.width,
+                            border,  firsts.data(), voxels.data()};
         require(clearance_mark(&source, &field, &tile));
         for (size_t i = 0; i < voxels.size(); i++)
             open.areas[i] = voxels[i].area;

@@ -17,6 +17,7 @@ typedef struct {
     const Profile *profile;
     const FreeSearch *search;
     long *work;
+    bool heeds_bodies;
     FreePlace best;      /* its distance is the search's limit until one is found */
     const Frame *barred; /* the building that it is leaving, or NULL */
     const Frame *site;   /* the one in which the search starts, or NULL */
@@ -121,7 +122,7 @@ static void try_floor(FreeScan *scan, Vec3 feet)
                      fits_whole(&trace, scan->profile, place.position) &&
                      is_reachable(scan, &trace, place.position) && !trace_spent(&trace);
     *scan->work -= ROW_WORK - trace.work;
-    if (is_better && is_clear_of_bodies(scan, place.position))
+    if (is_better && (!scan->heeds_bodies || is_clear_of_bodies(scan, place.position)))
         scan->best = place;
 }
 
@@ -168,10 +169,11 @@ static void close_in(FreeScan *scan, double step)
     }
 }
 
-FreePlace free_place_find(const World *world, const Frame *frame, const Profile *profile,
-                          const FreeSearch *search, long *work)
+static FreePlace find(const World *world, const Frame *frame, const Profile *profile,
+                      const FreeSearch *search, long *work, bool heeds_bodies)
 {
-    FreeScan scan = {world, frame, profile, search, work, .best = {.distance = search->within}};
+    FreeScan scan = {
+        world, frame, profile, search, work, heeds_bodies, .best = {.distance = search->within}};
     scan.barred = search->through ? frame_find(world, search->through) : NULL;
     scan.site = frame_covering(world, frame, search->position);
     Vec2 centre = vec2_of(search->position);
@@ -183,4 +185,16 @@ FreePlace free_place_find(const World *world, const Frame *frame, const Profile 
         return (FreePlace){0};
     close_in(&scan, step);
     return scan.best;
+}
+
+FreePlace free_place_find(const World *world, const Frame *frame, const Profile *profile,
+                          const FreeSearch *search, long *work)
+{
+    return find(world, frame, profile, search, work, true);
+}
+
+FreePlace free_place_find_alone(const World *world, const Frame *frame, const Profile *profile,
+                                const FreeSearch *search, long *work)
+{
+    return find(world, frame, profile, search, work, false);
 }

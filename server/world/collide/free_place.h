@@ -12,5 +12,8 @@ bool free_place_stand(Trace *trace, const Profile *profile, Vec3 *feet, SurfaceR
  * negative), a place that was found is free, but may not be the nearest. */
 FreePlace free_place_find(const World *world, const Frame *frame, const Profile *profile,
                           const FreeSearch *search, long *work);
+/* The same as if there were no bodies. */
+FreePlace free_place_find_alone(const World *world, const Frame *frame, const Profile *profile,
+                                const FreeSearch *search, long *work);
 
 #endif

@@ -63,6 +63,18 @@ Test(follow, falls_to_the_floor_first)
     assert_reaches(1, EAST, 6);
 }
 
+Test(follow, sets_out_from_a_brink_that_only_the_edge_of_its_foot_is_on)
+{
+    add_floor(0, -7, 0, -7, 7);
+    put_body(1, WEST);
+    for (int row = 0; row < 30; row++) {
+        follow_for(1);
+        world_steer(stage.world, 1, vec3(4.216, 0, 0), ROW_MS / 1000);
+    }
+    assert_near(body_place(1).x, 0.324, 1e-3);
+    assert_reaches(1, WEST, 2);
+}
+
 Test(follow, takes_another_way_when_a_door_shuts_and_gives_up_when_both_have)
 {
     add_two_doorways();
@@ -175,7 +187,7 @@ Test(follow, is_not_shouldered_off_a_plank)
     put_body(20, vec3(0, 0, 0.05));
     put_body(1, WEST);
     send_to(1, EAST);
-    follow_until(1, 20);
+    follow_until(1, 30);
     cr_assert(stage.events[EVENT_NO_PATH] == 1 && body_place(1).y == 0);
 }
 
