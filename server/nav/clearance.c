@@ -113,6 +113,12 @@ static void note_gap(const Clearing *clearing, Room *room, Gap gap)
     }
 }
 
+/* The lowest that can be in a body's way there. What carries it over a steep voxel may be lower. */
+static double shins_of(const NavScale *scale, const Voxel *voxel)
+{
+    return voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step);
+}
+
 static bool is_lost(const Room *room)
 {
     return room->pinch > 0 && room->lost == EVERY_SAMPLE;
@@ -138,7 +144,7 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
     double base = clearing->field->corner.y;
     Sweep body = {.from = centre,
                   .radius = reach_of(clearing),
-                  .low = base + voxel->y + (voxel->area == AREA_STEEP ? 0 : scale->step),
+                  .low = base + shins_of(scale, voxel),
                   .high = base + voxel->y + scale->height};
     if (is_underfoot(triangle, &body) || sweep_misses_plane(&body, triangle) ||
         is_lost(&clearing->rooms[index]) ||
@@ -182,7 +188,7 @@ static void meet_all(const Clearing *clearing, const Triangle *triangle)
             Vec2 centre =
                 vec2_add(vec2_of(field->corner), vec2_scale(vec2(x + 0.5, z + 0.5), field->cell));
             for (uint32_t i = first[0]; i < first[1]; i++)
-                if (field->voxels[i].y > lowest && field->voxels[i].y < highest)
+                if (field->voxels[i].y > lowest && shins_of(scale, &field->voxels[i]) < highest)
                     meet(clearing, triangle, centre, i);
         }
 }

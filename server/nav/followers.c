@@ -10,7 +10,7 @@
 #include "world/world.h"
 
 /* Searches begin until they have spent this in one tick: about 10 ms. */
-#define PLAN_WORK 2000000L
+#define PLAN_WORK 1500000L
 /* A follower whose tiles change faster than they are built would never get a path. So after the
  * first number of tries a tick waits for two, if the pool is idle, and for one more after each of
  * the second. */

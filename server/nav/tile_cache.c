@@ -10,7 +10,7 @@
 /* The pool has other work too, and each order holds a copy of its triangles. */
 #define MAX_ORDERS 32
 #define ORDER_WORK 1000
-#define COPY_WORK 10
+#define COPY_WORK 100
 #define WAIT_US 100
 
 typedef struct Entry {

@@ -20,7 +20,7 @@
 #define FOLLOWERS 1000
 #define TICKS 300
 #define TICK_MS 50.0
-#define SIDE 2049
+#define SIDE 769
 /* Plots are 12 m apart, and goals are on the streets between them. */
 #define PLOTS 20
 #define PLOT_WIDTH 12.0
@@ -96,19 +96,19 @@ static bool run_ticks(Town *town, uv_loop_t *loop, cJSON *section, Error *error)
     return true;
 }
 
-/* To the far side of a wall, first with no tile built and then with all. */
+/* To the top of a block, first with no tile built and then with all. */
 static bool time_failure(World *world, Vec3 half, const char *const keys[2], cJSON *section,
                          Error *error)
 {
     Shape block = {SHAPE_BOX, half, .rotation = QUAT_IDENTITY};
     ObjectSpec spec = object_defaults();
     spec.envelope = (Envelope){&block, 1, 1};
-    spec.position = vec3(1000, 0, 1000);
+    spec.position = vec3(400, 0, 400);
     TileCache *tiles = tile_cache_create(NULL, TILE_CACHE_BYTES);
     bool ok = (tiles || FAIL_MEMORY(error)) && object_add(world, MAX_ID, &spec, error);
     for (int warm = 0; ok && warm < 2; warm++) {
         PathQuery query = {nav_view(world, &world->ground, world_body(world, 1)->profile, false),
-                           tiles, vec3(980, 0, 1000), vec3(1000, half.y, 1000), .waits = LONG_MAX};
+                           tiles, vec3(380, 0, 400), vec3(400, half.y, 400), .waits = LONG_MAX};
         NavPath path = {0};
         double start = thread_ns();
         ok = path_find(&query, &path) != PATH_FOUND || FAIL(error, ERROR_INVALID, "it was found");
