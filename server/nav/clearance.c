@@ -10,6 +10,8 @@
 /* In cells: the room to spare that a sample needs, or two cells could meet through a narrow neck.
  */
 #define SPARE 0.1
+/* And how far a door may reach into a body at a cell's centre, which is all that it is tried at. */
+#define DOOR_SLACK 0.25
 #define MAX_FLOORS (4 * TILE_BORDER)
 
 /* What the triangles so far leave of one voxel. */
@@ -159,7 +161,8 @@ static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre
         return;
     Gap gap = section_gap(&section, vec2(0, 0));
     if (triangle->surface >= ROLE_DOOR)
-        room->doors |= (gap.distance < scale->radius) << (triangle->surface - ROLE_DOOR);
+        room->doors |= (gap.distance < scale->radius - DOOR_SLACK * scale->cell)
+                       << (triangle->surface - ROLE_DOOR);
     else if (gap.distance < body.radius)
         note_gap(clearing, room, gap);
 }

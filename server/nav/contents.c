@@ -48,6 +48,7 @@ NavView nav_view(const World *world, const Frame *frame, const Profile *profile,
 /* An object, or a vehicle from outside. */
 typedef struct {
     Id id;
+    const char *model; /* or NULL */
     const Envelope *envelope;
     const Pose *pose;
     bool is_solid, is_one_way, is_panel;
@@ -93,7 +94,7 @@ static bool count_object(void *context, uint32_t slot)
     if (box_overlaps(&object->bounds, &census->box) && (is_ladder || may_block) &&
         profile_meets(census->view->profile, spec->group, spec->mask) &&
         !skips(census, object->has_moved, object->changed_ms))
-        census->take_thing(census, &(Thing){object->id, &spec->envelope, &object->pose,
+        census->take_thing(census, &(Thing){object->id, spec->model, &spec->envelope, &object->pose,
                                             spec->solid || is_ladder, spec->one_way,
                                             may_block && !spec->one_way && is_panel(object),
                                             is_ladder ? object : NULL});
@@ -111,8 +112,8 @@ static bool count_frame(void *context, uint32_t slot)
     else if (frame->kind == FRAME_VEHICLE &&
              profile_meets(census->view->profile, frame->group, frame->mask) &&
              !skips(census, frame->history->count > 1, frame->changed_ms))
-        census->take_thing(
-            census, &(Thing){frame->id, &frame->model->envelope, &frame->local, .is_solid = true});
+        census->take_thing(census, &(Thing){frame->id, frame->model->name, &frame->model->envelope,
+                                            &frame->local, .is_solid = true});
     return true;
 }
 
@@ -154,17 +155,25 @@ static uint64_t mix_numbers(uint64_t sum, const void *numbers, size_t size)
 }
 #define MIX(sum, value) mix_numbers(sum, &(value), sizeof(value))
 
+/* A sample will do, since the thing's id and its model's name have all but said which it is. */
+static uint64_t digest_hull(uint64_t sum, const Hull *hull)
+{
+    sum = mix(mix(sum, hull->corners.count), hull->mesh.faces.count);
+    for (size_t i = 0; i < hull->points.count; i += 1 + hull->points.count / 8)
+        sum = MIX(sum, hull->points.items[i]);
+    return sum;
+}
+
 static uint64_t digest_thing(const Thing *thing)
 {
     uint64_t sum =
         MIX(mix(mix(thing->is_one_way, !thing->ladder), (uint64_t)thing->id), *thing->pose);
+    for (const char *letter = thing->model; letter && *letter; letter++)
+        sum = mix(sum, (uint8_t)*letter);
     for (size_t i = 0; i < thing->envelope->count; i++) {
         const Shape *shape = &thing->envelope->items[i];
         sum = MIX(MIX(MIX(mix(sum, shape->kind), shape->half), shape->centre), shape->rotation);
-        const Hull *hull = shape->hull;
-        /* All the points of a simple one, and a fair sample of any other. */
-        for (size_t k = 0; hull && k < hull->points.count; k += 1 + hull->points.count / 16)
-            sum = MIX(mix(sum, hull->corners.count), hull->points.items[k]);
+        sum = shape->hull ? digest_hull(sum, shape->hull) : sum;
     }
     return sum;
 }

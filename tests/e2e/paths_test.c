@@ -38,6 +38,26 @@ Test(paths, go_round_a_building_as_soon_as_it_is_placed_in_the_axes_of_the_wire)
         "{'found': false, 'points': [], 'length': null}");
 }
 
+Test(paths, go_through_a_wall_whose_model_is_swapped_for_a_doorway)
+{
+    static const char corners[] = "v 0 0 -9\nv 0 0 9\nv 0 3 9\nv 0 3 -9\nv 0 0 -1\nv 0 0 1\n";
+    static const char keys[] = "{'world': 'base', 'from': [-2, 0, 3], 'to': [2, 0, 3]}";
+    char text[256];
+    snprintf(text, sizeof text, "%sf 1 5 4\nf 6 2 3\n", corners);
+    daemon_file("doorway.obj", text);
+    snprintf(text, sizeof text, "%sf 1 2 3 4\n", corners);
+    daemon_file("wall.obj", text);
+    daemon_file("floor.obj", "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3 4\n");
+    SERVE(daemon_file("base.json", "{'level': [{'file': 'floor.obj'}], 'models': {'wall': {'file': "
+                                   "'wall.obj'}, 'doorway': {'file': 'doorway.obj'}}}"));
+    Wire *wire = wire_open(served.rpc);
+    wire_call(wire, "object.add",
+              "{'world': 'base', 'id': 1, 'model': 'wall', 'position': [0, 0, 0]}");
+    ASSERT_JSON(wire_call(wire, "path", keys), "{'found': false}");
+    wire_call(wire, "object.set", "{'world': 'base', 'id': 1, 'model': 'doorway'}");
+    ASSERT_JSON(wire_call(wire, "path", keys), "{'found': true}");
+}
+
 Test(paths, refuse_bad_keys_and_change_nothing)
 {
     daemon_serve_yard();
