@@ -1,5 +1,6 @@
 /* Pads, flows and one-way floors. */
 #include "tests/support/stage.h"
+#include "world/collide/query.h"
 
 #define PAD 31
 
@@ -189,5 +190,21 @@ SCENARIO(one_way, nobody_sinks_through_it)
         for (int row = 0; row < 60; row++)
             claim_at(0, player().y - 0.02 * i, 0);
         cr_assert(player().y > 2.89, "%g", player().y);
+    }
+}
+
+SCENARIO(one_way, it_stops_a_move_ray_from_above_and_sight_from_anywhere)
+{
+    add_ground();
+    open_with_shelf(3, 0.5);
+    const Vec3 starts[] = {{0, 5, 0}, {0, 1, 0}, {-5, 2.75, 0}};
+    for (size_t i = 0; i < 2 * COUNT_OF(starts); i++) {
+        Ray ray = {.from = vec3_add(stage.origin, starts[i / 2]),
+                   .to = on_stage(0, 2.75, 0),
+                   .faces = i % 2 ? FACE_BLOCKS_SIGHT : FACE_BLOCKS_MOVE,
+                   .filter = FILTER_NONE};
+        RayHit hit;
+        cr_assert(query_ray(stage.world, &ray, &hit, &(long){QUERY_WORK}, &(Error){0}));
+        cr_assert(hit.hit == (i < 2 || i % 2), "ray %zu", i);
     }
 }

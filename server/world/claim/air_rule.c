@@ -71,14 +71,15 @@ static bool outruns_a_jump(const Hop *hop, const Arc *arc)
            arc_rise(arc, hop->profile, arc_late_time(arc)) > hop->profile->settings.jump_speed;
 }
 
-/* It may not have touched at all, so a jump that is still rising keeps its height, and its cap. */
+/* It may not have touched at all, so a jump that is still rising keeps its height, and its cap. One
+ * from nothing doesn't, since the floor gives that back. */
 static Arc relaunched(const Profile *profile, const Arc *arc, double floor, double highest)
 {
     Arc next = arc_launch(profile, floor);
     /* What is left of a jump is less than a whole one from where that has got to. */
     double base = lesser(arc->base, highest) -
                   greater(profile_apex(profile, next.speed) - profile_apex(profile, arc->speed), 0);
-    if (!is_falling(arc, profile) && base > floor) {
+    if (!is_falling(arc, profile) && base > floor && arc->jumps == 0) {
         next.base = base;
         next.cap = greater(next.cap, lesser(arc->cap, next.base + profile->climb));
         next.loosened = arc->loosened;
@@ -263,22 +264,21 @@ static bool turns_up(const Hop *hop)
     return hop->move->velocity.y < 0 && hop->to.y > hop->from.y;
 }
 
-/* These are spent only when a row needs them, since no claim says when it jumped.
- */
+/* These are spent only when a row needs them, since no claim says when it jumped. Whatever it may
+ * have touched came before them. */
 static Flight with_air_jumps(const Hop *hop, Flight plain, Support below)
 {
+    const Profile *profile = hop->profile;
     Flight flight = plain;
+    flight.jumped = true;
     for (int i = 0;
-         flight.arc.jumps < hop->profile->settings.air_jumps && i <= hop->seconds / JUMP_SECONDS;
-         i++) {
-        Arc arc = jumped_again(hop, &flight);
-        flight = judge_from(hop, arc, below);
-        flight.jumped = true;
-        flight.lifted = plain.lifted;
-        /* A floor that it may have touched came before this jump, and doesn't give it back. */
-        flight.arc.jumps = flight.support.kind == SUPPORT_FIRM ? 0 : arc.jumps;
-        if (flight.excess == 0)
+         flight.arc.jumps < profile->settings.air_jumps && i <= hop->seconds / JUMP_SECONDS; i++) {
+        Arc arc = flight.arc = arc_after(jumped_again(hop, &flight), hop->seconds);
+        if (stands(hop, &arc, below, &flight) || hop->to.y <= arc_ceiling(&arc, profile) ||
+            stands(hop, &arc, support_at_end(hop, &arc), &flight)) {
+            flight.excess = 0;
             return flight;
+        }
     }
     return plain;
 }

@@ -108,8 +108,11 @@ static void meet_object(const Cast *cast, const Object *object)
     Impact impact = entry_of(cast, &object->spec.envelope, &object->pose);
     bool is_floor = object_blocks(object, FACE_BLOCKS_MOVE) &&
                     impact.normal.y >= level_floor_normal(cast->world->level);
-    offer(cast, impact.fraction,
-          (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
+    /* A one-way floor is seen from every side, but stops movement only from above. */
+    if (is_floor || !object->spec.one_way || ray->faces == FACE_BLOCKS_SIGHT)
+        offer(
+            cast, impact.fraction,
+            (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
 }
 
 /* A vehicle's envelope stops a ray from outside, unless it enters at a door or an open edge. */
