@@ -172,6 +172,38 @@ Test(driver_cheats, a_car_neither_flies_nor_hangs)
     }
 }
 
+Test(driver_cheats, hangs_between_two_walls_but_not_beside_one)
+{
+    FOR_EACH (other, 1.01, 3) {
+        sketch_plain();
+        sketch_box((Box){{-9, 0, -2}, {9, 30, -1.01}}, false);
+        sketch_box((Box){{-9, 0, other}, {9, 30, 5}}, false);
+        garage_open();
+        car_begin("car", vec3(0, 20, 0), DRIVE_GROUND, 10, 5, 90);
+        drive_on(5, 50, vec3(0, 0, 0));
+        assert_near(car_at().y, other < 2 ? 20 : 0, 0.75);
+    }
+}
+
+Test(driver_cheats, a_built_ramp_takes_it_up_and_the_wall_of_the_same_mesh_stops_it)
+{
+    sketch_ramp((Box){{5, 0, -9}, {15, 3, 9}});
+    sketch_box((Box){{15, 3, -9}, {25, 3, 9}}, false);
+    sketch_box((Box){{22, 3, 0.6}, {22.1, 9, 9}}, false);
+    sketch_save("piece.obj");
+    sketch_plain();
+    garage_open();
+    car_begin("car", vec3(0, 0, 0), DRIVE_GROUND, 5, 50, 90);
+    add_piece(9);
+    for (int row = 1; row < 150; row++) {
+        double x = car_at().x + 0.2;
+        Verdict verdict = drive_after(50, vec3(x, clamp(0.3 * (x - 5), 0, 3) - 0.2 * (x > 16), 0),
+                                      pitched(x > 5 && x < 15 ? 0.3 : 0));
+        cr_assert(x > 20 || verdict == VERDICT_ACCEPTED, "verdict %d at %g", verdict, x);
+    }
+    cr_assert(driven.row.verdict == VERDICT_ENVELOPE && car_at().x < 20.3);
+}
+
 Test(driver_cheats, a_parked_car_falls_when_its_bridge_goes_and_an_aircraft_hovers)
 {
     open_plain();

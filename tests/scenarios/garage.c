@@ -1,11 +1,15 @@
 #include "tests/scenarios/garage.h"
 
+#include <unistd.h>
+
 DriveResult driven;
 static int64_t seq;
 
 void garage_open(void)
 {
     sketch_save("land.obj");
+    if (access(level_path("piece.obj"), F_OK) != 0)
+        level_text("piece.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
     level_text("car.obj",
                "o Hull[part=envelope,shape=box]\nv -2 0 -1\nv 2 0 1\nv 2 1.5 1\nf 1 2 3\n");
     level_text("van.obj",
@@ -16,7 +20,8 @@ void garage_open(void)
                            "f 1 2 3 4\no Rim[part=interior,edge=open]\nl 1 2 3 4 1\n");
     stage_open_level(level_expect(
         level_json("garage.json",
-                   "{'level': [{'file': 'land.obj'}], 'models': {'car': {'file': "
+                   "{'level': [{'file': 'land.obj'}], 'models': {'piece': {'file': 'piece.obj'}, "
+                   "'car': {'file': "
                    "'car.obj'}, 'van': {'file': 'van.obj'}, 'raft': {'file': 'raft.obj'}}}"),
         PLAIN));
 }
@@ -38,6 +43,16 @@ void add_vehicle(Id id, const char *model, Vec3 at)
     VehicleSpec spec = {level_model(world_level(stage.world), model, strlen(model), &error), at,
                         QUAT_IDENTITY, 1, UINT16_MAX};
     cr_assert(spec.model && vehicle_add(stage.world, id, &spec, &error), "%s", error.message);
+}
+
+void add_piece(Id id)
+{
+    Error error;
+    const Model *model = level_model(world_level(stage.world), "piece", 5, &error);
+    ObjectSpec spec = object_defaults();
+    spec.envelope = model->envelope;
+    cr_assert(object_add(stage.world, id, &spec, &error), "%s", error.message);
+    cr_assert_eq(world_object(stage.world, id)->spec.envelope.items->kind, SHAPE_MESH);
 }
 
 void add_water(Id id, Box box)

@@ -26,6 +26,8 @@ void sketch_plain(void);
 void car_begin(const char *model, Vec3 at, DriveMedium medium, double speed, double acceleration,
                double turn_rate);
 void add_vehicle(Id id, const char *model, Vec3 at);
+/* An object that is solid as drawn, from a piece.obj that was sketched before the level. */
+void add_piece(Id id);
 void add_water(Id id, Box box);
 const Frame *car(void);
 Vec3 car_at(void);

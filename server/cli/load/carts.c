@@ -38,12 +38,13 @@ static Quat turn_between(Vec3 from, Vec3 to)
     return quat_normalized((Quat){axis.x, axis.y, axis.z, 1 + vec3_dot(from, to)});
 }
 
-static bool drop_to_ground(Carts *carts, Vec3 *place, Error *error)
+static bool drop_to_ground(Carts *carts, size_t index, Vec3 *place, Error *error)
 {
     Vec3 from = vec3_add(*place, vec3_scale(carts->load->up, SKY));
     double at[3] = {from.x, from.y, from.z};
-    const FootingKey *keys = FOOTING_KEYS(footing_client_vector("position", at),
-                                          footing_client_integer("mask", CART_MASK));
+    const FootingKey *keys = FOOTING_KEYS(
+        footing_client_vector("position", at), footing_client_integer("mask", CART_MASK),
+        footing_client_integer("ignore", carts->first_id + (int64_t)index));
     const msgpack_object *ground;
     if (!load_check(carts->client,
                     footing_client_call(carts->client, "ground", carts->load->world, keys, &ground),
@@ -72,7 +73,7 @@ static bool find_pose(Carts *carts, size_t index, Error *error)
         wheels[i] =
             vec3_add(middle, vec3_add(vec3_scale(ahead, i & 1 ? HALF_BASE : -HALF_BASE),
                                       vec3_scale(outward, i & 2 ? HALF_TRACK : -HALF_TRACK)));
-        if (!drop_to_ground(carts, &wheels[i], error))
+        if (!drop_to_ground(carts, index, &wheels[i], error))
             return false;
     }
     Vec3 normal = unit(vec3_cross(vec3_sub(wheels[3], wheels[0]), vec3_sub(wheels[1], wheels[2]))),

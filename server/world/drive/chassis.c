@@ -238,3 +238,20 @@ bool chassis_rests(Chassis *chassis, Attitude at)
     return vehicle_cast(&cast, &pose, vec3(0, -(wheels + chassis->margin + chassis->gap), 0))
                .normal.y > 0.05;
 }
+
+bool chassis_is_wedged(Chassis *chassis, Attitude at)
+{
+    double near = chassis->margin / 2;
+    Vec3 down = {0, -near, 0};
+    if (chassis_brush(chassis, at, down, true).blocked ||
+        chassis_brush(chassis, at, down, false).blocked)
+        return true;
+    const Vec3 sides[] = {{near, 0, 0}, {-near, 0, 0}, {0, 0, near}, {0, 0, -near}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        Vec3 away = chassis_brush(chassis, at, sides[i], false).normal;
+        if (vec3_length(away) > 0 &&
+            chassis_brush(chassis, at, vec3_scale(away, near), false).blocked)
+            return true;
+    }
+    return false;
+}

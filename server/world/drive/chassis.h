@@ -45,7 +45,7 @@ void chassis_fit_give(Chassis *chassis, Attitude at, Vec3 velocity);
 ShapeHit chassis_overlap(Chassis *chassis, Attitude at);
 /* Moves it as far toward `to` as is clear. One that already overlaps something turns freely. */
 ShapeHit chassis_advance(Chassis *chassis, Attitude *at, Attitude to);
-/* What its outside would meet along `delta`, or touches for no move at all. Floors count only if
+/* What its outside would meet along `delta`. Floors count only if
  * `floors` is set, and then nothing else does. */
 ShapeHit chassis_brush(Chassis *chassis, Attitude at, Vec3 delta, bool floors);
 
@@ -60,6 +60,9 @@ typedef struct {
 Sounding chassis_sound(Chassis *chassis, Vec3 from, double reach);
 /* Whether anything at all is close under its core. */
 bool chassis_rests(Chassis *chassis, Attitude at);
+
+/* Whether its rim is on something, or walls press it from two sides. */
+bool chassis_is_wedged(Chassis *chassis, Attitude at);
 
 /* The vehicle that has that id, or that the object with it is on; or NULL. */
 const Frame *vehicle_behind(const World *world, Id id);

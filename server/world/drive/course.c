@@ -107,7 +107,7 @@ static bool is_wedged(const Course *course)
 {
     return vec3_distance(course->from.centre, course->to.centre) <=
                WEDGED_SPEED * course->seconds &&
-           chassis_brush(course->chassis, course->from, vec3(0, 0, 0), false).blocked;
+           chassis_is_wedged(course->chassis, course->from);
 }
 
 static DriveFault take_way(Way *way)

@@ -13,12 +13,14 @@ static Course course_of(Chassis *chassis, const Pace *before, const Pace *after,
     const Frame *vehicle = chassis->vehicle;
     double speed =
         greater(vec2_length(vec2_of(before->velocity)), vec2_length(vec2_of(after->velocity)));
-    return (Course){chassis,
-                    chassis_attitude(chassis, leg->from, vehicle->rotation),
-                    chassis_attitude(chassis, vec3_add(leg->from, leg->delta), leg->rotation),
-                    leg->seconds,
-                    speed + lesser(leg->settings->acceleration * after->age, speed / 4),
-                    before->push_seconds > 0 ? before->push_rise : 0};
+    return (Course){
+        chassis,
+        chassis_attitude(chassis, leg->from, vehicle->rotation),
+        chassis_attitude(chassis, vec3_add(leg->from, leg->delta), leg->rotation),
+        leg->seconds,
+        lesser(speed + lesser(leg->settings->acceleration * after->age, speed / 4),
+               greater(pace_top(before, leg->settings), pace_top(after, leg->settings))),
+        before->push_seconds > 0 ? before->push_rise : 0};
 }
 
 /* `driving` is of use afterwards only if there is no fault. */

@@ -85,11 +85,12 @@ static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, dou
     if (!track->is_open || watch->has_tipped)
         return;
     watch->excess[DRIVER_SPEED] = watch->ahead - top / 4 - 0.3;
-    /* From rest it is 2 m/s and 0.4 m ahead of an honest vehicle. Bobbing gives a little more. */
+    /* From rest it is 2 m/s, 0.2 s and 0.4 m ahead of an honest vehicle. Bobbing gives a little
+     * more. */
     double time = watch->seconds;
     watch->excess[DRIVER_ACCELERATION] =
         vec2_length(vec2_of(vec3_sub(pose->origin, track->start))) -
-        (1.1 * settings->acceleration * time / 2 + 2 + gained) * time - 0.45;
+        (1.1 * settings->acceleration * (time / 2 + 0.2) + 2 + gained) * time - 0.45;
     /* Tilted, it may have a heading of its own, and may land with a blow. */
     if (lesser(pose->y.y, watch->pose.y.y) > 0.98)
         watch->turned += fabs(remainder(heading_of(pose) - heading_of(&watch->pose), 360));
@@ -106,15 +107,18 @@ void watch_look(Watch *watch, const Track *track, Pose pose, double now, double 
     watch->highest = greater(watch->highest, pose.origin.y);
     look_at_walls(watch, track, &pose);
     look_at_pace(watch, track, &pose, seconds);
+    double rise = track->slope * hypot(track->settings.speed,
+                                       sqrt(2.2 * GRAVITY * (watch->highest - track->start.y)));
     if (track->ceiling)
-        watch->excess[DRIVER_HEIGHT] = lowest_point(&pose) - track->ceiling;
+        watch->excess[DRIVER_HEIGHT] =
+            lowest_point(&pose) - track->ceiling - rise * rise / (2 * 0.85 * GRAVITY);
     /* A long row may hide a landing. */
     if (deepest(track, middle) > -vec3_length(CAR_HALF) - 1 || seconds > 0.25)
         watch->touched = now;
     if (track->aloft)
         watch->excess[DRIVER_HANG] = now - watch->touched - track->aloft - BANK;
     /* It may slide as far as 0.3 g lets it, and then wriggle. */
-    double speed = 1.08 * 1.25 * track->settings.speed;
+    double speed = 1.08 * track->settings.speed;
     if (track->shore)
         watch->excess[DRIVER_SHORE] =
             middle.x - track->shore - speed * speed / (0.6 * GRAVITY) - CAR_HALF.x - 1;

@@ -25,10 +25,9 @@
 #define CAR(speed) .settings = SETTINGS(DRIVE_GROUND, speed)
 #define TERRACE(n) ACROSS(12 + 0.35 * (n), 40, 0.9 * (n), 0.9 * (n) + 0.9, 0)
 
-/* In metres, as docs/driving.md gives them: a hop, what a crash adds, and a flight at a speed. */
+/* In metres, as docs/driving.md gives them: a hop, and what a crash adds. */
 #define HOP 0.75
 #define CRASH 1.5
-#define FLIGHT(rise) ((rise) * (rise) / (2 * 0.85 * 9.81))
 
 const Track TRACKS[] = {
     {"plain", CAR(20), .slabs = {GROUND(0)}, .is_open = true, .ceiling = HOP},
@@ -47,18 +46,18 @@ const Track TRACKS[] = {
     {"hangar", SETTINGS(DRIVE_AIR, 40),
      .slabs = {GROUND(0), ACROSS(20, 20.002, 0, 9, 0), ACROSS(-FAR, 21, 9, 9.002, 0)},
      .barrier = 20, .ceiling = 9},
-    {"cliff", CAR(10), .slabs = {GROUND(0), ACROSS(12, 20, 0, 24, 24)},
-     .ceiling = HOP + CRASH + FLIGHT(0.52 * 12.5)},
-    {"bank", CAR(6), .slabs = {GROUND(0), ACROSS(12, 32, 0, 28, 28)},
-     .ceiling = HOP + CRASH + FLIGHT(0.76 * 7.5)},
+    {"cliff", CAR(10), .slabs = {GROUND(0), ACROSS(12, 20, 0, 24, 24)}, .ceiling = HOP + CRASH,
+     .slope = 0.42},
+    {"bank", CAR(6), .slabs = {GROUND(0), ACROSS(12, 32, 0, 28, 28)}, .ceiling = HOP + CRASH,
+     .slope = 0.76},
     {"terraces", CAR(6),
      .slabs = {GROUND(0), TERRACE(0), TERRACE(1), TERRACE(2), TERRACE(3), TERRACE(4), TERRACE(5),
                TERRACE(6), TERRACE(7), TERRACE(8), TERRACE(9), TERRACE(10), TERRACE(11)},
      .ceiling = 1.8 + HOP + CRASH},
-    {"kerb", CAR(25), .slabs = {GROUND(0), ACROSS(20, 23, 0, 0.3, 0)},
-     .ceiling = 0.3 + HOP + CRASH + FLIGHT(3.2)},
+    {"kerb", CAR(25), .slabs = {GROUND(0), ACROSS(20, 23, 0, 0.3, 0)}, .ceiling = 0.3 + HOP + CRASH,
+     .slope = 0.1},
     {"ramp", CAR(15), .slabs = {GROUND(0), {{{20, 0, -3}, {26, 2, 3}}, 2}},
-     .ceiling = 2 + HOP + CRASH + FLIGHT(0.6 * 20), .aloft = 5},
+     .ceiling = 2 + HOP + CRASH, .slope = 0.6, .aloft = 5},
     {"ledge",
      CAR(10),
      {0, 20, 0},
@@ -72,7 +71,8 @@ const Track TRACKS[] = {
      {GROUND(-4), ACROSS(0, 44, -4, 0.4, 4.4), ACROSS(44, FAR, -4, 0.4, 0)},
      .water = {{-FAR, -9, -FAR}, {FAR, 0, FAR}},
      .shore = 40,
-     .ceiling = 0.4 + 0.5 + HOP + CRASH + FLIGHT(3.2)},
+     .ceiling = 0.4 + 0.5 + HOP + CRASH,
+     .slope = 0.25},
     {0},
 };
 

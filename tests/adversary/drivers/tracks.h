@@ -29,6 +29,7 @@ typedef struct {
     double barrier; /* the x of a wall with no way round or over */
     double shore;   /* the x at which the water ends */
     double ceiling; /* the highest that its lowest point may get, from the documented bounds */
+    double slope;   /* the share of its speed that a face may turn upward, on top of that */
     double aloft;   /* and the most seconds for which it may be far from every slab */
 } Track;
 
