@@ -90,6 +90,16 @@ Test(load, passengers_board_ride_and_leave_the_ferry_uncorrected)
                 "{'bodies': 0}");
 }
 
+Test(load, carts_drive_over_the_hills_uncorrected)
+{
+    SERVE("configs/demo.json", "--clock", "manual");
+    ASSERT_JSON(finish(START("--bodies", "1", "--seconds", "3", "--cart", "cart", "--carts", "6",
+                             "--circuit", "-10,0,-42")),
+                "{'carts': {'claims': 360, 'corrections': 0}}");
+    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
+                "{'vehicles': 0}");
+}
+
 Test(load, a_daemon_that_stops_during_a_load_saves_nothing_of_it)
 {
     static const int signals[] = {SIGTERM, SIGKILL};

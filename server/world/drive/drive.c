@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "world/drive/commit.h"
-#include "world/drive/trajectory.h"
 #include "world/frame/vehicle.h"
 #include "world/state/row_rules.h"
 
@@ -42,7 +41,7 @@ static bool take_wheel(World *world, Frame *vehicle, const DriverSettings *setti
     return true;
 }
 
-static void take_throw(const World *world, Frame *vehicle, Vec3 velocity)
+static void take_throw(Frame *vehicle, Vec3 velocity)
 {
     Driver *driver = vehicle->driver;
     Pace *pace = &driver->driving.pace;
@@ -52,8 +51,9 @@ static void take_throw(const World *world, Frame *vehicle, Vec3 velocity)
     pace->bounce_seconds = pace->push_seconds;
     pace->surplus = greater(pace->surplus, pace->push - driver->settings.speed);
     pace->velocity = velocity;
-    if (velocity.y > 0)
-        trajectory_kick(&driver->driving.trajectory, world->level->gravity, velocity.y);
+    Trajectory *trajectory = &driver->driving.trajectory;
+    trajectory->height = greater(trajectory->height, vehicle->local.origin.y);
+    trajectory->rise = greater(trajectory->rise, velocity.y);
 }
 
 bool vehicle_set(World *world, Id id, const DriverSettings *settings, const Vec3 *velocity,
@@ -67,7 +67,7 @@ bool vehicle_set(World *world, Id id, const DriverSettings *settings, const Vec3
     if (!take_wheel(world, vehicle, settings))
         return FAIL_MEMORY(error);
     if (velocity)
-        take_throw(world, vehicle, *velocity);
+        take_throw(vehicle, *velocity);
     world_note_change(world, ENTITY_FRAME, vehicle->number - 1, id);
     return true;
 }

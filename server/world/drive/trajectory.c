@@ -42,7 +42,8 @@ void trajectory_age(Trajectory *trajectory, double gravity, double seconds)
 
 void trajectory_kick(Trajectory *trajectory, double gravity, double rise)
 {
-    double room = trajectory->cap + height_for(rise, gravity) - trajectory->height;
+    double room = greater(trajectory->cap, trajectory->floor + height_for(rise, gravity)) -
+                  trajectory->height;
     if (room > 0)
         trajectory->rise = greater(trajectory->rise, lesser(rise, rise_for(room, gravity)));
 }
@@ -88,7 +89,9 @@ static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->cap =
         greater(trajectory->cap,
                 trajectory->floor + height_for(trajectory->floor_speed * terrain->slope, gravity));
+    double apex = trajectory->height + height_for(trajectory->rise, gravity);
     trajectory->height = greater(trajectory->height, lesser(low, trajectory->cap));
+    trajectory->rise = lesser(trajectory->rise, rise_for(apex - trajectory->height, gravity));
     double rise = lift(trajectory, chassis, low,
                        greater(stretch->speed, trajectory->floor_speed) * terrain->slope);
     trajectory->rise = greater(

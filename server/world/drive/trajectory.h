@@ -16,7 +16,8 @@ typedef struct {
 } Stretch;
 
 void trajectory_age(Trajectory *trajectory, double gravity, double seconds);
-/* A blow that may send it upward at that speed, though never far above the flight that it is in. */
+/* A blow that may send it upward at that speed, though no higher than that takes it from its last
+ * floor, or than it could be already. */
 void trajectory_kick(Trajectory *trajectory, double gravity, double rise);
 /* Takes what support there is at the end of a stretch, for which it has been aged. Gives the metres
  * by which the vehicle is too high there; if any, it takes nothing. */

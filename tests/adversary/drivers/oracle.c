@@ -113,7 +113,7 @@ void watch_look(Watch *watch, const Track *track, Pose pose, double now, double 
         watch->excess[DRIVER_HEIGHT] =
             lowest_point(&pose) - track->ceiling - rise * rise / (2 * 0.85 * GRAVITY);
     /* A long row may hide a landing. */
-    if (deepest(track, middle) > -vec3_length(CAR_HALF) - 1 || seconds > 0.25)
+    if (deepest(track, middle) > -vec3_length(CAR_HALF) - 2 || seconds > 0.25)
         watch->touched = now;
     if (track->aloft)
         watch->excess[DRIVER_HANG] = now - watch->touched - track->aloft - BANK;

@@ -76,7 +76,7 @@ export async function simulate(triangles, drivers, { kind, together, sea }) {
   await RAPIER.init();
   const world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   const { vertices, indices } = indexed(triangles), groups = together ? TOGETHER : ALONE;
-  world.createCollider(RAPIER.ColliderDesc.trimesh(vertices, indices, RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES).setCollisionGroups(0x0001ffff));
+  world.createCollider(RAPIER.ColliderDesc.trimesh(vertices, indices).setCollisionGroups(0x0001ffff));
   const vehicles = drivers.map(({ start, yaw }, i) => {
     const rotation = { x: 0, y: Math.sin(yaw / 2), z: 0, w: Math.cos(yaw / 2) };
     const body = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(start.x, start.y, start.z).setRotation(rotation)
