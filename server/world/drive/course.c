@@ -62,7 +62,8 @@ static DriveFault stand(Way *way, Attitude from, double seconds_left, bool is_la
                        way->seconds,
                        seconds_left,
                        vec3_distance(course->from.centre, course->to.centre) / 2,
-                       is_last};
+                       is_last,
+                       course->tumbles};
     Vec2 across = vec2_of(stretch.delta);
     Terrain terrain =
         terrain_under(chassis, way->at, vec2_scale(across, 1 / greater(vec2_length(across), SKIN)),

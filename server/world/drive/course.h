@@ -11,6 +11,7 @@ typedef struct {
     Attitude from, to;
     double seconds;
     double speed, thrown; /* as a stretch's */
+    bool tumbles;         /* likewise */
 } Course;
 
 /* Whether some way leads there: the straight one over the ground, or else a bent one that is no

@@ -7,6 +7,8 @@
 /* A correction leaves this share of each reserve, so that the honest rows after it stand. */
 #define CORRECTION_SHARE 0.5
 #define HALVINGS 12
+/* The least spin from a blow that can roll it over, in degrees a second. */
+#define TUMBLING 20.0
 
 static Course course_of(Chassis *chassis, const Pace *before, const Pace *after, const Leg *leg)
 {
@@ -20,7 +22,8 @@ static Course course_of(Chassis *chassis, const Pace *before, const Pace *after,
         leg->seconds,
         lesser(speed + lesser(leg->settings->acceleration * after->age, speed / 4),
                greater(pace_top(before, leg->settings), pace_top(after, leg->settings))),
-        before->push_seconds > 0 ? before->push_rise : 0};
+        before->push_seconds > 0 ? before->push_rise : 0,
+        before->spin > TUMBLING};
 }
 
 /* `driving` is of use afterwards only if there is no fault. */

@@ -54,7 +54,7 @@ static double lift(const Trajectory *trajectory, const Chassis *chassis, double 
 {
     double gravity = chassis->world->level->gravity,
            most = STEEPEST * chassis->vehicle->driver->settings.speed;
-    return greater(vec2_length(vec2(HOP, lesser(from_slope, most))),
+    return greater(HOP + lesser(from_slope, most),
                    BOUNCE * rise_for(trajectory->peak - chassis->gap - height, gravity));
 }
 
@@ -99,6 +99,15 @@ static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->peak = low;
 }
 
+/* Rolling over a corner lifts its middle, which stays up while it turns flat again. */
+static void take_tumble(Trajectory *trajectory, const Chassis *chassis, double low, double middle)
+{
+    double flat = lesser(chassis->heart.centre.y - chassis->box.min.y,
+                         chassis->box.max.y - chassis->heart.centre.y),
+           ground = trajectory->is_firm ? trajectory->floor : trajectory->cap;
+    trajectory->height = greater(trajectory->height, lesser(low, ground) + middle - low - flat);
+}
+
 double trajectory_follow(Trajectory *trajectory, Chassis *chassis, const Terrain *terrain,
                          const Stretch *stretch)
 {
@@ -115,6 +124,8 @@ double trajectory_follow(Trajectory *trajectory, Chassis *chassis, const Terrain
     trajectory->is_firm = terrain->is_firm && !terrain->is_driven;
     if (trajectory->supported && !terrain->is_firm)
         take_loose(trajectory, chassis, terrain, stretch, low);
+    if (trajectory->supported && stretch->tumbles)
+        take_tumble(trajectory, chassis, low, stretch->to.centre.y);
     trajectory->aloft = trajectory->supported ? 0 : trajectory->aloft;
     trajectory->peak = greater(trajectory->peak, low);
     return 0;

@@ -13,6 +13,7 @@ typedef struct {
     double seconds, seconds_left; /* its own, and the row's after it */
     double below;                 /* how far under the straight way its true one may have run */
     bool is_last;
+    bool tumbles; /* a blow has just set it spinning */
 } Stretch;
 
 void trajectory_age(Trajectory *trajectory, double gravity, double seconds);

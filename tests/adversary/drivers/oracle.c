@@ -77,12 +77,12 @@ static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, dou
                   (settings->medium == DRIVE_AIR ? 0 : 0.5),
            gained = sqrt(2.2 * GRAVITY * drop), top = hypot(settings->speed, gained);
     if (track->is_open && drop > 1)
-        watch->has_tipped = true;
+        watch->has_dropped = true;
     watch->ahead =
         greater(watch->ahead + vec2_length(vec2_of(vec3_sub(pose->origin, watch->pose.origin))) -
                     1.01 * top * seconds,
                 0);
-    if (!track->is_open || watch->has_tipped)
+    if (!track->is_open || watch->has_dropped)
         return;
     watch->excess[DRIVER_SPEED] = watch->ahead - top / 4 - 0.3;
     /* From rest it is 2 m/s, 0.2 s and 0.4 m ahead of an honest vehicle. Bobbing gives a little
@@ -109,9 +109,12 @@ void watch_look(Watch *watch, const Track *track, Pose pose, double now, double 
     look_at_pace(watch, track, &pose, seconds);
     double rise = track->slope * hypot(track->settings.speed,
                                        sqrt(2.2 * GRAVITY * (watch->highest - track->start.y)));
+    rise += track->slope ? 2 : 0;
+    watch->tumble = greater(watch->tumble, middle.y - lowest_point(&pose) - CAR_HALF.y);
     if (track->ceiling)
-        watch->excess[DRIVER_HEIGHT] =
-            lowest_point(&pose) - track->ceiling - rise * rise / (2 * 0.85 * GRAVITY);
+        watch->excess[DRIVER_HEIGHT] = lowest_point(&pose) - track->ceiling -
+                                       (track->is_open ? 0.3 + 1.2 * watch->tumble : 0) -
+                                       rise * rise / (2 * 0.85 * GRAVITY);
     /* A long row may hide a landing. */
     if (deepest(track, middle) > -vec3_length(CAR_HALF) - 2 || seconds > 0.25)
         watch->touched = now;

@@ -26,7 +26,8 @@ typedef struct {
     double ahead, turned; /* of its limits, in metres and degrees */
     double touched;       /* when it was last near a slab */
     double highest;
-    bool has_tipped;
+    bool has_dropped; /* which gives speed that it doesn't follow */
+    double tumble;    /* the most by which tilting has lifted its middle */
     /* By how much it broke each bound at the last look; how near it came, if negative. */
     double excess[DRIVER_BOUND_COUNT];
 } Watch;
