@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/pages.h"
+#include "geometry/measures.h"
 
 #define BINS 16
 /* A longer run is cut by a sample of about this many. */
@@ -37,12 +39,11 @@ typedef struct {
     double cost;
 } Cut;
 
-/* A node, in memory that may not be aligned for one. */
+/* Leaves are made last, once their number is known. */
 typedef struct {
-    char bytes[sizeof(BvhNode)];
-} LooseNode;
-
-typedef ARRAY(LooseNode) LooseNodes;
+    ARRAY(unsigned char) nodes; /* which may not be aligned for one */
+    ARRAY(Run) leaves;
+} Draft;
 
 static inline void widen(Bounds *bounds, const Bounds *by)
 {
@@ -91,8 +92,8 @@ static inline int bin_of(const Cut *cut, const Item *item)
 
 static double cost_of(const Bounds *bounds, size_t count)
 {
-    size_t nodes = (count + BVH_LANES - 1) / BVH_LANES;
-    return count ? half_area(bounds) * (double)(count + nodes * BVH_LANES) : INFINITY;
+    size_t leaves = (count + BVH_LANES - 1) / BVH_LANES;
+    return count ? half_area(bounds) * (double)leaves : INFINITY;
 }
 
 /* Its cost is infinite if it leaves a side empty. */
@@ -152,13 +153,12 @@ static size_t partition(const Run *run)
     return left;
 }
 
-/* The part to cut next, or NULL. One that would fill no more than a node is cut only if all its
- * triangles can then have lanes here. */
+/* The part to cut next, or NULL. */
 static Run *next_to_cut(Run *parts, size_t count, bool by_count)
 {
     Run *best = NULL;
     for (Run *part = parts; count < BVH_LANES && part < parts + count; part++)
-        if (part->count > 1 && (part->count > BVH_LANES || count + part->count <= BVH_LANES + 1) &&
+        if (part->count > BVH_LANES &&
             (!best || (by_count ? part->count > best->count
                                 : half_area(&part->bounds) > half_area(&best->bounds))))
             best = part;
@@ -170,21 +170,20 @@ static size_t divide(Run run, int depth, Run parts[BVH_LANES])
     size_t count = run.count > 0;
     parts[0] = run;
     for (Run *part; (part = next_to_cut(parts, count, depth >= HALVING_DEPTH));) {
-        size_t left =
-            depth >= HALVING_DEPTH || part->count <= BVH_LANES ? part->count / 2 : partition(part);
+        size_t left = depth >= HALVING_DEPTH ? part->count / 2 : partition(part);
         parts[count++] = run_of(part->items + left, part->count - left);
         *part = run_of(part->items, left);
     }
     return count;
 }
 
-static bool add_node(LooseNodes *nodes, Run run, int depth)
+static bool add_node(Draft *draft, Run run, int depth)
 {
-    size_t number = nodes->count;
-    if (!ARRAY_PUSH(nodes, (LooseNode){{0}}))
+    BvhNode node = {0};
+    size_t start = draft->nodes.count;
+    if (!ARRAY_RESERVE(&draft->nodes, draft->nodes.count += sizeof node))
         return false;
     Run parts[BVH_LANES];
-    BvhNode node = {0};
     size_t count = divide(run, depth, parts);
     for (size_t lane = 0; lane < BVH_LANES; lane++) {
         const Bounds *bounds = lane < count ? &parts[lane].bounds : &NOTHING;
@@ -192,42 +191,68 @@ static bool add_node(LooseNodes *nodes, Run run, int depth)
             node.sides[axis][lane] = bounds->min[axis];
             node.sides[3 + axis][lane] = bounds->max[axis];
         }
-        if (lane >= count)
-            continue;
-        bool is_triangle = parts[lane].count == 1;
-        node.children[lane] =
-            is_triangle ? parts[lane].items->triangle | BVH_TRIANGLE : (uint32_t)nodes->count;
-        if (!is_triangle && !add_node(nodes, parts[lane], depth + 1))
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        bool is_leaf = parts[lane].count <= BVH_LANES;
+        node.children[lane] = (uint32_t)(is_leaf ? draft->leaves.count | BVH_LEAF
+                                                 : draft->nodes.count / sizeof node);
+        if (is_leaf ? !ARRAY_PUSH(&draft->leaves, parts[lane])
+                    : !add_node(draft, parts[lane], depth + 1))
             return false;
     }
-    memcpy(&nodes->items[number], &node, sizeof node);
+    memcpy(draft->nodes.items + start, &node, sizeof node);
     return true;
+}
+
+static void fill_leaf(BvhLeaf *leaf, const Run *run, const Triangle *triangles, Vec3 centre)
+{
+    for (size_t lane = 0; lane < BVH_LANES; lane++) {
+        leaf->triangles[lane] = lane < run->count ? run->items[lane].triangle : 0;
+        for (int corner = 0; corner < 3; corner++) {
+            Vec3 at = lane < run->count
+                          ? vec3_sub(corner_of(&triangles[leaf->triangles[lane]], corner), centre)
+                          : vec3(NAN, NAN, NAN);
+            leaf->corners[0][corner][lane] = (float)at.x;
+            leaf->corners[1][corner][lane] = (float)at.y;
+            leaf->corners[2][corner][lane] = (float)at.z;
+        }
+    }
+}
+
+static Bvh *finish(const Draft *draft, const Triangle *triangles, Vec3 centre)
+{
+    Bvh *bvh = malloc(sizeof *bvh);
+    void *owner = NULL;
+    char *bytes = pages_allocate(draft->nodes.count + draft->leaves.count * sizeof(BvhLeaf), &owner);
+    if (!bvh || !bytes) {
+        free(bvh);
+        free(owner);
+        return NULL;
+    }
+    *bvh = (Bvh){centre, memcpy(bytes, draft->nodes.items, draft->nodes.count),
+                 (BvhLeaf *)(bytes + draft->nodes.count), owner};
+    for (size_t i = 0; i < draft->leaves.count; i++)
+        fill_leaf(&bvh->leaves[i], &draft->leaves.items[i], triangles, centre);
+    return bvh;
 }
 
 Bvh *bvh_build(const Triangle *triangles, size_t count, Vec3 centre)
 {
     Item *items = calloc(count + 1, sizeof *items);
-    LooseNodes nodes = {0};
+    Draft draft = {0};
     for (size_t i = 0; items && i < count; i++)
         items[i] = (Item){bounds_of(&triangles[i], centre), (uint32_t)i};
-    bool is_built = items && add_node(&nodes, run_of(items, count), 1);
+    Bvh *bvh = items && add_node(&draft, run_of(items, count), 1) ? finish(&draft, triangles, centre)
+                                                                  : NULL;
     free(items);
-    Bvh *bvh = is_built ? malloc(sizeof *bvh) : NULL;
-    if (bvh)
-        *bvh = (Bvh){centre, aligned_alloc(_Alignof(BvhNode), nodes.count * sizeof(BvhNode))};
-    if (bvh && bvh->nodes) {
-        memcpy(bvh->nodes, nodes.items, nodes.count * sizeof(BvhNode));
-    } else {
-        free(bvh);
-        bvh = NULL;
-    }
-    free(nodes.items);
+    free(draft.nodes.items);
+    free(draft.leaves.items);
     return bvh;
 }
 
 void bvh_free(Bvh *bvh)
 {
     if (bvh)
-        free(bvh->nodes);
+        free(bvh->memory);
     free(bvh);
 }

@@ -2,17 +2,20 @@
  * and the same ones with AVX2 as without, so a hit and its cost are the same on every processor. */
 #include "space/raycast.h"
 
+#include <string.h>
+
 #include "geometry/convex.h"
 #include "geometry/simd.h"
 #include "geometry/span.h"
 #include "space/bvh.h"
 #include "space/grid/layout.h"
 
-#define NODE_WORK 2
+#define NODE_WORK 3
+#define LEAF_WORK 4
 #define FACE_WORK 3
 #define SPHERE_WORK 48
 
-/* Above what the floats of a box test can be out by, as a share of the lengths in it. */
+/* Above what the floats of a test can be out by, as a share of the lengths in it. */
 #define ROUNDING 0x1p-20
 /* Above the rounding of a point on the longest ray, in metres. */
 #define MARGIN 1e-6
@@ -53,29 +56,76 @@ INLINE void try_face(Search *search, const Triangle *face)
     }
 }
 
-/* The ray along each axis. Its start is moved both ways, which grows every box by its radius. */
+typedef float Floats __attribute__((vector_size(4 * BVH_LANES), may_alias));
+typedef int32_t Masks __attribute__((vector_size(4 * BVH_LANES)));
+
+#define MAGNITUDE(floats) ((Floats)((Masks)(floats)&INT32_MAX))
+
+/* The ray in a hierarchy's floats. */
 typedef struct {
+    /* Along each axis. Its start is moved both ways, which grows every box by its radius. */
     float early[3], late[3], per_metre[3];
     unsigned front[3], back[3]; /* a node's sides, as it meets them */
+    /* With the axis along which it goes furthest last, and its slopes against that one. */
+    unsigned axes[3];
+    float from[3], slopes[2], width;
 } Slabs;
 
-INLINE Slabs slabs_of(const SpaceRay *ray, Vec3 centre)
+INLINE void aim_slabs(Slabs *slabs, const SpaceRay *ray, Vec3 centre)
 {
     Vec3 start = vec3_sub(ray->from, centre);
     const double from[] = {start.x, start.y, start.z},
                  delta[] = {ray->delta.x, ray->delta.y, ray->delta.z};
-    Slabs slabs;
+    unsigned longest = fabs(delta[1]) > fabs(delta[0]);
+    longest = fabs(delta[2]) > fabs(delta[longest]) ? 2 : longest;
+    double growth = ray->radius + MARGIN +
+                    (fabs(start.x) + fabs(start.y) + fabs(start.z) + fabs(delta[longest]) + ray->radius) * ROUNDING;
 #pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++) {
-        double run = fabs(delta[axis]), way = copysign(1, delta[axis]),
-               growth = ray->radius + (fabs(from[axis]) + run + ray->radius) * ROUNDING + MARGIN;
-        slabs.early[axis] = (float)(from[axis] + way * growth);
-        slabs.late[axis] = (float)(from[axis] - way * growth);
-        slabs.per_metre[axis] = 1 / (float)(way * greater(run, MARGIN * ROUNDING));
-        slabs.front[axis] = axis + 3 * (way < 0);
-        slabs.back[axis] = axis + 3 * (way > 0);
+        double way = copysign(1, delta[axis]);
+        slabs->early[axis] = (float)(from[axis] + way * growth);
+        slabs->late[axis] = (float)(from[axis] - way * growth);
+        slabs->per_metre[axis] = 1 / (float)(way * greater(fabs(delta[axis]), MARGIN * ROUNDING));
+        slabs->front[axis] = axis + 3 * (way < 0);
+        slabs->back[axis] = axis + 3 * (way > 0);
+        slabs->axes[axis] = (longest + 1 + axis) % 3;
+        slabs->from[axis] = (float)from[slabs->axes[axis]];
     }
-    return slabs;
+    for (int i = 0; i < 2; i++)
+        slabs->slopes[i] = (float)delta[slabs->axes[i]] * slabs->per_metre[longest];
+    slabs->width = (float)(M_SQRT2 * growth);
+}
+
+/* Marks the triangles that hold the ray when they are seen along it, or miss by less than its width
+ * and the rounding. */
+INLINE void test_leaf(const BvhLeaf *leaf, const Slabs *slabs, Masks *found)
+{
+    const Floats *xs = (const Floats *)leaf->corners[slabs->axes[0]],
+                 *ys = (const Floats *)leaf->corners[slabs->axes[1]],
+                 *zs = (const Floats *)leaf->corners[slabs->axes[2]];
+    Floats x[3], y[3], spread = {0}, depth = {0};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        Floats z = zs[i] - slabs->from[2];
+        x[i] = xs[i] - slabs->from[0] - z * slabs->slopes[0];
+        y[i] = ys[i] - slabs->from[1] - z * slabs->slopes[1];
+        spread += MAGNITUDE(x[i]) + MAGNITUDE(y[i]);
+        depth += MAGNITUDE(z);
+    }
+    Floats width = (spread + depth) * (float)ROUNDING + slabs->width, slack = width * (spread + 4 * width);
+    Floats a = x[1] * y[2] - y[1] * x[2], b = x[2] * y[0] - y[2] * x[0], c = x[0] * y[1] - y[0] * x[1];
+    *found = ((a >= -slack) & (b >= -slack) & (c >= -slack)) | ((a <= slack) & (b <= slack) & (c <= slack));
+}
+
+/* Gives a bit for each marked lane. */
+typedef unsigned LaneBits(const Masks *masks);
+
+INLINE unsigned bits_portably(const Masks *masks)
+{
+    unsigned bits = 0;
+    for (int lane = 0; lane < BVH_LANES; lane++)
+        bits |= ((unsigned)(*masks)[lane] & 1) << lane;
+    return bits;
 }
 
 /* Gives a bit for each box that the ray enters by `reach`, and the fraction at which it does. */
@@ -98,55 +148,86 @@ INLINE unsigned test_portably(const BvhNode *node, const Slabs *slabs, float rea
     return mask;
 }
 
-typedef struct {
-    uint32_t child;
-    float enter;
-} Waiting;
-
-INLINE void descend(Search *search, const Space *space, NodeTest *test)
+/* The bits of a fraction, which is never negative, sort as it does. */
+INLINE uint64_t rank_of(float fraction, uint32_t child)
 {
-    const Slabs slabs = slabs_of(search->ray, space->bvh->centre);
-    const BvhNode *nodes = space->bvh->nodes;
-    Waiting stack[BVH_MAX_DEPTH * BVH_LANES], *top = stack;
-    for (uint32_t child = 0; search->work >= 0;) {
-        if (child & BVH_TRIANGLE) {
-            try_face(search, &space->triangles.items[child ^ BVH_TRIANGLE]);
-        } else {
-            const BvhNode *node = &nodes[child];
+    uint32_t bits;
+    memcpy(&bits, &fraction, sizeof bits);
+    return (uint64_t)(bits & INT32_MAX) << 32 | child;
+}
+
+/* Gives the nearest of the children in `mask`. The others wait, with the nearest of them on top. */
+INLINE uint32_t take_nearest(const BvhNode *node, const float *enters, unsigned mask, uint64_t **top)
+{
+    uint32_t child = node->children[__builtin_ctz(mask)];
+    if (!(mask & (mask - 1)))
+        return child;
+    uint64_t nearest = rank_of(enters[__builtin_ctz(mask)], child);
+    for (uint64_t *first = *top; (mask &= mask - 1);) {
+        uint64_t other = rank_of(enters[__builtin_ctz(mask)], node->children[__builtin_ctz(mask)]);
+        for (uint64_t *at = first; at < *top; at++) {
+            uint64_t waiting = *at;
+            *at = waiting > other ? waiting : other;
+            other ^= waiting ^ *at;
+        }
+        *(*top)++ = nearest > other ? nearest : other;
+        nearest = nearest > other ? other : nearest;
+    }
+    return (uint32_t)nearest;
+}
+
+INLINE void descend(Search *search, const Space *space, NodeTest *test, LaneBits *bits_of)
+{
+    const Bvh *bvh = space->bvh;
+    Slabs slabs;
+    aim_slabs(&slabs, search->ray, bvh->centre);
+    uint64_t stack[BVH_MAX_DEPTH * BVH_LANES], *top = stack;
+    float reach = (float)search->nearest.fraction;
+    uint32_t *hint = search->ray->hint, first = hint ? *hint : 0;
+    if (first)
+        *top++ = 0;
+    for (uint32_t child = first;; child = (uint32_t)*top) {
+        unsigned mask = 1;
+        while (mask && !(child & BVH_LEAF)) {
+            const BvhNode *node = &bvh->nodes[child];
             float enters[BVH_LANES];
-            unsigned mask = test(node, &slabs, (float)search->nearest.fraction, enters);
             search->work -= NODE_WORK;
-            if (mask) {
-                /* The nearest comes next, and the others wait with the nearest of them on top. */
-                Waiting next = {node->children[__builtin_ctz(mask)], enters[__builtin_ctz(mask)]};
-                for (Waiting *first = top; (mask &= mask - 1);) {
-                    Waiting other = {node->children[__builtin_ctz(mask)],
-                                     enters[__builtin_ctz(mask)]},
-                            further = other.enter < next.enter ? next : other, *at = top++;
-                    next = other.enter < next.enter ? other : next;
-                    for (; at > first && at[-1].enter < further.enter; at--)
-                        *at = at[-1];
-                    *at = further;
-                }
-                child = next.child;
-                continue;
+            mask = test(node, &slabs, reach, enters);
+            if (mask)
+                child = take_nearest(node, enters, mask, &top);
+        }
+        if (mask) {
+            const BvhLeaf *leaf = &bvh->leaves[child ^ BVH_LEAF];
+            Masks found;
+            __builtin_prefetch(leaf->triangles);
+            search->work -= LEAF_WORK;
+            test_leaf(leaf, &slabs, &found);
+            for (mask = bits_of(&found); mask; mask &= mask - 1) {
+                const Triangle *face = &space->triangles.items[leaf->triangles[__builtin_ctz(mask)]];
+                __builtin_prefetch(face);
+                __builtin_prefetch(&face->c);
+                try_face(search, face);
             }
+            if (hint && search->has_hit) {
+                *hint = child;
+                return;
+            }
+            reach = (float)search->nearest.fraction;
         }
         do {
-            if (top == stack)
+            if (top == stack || search->work < 0)
                 return;
-        } while ((--top)->enter > (float)search->nearest.fraction);
-        child = top->child;
+        } while (*--top > rank_of(reach, UINT32_MAX));
     }
 }
 
 static void descend_portably(Search *search, const Space *space)
 {
-    descend(search, space, test_portably);
+    descend(search, space, test_portably, bits_portably);
 }
 
 #ifdef HAS_AVX2
-/* NOLINTBEGIN(portability-simd-intrinsics): test_portably is its other form. */
+/* NOLINTBEGIN(portability-simd-intrinsics): these have portable forms. */
 AVX2 INLINE unsigned test_with_avx2(const BvhNode *node, const Slabs *slabs, float reach,
                                     float *enters)
 {
@@ -161,11 +242,16 @@ AVX2 INLINE unsigned test_with_avx2(const BvhNode *node, const Slabs *slabs, flo
     _mm256_storeu_ps(enters, enter);
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(enter, leave, _CMP_LE_OQ));
 }
+
+AVX2 INLINE unsigned bits_with_avx2(const Masks *masks)
+{
+    return (unsigned)_mm256_movemask_ps((__m256)*masks);
+}
 /* NOLINTEND(portability-simd-intrinsics) */
 
 AVX2 static void descend_with_avx2(Search *search, const Space *space)
 {
-    descend(search, space, test_with_avx2);
+    descend(search, space, test_with_avx2, bits_with_avx2);
 }
 #endif
 
@@ -221,7 +307,7 @@ bool space_cast(const Space *space, const SpaceRay *ray, SpaceHit *hit, long *wo
     Search search = {.ray = ray, .nearest.fraction = ray->reach, .work = *work};
     if (space->bvh)
         cast_at_triangles(&search, space);
-    for (size_t i = 0; i < space->fields.count; i++)
+    for (size_t i = 0; i < space->fields.count && !(ray->hint && search.has_hit); i++)
         cast_at_field(&search, &space->fields.items[i]);
     *work = search.work;
     if (search.work < 0 || !search.has_hit)

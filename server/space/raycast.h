@@ -21,6 +21,9 @@ typedef struct {
     uint32_t flags; /* a face counts only if it has one of these */
     FaceTest *test; /* and passes this, unless it is NULL. The last face to pass is the hit. */
     const void *context;
+    /* With one, any hit will do. It is 0 at first, and then says where in this space the last was,
+     * which is tried before the rest. */
+    uint32_t *hint;
 } SpaceRay;
 
 /* Takes the effort from `*work`. False if there is no hit, or the work ran out (it is then
