@@ -199,8 +199,8 @@ typedef struct {
     void *context;
 } FootingListener;
 
-/* `keys` are `around` and `radius`, or NULL for the whole world. It ends with the connection,
- * except in a cluster. */
+/* `keys` are `around`, `radius` and perhaps `visible`, or NULL for the whole world. It ends with
+ * the connection, except in a cluster. */
 FootingStatus footing_client_subscribe(FootingClient *client, const char *world,
                                        const FootingKey *keys, FootingListener listener,
                                        int64_t *sub);

@@ -255,7 +255,7 @@ const Method METHODS[] = {
             {"crush", KEY_TEXT, OPTIONAL, TEXTS("stop", "reverse", "continue")}, {0}}},
     {"subscribe", handle_subscribe, .unrecorded = true, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"around", KEY_ANY_ID, OPTIONAL, NULL},
-            {"radius", KEY_NUMBER, OPTIONAL, NULL}, {0}}},
+            {"radius", KEY_NUMBER, OPTIONAL, NULL}, {"visible", KEY_FLAG, OPTIONAL, NULL}, {0}}},
     {"unsubscribe", handle_unsubscribe, .unrecorded = true, .keys =
         (const Key[]){{"world", KEY_TEXT, OPTIONAL, NULL}, {"sub", KEY_ID, REQUIRED, NULL}, {0}}},
     {0},

@@ -200,6 +200,9 @@ FootingStatus footing_sweep(const FootingWorld *world, const FootingRay *ray, do
 /* The same, with things where they were at a tick, which may be fractional. `radius` may be 0. */
 FootingStatus footing_sweep_at(const FootingWorld *world, const FootingRay *ray, double radius,
                                double at_tick, FootingHit *hit, FootingError *error);
+/* Whether a body can see another, or may within its `lag_ms`, as `visible` judges it. */
+FootingStatus footing_body_sees(const FootingWorld *world, int64_t id, int64_t other, bool *sees,
+                                FootingError *error);
 
 #ifdef __cplusplus
 }

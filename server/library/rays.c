@@ -1,6 +1,7 @@
-/* The public calls that cast rays. */
+/* The public calls that cast rays, and ask who sees whom. */
 #include "library/handles.h"
 #include "world/collide/query.h"
+#include "world/sight/sight.h"
 
 /* `inner` has all that `ray` lacks. */
 static FootingStatus cast(const FootingWorld *world, const FootingRay *ray, Ray inner,
@@ -39,4 +40,21 @@ FootingStatus footing_sweep_at(const FootingWorld *world, const FootingRay *ray,
 {
     return cast(world, ray, (Ray){.radius = radius, .is_rewound = true, .tick = at_tick}, hit,
                 error);
+}
+
+FootingStatus footing_body_sees(const FootingWorld *world, int64_t id, int64_t other, bool *sees,
+                                FootingError *error)
+{
+    Error cause;
+    const Body *viewer = body_find(world_of(world), id, &cause),
+               *seen = viewer ? body_find(world_of(world), other, &cause) : NULL;
+    if (seen) {
+        CoverSearch search = {world_of(world), .work = 2 * REACH_WORK + PAIR_WORK};
+        double seconds = viewer->lag_ms / 1000.0;
+        Reach first, second;
+        *sees = !reach_find(&search, viewer, seconds, &first) ||
+                !reach_find(&search, seen, seconds, &second) ||
+                !sight_is_blocked(&search, &first, &second);
+    }
+    return status_of(seen, &cause, error);
 }

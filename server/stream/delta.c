@@ -89,25 +89,43 @@ static void ask_for_first(const Entry *entries, Numbers numbers)
         ask_for(&entries[numbers.items[i]]);
 }
 
-static void mark_members(Delta *delta, Numbers members)
+static void clear_marks(Delta *delta)
 {
     if (++delta->mark == 0) {
         memset(delta->marks.items, 0, delta->marks.count);
         delta->mark = 1;
     }
-    uint8_t *marks = delta->marks.items, mark = delta->mark;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < members.count; i++)
-        marks[members.items[i]] = mark;
 }
 
-/* Fills `near` with the entries that may be in range, and are not members. */
+static void mark_all(Delta *delta, Numbers numbers)
+{
+    uint8_t *marks = delta->marks.items, mark = delta->mark;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < numbers.count; i++)
+        marks[numbers.items[i]] = mark;
+}
+
+/* Marks the hidden, and lets go of those that were members. */
+static bool drop_hidden(Delta *delta, const Entry *entries, KnownSet *known)
+{
+    mark_all(delta, known->hidden);
+    Numbers *members = &known->members;
+    for (size_t i = members->count; known->hidden.count && i-- > 0;)
+        if (delta->marks.items[members->items[i]] == delta->mark) {
+            if (!ARRAY_PUSH(&delta->gone, entries[members->items[i]].id))
+                return false;
+            members->items[i] = members->items[--members->count];
+        }
+    return true;
+}
+
+/* Fills `near` with the entries that may be in range, and are neither members nor marked. */
 static bool find_strangers(Delta *delta, const Snapshot *snapshot, const Range *range,
                            Numbers members)
 {
     if (range->orphaned || members.count == snapshot->population)
         return true;
-    mark_members(delta, members);
+    mark_all(delta, members);
     const uint8_t *marks = delta->marks.items, mark = delta->mark;
     if (!range->around) {
         for (uint32_t number = 0; number < snapshot->entries.count; number++)
@@ -196,7 +214,9 @@ bool delta_gather(Delta *delta, const Snapshot *snapshot, Range range, KnownSet 
     Sphere sphere = sphere_of(&range, snapshot->axes);
     const Entry *entries = snapshot->entries.items;
     ask_for_first(entries, known->members);
-    if (!find_strangers(delta, snapshot, &range, known->members) ||
+    clear_marks(delta);
+    if (!drop_hidden(delta, entries, known) ||
+        !find_strangers(delta, snapshot, &range, known->members) ||
         !ARRAY_RESERVE(&delta->rows, known->members.count + delta->near.count))
         return false;
     ask_for_first(entries, delta->near);

@@ -12,12 +12,14 @@ typedef struct {
     double radius;
     Vec3 centre;   /* where `around` was last seen */
     bool orphaned; /* `around` is no more, so nothing is in range */
+    bool visible;  /* the bodies that are hidden from `around` are out of range */
 } Range;
 
-/* What a subscriber takes to be in range. Its owner frees both lists. */
+/* What a subscriber takes to be in range. Its owner frees the lists. */
 typedef struct {
     Numbers members; /* entries of the snapshot */
     Ids departed;    /* and those that have left their entries since it was told */
+    Numbers hidden;  /* the entries in its sphere that it must not hear of at this tick */
     uint64_t told;   /* the tick up to which it knows positions, or 0 */
 } KnownSet;
 
@@ -26,7 +28,8 @@ typedef struct {
     size_t entered_count; /* that many of the last of them came into range */
     Ids gone;
     Numbers near;
-    ARRAY(uint8_t) marks; /* of each entry: `mark`, if it is a member of the known set in hand */
+    ARRAY(uint8_t)
+    marks; /* of each entry: `mark`, if it is a member of the known set in hand, or hidden */
     uint8_t mark;
     ARRAY(bool) departed; /* whether something left each entry at this tick */
 } Delta;

@@ -2,8 +2,7 @@
 
 #include <assert.h>
 
-#include "wire/ids.h"
-#include "world/world.h"
+#include "world/state/lookup.h"
 
 /* The most events for which an empty log keeps room. */
 #define KEPT_EVENTS 1024
@@ -86,6 +85,7 @@ void event_log_free(EventLog *log)
 {
     free(log->events.items);
     free(log->owners.items);
+    free(log->removed_bodies.items);
     interest_grid_free(&log->grid);
 }
 
@@ -95,13 +95,15 @@ void event_log_clear(EventLog *log)
         event_log_free(log);
         *log = (EventLog){.most = log->most};
     }
-    log->events.count = log->dropped = 0;
+    log->events.count = log->removed_bodies.count = log->dropped = 0;
 }
 
-void event_log_add(void *context, const Event *event)
+void event_log_add(EventLog *log, const World *world, const Event *event)
 {
-    EventLog *log = context;
-    if (log->events.count >= log->most || !ARRAY_PUSH(&log->events, *event))
+    bool removes_body = event->type == EVENT_REMOVED && world_body(world, event->id);
+    if (log->events.count >= log->most ||
+        (removes_body && !ARRAY_PUSH(&log->removed_bodies, event->id)) ||
+        !ARRAY_PUSH(&log->events, *event))
         log->dropped++;
 }
 

@@ -4,8 +4,9 @@
 #define FOOTING_STREAM_EVENT_LOG_H
 
 #include "stream/interest_grid.h"
+#include "wire/ids.h"
 #include "wire/writer.h"
-#include "world/state/event.h"
+#include "world/state/views.h"
 
 typedef struct {
     Id id;
@@ -15,8 +16,9 @@ typedef struct {
 /* An event's number is its place in `events`. */
 typedef struct {
     ARRAY(Event) events;
-    size_t most;    /* it keeps no more than this many */
-    size_t dropped; /* and counts the rest */
+    size_t most;        /* it keeps no more than this many */
+    size_t dropped;     /* and counts the rest */
+    Ids removed_bodies; /* which the world can no longer tell from other things */
     InterestGrid grid;
     ARRAY(EventOwner) owners; /* in order of id */
 } EventLog;
@@ -24,8 +26,7 @@ typedef struct {
 void event_log_free(EventLog *log);
 /* Empties it, and gives back the memory if an unusual tick made it large. */
 void event_log_clear(EventLog *log);
-/* Its context is the log. */
-EventListener event_log_add;
+void event_log_add(EventLog *log, const World *world, const Event *event);
 
 /* These are false when memory runs out. The first fills `grid` and `owners`. */
 bool event_log_index(EventLog *log);

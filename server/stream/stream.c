@@ -39,7 +39,7 @@ size_t stream_subscriptions(const Channel *channel)
 void stream_hear(Channel *channel, const Event *event)
 {
     if (channel->stream)
-        event_log_add(&channel->stream->log, event);
+        event_log_add(&channel->stream->log, channel->world, event);
 }
 
 static void set_untold(Subscription *subscription, bool is_untold)
@@ -60,6 +60,7 @@ static void cancel(Stream *stream, Subscription *subscription)
     subscription->peer = NULL;
     free(subscription->known.members.items);
     free(subscription->known.departed.items);
+    free(subscription->known.hidden.items);
 }
 
 static void sweep(Channel *channel)
@@ -156,6 +157,34 @@ static bool follow_centres(Stream *stream, const World *world)
             range->orphaned = true;
     }
     return any;
+}
+
+/* Turns may come once the world has moved on, so sight is settled before them. Where the work runs
+ * out, those at the end are told all, and that end moves from tick to tick. */
+static bool find_hidden(Stream *stream, const World *world)
+{
+    TickData *tick_data = &stream->tick_data;
+    Visibility *visibility = &tick_data->visibility;
+    size_t count = stream->subscriptions.count;
+    bool has_begun = false;
+    for (size_t i = 0; i < count; i++) {
+        Subscription *subscription = &stream->subscriptions.items[(i + world_ticks(world)) % count];
+        if (!subscription->range.visible)
+            continue;
+        if ((!has_begun &&
+             !visibility_begin(visibility, world, &tick_data->snapshot, &tick_data->log)) ||
+            !visibility_find(visibility, world, &tick_data->snapshot, subscription->range))
+            return false;
+        has_begun = true;
+        if (subscription->peer) {
+            Numbers spare = subscription->known.hidden;
+            subscription->known.hidden = visibility->hidden;
+            visibility->hidden = spare;
+        }
+    }
+    if (!has_begun)
+        visibility_free(visibility);
+    return true;
 }
 
 /* A peer's subscriptions come together, to share writes. Those that have waited longest go first,
@@ -271,7 +300,8 @@ void stream_publish(Channel *channel, bool sliced)
     bool by_place = follow_centres(stream, channel->world);
     if (!snapshot_take(&tick_data->snapshot, channel->world, channel->axes, by_place) ||
         !delta_begin(&tick_data->delta, &tick_data->snapshot) ||
-        (by_place && !event_log_index(&tick_data->log)) || !plan_turns(stream)) {
+        (by_place && !event_log_index(&tick_data->log)) || !find_hidden(stream, channel->world) ||
+        !plan_turns(stream)) {
         end_all(channel, "out_of_memory");
         return;
     }
@@ -303,6 +333,7 @@ void stream_rebind(Channel *channel)
         return;
     /* It pauses, and the last subscriber may leave meanwhile. */
     stream->is_publishing = true;
+    visibility_free(&stream->tick_data.visibility);
     if (!snapshot_renumber(&stream->tick_data.snapshot, channel->world)) {
         end_all(channel, "out_of_memory");
         return;

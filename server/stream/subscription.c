@@ -21,6 +21,7 @@ void tick_data_free(TickData *tick_data)
     event_log_free(&tick_data->log);
     free(tick_data->events.items);
     delta_free(&tick_data->delta);
+    visibility_free(&tick_data->visibility);
     writer_free(&tick_data->buffer.out);
 }
 
@@ -89,7 +90,7 @@ static bool send_positions(Subscription *subscription, TickData *tick_data)
     KnownSet *known = &subscription->known;
     Delta *delta = &tick_data->delta;
     bool first = !known->told;
-    if ((first || tick_data->snapshot.changed > known->told) &&
+    if ((first || subscription->range.visible || tick_data->snapshot.changed > known->told) &&
         !delta_gather(delta, &tick_data->snapshot, subscription->range, known))
         return false;
     known->told = tick_data->snapshot.tick;
@@ -156,7 +157,10 @@ static bool select_events(const Subscription *subscription, TickData *tick_data)
             next = (size_t)events->items[i] + 1;
         }
     events->count = kept;
-    return true;
+    return !subscription->range.visible ||
+           visibility_screen(&tick_data->visibility, &tick_data->snapshot, &tick_data->log,
+                             subscription->range.around, &subscription->known,
+                             tick_data->delta.gone, events);
 }
 
 static void lose_events(Subscription *subscription, size_t count)

@@ -3,9 +3,8 @@
 #ifndef FOOTING_STREAM_SUBSCRIPTION_H
 #define FOOTING_STREAM_SUBSCRIPTION_H
 
-#include "stream/delta.h"
-#include "stream/event_log.h"
 #include "stream/send_buffer.h"
+#include "stream/visibility.h"
 #include "world/world.h"
 
 /* What an event costs to send, in rows. */
@@ -40,6 +39,7 @@ typedef struct {
     EventLog log;
     Numbers events;
     Delta delta;
+    Visibility visibility;
     SendBuffer buffer;
 } TickData;
 

@@ -20,6 +20,7 @@ typedef bool Measurement(Bench *bench, Error *error);
 Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing, bench_riding;
 Measurement bench_wire, bench_scaling, bench_memory, bench_stream_memory, bench_capacity;
 Measurement bench_following, bench_waiting;
+Measurement bench_rays, bench_rewind, bench_sight;
 
 /* Prints it, and adds it to the report. */
 void bench_figure(cJSON *json, const char *key, double figure);

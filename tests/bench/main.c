@@ -16,7 +16,8 @@ static const struct {
     {"riding", bench_riding, false},       {"scaling", bench_scaling, false},
     {"memory", bench_memory, false},       {"stream_memory", bench_stream_memory, true},
     {"capacity", bench_capacity, true},    {"waiting", bench_waiting, false},
-    {"following", bench_following, false},
+    {"following", bench_following, false}, {"rays", bench_rays, false},
+    {"rewind", bench_rewind, false},       {"sight", bench_sight, false},
 };
 
 void bench_figure(cJSON *json, const char *key, double figure)

@@ -1,6 +1,6 @@
 # The benchmark.
 
-BENCH_PACKAGES := libbullet-dev
+BENCH_PACKAGES := libbullet-dev libembree-dev
 
 # Only the benchmark links the peers.
 PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
@@ -19,10 +19,10 @@ $(BUILD)/obj/%.o: %.cpp | bench-packages
 $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
                 $(patsubst %,$(BUILD)/obj/tests/support/%.o,faces places cheater oracle) $(ARCHIVE)
 	@echo "  LINK  $@"
-	@$(LINK) $^ -lDetourCrowd $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
+	@$(LINK) $^ -lDetourCrowd -lembree3 $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
 bench: LEVEL = tests/fixtures/courtyard.obj
-bench: $(BUILD)/bench $(BUILD)/footing ## Time moves beside Detour and Bullet, on LEVEL=file; ONLY=crowd picks a section
+bench: $(BUILD)/bench $(BUILD)/footing ## Time moves and rays beside Detour, Bullet and Embree, on LEVEL=file; ONLY=crowd picks a section
 	@FOOTING_BINARY=$(abspath $(BUILD)/footing) $< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
 
 .PHONY: chart-lint

@@ -2531,11 +2531,13 @@ public sealed record SubscribeRequest : WireMap
 {
     public long? Around { get; set; }
     public double? Radius { get; set; }
+    public bool? Visible { get; set; }
 
     internal override void Visit(ref Keys k)
     {
         Around = k.Key("around", Around, Codecs.IntegerOrNull);
         Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
+        Visible = k.Key("visible", Visible, Codecs.FlagOrNull);
     }
 }
 

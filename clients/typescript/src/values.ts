@@ -467,8 +467,8 @@ export interface Neighbours extends Page { bodies: Neighbour[] }
 
 /** The part of a world that a subscription covers: all of it, or a sphere. */
 export type Range =
-  | { around?: never; radius?: never }
-  | { around: Id; radius: number };
+  | { around?: never; radius?: never; visible?: never }
+  | { around: Id; radius: number; visible?: boolean };
 
 export interface Subscribed { sub: number }
 

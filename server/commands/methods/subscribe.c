@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "stream/stream.h"
+#include "world/state/lookup.h"
 
 /* Reaches from any position to any other, in metres. */
 #define MAX_RADIUS (10 * MAX_COORDINATE)
@@ -10,7 +11,10 @@
 static bool read_range(const Call *call, Range *range)
 {
     *range = (Range){.around = call_integer(call, "around", 0),
-                     .radius = call_number(call, "radius", 0)};
+                     .radius = call_number(call, "radius", 0),
+                     .visible = call_flag(call, "visible", false)};
+    if (range->visible && !range->around)
+        return FAIL(call->error, ERROR_INVALID, "key \"visible\" needs the key \"around\"");
     if (!range->around)
         return !call_has(call, "radius") ||
                FAIL(call->error, ERROR_INVALID, "key \"radius\" needs the key \"around\"");
@@ -24,7 +28,10 @@ static bool read_range(const Call *call, Range *range)
         return FAIL(call->error, ERROR_NOT_FOUND, "key \"around\": nothing has the id %" PRId64,
                     range->around);
     range->centre = centre.position;
-    return true;
+    return !range->visible || world_body(call->world, range->around) ||
+           FAIL(call->error, ERROR_INVALID,
+                "key \"visible\" needs \"around\" to be a body, and %" PRId64 " is not one",
+                range->around);
 }
 
 bool handle_subscribe(Call *call)

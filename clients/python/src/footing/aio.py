@@ -73,10 +73,11 @@ class AsyncWorld(BaseWorld[AsyncQueuedRow], Awaiting):
         *,
         around: int | None = None,
         radius: float | None = None,
+        visible: bool | None = None,
         buffer: int = DEFAULT_BUFFER,
     ) -> asyncio.Future[AsyncSubscription]:
         """Follows the whole world, or a sphere. Unread updates beyond `buffer` are merged."""
-        session, watch = self._session, Watch(self.name, around, radius, buffer)
+        session, watch = self._session, Watch(self.name, around, radius, visible, buffer)
         return self._run(session.subscription(watch, lambda: AsyncSubscription(session, watch)))
 
 

@@ -77,11 +77,12 @@ class World(BaseWorld[QueuedRow], Blocking):
         *,
         around: int | None = None,
         radius: float | None = None,
+        visible: bool | None = None,
         buffer: int = DEFAULT_BUFFER,
     ) -> Subscription:
         """Follows the whole world, or a sphere. Unread updates beyond `buffer` are merged."""
         runner, session = self._runner, self._session
-        watch = Watch(self.name, around, radius, buffer)
+        watch = Watch(self.name, around, radius, visible, buffer)
         return self._run(session.subscription(watch, lambda: Subscription(runner, session, watch)))
 
 

@@ -15,7 +15,14 @@ from .results import Events, Positions, read_placements
 class Watch:
     """What was asked for, and the number that the present connection gave it."""
 
-    def __init__(self, world: str, around: int | None, radius: float | None, buffer: int) -> None:
+    def __init__(
+        self,
+        world: str,
+        around: int | None,
+        radius: float | None,
+        visible: bool | None,
+        buffer: int,
+    ) -> None:
         if buffer < 1:
             raise ValueError("buffer must be at least 1")
         self.world = world
@@ -23,7 +30,7 @@ class Watch:
         self.sub: int | None = None
         self.resets = False
         self.is_asked = False  # for again, in a cluster
-        self._keys = {"world": world, "around": around, "radius": radius}
+        self._keys = {"world": world, "around": around, "radius": radius, "visible": visible}
 
     def request(self) -> Request[Any]:
         return Request("subscribe", **self._keys)
