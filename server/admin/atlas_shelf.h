@@ -16,6 +16,7 @@ typedef struct ShelvedAtlas {
 typedef struct AtlasShelf {
     ShelvedAtlas *first;
     int64_t made;
+    unsigned under_way;
     bool is_closed;
 } AtlasShelf;
 

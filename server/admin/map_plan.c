@@ -6,6 +6,8 @@
 #include "atlas/plan_image.h"
 
 #define MOST_LABELS 5000
+/* A large level keeps a thread for seconds, and other answers need the rest. */
+#define MOST_UNDER_WAY 2
 /* A tile is two to this power metres wide. */
 #define LEAST_ZOOM 0
 #define MOST_ZOOM 22
@@ -107,6 +109,7 @@ static void end_plan(Request *request, void *context, Error *error)
     const PlanJob *job = context;
     if (job->level && !error->code)
         atlas_shelf_add(request->atlases, job->shelved);
+    request->atlases->under_way -= job->level != NULL;
     shelved_atlas_release(job->shelved);
     level_release(job->level);
 }
@@ -116,11 +119,15 @@ bool get_map_plan(Request *request)
     Level *level = world_level(request->instance->world);
     PlanJob job = {.shelved = atlas_shelf_find(request->atlases, level)};
     if (!job.shelved) {
+        if (request->atlases->under_way == MOST_UNDER_WAY)
+            return FAIL(&request->error, ERROR_BLOCKED,
+                        "plans are being made; try again after them");
         job.shelved = calloc(1, sizeof *job.shelved);
         if (!job.shelved)
             return FAIL_MEMORY(&request->error);
         job.shelved->number = (request->service->boot + request->atlases->made++) % MAX_ID + 1;
         job.level = level_hold(level);
+        request->atlases->under_way++;
     }
     job.shelved->holders++;
     if (request_defer(request, &(Errand){write_plan, end_plan}, &job, sizeof job))

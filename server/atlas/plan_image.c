@@ -17,6 +17,8 @@
 #define LEAST_RELIEF 8.0
 /* The level part of the normal of a face of 76°, which is then drawn as a line. */
 #define WALL_LEAN 0.97
+/* The upward part of the normal of a face of 87°, under which it has no area worth painting. */
+#define LEAST_SHOWN 0.05
 
 typedef enum {
     INK_FLOOR,
@@ -87,7 +89,7 @@ static Pixel pixel_of(const Canvas *canvas, const Triangle *face)
     const FloorPiece *piece = floor_piece_of(&canvas->storeys->floors, face);
     int storey = canvas->square.storey;
     if (!piece) {
-        bool is_steep = !(face->flags & (FACE_FLOOR | FACE_UNSEEN)) && face->lean < WALL_LEAN;
+        bool is_steep = !(face->flags & (FACE_FLOOR | FACE_UNSEEN));
         pixel.rank = !is_steep ? RANK_NONE : storey == 0 ? RANK_STEEP : RANK_OVERHEAD;
         pixel.ink = storey == 0 ? INK_STEEP : INK_OTHER;
     } else if (piece->is_backdrop) {
@@ -165,7 +167,6 @@ static void paint_field(Canvas *canvas, const Field *field)
             uint32_t number = 2 * (uint32_t)u + (u - floor(u) + v - floor(v) > 1);
             if ((uint32_t)v != last_row || number != last_face) {
                 face = field_face(field, last_row = (uint32_t)v, last_face = number);
-                face.lean = lesser(face.lean, WALL_LEAN - 0.01);
                 pixel = pixel_of(canvas, &face);
             }
             Vec2 offset = vec2_sub(place, vec2_of(face.a));
@@ -289,17 +290,19 @@ static void paint_triangles(Canvas *canvas, Pass pass)
     const Space *space = canvas->storeys->floors.space;
     for (size_t i = 0; i < space->triangles.count; i++) {
         const Triangle *face = &space->triangles.items[i];
-        bool is_wall = face->lean >= WALL_LEAN && !(face->flags & FACE_FLOOR);
-        if (is_wall != (pass == PASS_WALLS) || (pass != PASS_FLOORS && face->flags & FACE_FLOOR) ||
-            !(face->flags & (FACE_BLOCKS_MOVE | FACE_WALKWAY)))
+        bool is_floor = face->flags & FACE_FLOOR, is_wall = !is_floor && face->lean >= WALL_LEAN;
+        bool is_wanted = pass == PASS_FLOORS  ? face->normal.y > LEAST_SHOWN
+                         : pass == PASS_WALLS ? is_wall
+                                              : !is_wall && !is_floor;
+        if (!is_wanted || !(face->flags & (FACE_BLOCKS_MOVE | FACE_WALKWAY)))
             continue;
         Box box = triangle_bounds(face);
         if (!box_overlaps(&box, &canvas->box))
             continue;
-        Pixel pixel = is_wall ? (Pixel){0} : pixel_of(canvas, face);
-        if (is_wall)
+        Pixel pixel = pixel_of(canvas, face);
+        if (pass == PASS_WALLS)
             paint_wall(canvas, face);
-        else if (pixel.rank != RANK_NONE && face->normal.y > LEAST_UPWARD)
+        else if (pixel.rank != RANK_NONE)
             paint_face(canvas, face, pixel, pass == PASS_OBSTACLES);
     }
 }

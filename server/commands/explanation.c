@@ -9,18 +9,25 @@
 #define SAY(...) snprintf(text, EXPLANATION_SIZE, __VA_ARGS__)
 #define ALLOWED " allowed %.2f m, so it was %.2f m over."
 
+/* So that the figures of a sentence add up. */
+static double shown(double metres)
+{
+    return round(metres * 100) / 100 + 0.0;
+}
+
 /* For the rules that bound a length, which the claim passed by the excess. False for the others. */
 static bool state_length(const Event *event, char *text)
 {
     Vec3 way = vec3_sub(event->claimed, event->from);
-    double run = vec2_length(vec2_of(way)), length = vec3_length(way), height = event->claimed.y;
-    double ms = event->seconds * 1000, over = event->amount;
-    switch (over > 0 ? event->rule : RULE_COUNT) {
+    double run = shown(vec2_length(vec2_of(way))), length = shown(vec3_length(way));
+    double height = shown(event->claimed.y), drop = shown(-way.y);
+    double ms = event->seconds * 1000, over = shown(event->amount);
+    switch (event->amount > 0 ? event->rule : RULE_COUNT) {
     case RULE_TIME:
         return SAY("Claimed %.2f m across with only %.0f ms left in its bank. That time" ALLOWED,
                    run, ms, greater(run - over, 0), over) > 0;
     case RULE_SPEED:
-        return SAY("Claimed %.2f m across in %.0f ms. Its speed" ALLOWED, run, ms,
+        return SAY("Claimed %.2f m across in %.0f ms. Its speed and reserve" ALLOWED, run, ms,
                    greater(run - over, 0), over) > 0;
     case RULE_WALL:
         return SAY("Claimed a move of %.2f m, into or through a wall or a ceiling. The free "
@@ -38,8 +45,8 @@ static bool state_length(const Event *event, char *text)
                    "under.",
                    height, height + over, over) > 0;
     case RULE_FALL:
-        return SAY("Claimed a drop of %.2f m in %.0f ms. Falling" ALLOWED, -way.y, ms,
-                   greater(-way.y - over, 0), over) > 0;
+        return SAY("Claimed a drop of %.2f m in %.0f ms. Falling" ALLOWED, drop, ms,
+                   greater(drop - over, 0), over) > 0;
     default:
         return false;
     }

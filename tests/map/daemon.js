@@ -27,6 +27,15 @@ export function block(low, high) {
   return corners.join("") + faces.map((face) => `f ${face.map((corner) => corner - 9).join(" ")}\n`).join("");
 }
 
+// MessagePack, for short lists, maps and texts.
+function pack(value) {
+  if (value === 0) return Buffer.of(0);
+  if (typeof value === "number") return Buffer.concat([Buffer.of(0xcb), Buffer.from(Float64Array.of(value).buffer).reverse()]);
+  if (typeof value === "string") return Buffer.concat([Buffer.of(0xa0 + value.length), Buffer.from(value)]);
+  const [head, items] = Array.isArray(value) ? [0x90 + value.length, value] : [0x80 + Object.keys(value).length, Object.entries(value).flat()];
+  return Buffer.concat([Buffer.of(head), ...items.map(pack)]);
+}
+
 export async function serve(t, args, token = "") {
   const env = { ...process.env, FOOTING_ADMIN_TOKEN: token || undefined };
   const flags = ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--clock", "manual"];
@@ -46,13 +55,11 @@ export async function serve(t, args, token = "") {
     return response.json();
   }
   const call = (method, keys) => ask(`v1/rpc/${method}`, "POST", JSON.stringify({ world: "demo", ...keys }, (key, value) => value ?? undefined));
-  // Pipelined on one connection, which is many times cheaper than a fetch for each.
-  async function spawnAll(bodies) {
-    const requests = bodies.map((body) => JSON.stringify({ world: "demo", ...body })).map((json, i) =>
-      `POST /v1/rpc/body.spawn HTTP/1.1\r\nHost: localhost\r\n${i + 1 < bodies.length ? "" : "Connection: close\r\n"}Content-Length: ${json.length}\r\n\r\n${json}`);
-    const socket = connect(new URL(url).port, "127.0.0.1").resume();
-    socket.write(requests.join(""));
-    await once(socket, "close");
+  // Over the game's port, which takes thousands at once.
+  function spawnAll(bodies) {
+    const socket = connect(Number(line.match(/rpc=\S+:(\d+)/)[1]), "127.0.0.1").resume();
+    t.after(() => socket.destroy());
+    socket.write(Buffer.concat(bodies.map((body) => pack([0, 0, "body.spawn", [{ world: "demo", ...body }]]))));
   }
   return { url, ask, call, spawnAll, stop, signal: (name) => child.kill(name), get: (path) => ask(`v1/worlds/demo/${path}`) };
 }

@@ -87,7 +87,7 @@ test("the list holds still under the pointer and the keyboard", async (t) => {
 
 test("in a crowd of 5,000 the chosen body stands out, also after a reload", async (t) => {
   const { url, spawnAll } = await serve(t, [level(FIELD)]);
-  await spawnAll(Array.from({ length: 5000 }, (_, id) => ({ id: id + 1, position: [id % 70 * 0.81, 0, Math.floor(id / 70) * 0.81] })));
+  spawnAll(Array.from({ length: 5000 }, (_, id) => ({ id: id + 1, position: [id % 70 * 0.81, 0, Math.floor(id / 70) * 0.81] })));
   const map = await open(t, url);
   await map.says("#counts", /Bodies 5000/);
   await map.page.keyboard.type("/2485\n");

@@ -138,7 +138,7 @@ def test_each_rule_is_told_in_words_that_add_up(town):
         spawn(town, id, position=start)
         town.call("move", rows=[[id, 1, 0, 50, *claim]])
         [entry] = history(town, id)
-        over = entry["excess"]
+        over = round(entry["excess"], 2)
         assert (entry["rule"], entry["from"]) == (rule, start)
         assert entry["explanation"].startswith(words)
         assert f"allowed {amount - over:.2f} m, so it was {over:.2f} m over" in entry["explanation"]
@@ -190,6 +190,27 @@ def test_the_admin_port_finds_a_stretch_in_the_recordings_of_an_earlier_run(town
     town.restart()
     path = "/v1/worlds/demo/track?id=7&seconds=300"
     assert seqs(town.request("GET", path)["rows"]) == [1, 2, 3, 4, 9]
-    assert seqs(town.request("GET", f"{path}&from={correction['time']}")["rows"])[-4:] == [2, 3, 4, 9]
+    assert seqs(town.request("GET", f"{path}&from={correction['time']}")["rows"])[-4:] == [
+        2,
+        3,
+        4,
+        9,
+    ]
     assert town.request("GET", f"{path}&from=2001-01-01T00:00:00%2B02:00")["rows"] == []
     assert "from" in town.request("GET", f"{path}&from=yesterday", status=400)["message"]
+
+
+def test_a_driver_has_a_history_rows_and_a_score(town):
+    town.start(town.demo, "--record", town.folder / "tapes")
+    town.call("vehicle.add", id=5, model="ferry", position=[20, 30, 32])
+    town.call("vehicle.set", id=5, medium="air", speed=5)
+    epoch = town.call("vehicle.get", id=5)["epoch"]
+    town.call("drive", rows=[[5, 1, epoch, 50, 20, 30, 52, 0, 0, 0, 1]])
+    [entry] = history(town, 5)
+    assert entry["from"] == [20, 30, 32] and "20.00 m across in 50 ms" in entry["explanation"]
+    town.request("GET", "/v1/worlds/demo/map/plan")
+    assert town.request("GET", "/v1/worlds/demo/map/bodies")["scores"][0] == [5, 30]
+    town.stop()
+    [tape] = (town.folder / "tapes").iterdir()
+    [row] = json.loads(replay_body(tape, 5, "--json").stdout)["rows"]
+    assert (row["method"], row["claimed"], row["rule"]) == ("drive", [20, 30, 52], entry["rule"])

@@ -15,6 +15,9 @@ const HOLLOW = ["water", "flow", "sensor", "open"];
 /** @param {Site} site @param {Vec} place */
 const matrixOf = ({ axes }, place) => new DOMMatrix([...axes.map((value) => value / 10000), ...place]);
 
+/** @param {Vec} polygon */
+const middleOf = (polygon) => [0, 1].map((axis) => polygon.reduce((sum, value, i) => sum + (i % 2 === axis ? value : 0), 0) * 2 / polygon.length);
+
 /** @param {Path2D} path @param {Vec} centre @param {Vec} way */
 function addArrow(path, [x, y], way) {
   const [dx, dy] = way.map((value) => 0.5 * value / Math.hypot(...way));
@@ -35,7 +38,10 @@ function batchObjects({ objects, outlines }, shown) {
     batches.set(key, batch);
     batch.solid.addPath(paths[outline][0], { e: x / 100, f: y / 100 });
     batch.overhead.addPath(paths[outline][1], { e: x / 100, f: y / 100 });
-    if (push.some(Boolean)) addArrow(batch.arrows, metres([x, y]), push);
+    if (push.some(Boolean)) {
+      const middle = middleOf(outlines[outline].solid.flat());
+      addArrow(batch.arrows, metres([x + middle[0], y + middle[1]]), push);
+    }
   }
   /** @param {Batch} batch */
   const layer = ({ isOwn, kind }) => (!isOwn ? 0 : HOLLOW.includes(kind) ? 1 : kind === "object" ? 2 : 3);
