@@ -59,6 +59,8 @@ export async function open(t, url, browser = "chrome") {
   const map = {
     page, text, size,
     says: (selector, pattern) => eventually(async () => assert.match(await text(selector), pattern)),
+    // On a busy machine the page may be not live for a moment, and hide what it is to press.
+    press: (selector) => eventually(() => page.click(selector)),
     storeys: () => page.$$eval("#storey option", (options) => options.map(({ text }) => text)),
     storey: () => page.$eval("#storey", ({ value }) => Number(value)),
     async drawn() {

@@ -101,7 +101,7 @@ test("a body is drawn at the same place whatever the wire's axes", async (t) => 
     const map = await open(t, url);
     await map.shows([(await map.fit(await get("map/plan")))(4, 16)], ["body"]);
     await call("move", { rows: [[7, 1, 0, 50, ...claim]] });
-    await map.page.click("#suspects a");
+    await map.press("#suspects a");
     await eventually(async () => assert.ok((await map.rightward(200)).includes("claimed")));
   }
 });

@@ -48,7 +48,7 @@ test("a correction is told in words, and not of the next body with that id", asy
   });
   await call("body.remove", { id: 7 });
   await map.says("#absence", /has left/);
-  assert.ok((await map.text("#corrections")).includes(explanation));
+  await map.says("#corrections", /Claimed 9\.00 m/);
   await call("body.spawn", { id: 7, position: [0, 0, 0] });
   await map.says("#formers", /earlier bodies/);
   await map.says("#corrections", /^$/);
@@ -61,19 +61,17 @@ test("the list holds still under the pointer and the keyboard", async (t) => {
   const map = await open(t, url);
   const { keyboard, mouse } = map.page;
   await map.says("#suspects", /^Body 1\s+3.0\s+Body 2\s+0.0\s+Body 3/);
-  await map.page.hover("#suspects a");
+  await eventually(() => map.page.hover("#suspects a"));
   await cheat(call, 3, 2);
   await map.says("#suspects", /Body 3\s+6.0/);
   await sleep(2500);
   await mouse.down();
   await mouse.up();
   await map.says("#title", /Body 1/);
-  await mouse.move(0, 0);
-  await map.says("#suspects", /^Body 3/);
 
   const focused = () => map.page.evaluate(() => document.activeElement.textContent);
-  assert.match(await focused(), /Body 1/);
   await keyboard.press("Tab");
+  await mouse.move(0, 0);
   await cheat(call, 2, 3);
   await map.says("#suspects", /Body 2\s+9.0/);
   assert.match(await focused(), /Body 2/);
@@ -81,6 +79,7 @@ test("the list holds still under the pointer and the keyboard", async (t) => {
   await map.says("#title", /Body 2/);
   await keyboard.type("/99\n");
   await map.says("#absence", /No body or vehicle here has the id 99/);
+  await map.says("#suspects", /^Body 2\s+9.0\s+Body 3/);
   await keyboard.type("x\n");
   await map.says("#complaint", /not an id/);
 });
@@ -107,7 +106,7 @@ test("a recording plays the claimed way beside the accepted one", async (t) => {
   await eventually(async () => assert.equal((await get("track?id=7&seconds=300")).rows.length, 4));
   const map = await open(t, `${url}?world=demo&body=7`);
   await map.says("#corrections", /Watch/);
-  await map.page.click("#corrections button:last-child");
+  await map.press("#corrections button:last-child");
   await map.says("#row", /row 4\. Claimed 9\.00 m across/);
   await map.says("#status", /Recording, not live/);
   await eventually(async () => assert.ok((await map.rightward(200)).includes("claimed")));

@@ -2,7 +2,7 @@
 
 import shutil
 
-from town import ROOT, replay
+from town import ROOT, floor, replay
 
 FIXTURES = ROOT / "tests/fixtures"
 
@@ -32,6 +32,13 @@ def test_saved_state_of_version_2(town):
     assert not town.prop("Box", "lanes")["solid"]
     assert town.prop("Guard", "lanes")["position"] == [2, 200, 0]
     assert town.call("object.list", "lanes", name="Sphere")["objects"] == []
+
+
+def test_histories_of_version_1(town):
+    start_on(town, "histories.v1.db", town.write("field.obj", floor(0)))
+    [own] = town.request("GET", "/v1/worlds/field/corrections?id=7")["corrections"]
+    assert (own["rule"], own["claimed"], own["from"]) == ("speed", [9, 0, 0], [0, 0, 0])
+    assert own["time"] == "2026-12-31T05:16:20.285Z" and "in 50 ms" in own["explanation"]
 
 
 def test_version_1_is_upgraded_and_its_cargo_outlasts_a_removed_vehicle(town):

@@ -55,7 +55,7 @@ export function showBodies(scene, chosen, isLive) {
   const ids = !isLive ? [] : byScore ? [...scores.keys()] : [...new Set(scene.latest.map(({ id }) => id))];
   list.dataset.empty = !isLive ? "Not known" : byScore ? "This world has no bodies" : "Nobody has been corrected";
   element("held").hidden = !isHeld(list);
-  if (!isLive || !list.children.length || (!isHeld(list) && performance.now() > sortedAt + SORT_MS)) {
+  if (!isHeld(list) && (!isLive || !list.children.length || performance.now() > sortedAt + SORT_MS)) {
     arrange(list, ids, (id) => linkTo(scene.name, id), (id) => {
       const link = Object.assign(make("a", swatch(""), `Body ${id}`, make("b")), { href: linkTo(scene.name, id) });
       link.dataset.id = String(id);
@@ -65,7 +65,7 @@ export function showBodies(scene, chosen, isLive) {
   }
   for (const link of list.querySelectorAll("a")) {
     const id = Number(link.dataset.id);
-    const score = scores.get(id) ?? scene.mover(id)?.score;
+    const score = isLive ? scores.get(id) ?? scene.mover(id)?.score : undefined;
     /** @type {HTMLElement} */ (link.firstChild).style.background = score === undefined ? "#c3c9d2" : tint(score);
     show(/** @type {Element} */ (link.lastChild), (byScore ? score?.toFixed(1) : times.get(id)) ?? "–");
     if (scene.vehicles.has(id)) link.childNodes[1].textContent = `Vehicle ${id}`;
