@@ -283,6 +283,29 @@ Test(library, a_new_id_may_not_be_negative_as_on_the_wire)
     cr_expect_eq(footing_vehicle_add(world, -5, "ferry", &plot, NULL), FOOTING_INVALID);
 }
 
+Test(library, drives_as_the_daemon_does)
+{
+    begin("-x,y,z");
+    const FootingPose start = {.position = {0, 0, 0}};
+    LOCAL(footing_vehicle_add(world, 77, "cart", &start, &error));
+    cr_expect_eq(footing_vehicle_set(world, 77, (FootingSetting[]){{"medium", 3}, {0}}, NULL, NULL),
+                 FOOTING_INVALID);
+    LOCAL(footing_vehicle_set(world, 77, (FootingSetting[]){{"speed", 6}, {0}}, NULL, &error));
+    wire_call(wire, "vehicle.add", "{'world':'demo','id':77,'model':'cart','position':[0,0,0]}");
+    wire_call(wire, "vehicle.set", "{'world':'demo','id':77,'speed':6}");
+    FootingDriveResult own = {0}, remote;
+    for (int seq = 1; seq <= 60; seq++) {
+        FootingDriveRow row = {
+            77, seq, own.row.epoch, 50, {0.005 * seq * seq, 0, 0}, {0, 0.01 * seq, 0, 1}};
+        tick();
+        footing_drive(world, &row, 1, &own);
+        REMOTE(footing_client_drive(client, "demo", &row, 1, &remote));
+        cr_assert(is_same(&own.row, &remote.row) && own.rotation[1] == remote.rotation[1],
+                  "at seq %d", seq);
+    }
+    cr_assert_gt(own.row.epoch, 0);
+}
+
 /* Three seconds at that height, which only an engine with enough `skin` may stand at. */
 static void claim_hover(int64_t id, double height, FootingResult *own, FootingResult *remote)
 {

@@ -138,8 +138,8 @@ Test(driver_cheats, climbs_no_cliff)
                            x = y > 0 ? lesser(car_at().x + along, 19.9 + y / slope)
                                      : car_at().x + along;
                     drive_after(dt_ms, vec3(x, y, 0), pitched(slope * lesser(y / 2, 1)));
-                    cr_assert_lt(car_at().y, 6.5, "slope %g, rows of %g ms, %g m/s", slope, dt_ms,
-                                 speed);
+                    cr_assert_lt(car_at().y, 6.5, "%g m: slope %g, rows of %g ms, %g m/s",
+                                 car_at().y, slope, dt_ms, speed);
                 }
             }
     }

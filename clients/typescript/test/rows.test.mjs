@@ -57,3 +57,12 @@ for (const [limits, options] of [[{}, {}], [{ rows_per_call: 999 }, { rowsPerCal
     assert.deepEqual(results.map(({ id, verdict, position }) => [id, verdict, position]), ids.map((id) => [id, 0, place(id, 0.125)]));
   });
 }
+
+test("a driver's rows are gathered too, and their results have a rotation", async (t) => {
+  const echo = ({ keys }) => ({ tick: 1, rows: keys.rows.map((row) => [row[0], row[1], 0, ...row.slice(4, 7), 0, 0, null, null, row.slice(7)]) });
+  const mock = await startMock(t, { drive: echo });
+  const world = (await clientOf(t, mock, { heartbeatMs: 0 })).world("a");
+  const results = await Promise.all([1, 2].map((id) => world.drive({ ...claim(id, 1, [id, 2, 3]), rotation: [0, id, 0, 1] })));
+  assert.deepEqual(sent(mock), ["drive a 1,2"]);
+  assert.deepEqual([results[1].position, results[1].rotation], [[2, 2, 3], [0, 2, 0, 1]]);
+});

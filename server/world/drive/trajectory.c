@@ -103,9 +103,9 @@ static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Ter
 static void take_tumble(Trajectory *trajectory, const Chassis *chassis, double low, double middle)
 {
     double flat = lesser(chassis->heart.centre.y - chassis->box.min.y,
-                         chassis->box.max.y - chassis->heart.centre.y),
-           ground = trajectory->is_firm ? trajectory->floor : trajectory->cap;
-    trajectory->height = greater(trajectory->height, lesser(low, ground) + middle - low - flat);
+                         chassis->box.max.y - chassis->heart.centre.y);
+    trajectory->height =
+        greater(trajectory->height, lesser(low, trajectory->floor) + middle - low - flat);
 }
 
 double trajectory_follow(Trajectory *trajectory, Chassis *chassis, const Terrain *terrain,
