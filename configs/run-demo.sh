@@ -32,6 +32,8 @@ if [[ $level -ef $(dirname "$0")/demo.json ]]; then
     echo "2 drive carts round the hills."
     ferry+=(--waypoint 24,0,-4 --waypoint 29,0,-5 --waypoint 40,-2.5,-10 --waypoint 38,0,1)
     echo "8 more run on to the pad, which throws them into the pond, and swim out."
+    ferry+=(--base 4,0,-6)
+    echo "2 build a hut piece by piece, and tear it down."
 fi
 echo
 "$footing" load --connect "$rpc" --bodies 200 --cheats 0.1 --seconds "$seconds" "${ferry[@]}" &

@@ -57,6 +57,12 @@ const Method METHODS[] = {
             {"group", KEY_BITS, OPTIONAL, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
             {"claims_hit_bodies", KEY_FLAG, OPTIONAL, NULL}, {"fly", KEY_FLAG, OPTIONAL, NULL},
             {"observe", KEY_FLAG, OPTIONAL, NULL}, {0}}},
+    {"overlap", handle_overlap, .keys =
+        (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
+            {"parent", KEY_ANY_ID, OPTIONAL, NULL}, {"yaw", KEY_NUMBER, OPTIONAL, NULL},
+            {"mask", KEY_BITS, OPTIONAL, NULL}, {"ignore", KEY_IDS, OPTIONAL, NULL},
+            {"shapes", KEY_LIST, OPTIONAL, NULL}, {"model", KEY_TEXT, OPTIONAL, NULL},
+            {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}},
     {"body.near", handle_body_near, .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {"position", KEY_VECTOR, REQUIRED, NULL},
             {"radius", KEY_NUMBER, REQUIRED, NULL}, {"mask", KEY_BITS, OPTIONAL, NULL},
@@ -157,7 +163,8 @@ const Method METHODS[] = {
             {"one_way", KEY_FLAG, OPTIONAL, NULL},
             {"medium", KEY_TEXT, OPTIONAL, TEXTS("water", "ladder", "none")},
             {"launch", KEY_VECTOR, OPTIONAL, NULL}, {"flow", KEY_VECTOR, OPTIONAL, NULL},
-            {"user", KEY_TEXT, OPTIONAL, NULL}, {"shapes", KEY_LIST, OPTIONAL, NULL},
+            {"user", KEY_TEXT, OPTIONAL, NULL}, {"if_free", KEY_FLAG, OPTIONAL, NULL},
+            {"transient", KEY_FLAG, OPTIONAL, NULL}, {"shapes", KEY_LIST, OPTIONAL, NULL},
             {"model", KEY_TEXT, OPTIONAL, NULL}, {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}}},
     {"object.get", .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}},
@@ -180,7 +187,8 @@ const Method METHODS[] = {
             {"user", KEY_TEXT, OPTIONAL, NULL}, {"radius", KEY_NUMBER, OPTIONAL, NULL},
             {"height", KEY_NUMBER, OPTIONAL, NULL}, {"half_extents", KEY_VECTOR, OPTIONAL, NULL},
             {"scale", KEY_SCALE, OPTIONAL, NULL}, {"shape", KEY_COUNT, OPTIONAL, NULL},
-            {"rotation", KEY_ROTATION, OPTIONAL, NULL}, {0}}}},
+            {"if_free", KEY_FLAG, OPTIONAL, NULL}, {"rotation", KEY_ROTATION, OPTIONAL, NULL},
+            {0}}}},
     {"object.move", .keys =
         (const Key[]){{"world", KEY_TEXT, REQUIRED, NULL}, {0}},
         .batch = &(const Batch){"objects", handle_object_move, check_object_change,

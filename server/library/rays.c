@@ -17,6 +17,7 @@ static FootingStatus cast(const FootingWorld *world, const FootingRay *ray, Ray 
     long work = QUERY_WORK;
     if (!query_ray(world_of(world), &inner, &found, &work, &cause))
         return status_of(false, &cause, error);
+    query_note_ray(world_of(world), &inner, &found);
     *hit = (FootingHit){.hit = found.hit, .distance = found.distance, .id = found.id};
     vector_out(axes, found.position, hit->position);
     vector_out(axes, found.normal, hit->normal);

@@ -1,5 +1,5 @@
-/* The ids of a world's bodies and vehicles that are never saved. A zeroed set is empty, and its
- * owner calls transient_free. */
+/* The ids of a world's bodies, objects and vehicles that are never saved. A zeroed set is empty,
+ * and its owner calls transient_free. */
 #ifndef FOOTING_SERVICE_TRANSIENT_H
 #define FOOTING_SERVICE_TRANSIENT_H
 

@@ -78,8 +78,10 @@ INLINE void aim_slabs(Slabs *slabs, const SpaceRay *ray, Vec3 centre)
                  delta[] = {ray->delta.x, ray->delta.y, ray->delta.z};
     unsigned longest = fabs(delta[1]) > fabs(delta[0]);
     longest = fabs(delta[2]) > fabs(delta[longest]) ? 2 : longest;
-    double growth = ray->radius + MARGIN +
-                    (fabs(start.x) + fabs(start.y) + fabs(start.z) + fabs(delta[longest]) + ray->radius) * ROUNDING;
+    double growth =
+        ray->radius + MARGIN +
+        (fabs(start.x) + fabs(start.y) + fabs(start.z) + fabs(delta[longest]) + ray->radius) *
+            ROUNDING;
 #pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++) {
         double way = copysign(1, delta[axis]);
@@ -112,9 +114,12 @@ INLINE void test_leaf(const BvhLeaf *leaf, const Slabs *slabs, Masks *found)
         spread += MAGNITUDE(x[i]) + MAGNITUDE(y[i]);
         depth += MAGNITUDE(z);
     }
-    Floats width = (spread + depth) * (float)ROUNDING + slabs->width, slack = width * (spread + 4 * width);
-    Floats a = x[1] * y[2] - y[1] * x[2], b = x[2] * y[0] - y[2] * x[0], c = x[0] * y[1] - y[0] * x[1];
-    *found = ((a >= -slack) & (b >= -slack) & (c >= -slack)) | ((a <= slack) & (b <= slack) & (c <= slack));
+    Floats width = (spread + depth) * (float)ROUNDING + slabs->width,
+           slack = width * (spread + 4 * width);
+    Floats a = x[1] * y[2] - y[1] * x[2], b = x[2] * y[0] - y[2] * x[0],
+           c = x[0] * y[1] - y[0] * x[1];
+    *found = ((a >= -slack) & (b >= -slack) & (c >= -slack)) |
+             ((a <= slack) & (b <= slack) & (c <= slack));
 }
 
 /* Gives a bit for each marked lane. */
@@ -157,7 +162,8 @@ INLINE uint64_t rank_of(float fraction, uint32_t child)
 }
 
 /* Gives the nearest of the children in `mask`. The others wait, with the nearest of them on top. */
-INLINE uint32_t take_nearest(const BvhNode *node, const float *enters, unsigned mask, uint64_t **top)
+INLINE uint32_t take_nearest(const BvhNode *node, const float *enters, unsigned mask,
+                             uint64_t **top)
 {
     uint32_t child = node->children[__builtin_ctz(mask)];
     if (!(mask & (mask - 1)))
@@ -203,7 +209,8 @@ INLINE void descend(Search *search, const Space *space, NodeTest *test, LaneBits
             search->work -= LEAF_WORK;
             test_leaf(leaf, &slabs, &found);
             for (mask = bits_of(&found); mask; mask &= mask - 1) {
-                const Triangle *face = &space->triangles.items[leaf->triangles[__builtin_ctz(mask)]];
+                const Triangle *face =
+                    &space->triangles.items[leaf->triangles[__builtin_ctz(mask)]];
                 __builtin_prefetch(face);
                 __builtin_prefetch(&face->c);
                 try_face(search, face);
@@ -307,7 +314,8 @@ bool space_cast(const Space *space, const SpaceRay *ray, SpaceHit *hit, long *wo
     Search search = {.ray = ray, .nearest.fraction = ray->reach, .work = *work};
     if (space->bvh)
         cast_at_triangles(&search, space);
-    for (size_t i = 0; i < space->fields.count && !(ray->hint && search.has_hit); i++)
+    for (size_t i = 0;
+         i < space->fields.count && !ray->skips_fields && !(ray->hint && search.has_hit); i++)
         cast_at_field(&search, &space->fields.items[i]);
     *work = search.work;
     if (search.work < 0 || !search.has_hit)

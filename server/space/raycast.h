@@ -24,6 +24,7 @@ typedef struct {
     /* With one, any hit will do. It is 0 at first, and then says where in this space the last was,
      * which is tried before the rest. */
     uint32_t *hint;
+    bool skips_fields;
 } SpaceRay;
 
 /* Takes the effort from `*work`. False if there is no hit, or the work ran out (it is then

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     PrefetchedRow slots[PREFETCH_RING];
+    const World *world;
     size_t slot; /* after the last that was found */
 } Prefetch;
 
@@ -38,6 +39,7 @@ INLINE PrefetchedRow *prefetch_of(Prefetch *ahead, size_t row)
 INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, size_t left)
 {
     size_t slot = ahead->slot;
+    ahead->world = world;
     if (slot < world->bodies.count && world->bodies.items[slot].id == row->id && row->id != 0) {
         __builtin_prefetch((const char *)&world->bodies.items[slot] + STAGE_ROWS * sizeof(Body));
     } else {
@@ -61,41 +63,49 @@ INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, 
  * is then ready. Before the first row, a number wraps round to beyond the count. */
 typedef void PrefetchStep(Prefetch *ahead, const Row *rows, size_t count, size_t turn);
 
+INLINE const Space *prefetch_space(const World *world, const Frame *frame, Vec2 place)
+{
+    bool may_have_sector = world->sectors.count > 0 && !frame->parent;
+    return sector_space(may_have_sector ? sector_at(&world->sectors, place) : NULL, frame);
+}
+
 /* A walk searches round the middle of its way. */
-INLINE void prefetch_walk_cell(PrefetchedRow *slot, const Row *row)
+INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, const Row *row)
 {
     const Body *body = slot->body;
-    Vec2 half_way = vec2_scale(vec2_of(row->vector), row->dt_ms / 2000);
-    slot->cell = body ? grid_prefetch_cell(body->move.frame->space,
-                                           vec2_add(vec2_of(body->move.feet), half_way))
-                      : NULL;
-    slot->space = body ? body->move.frame->space : NULL;
+    slot->cell = NULL;
+    if (!body)
+        return;
+    Vec2 middle =
+        vec2_add(vec2_of(body->move.feet), vec2_scale(vec2_of(row->vector), row->dt_ms / 2000));
+    slot->space = prefetch_space(world, body->move.frame, middle);
+    slot->cell = grid_prefetch_cell(slot->space, middle);
 }
 
 INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
 {
     if ((turn -= STAGE_ROWS) < count)
-        prefetch_walk_cell(prefetch_of(ahead, turn), &rows[turn]);
+        prefetch_walk_cell(ahead->world, prefetch_of(ahead, turn), &rows[turn]);
     const PrefetchedRow *slot = prefetch_of(ahead, turn -= 2 * STAGE_ROWS);
     if (turn < count && slot->cell)
         grid_prefetch_blocks(slot->space, slot->cell);
 }
 
 #ifdef HAS_AVX2
-AVX2 INLINE void prefetch_claim_cell(PrefetchedRow *slot, Vec3 to)
+AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Vec3 to)
 {
     const Body *body = slot->body;
     if (!body || fast_claim_is_idle(&body->move, to))
         cursor_nowhere(&slot->cursor);
     else
-        cursor_find_cell(&slot->cursor, body->move.frame->space,
+        cursor_find_cell(&slot->cursor, prefetch_space(world, body->move.frame, vec2_of(to)),
                          fast_claim_lowest(body->profile, to));
 }
 
 AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
 {
     if ((turn -= STAGE_ROWS) < count)
-        prefetch_claim_cell(prefetch_of(ahead, turn), rows[turn].vector);
+        prefetch_claim_cell(ahead->world, prefetch_of(ahead, turn), rows[turn].vector);
     if ((turn -= STAGE_ROWS) < count)
         cursor_find_stack(&prefetch_of(ahead, turn)->cursor);
     if ((turn -= STAGE_ROWS) < count)

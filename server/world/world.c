@@ -77,6 +77,8 @@ void world_free(World *world)
     broad_phase_free(&world->near_bodies);
     broad_phase_free(&world->near_objects);
     broad_phase_free(&world->near_sensors);
+    broad_phase_free(&world->near_loose);
+    sectors_free(&world->sectors);
     broad_phase_free(&world->near_effects);
     object_history_free(&world->past_objects);
     id_map_free(&world->ids);
@@ -100,7 +102,7 @@ void world_listen(World *world, EventListener *listener, void *context)
 void world_set_pacer(World *world, Pacer *pacer)
 {
     world->pacer = world->ids.pacer = pacer;
-    world->near_bodies.pacer = world->near_objects.pacer = pacer;
+    world->near_bodies.pacer = world->near_objects.pacer = world->near_loose.pacer = pacer;
 }
 
 void world_set_observe(World *world, bool observe)
@@ -170,6 +172,7 @@ void world_tick(World *world)
     elevators_tick(world);
     drivers_tick(world);
     motion_tick(world, (world->now_ms - world->ticked_ms) / 1000);
+    sectors_tick(world);
     world->ticked_ms = world->now_ms;
     world->excused_at_tick_ms = world->excused_ms;
     for (size_t i = 0; i < world->bodies.count; i++) {

@@ -3,7 +3,7 @@
 .PHONY: adversary adversary-test
 
 # A world's memory comes from arena.c, so that a copy of those bytes is a way back to it.
-ARENA_WRAPS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup,--wrap=free
+ARENA_WRAPS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=free
 
 $(BUILD)/adversary: $(call objects,tests/adversary) $(ARCHIVE)
 	@echo "  LINK  $@"

@@ -229,6 +229,21 @@ static void blocks(Scene *scene)
     scene_player(scene, vec3(0, 0, 0));
 }
 
+/* A room of objects at rest, whose walls, roof and step come and go at their own times. */
+static void base(Scene *scene)
+{
+    scene_begin(scene, "base", 0);
+    scene_box(scene, PART_OBJECT, vec3(7.9, 1.5, 0), vec3(0.1, 1.5, 2))->course =
+        (Course){.there_s = 3, .gone_s = 1};
+    scene_box(scene, PART_OBJECT, vec3(6.5, 1.5, 2), vec3(1.5, 1.5, 0.1))->course =
+        (Course){.there_s = 5, .gone_s = 0.2};
+    scene_box(scene, PART_OBJECT, vec3(7, 3.05, 0), vec3(2, 0.05, 2))->course =
+        (Course){.there_s = 4, .gone_s = 2};
+    scene_box(scene, PART_OBJECT, vec3(4, 0.75, -1), vec3(1, 0.75, 1))->course =
+        (Course){.there_s = 7, .gone_s = 1.5};
+    scene_player(scene, vec3(6.5, 0, 0));
+}
+
 static void crates(Scene *scene)
 {
     Part *level = scene_begin(scene, "crates", 0);
@@ -267,9 +282,10 @@ static void huddle(Scene *scene)
 bool scene_build(size_t number, Scene *scene)
 {
     static SceneBuilder *const builders[] = {
-        yard,     cellar,  tower,     cliff48, cliff52, cliff70, cliff85,  slide, trims,    ladder,
-        elevator, shaft,   ferry,     swell,   harbour, quay,    pen,      liner, carousel, airship,
-        convoy,   galleon, platforms, doors,   blocks,  crates,  impulses, pair,  huddle};
+        yard,   cellar, tower,    cliff48,  cliff52, cliff70, cliff85,   slide,
+        trims,  ladder, elevator, shaft,    ferry,   swell,   harbour,   quay,
+        pen,    liner,  carousel, airship,  convoy,  galleon, platforms, doors,
+        blocks, base,   crates,   impulses, pair,    huddle};
     if (number >= COUNT_OF(builders) + MOVE_SCENE_COUNT)
         return false;
     (number < COUNT_OF(builders) ? builders[number]

@@ -18,6 +18,7 @@ static const struct {
     {"capacity", bench_capacity, true},    {"waiting", bench_waiting, false},
     {"following", bench_following, false}, {"rays", bench_rays, false},
     {"rewind", bench_rewind, false},       {"sight", bench_sight, false},
+    {"base", bench_base, false},
 };
 
 void bench_figure(cJSON *json, const char *key, double figure)

@@ -61,6 +61,11 @@ public sealed partial class World
     public Task<FoundPath> PathAsync(PathRequest keys, CancellationToken cancel = default) =>
         Call("path", keys, Codecs.FoundPath, cancel);
 
+    /// <summary>Tells what is in the way of <c>shapes</c> or a <c>model</c> at that pose. To touch
+    /// is not to overlap.</summary>
+    public Task<Overlaps> OverlapAsync(OverlapRequest keys, CancellationToken cancel = default) =>
+        Call("overlap", keys, Codecs.Overlaps, cancel);
+
     /// <summary>Lists the bodies whose feet are in that sphere, nearest first.</summary>
     public Task<Neighbours> BodyNearAsync(BodyNearRequest keys,
         CancellationToken cancel = default) =>

@@ -533,6 +533,80 @@ public sealed record PathRequest : WireMap
     }
 }
 
+public sealed record Overlaps : WireMap
+{
+    /// <summary>Whether the level is in the way</summary>
+    public bool Level { get; set; }
+    /// <summary>The objects, bodies, buildings and vehicles that are, in rising order</summary>
+    public long[] Ids { get; set; } = null!;
+
+    internal override void Visit(ref Keys k)
+    {
+        Level = k.Key("level", Level, Codecs.Flag); Ids = k.Key("ids", Ids, Codecs.IntegerArray);
+    }
+}
+
+public sealed record Shape : WireMap
+{
+    /// <summary>From the object's origin</summary>
+    public Vec3? Offset { get; set; }
+    /// <summary>About its own origin</summary>
+    public double? Yaw { get; set; }
+    public string Type { get; set; } = null!;
+    public double? Radius { get; set; }
+    public double? Height { get; set; }
+    public Vec3? HalfExtents { get; set; }
+    public OneOf<double, Vec3>? Scale { get; set; }
+    /// <summary>In place of <c>yaw</c></summary>
+    public Quat? Rotation { get; set; }
+
+    public Shape(string @type)
+    { Type = @type; }
+    internal Shape() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Offset = k.Key("offset", Offset, Codecs.Vec3OrNull);
+        Yaw = k.Key("yaw", Yaw, Codecs.NumberOrNull); Type = k.Key("type", Type, Codecs.Text);
+        Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
+        Height = k.Key("height", Height, Codecs.NumberOrNull);
+        HalfExtents = k.Key("half_extents", HalfExtents, Codecs.Vec3OrNull);
+        Scale = k.Key("scale", Scale, Codecs.EitherNumberVec3OrNull);
+        Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
+    }
+}
+
+/// <summary>The keys of <c>overlap</c>.</summary>
+public sealed record OverlapRequest : WireMap
+{
+    public Vec3 Position { get; set; }
+    public long? Parent { get; set; }
+    /// <summary>About its own origin</summary>
+    public double? Yaw { get; set; }
+    public long? Mask { get; set; }
+    public OneOf<long, long[]>? Ignore { get; set; }
+    public Shape[]? Shapes { get; set; }
+    public string? Model { get; set; }
+    /// <summary>In place of <c>yaw</c></summary>
+    public Quat? Rotation { get; set; }
+
+    public OverlapRequest(Vec3 @position)
+    { Position = @position; }
+    internal OverlapRequest() { }
+
+    internal override void Visit(ref Keys k)
+    {
+        Position = k.Key("position", Position, Codecs.Vec3);
+        Parent = k.Key("parent", Parent, Codecs.IntegerOrNull);
+        Yaw = k.Key("yaw", Yaw, Codecs.NumberOrNull);
+        Mask = k.Key("mask", Mask, Codecs.IntegerOrNull);
+        Ignore = k.Key("ignore", Ignore, Codecs.EitherIntegerIntegerArrayOrNull);
+        Shapes = k.Key("shapes", Shapes, Codecs.ShapeArrayOrNull);
+        Model = k.Key("model", Model, Codecs.TextOrNull);
+        Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
+    }
+}
+
 public sealed record Neighbour : WireMap
 {
     public long Id { get; set; }
@@ -1188,36 +1262,6 @@ public sealed record BodyListRequest : WireMap
     }
 }
 
-public sealed record Shape : WireMap
-{
-    /// <summary>From the object's origin</summary>
-    public Vec3? Offset { get; set; }
-    /// <summary>About its own origin</summary>
-    public double? Yaw { get; set; }
-    public string Type { get; set; } = null!;
-    public double? Radius { get; set; }
-    public double? Height { get; set; }
-    public Vec3? HalfExtents { get; set; }
-    public OneOf<double, Vec3>? Scale { get; set; }
-    /// <summary>In place of <c>yaw</c></summary>
-    public Quat? Rotation { get; set; }
-
-    public Shape(string @type)
-    { Type = @type; }
-    internal Shape() { }
-
-    internal override void Visit(ref Keys k)
-    {
-        Offset = k.Key("offset", Offset, Codecs.Vec3OrNull);
-        Yaw = k.Key("yaw", Yaw, Codecs.NumberOrNull); Type = k.Key("type", Type, Codecs.Text);
-        Radius = k.Key("radius", Radius, Codecs.NumberOrNull);
-        Height = k.Key("height", Height, Codecs.NumberOrNull);
-        HalfExtents = k.Key("half_extents", HalfExtents, Codecs.Vec3OrNull);
-        Scale = k.Key("scale", Scale, Codecs.EitherNumberVec3OrNull);
-        Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
-    }
-}
-
 public sealed record WorldObject : WireMap
 {
     public long Id { get; set; }
@@ -1334,6 +1378,8 @@ public sealed record NewObject : WireMap
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
     public string? User { get; set; }
+    public bool? IfFree { get; set; }
+    public bool? Transient { get; set; }
     public Shape[]? Shapes { get; set; }
     public string? Model { get; set; }
     /// <summary>In place of <c>yaw</c></summary>
@@ -1361,6 +1407,8 @@ public sealed record NewObject : WireMap
         Launch = k.Key("launch", Launch, Codecs.Vec3OrNull);
         Flow = k.Key("flow", Flow, Codecs.Vec3OrNull);
         User = k.Key("user", User, Codecs.TextOrNull);
+        IfFree = k.Key("if_free", IfFree, Codecs.FlagOrNull);
+        Transient = k.Key("transient", Transient, Codecs.FlagOrNull);
         Shapes = k.Key("shapes", Shapes, Codecs.ShapeArrayOrNull);
         Model = k.Key("model", Model, Codecs.TextOrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
@@ -1613,6 +1661,7 @@ public sealed record ObjectChange : WireMap
     public Vec3? HalfExtents { get; set; }
     public OneOf<double, Vec3>? Scale { get; set; }
     public long? Shape { get; set; }
+    public bool? IfFree { get; set; }
     /// <summary>In place of <c>yaw</c></summary>
     public Quat? Rotation { get; set; }
 
@@ -1646,6 +1695,7 @@ public sealed record ObjectChange : WireMap
         HalfExtents = k.Key("half_extents", HalfExtents, Codecs.Vec3OrNull);
         Scale = k.Key("scale", Scale, Codecs.EitherNumberVec3OrNull);
         Shape = k.Key("shape", Shape, Codecs.IntegerOrNull);
+        IfFree = k.Key("if_free", IfFree, Codecs.FlagOrNull);
         Rotation = k.Key("rotation", Rotation, Codecs.QuatOrNull);
     }
 }
@@ -2725,6 +2775,13 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<Vec3[]> Vec3Array = ArrayOf(Vec3);
     public static readonly Codec<FoundPath> FoundPath = MapOf(() => new FoundPath());
     public static readonly Codec<PathRequest> PathRequest = MapOf(() => new PathRequest());
+    public static readonly Codec<Overlaps> Overlaps = MapOf(() => new Overlaps());
+    public static readonly Codec<OneOf<double, Vec3>> EitherNumberVec3 = Either(Number, Vec3);
+    public static readonly Codec<OneOf<double, Vec3>?> EitherNumberVec3OrNull = ValueOrNil(EitherNumberVec3);
+    public static readonly Codec<Shape> Shape = MapOf(() => new Shape());
+    public static readonly Codec<Shape[]> ShapeArray = ArrayOf(Shape);
+    public static readonly Codec<Shape[]?> ShapeArrayOrNull = ReferenceOrNil(ShapeArray);
+    public static readonly Codec<OverlapRequest> OverlapRequest = MapOf(() => new OverlapRequest());
     public static readonly Codec<Neighbour> Neighbour = MapOf(() => new Neighbour());
     public static readonly Codec<Neighbour[]> NeighbourArray = ArrayOf(Neighbour);
     public static readonly Codec<Neighbours> Neighbours = MapOf(() => new Neighbours());
@@ -2751,12 +2808,7 @@ internal sealed class Codecs : BasicCodecs
     public static readonly Codec<Body[]> BodyArray = ArrayOf(Body);
     public static readonly Codec<BodyPage> BodyPage = MapOf(() => new BodyPage());
     public static readonly Codec<BodyListRequest> BodyListRequest = MapOf(() => new BodyListRequest());
-    public static readonly Codec<OneOf<double, Vec3>> EitherNumberVec3 = Either(Number, Vec3);
-    public static readonly Codec<OneOf<double, Vec3>?> EitherNumberVec3OrNull = ValueOrNil(EitherNumberVec3);
-    public static readonly Codec<Shape> Shape = MapOf(() => new Shape());
-    public static readonly Codec<Shape[]> ShapeArray = ArrayOf(Shape);
     public static readonly Codec<WorldObject> WorldObject = MapOf(() => new WorldObject());
-    public static readonly Codec<Shape[]?> ShapeArrayOrNull = ReferenceOrNil(ShapeArray);
     public static readonly Codec<NewObject> NewObject = MapOf(() => new NewObject());
     public static readonly Codec<ObjectSummary> ObjectSummary = MapOf(() => new ObjectSummary());
     public static readonly Codec<Batch<ObjectSummary>> ObjectSummaryBatch = BatchOf(ObjectSummary);

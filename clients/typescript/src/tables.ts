@@ -5,10 +5,10 @@ import type { Bound } from "./methods.js";
 import type { Batch, Body, BodyPage, BodyState, Building, BuildingPage, DriveRow, Elevator,
   ElevatorChanges, ElevatorPage, Empty, Filter, FoundPath, FreePlace, Ground, Handling, Hello, Hit,
   Hits, Id, Identified, Location, Miss, MoveRow, Moved, Neighbours, NewObject, ObjectChange,
-  ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary, Paging, PositionRow, Range, Ray, RayOptions,
-  SceneNode, Settings, Stepped, StreamHeader, Subscribed, Turn, Vector, Vehicle, VehicleMoved,
-  VehiclePage, VehicleWithRiders, WalkRow, WorldEvent, WorldInfo, WorldList, WorldObject,
-  ZoneList } from "./values.js";
+  ObjectGoal, ObjectMoved, ObjectPage, ObjectSummary, Overlaps, Paging, PositionRow, Range, Ray,
+  RayOptions, SceneNode, Settings, Stepped, StreamHeader, Subscribed, Trial, Turn, Vector, Vehicle,
+  VehicleMoved, VehiclePage, VehicleWithRiders, WalkRow, WorldEvent, WorldInfo, WorldList,
+  WorldObject, ZoneList } from "./values.js";
 
 /** The methods that need `world`, without that key. */
 export interface WorldMethods {
@@ -19,6 +19,7 @@ export interface WorldMethods {
   "ground": { keys: Filter & { position: Vector }; result: Ground };
   "nearest_free": { keys: Settings & { position: Vector; within?: number; reachable?: boolean; ignore?: Id | readonly Id[] }; result: FreePlace };
   "path": { keys: Settings & { from: Vector; to: Vector; parent?: Id }; result: FoundPath };
+  "overlap": { keys: Trial; result: Overlaps };
   "body.near": { keys: Filter & { position: Vector; radius: number; limit?: number }; result: Neighbours };
   "world.remove": { keys: object; result: Empty };
   "world.step": { keys: { ticks?: number }; result: Stepped };
@@ -102,6 +103,8 @@ export abstract class WorldFunctions {
   /** Finds a way that a body with those settings can walk. With `parent`, all its places are local
    * to that. */
   readonly path = this.bound("path");
+  /** Tells what is in the way of `shapes` or a `model` at that pose. To touch is not to overlap. */
+  readonly overlap = this.bound("overlap");
   /** Removes the world, with its bodies, objects and subscriptions. Worlds made from it stay. */
   readonly remove = this.bound("world.remove");
   /** Advances the `manual` clock, by one tick unless `ticks` is given. Those ticks' notifications

@@ -267,14 +267,14 @@ export interface ObjectProperties extends Layers {
 
 export type Properties = Partial<ObjectProperties>;
 
-export type ObjectKeys = Turn & Properties & { parent?: Id } & (
+export type ObjectKeys = Turn & Properties & { parent?: Id; if_free?: boolean; transient?: boolean } & (
   | { shapes: readonly Shape[]; model?: never }
   | { model: string; shapes?: never }
 );
 
 export type NewObject = ObjectKeys & { id: Id; position: Vector };
 
-export type ObjectChanges = Turn & Properties & Sizes & { position?: Vector; parent?: Id; shapes?: readonly Shape[]; model?: string; shape?: number };
+export type ObjectChanges = Turn & Properties & Sizes & { position?: Vector; parent?: Id; shapes?: readonly Shape[]; model?: string; shape?: number; if_free?: boolean };
 
 export type ObjectChange = ObjectChanges & { id: Id };
 
@@ -421,6 +421,20 @@ export interface Moved {
 export type DriveRow = readonly [id: Id, seq: number, epoch: number, dt_ms: number, x: number, y: number, z: number, qx: number, qy: number, qz: number, qw: number];
 
 export interface Filter { mask?: number; ignore?: Id | readonly Id[] }
+
+export type TrialKeys = Turn & Filter & { parent?: Id } & (
+  | { shapes: readonly Shape[]; model?: never }
+  | { model: string; shapes?: never }
+);
+
+export type Trial = TrialKeys & { position: Vector };
+
+export interface Overlaps {
+  /** Whether the level is in the way */
+  level: boolean;
+  /** The objects, bodies, buildings and vehicles that are, in rising order */
+  ids: Id[];
+}
 
 export type RayKind = "sight" | "move";
 

@@ -77,6 +77,8 @@ bool crowd_open(Crowd *crowd, const Routes *routes)
     return (!load->ferry ||
             ferry_open(&crowd->ferry, load, first, crowd->tally, &crowd->failure)) &&
            (!load->cart || carts_open(&crowd->carts, load, first, crowd->tally, &crowd->failure)) &&
+           (!load->base_count ||
+            builders_open(&crowd->builders, load, first, crowd->tally, &crowd->failure)) &&
            (!load->waypoint_count ||
             tour_open(&crowd->tour, load, first, crowd->tally, &crowd->failure));
 }
@@ -86,6 +88,7 @@ bool crowd_close(Crowd *crowd)
     ferry_close(crowd->ferry);
     carts_close(crowd->carts);
     tour_close(crowd->tour);
+    builders_close(crowd->builders);
     /* A daemon that has stopped answering is waited for once, not once for each connection. */
     bool answers = true;
     for (Squad *squad = crowd->squads; squad < crowd->squads + crowd->squad_count; squad++) {

@@ -3,6 +3,7 @@
 #define FOOTING_CLI_LOAD_CROWD_H
 
 #include "cli/load/bot.h"
+#include "cli/load/builders.h"
 #include "cli/load/carts.h"
 #include "cli/load/ferry.h"
 #include "cli/load/tour.h"
@@ -26,9 +27,10 @@ struct Crowd {
     Bot *bots;
     Squad *squads;
     size_t squad_count;
-    Ferry *ferry; /* or NULL; it speaks on the first connection */
-    Tour *tour;   /* likewise */
-    Carts *carts; /* likewise */
+    Ferry *ferry;       /* or NULL; it speaks on the first connection */
+    Tour *tour;         /* likewise */
+    Carts *carts;       /* likewise */
+    Builders *builders; /* likewise */
     double began_ms;
     bool driving;  /* answers that come after the run are not counted */
     Error failure; /* the first, which callbacks leave here */

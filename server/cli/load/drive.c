@@ -112,6 +112,8 @@ static void send_beat(Drive *drive, Squad *squad)
         ferry_beat(crowd->ferry, ticks, &crowd->failure);
     if (crowd->carts && !crowd->failure.code)
         carts_beat(crowd->carts, &crowd->failure);
+    if (crowd->builders && !crowd->failure.code)
+        builders_beat(crowd->builders, &crowd->failure);
     if (crowd->tour && !crowd->failure.code)
         tour_beat(crowd->tour, ticks, &crowd->failure);
 }

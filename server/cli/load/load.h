@@ -39,6 +39,8 @@ typedef struct {
     Vec3 circuit;
     int circuit_count;
     double carts, circuit_radius;
+    Vec3 base; /* the middle of the builders' plot */
+    int base_count;
     double max_p99_ms, min_moves, max_corrected, min_caught; /* each is NAN unless given */
 
     char only_world[256]; /* holds the name, if none was given */

@@ -44,6 +44,7 @@ enum {
     WAYPOINT,
     CART,
     CIRCUIT,
+    BASE,
     JSON,
     HELP,
     OPTION_COUNT
@@ -68,6 +69,7 @@ void options_print_help(void)
          "  --waypoint X,Y,Z   twice or more: a ring for tourists, who swim and take pads\n"
          "  --cart MODEL       also drive vehicles of this model round a circle\n"
          "  --circuit X,Y,Z    the centre of that circle\n"
+         "  --base X,Y,Z       level ground on which two bots build a hut and tear it down\n"
          "  --json             print the report as JSON\n\n"
          "FOOTING_TOKEN gives the daemon's token.");
 }
@@ -144,6 +146,8 @@ static bool take_option(Load *load, int option, const char *value, Error *error)
         return true;
     case CIRCUIT:
         return read_place(&load->circuit, &load->circuit_count, 1, "circuit", value, error);
+    case BASE:
+        return read_place(&load->base, &load->base_count, 1, "base", value, error);
     case JSON:
         load->json = true;
         return true;
@@ -175,6 +179,7 @@ bool options_read(Load *load, int argc, char **argv, bool *help, Error *error)
         [WAYPOINT] = {"waypoint", required_argument, NULL, WAYPOINT},
         [CART] = {"cart", required_argument, NULL, CART},
         [CIRCUIT] = {"circuit", required_argument, NULL, CIRCUIT},
+        [BASE] = {"base", required_argument, NULL, BASE},
         [JSON] = {"json", no_argument, NULL, JSON},
         [HELP] = {"help", no_argument, NULL, 'h'},
     };

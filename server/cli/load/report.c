@@ -66,6 +66,10 @@ static void print_text(const Tally *tally, const Load *load)
                ", corrections %" PRIu64 " in %" PRIu64 " claims\n",
                ferry->crossings, ferry->boardings, ferry->landings, ferry->corrections,
                ferry->claims);
+    const BaseTally *base = &tally->base;
+    if (load->base_count)
+        printf("\nBase: pieces placed %" PRIu64 ", blocked %" PRIu64 ", removed %" PRIu64 "\n",
+               base->placed, base->blocked, base->removed);
     const TourTally *tour = &tally->tour;
     if (load->waypoint_count)
         printf("\nTour: waypoints %" PRIu64 ", launches %" PRIu64 ", corrections %" PRIu64
@@ -103,6 +107,14 @@ static void add_carts(cJSON *parent, const CartTally *carts)
     cJSON_AddNumberToObject(json, "corrections", (double)carts->corrections);
 }
 
+static void add_base(cJSON *parent, const BaseTally *base)
+{
+    cJSON *json = cJSON_AddObjectToObject(parent, "base");
+    cJSON_AddNumberToObject(json, "placed", (double)base->placed);
+    cJSON_AddNumberToObject(json, "blocked", (double)base->blocked);
+    cJSON_AddNumberToObject(json, "removed", (double)base->removed);
+}
+
 static void add_verdicts(cJSON *parent, const char *key, const uint64_t *counts)
 {
     cJSON *json = cJSON_AddObjectToObject(parent, key);
@@ -138,6 +150,8 @@ static bool print_json(const Tally *tally, const Load *load, Error *error)
         add_tour(json, &tally->tour);
     if (load->cart)
         add_carts(json, &tally->carts);
+    if (load->base_count)
+        add_base(json, &tally->base);
 
     char *text = cJSON_Print(json);
     cJSON_Delete(json);

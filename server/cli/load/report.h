@@ -22,9 +22,14 @@ typedef struct {
 } CartTally;
 
 typedef struct {
+    uint64_t placed, blocked, removed;
+} BaseTally;
+
+typedef struct {
     FerryTally ferry;
     TourTally tour;
     CartTally carts;
+    BaseTally base;
     uint64_t honest[VERDICT_COUNT], cheating[VERDICT_COUNT];
     uint64_t calls, latencies[LATENCY_BUCKETS];
     double worst_ms, seconds;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "commands/methods/object_view.h"
+#include "commands/methods/overlap.h"
 #include "commands/methods/pose_keys.h"
 #include "commands/methods/shape_keys.h"
 #include "commands/methods/views.h"
@@ -130,10 +131,11 @@ bool handle_object_add(Call *call)
                       call->service->limits.objects_per_world))
         return false;
     ObjectSpec spec;
-    bool ok =
-        read_spec(call, NULL, &spec) && object_add(call->world, call_id(call), &spec, call->error);
+    bool ok = read_spec(call, NULL, &spec) &&
+              (world_object(call->world, call_id(call)) || check_if_free(call, &spec)) &&
+              object_add(call->world, call_id(call), &spec, call->error);
     object_spec_free(&spec);
-    return ok && answer(call, !call->in_batch);
+    return ok && call_note_transient(call, call_id(call)) && answer(call, !call->in_batch);
 }
 
 bool handle_object_get(Call *call)
@@ -150,6 +152,7 @@ bool handle_object_set(Call *call)
         return false;
     ObjectSpec spec;
     bool ok = read_spec(call, &object->spec, &spec) && resize_envelope(call, &spec.envelope) &&
+              check_if_free(call, &spec) &&
               object_set(call->world, object->id, &spec, call->error) && call_keep_keys(call);
     object_spec_free(&spec);
     return ok && answer(call, !call->in_batch);

@@ -7,6 +7,7 @@
 #include "commands/methods/views.h"
 #include "world/collide/query.h"
 #include "world/frame/frame.h"
+#include "world/state/sector_cache.h"
 
 #define DEFAULT_FREE_DISTANCE 8.0
 
@@ -25,6 +26,7 @@ static bool cast_into(Map *map, const Call *call, const Ray *ray, long *work)
     RayHit hit;
     if (!query_ray(call->world, ray, &hit, work, call->error))
         return false;
+    query_note_ray(call->world, ray, &hit);
     describe_hit(map, &hit);
     return true;
 }
@@ -102,6 +104,7 @@ bool handle_ground(Call *call)
     if (!read_filter(call, &room, &filter) ||
         !query_ground(call->world, call_vector(call, "position"), filter, &hit, call->error))
         return false;
+    sectors_note_ray(call->world, call_vector(call, "position"), call_vector(call, "position"));
     describe_hit(&call->result, &hit);
     map_number_if(&call->result, "height", hit.hit, hit.position.y);
     map_flag(&call->result, "walkable", hit.is_floor);

@@ -256,16 +256,13 @@ static bool add_tile(Builder *builder, const Region *region)
     return fill_tile(builder, &tile, region);
 }
 
-static bool add_first_tile(Builder *builder, size_t count)
+static bool add_first_tile(Builder *builder, size_t count, Box bounds)
 {
     Entry *members = calloc(count + 1, sizeof *members);
     if (!members)
         return false;
-    Box bounds = count > 0 ? box_empty() : (Box){0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         members[i].triangle = (uint32_t)i;
-        bounds = box_union(bounds, triangle_bounds(&builder->triangles[i]));
-    }
     double worth = (double)count + lesser((double)count * FIRST_TILE_FACTOR, FIRST_TILE_BONUS) + 1;
     Region all = {
         .corner = vec2_of(bounds.min),
@@ -298,9 +295,17 @@ static Grid *pack(const Builder *builder, Error *error)
 
 Grid *grid_build(const Triangle *triangles, size_t count, Error *error)
 {
+    Box bounds = count > 0 ? box_empty() : (Box){0};
+    for (size_t i = 0; i < count; i++)
+        bounds = box_union(bounds, triangle_bounds(&triangles[i]));
+    return grid_build_over(triangles, count, bounds, error);
+}
+
+Grid *grid_build_over(const Triangle *triangles, size_t count, Box plan, Error *error)
+{
     Builder builder = {.triangles = triangles};
     Grid *grid = NULL;
-    if (add_first_tile(&builder, count))
+    if (add_first_tile(&builder, count, plan))
         grid = pack(&builder, error);
     else
         error_set(error, ERROR_SYSTEM, "out of memory");

@@ -21,6 +21,7 @@
 #define CELL_BYTES                                                                                 \
     (FLOORS_PER_CELL * (sizeof(CachedFloor) + MOST_BLOCKS * sizeof(Obstacles)) + FLOOR_CACHE_LINE)
 #define MOST_BYTES ((size_t)256 << 20)
+#define TRIMMED_BYTES ((size_t)1 << 20)
 /* FloorCache take no more than this many times the grid's memory. */
 #define GRID_SHARE 5
 
@@ -243,6 +244,19 @@ static bool tiles_are_narrow(const Grid *grid)
     return true;
 }
 
+/* Only large allocations leave their unused pages untouched. */
+static void trim(FloorCache *floor_cache)
+{
+    void *allocation;
+    char *bytes =
+        floor_cache->size <= TRIMMED_BYTES ? pages_allocate(floor_cache->size, &allocation) : NULL;
+    if (!bytes)
+        return;
+    floor_cache->bytes = memcpy(bytes, floor_cache->bytes, floor_cache->size);
+    free(floor_cache->allocation);
+    floor_cache->allocation = allocation;
+}
+
 /* The first bytes stay zero: as a stack they lead to themselves, and as a cached floor they hold
  * nothing.
  */
@@ -261,6 +275,8 @@ FloorCache floor_cache_build(const Grid *grid, const Triangle *triangles)
     }
     for (uint32_t i = 0; i < grid->header->tiles; i++)
         add_tile(&floor_cache, &arena, grid, &grid->tiles[i], triangles);
+    floor_cache.size = arena.used;
+    trim(&floor_cache);
     floor_cache.tile = grid->tiles[0];
     floor_cache.nests = grid->header->tiles > 1;
     floor_cache.triangles = triangles ? triangles : &NO_FACE;

@@ -55,6 +55,7 @@ typedef struct {
     const char *bytes;
     const Triangle *triangles;
     void *allocation;
+    size_t size; /* of the bytes that are used */
 } FloorCache;
 
 static inline const void *floor_cache_at(const FloorCache *floor_cache, uint32_t place)

@@ -21,6 +21,9 @@ typedef struct {
 } GridSize;
 
 Grid *grid_build(const Triangle *triangles, size_t count, Error *error);
+/* The same for only a part of the plan. A search must not leave that by more than a cell's margin.
+ */
+Grid *grid_build_over(const Triangle *triangles, size_t count, Box plan, Error *error);
 void grid_free(Grid *grid);
 GridSize grid_size(const Grid *grid);
 

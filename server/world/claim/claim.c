@@ -86,7 +86,7 @@ bool claim_judge(Claim *claim, Draft *draft, const HeightRule *height_rule)
     claim->obstacle = (Obstacle){0};
     begin(claim, draft, height_rule);
     draft->contact = 0;
-    if (draft->world->near_objects.count > 0 && claim->verdict == VERDICT_ACCEPTED) {
+    if (draft->world->near_loose.count > 0 && claim->verdict == VERDICT_ACCEPTED) {
         draft->contact = push_ahead(draft, vec2_of(vec3_sub(claim->goal, draft->move.feet)),
                                     budget_stride(draft->profile, draft->seconds));
         claim->trace.push_count = draft->push_count;

@@ -36,13 +36,13 @@ static bool passes_past_object(void *context, uint32_t slot)
 }
 
 /* A late player may see one where it has been. */
-static bool passes_objects(Passing *passing, Box box)
+static bool passes_objects(Passing *passing, const BroadPhase *objects, Box box)
 {
     const BodySettings *settings = &passing->body->profile->settings;
     Vec3 margin = {settings->radius, settings->height, settings->radius};
     passing->box = (Box){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
-    return broad_phase_scan(&passing->world->near_objects, passing->body->move.frame->number,
-                            &passing->box, passes_object, passing, &(long){SIGHT_WORK}) &&
+    return broad_phase_scan(objects, passing->body->move.frame->number, &passing->box,
+                            passes_object, passing, &(long){SIGHT_WORK}) &&
            (passing->world->now_ms >= passing->world->carriers_rest_ms ||
             broad_phase_scan(&passing->world->past_objects.near, passing->body->move.frame->number,
                              &passing->box, passes_past_object, passing, &(long){SIGHT_WORK}));
@@ -74,13 +74,15 @@ static bool passes_bodies(Passing *passing, const Box *box)
     return true;
 }
 
-bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row)
+bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row,
+                             const Sector *sector)
 {
+    const BroadPhase *objects = objects_beside(sector, world);
     Sweep core = fast_claim_core(body, row->vector);
     Box box = sweep_bounds(&core);
     Passing passing = {.world = world, .body = body, .core = &core};
     return (world->near_effects.count == 0 || passes_effects(world, body, row)) &&
-           (world->near_objects.count == 0 || passes_objects(&passing, box)) &&
+           (objects->count == 0 || passes_objects(&passing, objects, box)) &&
            (!body->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }
 

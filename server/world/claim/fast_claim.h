@@ -26,8 +26,10 @@ INLINE Sweep fast_claim_core(const Body *body, Vec3 to)
                    to.y + profile->head};
 }
 
-/* Whether no object is even near, and no body that would count is in the way. */
-bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row);
+/* Whether no object is even near but those in the sector, which may be NULL, and no body that would
+ * count is in the way. */
+bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *row,
+                             const Sector *sector);
 /* Whether it is on its frame's own ground, with no other frame or doorway near. */
 bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row);
 /* Has the rules accept a claim whose way is clear and over `hit`, or leaves the draft as it was. */
@@ -47,6 +49,15 @@ INLINE bool fast_claim_is_short(const Body *body, const Row *row)
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
+INLINE bool fast_claim_stands_on(const World *world, const Sector *sector, const Profile *profile,
+                                 uint32_t flags)
+{
+    if (!sector || !(flags & FACE_PIECE))
+        return flags >> FACE_OWNER_SHIFT == 0 || face_stops(world->level, flags, profile);
+    const Piece *piece = sector_piece(sector, flags);
+    return profile_meets(profile, piece->group, piece->mask);
+}
+
 /* Whether the way is clear, and `*hit` under it an ordinary face that it hasn't sunk into, or none.
  * `cursor` was found for this claim, perhaps while the body was elsewhere. */
 INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row *row,
@@ -58,17 +69,22 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
     if (!world->has_fast_claims || !fast_claim_is_short(body, row) ||
         (world->near_frames.count > 0 && !fast_claim_is_far_from_frames(world, body, row)))
         return false;
+    const Sector *sector =
+        world->sectors.count == 0
+            ? NULL
+            : world_sector(world, move->frame, vec2_of(to),
+                           box_grown(box_between(move->feet, to), profile->core));
     if (fast_claim_is_idle(move, to))
         *hit = (StepHit){.height = move->arc.base, .flags = FACE_FLOOR | FACE_BLOCKS_MOVE};
     else
-        *hit = ask(&(StepQuery){move->frame->space, fast_claim_core(body, to), vec2_of(to),
-                                fast_claim_lowest(profile, to).y},
+        *hit = ask(&(StepQuery){sector_space(sector, move->frame), fast_claim_core(body, to),
+                                vec2_of(to), fast_claim_lowest(profile, to).y},
                    cursor);
     return hit->height <= to.y + profile->sunk && !(hit->flags & (FACE_WALKWAY | FACE_OUTER)) &&
-           (hit->flags >> FACE_OWNER_SHIFT == 0 || face_stops(world->level, hit->flags, profile)) &&
-           ((world->near_objects.count + world->near_effects.count == 0 &&
+           fast_claim_stands_on(world, sector, profile, hit->flags) &&
+           ((objects_beside(sector, world)->count + world->near_effects.count == 0 &&
              !profile->settings.claims_hit_bodies) ||
-            fast_claim_meets_nobody(world, body, row));
+            fast_claim_meets_nobody(world, body, row, sector));
 }
 
 /* Whether such a claim is a step that is within every bound before any is worked out. */

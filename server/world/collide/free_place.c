@@ -88,6 +88,19 @@ static bool fits_whole(Trace *trace, const Profile *profile, Vec3 feet)
     return !probe_touches(trace, &cylinder, &obstacle);
 }
 
+/* An engine rounds a place and keeps its skin from what it meets. From feet that are right at a
+ * riser, that would be a claim to be under the next tread. */
+static bool has_toe_room(Trace *trace, const Profile *profile, Vec3 feet)
+{
+    Sweep toes = {.from = vec2_of(feet),
+                  .radius = lesser(profile->hover, profile->foot),
+                  .low = feet.y - profile->hover,
+                  .high = feet.y + profile->knee};
+    Ground ground;
+    probe_ground(trace, &toes, toes.radius, &ground);
+    return ground.top <= feet.y + profile->sunk / 2 + toes.radius * ground.grade;
+}
+
 static bool is_reachable(const FreeScan *scan, Trace *trace, Vec3 feet)
 {
     trace->ignored = scan->search->through;
@@ -120,6 +133,7 @@ static void try_floor(FreeScan *scan, Vec3 feet)
                                        : place.distance <= scan->best.distance) &&
                      !rests_on_barred(scan, place.position) &&
                      fits_whole(&trace, scan->profile, place.position) &&
+                     has_toe_room(&trace, scan->profile, place.position) &&
                      is_reachable(scan, &trace, place.position) && !trace_spent(&trace);
     *scan->work -= ROW_WORK - trace.work;
     if (is_better && (!scan->heeds_bodies || is_clear_of_bodies(scan, place.position)))

@@ -38,6 +38,12 @@ bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Erro
     return check_work(*work, error);
 }
 
+void query_note_ray(World *world, const Ray *ray, const RayHit *hit)
+{
+    if (ray->filter.mask && ray->radius == 0 && !ray->is_rewound)
+        sectors_note_ray(world, ray->from, hit->hit ? hit->position : ray->to);
+}
+
 bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit, Error *error)
 {
     if (!position_check(position, "position", error))
@@ -124,6 +130,7 @@ bool query_free(World *world, const FreeSearch *search, const BodySettings *sett
     if (!profile)
         return false;
     long work = QUERY_WORK;
+    sectors_note_search(world, search->position);
     *place = free_place_find(world, &world->ground, profile, search, &work);
     profile_release(profile);
     return check_work(work, error);

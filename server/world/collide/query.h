@@ -60,6 +60,8 @@ typedef struct {
 bool query_check_ray(const World *world, const Ray *ray, Error *error);
 /* Fails for that too, and once `*work`, which the rays of a batch share, is spent. */
 bool query_ray(const World *world, const Ray *ray, RayHit *hit, long *work, Error *error);
+/* For a ray that is recorded: it lets the next ones on that way be quicker. */
+void query_note_ray(World *world, const Ray *ray, const RayHit *hit);
 /* The first thing under a position that stops movement, bodies apart. */
 bool query_ground(const World *world, Vec3 position, Filter filter, RayHit *hit, Error *error);
 

@@ -253,6 +253,60 @@ static bool visit_object(void *context, uint32_t slot)
     return *cast->work >= 0;
 }
 
+typedef struct {
+    const Ray *ray;
+    const Sector *sector;
+} PieceCast;
+
+/* A ray passes out of a convex shape that it starts in. */
+static bool piece_counts(const void *context, const Triangle *face, const SpaceHit *hit)
+{
+    const PieceCast *cast = context;
+    const Piece *piece = sector_piece(cast->sector, face->flags);
+    bool from_behind = vec3_dot(hit->normal, face->normal) < 0;
+    return !(face->flags & (from_behind ? FACE_OUTWARD : FACE_INWARD)) &&
+           filter_admits(cast->ray->filter, piece->id, piece->group);
+}
+
+static void meet_pieces(const Cast *cast, const Sector *sector)
+{
+    const Ray *ray = cast->ray;
+    SpaceRay line = {.from = ray->from,
+                     .delta = vec3_sub(ray->to, ray->from),
+                     .reach = cast->nearest->fraction,
+                     .flags = ray->faces << FACE_PIECE_SHIFT,
+                     .test = piece_counts,
+                     .context = &(PieceCast){ray, sector},
+                     .skips_fields = true};
+    SpaceHit face;
+    if (space_cast(&sector->space, &line, &face, cast->work))
+        offer(cast, face.fraction,
+              (RayHit){.hit = true,
+                       .is_floor = (face.flags & FACE_FLOOR) && face.normal.y > 0,
+                       .normal = face.normal,
+                       .id = sector_piece(sector, face.flags)->id});
+}
+
+/* Meets the objects at rest, one sector after another. False where one of those is not cached. */
+static bool search_sectors(const Cast *cast)
+{
+    const Ray *ray = cast->ray;
+    Vec2 from = vec2_of(ray->from), delta = vec2_of(vec3_sub(ray->to, ray->from));
+    if (cast->frame->parent || ray->radius > 0)
+        return false;
+    double done = 0;
+    do {
+        Vec2 place = vec2_add(from, vec2_scale(delta, done));
+        const Sector *sector = sector_at(&cast->world->sectors, place);
+        if (!sector || --*cast->work < 0)
+            return false;
+        if (sector->pieces.count > 0)
+            meet_pieces(cast, sector);
+        done = sector_exit(place, from, delta);
+    } while (done < cast->nearest->fraction);
+    return true;
+}
+
 static void search_contents(Cast *cast);
 
 static bool visit_frame(void *context, uint32_t slot)
@@ -278,8 +332,12 @@ static void search_contents(Cast *cast)
     BroadPhaseRay wide = line_of(cast, overlap_margin(world)), line = line_of(cast, TOUCH_DEPTH);
     if (cast->frame->children > 0)
         broad_phase_cast(&world->near_frames, frame, &wide, visit_frame, cast, cast->work);
-    if (cast->ray->filter.mask && world->near_objects.count > 0)
-        broad_phase_cast(&world->near_objects, frame, &line, visit_object, cast, cast->work);
+    if (cast->ray->filter.mask && world->near_objects.count > 0) {
+        const BroadPhase *objects =
+            search_sectors(cast) ? &world->near_loose : &world->near_objects;
+        if (objects->count > 0)
+            broad_phase_cast(objects, frame, &line, visit_object, cast, cast->work);
+    }
     if (cast->ray->filter.mask && cast->aim == CAST_AT_ALL && world->near_bodies.count > 0)
         broad_phase_cast(&world->near_bodies, frame, &line, visit_body, cast, cast->work);
 }

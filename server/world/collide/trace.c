@@ -188,13 +188,34 @@ static bool show_body(void *context, uint32_t slot)
     return look->facets.visit(look->facets.context, (Solid){.round = &round});
 }
 
-bool trace_scan_envelopes(Trace *trace, TraceQuery query)
+typedef struct {
+    Look look;
+    const Sector *sector;
+} PieceLook;
+
+static bool show_piece(void *context, const Triangle *face)
+{
+    const PieceLook *pieces = context;
+    const FacetScan *facets = &pieces->look.facets;
+    return !(face->flags & FACE_PIECE) ||
+           !trace_meet_piece(pieces->look.trace, pieces->sector, face->flags) ||
+           facets->visit(facets->context, (Solid){.triangle = face});
+}
+
+bool trace_scan_pieces(Trace *trace, TraceQuery query, const Sector *sector)
+{
+    return sector->pieces.count == 0 ||
+           space_scan_triangles(&sector->space, &query.box, show_piece,
+                                &(PieceLook){look_for(trace, &query), sector}, &trace->work);
+}
+
+bool trace_scan_envelopes(Trace *trace, TraceQuery query, const Sector *sector)
 {
     const World *world = trace->world;
     uint32_t frame = trace->frame->number;
     long *work = &trace->work;
     Look look = look_for(trace, &query);
-    const BroadPhase *objects = &world->near_objects, *past = &world->past_objects.near;
+    const BroadPhase *objects = objects_beside(sector, world), *past = &world->past_objects.near;
     if (trace->alone)
         return show_carriers(&look);
     if (trace->bodies &&
@@ -238,18 +259,24 @@ bool trace_is_in_a_crowd(Trace *trace, double radius)
 typedef struct {
     Trace *trace;
     Convex core;
-    Box box;
+    Box box, middle; /* no skin crosses the core, so it is inside whatever its middle is */
 } Inside;
 
 static bool leaves_room(void *context, uint32_t slot)
 {
     const Inside *inside = context;
     const Object *object = &inside->trace->world->objects.items[slot];
-    if (!box_overlaps(&object->bounds, &inside->box) || !object_stops(inside->trace, object) ||
+    if (!box_overlaps(&object->bounds, &inside->middle) || !object_stops(inside->trace, object) ||
         object->spec.one_way)
         return true;
-    inside->trace->work -= OVERLAP_WORK * (long)object->spec.envelope.count;
-    return !object_overlaps(object, &inside->core);
+    for (size_t i = 0; i < object->spec.envelope.count; i++) {
+        Convex shape = shape_place(&object->spec.envelope.items[i], &object->pose);
+        inside->trace->work -= shape.hull ? OVERLAP_WORK : TURN_WORK;
+        if (shape.hull ? convex_overlaps(&shape, &inside->core)
+                       : convex_holds_middle(&shape, &inside->core))
+            return false;
+    }
+    return true;
 }
 
 /* Over a vehicle's own floor there is room, unless it is the vehicle that is to be left. */
@@ -273,8 +300,14 @@ bool trace_engulf(Trace *trace, Vec3 feet)
                      .core = convex_standing(vec3_raised(feet, profile->knee), profile->core,
                                              profile->head - profile->knee)};
     inside.box = convex_bounds(&inside.core);
-    return !broad_phase_scan(&trace->world->near_objects, trace->frame->number, &inside.box,
-                             leaves_room, &inside, &trace->work) ||
+    inside.middle = (Box){inside.core.pose.origin, inside.core.pose.origin};
+    const Sector *sector = world_sector(trace->world, trace->frame, vec2_of(feet), inside.box);
+    for (size_t i = 0; sector && i < sector->pieces.count; i++)
+        if (box_overlaps(&sector->bounds[i], &inside.middle) &&
+            !leaves_room(&inside, sector->pieces.items[i].slot))
+            return true;
+    return !broad_phase_scan(objects_beside(sector, trace->world), trace->frame->number,
+                             &inside.box, leaves_room, &inside, &trace->work) ||
            !broad_phase_scan(&trace->world->near_frames, trace->frame->number, &inside.box,
                              vehicle_leaves_room, &inside, &trace->work);
 }

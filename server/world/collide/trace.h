@@ -124,12 +124,33 @@ typedef struct {
     void *context;
 } TraceQuery;
 
-/* The two parts of a search: all that belongs to frames, and then objects and bodies. */
-bool trace_scan_faces(Trace *trace, TraceQuery query);
-bool trace_scan_envelopes(Trace *trace, TraceQuery query);
+/* The same for a face of one of a sector's pieces. */
+INLINE bool trace_meet_piece(Trace *trace, const Sector *sector, uint32_t flags)
+{
+    const Piece *piece = sector_piece(sector, flags);
+    if (!(flags & FACE_BLOCKS_MOVE) || piece->id == trace->ignored ||
+        !profile_meets(trace->profile, piece->group, piece->mask))
+        return false;
+    trace->shown = (Obstacle){0, piece->id, true};
+    return true;
+}
 
-/* Whether the core of a body at `feet` shares room with an object. A scan shows only an object's
- * skin, and so misses a body that is wholly inside. */
+/* The sector that shows it the objects at rest in a box, or NULL. */
+INLINE const Sector *trace_sector(const Trace *trace, Box box)
+{
+    if (trace->world->sectors.count == 0 || trace->baked_only || trace->carrier_count > 0)
+        return NULL;
+    return world_sector(trace->world, trace->frame, vec2_of(vec3_lerp(box.min, box.max, 0.5)), box);
+}
+
+/* The three parts of a search: all that belongs to frames; a sector's pieces; and bodies, with the
+ * objects that its sector, which may be NULL, leaves out. */
+bool trace_scan_faces(Trace *trace, TraceQuery query);
+bool trace_scan_pieces(Trace *trace, TraceQuery query, const Sector *sector);
+bool trace_scan_envelopes(Trace *trace, TraceQuery query, const Sector *sector);
+
+/* Whether the core of a body at `feet`, which touches nothing, is inside an object. A scan shows
+ * only its skin, and so misses a body that is wholly inside. */
 bool trace_engulf(Trace *trace, Vec3 feet);
 /* Whether it starts with more than one body within that radius. */
 bool trace_is_in_a_crowd(Trace *trace, double radius);

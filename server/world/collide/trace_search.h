@@ -11,7 +11,8 @@
 /* A face with any but the first of these flags isn't simply in every body's way. */
 #define TELLING_FLAGS (FACE_BLOCKS_MOVE | FACE_OUTER | ~0U << FACE_OWNER_SHIFT)
 
-INLINE bool search_finds(Trace *trace, const Finds *finds, SolidVisitor *visit, void *context)
+INLINE bool search_finds(Trace *trace, const Finds *finds, const Sector *sector,
+                         SolidVisitor *visit, void *context)
 {
     long paid = 0;
     for (const Find *find = finds->items; find < finds->items + finds->count; find++) {
@@ -21,7 +22,9 @@ INLINE bool search_finds(Trace *trace, const Finds *finds, SolidVisitor *visit, 
         paid = find->work;
         if ((triangle->flags & TELLING_FLAGS) == FACE_BLOCKS_MOVE)
             trace->shown = (Obstacle){.surface = triangle->surface};
-        else if (!trace_meet(trace, triangle, trace->frame))
+        else if (!(sector && (triangle->flags & FACE_PIECE)
+                       ? trace_meet_piece(trace, sector, triangle->flags)
+                       : trace_meet(trace, triangle, trace->frame)))
             continue;
         if (!visit(context, (Solid){.triangle = triangle}))
             return false;
@@ -41,17 +44,19 @@ INLINE long search_cost(const Trace *trace, Box box)
                        : frames_search_cost(trace->world, box, trace->work - SEARCH_START_WORK);
 }
 
-/* `finds` is NULL unless the ground's triangles are sifted. */
-INLINE bool search_run(Trace *trace, const Finds *finds, long cost, TraceQuery query)
+/* `finds` is NULL unless the triangles of the ground, or of the sector, are sifted. */
+INLINE bool search_run(Trace *trace, const Finds *finds, const Sector *sector, long cost,
+                       TraceQuery query)
 {
     /* A visitor may start a search of its own. */
     Obstacle outer = trace->shown;
     trace->work -= SEARCH_START_WORK + (finds ? cost : 0);
-    bool whole = finds ? search_finds(trace, finds, query.visit, query.context)
-                       : trace->work >= 0 && trace_scan_faces(trace, query);
-    if (whole && (trace->bodies || trace->world->near_objects.count > 0 ||
-                  trace->world->past_objects.near.count > 0))
-        whole = trace_scan_envelopes(trace, query);
+    bool whole = finds ? search_finds(trace, finds, sector, query.visit, query.context)
+                       : trace->work >= 0 && trace_scan_faces(trace, query) &&
+                             (!sector || trace_scan_pieces(trace, query, sector));
+    if (whole && (trace->bodies || objects_beside(sector, trace->world)->count > 0 ||
+                  (trace->seeks_support && trace->world->past_objects.near.count > 0)))
+        whole = trace_scan_envelopes(trace, query, sector);
     trace->shown = outer;
     return whole;
 }
@@ -61,8 +66,9 @@ INLINE bool search_box(Trace *trace, const Box *box, SolidVisitor *visit, void *
 {
     Finds finds;
     long cost = search_cost(trace, *box);
-    bool sifted = cost >= 0 && grid_list_box(&finds, trace->frame->space, box);
-    return search_run(trace, sifted ? &finds : NULL, cost,
+    const Sector *sector = trace_sector(trace, *box);
+    bool sifted = cost >= 0 && grid_list_box(&finds, sector_space(sector, trace->frame), box);
+    return search_run(trace, sifted ? &finds : NULL, sector, cost,
                       (TraceQuery){*box, NULL, visit, context});
 }
 
@@ -71,8 +77,9 @@ INLINE bool search_sweep(Trace *trace, const Sweep *sweep, SolidVisitor *visit, 
 {
     Finds finds;
     long cost = search_cost(trace, sweep_bounds(sweep));
-    bool sifted = cost >= 0 && grid_list_sweep(&finds, trace->frame->space, sweep);
-    return search_run(trace, sifted ? &finds : NULL, cost,
+    const Sector *sector = trace_sector(trace, sweep_bounds(sweep));
+    bool sifted = cost >= 0 && grid_list_sweep(&finds, sector_space(sector, trace->frame), sweep);
+    return search_run(trace, sifted ? &finds : NULL, sector, cost,
                       (TraceQuery){sweep_bounds(sweep), sweep, visit, context});
 }
 
@@ -81,8 +88,9 @@ INLINE bool search_axis(Trace *trace, const Sweep *axis, SolidVisitor *visit, vo
 {
     Finds finds;
     long cost = search_cost(trace, sweep_axis(axis));
-    bool sifted = cost >= 0 && grid_list_axis(&finds, trace->frame->space, axis);
-    return search_run(trace, sifted ? &finds : NULL, cost,
+    const Sector *sector = trace_sector(trace, sweep_axis(axis));
+    bool sifted = cost >= 0 && grid_list_axis(&finds, sector_space(sector, trace->frame), axis);
+    return search_run(trace, sifted ? &finds : NULL, sector, cost,
                       (TraceQuery){sweep_axis(axis), NULL, visit, context});
 }
 

@@ -121,8 +121,19 @@ static Id push_first(Draft *draft, Trace *trace, Vec2 delta, double stride)
     return object->id;
 }
 
+static bool has_no_mass(void *world, uint32_t slot)
+{
+    return ((const World *)world)->objects.items[slot].spec.mass == 0;
+}
+
 Id push_ahead(Draft *draft, Vec2 delta, double stride)
 {
+    Box way = sweep_bounds(&(Sweep){.from = vec2_of(draft->move.feet),
+                                    .delta = delta,
+                                    .radius = draft->profile->settings.radius + SKIN});
+    if (broad_phase_scan(&draft->world->near_loose, draft->move.frame->number, &way, has_no_mass,
+                         (World *)draft->world, &(long){ROW_WORK}))
+        return 0;
     if (draft->push_count > 0)
         return 0;
     Trace trace = draft_trace(draft);

@@ -139,9 +139,8 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
     across = vec2_add(across, vec2_of(flow));
     Vec2 pushed = impulse ? vec2_add(across, vec2_of(impulse->velocity)) : across;
     double seconds = draft->seconds, pushed_for = 0;
-    Id met = draft->world->near_objects.count > 0
-                 ? push_ahead(draft, vec2_scale(pushed, seconds), 0)
-                 : 0;
+    Id met =
+        draft->world->near_loose.count > 0 ? push_ahead(draft, vec2_scale(pushed, seconds), 0) : 0;
     Trace trace;
     walk_begin_trace(draft, &trace);
     Mover mover;

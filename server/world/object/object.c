@@ -6,6 +6,7 @@
 #include "geometry/convex.h"
 #include "world/body/displace.h"
 #include "world/collide/slide.h"
+#include "world/object/rest.h"
 
 /* What is within this of an object, in metres, may have been resting on it. */
 #define RESTING_GAP 0.25
@@ -26,11 +27,11 @@ static void pose_from_spec(Object *object)
     object->bounds = envelope_bounds(&object->spec.envelope, &object->pose);
 }
 
-static void refile(World *world, const Object *object)
+static void refile(World *world, const Object *object, const Object *before)
 {
     uint32_t slot = (uint32_t)(object - world->objects.items);
     BroadPhaseKey key = object->id ? broad_phase_key_for(object->frame->number, object->bounds) : 0;
-    broad_phase_file(&world->near_objects, slot, object->spec.sensor ? 0 : key);
+    rest_file(world, object, before);
     broad_phase_file(&world->near_sensors, slot, object->spec.sensor ? key : 0);
     if (slot < world->near_effects.links.count)
         broad_phase_file(&world->near_effects, slot, object_has_effect(&object->spec) ? key : 0);
@@ -69,8 +70,8 @@ void objects_disturb(World *world, const Frame *frame, Box vacated)
 {
     Disturbance disturbance = {world, box_grown(vacated, RESTING_GAP)};
     long work = 100L * ROW_WORK;
-    broad_phase_scan(&world->near_objects, frame->number, &disturbance.box, wake_object,
-                     &disturbance, &work);
+    broad_phase_scan(&world->near_loose, frame->number, &disturbance.box, wake_object, &disturbance,
+                     &work);
     broad_phase_scan(&world->near_bodies, frame->number, &disturbance.box, wake_body, &disturbance,
                      &work);
 }
@@ -133,7 +134,7 @@ void object_shift(World *world, Object *object, Vec3 position, Quat rotation)
     object->has_moved = true;
     object->changed_ms = world->now_ms;
     pose_from_spec(object);
-    refile(world, object);
+    refile(world, object, &before);
     remember(world, &before, false);
     announce(world, &before, object, true);
 }
@@ -198,7 +199,7 @@ static bool install(World *world, Object *slot, Object *next, Error *error)
     Object before = *slot;
     *slot = *next;
     slot->history = before.history;
-    refile(world, slot);
+    refile(world, slot, &before);
     Eviction eviction = {.cause = slot->id,
                          .frame = slot->frame,
                          .bounds = slot->bounds,
@@ -206,7 +207,7 @@ static bool install(World *world, Object *slot, Object *next, Error *error)
                          .context = slot};
     if (object_blocks(slot, FACE_BLOCKS_MOVE) && !eviction_plan(world, &eviction, error)) {
         *slot = before;
-        refile(world, slot);
+        refile(world, slot, next);
         object_spec_free(&next->spec);
         return false;
     }
@@ -226,6 +227,7 @@ bool object_add(World *world, Id id, const ObjectSpec *spec, Error *error)
         return false;
     if (!ARRAY_RESERVE(&world->objects, slots) ||
         !broad_phase_reserve(&world->near_objects, slots) ||
+        !broad_phase_reserve(&world->near_loose, slots) ||
         !broad_phase_reserve(&world->near_sensors, slots))
         return FAIL_MEMORY(error);
     Object next;
@@ -260,7 +262,7 @@ bool object_remove(World *world, Id id, Error *error)
         return false;
     Object before = *object;
     *object = (Object){0};
-    refile(world, object);
+    refile(world, object, &before);
     free(before.history);
     announce(world, &before, NULL, false);
     world_emit(world, before.frame,

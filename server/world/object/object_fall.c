@@ -1,7 +1,7 @@
 /* Objects that fall and slide by themselves. */
 #include "world/collide/slide.h"
 #include "world/object/object_move.h"
-#include "world/state/lookup.h"
+#include "world/object/rest.h"
 
 /* In the units of space_scan: for one object's fall, and for one whole tick. */
 #define FALL_WORK 400000
@@ -120,15 +120,18 @@ static bool can_fall(const World *world, const Object *object)
 void motion_tick(World *world, double seconds)
 {
     size_t count = world->objects.count;
-    if (count == 0 || !(seconds > 0))
+    if (world->near_loose.count == 0 || !(seconds > 0))
         return;
     /* Each tick starts somewhere else, so that a shortage of work is shared out. */
     size_t slot = (size_t)((world->ticks * 0x9e3779b97f4a7c15U >> 32) * count >> 32);
     long left = TICK_WORK;
     for (size_t seen = 0; seen < count && left > 0; seen++) {
         Object *object = &world->objects.items[slot];
+        bool is_loose = broad_phase_holds(&world->near_loose, slot);
         slot = slot + 1 < count ? slot + 1 : 0;
-        if (object->id == 0 || !object->awake)
+        if (is_loose)
+            rest_review(world, object);
+        if (!is_loose || !object->awake)
             continue;
         if (!can_fall(world, object)) {
             object->awake = false;

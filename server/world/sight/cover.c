@@ -199,7 +199,7 @@ double cover_find(CoverSearch *search, const CoverRay *ray, Cover *cover)
     search->work -= RAY_WORK;
     space_cast(world->ground.space,
                &(SpaceRay){ray->from, ray->delta, 0, 1, flags_of(ray), try_level_face, &finding,
-                           ray->wants_first ? NULL : &search->hint},
+                           .hint = ray->wants_first ? NULL : &search->hint},
                &(SpaceHit){0}, &search->work);
     if (fraction < 1 && !ray->wants_first)
         return fraction;

@@ -54,8 +54,11 @@ bool broad_phase_reserve(BroadPhase *phase, size_t count)
     phase->bucket_count = size;
     for (uint32_t slot = 0; slot < phase->links.count; slot++) {
         pacer_pause(phase->pacer);
-        if (phase->links.items[slot].key)
-            link_in(phase, slot, phase->links.items[slot].key);
+        BroadPhaseLink *link = &phase->links.items[slot], was = *link;
+        if (!was.key)
+            continue;
+        link_in(phase, slot, was.key);
+        *link = (BroadPhaseLink){was.key, link->next, link->previous, was.x, was.z, was.reach};
     }
     return true;
 }
@@ -77,6 +80,24 @@ void broad_phase_file(BroadPhase *phase, uint32_t slot, BroadPhaseKey key)
         phase->level_counts[level_of(key)]++;
         phase->levels |= 1U << level_of(key);
     }
+}
+
+void broad_phase_file_box(BroadPhase *phase, uint32_t slot, uint32_t frame, Box box)
+{
+    Vec2 centre = vec2_of(vec3_lerp(box.min, box.max, 0.5));
+    double reach = greater(box.max.x - box.min.x, box.max.z - box.min.z) / 2;
+    BroadPhaseKey key = broad_phase_key(frame, centre, reach / 3);
+    broad_phase_file(phase, slot, key);
+    broad_phase_pin(phase, slot, centre, reach);
+    int level = level_of(key);
+    double overhang = phase->links.items[slot].reach - broad_phase_reach(level);
+    if (overhang > phase->overhangs[level])
+        phase->overhangs[level] = (float)(overhang * (1 + 0x1p-22));
+}
+
+static inline double reach_of(const BroadPhase *phase, int level)
+{
+    return broad_phase_reach(level) + phase->overhangs[level];
 }
 
 void broad_phase_free(BroadPhase *phase)
@@ -138,7 +159,7 @@ static bool scan_slots(const Patch *patch, long *work)
 static inline uint64_t cover(Patch *patch, uint32_t frame, int level)
 {
     const Box *box = patch->box;
-    double reach = broad_phase_reach(level);
+    double reach = reach_of(patch->phase, level);
     uint64_t left = broad_phase_cell(box->min.x - reach, level),
              right = broad_phase_cell(box->max.x + reach, level);
     uint64_t near = broad_phase_cell(box->min.z - reach, level),
@@ -195,7 +216,7 @@ static bool scan_along(Patch *patch, const BroadPhaseRay *ray, uint32_t frame, i
                        long *work)
 {
     Vec2 from = lengthwise(ray, ray->from), delta = lengthwise(ray, ray->delta);
-    double side = 4 * broad_phase_reach(level), reach = broad_phase_reach(level) + ray->margin,
+    double side = 4 * broad_phase_reach(level), reach = reach_of(patch->phase, level) + ray->margin,
            way = copysign(1, delta.x), run = fabs(delta.x), slope = run > 0 ? delta.z / run : 0;
     /* The middle of the first line. Cells are counted from -2^21. */
     double first = (floor((from.x - way * reach + 0x1p21) / side) + 0.5) * side - 0x1p21;

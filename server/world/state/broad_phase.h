@@ -31,7 +31,8 @@ typedef struct {
     float widest;    /* the greatest reach ever pinned */
     uint32_t levels; /* a bit for each that holds anything */
     uint32_t level_counts[BROAD_PHASE_LEVELS];
-    Pacer *pacer; /* for growing, or NULL */
+    float overhangs[BROAD_PHASE_LEVELS]; /* the most by which a box has exceeded a level's reach */
+    Pacer *pacer;                        /* for growing, or NULL */
 } BroadPhase;
 
 /* Each level's cells are four times as wide as the last's, and hold what reaches no further than a
@@ -83,6 +84,10 @@ INLINE void broad_phase_pin(BroadPhase *phase, uint32_t slot, Vec2 centre, doubl
     if (link->reach > phase->widest)
         phase->widest = link->reach;
 }
+
+/* Files and pins a box, in cells that are hardly wider than it is. Walls and floors stand close
+ * together, so a search then passes far fewer, for a few more cells. */
+void broad_phase_file_box(BroadPhase *phase, uint32_t slot, uint32_t frame, Box box);
 
 static inline bool broad_phase_holds(const BroadPhase *phase, size_t slot)
 {

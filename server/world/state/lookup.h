@@ -30,10 +30,10 @@ static inline bool position_check(Vec3 point, const char *name, Error *error)
                 MAX_COORDINATE);
 }
 
-/* Whether all that a body can stand on is baked into the ground. */
+/* Whether all that a body can stand on is baked into the ground, or at rest. */
 static inline bool world_is_bare(const World *world)
 {
-    return world->near_objects.count == 0 && world->near_frames.count == 0;
+    return world->near_loose.count == 0 && world->near_frames.count == 0;
 }
 
 /* How long a body's rows may be held up, in ms. */
@@ -121,6 +121,31 @@ static inline bool object_is_attached(const Object *object)
 {
     return object->frame->kind == FRAME_VEHICLE && object->spec.mass == 0 &&
            object_blocks(object, FACE_BLOCKS_MOVE);
+}
+
+/* Whether the object in a slot is a piece of the sectors that it touches. */
+static inline bool object_rests(const World *world, size_t slot)
+{
+    return broad_phase_holds(&world->near_objects, slot) &&
+           !broad_phase_holds(&world->near_loose, slot);
+}
+
+/* The sector for a search of a box round a place, or NULL. */
+INLINE const Sector *world_sector(const World *world, const Frame *frame, Vec2 place, Box box)
+{
+    return world->sectors.count > 0 && !frame->parent ? sector_holding(&world->sectors, place, box)
+                                                      : NULL;
+}
+
+/* What such a search looks in: the baked triangles, and the objects that those leave out. */
+INLINE const Space *sector_space(const Sector *sector, const Frame *frame)
+{
+    return sector && sector->pieces.count > 0 ? &sector->space : frame->space;
+}
+
+INLINE const BroadPhase *objects_beside(const Sector *sector, const World *world)
+{
+    return sector ? &world->near_loose : &world->near_objects;
 }
 
 /* ---- Frames ---- */

@@ -11,6 +11,7 @@
 #include "world/state/movement.h"
 #include "world/state/object_history.h"
 #include "world/state/pose_history.h"
+#include "world/state/sector_cache.h"
 
 typedef enum {
     FRAME_GROUND,
@@ -142,6 +143,8 @@ struct World {
     BroadPhase near_bodies, near_frames;
     BroadPhase near_objects, near_sensors; /* an object is in one of these two */
     BroadPhase near_effects; /* and here too if it has any; slots are reserved only for those */
+    BroadPhase near_loose;   /* those of the first that are not at rest, and so in no sector */
+    SectorCache sectors;
     ObjectHistory past_objects;
     struct TickHistory *history; /* NULL while `history_ms` is 0 */
     double ticked_ms;            /* the clock at the last tick */

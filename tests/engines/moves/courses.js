@@ -1,5 +1,6 @@
 // A small walled course for each move of docs/moves.md. Its objects have the protocol's properties.
 import { box, prism } from "../playground.js";
+import { baseCourse } from "./base.js";
 
 const HALF = 9;
 const WALL_HEIGHT = 25;
@@ -85,6 +86,7 @@ export const COURSES = {
     starts: [[0, 0, 0], [4, 4, -2], [-2, 0, 3]],
     isIn: (player) => player.climbing,
   },
+  base: baseCourse(YARD, object),
   air_jumps: { level: LEDGES, settings: { air_jumps: 2 }, isIn: (player) => player.airJumps > 0 },
   crouching: { level: LEDGES, crouches: true, isIn: (player) => player.crouched },
   knock_backs: {

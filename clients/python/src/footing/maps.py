@@ -217,6 +217,8 @@ class ObjectKeys(TypedDict, total=False):
     launch: Vector
     flow: Vector
     user: str | None
+    if_free: bool
+    transient: bool
     shapes: Sequence[Shape]
     model: str
     rotation: Vector
@@ -231,6 +233,7 @@ class ObjectChanges(Turn, Properties, Sizes, total=False):
     shapes: Sequence[Shape]
     model: str
     shape: int
+    if_free: bool
 
 class ObjectChange(ObjectChanges):
     id: int
@@ -364,6 +367,22 @@ class ElevatorPage(Page):
 class Filter(TypedDict, total=False):
     mask: int
     ignore: int | Sequence[int]
+
+class TrialKeys(TypedDict, total=False):
+    parent: int
+    yaw: float
+    mask: int
+    ignore: int | Sequence[int]
+    shapes: Sequence[Shape]
+    model: str
+    rotation: Vector
+
+class Trial(TrialKeys):
+    position: Vector
+
+class Overlaps(TypedDict):
+    level: bool
+    ids: tuple[int, ...]
 
 RayKind: TypeAlias = Literal["sight", "move"]
 

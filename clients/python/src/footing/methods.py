@@ -83,6 +83,12 @@ class WorldMethods:
         return self._request("path", **{"from": from_}, to=to, parent=parent, **keys)
 
     @remote
+    def overlap(self, position: Vector, **keys: Unpack[maps.TrialKeys]) -> Request[maps.Overlaps]:
+        """Tells what is in the way of `shapes` or a `model` at that pose. To touch is not to
+        overlap."""
+        return self._request("overlap", position=position, **keys)
+
+    @remote
     def body_near(self, position: Vector, radius: float, *, mask: int | None = None,
             ignore: int | Sequence[int] | None = None,
             limit: int | None = None) -> Request[maps.Neighbours]:
