@@ -78,6 +78,8 @@ void commit_announce(World *world, Body *body, const Draft *draft, const Before 
         body_emit(world, body, (Event){.type = EVENT_FELL_OUT});
     if (draft->has_event)
         tell_event(world, body, draft);
+    if (draft->is_pushed)
+        body_emit(world, body, (Event){.type = EVENT_IMPULSE_APPLIED});
     location_announce(world, body, before->surface, body->move.surface);
     BodyMark after = body_mark(body);
     BodyMark from = before->mark;

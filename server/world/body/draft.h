@@ -31,10 +31,11 @@ typedef struct {
     Id contact;    /* what stops it, or 0 */
     struct {
         bool raises_epoch, fell_out, has_impulse, has_event;
-        bool appears; /* it was nowhere before */
-        bool jumps;   /* it was put there, and so passed no sensor on the way */
-        bool scores;  /* its event is a fault of its own */
-        bool dips;    /* its row went by way of `dip`, as sensors are told */
+        bool appears;   /* it was nowhere before */
+        bool jumps;     /* it was put there, and so passed no sensor on the way */
+        bool scores;    /* its event is a fault of its own */
+        bool is_pushed; /* the server has played out its impulse */
+        bool dips;      /* its row went by way of `dip`, as sensors are told */
         uint8_t push_count, carrier_count;
     };
     bool impulse_is_due;
@@ -75,7 +76,7 @@ INLINE void draft_begin(Draft *draft, const World *world, const Body *body)
     draft->leaves_surface = draft->short_of_time = draft->tentative = draft->in_the_open =
         draft->hangs = false;
     draft->raises_epoch = draft->fell_out = draft->has_impulse = draft->has_event = false;
-    draft->appears = draft->jumps = draft->scores = draft->dips = false;
+    draft->appears = draft->jumps = draft->scores = draft->is_pushed = draft->dips = false;
     draft->carriers = NULL;
     draft->effects = NULL;
     draft->push_count = draft->carrier_count = 0;

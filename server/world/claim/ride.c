@@ -302,19 +302,49 @@ static void take_off(const Ride *ride, Draft *draft)
     arc_prefer(&move->arc, jump, profile);
 }
 
+/* How the row's end lies to the carrier, which for a correction is not where its claim was. */
+static Perch perch_at_end(const Ride *ride, const Draft *draft)
+{
+    Perch perch = ride->perch;
+    if (draft->verdict == VERDICT_ACCEPTED)
+        return perch;
+    Trace trace = draft_trace(draft);
+    Vec3 feet = draft->move.feet;
+    double gap =
+        carrier_gap(&trace, &perch.carrier, feet, carrier_rival(trace, perch.carrier.object, feet),
+                    draft->profile->climb);
+    return (Perch){perch.carrier, gap < INFINITY, gap <= draft->profile->hover, false,
+                   feet.y - gap};
+}
+
+/* A body that doesn't stand on the carrier goes along only as far as that would have pushed it. */
+static Vec3 least_shift(const Draft *draft, const Carrier *seen)
+{
+    Trace trace = draft_trace(draft);
+    Vec3 feet = draft->move.feet, spot = vec3_sub(feet, seen->shift);
+    Way way;
+    way_of(&way, seen->object, seen_since(draft));
+    for (int i = 0; i < way.count && !vec3_equal(way.shifts[i], seen->shift); i++)
+        if (gets_about(&trace, &(Carrier){seen->object, way.shifts[i]}, spot, feet))
+            return way.shifts[i];
+    return seen->shift;
+}
+
 void ride_end(const Ride *ride, Draft *draft)
 {
     const Object *object = ride->perch.carrier.object;
     Movement *move = &draft->move;
-    Vec3 claim = move->feet, shift = ride->perch.carrier.shift;
     draft->carrier_count = 0;
     if (!object)
         return;
     draft->swept_apart = draft->swept_apart == object->id ? 0 : draft->swept_apart;
-    if (ride->perch.touches && move->stance == STANCE_AIR)
+    Perch perch = perch_at_end(ride, draft);
+    if (perch.touches && move->stance == STANCE_AIR)
         take_off(ride, draft);
+    Vec3 claim = move->feet,
+         shift = perch.stands ? perch.carrier.shift : least_shift(draft, &perch.carrier);
     if (vec3_length(shift) > 0)
         movement_shift(move, carry_along(draft, object, vec3_scale(shift, -1)));
-    if (ride->has_stood || vec3_length(shift) > 0)
+    if ((ride->has_stood && perch.is_over) || vec3_length(shift) > 0)
         movement_ride(move, object->id, claim);
 }

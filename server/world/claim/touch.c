@@ -74,11 +74,12 @@ static bool touches_belt(const Path *path, const Object *belt)
         Vec2 place = vec2_of(feet);
         double low = lowest_at(path, feet, dip) - profile->hover, high = feet.y + profile->sunk,
                knee = feet.y + profile->knee;
-        /* Its rim counts unless that is against a side. */
-        if (object_touches(belt, place, profile->rim, low, high) &&
-            (object_touches(belt, place, profile->core / 2, low, high) ||
-             !object_touches(belt, place, profile->rim, knee, knee + PADDING)))
-            return true;
+        /* Its rim or its middle is on it, unless that is against a side. */
+        const double radii[] = {profile->rim, profile->core / 2};
+        for (size_t k = 0; k < COUNT_OF(radii); k++)
+            if (object_touches(belt, place, radii[k], low, high) &&
+                !object_touches(belt, place, radii[k], knee, knee + PADDING))
+                return true;
     }
     return false;
 }

@@ -336,5 +336,6 @@ Support support_find(Trace *trace, const Profile *profile, Footing footing, doub
     Support support = find_best(trace, profile, footing, reach);
     trace->seeks_support = false;
     trace->split = split;
-    return support;
+    /* A search that ran out takes any floor for a trim. */
+    return trace_spent(trace) ? (Support){.height = footing.feet.y} : support;
 }

@@ -139,6 +139,23 @@ static bool lift_on_top(World *world, Body *body, const Frame *vehicle, const Po
     return true;
 }
 
+/* Where there is no floor to put it on, as beside an airship, it keeps its place by the vehicle. */
+static bool take_along(World *world, Body *body, const Frame *vehicle, const Pose *was)
+{
+    Draft draft;
+    draft_begin(&draft, world, body);
+    Movement *move = &draft.move;
+    Vec3 feet = pose_apply(&vehicle->local, pose_unapply(was, move->feet));
+    if (move->stance == STANCE_GROUND || vec3_distance(feet, move->feet) < SKIN ||
+        !vehicle_way_is_open(&draft, vehicle, move->feet, feet))
+        return false;
+    movement_shift(move, feet);
+    draft.raises_epoch = true;
+    draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
+    body_commit(world, body, &draft);
+    return true;
+}
+
 static void put_aside(World *world, Body *body, const Frame *vehicle, const Pose *was, long *work)
 {
     if (lift_on_top(world, body, vehicle, was))
@@ -150,7 +167,9 @@ static void put_aside(World *world, Body *body, const Frame *vehicle, const Pose
                          MAX_FREE_DISTANCE),
         .reachable = true,
         .through = vehicle->id};
-    if (body->crushed_by == vehicle->id || !body_move_clear(world, body, search, vehicle->id, work))
+    bool is_clear =
+        body->crushed_by != vehicle->id && body_move_clear(world, body, search, vehicle->id, work);
+    if (!is_clear && !(was && take_along(world, body, vehicle, was)))
         body_crush(world, body, vehicle->id);
 }
 

@@ -65,10 +65,27 @@ static void limit(Claim *claim)
     claim->goal.y = move->feet.y + clamp(climb, lowest, highest);
 }
 
-/* The arc is for a jump out of the water. */
+/* The height at which the row leaves the water, or else that of its end. */
+static double last_wet(const Claim *claim)
+{
+    Vec3 wet = claim->draft->move.feet, dry = claim->goal;
+    if (is_wet(claim->draft, dry))
+        return dry.y;
+    for (int i = 0; i < 10; i++) {
+        Vec3 middle = vec3_lerp(wet, dry, 0.5);
+        *(is_wet(claim->draft, middle) ? &wet : &dry) = middle;
+    }
+    return wet.y;
+}
+
+/* The arc is for a jump out of the water, at any time in the row. */
 static void judge(Claim *claim, const Ground *axis)
 {
-    claim->flight = (Flight){.arc = arc_launch(claim->draft->profile, claim->goal.y),
+    const Profile *profile = claim->draft->profile;
+    Arc arc = arc_launch(profile, last_wet(claim));
+    arc.longest = (float)claim->draft->seconds;
+    claim->flight = (Flight){.excess = greater(claim->goal.y - arc_ceiling(&arc, profile), 0),
+                             .arc = arc,
                              .support = {.surface = axis->surface}};
 }
 

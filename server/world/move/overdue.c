@@ -37,9 +37,7 @@ static void force_push(Draft *draft)
         return;
     walk_end(draft, &mover, 0);
     draft->move.air_clock = draft->world->now_ms;
-    draft->raises_epoch = true;
-    if (!draft->has_event)
-        draft_tell(draft, (Event){.type = EVENT_IMPULSE_APPLIED});
+    draft->raises_epoch = draft->is_pushed = true;
 }
 
 void overdue_play_out(Draft *draft)
