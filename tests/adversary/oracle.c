@@ -13,7 +13,8 @@ const BoundKind BOUNDS[BOUND_COUNT] = {
 
 void oracle_begin(Oracle *oracle, const View *view, Report report)
 {
-    *oracle = (Oracle){.last = report, .bank = view->limits->bank, .grounded = true};
+    *oracle = (Oracle){
+        .last = report, .claimed = report.feet, .bank = view->limits->bank, .grounded = true};
     ascent_stand(oracle, view->limits, report.feet.y);
 }
 
@@ -46,6 +47,9 @@ static void settle(Oracle *oracle, const Leg *leg)
         return;
     push->stood += oracle->now > push->due ? leg->granted : 0;
     push->active &= !push->flown && push->stood <= FADE_SECONDS + limits->bank;
+    /* A platform has set it down where its player has yet to be. */
+    if (leg->seen->dt == 0 && oracle->now < oracle->riding_until && leg->floor != oracle->vehicle)
+        return;
     ascent_stand(oracle, limits, leg->to.y + limits->tolerance);
     if (part_moves(&leg->view->scene->parts[leg->floor])) {
         oracle->ascent.carrier = leg->floor;
@@ -67,7 +71,14 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     leg.floor = seen->report.standing ? contact_floor(view, leg.to) : MAX_PARTS;
     oracle->bank = bank - leg.granted;
     oracle->now = seen->now;
+    if (seen->dt > 0 && seen->now < oracle->riding_until)
+        ascent_follow(oracle, &(Leg){view, limits, seen, oracle->claimed, oracle->claimed,
+                                     .floor = MAX_PARTS});
     ascent_follow(oracle, &leg);
+    if (view->scene->parts[oracle->ascent.carrier].traits.carries) {
+        oracle->vehicle = oracle->ascent.carrier;
+        oracle->riding_until = seen->now + limits->lag + limits->bank;
+    }
     passage_check(oracle, &leg);
     ascent_check(oracle, &leg);
     travel_check(oracle, &leg);
@@ -80,7 +91,6 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     else if (!vec3_equal(leg.from, leg.to))
         oracle->sink = ANY_SINK;
     oracle->vehicle = seen->report.parent > 0 ? (size_t)seen->report.parent : oracle->vehicle;
-    if (view->scene->parts[oracle->ascent.carrier].traits.carries)
-        oracle->vehicle = oracle->ascent.carrier;
+    oracle->claimed = seen->dt > 0 ? leg.to : oracle->claimed;
     oracle->last = seen->report;
 }

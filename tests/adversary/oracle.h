@@ -97,11 +97,13 @@ typedef struct {
 typedef struct {
     Report last;
     double now, bank;
-    double sink;    /* the speed at which it may be falling */
-    bool grounded;  /* it may be on something firm other than a body */
-    double held;    /* when anything but a body in the air may last have held it */
-    size_t vehicle; /* the last vehicle or platform that it may have ridden, or 0 */
-    unsigned over;  /* a bit for each one-way floor that its feet have got above */
+    double sink;         /* the speed at which it may be falling */
+    bool grounded;       /* it may be on something firm other than a body */
+    double held;         /* when anything but a body in the air may last have held it */
+    size_t vehicle;      /* the last vehicle or platform that it may have ridden, or 0 */
+    unsigned over;       /* a bit for each one-way floor that its feet have got above */
+    double riding_until; /* on the world's clock, it may still go on from where it last claimed */
+    Vec3 claimed;
     Ascent ascent;
     Travel travel;
     Descent descent;

@@ -95,7 +95,9 @@ static bool goes_through(Oracle *oracle, const Leg *leg, size_t number)
     if (part->traits.one_way)
         return !part_moves(part) && sinks_through(oracle, leg, number);
     if (part->traits.carries || part->parent)
-        return is_straight && !leg->seen->tidings.displaced && crosses_as_seen(leg, number);
+        return is_straight && !leg->seen->tidings.displaced && crosses_as_seen(leg, number) &&
+               !(oracle->vehicle && oracle->vehicle != number &&
+                 has_way_round(leg, number, oracle->vehicle));
     if (part->kind == PART_OBJECT)
         return is_straight && station->present && !leg->seen->tidings.displaced &&
                crosses_ashore(oracle, leg, number);

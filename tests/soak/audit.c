@@ -10,13 +10,15 @@ static void check_list(Realm *realm, Kind kind, const cJSON *world)
     char method[32];
     snprintf(method, sizeof method, "%s.list", names->name);
     const cJSON *list = json_at(REALM_CALL(realm, method, NO_KEYS), names->plural);
-    int64_t count = (int64_t)things_count(realm, kind);
+    int64_t count = (int64_t)things_count(realm, kind) + (kind == KIND_OBJECT ? DEMO_OBJECTS : 0);
     cr_assert(json_integer(world, names->plural) == count && cJSON_GetArraySize(list) == count,
               "round %ld: %s should have %" PRId64 " %s", soak.round, realm->name, count,
               names->plural);
     Id last = 0;
     for (const cJSON *item = list->child; item; item = item->next) {
         Id id = json_integer(item, "id");
+        if (kind == KIND_OBJECT && id < 0)
+            continue;
         const Thing *thing = things_find(realm, id);
         cr_assert(id > last && thing && thing_kind(thing) == kind &&
                       (kind != KIND_BODY || json_integer(item, "epoch") >= thing->epoch) &&

@@ -11,6 +11,7 @@
 #include "tests/support/wire.h"
 
 #define DEMO "configs/demo.json"
+#define DEMO_OBJECTS 2         /* its pond and its pad */
 #define SOAK_SOCKET "rpc.sock" /* in the scratch folder */
 #define STREAM_BACKLOG_BYTES 131072
 #define ROUND_MS 50

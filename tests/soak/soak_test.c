@@ -218,8 +218,9 @@ static void expect_everything_to_go(int idle_descriptors)
     close_watchers(0);
     expect_descriptors(idle_descriptors);
     restart();
+    /* The demo's own pond and pad stay. */
     ASSERT_JSON(wire_call(wire_open(served.rpc), "world.list", "{}"),
-                "{'worlds': [{'bodies': 0, 'objects': 0, 'buildings': 0, 'vehicles': 0}]}");
+                "{'worlds': [{'bodies': 0, 'objects': 2, 'buildings': 0, 'vehicles': 0}]}");
 }
 
 Test(soak, nothing_breaks_or_grows_while_everything_comes_and_goes)
