@@ -20,6 +20,8 @@
 #define BOUNDS_SLACK 0.005
 /* A little less than how far above its position `ground` begins to look. */
 #define GROUND_REACH 0.12
+/* How far routes stay from the middle of an elevator and from the carts' circle, in metres. */
+#define WIDE_BERTH 3.5
 
 typedef struct {
     bool active;
@@ -34,6 +36,7 @@ typedef struct {
     FootingClient *client;
     char world[64];
     Scout scouts[SCOUTS];
+    ARRAY(Vec3) elevators;
 } Party;
 
 /* Learns from a result. False once the scout has nothing more to do. */
@@ -115,6 +118,44 @@ static bool is_in_the_ferrys_way(const Load *load, Vec3 feet)
            vec3_distance(load->landings.at[0], from);
 }
 
+static double distance_across(const Load *load, Vec3 from, Vec3 to)
+{
+    Vec3 way = vec3_sub(to, from);
+    return vec3_length(vec3_sub(way, vec3_scale(load->up, vec3_dot(way, load->up))));
+}
+
+/* A route must stay clear whatever comes by later, and whichever gates are shut by then. */
+static bool is_in_traffic(const Party *party, Vec3 feet)
+{
+    const Load *load = party->load;
+    for (size_t i = 0; i < party->elevators.count; i++)
+        if (distance_across(load, party->elevators.items[i], feet) < WIDE_BERTH)
+            return true;
+    return is_in_the_ferrys_way(load, feet) ||
+           (load->cart &&
+            fabs(distance_across(load, load->circuit, feet) - load->circuit_radius) < WIDE_BERTH);
+}
+
+static bool find_elevators(Party *party, Error *error)
+{
+    const msgpack_object *result;
+    if (!load_check(
+            party->client,
+            footing_client_call(party->client, "elevator.list", party->world, NULL, &result),
+            "elevator.list", error))
+        return false;
+    const msgpack_object *list = footing_client_find(result, "elevators");
+    for (size_t i = 0; list && list->type == MSGPACK_OBJECT_ARRAY && i < list->via.array.size;
+         i++) {
+        double at[3];
+        if (footing_client_read_vector(footing_client_find(&list->via.array.ptr[i], "position"),
+                                       at) &&
+            !ARRAY_PUSH(&party->elevators, load_vector(at)))
+            return FAIL_MEMORY(error);
+    }
+    return true;
+}
+
 /* A scout that has come to rest within the level begins its route there. */
 static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
 {
@@ -122,7 +163,7 @@ static bool learn_fall(Party *party, Scout *scout, const FootingResult *result)
     Box place = box_between(feet, feet), level = box_grown(party->load->bounds, BOUNDS_SLACK);
     if (!vec3_equal(feet, scout->feet))
         return true;
-    if (box_overlaps(&place, &level) && !is_in_the_ferrys_way(party->load, feet))
+    if (box_overlaps(&place, &level) && !is_in_traffic(party, feet))
         scout->route.points[scout->route.count++] = feet;
     return false;
 }
@@ -133,7 +174,7 @@ static bool learn_stride(Party *party, Scout *scout, const FootingResult *result
     Vec3 feet = load_vector(result->position), moved = vec3_sub(feet, scout->feet);
     bool falls = vec3_dot(load_vector(result->velocity), load->up) < 0;
     if (falls || result->parent || fabs(vec3_dot(moved, load->up)) > STEEPEST_STRIDE ||
-        is_in_the_ferrys_way(load, feet))
+        is_in_traffic(party, feet))
         return false;
     scout->route.points[scout->route.count++] = feet;
     if (random_below(&load->random, result->verdict ? 8 : 40) == 0)
@@ -266,13 +307,14 @@ bool routes_find(Routes *routes, Load *load, FootingClient *client, Error *error
     bool found = load_check(client, load_create_scratch(load, client, party->world),
                             "making a scratch world", error);
     if (found) {
-        found = gather(party, routes, error);
+        found = find_elevators(party, error) && gather(party, routes, error);
         FootingStatus status = footing_client_world_remove(client, party->world);
         found = found && load_check(client, status, "removing the scratch world", error);
     }
     /* No reply may come to a scout that has been freed. */
     if (footing_client_unanswered(client))
         footing_client_disconnect(client);
+    free(party->elevators.items);
     free(party);
     return found;
 }
