@@ -10,7 +10,7 @@ static void check_list(Realm *realm, Kind kind, const cJSON *world)
     char method[32];
     snprintf(method, sizeof method, "%s.list", names->name);
     const cJSON *list = json_at(REALM_CALL(realm, method, NO_KEYS), names->plural);
-    int64_t count = (int64_t)things_count(realm, kind) + (kind == KIND_OBJECT ? DEMO_OBJECTS : 0);
+    int64_t count = (int64_t)things_listed(realm, kind);
     cr_assert(json_integer(world, names->plural) == count && cJSON_GetArraySize(list) == count,
               "round %ld: %s should have %" PRId64 " %s", soak.round, realm->name, count,
               names->plural);

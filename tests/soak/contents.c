@@ -40,6 +40,8 @@ static void add_realm(cJSON *contents, Realm *realm, Wire *wire, bool only_lasti
         const cJSON *list = wire_call(wire, method, "{'world': '%s'}", realm->name);
         for (const cJSON *item = json_at(list, KIND_NAMES[kind].plural)->child; item;
              item = item->next) {
+            if (kind == KIND_OBJECT && json_integer(item, "id") < 0)
+                continue;
             const Thing *thing = things_find(realm, json_integer(item, "id"));
             cr_assert(thing, "%s has %s", method, cJSON_PrintUnformatted(item));
             snprintf(name, sizeof name, "%s/%" PRId64, realm->name, thing->id);

@@ -30,7 +30,7 @@ void operator_look(Realm *realm)
     static const char *const routes[] = {"positions", "corrections", "surfaces", "zones"};
     Kind kind = (Kind)random_below(&soak.random, KIND_COUNT);
     const char *plural = KIND_NAMES[kind].plural;
-    expect_count(ask_of(realm, plural), plural, things_count(realm, kind));
+    expect_count(ask_of(realm, plural), plural, things_listed(realm, kind));
     expect_count(ask("GET /v1/worlds", ""), "worlds", REALMS);
     cJSON_Delete(ask_of(realm, routes[random_below(&soak.random, COUNT_OF(routes))]));
     cJSON_Delete(ask("GET /v1/connections", ""));

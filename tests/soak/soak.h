@@ -157,6 +157,11 @@ Thing *things_find(Realm *realm, Id id);
 /* Any one of that kind, or NULL. */
 Thing *things_pick(Realm *realm, Kind kind);
 size_t things_count(const Realm *realm, Kind kind);
+
+static inline size_t things_listed(const Realm *realm, Kind kind)
+{
+    return things_count(realm, kind) + (kind == KIND_OBJECT ? DEMO_OBJECTS : 0);
+}
 void things_populate(Realm *realm);
 void things_stir(Realm *realm);
 /* Teleports a body, and its partner to the same place. */
