@@ -26,13 +26,13 @@ static void code_times(Codec *codec, Handover *handover, double *written_ms)
 
 bool handover_write(Service *service, Instance *instance, Codec *bytes)
 {
-    const World *world = instance->world;
+    World *world = instance->world;
     Pacer *pacer = &service->jobs.pacer;
     code_times(bytes, &(Handover){.ticks = world_ticks(world), .clock_ms = world_clock(world)},
                &(double){calendar_ms()});
     Records records = {0};
-    bool ok = ledger_capture(&instance->ledger, world, pacer, &records) &&
-              motion_capture(world, pacer, &records);
+    bool ok = motion_capture(world, pacer, &records) &&
+              ledger_capture(&instance->ledger, world, pacer, &records);
     size_t start = field_begin(bytes, "transient");
     RecordCursor cursor = {0};
     for (Record record; records_next(&records, &cursor, &record); pacer_pause(pacer))

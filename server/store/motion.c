@@ -36,7 +36,15 @@ static void write_thing(Codec *record, const World *world, Id id)
     write_history(record, frame ? frame->history : object ? object->history : NULL);
 }
 
-bool motion_capture(const World *world, Pacer *pacer, Records *records)
+static void drop_changes(Body *body)
+{
+    for (Change *change; body && (change = body->changes); free(change)) {
+        body->changes = change->next;
+        profile_release(change->profile);
+    }
+}
+
+bool motion_capture(World *world, Pacer *pacer, Records *records)
 {
     Codec record = {0};
     bool ok = true;
@@ -49,6 +57,7 @@ bool motion_capture(const World *world, Pacer *pacer, Records *records)
             record.written.count = 0;
             codec_u8(&record, &(uint8_t){RECORD_HAS_NAMES | RECORD_MOTION});
             write_thing(&record, world, id);
+            drop_changes(world_body(world, id));
             ok = !record.fault &&
                  records_add(records, (Record){id, record.written.items, record.written.count});
         }

@@ -7,8 +7,10 @@
 #include "store/records.h"
 #include "world/world.h"
 
-/* Adds one for each body, object and moving frame. False without memory. */
-bool motion_capture(const World *world, Pacer *pacer, Records *records);
+/* Adds one for each body, object and frame of a world that is about to end. It takes the settings
+ * that wait off each body, so that its own record has those with which it fits where it is. False
+ * without memory. */
+bool motion_capture(World *world, Pacer *pacer, Records *records);
 /* It comes after the thing's own record. One that is gone or was moved, since the level has
  * changed, is left as it is. */
 bool motion_restore(World *world, Record record, Error *error);

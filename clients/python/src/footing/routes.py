@@ -243,5 +243,4 @@ class Routes:
 
     def _resubscribe(self, route: Route) -> None:
         if route.world is not None and self._routes.get(route.world) is route:
-            send = partial(self.send, timeout=self._timeout)
-            self._watches.ask_again(route.world, send)
+            self._watches.ask_again(route.world, lambda request: self.send(request, self._timeout))
