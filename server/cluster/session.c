@@ -19,12 +19,22 @@
 
 static cJSON *call_lease(Cluster *cluster, const char *path, int64_t lease, Error *error)
 {
-    char body[80];
-    snprintf(body, sizeof body, "{\"ID\":\"%" PRId64 "\",\"TTL\":%ld}", lease,
-             cluster->options->lease_seconds);
-    if (strcmp(path, "lease/grant") != 0)
-        memcpy(strchr(body, ','), "}", 2);
+    char body[48];
+    snprintf(body, sizeof body, "{\"ID\":\"%" PRId64 "\"}", lease);
     return etcd_call(&cluster->client, path, text_of(body), error);
+}
+
+/* 0 if it fails. One that is granted and never heard of simply ends. */
+static int64_t grant_lease(Cluster *cluster, Error *error)
+{
+    char body[48];
+    snprintf(body, sizeof body, "{\"TTL\":%ld}", cluster->options->lease_seconds);
+    cJSON *granted = etcd_call(&cluster->client, "lease/grant", text_of(body), error);
+    int64_t lease = etcd_integer(granted, "ID");
+    if (granted && !lease)
+        error_set(error, ERROR_UNAVAILABLE, "etcd granted no lease");
+    cJSON_Delete(granted);
+    return lease;
 }
 
 static void put_heartbeat(Cluster *cluster, Txn *txn, int64_t lease)
@@ -104,10 +114,8 @@ static bool claim_name(Cluster *cluster, int64_t lease, Error *error)
 
 static bool join(Cluster *cluster, Error *error)
 {
-    int64_t lease = cluster_random();
-    cJSON *granted = call_lease(cluster, "lease/grant", lease, error);
-    cJSON_Delete(granted);
-    if (!granted || !claim_name(cluster, lease, error))
+    int64_t lease = grant_lease(cluster, error);
+    if (!lease || !claim_name(cluster, lease, error))
         return false;
     cluster->is_lost = false;
     cluster->lease = lease;

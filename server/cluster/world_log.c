@@ -78,13 +78,14 @@ static void deflate_changes(void *context)
 {
     Deflation *it = context;
     size_t size = it->changes->written.count;
-    it->size = compressBound(size);
-    it->bytes = it->changes->fault ? NULL : malloc(it->size);
+    uLongf packed = compressBound(size);
+    it->bytes = it->changes->fault ? NULL : malloc(packed);
     if (it->bytes &&
-        compress2(it->bytes, &it->size, it->changes->written.items, size, Z_BEST_SPEED) != Z_OK) {
+        compress2(it->bytes, &packed, it->changes->written.items, size, Z_BEST_SPEED) != Z_OK) {
         free(it->bytes);
         it->bytes = NULL;
     }
+    it->size = packed;
 }
 
 static bool put_pack(Logs *logs, Txn *txn, const Tenure *tenure, const char *after,

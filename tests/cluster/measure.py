@@ -79,15 +79,17 @@ def failover(cluster):
         victim.start()
 
 
-def claim_cost(process, wire, calls):
-    """The processor time of all its threads, for those calls spread over one round of saving."""
-    before, began = processor_seconds(process), time.monotonic()
+def claim_costs(pairs, calls):
+    """The processor time of all of each one's threads. They take each call in turn, so that both
+    meet the same noise, and the calls are spread over one round of saving."""
+    before, began = [processor_seconds(process) for process, _ in pairs], time.monotonic()
     for i, call in enumerate(calls, 1):
-        wire.socket.sendall(call)
-        while not skip_message(wire.messages):
-            wire.messages.feed(wire.socket.recv(1 << 20))
+        for _, wire in pairs[:: 1 if i % 2 else -1]:
+            wire.socket.sendall(call)
+            while not skip_message(wire.messages):
+                wire.messages.feed(wire.socket.recv(1 << 20))
         time.sleep(max(0, began + 2 * i / len(calls) - time.monotonic()))
-    return processor_seconds(process) - before
+    return [processor_seconds(pair[0]) - was for pair, was in zip(pairs, before, strict=True)]
 
 
 def skip_message(messages):
@@ -119,7 +121,7 @@ def claim_rate(cluster):
             mark = 0x7EEEEEEE
             shapes = [
                 msgpack.packb([0, 0, "move", [claims("land", 1000, mark, 0.5, step)[1]]])
-                for step in (0, 0.002)
+                for step in (0, 0.001)
             ]
             ratios = []
             for first in range(1, 7 * CALLS, CALLS):
@@ -127,7 +129,7 @@ def claim_rate(cluster):
                     shapes[seq % 2].replace(mark.to_bytes(4, "big"), seq.to_bytes(4, "big"))
                     for seq in range(first, first + CALLS)
                 ]
-                alone, joined = (CALLS / 1000 / claim_cost(*pair, calls) for pair in pairs)
+                alone, joined = (CALLS / 1000 / cost for cost in claim_costs(pairs, calls))
                 ratios.append(joined / alone)
                 print(f"claims: {alone:.2f} million a second alone, and {joined:.2f} on a node")
             assert node.call("body.get", world="land", id=1)["epoch"] == 0, "a claim was refused"

@@ -82,8 +82,13 @@ def furnish(call):
     call("body.spawn", id=3, position=[0, 0.2, 0], parent=20)
     call("object.add", id=10, position=[-3, 9, 8], shapes=BALL, mass=5)
     # One waits to stand up under a beam.
-    call("body.spawn", id=4, position=[-6, 0, 8], height=1)
-    call("object.add", id=11, position=[-6, 1.4, 8], shapes=[{"type": "box", "half_extents": [1, 0.2, 1]}])
+    call("body.spawn", id=4, position=[3.5, 0, 8], height=1)
+    call(
+        "object.add",
+        id=11,
+        position=[3.5, 1.4, 8],
+        shapes=[{"type": "box", "half_extents": [0.6, 0.2, 0.6]}],
+    )
     call("body.set", id=4, height=1.8, from_seq=1)
 
 

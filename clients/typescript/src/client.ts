@@ -222,6 +222,7 @@ export class Footing extends Emitter<FootingEvents> {
     const subscriptions = this.#subscriptions;
     const routes: Routes = new Routes(this.#settings, {
       notified: (method, keys) => subscriptions.notified(method, keys),
+      flush: () => this.flush(),
       left: (world) => subscriptions.interrupt(world),
       away: (world, error) => this.tell("worldAway", world, error),
       back: (world, restarted) => this.tell("worldBack", world, restarted),

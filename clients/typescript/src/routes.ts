@@ -42,6 +42,7 @@ interface Route {
 
 export interface RouteOwner {
   notified(method: string, keys: unknown): void;
+  flush(): void;
   /** Its subscriptions there are over. */
   left(world: string): void;
   away(world: string, error: FootingError): void;
@@ -222,6 +223,8 @@ export class Routes {
     const { world, isAway } = route;
     const restarted = route.boot !== undefined && boot !== route.boot;
     if (world !== undefined && link !== route.link) this.owner.left(world);
+    // Subscribing would send the gathered rows, ahead of those in the queue.
+    this.owner.flush();
     Object.assign(route, { link, boot, isLost: false, isAway: false, hint: undefined, trouble: undefined });
     const queued = this.#take(route);
     if (world !== undefined && !restarted) this.owner.found(world);
