@@ -5,27 +5,29 @@ import { openWorld } from "footing/wasm";
 import { clientOf, startDaemon } from "../../typescript/test/support.mjs";
 import { baked, dice } from "../../typescript/wasm/test/support.mjs";
 import { Player } from "../dist/player.js";
-import { BODY, STEP_MS } from "../dist/rules.js";
+import { add, BODY, STEP_MS } from "../dist/rules.js";
 
 const PLAYERS = 24;
 const SECONDS = 40;
 const ONE_WAY_MS = 75;
 const HONEST = { speed: false, fly: false, wall: false };
 
-test("honest players at 150 ms are not corrected, in the open, indoors or on an elevator", async (t) => {
+test("honest players at 150 ms are not corrected, in the open, indoors, in water or on an elevator", async (t) => {
   const level = baked("configs/demo.json");
   const daemon = (await clientOf(t, await startDaemon(t, { level }))).world("demo");
   const between = dice(1);
   const { min, max } = (await daemon.get()).bounds;
-  const sites = [...(await daemon.building.list()).buildings, ...(await daemon.elevator.list()).elevators];
+  const lists = await Promise.all([daemon.building.list(), daemon.elevator.list(), daemon.object.list()]);
+  const sites = [...lists[0].buildings, ...lists[1].elevators, ...lists[2].objects]
+    .map(({ position, shapes }) => add(position, shapes?.[0]?.offset ?? [0, 0, 0]));
   let now = 0;
   const underway = [];
   const later = (deliver) => underway.push({ due: now + ONE_WAY_MS, deliver });
 
   const seats = [];
   const answers = [];
-  while (seats.length < PLAYERS) {
-    const near = sites[seats.length % (sites.length + 1)]?.position ?? min.map((least, axis) => between(least, max[axis]));
+  for (let turn = 0; seats.length < PLAYERS; turn++) {
+    const near = sites[turn % (sites.length + 1)] ?? min.map((least, axis) => between(least, max[axis]));
     const { position } = await daemon.nearestFree({ position: near, ...BODY });
     if (!position) continue;
     const [id, world] = [seats.length + 1, await openWorld(level)];
@@ -42,6 +44,10 @@ test("honest players at 150 ms are not corrected, in the open, indoors or on an 
   const corrections = [];
   const stream = await daemon.subscribe();
   stream.on("event", (event) => event.type === "correction" && corrections.push({ ...event, now }));
+  // As the game does for whoever walks off the level's edge.
+  stream.on("positions", ({ rows }) => {
+    for (const { id, position } of rows) if (position[1] < min[1] - 10) answers.push(daemon.body.teleport({ id, position: [0, 0, 0] }));
+  });
   stream.on("positions", ({ rows }) => later(() => {
     for (const { id, position, rotation } of rows) if (rotation) for (const { world } of seats) world.place({ id, position, rotation });
   }));
