@@ -2,7 +2,19 @@
 
 import json
 
-from .model import NIL, Key, ListOf, Method, Route, Scalar, Schema, keys_of, members, resolved, words
+from .model import (
+    NIL,
+    Key,
+    ListOf,
+    Method,
+    Route,
+    Scalar,
+    Schema,
+    keys_of,
+    members,
+    resolved,
+    words,
+)
 from .text import NOTICE, fill
 
 

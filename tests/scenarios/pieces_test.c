@@ -24,7 +24,7 @@ static void stand_on_slab(double thickness)
     put_box(PIECE, vec3(-2, 18 - thickness, -2), vec3(2, 18, 2));
     spawn_at(0, 18, 0);
     stage_unshadow();
-    wait_ms(1000);
+    wait_ms(3000);
     cr_assert_gt(stage.world->sectors.bytes, 0);
 }
 
@@ -60,13 +60,14 @@ SCENARIO(pieces, whatever_takes_a_slab_away_however_thin_who_stood_on_it_falls)
 SCENARIO(pieces, claims_to_stand_still_hold_up_a_late_player_but_no_other)
 {
     stand_on_slab(0.1);
-    for (int row = 0; row < 3; row++)
+    for (int row = 0; row < 60; row++)
         assert_verdict(claim_at(0, 18, 0), VERDICT_ACCEPTED);
     remove_piece();
     int stood = 0;
     while (stood < 100 && claim_at(0, 18, 0) == VERDICT_ACCEPTED)
         stood++;
-    cr_assert(stood >= 4 && stood < 40, "it stood for %d rows", stood);
+    /* For its lag, and then for as long as a jump would keep it that high. */
+    cr_assert(stood >= 24 && stood < 32, "it stood for %d rows", stood);
 }
 
 SCENARIO(pieces, a_new_wall_stops_the_very_next_row_and_is_named)
@@ -77,7 +78,7 @@ SCENARIO(pieces, a_new_wall_stops_the_very_next_row_and_is_named)
     for (int cached = 0; cached < 2; cached++) {
         assert_verdict(claim_at(0.4, 18, 0), VERDICT_ENVELOPE);
         cr_assert_eq(stage.last_event[EVENT_CORRECTION].other, 10);
-        wait_ms(3000);
+        wait_ms(4000);
     }
 }
 

@@ -78,7 +78,7 @@ def test_if_free_refuses_an_overlap_and_displaces_nobody(town):
     assert town.ids("object", "site") == [2, 3]
     assert town.call("object.get", "site", id=3)["position"] == [3.5, 0, 0]
     assert town.call("body.get", "site", id=1) == body
-    for _ in range(40):
+    for _ in range(80):
         assert is_open(town, 3.5) and not is_open(town, 4.5)
     town.stop()
     assert all(replay(tape).startswith("same") for tape in (town.folder / "tapes").glob("site*"))

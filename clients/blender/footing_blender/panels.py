@@ -141,7 +141,14 @@ def _add_entry(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
     )
 
 
-CLASSES: tuple[type, ...] = (RoomList, ObjectPanel, EdgePanel, MaterialPanel, PhysicsPanel, MovesPanel)
+CLASSES: tuple[type, ...] = (
+    RoomList,
+    ObjectPanel,
+    EdgePanel,
+    MaterialPanel,
+    PhysicsPanel,
+    MovesPanel,
+)
 
 
 def attach() -> None:

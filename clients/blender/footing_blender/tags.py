@@ -50,7 +50,9 @@ def _written(block: bpy.types.ID) -> Tags:
 
 
 def _behaviour(own: bpy.types.PropertyGroup) -> Tags:
-    panel = {key: _vector(getattr(own, key)) for key in ("launch", "flow") if any(getattr(own, key))}
+    panel = {
+        key: _vector(getattr(own, key)) for key in ("launch", "flow") if any(getattr(own, key))
+    }
     if own.medium != "NONE":
         panel["medium"] = own.medium.lower()
     if own.one_way:

@@ -5,8 +5,9 @@
 #include "world/state/lookup.h"
 
 /* Demand is counted in the triangles that could be built in the time that is lost without a sector.
- * One is built at the first amount, and after a change only once it is worth its own triangles. */
-#define ENOUGH_DEMAND 32
+ * One is built at the first amount, which its empty cells cost, and after a change only once it is
+ * worth its own triangles. */
+#define ENOUGH_DEMAND 160
 #define BODY_DEMAND 16
 #define RAY_DEMAND 2
 #define SEARCH_DEMAND 128
@@ -87,8 +88,8 @@ static bool want(World *world, Vec2 place, long demand)
     slot->demand += slot->demand < ENOUGH_DEMAND ? demand : 0;
     if (slot->demand < ENOUGH_DEMAND || cache->debt >= MOST_DEBT || cache->bytes >= MAX_CACHE_BYTES)
         return false;
-    cache->debt++;
     slot->sector = sector_build(world, sector_corner(slot->key), &cache->debt);
+    cache->debt += slot->sector && slot->sector->bytes > 0 ? ENOUGH_DEMAND : 1;
     if (slot->sector)
         cache->bytes += slot->sector->bytes;
     else
