@@ -24,10 +24,10 @@ function character(world, parts, players, start) {
     shift(controller.computedMovement());
     return controller.computedGrounded() ? floorUnder(world, collider, meets) : undefined;
   }
-  // Rapier lets a collider rise through a character, so the game scoops that up.
-  function scoopUp({ object: { position, half }, moved }) {
-    const at = feet(), top = position[1] + half[1], depth = top + CLEARANCE - at[1];
-    if (moved[1] > 0 && depth > 0 && depth < 2 * moved[1] + CLEARANCE && [0, 2].every((axis) => Math.abs(at[axis] - position[axis]) < half[axis])) shift(point([0, depth, 0]));
+  // Rapier lets a collider that moves go through a character, so the game pushes that out.
+  function pushOut(part) {
+    const contact = part.moved.some((distance) => distance !== 0) && part.collider.contactCollider(collider, 0);
+    if (contact && contact.distance < 0) slide(point([..."xyz"].map((axis) => contact.normal1[axis] * (CLEARANCE - contact.distance))), [part.object]);
   }
   return {
     feet,
@@ -35,7 +35,7 @@ function character(world, parts, players, start) {
     groundVelocity: () => ground?.moved.map((distance) => distance / FRAME),
     move(velocity, rides, passed) {
       if (rides && ground) shift(point(ground.moved));
-      parts.forEach(scoopUp);
+      parts.forEach(pushOut);
       const floor = slide(velocity.clone().multiplyScalar(FRAME), passed);
       ground = parts.get(floor?.handle);
       return { grounded: floor !== undefined, ground: ground?.object };
