@@ -72,6 +72,14 @@ Test(driver_cheats, is_held_to_its_acceleration_from_rest_and_when_it_turns_back
         }
 }
 
+Test(driver_cheats, gets_no_speed_from_a_descent_that_was_refused)
+{
+    open_plain();
+    car_begin("car", vec3(0, 0, 0), DRIVE_GROUND, 10, 1000, 90);
+    drive_on(6, 1000, vec3(20, -10, 0));
+    cr_assert_lt(car_at().x, 1.01 * 10 * 6 + 2.75);
+}
+
 Test(driver_cheats, is_held_to_its_turn_rate)
 {
     open_plain();

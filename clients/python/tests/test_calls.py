@@ -173,3 +173,13 @@ def test_threads_share_a_blocking_client(daemon):
         for id, rows in enumerate(pool.map(play, range(1, 5)), 1):
             assert rows == [(id, seq, Verdict.ACCEPTED) for seq in range(1, 101)]
     assert "footing" not in {thread.name for thread in threading.enumerate()}
+
+
+def test_a_queued_drive_gives_a_rotation(serve, connect):
+    client = connect(serve().address)
+    world = client.world("demo")
+    world.vehicle_add(5, "cart", (0, 0, 0))
+    world.vehicle_set(5, speed=10)
+    result = world.queue_drive(5, 1, 0, 50, (0.125, 0, 0), (0, 0, 0, 2)).result()
+    assert (result.verdict, result.position) == (Verdict.ACCEPTED, (0.125, 0, 0))
+    assert (result.rotation, len(result)) == ((0, 0, 0, 1), 8)

@@ -74,6 +74,8 @@ static Leg drawn_in(const Driving *driving, Leg leg, Quat from, Rule broken)
     leg.delta.y = clamp(leg.delta.y, lesser(pace->velocity.y * leg.seconds, 0) - reach, 2 * reach);
     Leg modest = leg;
     modest.share = CORRECTION_SHARE;
+    /* A descent that the ground may yet prevent earns no speed. */
+    modest.gravity = 0;
     return part_of(leg, from, share_allowed(pace, &modest, from, pace_move),
                    share_allowed(pace, &modest, from, pace_turn));
 }

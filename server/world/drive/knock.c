@@ -2,9 +2,12 @@
 
 #include "world/drive/trajectory.h"
 
-/* A change of velocity that is no blow, in m/s: at a wall, and at a floor, which springs soften. */
+/* A change of velocity that is no blow, in m/s: at a wall, at a floor, and at a floor that it meets
+ * on its springs, with the cosine of its tilt above the last. */
 #define WALL_TOUCH 0.5
 #define FLOOR_TOUCH 2.0
+#define SPRUNG_TOUCH 4.5
+#define SQUARE_ON 0.97
 /* The share of a blow that may go upward, and the most in m/s. */
 #define KICK 0.3
 #define MOST_KICK 5.0
@@ -40,6 +43,8 @@ void knock_by_world(Driving *driving, Chassis *chassis, Attitude at, const Leg *
         Vec3 normal =
             chassis_brush(chassis, at, vec3_scale(velocity, seconds + chassis->gap / speed), floors)
                 .normal;
+        if (floors && vec3_dot(chassis_pose(chassis, at).y, normal) > SQUARE_ON)
+            touch = SPRUNG_TOUCH;
         double blow = lesser(vec3_dot(change, normal), -vec3_dot(velocity, normal)) - touch;
         if (blow > 0)
             take_blow(driving, chassis, blow, !floors);

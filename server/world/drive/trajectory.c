@@ -80,6 +80,14 @@ static void take_floor(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->cap = has_landed ? apex : greater(trajectory->cap, apex);
 }
 
+/* Starts its flight from that height if that is higher, but with no higher apex than it had. */
+static void raise_to(Trajectory *trajectory, double height, double gravity)
+{
+    double apex = trajectory->height + height_for(trajectory->rise, gravity);
+    trajectory->height = greater(trajectory->height, height);
+    trajectory->rise = lesser(trajectory->rise, rise_for(apex - trajectory->height, gravity));
+}
+
 /* A steep face or an edge holds it, but takes it only as high as its speed at the last floor can.
  */
 static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Terrain *terrain,
@@ -89,9 +97,7 @@ static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->cap =
         greater(trajectory->cap,
                 trajectory->floor + height_for(trajectory->floor_speed * terrain->slope, gravity));
-    double apex = trajectory->height + height_for(trajectory->rise, gravity);
-    trajectory->height = greater(trajectory->height, lesser(low, trajectory->cap));
-    trajectory->rise = lesser(trajectory->rise, rise_for(apex - trajectory->height, gravity));
+    raise_to(trajectory, lesser(low, trajectory->cap), gravity);
     double rise = lift(trajectory, chassis, low,
                        greater(stretch->speed, trajectory->floor_speed) * terrain->slope);
     trajectory->rise = greater(
@@ -104,8 +110,8 @@ static void take_tumble(Trajectory *trajectory, const Chassis *chassis, double l
 {
     double flat = lesser(chassis->heart.centre.y - chassis->box.min.y,
                          chassis->box.max.y - chassis->heart.centre.y);
-    trajectory->height =
-        greater(trajectory->height, lesser(low, trajectory->floor) + middle - low - flat);
+    raise_to(trajectory, lesser(low, trajectory->floor) + middle - low - flat,
+             chassis->world->level->gravity);
 }
 
 double trajectory_follow(Trajectory *trajectory, Chassis *chassis, const Terrain *terrain,

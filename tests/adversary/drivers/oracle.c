@@ -92,7 +92,8 @@ static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, dou
         vec2_length(vec2_of(vec3_sub(pose->origin, track->start))) -
         (1.1 * settings->acceleration * (time / 2 + 0.2) + 2 + gained) * time - 0.45;
     /* Tilted, it may have a heading of its own, and may land with a blow. */
-    if (lesser(pose->y.y, watch->pose.y.y) > 0.98)
+    watch->has_tilted |= pose->y.y < 0.975;
+    if (!watch->has_tilted)
         watch->turned += fabs(remainder(heading_of(pose) - heading_of(&watch->pose), 360));
     watch->turned = greater(watch->turned - 1.03 * settings->turn_rate * seconds, 0);
     watch->excess[DRIVER_TURN] = (watch->turned - settings->turn_rate / 4 - 12) * M_PI / 180;

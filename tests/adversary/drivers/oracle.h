@@ -27,7 +27,8 @@ typedef struct {
     double touched;       /* when it was last near a slab */
     double highest;
     bool has_dropped; /* which gives speed that it doesn't follow */
-    double tumble;    /* the most by which tilting has lifted its middle */
+    bool has_tilted;
+    double tumble; /* the most by which tilting has lifted its middle */
     /* By how much it broke each bound at the last look; how near it came, if negative. */
     double excess[DRIVER_BOUND_COUNT];
 } Watch;

@@ -27,7 +27,7 @@
 
 /* In metres, as docs/driving.md gives them: a hop, and what a crash adds. */
 #define HOP 0.75
-#define CRASH 1.5
+#define CRASH 1.8
 
 const Track TRACKS[] = {
     {"plain", CAR(20), .slabs = {GROUND(0)}, .is_open = true, .ceiling = HOP},
