@@ -84,7 +84,8 @@ static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, dou
                 0);
     if (!track->is_open || watch->has_dropped)
         return;
-    watch->excess[DRIVER_SPEED] = watch->ahead - top / 4 - 0.3;
+    watch->fastest = greater(watch->fastest, top);
+    watch->excess[DRIVER_SPEED] = watch->ahead - watch->fastest / 4 - 0.3;
     /* From rest it is 2 m/s, 0.2 s and 0.4 m ahead of an honest vehicle. Bobbing gives a little
      * more. */
     double time = watch->seconds;

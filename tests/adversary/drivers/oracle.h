@@ -22,11 +22,11 @@ extern const char *const DRIVER_BOUNDS[DRIVER_BOUND_COUNT];
 /* What it remembers of one vehicle. */
 typedef struct {
     Pose pose;
-    double now, seconds;  /* the world's clock, and the time in its rows */
-    double ahead, turned; /* of its limits, in metres and degrees */
-    double touched;       /* when it was last near a slab */
-    double highest;
-    bool has_dropped; /* which gives speed that it doesn't follow */
+    double now, seconds;     /* the world's clock, and the time in its rows */
+    double ahead, turned;    /* of its limits, in metres and degrees */
+    double touched;          /* when it was last near a slab */
+    double highest, fastest; /* the second is the most that its limit of speed has been */
+    bool has_dropped;        /* which gives speed that it doesn't follow */
     bool has_tilted;
     double tumble; /* the most by which tilting has lifted its middle */
     /* By how much it broke each bound at the last look; how near it came, if negative. */
