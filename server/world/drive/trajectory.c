@@ -80,12 +80,11 @@ static void take_floor(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->cap = has_landed ? apex : greater(trajectory->cap, apex);
 }
 
-/* Starts its flight from that height if that is higher, but with no higher apex than it had. */
-static void raise_to(Trajectory *trajectory, double height, double gravity)
+/* Shifts its flight up to that height, as far as its apex then stays under `top`. */
+static void raise_to(Trajectory *trajectory, double height, double top, double gravity)
 {
     double apex = trajectory->height + height_for(trajectory->rise, gravity);
-    trajectory->height = greater(trajectory->height, height);
-    trajectory->rise = lesser(trajectory->rise, rise_for(apex - trajectory->height, gravity));
+    trajectory->height += greater(lesser(height - trajectory->height, top - apex), 0);
 }
 
 /* A steep face or an edge holds it, but takes it only as high as its speed at the last floor can.
@@ -97,7 +96,7 @@ static void take_loose(Trajectory *trajectory, const Chassis *chassis, const Ter
     trajectory->cap =
         greater(trajectory->cap,
                 trajectory->floor + height_for(trajectory->floor_speed * terrain->slope, gravity));
-    raise_to(trajectory, lesser(low, trajectory->cap), gravity);
+    raise_to(trajectory, low, trajectory->cap, gravity);
     double rise = lift(trajectory, chassis, low,
                        greater(stretch->speed, trajectory->floor_speed) * terrain->slope);
     trajectory->rise = greater(
@@ -110,8 +109,9 @@ static void take_tumble(Trajectory *trajectory, const Chassis *chassis, double l
 {
     double flat = lesser(chassis->heart.centre.y - chassis->box.min.y,
                          chassis->box.max.y - chassis->heart.centre.y);
-    raise_to(trajectory, lesser(low, trajectory->floor) + middle - low - flat,
-             chassis->world->level->gravity);
+    double gravity = chassis->world->level->gravity,
+           height = lesser(low, trajectory->floor) + middle - low - flat;
+    raise_to(trajectory, height, height + height_for(HOP, gravity), gravity);
 }
 
 double trajectory_follow(Trajectory *trajectory, Chassis *chassis, const Terrain *terrain,
