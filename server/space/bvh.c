@@ -9,9 +9,9 @@
 #include "base/pages.h"
 #include "geometry/measures.h"
 
-#define BINS 16
+#define BINS 32
 /* A longer run is cut by a sample of about this many. */
-#define MOST_BINNED 256
+#define MOST_BINNED 1024
 /* From this depth on runs are halved, which uses up any count within the depth that is left. */
 #define HALVING_DEPTH (BVH_MAX_DEPTH - 16)
 
@@ -90,10 +90,11 @@ static inline int bin_of(const Cut *cut, const Item *item)
     return (int)clamp((place_of(item, cut->axis) - cut->start) * cut->per_metre, 0, BINS - 1);
 }
 
+/* A leaf costs as much as four triangles, however full it is. */
 static double cost_of(const Bounds *bounds, size_t count)
 {
     size_t leaves = (count + BVH_LANES - 1) / BVH_LANES;
-    return count ? half_area(bounds) * (double)leaves : INFINITY;
+    return count ? half_area(bounds) * (double)(count + leaves * 4) : INFINITY;
 }
 
 /* Its cost is infinite if it leaves a side empty. */
@@ -194,8 +195,8 @@ static bool add_node(Draft *draft, Run run, int depth)
     }
     for (size_t lane = 0; lane < count; lane++) {
         bool is_leaf = parts[lane].count <= BVH_LANES;
-        node.children[lane] = (uint32_t)(is_leaf ? draft->leaves.count | BVH_LEAF
-                                                 : draft->nodes.count / sizeof node);
+        node.children[lane] =
+            (uint32_t)(is_leaf ? draft->leaves.count | BVH_LEAF : draft->nodes.count / sizeof node);
         if (is_leaf ? !ARRAY_PUSH(&draft->leaves, parts[lane])
                     : !add_node(draft, parts[lane], depth + 1))
             return false;
@@ -223,7 +224,8 @@ static Bvh *finish(const Draft *draft, const Triangle *triangles, Vec3 centre)
 {
     Bvh *bvh = malloc(sizeof *bvh);
     void *owner = NULL;
-    char *bytes = pages_allocate(draft->nodes.count + draft->leaves.count * sizeof(BvhLeaf), &owner);
+    char *bytes =
+        pages_allocate(draft->nodes.count + draft->leaves.count * sizeof(BvhLeaf), &owner);
     if (!bvh || !bytes) {
         free(bvh);
         free(owner);
@@ -242,8 +244,9 @@ Bvh *bvh_build(const Triangle *triangles, size_t count, Vec3 centre)
     Draft draft = {0};
     for (size_t i = 0; items && i < count; i++)
         items[i] = (Item){bounds_of(&triangles[i], centre), (uint32_t)i};
-    Bvh *bvh = items && add_node(&draft, run_of(items, count), 1) ? finish(&draft, triangles, centre)
-                                                                  : NULL;
+    Bvh *bvh = items && add_node(&draft, run_of(items, count), 1)
+                   ? finish(&draft, triangles, centre)
+                   : NULL;
     free(items);
     free(draft.nodes.items);
     free(draft.leaves.items);

@@ -1,5 +1,6 @@
 /* A bounding volume hierarchy over a space's triangles, for rays, with eight boxes to a node and
- * up to eight triangles to a leaf. It is built as a level opens, so it is no part of its file. Its space owns it. */
+ * up to eight triangles to a leaf. It is built as a level opens, so it is no part of its file. Its
+ * space owns it. */
 #ifndef FOOTING_SPACE_BVH_H
 #define FOOTING_SPACE_BVH_H
 

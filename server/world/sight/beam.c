@@ -108,14 +108,12 @@ static void cast_shadow(Beam *beam, const Cover *cover, double depth, Shadow *sh
     add_side(shadow, vec3_scale(vec3_cross(c, a), away));
     /* A face counts only where it is before the target, and under its own top. */
     if (greater(greater(a.z, b.z), c.z) > beam->near) {
+        bool is_screened = depth >= beam->near && is_before_screen(beam, depth);
+        Vec3 limit = is_screened ? beam->screen : vec3(0, 0, 1 / beam->near);
         if (distance > 0 && is_wholly_behind(beam, face))
             beam->screen = vec3_scale(normal, 1 / distance);
         else
-            add_side(shadow, vec3_sub(normal, vec3_scale(depth >= beam->near &&
-                                                                 is_before_screen(beam, depth)
-                                                             ? beam->screen
-                                                             : vec3(0, 0, 1 / beam->near),
-                                                         distance)));
+            add_side(shadow, vec3_sub(normal, vec3_scale(limit, distance)));
     }
     if (cover->top < triangle_peak(face))
         add_side(shadow, vec3_sub(vec3_scale(normal, cover->top - beam->eye.y),

@@ -5,7 +5,7 @@
 #include "space/raycast.h"
 #include "world/collide/footprint.h"
 
-#define RAY_WORK 8
+#define RAY_WORK 8L
 
 typedef struct {
     CoverSearch *search;

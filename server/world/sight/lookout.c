@@ -17,11 +17,11 @@
 #define FRESH 0.3
 #define FRESH_SPEED 1.0
 /* Bodies that may see each other are taken to for one to two times this, in ms. */
-#define HOLD_MS 150
+#define HOLD_MS 100
 
 /* The work comes from a bank, which fills with the world's time. It is enough for a hundred players
  * who all run, in range of each other, on a detailed level. */
-#define WORK_PER_MS 80000
+#define WORK_PER_MS 100000
 #define BANK_WORK 24000000L
 
 /* What must stay true for the answers that a reach gave. */

@@ -3,7 +3,7 @@
 #include "world/sight/reach.h"
 
 /* A reach is centred where the body will be in this time, and so holds for twice as long. */
-#define LEAD_SECONDS 0.15
+#define LEAD_SECONDS 0.1
 /* As a share of a body's height. */
 #define PROBE_HEIGHT 0.97
 /* In metres: how far a column keeps from cover, and room for a body that stands to shuffle. */
@@ -235,7 +235,7 @@ bool reach_find(CoverSearch *search, const Body *body, double seconds, Reach *re
         const Spoke *spoke = &spokes[i];
         Vec3 end = vec2_at(end_of(&hub, spoke), spoke->floor);
         if (spoke->length < spoke->most) {
-            end = round_wall(&hub, spoke, &spokes[i % count + 1], end);
+            end = round_wall(&hub, spoke, &spokes[i < count ? i + 1 : 1], end);
             end = round_wall(&hub, spoke, &spokes[i > 1 ? i - 1 : count], end);
         }
         double top = greater(high, end.y + settings->height + jump);

@@ -1,11 +1,11 @@
 /* Each body's eye looks at the other's whole reach, which finds whatever one of them can bring into
- * view by itself. For what takes both, one looks from the corners of its own reach too, and
- * both look along each slit that those looks have come upon. */
+ * view by itself. For what takes both, one looks from a few posts in its own reach too, and both
+ * look along each slit that those looks have come upon. */
 #include "world/sight/sight.h"
 
 #include "world/sight/beam.h"
 
-#define AIM_WORK 4 /* for each column */
+#define AIM_WORK 4L /* for each column */
 
 /* A place for an eye: toward a side of the reach, or its front, by a share of the way. */
 typedef struct {
@@ -86,8 +86,7 @@ bool sight_is_blocked(CoverSearch *search, const Reach *first, const Reach *seco
     int side = costs[1] < costs[0];
     if (!posts_are_blocked(search, reaches[side], &targets[side], CORNERS, &slits))
         return false;
-    /* Where each sees past some of the other's cover, two openings may line up between its posts.
-     */
+    /* Where each sees past some of the other's cover, two openings may line up. */
     bool interlocks = targets[0].deepest + targets[1].deepest > 0;
     return (!interlocks ||
             posts_are_blocked(search, reaches[side], &targets[side], HALF_WAYS, &slits)) &&

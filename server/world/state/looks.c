@@ -102,7 +102,7 @@ bool looks_equal(EntityKind kind, const Look *kept, const AnyLook *look)
     const FrameLook *a = (const FrameLook *)kept, *b = &look->frame;
     return a->frame.model == b->frame.model && a->frame.kind == b->frame.kind &&
            a->frame.group == b->frame.group && a->frame.docked == b->frame.docked &&
-           a->lift.stop == b->lift.stop && a->owner == b->owner;
+           a->frame.roof == b->frame.roof && a->lift.stop == b->lift.stop && a->owner == b->owner;
 }
 
 Look *look_keep(EntityKind kind, const AnyLook *look)

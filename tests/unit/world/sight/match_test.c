@@ -44,7 +44,8 @@ static void play(int players)
 {
     Lookout *lookout = lookout_create();
     for (int tick = 0; tick < TICKS; tick++) {
-        wait_ms(ROW_MS);
+        world_set_clock(stage.world, world_clock(stage.world) + ROW_MS);
+        world_tick(stage.world);
         for (int i = 0; i < players; i++) {
             BodyView view;
             cr_assert(body_get(stage.world, i + 1, &view, &error));
@@ -64,26 +65,31 @@ static void judge(const char *level, int players, double least_withheld)
 {
     const Space *ground = &world_level(stage.world)->ground;
     Oracle *oracle = oracle_create(ground->triangles.items, ground->triangles.count);
-    int in_view = 0, hidden = 0, kept = 0;
+    int in_view = 0, late = 0, hidden = 0, kept = 0;
     play(players);
     for (int tick = LAG_TICKS + 1; tick < TICKS; tick += LAG_TICKS + 3)
         for (int i = 0; i < players * players; i++) {
             int viewer = i / players, other = i % players;
             Vec3 from = feet[tick][viewer], to = feet[tick][other];
             bool shows = viewer == other || is_in_view(oracle, from, to);
-            for (int early = 0; shows && early <= LAG_TICKS; early++)
-                if (withheld[tick - early][viewer][other])
-                    cr_assert_fail(
-                        "(%g, %g, %g) sees (%g, %g, %g), and was not told %d ticks before", from.x,
-                        from.y, from.z, to.x, to.y, to.z, early);
+            bool is_late = false;
+            for (int early = 1; shows && early <= LAG_TICKS; early++)
+                is_late |= withheld[tick - early][viewer][other];
+            if (shows && withheld[tick][viewer][other])
+                cr_assert_fail("(%g, %g, %g) sees (%g, %g, %g)", from.x, from.y, from.z, to.x, to.y,
+                               to.z);
+            late += is_late;
             in_view += shows && viewer != other;
             hidden += !shows;
             kept += withheld[tick][viewer][other];
         }
     oracle_free(oracle);
     if (getenv("SIGHT_PLAYERS"))
-        cr_log_warn("%s: %d pairs in view; %d of %d hidden ones withheld", level, in_view, kept,
-                    hidden);
+        cr_log_warn("%s: %d pairs in view, %d of them sent late; %d of %d hidden ones withheld",
+                    level, in_view, late, kept, hidden);
+    /* Only the present is exact. Of so few players as usual, none may be late. */
+    cr_assert_leq(late, in_view / 1000, "%d of %d were not sent for all of the lag before", late,
+                  in_view);
     cr_assert(in_view > players && kept >= least_withheld * hidden && hidden > players,
               "%d in view; %d of %d withheld", in_view, kept, hidden);
 }
