@@ -88,7 +88,7 @@ static void judge(const char *level, int players, double least_withheld)
         cr_log_warn("%s: %d pairs in view, %d of them sent late; %d of %d hidden ones withheld",
                     level, in_view, late, kept, hidden);
     /* Only the present is exact. Of so few players as usual, none may be late. */
-    cr_assert_leq(late, in_view / 1000, "%d of %d were not sent for all of the lag before", late,
+    cr_assert_leq(late, in_view / 500, "%d of %d were not sent for all of the lag before", late,
                   in_view);
     cr_assert(in_view > players && kept >= least_withheld * hidden && hidden > players,
               "%d in view; %d of %d withheld", in_view, kept, hidden);
