@@ -67,7 +67,7 @@ def test_overlap_sees_buildings_and_what_rides_a_vehicle(town):
 def test_if_free_refuses_an_overlap_and_displaces_nobody(town):
     town.start(site(town, door=DOORWAY), "--record", town.folder / "tapes")
     body = town.call("body.spawn", "site", id=1, position=[0, 0, 0])
-    with pytest.raises(Refusal, match="blocked.*1 is in the way"):
+    with pytest.raises(Refusal, match=r"blocked.*1 is in the way"):
         town.call("object.add", "site", id=2, position=[0, 0, 0], shapes=WALL, if_free=True)
     pieces = [(2, [0, 0, 0]), (3, [3, 0, 0]), (4, [3, 0, 0]), (5, [9, -1, 0])]
     batch = [{"id": id, "position": at, "model": "door", "if_free": True} for id, at in pieces]

@@ -19,7 +19,8 @@ typedef struct {
     Sector *sector;
     ARRAY(uint32_t) numbers; /* of slots, and then of the level's triangles */
     uint32_t owner, blocks;  /* of the piece whose faces are being added */
-    const Vec3 *middle;      /* of its shape, or NULL for a mesh */
+    bool is_convex;          /* its shape is, and has that middle */
+    Vec3 middle;
 } Builder;
 
 static int by_number(const void *first, const void *second)
@@ -97,16 +98,15 @@ static bool add_face(void *context, Solid solid)
     uint32_t blocks = face.flags & builder->blocks;
     face.flags = blocks | blocks << FACE_PIECE_SHIFT | builder->owner << FACE_OWNER_SHIFT |
                  (blocks & FACE_BLOCKS_MOVE ? face.flags & FACE_FLOOR : 0);
-    if (builder->middle)
-        face.flags |= vec3_dot(face.normal, vec3_sub(face.a, *builder->middle)) > 0 ? FACE_OUTWARD
-                                                                                    : FACE_INWARD;
+    if (builder->is_convex)
+        face.flags |= vec3_dot(face.normal, vec3_sub(face.a, builder->middle)) > 0 ? FACE_OUTWARD
+                                                                                   : FACE_INWARD;
     return !blocks || add_triangle(builder->sector, face);
 }
 
 static bool add_pieces(Builder *builder)
 {
     const World *world = builder->world;
-    Vec3 middle;
     FacetScan scan = {&builder->box,     level_floor_normal(world->level),
                       add_face,          builder,
                       &(long){LONG_MAX}, true};
@@ -116,8 +116,8 @@ static bool add_pieces(Builder *builder)
         builder->blocks = object->spec.blocks & FACE_SOLID;
         for (size_t k = 0; k < object->spec.envelope.count; k++) {
             Convex shape = shape_place(&object->spec.envelope.items[k], &object->pose);
-            middle = convex_middle(&shape);
-            builder->middle = shape.kind == SHAPE_MESH ? NULL : &middle;
+            builder->is_convex = shape.kind != SHAPE_MESH;
+            builder->middle = convex_middle(&shape);
             if (!facets_of_convex(&scan, &shape))
                 return false;
         }
