@@ -104,6 +104,9 @@ FootingStatus footing_client_connect(FootingClient *client, const char *address)
     FootingStatus status = client_dial(client, address);
     client->quiet_since_ms = client_deadline(0);
     client->has_asked = false;
+    /* Several addresses may be a cluster's, which it must know before a node fails. */
+    if (!status && strchr(client->addresses, ','))
+        client_greet(client, NULL, NULL);
     return status;
 }
 
@@ -127,6 +130,10 @@ static void follow_cluster(FootingClient *client)
             call->route->flying++;
         }
     }
+    /* Locating a world also gives its `boot`, by which a restart is known. */
+    for (route = client->routes->first; route; route = route->next)
+        if (*route->world)
+            route_lose(route);
 }
 
 /* Its hello shows a cluster, and so does a refusal that only a cluster gives. */

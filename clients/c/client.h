@@ -117,6 +117,8 @@ FootingStatus client_await(FootingClient *client, const msgpack_object **result)
 /* Sends a call of the client's own, whose reply is dropped. */
 void client_send_own(FootingClient *client, const char *method, const char *world,
                      const FootingKey *keys);
+/* Says hello as a call of its own, with the environment's token. A link has its owner's instead. */
+void client_greet(FootingClient *client, FootingOnReply *on_reply, void *context);
 /* Of the request that has just been packed. NULL without memory. */
 KeptRequest *client_keep_request(const FootingClient *client);
 /* Submits a copy of a kept request as a call of the client's own, and gives its id, or 0. */

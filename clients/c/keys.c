@@ -1,5 +1,5 @@
 /* A call's keys, and calls of any method. */
-#include "clients/c/client.h"
+#include "clients/c/routes.h"
 
 FootingKey footing_client_object(const char *name, msgpack_object value)
 {
@@ -111,4 +111,16 @@ void client_send_own(FootingClient *client, const char *method, const char *worl
         return;
     pack_keys(client, keys);
     client_submit(client, (Call){.is_own = true});
+}
+
+void client_greet(FootingClient *client, FootingOnReply *on_reply, void *context)
+{
+    const char *given = client->link ? client->link->owner->token : NULL;
+    const char *token = given ? given : getenv("FOOTING_TOKEN");
+    const FootingKey *keys =
+        token && *token ? FOOTING_KEYS(footing_client_text("token", token)) : NULL;
+    if (client_begin(client, "hello", NULL, count_keys(keys)))
+        return;
+    pack_keys(client, keys);
+    client_submit(client, (Call){.on_reply = on_reply, .context = context, .is_own = true});
 }

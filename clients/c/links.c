@@ -41,14 +41,11 @@ static void on_hello(void *context, FootingStatus status, const msgpack_object *
 
 static void greet(Link *link)
 {
-    const char *token = link->owner->token ? link->owner->token : getenv("FOOTING_TOKEN");
     link->was_open = true;
     link->polled = 0;
     link->client->timeout_ms = link->owner->timeout_ms;
     link->client->heartbeat_ms = link->owner->heartbeat_ms;
-    footing_client_send(link->client, "hello", NULL,
-                        token && *token ? FOOTING_KEYS(footing_client_text("token", token)) : NULL,
-                        on_hello, link);
+    client_greet(link->client, on_hello, link);
 }
 
 bool link_open(Link *link)

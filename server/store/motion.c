@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "store/body_motion.h"
-#include "world/state/lookup.h"
+#include "world/object/rest.h"
 
 static void write_history(Codec *record, const PoseHistory *history)
 {
@@ -91,6 +91,8 @@ static const char *read_thing(Codec record, World *world, Id id, double later_ms
             read_pose(&field.value, later_ms, &history);
         codec_require(&record, !field.value.fault, field.value.fault);
     }
+    if (object)
+        rest_file(world, object, object);
     if (frame && frame->history && history.count && !record.fault)
         *frame->history = history;
     if (object && history.count && !record.fault &&

@@ -65,8 +65,7 @@ int main(int argc, char **argv)
     game.id = strtol(argv[3], NULL, 10);
     footing_client_set_timeout(client, 60000);
     check(client, footing_client_connect(client, argv[1]));
-    const FootingKey *keys = FOOTING_KEYS(footing_client_flag("transient", true),
-                                          footing_client_number("bank_ms", strtod(argv[2], NULL)));
+    const FootingKey *keys = FOOTING_KEYS(footing_client_number("bank_ms", strtod(argv[2], NULL)));
     for (char **world = argv + 4; *world; world++) {
         check(client,
               footing_client_body_spawn(client, *world, game.id, claim(0).vector, keys, NULL));

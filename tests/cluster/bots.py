@@ -41,7 +41,7 @@ async def main(addresses, bank_ms, body, *worlds):
         id, bots = int(body), []
         over = asyncio.create_task(asyncio.to_thread(sys.stdin.read))
         for world in map(client.world, worlds):
-            await world.body_spawn(id, place(0, id), transient=True, bank_ms=int(bank_ms))
+            await world.body_spawn(id, place(0, id), bank_ms=int(bank_ms))
             bots.append(play(world, id, await world.subscribe(), tally, over))
         print("ready", flush=True)
         await asyncio.gather(*bots)

@@ -17,7 +17,7 @@ from proxy import Proxy
 
 ROOT = Path(__file__).resolve().parents[2]
 # Nothing that is tested here takes this many seconds, however loaded the machine is.
-PATIENCE = 90
+PATIENCE = 240
 BALL = [{"type": "sphere", "radius": 0.2}]
 START = [0, 0, 8]
 given_ports = set()

@@ -22,11 +22,8 @@ BOTS = {
 BANK_MS = 1500 if "FOOTING_FAULTS" in os.environ else 120_000
 
 
-def test_a_rolling_restart_corrects_nobody_and_loses_no_subscription(make_cluster):
-    cluster = make_cluster(3, LAND)
-    worlds = ["land", "one", "two", "three"]
-    for world in worlds[1:]:
-        cluster.create(world, "land", transient=world == "one")
+def under_bots(cluster, worlds, deed):
+    """What each client's bots counted. The first address that they are given is dead."""
     addresses = f"127.0.0.1:{free_port()},{cluster.addresses}"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     bots = {
@@ -34,19 +31,46 @@ def test_a_rolling_restart_corrects_nobody_and_loses_no_subscription(make_cluste
         for id, (name, command) in enumerate(BOTS.items(), 1)
     }
     try:
-        assert [bot.stdout.readline() for bot in bots.values()] == ["ready\n"] * 3
-        for node in cluster.nodes:
-            time.sleep(0.4)
-            node.stop()
-            node.start()
+        assert [bot.stdout.readline() for bot in bots.values()] == ["ready\n"] * len(bots)
+        deed()
         tallies = {name: json.loads(bot.communicate("", PATIENCE)[0]) for name, bot in bots.items()}
     finally:
         for bot in bots.values():
             bot.kill()
     print(tallies)
-    for tally in tallies.values():
+    return tallies.values()
+
+
+def test_a_rolling_restart_corrects_nobody_and_loses_no_subscription(make_cluster):
+    cluster = make_cluster(3, LAND)
+    worlds = ["land", "one", "two", "three"]
+    for world in worlds[1:]:
+        cluster.create(world, "land", transient=world == "one")
+
+    def restart_each():
+        for node in cluster.nodes:
+            time.sleep(0.4)
+            node.stop()
+            node.start()
+
+    for tally in under_bots(cluster, worlds, restart_each):
         assert tally["accepted"] > 0 and tally["corrected"] == tally["failed"] == 0
         assert tally["followed"] == len(worlds) and tally["resets"] > 0
+
+
+def test_subscriptions_outlast_a_crash(make_cluster):
+    cluster = make_cluster(1, LAND, lease=10)
+    cluster.flags += ("--lease", 60)
+    cluster.start(1)
+
+    def crash():
+        time.sleep(0.4)
+        cluster.holder("land").kill()
+        cluster.holder("land")
+
+    for tally in under_bots(cluster, ["land"], crash):
+        assert tally["followed"] == 1 and tally["resets"] > 0
+        assert tally["failed"] > 5, "rows from the outage were sent on"
 
 
 def test_rows_that_waited_out_a_slow_handover_fit_the_bank(make_cluster):

@@ -218,9 +218,6 @@ def test_no_acknowledged_change_is_lost_and_no_world_has_two_judges(tmp_path):
         cluster.nodes[0].flags += ["--lease", 8]
         restart(cluster.nodes[0])
         state = load.final_state()
-        if FAULTS >= 50:
-            with pytest.raises(OSError, match="compacted"):
-                leader(etcd).call("kv/range", key="AA==", revision=2)
     finally:
         cluster.close()
         etcd.close()
@@ -232,6 +229,15 @@ def test_no_acknowledged_change_is_lost_and_no_world_has_two_judges(tmp_path):
     assert history.losses(state) == []
     assert history.double_judges() == []
     assert not any("Sanitizer" in node.log() for node in cluster.nodes)
+
+
+@pytest.mark.skipif("FOOTING_FAULTS" not in os.environ, reason="it waits for 40 leases")
+def test_etcds_history_is_compacted(make_cluster):
+    member = make_cluster(1, lease=2).etcd.members[0]
+    with pytest.raises(OSError, match="compacted"):
+        for _ in range(200):
+            time.sleep(1)
+            member.call("kv/range", key="AA==", revision=1)
 
 
 def test_the_checker_finds_planted_faults():

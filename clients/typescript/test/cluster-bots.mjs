@@ -31,7 +31,7 @@ const footing = await connect({ address: address.split(","), timeoutMs: 60_000 }
 const bots = [];
 for (const name of names) {
   const world = footing.world(name);
-  await footing.call("body.spawn", { world: name, id, position: place(0), transient: true, bank_ms: Number(bank) });
+  await footing.call("body.spawn", { world: name, id, position: place(0), bank_ms: Number(bank) });
   const subscription = await world.subscribe();
   subscription.on("gap", () => tally.resets++);
   bots.push([world, subscription]);
