@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import msgpack  # type: ignore[import-untyped, unused-ignore]
+import msgpack
 
 COUNTS = (50_000, 500_000)
 BATCH = 1000
@@ -45,7 +45,7 @@ class Daemon:
         self.answers = msgpack.Unpacker()
 
     def call(self, method: str, **keys: object) -> dict[str, object]:
-        self.socket.sendall(msgpack.packb([0, 0, method, [{"world": "site", **keys}]]))
+        self.socket.sendall(msgpack.packb([0, 0, method, [keys | {"world": "site"}]]))
         while True:
             for _, _, error, result in self.answers:
                 if error or result.get("failed"):

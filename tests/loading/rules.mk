@@ -14,4 +14,4 @@ loading-lint: python-tools
 	@$(NEED) mypy
 	@$(RUFF) check -q --config clients/python/pyproject.toml tests/loading
 	@$(RUFF) format -q --diff --config clients/python/pyproject.toml tests/loading
-	@$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tests/loading/measure.py tests/loading/pieces.py
+	@$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/loading/measure.py tests/loading/pieces.py
