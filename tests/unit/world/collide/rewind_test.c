@@ -31,7 +31,7 @@ typedef enum {
 typedef struct {
     Form form;
     Vec3 half;
-    uint16_t group;
+    uint64_t group;
     Id parent;
     Vec3 position;
     Quat rotation;
