@@ -55,6 +55,7 @@ const Member MOVEMENT_MEMBERS[] = {
     {"fall", AT(fall), SIGNED},
     {"bounce", AT(bounce), AMOUNT},
     {"bounce_wait", AT(bounce_ms), RANGE(0, UINT16_MAX)},
+    {"tuck", AT(tuck_mm), RANGE(0, UINT16_MAX)},
     {"momentum_x", AT(momentum.x), SIGNED},
     {"momentum_z", AT(momentum.z), SIGNED},
     {"momentum_slack", AT(momentum.slack), AMOUNT},

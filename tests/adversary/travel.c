@@ -179,6 +179,13 @@ static void check_swimming(Oracle *oracle, const Leg *leg)
                                               leg->limits->speed * RESERVE_SECONDS - SPEED_MARGIN);
 }
 
+static bool has_wall_ahead(const Leg *leg, const Knock *knock)
+{
+    double distance = knock->owed - knock->best + ENFORCED_SLACK + SPEED_MARGIN;
+    return contact_crosses(&leg->view->scene->parts[0], leg->limits, leg->from,
+                           vec3_add(leg->from, vec2_at(vec2_scale(knock->way, distance), 0)));
+}
+
 /* Before and after the push it may go where it likes, within one row too. So its best stretch
  * counts. */
 static void check_knock(Oracle *oracle, const Leg *leg)
@@ -188,7 +195,7 @@ static void check_knock(Oracle *oracle, const Leg *leg)
     knock->best = greater(knock->best, knock->stretch + leg->limits->air_speed * leg->granted);
     knock->stretch = greater(knock->stretch, 0);
     if (knock->best >= knock->owed || leg->wall || leg->steep || leg->braked || leg->felt ||
-        oracle->ascent.carrier)
+        oracle->ascent.carrier || has_wall_ahead(leg, knock))
         knock->owed = 0;
     oracle->excess[BOUND_IMPULSE] =
         knock->owed > 0 && oracle->now > knock->due ? knock->owed - knock->best : -1;

@@ -107,6 +107,22 @@ SCENARIO(anchor, a_crouch_draws_the_feet_up_at_any_point_of_a_jump)
         }
 }
 
+SCENARIO(anchor, a_crouch_may_follow_a_bounce_within_one_row)
+{
+    add_ground();
+    for (int i = 0; i < 5; i++) {
+        begin(0);
+        for (int row = 1; row <= 18; row++) {
+            double time = row * 0.1 - 0.02 * i - 0.01, air = fmod(time, 1);
+            if (time > 1 && time < 1.1)
+                resize(1.2, stage.seq + 1);
+            wait_ms(100);
+            assert_verdict(send_claim(vec3(0, 5 * air * (1 - air) + (time > 1 ? 0.6 : 0), 0), 100),
+                           VERDICT_ACCEPTED);
+        }
+    }
+}
+
 SCENARIO(anchor, crouching_and_standing_by_turns_gains_nothing)
 {
     add_ground();

@@ -157,6 +157,7 @@ INLINE void draft_arrive(Draft *draft, Vec3 feet, bool grounded)
         draft_check_abyss(draft, feet);
     }
     move->feet = feet;
+    move->tuck_mm = 0;
     move->known = KNOWN_NOTHING;
     move->stance = grounded ? STANCE_GROUND : STANCE_AIR;
 }

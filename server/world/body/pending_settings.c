@@ -77,6 +77,7 @@ static void move_feet(Draft *draft, Vec3 feet, double wanted)
     if (rise == 0)
         return;
     movement_shift(move, feet);
+    move->tuck_mm = (uint16_t)clamp(move->tuck_mm + 1000 * rise, 0, UINT16_MAX);
     if (carrier)
         movement_ride(move, carrier, claim);
     if (move->stance == STANCE_GROUND) {

@@ -46,7 +46,7 @@ static double deepest_bounce(const Hop *hop, double speed)
         deepest =
             lesser(deepest, greater(arc_height(&drop, profile, (i + 1) * part), hop->to.y - rise));
     }
-    return deepest;
+    return deepest - hop->move->tuck_mm / 1000.0;
 }
 
 /* How far to the side of its straight line the body can have strayed, to touch something. */
@@ -129,8 +129,10 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
                          arc_reach(&then, profile));
         if (support.kind == SUPPORT_FIRM && support.height > arc_landing(&then, profile))
             continue;
+        if (support.kind != SUPPORT_NONE && outruns_a_jump(hop, &then))
+            arc = arc_stepped(&arc, profile);
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
-            arc = relaunched(profile, &then, support.height, highest);
+            arc = relaunched(profile, &then, support.height + hop->move->tuck_mm / 1000.0, highest);
             flight->touched = support.height;
             since = time;
             arc.longest = (float)time;

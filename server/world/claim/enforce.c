@@ -53,11 +53,12 @@ static double follow_across(Draft *draft, const Movement *start, double seconds)
            along = vec2_dot(vec2_of(vec3_sub(draft->move.feet, start->feet)), way);
     if (pace == 0 || debt->is_free_across)
         return 0;
-    double room = room_ahead(draft, start->feet, way, push * draft->seconds),
+    double ahead = push * (debt->has_begun ? draft->seconds : lesser(draft->seconds, debt->doubt)),
+           room = room_ahead(draft, start->feet, way, ahead),
            back = clamp(draft->seconds - greater(left - debt->doubt, 0), 0, draft->seconds),
            slack = profile->settings.radius + push * FRAME +
                    (profile->settings.speed + profile->surplus) * back;
-    debt->is_free_across = room < push * draft->seconds;
+    debt->is_free_across = room < ahead;
     if (debt->is_free_across) {
         due = lesser(due, room);
         slack += profile->settings.speed * draft->seconds;
@@ -99,13 +100,15 @@ static double follow_up(Draft *draft, const Movement *start, double seconds)
 }
 
 /* A push with no duration ends with its flight, unless the body has come down too soon. */
-static bool has_landed(const Draft *draft)
+static bool has_landed(const Draft *draft, const Movement *start)
 {
     const Debt *debt = &draft->impulse.debt;
     double time = debt->elapsed + debt->doubt + FRAME,
            height = (debt->rise - draft->profile->pull * time / 2) * time;
-    return draft->impulse.seconds == 0 && draft->impulse.flown &&
-           draft->move.stance != STANCE_AIR && debt->risen >= height - draft->profile->hover;
+    bool is_stopped = draft->move.stance != STANCE_AIR ||
+                      (start->velocity.y < 0 && draft->move.velocity.y > start->velocity.y);
+    return draft->impulse.seconds == 0 && draft->impulse.flown && is_stopped &&
+           debt->risen >= height - draft->profile->hover;
 }
 
 static void refuse(Draft *draft, double behind)
@@ -139,7 +142,8 @@ void enforce_follow(Draft *draft, const Movement *start)
         return;
     }
     debt->elapsed += seconds;
-    if (is_held || debt->elapsed >= debt->seconds || (debt->has_begun && has_landed(draft))) {
+    if (is_held || debt->elapsed >= debt->seconds ||
+        (debt->has_begun && has_landed(draft, start))) {
         debt->seconds = 0;
         impulse->shown = true;
     }

@@ -10,7 +10,13 @@ typedef struct {
     const Draft *draft;
     Vec3 from, to;
     int samples;
+    bool stays;
 } Path;
+
+static double dip_of(const Path *path, double speed)
+{
+    return path->stays ? INFINITY : flight_dip(path->draft, path->to, speed);
+}
 
 static Vec3 sample(const Path *path, int i)
 {
@@ -38,7 +44,7 @@ static double lowest_at(const Path *path, Vec3 feet, double dip)
 static double highest_reached(const Draft *draft, double top)
 {
     Arc arc = arc_after(draft->move.arc, draft->seconds);
-    if (top <= arc_landing(&arc, draft->profile))
+    if (top <= greater(arc_landing(&arc, draft->profile), draft->move.feet.y))
         return top + draft->profile->hover;
     return lesser(arc_ceiling(&arc, draft->profile),
                   arc.base + arc.speed * SPEED_SLACK * arc.longest);
@@ -49,7 +55,7 @@ static void try_pad(const Path *path, const Object *pad, Touch *touch)
 {
     const Draft *draft = path->draft;
     const Profile *profile = draft->profile;
-    double speed = pad->spec.launch.y, dip = flight_dip(draft, path->to, speed),
+    double speed = pad->spec.launch.y, dip = dip_of(path, speed),
            highest = highest_reached(draft, pad->bounds.max.y);
     for (int i = 0; i <= path->samples; i++) {
         Vec3 feet = sample(path, i), place = vec2_at(vec2_of(feet), lesser(feet.y, highest));
@@ -68,7 +74,7 @@ static void try_pad(const Path *path, const Object *pad, Touch *touch)
 static bool touches_belt(const Path *path, const Object *belt)
 {
     const Profile *profile = path->draft->profile;
-    double dip = flight_dip(path->draft, path->to, profile->settings.jump_speed);
+    double dip = dip_of(path, profile->settings.jump_speed);
     for (int i = 0; i <= path->samples; i++) {
         Vec3 feet = sample(path, i);
         Vec2 place = vec2_of(feet);
@@ -104,12 +110,12 @@ static void take_pad(const Touch *touch, Movement *move, const Profile *profile,
     momentum_widen(&move->momentum, vec2_of(launch), 0);
 }
 
-Touch touch_begin(Draft *draft, Vec3 to)
+Touch touch_begin(Draft *draft, Vec3 to, bool stays)
 {
     const Effects *effects = draft->effects;
     Movement *move = &draft->move;
     double strides = ceil(vec3_distance(move->feet, to) / draft->profile->settings.radius);
-    Path path = {draft, move->feet, to, (int)clamp(strides, 1, MAX_SAMPLES)};
+    Path path = {draft, move->feet, to, (int)clamp(strides, 1, MAX_SAMPLES), stays};
     Touch touch = {0};
     for (int i = 0; i < effects->count; i++) {
         const Object *object = effects->objects[i];

@@ -12,8 +12,9 @@ typedef struct {
     Vec2 belt;         /* the flow of one that it may have touched, or zero */
 } Touch;
 
-/* For a row that goes to `to`. It fills in the flows of the draft's effects. */
-Touch touch_begin(Draft *draft, Vec3 to);
+/* For a row that goes to `to`, or that `stays` and so dips to nothing. It fills in the flows of the
+ * draft's effects. */
+Touch touch_begin(Draft *draft, Vec3 to, bool stays);
 /* Once the row has been judged. */
 void touch_end(const Touch *touch, Draft *draft);
 

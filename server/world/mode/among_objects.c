@@ -23,7 +23,7 @@ static void claim_once(Draft *draft, bool stays)
     effects_find(&effects, draft->world, &draft->move, profile, step,
                  effects_margin(&draft->move, profile, draft->seconds));
     draft->effects = &effects;
-    Touch touch = touch_begin(draft, vec3_add(draft->move.feet, step));
+    Touch touch = touch_begin(draft, vec3_add(draft->move.feet, step), stays);
     mode_run(draft, ROW_CLAIM);
     if (draft->verdict == VERDICT_ACCEPTED || !draft->tentative) {
         touch_end(&touch, draft);

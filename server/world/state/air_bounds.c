@@ -85,6 +85,14 @@ Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps
     return next;
 }
 
+Arc arc_stepped(const Arc *arc, const Profile *profile)
+{
+    Arc next = *arc;
+    next.base += clamp(cap_of(arc, profile) - arc->base - profile_apex(profile, arc->speed), 0,
+                       profile->settings.step);
+    return next;
+}
+
 void arc_prefer(Arc *arc, Arc fresh, const Profile *profile)
 {
     if (arc_rise(arc, profile, arc_late_time(arc)) <= 0 ||

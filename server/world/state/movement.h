@@ -69,6 +69,7 @@ typedef struct {
     Momentum momentum;
     float surplus;      /* what is left of the air's speed above `speed`, in m/s */
     uint16_t bounce_ms; /* how long that landing has waited */
+    uint16_t tuck_mm;   /* by which a crouch has just drawn its feet up, perhaps after a bounce */
     union {
         Foothold foothold; /* for as long as `known` says so */
         Vec3 seen_origin;  /* likewise */
