@@ -180,7 +180,7 @@ static void doubles(Scene *scene)
 {
     Part *level = scene_begin(scene, "doubles", 0);
     part_slope(level, 2, -6, 0, 70, 14);
-    part_block(level, (Area){2, 0, 4, 4}, 0, 14);
+    part_block(level, (Area){2, 0, 8, 4}, 0, 14);
     part_block(level, (Area){1.96, 0, 2, 4}, 2.9, 3);
     part_block(level, (Area){-4, -2, -2, 2}, 0, 3);
     scene_impulse(scene, vec3(0, 5, 0));
