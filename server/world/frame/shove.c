@@ -4,6 +4,7 @@
 #include "world/body/displace.h"
 #include "world/collide/footprint.h"
 #include "world/collide/overlap.h"
+#include "world/collide/support.h"
 #include "world/frame/transfer.h"
 #include "world/frame/vehicle_cast.h"
 #include "world/move/walk.h"
@@ -146,10 +147,15 @@ static bool take_along(World *world, Body *body, const Frame *vehicle, const Pos
     draft_begin(&draft, world, body);
     Movement *move = &draft.move;
     Vec3 feet = pose_apply(&vehicle->local, pose_unapply(was, move->feet));
-    if (move->stance == STANCE_GROUND || vec3_distance(feet, move->feet) < SKIN ||
+    Trace ashore = draft_sight(&draft);
+    ashore.ignored = vehicle->id;
+    if (vec3_distance(feet, move->feet) < SKIN ||
+        support_find(&ashore, body->profile, footing_at(move->feet), INFINITY).kind ==
+            SUPPORT_FIRM ||
         !vehicle_way_is_open(&draft, vehicle, move->feet, feet))
         return false;
     movement_shift(move, feet);
+    move->stance = STANCE_AIR;
     draft.raises_epoch = true;
     draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = vehicle->id});
     body_commit(world, body, &draft);
