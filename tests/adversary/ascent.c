@@ -208,7 +208,7 @@ static double highest_roof(const Oracle *oracle, const Limits *limits)
 }
 
 /* Between a row's ends, the body may have come down, touched something and jumped again. */
-static void follow_touches(Oracle *oracle, Leg *leg)
+static bool touch_along(Oracle *oracle, Leg *leg)
 {
     const Limits *limits = leg->limits;
     Ascent *ascent = &oracle->ascent;
@@ -244,7 +244,8 @@ static void follow_touches(Oracle *oracle, Leg *leg)
                        feet.y + bulge,
                        reach,
                        (ascent->on_ladder ? ascent->rung : reach) + jump * seconds,
-                       highest_roof(oracle, limits)};
+                       highest_roof(oracle, limits),
+                       leg->from.y};
         Touch touch = contact_touch(leg->view, &near, place);
         if (touch.ladder && !ascent->on_ladder) {
             ascent->on_ladder = true;
@@ -255,11 +256,21 @@ static void follow_touches(Oracle *oracle, Leg *leg)
                    clamp(left / fastest(oracle, limits), 0, leg->granted));
         touched |= touch.loose || touch.firm > -INFINITY;
     }
-    if (!touched)
-        ascent->age += leg->granted;
+
     /* Nothing climbs faster than a jump starts, and waiting on a ladder saves nothing up. */
     ascent->rung = lesser(ascent->rung + jump * seconds,
                           greater(ascent->rung, leg->to.y + jump_height(oracle, limits)));
+    return touched;
+}
+
+static void follow_touches(Oracle *oracle, Leg *leg)
+{
+    Vec3 from = leg->from;
+    leg->from = leg->last_claim;
+    bool touched = !vec3_equal(from, leg->from) && touch_along(oracle, leg);
+    leg->from = from;
+    if (!touch_along(oracle, leg) && !touched)
+        oracle->ascent.age += leg->granted;
 }
 
 /* A tick lets a body whose rows are overdue catch up with the clock. */

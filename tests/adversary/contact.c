@@ -170,8 +170,10 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     bool is_floor = (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) && near->station->firm;
     /* Within a row, it may have stepped on to a platform as that passed. */
     double height = lesser(high, place.highest + (part->traits.carries ? knee : 0));
-    if (low - limits->height <= place.rung)
-        feel_traits(view, near, lesser(height, place.rung), touch);
+    double climbed =
+        part->traits.medium == FOOTING_MEDIUM_WATER ? greater(place.rung, place.start) : place.rung;
+    if (low - limits->height <= climbed)
+        feel_traits(view, near, lesser(height, climbed), touch);
     if (side->kind == SIDE_VOLUME)
         return;
     if (is_floor && low <= place.highest + knee && lesser(low, height) <= place.reach)

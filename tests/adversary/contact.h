@@ -56,6 +56,7 @@ typedef struct {
     double lowest, highest;
     double reach, rung; /* the highest floor and the highest rung that it can have got to */
     double roof;        /* and the highest roof of a building */
+    double start;       /* the height from which its leg began, however it got there */
 } Place;
 
 typedef struct {

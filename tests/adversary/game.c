@@ -237,6 +237,7 @@ static void send_rows(Game *game, const Step *step)
             game, (size_t)step->player,
             (Observation){report, i + 1 == step->batch ? all : early,
                           .accepted = state->accepted && !walks,
+                          .is_row = result->verdict < FOOTING_VERDICT_STALE,
                           .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
     }
 }

@@ -22,7 +22,8 @@ typedef struct {
     size_t floor;            /* the part that it surely stands on, or MAX_PARTS */
     bool loose, steep, wall; /* what it may have touched on the way */
     bool braked;
-    unsigned felt; /* a bit for each part that may have launched, blown or carried it */
+    unsigned felt;   /* a bit for each part that may have launched, blown or carried it */
+    Vec3 last_claim; /* from which a rider's row may go on, wherever it has been carried */
 } Leg;
 
 /* ascent.c: how high it can be, and how it has come down. */

@@ -71,9 +71,7 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     leg.floor = seen->report.standing ? contact_floor(view, leg.to) : MAX_PARTS;
     oracle->bank = bank - leg.granted;
     oracle->now = seen->now;
-    if (seen->dt > 0 && seen->now < oracle->riding_until)
-        ascent_follow(oracle, &(Leg){view, limits, seen, oracle->claimed, oracle->claimed,
-                                     .floor = MAX_PARTS});
+    leg.last_claim = seen->is_row && seen->now < oracle->riding_until ? oracle->claimed : leg.from;
     ascent_follow(oracle, &leg);
     if (view->scene->parts[oracle->ascent.carrier].traits.carries) {
         oracle->vehicle = oracle->ascent.carrier;
@@ -91,6 +89,6 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     else if (!vec3_equal(leg.from, leg.to))
         oracle->sink = ANY_SINK;
     oracle->vehicle = seen->report.parent > 0 ? (size_t)seen->report.parent : oracle->vehicle;
-    oracle->claimed = seen->dt > 0 ? leg.to : oracle->claimed;
+    oracle->claimed = seen->is_row ? leg.to : oracle->claimed;
     oracle->last = seen->report;
 }

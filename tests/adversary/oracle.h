@@ -36,6 +36,7 @@ typedef struct {
     double now;    /* the world's clock, in seconds */
     double dt;     /* of a row that counted, or else 0 */
     bool accepted; /* it is where a claim put it */
+    bool is_row;   /* that counted */
 } Observation;
 
 /* How high it can be. */

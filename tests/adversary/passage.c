@@ -72,7 +72,9 @@ static bool sinks_through(Oracle *oracle, const Leg *leg, size_t number)
     double above = feet.y - box->max.y;
     bool is_over = feet.x > box->min.x && feet.x < box->max.x && feet.z > box->min.z &&
                    feet.z < box->max.z,
-         was_on = oracle->over >> number & 1,
+         was_on = (oracle->over >> number & 1) &&
+                  leg->last_claim.y >=
+                      lesser(leg->from.y, leg->to.y - above - leg->limits->tolerance - MARGIN),
          sinks = was_on && is_over && above < -leg->limits->tolerance - MARGIN;
     oracle->over &= ~(1U << number);
     if (is_over && !sinks && (was_on || above > 0.01 || leg->floor == number))
