@@ -122,7 +122,8 @@ static double slope_along(const Plumb *plumbs, Vec2 way)
 {
     double faces = 0, rise = 0;
     for (const Plumb *plumb = plumbs; plumb < plumbs + PLUMBS; plumb++) {
-        if (!plumb->ground.found)
+        /* A friend could tilt its vehicle into a ramp anywhere. */
+        if (!plumb->ground.found || plumb->ground.is_driven || plumbs->ground.is_driven)
             continue;
         faces = greater(faces, face_slope(plumb));
         Vec2 apart = vec2_of(vec3_sub(plumb->from, plumbs->from));

@@ -38,7 +38,8 @@ static double depth_in(const Slab *slab, Vec3 at)
 
 static double deepest(const Track *track, Vec3 at)
 {
-    double depth = track->slabs->box.max.y - at.y;
+    const Box *ground = &track->slabs->box;
+    double depth = lesser(ground->max.y - at.y, ground->max.x - greater(fabs(at.x), fabs(at.z)));
     for (const Slab *slab = track->slabs + 1; is_slab(slab); slab++)
         depth = greater(depth, depth_in(slab, at));
     return depth;
@@ -73,8 +74,7 @@ static double heading_of(const Pose *pose)
 static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, double seconds)
 {
     const DriverSettings *settings = &track->settings;
-    double drop = greater(watch->highest - pose->origin.y - 0.5, 0) +
-                  (settings->medium == DRIVE_AIR ? 0 : 0.5),
+    double drop = greater(watch->highest - pose->origin.y, settings->medium == DRIVE_AIR ? 0 : 0.5),
            gained = sqrt(2.2 * GRAVITY * drop), top = hypot(settings->speed, gained);
     if (track->is_open && drop > 1)
         watch->has_dropped = true;
@@ -91,7 +91,7 @@ static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, dou
     double time = watch->seconds;
     watch->excess[DRIVER_ACCELERATION] =
         vec2_length(vec2_of(vec3_sub(pose->origin, track->start))) -
-        (1.1 * settings->acceleration * (time / 2 + 0.2) + 2 + gained) * time - 0.45;
+        (1.1 * settings->acceleration * (time / 2 + 0.2) + 2 + gained) * time - 0.2 * gained - 0.45;
     /* Tilted, it may have a heading of its own, and may land with a blow. */
     watch->has_tilted |= pose->y.y < 0.975;
     if (!watch->has_tilted)

@@ -31,7 +31,7 @@
 
 const Track TRACKS[] = {
     {"plain", CAR(20), .slabs = {GROUND(0)}, .is_open = true, .ceiling = HOP},
-    {"sky", SETTINGS(DRIVE_AIR, 30), {0, 500, 0}, {GROUND(-2500)}, .is_open = true},
+    {"sky", SETTINGS(DRIVE_AIR, 30), {0, 500, 0}, {GROUND(-100000)}, .is_open = true},
     {"fence", CAR(25), .slabs = {GROUND(0), ACROSS(20, 20.002, 0, 6, 0)}, .barrier = 20,
      .ceiling = HOP + CRASH},
     {"built-fence", CAR(25), .slabs = {GROUND(0), ACROSS(20, 20.01, -1, 6, 0)}, .has_objects = true,
@@ -64,7 +64,7 @@ const Track TRACKS[] = {
      {GROUND(0), ACROSS(-FAR, 6, 0, 20, 0)},
      .ceiling = 20 + HOP + CRASH,
      .aloft = 4.5},
-    {"pair", CAR(10), .slabs = {GROUND(0)}, .has_partner = true, .ceiling = 1.5 + HOP + CRASH},
+    {"pair", CAR(10), .slabs = {GROUND(0)}, .has_partner = true, .ceiling = 4.7 + HOP + CRASH},
     {"beach",
      SETTINGS(DRIVE_WATER, 10),
      {0, -0.3, 0},

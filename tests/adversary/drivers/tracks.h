@@ -24,8 +24,8 @@ typedef struct {
     Slab slabs[MAX_SLABS]; /* they end with an empty one; the first is the ground */
     bool has_objects;      /* the other slabs, which are then flat, are objects */
     bool has_partner;      /* a second cheater starts beside the first */
+    bool is_open;          /* there is nothing to crash into or roll down, so the pace is known */
     Box water;
-    bool is_open;   /* there is nothing to crash into or roll down, so the pace is known */
     double barrier; /* the x of a wall with no way round or over */
     double shore;   /* the x at which the water ends */
     double ceiling; /* the highest that its lowest point may get, from the documented bounds */
