@@ -180,6 +180,14 @@ Test(driver_cheats, a_car_neither_flies_nor_hangs)
     }
 }
 
+Test(driver_cheats, is_put_on_the_ground_by_a_row_that_outlasts_its_fall)
+{
+    open_plain();
+    car_begin("car", vec3(0, 4, 0), DRIVE_GROUND, 10, 5, 90);
+    cr_assert_eq(drive_after(1400, car_at(), QUAT_IDENTITY), VERDICT_TOO_HIGH);
+    assert_near(car_at().y, 0, 0.02);
+}
+
 Test(driver_cheats, hangs_between_two_walls_but_not_beside_one)
 {
     FOR_EACH (other, 1.01, 3) {

@@ -34,6 +34,12 @@ static ShapeHit drive_over(Way *way, Attitude to, bool height_is_free)
     Chassis *chassis = way->course->chassis;
     Attitude from = way->at;
     ShapeHit hit = chassis_advance(chassis, &way->at, to);
+    /* A fall ends where it is stopped, though its flight would have gone on under the ground. */
+    if (way->is_correction && hit.normal.y > 0.05 && to.centre.y < from.centre.y) {
+        from = way->at;
+        way->trajectory.height =
+            greater(way->trajectory.height, from.centre.y - chassis_depth(chassis, from.rotation));
+    }
     if (!hit.blocked || !height_is_free || hit.normal.y < chassis->floor_normal)
         return hit;
     double run = vec2_length(vec2_of(vec3_sub(to.centre, from.centre))), lowest = to.centre.y;
