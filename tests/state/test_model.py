@@ -95,7 +95,7 @@ class Play:
 
     def keys_for(self, method, world):
         dice, kind = self.dice, method.split(".")[0]
-        kind = kind if kind in KINDS else "body"
+        kind = kind if kind in KINDS else "vehicle" if method == "drive" else "body"
         things = self.worlds[world].things
         ids = [id for id, thing in things.items() if thing["kind"] == kind]
         id = dice.choice(ids or [1])
@@ -116,13 +116,18 @@ class Play:
             return {"id": dice.randint(1, 24), "position": self.point(0.5), "shapes": BOX}
 
         settings = some(speed=dice.randint(3, 9), mass=dice.randint(1, 99), lag_ms=99,
-                        air_speed=12, fly=False, group=3, engine="rapier",
+                        air_speed=12, air_jumps=1, swim_speed=2,
+                        fly=False, group=3, engine="rapier",
                         radius=dice.choice([0.2, 0.3]), observe=True, jump_speed=4.5)  # fmt: skip
         nature = some(solid=dice.random() < 0.5, mass=dice.choice([0, 5]), mask=dice.randint(1, 9),
-                      blocks="move", yaw=dice.uniform(0, 90), turns=True, sensor=False)  # fmt: skip
+                      blocks="move", yaw=dice.uniform(0, 90), turns=True, sensor=False,
+                      carries=False, flow=[1, 0, 0], user="a crate")  # fmt: skip
         return {
             "move": {"rows": [[*row, x + stride, y, z, thing.get("parent", 0)]]},
             "walk": {"rows": [[*row, dice.uniform(-4, 4), dice.choice([0, 0, 4]), 1]]},
+            "drive": {"rows": [[*row, x + stride, y, z, *thing.get("rotation", [0, 0, 0, 1])]]},
+            "path": {"from": self.point(), "to": self.point()},
+            "overlap": {"position": self.point(0.5), "shapes": BOX},
             "raycast": {"from": self.point(1), "to": self.point(1)},
             "ground": {"position": self.point(9)},
             "nearest_free": {"position": self.point()},
@@ -132,6 +137,9 @@ class Play:
             "body.set": {"id": id, **settings, "from_seq": dice.choice([0, self.seq + 2])},
             "body.teleport": {"id": id, **place},
             "body.impulse": {"id": id, "velocity": [2, 5, 0]},
+            "body.follow": {"id": id, **dice.choice([{}, {"position": self.point()}])},
+            "body.export": {"id": id},
+            "body.import": {"id": new, "position": self.point()},
             "object.add": dice.choice([crate() | nature, {"objects": [crate(), crate()]},
                                        crate() | aboard | {"position": [1, 0.5, 0]}]),
             "object.set": {"id": id, **dice.choice([nature, {"position": [x + 1, y + 1, z]}])},
@@ -140,6 +148,7 @@ class Play:
                                "position": [dice.uniform(-34, -26), 0, dice.uniform(6, 11)]},
             "vehicle.add": {"id": new, "model": "ferry", "group": dice.randint(1, 3), **at_sea},
             "vehicle.move": {"id": id, "position": [x + dice.uniform(-1, 1), y, z]},
+            "vehicle.set": {"id": id, "medium": "air", **some(speed=9, acceleration=4)},
             "vehicle.teleport": {"id": id, **at_sea},
             "elevator.call": {"id": id, "stop": dice.randrange(3)},
             "elevator.set": {"id": id, **some(speed=1.5, wait=dice.randrange(4), mode="call")},
@@ -171,6 +180,9 @@ class Play:
             try:
                 if method == "unsubscribe":
                     keys = town.call("subscribe", name)
+                if method == "body.import":
+                    source = self.keys_for("body.export", name)
+                    keys |= {"state": town.call("body.export", name, **source)["state"]}
                 town.call(method, None if METHODS[method].get("world") == "none" else name, **keys)
             except Refusal as refusal:
                 assert refusal.args[0] in ("blocked", "exists", "not_found"), (method, keys)
