@@ -103,11 +103,13 @@ Test(load, carts_drive_over_the_hills_uncorrected)
 Test(load, builders_put_up_a_hut_and_tear_it_down)
 {
     SERVE("configs/demo.json", "--clock", "manual");
+    Wire *wire = wire_open(served.rpc);
+    double objects = json_number(wire_call(wire, "world.get", "{'world': 'demo'}"), "objects");
     const cJSON *report = finish(START("--bodies", "5", "--seconds", "10", "--base", "4,0,-6"));
     cr_assert(json_number(report, "base.placed") >= 12 && json_number(report, "base.removed") >= 2);
     ASSERT_JSON(report, "{'base': {'blocked': 0}}");
-    ASSERT_JSON(wire_call(wire_open(served.rpc), "world.get", "{'world': 'demo'}"),
-                "{'bodies': 0, 'objects': 0}");
+    ASSERT_JSON(wire_call(wire, "world.get", "{'world': 'demo'}"), "{'bodies': 0, 'objects': %g}",
+                objects);
 }
 
 Test(load, a_daemon_that_stops_during_a_load_saves_nothing_of_it)

@@ -69,7 +69,7 @@ Test(spellings, an_invalid_row_is_explained_in_the_result_and_once_in_the_log)
         {"['1', 9, 0, 50, 0, 0, 0]", "0: id must be a whole number"},
         {"[1, 9.5, 0, 50, 0, 0, 0]", "1: seq must be a whole number"},
         {"[1, 0, 0, 50, 0, 0, 0]", "1: seq must be from 1"},
-        {"[1, 9, 1, 50, 0, 0, 0]", "1: epoch must be one that the body has had"},
+        {"[1, 9, 1, 50, 0, 0, 0]", "1: epoch must be one that it has had"},
         {"[1, 9, 0, -1, 0, 0, 0]", "1: dt_ms must be from 0"},
         {"[1, 9, 0, 50, 1e9, 0, 0]", "1: its coordinates must be finite"},
         {"[1, 9, 0, 50, 0, 0, 0, 'ship']", "1: parent must be an id"},

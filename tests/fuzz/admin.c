@@ -136,7 +136,7 @@ static void answer(Exchanges *exchanges, struct MHD_Connection *http, size_t bod
     Bakery *bakery = exchanges->bakery;
     if (bakery->busy)
         bakery->done(bakery->context, bakery->options.up == 'z' ? NULL : session_yard(),
-                     &(Error){ERROR_INVALID, "it doesn't bake"});
+                     &(Error){.code = ERROR_INVALID, .message = "it doesn't bake"});
     bakery->busy = false;
     while (http->is_suspended)
         uv_run(exchanges->resumed.loop, UV_RUN_ONCE);
