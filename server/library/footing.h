@@ -41,7 +41,7 @@ void footing_world_free(FootingWorld *world);
 void footing_world_tick(FootingWorld *world, double now_ms);
 /* The number of the last tick. The first is 1. */
 uint64_t footing_world_ticks(const FootingWorld *world);
-/* How far back footing_sweep_at may go, from the next tick on: 0 at first, and 10,000 at most. */
+/* How far back footing_cast may go, from the next tick on: 0 at first, and 10,000 at most. */
 FootingStatus footing_world_keep_history(FootingWorld *world, double history_ms,
                                          FootingError *error);
 
@@ -197,9 +197,18 @@ FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, 
 /* The same for a sphere. `distance` is how far its centre went, and `position` where it touches. */
 FootingStatus footing_sweep(const FootingWorld *world, const FootingRay *ray, double radius,
                             FootingHit *hit, FootingError *error);
-/* The same, with things where they were at a tick, which may be fractional. `radius` may be 0. */
-FootingStatus footing_sweep_at(const FootingWorld *world, const FootingRay *ray, double radius,
-                               double at_tick, FootingHit *hit, FootingError *error);
+
+/* The other keys of the daemon's `raycast`. Zeroed, it changes nothing. */
+typedef struct {
+    double radius;
+    bool rewound; /* things are where they were at `at_tick`, which may be fractional */
+    double at_tick;
+    const int64_t *ignore; /* up to 1,024 ids in any order, beside the ray's own */
+    size_t ignore_count;
+} FootingCast;
+
+FootingStatus footing_cast(const FootingWorld *world, const FootingRay *ray,
+                           const FootingCast *cast, FootingHit *hit, FootingError *error);
 /* Whether a body can see another, or may within its `lag_ms`, as `visible` judges it. */
 FootingStatus footing_body_sees(const FootingWorld *world, int64_t id, int64_t other, bool *sees,
                                 FootingError *error);

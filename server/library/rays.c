@@ -1,19 +1,41 @@
 /* The public calls that cast rays, and ask who sees whom. */
+#include <stdlib.h>
+
+#include "base/order.h"
 #include "library/handles.h"
 #include "world/collide/query.h"
 #include "world/sight/sight.h"
 
-/* `inner` has all that `ray` lacks. */
-static FootingStatus cast(const FootingWorld *world, const FootingRay *ray, Ray inner,
-                          FootingHit *hit, FootingError *error)
+static int by_id(const void *first, const void *second)
 {
-    Axes axes = axes_of(world);
-    inner.from = vector_in(axes, ray->from);
-    inner.to = vector_in(axes, ray->to);
-    inner.faces = ray->movement ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT;
-    inner.filter = (Filter){ray->mask, {&ray->ignore, ray->ignore != 0}};
-    RayHit found;
+    return ORDER(*(const Id *)first, *(const Id *)second);
+}
+
+FootingStatus footing_cast(const FootingWorld *world, const FootingRay *ray,
+                           const FootingCast *cast, FootingHit *hit, FootingError *error)
+{
     Error cause;
+    if (cast->ignore_count > MAX_IGNORED)
+        return status_of(FAIL(&cause, ERROR_LIMIT, "\"ignore\" has %zu ids, and may have %d",
+                              cast->ignore_count, MAX_IGNORED),
+                         &cause, error);
+    Id ids[MAX_IGNORED + 1];
+    size_t count = 0;
+    for (; count < cast->ignore_count; count++)
+        ids[count] = cast->ignore[count];
+    ids[count] = ray->ignore;
+    count += ray->ignore != 0;
+    if (count > 1)
+        qsort(ids, count, sizeof *ids, by_id);
+    Axes axes = axes_of(world);
+    Ray inner = {.from = vector_in(axes, ray->from),
+                 .to = vector_in(axes, ray->to),
+                 .faces = ray->movement ? FACE_BLOCKS_MOVE : FACE_BLOCKS_SIGHT,
+                 .filter = {ray->mask, {ids, count}},
+                 .radius = cast->radius,
+                 .is_rewound = cast->rewound,
+                 .tick = cast->at_tick};
+    RayHit found;
     long work = QUERY_WORK;
     if (!query_ray(world_of(world), &inner, &found, &work, &cause))
         return status_of(false, &cause, error);
@@ -33,14 +55,7 @@ FootingStatus footing_raycast(const FootingWorld *world, const FootingRay *ray, 
 FootingStatus footing_sweep(const FootingWorld *world, const FootingRay *ray, double radius,
                             FootingHit *hit, FootingError *error)
 {
-    return cast(world, ray, (Ray){.radius = radius}, hit, error);
-}
-
-FootingStatus footing_sweep_at(const FootingWorld *world, const FootingRay *ray, double radius,
-                               double at_tick, FootingHit *hit, FootingError *error)
-{
-    return cast(world, ray, (Ray){.radius = radius, .is_rewound = true, .tick = at_tick}, hit,
-                error);
+    return footing_cast(world, ray, &(FootingCast){.radius = radius}, hit, error);
 }
 
 FootingStatus footing_body_sees(const FootingWorld *world, int64_t id, int64_t other, bool *sees,

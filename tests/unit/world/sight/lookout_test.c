@@ -179,7 +179,19 @@ SCENARIO(lookout, libfooting_sees_and_shoots_as_the_daemon_does)
     FootingRay ray = {{from.x, from.y, from.z}, {from.x - 20, from.y, from.z}, .mask = 1};
     FootingHit hit;
     cr_assert(!footing_sweep(world, &ray, 0.2, &hit, NULL) && !hit.hit);
-    cr_assert(!footing_sweep_at(world, &ray, 0.2, (double)footing_world_ticks(world), &hit, NULL));
+    FootingCast cast = {
+        .radius = 0.2, .rewound = true, .at_tick = (double)footing_world_ticks(world)};
+    cr_assert(!footing_cast(world, &ray, &cast, &hit, NULL));
     cr_assert_eq(hit.id, OTHER);
     assert_near(hit.distance, 3.5, 1e-6);
+
+    cast.ignore = (int64_t[]){900, OTHER, 800, -3};
+    cast.ignore_count = 4;
+    cr_assert(!footing_cast(world, &ray, &cast, &hit, NULL) && !hit.hit);
+    cast.ignore_count = 1;
+    cr_assert(!footing_cast(world, &ray, &cast, &hit, NULL) && hit.id == OTHER);
+    ray.ignore = OTHER;
+    cr_assert(!footing_cast(world, &ray, &cast, &hit, NULL) && !hit.hit);
+    cast.ignore_count = 1025;
+    cr_assert(footing_cast(world, &ray, &cast, &hit, NULL));
 }
