@@ -304,8 +304,14 @@ static bool stop_ray(void *context, const PlacedFace *face)
     Move *move = context;
     Impact impact = {.normal = face->triangle.normal};
     if (move->radius > 0) {
-        if (triangle_sphere_cast(&face->triangle, move->from, move->delta, move->radius, &impact))
+        bool hits =
+            triangle_sphere_cast(&face->triangle, move->from, move->delta, move->radius, &impact);
+        /* Of the faces that it starts on, the nearest counts. */
+        if (hits && (impact.fraction > 0 || move->first.fraction > 0))
             note(move, impact);
+        else if (hits && vec3_distance(move->from, impact.point) <
+                             vec3_distance(move->from, move->first.point))
+            move->first = impact;
         return pay(move->mesh, TEST_WORK);
     }
     if (!triangle_ray(&face->triangle, move->from, move->delta, &impact.fraction))

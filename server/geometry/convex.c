@@ -198,15 +198,17 @@ static bool cast_sphere(Pair pair, Vec3 from, Vec3 delta, double radius, Impact 
     Approach outcome = approach(&pair, delta, &found);
     if (outcome == APPROACH_CLEAR)
         return false;
+    double gap = radius;
     if (outcome == APPROACH_BEGINS_IN_CONTACT) {
         Depth start = pair_depth(&pair, -INFINITY, radius + CONTACT_GAP);
         if (start.depth > radius + CONTACT_GAP ||
             vec3_dot(start.normal, delta) >= -SAME_DEPTH * vec3_length(delta))
             return false;
         found.normal = start.normal;
+        gap = clamp(radius - start.depth, 0, radius);
     }
-    found.point = vec3_sub(vec3_add(from, vec3_scale(delta, found.fraction)),
-                           vec3_scale(found.normal, radius));
+    found.point =
+        vec3_sub(vec3_add(from, vec3_scale(delta, found.fraction)), vec3_scale(found.normal, gap));
     *impact = found;
     return true;
 }

@@ -36,20 +36,25 @@ INLINE void try_face(Search *search, const Triangle *face)
 {
     const SpaceRay *ray = search->ray;
     Impact impact;
+    double gap = 0;
     search->work -= ray->radius > 0 ? SPHERE_WORK : FACE_WORK;
     if (!(face->flags & ray->flags))
         return;
     if (UNLIKELY(ray->radius > 0)) {
+        pacer_pause(ray->pacer);
         if (!triangle_sphere_cast(face, ray->from, ray->delta, ray->radius, &impact))
             return;
+        gap = impact.fraction > 0 ? ray->radius : vec3_distance(ray->from, impact.point);
     } else if (triangle_ray(face, ray->from, ray->delta, &impact.fraction)) {
         bool faces_away = vec3_dot(face->normal, ray->delta) > 0;
         impact.normal = faces_away ? vec3_sub(vec3(0, 0, 0), face->normal) : face->normal;
     } else {
         return;
     }
-    SpaceHit hit = {impact.fraction, impact.normal, face->surface, face->flags};
-    if ((search->has_hit ? hit.fraction < search->nearest.fraction : hit.fraction <= ray->reach) &&
+    SpaceHit hit = {impact.fraction, impact.normal, face->surface, face->flags, gap};
+    if ((hit.fraction < search->nearest.fraction ||
+         (hit.fraction == search->nearest.fraction &&
+          (!search->has_hit || gap < search->nearest.gap))) &&
         (!ray->test || ray->test(ray->context, face, &hit))) {
         search->nearest = hit;
         search->has_hit = true;

@@ -3,12 +3,14 @@
 #ifndef FOOTING_SPACE_RAYCAST_H
 #define FOOTING_SPACE_RAYCAST_H
 
+#include "base/pacer.h"
 #include "space/space.h"
 
 typedef struct {
     double fraction; /* of the way along the segment */
     Vec3 normal;     /* of length 1, against the segment */
     uint32_t surface, flags;
+    double gap; /* from a sphere's centre: its radius, or less if it starts on the face */
 } SpaceHit;
 
 /* Whether a face counts, which the ray would meet like that. */
@@ -25,6 +27,7 @@ typedef struct {
      * which is tried before the rest. */
     uint32_t *hint;
     bool skips_fields;
+    Pacer *pacer; /* for a sphere, which may have every face to try; or NULL */
 } SpaceRay;
 
 /* Takes the effort from `*work`. False if there is no hit, or the work ran out (it is then

@@ -11,6 +11,7 @@
 
 typedef struct {
     double fraction;
+    double gap; /* as a SpaceHit's */
     RayHit hit;
 } Nearest;
 
@@ -26,21 +27,29 @@ typedef struct {
     Nearest *nearest;
 } Cast;
 
-/* In a tie the level wins, and then the lower id. */
-static void offer(const Cast *cast, double fraction, RayHit hit)
+/* In a tie the smaller gap wins, then the level, and then the lower id. */
+static void offer(const Cast *cast, double fraction, double gap, RayHit hit)
 {
     Nearest *nearest = cast->nearest;
-    if (fraction > nearest->fraction || (fraction == nearest->fraction && nearest->hit.hit &&
-                                         (nearest->hit.id == 0 || hit.id >= nearest->hit.id)))
+    bool loses_tie = gap != nearest->gap ? gap > nearest->gap
+                                         : nearest->hit.id == 0 || hit.id >= nearest->hit.id;
+    if (fraction > nearest->fraction ||
+        (fraction == nearest->fraction && nearest->hit.hit && loses_tie))
         return;
     if (cast->pose)
         hit.normal = pose_turn(cast->pose, hit.normal);
-    *nearest = (Nearest){fraction, hit};
+    *nearest = (Nearest){fraction, gap, hit};
 }
 
-static Vec3 ray_touch(const Ray *ray, double fraction, Vec3 normal)
+static double gap_of(const Ray *ray, const Impact *impact)
 {
-    return vec3_sub(vec3_lerp(ray->from, ray->to, fraction), vec3_scale(normal, ray->radius));
+    return ray->radius > 0 && impact->fraction == 0 ? vec3_distance(ray->from, impact->point)
+                                                    : ray->radius;
+}
+
+static Vec3 ray_touch(const Ray *ray, double fraction, Vec3 normal, double gap)
+{
+    return vec3_sub(vec3_lerp(ray->from, ray->to, fraction), vec3_scale(normal, gap));
 }
 
 static bool passes_near(const Cast *cast, Box box, double margin)
@@ -77,7 +86,8 @@ static void meet_body(const Cast *cast, Id id, Vec3 feet, double radius, double 
         world_pause(cast->world);
         convex_ray(&cylinder, ray->from, delta, ray->radius, &impact);
     }
-    offer(cast, impact.fraction, (RayHit){.hit = true, .normal = impact.normal, .id = id});
+    offer(cast, impact.fraction, gap_of(ray, &impact),
+          (RayHit){.hit = true, .normal = impact.normal, .id = id});
 }
 
 /* The nearest place at which the ray enters an envelope, or a fraction beyond 1. */
@@ -90,9 +100,11 @@ static Impact entry_of(const Cast *cast, const Envelope *envelope, const Pose *p
         Convex convex = shape_place(&envelope->items[i], pose);
         convex.for_sight = ray->faces == FACE_BLOCKS_SIGHT;
         convex.work = cast->work;
+        convex.pacer = cast->world->pacer;
         *cast->work -= convex_work(&convex);
         if (convex_ray(&convex, ray->from, vec3_sub(ray->to, ray->from), ray->radius, &impact) &&
-            impact.fraction < first.fraction)
+            (impact.fraction < first.fraction ||
+             (impact.fraction == first.fraction && gap_of(ray, &impact) < gap_of(ray, &first))))
             first = impact;
     }
     return first;
@@ -111,7 +123,7 @@ static void meet_object(const Cast *cast, const Object *object)
     /* A one-way floor is seen from every side, but stops movement only from above. */
     if (is_floor || !object->spec.one_way || ray->faces == FACE_BLOCKS_SIGHT)
         offer(
-            cast, impact.fraction,
+            cast, impact.fraction, gap_of(ray, &impact),
             (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = object->id});
 }
 
@@ -132,7 +144,7 @@ static void meet_hull(const Cast *cast)
         return;
     bool is_floor =
         pose_turn(cast->pose, impact.normal).y >= level_floor_normal(cast->world->level);
-    offer(cast, impact.fraction,
+    offer(cast, impact.fraction, gap_of(ray, &impact),
           (RayHit){.hit = true, .is_floor = is_floor, .normal = impact.normal, .id = vehicle->id});
 }
 
@@ -173,7 +185,7 @@ static bool face_counts(const void *context, const Triangle *face, const SpaceHi
     return !((flags & FACE_UNSEEN) && cast->aim == CAST_FOR_GROUND) &&
            !((flags & FACE_OUTER) && (cast->from_inside || cast->frame->kind == FRAME_VEHICLE)) &&
            (!owner || filter_admits(ray->filter, owner->id, owner->group)) &&
-           !is_cut_away(cast, flags, ray_touch(ray, hit->fraction, hit->normal));
+           !is_cut_away(cast, flags, ray_touch(ray, hit->fraction, hit->normal, hit->gap));
 }
 
 static void meet_faces(const Cast *cast, const Space *space)
@@ -186,12 +198,13 @@ static void meet_faces(const Cast *cast, const Space *space)
                      .reach = cast->nearest->fraction,
                      .flags = ray->faces,
                      .test = face_counts,
-                     .context = cast};
+                     .context = cast,
+                     .pacer = cast->world->pacer};
     SpaceHit face;
     if (!space_cast(space, &line, &face, cast->work))
         return;
     const Prop *owner = level_owner(cast->world->level, face.flags);
-    offer(cast, face.fraction,
+    offer(cast, face.fraction, face.gap,
           (RayHit){.hit = true,
                    .is_floor = face.flags & FACE_FLOOR,
                    .normal = face.normal,
@@ -280,7 +293,7 @@ static void meet_pieces(const Cast *cast, const Sector *sector)
                      .skips_fields = true};
     SpaceHit face;
     if (space_cast(&sector->space, &line, &face, cast->work))
-        offer(cast, face.fraction,
+        offer(cast, face.fraction, face.gap,
               (RayHit){.hit = true,
                        .is_floor = (face.flags & FACE_FLOOR) && face.normal.y > 0,
                        .normal = face.normal,
@@ -410,7 +423,7 @@ RayHit raycast(const World *world, const Ray *ray, CastAim aim, long *work)
     else
         search_contents(&cast);
     if (nearest.hit.hit) {
-        nearest.hit.position = ray_touch(ray, nearest.fraction, nearest.hit.normal);
+        nearest.hit.position = ray_touch(ray, nearest.fraction, nearest.hit.normal, nearest.gap);
         nearest.hit.distance = nearest.fraction * vec3_distance(ray->from, ray->to);
     }
     return nearest.hit;
