@@ -109,3 +109,49 @@ def test_objects_of_the_first_release_keep_the_box_and_the_hull_that_they_had(to
         assert not is_open(town, 0) and not is_open(town, 9)
         town.call("object.set", "site", id=1, user="touched")
         town.crash()
+
+
+def test_overlap_and_if_free_agree_about_a_ladder(town):
+    town.write("plain.obj", floor(0))
+    town.write("rails.obj", mesh(POSTS))
+    models = {"rails": {"file": "rails.obj", "medium": "ladder"}}
+    manifest = {"level": [{"file": "plain.obj"}], "models": models}
+    town.start(town.write("site.json", json.dumps(manifest)))
+    town.call("object.add", "site", id=1, position=[0, 1, 0], shapes=BOX)
+    assert overlap(town, position=[0, 0, 0], model="rails") == (False, [1])
+    with pytest.raises(Refusal, match="blocked"):
+        town.call("object.add", "site", id=2, position=[0, 0, 0], model="rails", if_free=True)
+
+
+def test_a_sphere_that_starts_on_things_touches_the_nearest(town):
+    town.start(site(town, door=DOORWAY))
+    town.call("object.add", "site", id=1, position=[0, 0, 0], model="door")
+    town.call("object.add", "site", id=2, position=[9, 0, 0], shapes=WALL)
+    town.call("body.spawn", "site", id=3, position=[-9, 0, 0])
+    for start, id, touch in [
+        ([0.4, 1, 0], 1, [0.6, 1, 0]),
+        ([0.4, 0.1, 0], 0, [0.4, 0, 0]),
+        ([9, 1, -0.3], 2, [9, 1, -0.1]),
+        ([-9, 1, -0.6], 3, [-9, 1, -0.4]),
+    ]:
+        way = {"from": start, "to": [*start[:2], 5]}
+        hit = town.call("raycast", "site", radius=2, **way)
+        assert (hit["id"], hit["distance"]) == (id, 0)
+        assert hit["position"] == pytest.approx(touch, abs=1e-3)
+
+
+def test_a_doorway_on_a_vehicle_stops_it_as_drawn(town):
+    town.write("plain.obj", floor(0))
+    town.write("door.obj", mesh(DOORWAY))
+    town.write("deck.obj", "o Deck[part=interior]\nv -1 0 -1\nv -1 0 1\nv 1 0 1\nf 1 2 3\n")
+    models = {name: {"file": f"{name}.obj"} for name in ("door", "deck")}
+    manifest = {"level": [{"file": "plain.obj"}], "models": models}
+    town.start(town.write("site.json", json.dumps(manifest)))
+    town.call("vehicle.add", "site", id=1, position=[0, 0.1, 0], model="deck")
+    town.call("object.add", "site", id=2, position=[4, 0, 0], model="door", parent=1)
+    town.call("object.add", "site", id=3, position=[4, 1, 4], shapes=BOX)
+    town.call("object.add", "site", id=4, position=[4, 2.6, 8], shapes=BOX)
+    assert town.call("vehicle.move", "site", id=1, position=[0, 0.1, 12])["other"] == 4
+    town.call("vehicle.add", "site", id=5, position=[-9, 0.1, 0], model="door")
+    with pytest.raises(Refusal, match=r"not_found.*interior"):
+        town.call("object.add", "site", id=6, position=[0, 0, 0], shapes=BOX, parent=5)

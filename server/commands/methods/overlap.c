@@ -26,8 +26,11 @@ bool handle_overlap(Call *call)
     Filter filter;
     Occupants found = {0};
     bool ok = read_pose(call, &spec.parent, &spec.position, &spec.rotation) &&
-              read_filter(call, &room, &filter) && read_envelope(call, &spec.envelope) &&
-              find(call, &spec, filter, NULL, &found);
+              read_filter(call, &room, &filter) && read_envelope(call, &spec.envelope);
+    /* What a model is, such as a ladder, decides whether it is its mesh or its hull. */
+    if (ok && call_has(call, "model"))
+        object_spec_take_behaviour(&spec, &call_model(call)->behaviour);
+    ok = ok && find(call, &spec, filter, NULL, &found);
     if (ok) {
         map_flag(&call->result, "level", found.level);
         Writer *ids = map_key(&call->result, "ids");

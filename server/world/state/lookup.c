@@ -66,9 +66,14 @@ Frame *world_frame(const World *world, Id parent)
 Frame *frame_find_parent(const World *world, Id parent, Error *error)
 {
     Frame *frame = world_frame(world, parent);
-    if (!frame)
-        error_set(error, ERROR_NOT_FOUND, "parent %" PRId64 " is no vehicle or elevator", parent);
-    return frame;
+    if (frame)
+        return frame;
+    const Frame *named = frame_find(world, parent);
+    error_set(error, ERROR_NOT_FOUND, "parent %" PRId64 " is %s", parent,
+              named && named->kind == FRAME_VEHICLE
+                  ? "a vehicle that carries nothing, since its model has no part=interior"
+                  : "no vehicle or elevator");
+    return NULL;
 }
 
 Frame *frame_of_surface(const World *world, SurfaceRef ref)
