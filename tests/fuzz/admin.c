@@ -181,7 +181,8 @@ void fuzz_admin(const uint8_t *bytes, size_t size)
         size -= strlen(LOCKED);
     }
     Ticker clock = {.service = &session.service, .started_ns = uv_hrtime()};
-    Connections connections = {.service = &session.service, .clock = &clock};
+    Connections connections = {
+        .service = &session.service, .clock = &clock, .turns.loop = uv_default_loop()};
     Exchanges *exchanges = start_port();
     exchanges->connections = &connections;
     const uint8_t *end = bytes + size, *divider;

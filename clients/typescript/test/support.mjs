@@ -123,6 +123,6 @@ export function typedCall(footing, method, world) {
   const own = { hello: () => footing.hello(), "world.create": footing.createWorld, "world.list": footing.listWorlds }[method];
   if (own) return own.bind(footing);
   const handle = footing.world(world);
-  const name = { move: "moveRows", walk: "walkRows" }[method] ?? method.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  const name = { move: "moveRows", walk: "walkRows", drive: "driveRows" }[method] ?? method.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
   return name.replace(/^world\./, "").split(".").reduce((holder, key) => holder?.[key], handle)?.bind(handle);
 }

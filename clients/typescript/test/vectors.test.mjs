@@ -26,8 +26,9 @@ function playDaemon(socket, steps, wrong) {
   });
 }
 
-function meaningOfRow([id, seq, verdict, x, y, z, epoch, parent, local, velocity], tick) {
-  return { id, seq, verdict, position: x === null ? null : [x, y, z], epoch, parent, local, velocity, tick };
+function meaningOfRow([id, seq, verdict, x, y, z, epoch, parent, local, velocity, rotation], tick) {
+  const turn = rotation === undefined ? {} : { rotation };
+  return { id, seq, verdict, position: x === null ? null : [x, y, z], epoch, parent, local, velocity, ...turn, tick };
 }
 
 /** What a subscription must emit for a notification. Updates that only tell of its end are left out. */
@@ -63,8 +64,10 @@ async function converse(t, steps, { gathers }) {
   async function perform({ method, params: { world, ...keys }, params, result, name }) {
     if (method === "unsubscribe" && result && !world) return subscriptions.get(keys.sub).close();
     if (gathers && result?.rows?.length && keys.rows.every((row) => row.length >= 7)) {
-      const rows = keys.rows.map(([id, seq, epoch, dt_ms, x, y, z, parent]) =>
-        footing.world(world)[method]({ id, seq, epoch, dt_ms, position: [x, y, z], velocity: [x, y, z], parent }));
+      const rows = keys.rows.map(([id, seq, epoch, dt_ms, x, y, z, ...rest]) => {
+        const last = method === "drive" ? { rotation: rest } : { parent: rest[0] };
+        return footing.world(world)[method]({ id, seq, epoch, dt_ms, position: [x, y, z], velocity: [x, y, z], ...last });
+      });
       return assert.deepEqual(await Promise.all(rows), result.rows.map((row) => meaningOfRow(row, result.tick)), name);
     }
     const answer = await (typedCall(footing, method, world)?.(keys) ?? footing.call(method, params));

@@ -323,6 +323,8 @@ static Support find_best(Trace *trace, const Profile *profile, Footing footing, 
         if (found.kind > best.kind || (found.kind == best.kind && best.slope.y == 0))
             best = found;
     }
+    /* What has gone may lie across the body, as it never does for a player who still sees it. */
+    trace->seeks_support = false;
     if (best.kind == SUPPORT_NONE && support_snags(trace, profile, footing))
         best.kind = SUPPORT_SNAG;
     return best;
@@ -334,7 +336,6 @@ Support support_find(Trace *trace, const Profile *profile, Footing footing, doub
     trace->seeks_support = true;
     trace->split = split == SPLIT_OWN ? SPLIT_OWN : SPLIT_BOTH;
     Support support = find_best(trace, profile, footing, reach);
-    trace->seeks_support = false;
     trace->split = split;
     /* A search that ran out takes any floor for a trim. */
     return trace_spent(trace) ? (Support){.height = footing.feet.y} : support;
