@@ -34,7 +34,8 @@ def call(client, step):
 
 def check_error(error, expected):
     assert (error.code, str(error)) == (expected["code"], expected["message"])
-    known = {kind.code: kind for kind in footing.Refused.__subclasses__()}
+    kinds = footing.Refused.__subclasses__()
+    known = {kind.code: kind for top in kinds for kind in (top, *top.__subclasses__())}
     assert type(error) is known.get(expected["code"], footing.Refused)
 
 

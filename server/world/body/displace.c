@@ -56,6 +56,15 @@ void body_displace(World *world, Body *body, Vec3 feet, SurfaceRef surface, Id c
     draft_begin(&draft, world, body);
     draft.move.surface = surface ? surface : body->move.surface;
     draft_place(&draft, feet, feet, STANCE_GROUND);
+    Trace trace = draft_trace(&draft);
+    const Arc *was = &body->move.arc;
+    /* Only a floor renews its limit of height. */
+    if (was->cap < draft.move.arc.cap &&
+        support_find(&trace, body->profile, footing_at(feet), INFINITY).kind != SUPPORT_FIRM) {
+        draft.move.arc.cap = was->cap + greater(feet.y - body->move.feet.y, 0);
+        draft.move.arc.loosened = was->loosened;
+        draft.move.arc.jumps = was->jumps;
+    }
     draft.raises_epoch = true;
     draft_tell(&draft, (Event){.type = EVENT_DISPLACED, .other = cause});
     body_commit(world, body, &draft);
