@@ -4,12 +4,16 @@
 
 #include "store/body_motion.h"
 #include "world/object/rest.h"
+#include "world/state/driver.h"
 
 static void write_history(Codec *record, const PoseHistory *history)
 {
-    for (unsigned back = history ? history->count : 0; back-- > 0;)
-        members_write(record, "pose", POSE_MEMBERS,
-                      &history->poses[(history->newest + HISTORY_POSES - back) % HISTORY_POSES]);
+    for (unsigned back = history ? history->count : 0; back-- > 0;) {
+        unsigned slot = (history->newest + HISTORY_POSES - back) % HISTORY_POSES;
+        members_write(record, "pose", POSE_MEMBERS, &history->poses[slot]);
+        if (history->motions)
+            members_write(record, "pose_motion", POSE_MOTION_MEMBERS, &history->motions[slot]);
+    }
 }
 
 static void write_thing(Codec *record, const World *world, Id id)
@@ -73,6 +77,13 @@ static void read_pose(Codec *value, double later_ms, PoseHistory *history)
     members_read(value, POSE_MEMBERS, later_ms, &history->poses[history->newest]);
 }
 
+/* It is of the pose that was read last. */
+static void read_pose_motion(Codec *value, double later_ms, Driver *driver, PoseHistory *history)
+{
+    members_read(value, POSE_MOTION_MEMBERS, later_ms, &driver->motions[history->newest]);
+    history->motions = driver->motions;
+}
+
 static const char *read_thing(Codec record, World *world, Id id, double later_ms)
 {
     Object *object = world_object(world, id);
@@ -89,6 +100,8 @@ static const char *read_thing(Codec record, World *world, Id id, double later_ms
             members_read(&field.value, DRIVER_MEMBERS, later_ms, frame->driver);
         else if (field_is(&field, "pose"))
             read_pose(&field.value, later_ms, &history);
+        else if (frame && frame->driver && field_is(&field, "pose_motion"))
+            read_pose_motion(&field.value, later_ms, frame->driver, &history);
         codec_require(&record, !field.value.fault, field.value.fault);
     }
     if (object)

@@ -208,6 +208,13 @@ const Member POSE_MEMBERS[] = {
 };
 #undef AT
 
+#define AT(member) MEMBER_OF(PastMotion, member)
+const Member POSE_MOTION_MEMBERS[] = {
+    {"at", AT(ms), TIME}, {"x", AT(x), SIGNED},       {"y", AT(y), SIGNED},
+    {"z", AT(z), SIGNED}, {"spin", AT(spin), SIGNED}, {0},
+};
+#undef AT
+
 #define AT(member) MEMBER_OF(MotionHead, member)
 const Member HEAD_MEMBERS[] = {
     {"clock", AT(clock_ms), RANGE(0, LONG)},

@@ -77,6 +77,8 @@ def test_one_of_many_creators_wins(make_cluster):
 
 def furnish(call):
     call("vehicle.add", id=20, model="ferry", position=[0, 0, 25])
+    call("vehicle.add", id=21, model="cart", position=[0, 40, 0])
+    call("vehicle.set", id=21, medium="air", acceleration=50)
     call("body.spawn", id=1, position=START)
     call("body.spawn", id=2, position=[2, 0, 8], transient=True)
     call("body.spawn", id=3, position=[0, 0.2, 0], parent=20)
@@ -97,6 +99,10 @@ def play(call, rng, turns):
     answers = []
     for turn in turns:
         answers.append(call("vehicle.move", id=20, position=[0, 0, 25 + turn / 10]))
+        # A driver's rows come by the tick, but its speed is that of their own times.
+        driven = call("vehicle.get", id=21)
+        row = [21, turn + 1, driven["epoch"], 40, 0, 40, turn / 10, 0, 0, 0, 1]
+        answers += [driven, call("drive", rows=[row])]
         for id in (1, 2, 3, 4):
             body = call("body.get", id=id)
             row = [id, body["seq"] + 1, body["epoch"], 50]
