@@ -33,13 +33,24 @@ static void settle(Latest *latest)
     latest->least = latest->items[latest->limit - 1].past->number;
 }
 
-static void offer(Latest *latest, const History *history)
+/* Its newest, and no more than `most`. */
+static void offer(Latest *latest, const History *history, size_t most)
 {
-    for (size_t i = history->count; i-- > 0 && history->items[i].number >= latest->least;) {
+    for (size_t i = history->count;
+         most-- > 0 && i-- > 0 && history->items[i].number >= latest->least;) {
         latest->items[latest->count++] = (Found){history, &history->items[i]};
         if (latest->count == 2 * latest->limit)
             settle(latest);
     }
+}
+
+static void offer_all(Latest *latest, const Corrections *corrections, size_t most)
+{
+    latest->count = 0;
+    const KeptHistory *kept = TAILQ_FIRST(&corrections->all);
+    for (; kept; kept = TAILQ_NEXT(kept, among_all))
+        offer(latest, &kept->history, most);
+    settle(latest);
 }
 
 static double to_thousandths(double value)
@@ -79,12 +90,14 @@ bool get_corrections(Request *request)
     const History *own = id ? corrections_of(instance, id) : NULL;
     if (own) {
         latest.least = with_former ? 0 : own->first_own;
-        offer(&latest, own);
+        offer(&latest, own, LONGEST_HISTORY);
+        settle(&latest);
+    } else if (!id) {
+        /* Each history's newest raises `least` first, or those of players who came one after
+         * another would all be sorted. */
+        offer_all(&latest, &instance->corrections, 1);
+        offer_all(&latest, &instance->corrections, LONGEST_HISTORY);
     }
-    const KeptHistory *kept = id ? NULL : TAILQ_FIRST(&instance->corrections.all);
-    for (; kept; kept = TAILQ_NEXT(kept, among_all))
-        offer(&latest, &kept->history);
-    settle(&latest);
 
     Map result = write_map(&request->result, instance->axes);
     write_array(map_key(&result, "corrections"), latest.count);

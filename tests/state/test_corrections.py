@@ -53,6 +53,17 @@ def test_a_crowd_pushes_out_nobodys_corrections_and_a_restart_keeps_them(town):
     assert [(each["id"], each["seq"]) for each in latest] == [(5000 - i, 6) for i in range(100)]
 
 
+def test_a_worlds_latest_may_be_several_of_each_body(town):
+    open_field(town)
+    spawn(town, 1, 2, 3, 4)
+    made = [(id, seq) for id in (1, 2, 3, 4) for seq in (1, 2, 3)]
+    for id, seq in made:
+        cheat(town, [id], seq)
+    for limit in (1, 2, 4, 5, 20):
+        latest = town.request("GET", f"/v1/worlds/demo/corrections?limit={limit}")["corrections"]
+        assert [(each["id"], each["seq"]) for each in latest] == made[::-1][:limit]
+
+
 def test_small_faults_push_out_no_large_one(town):
     open_field(town)
     spawn(town, 1)
