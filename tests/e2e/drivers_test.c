@@ -101,6 +101,17 @@ Test(drivers, keep_their_settings_through_a_kill)
     cr_assert_eq(json_number(drive(3, json_number(car, "position.0"), 1, 0), "2"), 0);
 }
 
+Test(drivers, go_on_at_their_speed_after_a_restart)
+{
+    for (int row = 1; row < 50; row++)
+        drive(0, 0.01 * row * row - 0.01, fmax(0.01 * row * row - 20.01, 0) / 4, 0);
+    daemon_signal(SIGTERM);
+    serve();
+    for (int x = 25; x < 58; x++)
+        cr_assert_eq(json_number(drive(0, x, (x - 20) / 4.0, atan(0.25)), "2"), 0, "at %d", x);
+    cr_assert_eq(json_number(drive(0, 70, 10, 0), "2"), 3);
+}
+
 static void note_result(void *context, FootingStatus status, int64_t tick,
                         const FootingDriveResult *results, size_t count)
 {

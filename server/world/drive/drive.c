@@ -9,6 +9,8 @@
 
 /* In m/s. */
 #define FASTEST 100000
+/* The seconds of rows in which a driver gets back the speed that a restart has forgotten. */
+#define RESUME_SECONDS 1.5
 
 DriverSettings vehicle_settings(const Frame *vehicle)
 {
@@ -81,6 +83,10 @@ bool vehicle_resume(World *world, Id id, const SavedDriver *saved, int64_t epoch
     if (!vehicle_set(world, id, &saved->settings, moves ? &play.velocity : NULL, error))
         return false;
     Driver *driver = frame_find(world, id)->driver;
+    if (!moves && saved->has_wheel) {
+        driver->driving.pace.push = saved->settings.speed;
+        driver->driving.pace.push_seconds = RESUME_SECONDS;
+    }
     driver->has_wheel = saved->has_wheel;
     driver->epoch = epoch;
     driver->resumed = true;
