@@ -147,7 +147,7 @@ INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor 
     Vec3 feet = vec3(move->feet.x, move->feet.y, move->feet.z),
          velocity = vec3(move->velocity.x, move->velocity.y, move->velocity.z);
     /* A rider is told where it is in the world as it sees that. */
-    if (UNLIKELY(move->known == KNOWN_RIDE) && kind == ROW_CLAIM)
+    if (UNLIKELY(move->known == KNOWN_RIDE) && kind == ROW_CLAIM && verdict < VERDICT_STALE)
         feet = move->placed;
     *result = (RowResult){
         .verdict = verdict,

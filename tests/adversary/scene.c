@@ -163,6 +163,9 @@ void part_room(Part *part, Area plan, double y, double ceiling, const char edges
         else if (edges[edge] != '.')
             add_side(part, edges[edge] == 'w' ? SIDE_WALL : SIDE_OPENING, wall);
     }
+    /* Only a model's ceilings are made from its tags. */
+    if (part->kind == PART_LEVEL && ceiling > 0)
+        part_block(part, plan, top, top + 0.1);
 }
 
 void part_seal(Part *part, Area plan, double height)

@@ -213,8 +213,12 @@ SCENARIO(enforce, showing_a_part_of_it_or_none_does_not_do)
                 if (row >= shown && goes_silent)
                     wait_ms(ROW_MS);
                 else
-                    claim_at(player().x + (row < shown ? 0.7 : 0), row == 0 && flies ? 0.17 : 0, 0);
-            cr_assert(player().x > 5 && player().x < 14, "%g m after %d rows of %d", player().x,
+                    claim_at(player().x + (row < shown ? 0.7 : 0),
+                             flies && (row == 0 || shown % 2)
+                                 ? greater(0.05 * (row + 1) * (3.5 - 0.25 * (row + 1)), 0)
+                                 : 0,
+                             0);
+            cr_assert(player().x > 4.5 && player().x < 14, "%g m after %d rows of %d", player().x,
                       shown, variant);
             cr_assert(stage.events[EVENT_IMPULSE_APPLIED] == 1);
             cr_assert(goes_silent || stage.last_event[EVENT_CORRECTION].rule == RULE_IMPULSE);

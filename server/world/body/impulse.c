@@ -42,7 +42,7 @@ static void add_earlier(Impulse *next, const Impulse *old)
 /* Without a duration it counts for the flight that it gives on level ground. */
 static Debt debt_of(const World *world, const Body *body, const ImpulseSpec *spec)
 {
-    double flight = 2 * spec->velocity.y / greater(body->profile->pull, LEAST_GRAVITY);
+    double flight = 2 * spec->velocity.y / greater(body->profile->gravity, LEAST_GRAVITY);
     return (Debt){.velocity = spec->velocity,
                   .seconds = spec->duration_ms > 0 ? spec->duration_ms / 1000
                              : flight > 0          ? lesser(flight, MAX_IMPULSE_SECONDS)

@@ -3,7 +3,7 @@
 #include "world/move/overdue.h"
 
 /* An engine loses up to this share of a push along a slope or a wall that doesn't stop it. */
-#define LOSS 0.1
+#define LOSS 0.05
 
 /* An engine applies a push up to a frame late or short, in seconds. */
 #define FRAME (1.0 / 30)
@@ -56,7 +56,7 @@ static double follow_across(Draft *draft, const Movement *start, double seconds)
     double ahead = push * (debt->has_begun ? draft->seconds : lesser(draft->seconds, debt->doubt)),
            room = room_ahead(draft, start->feet, way, ahead),
            back = clamp(draft->seconds - greater(left - debt->doubt, 0), 0, draft->seconds),
-           slack = profile->settings.radius + push * FRAME +
+           slack = profile->settings.radius / 2 + push * FRAME +
                    (profile->settings.speed + profile->surplus) * back;
     debt->is_free_across = room < ahead;
     if (debt->is_free_across) {

@@ -50,9 +50,8 @@ void overdue_play_out(Draft *draft)
     double rise = draft->move.stance == STANCE_AIR && debt->has_begun
                       ? 0
                       : lesser(debt->velocity.y, draft->profile->pull * left / 2);
-    bool ends_in_time = impulse->seconds > 0 || debt->velocity.y <= 0;
-    *impulse = (Impulse){.velocity = vec2_at(vec2_of(debt->velocity), rise),
-                         .seconds = ends_in_time ? left : 0};
+
+    *impulse = (Impulse){.velocity = vec2_at(vec2_of(debt->velocity), rise), .seconds = left};
     force_push(draft);
     impulse->over = true;
 }
