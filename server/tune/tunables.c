@@ -68,7 +68,8 @@ static Bound jump_bound(const BodySettings *settings, double gravity)
 /* A game that gives none has half of `speed`, so that is tried first. */
 static Range swim_range(const BodySettings *given)
 {
-    return (Range){lesser(given->swim_speed, 0.1), given->swim_speed, greater(FASTEST_RUN, 2 * given->swim_speed)};
+    return (Range){lesser(given->swim_speed, 0.1), given->swim_speed,
+                   greater(FASTEST_RUN, 2 * given->swim_speed)};
 }
 
 static Bound swim_bound(const BodySettings *settings, double gravity)
