@@ -102,7 +102,10 @@ static Verdict judge_and_commit(World *world, Body *body, const Row *row, RowKin
     Draft draft;
     pacer_pause(world->pacer);
     begin_row(&draft, world, body, row);
-    if (!(clear && fast_claim_judge(&draft, *clear)) && !judge_in_full(&draft, row, kind)) {
+    bool is_judged = clear && fast_claim_judge(&draft, *clear);
+    world->drafted_rows++;
+    world->searched_rows += !is_judged;
+    if (!is_judged && !judge_in_full(&draft, row, kind)) {
         shove_catch_up(world, body);
         return VERDICT_STALE;
     }

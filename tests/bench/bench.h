@@ -9,6 +9,7 @@
 #include "space/level.h"
 
 typedef struct {
+    const char *level_path;
     Level *level;
     cJSON *report;
     cJSON *ratios; /* within the report: our moves a second over a peer's */
@@ -17,7 +18,7 @@ typedef struct {
 /* False if the run doesn't count. */
 typedef bool Measurement(Bench *bench, Error *error);
 
-Measurement bench_base;
+Measurement bench_base, bench_traces;
 Measurement bench_moves, bench_crowd, bench_dearest, bench_opengex, bench_placing, bench_riding;
 Measurement bench_wire, bench_scaling, bench_memory, bench_stream_memory, bench_capacity;
 Measurement bench_following, bench_waiting;

@@ -18,7 +18,7 @@ static const struct {
     {"capacity", bench_capacity, true},    {"waiting", bench_waiting, false},
     {"following", bench_following, false}, {"rays", bench_rays, false},
     {"rewind", bench_rewind, false},       {"sight", bench_sight, false},
-    {"base", bench_base, false},
+    {"base", bench_base, false},           {"traces", bench_traces, false},
 };
 
 void bench_figure(cJSON *json, const char *key, double figure)
@@ -61,18 +61,18 @@ static bool write_report(const cJSON *report, const char *path, Error *error)
     return written || FAIL(error, ERROR_SYSTEM, "can't write %s", path);
 }
 
-static bool run(Bench *bench, const char *level_path, unsigned picked, Error *error)
+static bool run(Bench *bench, unsigned picked, Error *error)
 {
     const char *simd = getenv("FOOTING_SIMD");
     bool portable = simd && strcmp(simd, "off") == 0;
     Space *ground = &bench->level->ground;
     if (ground->grid)
         grid_use_vectors(ground->grid, !portable);
-    printf("%s: %zu triangles%s\n", level_path, ground->triangles.count,
+    printf("%s: %zu triangles%s\n", bench->level_path, ground->triangles.count,
            portable ? ", on the portable path" : "");
     fflush(stdout);
 
-    cJSON_AddStringToObject(bench->report, "level", level_path);
+    cJSON_AddStringToObject(bench->report, "level", bench->level_path);
     cJSON_AddNumberToObject(bench->report, "triangles", (double)ground->triangles.count);
     cJSON_AddBoolToObject(bench->report, "portable", portable);
     bench->ratios = cJSON_AddObjectToObject(bench->report, "ratios");
@@ -96,10 +96,11 @@ int main(int argc, char **argv)
     /* An earlier report must not pass for this run's. */
     remove(argv[2]);
 
-    Bench bench = {.level = level_load(argv[1], &(LevelOptions){0}, &error),
+    Bench bench = {.level_path = argv[1],
+                   .level = level_load(argv[1], &(LevelOptions){0}, &error),
                    .report = cJSON_CreateObject()};
-    bool done = bench.level && run(&bench, argv[1], picked, &error) &&
-                write_report(bench.report, argv[2], &error);
+    bool done =
+        bench.level && run(&bench, picked, &error) && write_report(bench.report, argv[2], &error);
     if (done)
         printf("\nWrote %s\n", argv[2]);
     else

@@ -26,7 +26,7 @@ static bool measure(Bench *bench, const Mover *movers, Course *course, Error *er
             return FAIL(error, ERROR_INVALID, "%s can't take this level", movers[i].title);
     Timing timings[MOVER_COUNT];
     const Course *courses[MOVER_COUNT] = {course, course, course, course};
-    if (!course_plan(course, bench->level, &movers[DETOUR], error) ||
+    if (!course_plan(course, bench->level, (Manner){.detour = &movers[DETOUR]}, error) ||
         !race_run(courses, movers, MOVER_COUNT, timings, error))
         return false;
 
@@ -35,11 +35,24 @@ static bool measure(Bench *bench, const Mover *movers, Course *course, Error *er
     if (!ours_were_accepted(&movers[CLAIM], json, error))
         return false;
     printf("\nOur moves a second over the peer's\n");
-    for (size_t i = 0; i < COUNT_OF(RATIOS); i++) {
-        double ratio = race_ratio(&timings[RATIOS[i].ours], &timings[RATIOS[i].peer]);
-        cJSON_AddNumberToObject(bench->ratios, RATIOS[i].key, ratio);
-        printf("  %-12s %8.2f\n", RATIOS[i].key, ratio);
-    }
+    for (size_t i = 0; i < COUNT_OF(RATIOS); i++)
+        bench_figure(bench->ratios, RATIOS[i].key,
+                     race_ratio(&timings[RATIOS[i].ours], &timings[RATIOS[i].peer]));
+    return true;
+}
+
+/* Bots turn in every row, and leave a wall when they meet one. */
+static bool measure_steering(Bench *bench, const Mover *movers, Course *course, Error *error)
+{
+    const Mover pair[] = {movers[WALK], movers[DETOUR]};
+    Timing timings[COUNT_OF(pair)];
+    if (!course_plan(course, bench->level, (Manner){.steers = true, .detour = &movers[DETOUR]},
+                     error) ||
+        !race_run((const Course *[]){course, course}, pair, COUNT_OF(pair), timings, error))
+        return false;
+    printf("\nBots that steer");
+    race_report(pair, COUNT_OF(pair), timings, cJSON_AddObjectToObject(bench->report, "steering"));
+    bench_figure(bench->ratios, "detour_walk", race_ratio(&timings[0], &timings[1]));
     return true;
 }
 
@@ -57,7 +70,9 @@ bool bench_moves(Bench *bench, Error *error)
         [BULLET] = bullet_mover(&venue),
     };
     Course *course = malloc(sizeof *course);
-    bool counts = course ? measure(bench, movers, course, error) : FAIL_MEMORY(error);
+    bool counts = course ? measure(bench, movers, course, error) &&
+                               measure_steering(bench, movers, course, error)
+                         : FAIL_MEMORY(error);
     free(course);
     for (int i = 0; i < MOVER_COUNT; i++)
         movers[i].destroy(movers[i].self);

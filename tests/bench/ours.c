@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "world/state/types.h"
+
 typedef struct {
     Level *level;
     World *world;
     BodySettings settings;
+    const BodySettings *each; /* or NULL */
     size_t walkers;
     bool claims;
     int64_t seq;
@@ -26,7 +29,8 @@ static bool start(void *self, const Course *course, size_t first)
     for (size_t i = 0; i < ours->walkers; i++) {
         Vec3 feet = course->starts[first + i];
         ours->results[i] = (RowResult){.position = feet};
-        if (!ours->world || !body_spawn(ours->world, (Id)i + 1, feet, 0, &ours->settings, &error))
+        const BodySettings *settings = ours->each ? &ours->each[first + i] : &ours->settings;
+        if (!ours->world || !body_spawn(ours->world, (Id)i + 1, feet, 0, settings, &error))
             return false;
     }
     return true;
@@ -92,6 +96,19 @@ Mover claim_mover(Level *level, const BodySettings *settings, size_t walkers)
 Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers)
 {
     return our_mover(level, settings, walkers, false);
+}
+
+void ours_vary(Mover *mover, const BodySettings *each)
+{
+    ((Ours *)mover->self)->each = each;
+}
+
+void ours_shares(const Mover *mover, double *steps, double *fast)
+{
+    const Ours *ours = mover->self;
+    double rows = (double)ours->seq * (double)ours->walkers;
+    *steps = 1 - (double)ours->world->drafted_rows / rows;
+    *fast = 1 - (double)ours->world->searched_rows / rows;
 }
 
 bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error)

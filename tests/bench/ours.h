@@ -21,6 +21,10 @@ static inline BodySettings walker_settings(void)
 
 Mover claim_mover(Level *level, const BodySettings *settings, size_t walkers);
 Mover walk_mover(Level *level, const BodySettings *settings, size_t walkers);
+/* Gives each walker settings of its own, which it borrows. */
+void ours_vary(Mover *mover, const BodySettings *each);
+/* The shares of its last round's rows that were plain steps, and that needed no full search. */
+void ours_shares(const Mover *mover, double *steps, double *fast);
 /* Reports the share of its rows so far that were accepted, and fails if that is too low. */
 bool ours_were_accepted(const Mover *mover, cJSON *json, Error *error);
 bool claims_were_accepted(double accepted, cJSON *json, Error *error);
@@ -29,9 +33,17 @@ bool claims_were_accepted(double accepted, cJSON *json, Error *error);
 Venue venue_of(const Level *level);
 /* Full speed, on any heading. */
 Vec2 any_velocity(Random *random);
-/* Lays out walks that start on Detour's navmesh too, and stay in the world. */
-bool course_plan(Course *course, Level *level, const Mover *detour, Error *error);
-/* The same course, for the caller to free; or NULL. */
+
+/* A zeroed one has walkers anywhere on the ground, which keep straight and press on walls. */
+typedef struct {
+    bool steers, jumps;
+    const Mover *detour; /* they start on its navmesh too */
+    Id building;         /* they start in it, and stay in it */
+} Manner;
+
+/* Lays out walks that stay in the world. */
+bool course_plan(Course *course, Level *level, Manner manner, Error *error);
+/* The straight course that starts on Detour's navmesh, for the caller to free; or NULL. */
 Course *course_on(Level *level, Error *error);
 
 #endif

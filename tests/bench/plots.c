@@ -28,15 +28,27 @@ static void put_chunk(FILE *file, const char *type, const Bytef *bytes, uLong si
     put_word(file, crc32(crc32(0, (const Bytef *)type, 4), bytes, (uInt)size));
 }
 
-/* Gentle ripples, in 8-bit grey. */
-static bool put_heightmap(FILE *file, uLong side)
+/* A sample's height, in 8-bit grey. */
+typedef Bytef Relief(uLong x, uLong z);
+
+static Bytef ripples(uLong x, uLong z)
+{
+    return (Bytef)((x + z) % 16);
+}
+
+static Bytef hills(uLong x, uLong z)
+{
+    return (Bytef)(128 + 64 * sin(0.3 * (double)x) + 63 * sin(0.25 * (double)z + 0.1 * (double)x));
+}
+
+static bool put_heightmap(FILE *file, uLong side, Relief *relief)
 {
     uLong size = side * (side + 1), packed_size = compressBound(size);
     Bytef *rows = malloc(size + packed_size);
     if (!rows)
         return false;
     for (uLong i = 0; i < size; i++)
-        rows[i] = i % (side + 1) ? (Bytef)((i % (side + 1) + i / (side + 1)) % 16) : 0;
+        rows[i] = i % (side + 1) ? relief(i % (side + 1), i / (side + 1)) : 0;
     bool ok = compress2(rows + size, &packed_size, rows, size, Z_BEST_SPEED) == Z_OK;
     Bytef high = (Bytef)(side >> 8), low = (Bytef)side;
     fputs("\x89PNG\r\n\x1a\n", file);
@@ -47,7 +59,7 @@ static bool put_heightmap(FILE *file, uLong side)
     return ok;
 }
 
-Level *plots_make(unsigned long side, Error *error)
+static Level *make(unsigned long side, Relief *relief, Error *error)
 {
     static const char *const files[][2] = {
         {"world.json", MANIFEST}, {"hut.obj", HUT}, {"land.png"}};
@@ -56,7 +68,8 @@ Level *plots_make(unsigned long side, Error *error)
     for (size_t i = 0; ok && i < COUNT_OF(files); i++) {
         snprintf(paths[i], sizeof paths[i], "%s/%s", folder, files[i][0]);
         FILE *file = fopen(paths[i], "wb");
-        ok = file && (files[i][1] ? fputs(files[i][1], file) >= 0 : put_heightmap(file, side));
+        ok = file &&
+             (files[i][1] ? fputs(files[i][1], file) >= 0 : put_heightmap(file, side, relief));
         ok = file && fclose(file) == 0 && ok;
     }
     ok = ok || FAIL(error, ERROR_SYSTEM, "can't write in %s", folder);
@@ -65,4 +78,14 @@ Level *plots_make(unsigned long side, Error *error)
         unlink(paths[i]);
     rmdir(folder);
     return level;
+}
+
+Level *plots_make(unsigned long side, Error *error)
+{
+    return make(side, ripples, error);
+}
+
+Level *plots_on_hills(unsigned long side, Error *error)
+{
+    return make(side, hills, error);
 }

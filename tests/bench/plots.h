@@ -7,5 +7,7 @@
 
 /* With that many samples a side, which is more than 250. The caller releases it. */
 Level *plots_make(unsigned long side, Error *error);
+/* The same with hills, 2 m high and about 20 m apart, in place of the ripples. */
+Level *plots_on_hills(unsigned long side, Error *error);
 
 #endif

@@ -17,7 +17,7 @@ $(BUILD)/obj/%.o: %.cpp | bench-packages
 	    -Wall -Wextra $(if $(WERROR),-Werror) $(CHECKS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
-                $(patsubst %,$(BUILD)/obj/tests/support/%.o,base faces places cheater oracle) $(ARCHIVE)
+                $(patsubst %,$(BUILD)/obj/tests/support/%.o,base faces fairness places cheater oracle) $(ARCHIVE)
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lDetourCrowd -lembree3 $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 

@@ -5,7 +5,12 @@
 
 bool places_open(Places *places, const Level *level)
 {
-    *places = (Places){&level->ground, NULL, space_face_count(&level->ground)};
+    return places_open_space(places, &level->ground);
+}
+
+bool places_open_space(Places *places, const Space *space)
+{
+    *places = (Places){space, NULL, space_face_count(space)};
     places->area_up_to = calloc(places->count + 1, sizeof(double));
     double area = 0;
     for (size_t i = 0; places->area_up_to && i < places->count; i++) {

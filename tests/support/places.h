@@ -14,6 +14,8 @@ typedef struct {
 
 /* False if the level has no floor. */
 bool places_open(Places *places, const Level *level);
+/* The same for any space, in its own coordinates. */
+bool places_open_space(Places *places, const Space *space);
 void places_free(Places *places);
 Vec3 places_pick(const Places *places, Random *random);
 /* Spawns a body at a place where it fits. False if a thousand tries found none. */

@@ -154,6 +154,8 @@ struct World {
     double excused_ms, excused_until_ms; /* how long the daemon itself was held up just now */
     double excused_at_tick_ms;
     uint64_t ticks;
+    /* Rows that were no plain step, and those of them that took the full search. */
+    uint64_t drafted_rows, searched_rows;
     double abyss; /* the height below which a body has left the world */
     double stray; /* the furthest that anything aboard has stood out from its frame's bounds */
     bool observe;
