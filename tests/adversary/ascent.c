@@ -93,6 +93,18 @@ void ascent_stand(Oracle *oracle, const Limits *limits, double height)
     oracle->descent = (Descent){.peak = height, .from = height};
 }
 
+/* A body that is deflected up past a ledge only seems to stand on it. */
+void ascent_land(Oracle *oracle, const Leg *leg)
+{
+    const Limits *limits = leg->limits;
+    bool flies_past = oracle->ascent.deflected && leg->to.y >= leg->from.y &&
+                      (leg->to.y > leg->from.y || !leg->seen->is_row);
+    ascent_stand(oracle, limits, leg->to.y + limits->tolerance);
+    oracle->ascent.deflected = flies_past;
+    if (flies_past)
+        launch(oracle, limits, leg->to.y + loose_height(oracle, limits), 0);
+}
+
 void ascent_note_impulse(Oracle *oracle, const Limits *limits, Push push)
 {
     double speed = greater(limits->jump_speed, oracle->ascent.thrown),
@@ -165,8 +177,8 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
             board(ascent, touch.carrier, touch.carrier_y);
     }
     if (touch.launch > limits->jump_speed) {
-        /* It counts as a jump from a floor that is so much higher. */
-        double top = touch.pad + throw_height(oracle, limits, touch.launch);
+        /* It counts as a jump from a floor that is so much higher. Engines step up on the way. */
+        double top = touch.pad + limits->step + throw_height(oracle, limits, touch.launch);
         ascent->thrown = greater(ascent->thrown, touch.launch);
         ascent->firm = greater(ascent->firm, top - jump);
         launch(oracle, limits, top, age);
@@ -174,6 +186,7 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
     if (touch.loose)
         launch(oracle, limits, lesser(highest, arc + raised(ascent)) + loose_height(oracle, limits),
                age);
+    ascent->deflected |= touch.loose && limits->loose_jumps >= 1;
     leg->loose |= touch.loose;
     leg->steep |= touch.steep;
     leg->wall |= touch.wall;

@@ -28,6 +28,7 @@ typedef struct {
 
 /* ascent.c: how high it can be, and how it has come down. */
 void ascent_stand(Oracle *oracle, const Limits *limits, double height);
+void ascent_land(Oracle *oracle, const Leg *leg);
 void ascent_note_impulse(Oracle *oracle, const Limits *limits, Push push);
 /* Also notes in the leg what it touched. */
 void ascent_follow(Oracle *oracle, Leg *leg);

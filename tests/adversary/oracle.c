@@ -50,7 +50,7 @@ static void settle(Oracle *oracle, const Leg *leg)
     /* A platform has set it down where its player has yet to be. */
     if (leg->seen->dt == 0 && oracle->now < oracle->riding_until && leg->floor != oracle->vehicle)
         return;
-    ascent_stand(oracle, limits, leg->to.y + limits->tolerance);
+    ascent_land(oracle, leg);
     if (part_moves(&leg->view->scene->parts[leg->floor])) {
         oracle->ascent.carrier = leg->floor;
         oracle->ascent.carrier_y = history_at(leg->view->history, leg->floor, 0)->position.y;

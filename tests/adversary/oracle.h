@@ -51,6 +51,7 @@ typedef struct {
     double carried;   /* and how much it may have added */
     double blown;     /* and how much the wind may have */
     double thrown;    /* the upward speed of the strongest pad that it may have touched */
+    bool deflected;   /* a wall may have turned its run upward */
     bool on_ladder;   /* it may have held one or swum, and climbed as far as `rung` */
     double rung;
 } Ascent;

@@ -78,18 +78,19 @@ static void allow_platform(Boost *boost, const View *view, size_t part)
     boost->shift = most_of(boost->help) * (double)late * TICK_MS / 1e3;
 }
 
-static bool is_belt(const Traits *traits)
+static bool throws_across(const Traits *traits)
 {
-    return vec3_length(traits->flow) > 0 && !traits->is_volume && !traits->medium;
+    bool is_belt = vec3_length(traits->flow) > 0 && !traits->is_volume && !traits->medium;
+    return is_belt || vec2_length(vec2_of(traits->launch)) > 0;
 }
 
-/* A wall, or a second belt, may turn what it has in any direction. */
+/* A wall, or a second belt or pad, may turn what it has in any direction. */
 static void follow_boosts(Travel *travel, const Leg *leg)
 {
-    int belts = 0;
+    int throws = 0;
     for (size_t i = 0; i < leg->view->scene->part_count; i++)
-        belts += is_belt(&leg->view->scene->parts[i].traits) &&
-                 ((leg->felt >> i & 1) || most_of(travel->boosts[i].help) > 0);
+        throws += throws_across(&leg->view->scene->parts[i].traits) &&
+                  ((leg->felt >> i & 1) || most_of(travel->boosts[i].help) > 0);
     for (size_t i = 0; i < leg->view->scene->part_count; i++) {
         const Traits *traits = &leg->view->scene->parts[i].traits;
         Boost *boost = &travel->boosts[i];
@@ -101,7 +102,7 @@ static void follow_boosts(Travel *travel, const Leg *leg)
             if (traits->carries)
                 allow_platform(boost, leg->view, i);
         }
-        if (leg->wall || (is_belt(traits) && belts > 1))
+        if (leg->wall || (throws_across(traits) && throws > 1))
             travel_allow(boost->help, vec2(0, 0), most_of(boost->help));
     }
 }

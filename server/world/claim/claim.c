@@ -123,7 +123,7 @@ void claim_accept(Claim *claim)
         vec2_at(vec2_scale(vec2_of(moved), 1 / greater(draft->seconds, 1e-3)), move->velocity.y);
     move->arc = claim->flight.arc;
     move->claimed = true;
-    move->precarious = support->is_body;
+    move->precarious = support->may_go;
     if (support->surface != 0)
         move->surface = support->surface;
     draft->hangs = claim->flight.hangs;

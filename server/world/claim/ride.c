@@ -334,6 +334,8 @@ void ride_end(const Ride *ride, Draft *draft)
 {
     const Object *object = ride->perch.carrier.object;
     Movement *move = &draft->move;
+    /* It may stand on one that it doesn't ride, and that is no longer there. */
+    move->precarious |= draft->carrier_count > ride->perch.stands && move->stance == STANCE_GROUND;
     draft->carrier_count = 0;
     if (!object)
         return;

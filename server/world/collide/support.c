@@ -29,6 +29,11 @@ static bool holds_nobody(const Trace *trace, Solid solid)
     return solid_is_body(solid) && !is_unaided(world_body(trace->world, trace->shown.id));
 }
 
+static bool shows_the_past(const Trace *trace)
+{
+    return trace->shown.envelope && trace->shown.id == 0;
+}
+
 typedef struct {
     Trace *trace;
     Vec3 feet;
@@ -75,8 +80,8 @@ INLINE bool visit_floor(void *context, Solid solid)
     if (is_trim(search->trace, solid.triangle, solid_closest(solid, search->feet)))
         search->best.kind = search->best.kind == SUPPORT_FIRM ? SUPPORT_FIRM : SUPPORT_SNAG;
     else
-        search->best = (Support){
-            .kind = SUPPORT_FIRM, .height = height, .surface = search->trace->shown.surface};
+        search->best = (Support){SUPPORT_FIRM, shows_the_past(search->trace), height,
+                                 .surface = search->trace->shown.surface};
     return search->best.height < search->feet.y;
 }
 
@@ -103,6 +108,7 @@ typedef struct {
     Vec3 point, normal;
     double distance;
     Id body; /* or 0 */
+    bool is_past;
 } Contact;
 
 /* The nearest contacts of the ball at a capsule's foot. */
@@ -146,9 +152,10 @@ INLINE bool visit_contact(void *context, Solid solid)
     } else {
         ball->count++;
     }
-    ball->contacts[slot] = (Contact){triangle ? *triangle : (Triangle){.flags = 0}, point,
-                                     vec3_scale(vec3_sub(ball->centre, point), 1 / distance),
-                                     distance, solid_is_body(solid) ? ball->trace->shown.id : 0};
+    ball->contacts[slot] = (Contact){
+        triangle ? *triangle : (Triangle){.flags = 0},           point,
+        vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance,
+        solid_is_body(solid) ? ball->trace->shown.id : 0,        shows_the_past(ball->trace)};
     return true;
 }
 
@@ -254,7 +261,7 @@ static Support find_contact(Trace *trace, const Profile *profile, Vec3 feet, dou
         const Contact *contact = touched[i];
         if (contact->point.y <= reach && carries(trace, profile, contact, normals, count))
             return (Support){.kind = SUPPORT_FIRM,
-                             .is_body = contact->body != 0,
+                             .may_go = contact->body != 0 || contact->is_past,
                              .height = lesser(feet.y, contact->point.y)};
         support.kind = SUPPORT_LOOSE;
         at_ledge |= (contact->triangle.flags & FACE_FLOOR) &&

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     SupportKind kind;
-    bool is_body;
+    bool may_go;   /* unannounced: it is a body, or an object as that was */
     double height; /* from which a jump starts */
     SurfaceRef surface;
     Vec3 slope; /* the normal of the flattest steep contact, or zero */

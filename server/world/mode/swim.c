@@ -106,10 +106,12 @@ static void follow(Claim *claim, double climb)
     move->velocity.y = clamp(climb / seconds, -most - speed, profile->settings.jump_speed);
 }
 
+/* No stroke takes it higher than the water. */
 static void steer(const Claim *claim, Mover *mover)
 {
     double speed = mover->profile->settings.speed, seconds = greater(claim->draft->seconds, 1e-3),
-           climb = claim->goal.y - mover->feet.y, across = lesser(claim->own / seconds, speed),
+           climb = lesser(claim->goal.y, last_wet(claim)) - mover->feet.y,
+           across = lesser(claim->own / seconds, speed),
            most = sqrt(speed * speed - across * across);
     mover_jump(mover, clamp(climb / seconds, -most, most));
 }

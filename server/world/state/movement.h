@@ -52,8 +52,7 @@ typedef struct {
     bool drifted;    /* the ticks have moved it from `placed` */
     bool dropped;    /* it has fallen from `placed` by the ticks alone, and no row has come yet */
     bool lost;       /* it fell out of the world */
-    bool precarious; /* a body, a wedge aboard, water or an object ladder holds it, and may go at
-                        any tick */
+    bool precarious; /* what holds it may go at any tick: a body, water, an object seen late */
     struct Frame *frame;
     Sighting sighting;
     Vec3 feet;
