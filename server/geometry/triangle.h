@@ -79,5 +79,7 @@ static inline __attribute__((always_inline)) bool triangle_height_at(const Trian
 bool triangle_ray(const Triangle *triangle, Vec3 from, Vec3 delta, double *fraction);
 
 Vec3 triangle_closest(const Triangle *triangle, Vec3 point);
+/* The same without AVX2, for the test that holds the two to the same bits. */
+Vec3 triangle_closest_portably(const Triangle *triangle, Vec3 point);
 
 #endif

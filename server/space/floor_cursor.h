@@ -96,7 +96,7 @@ AVX2 INLINE void cursor_find_floor(FloorCursor *cursor)
     __builtin_prefetch(cached);
     __builtin_prefetch(&cached->squares[cursor->square]);
 #pragma GCC unroll 8
-    for (size_t offset = 0; offset < offsetof(Obstacles, triangle); offset += FLOOR_CACHE_LINE)
+    for (size_t offset = 0; offset < sizeof(Obstacles); offset += FLOOR_CACHE_LINE)
         __builtin_prefetch((const char *)cached->obstacles + offset);
 }
 

@@ -1,5 +1,7 @@
 #include "space/step_query.h"
 
+#include "space/scan_avx2.h"
+
 /* What a query that no cached floor holds may spend, in the units of space_scan. */
 #define SCAN_WORK 1500
 
@@ -54,27 +56,40 @@ StepHit step_query_over_fields(StepQuery query)
     return search.hit;
 }
 
+/* One listing, from the head down to `lowest`, serves for both questions where no face is under the
+ * end, as in the air. */
 StepHit step_query_scan(StepQuery query, StepHit hit)
 {
+    if (query.space->triangles.count == 0)
+        return hit;
     long work = SCAN_WORK;
     Search search = {&query, hit};
+    Sweep whole = query.sweep;
+    whole.low = query.lowest;
     Box box = sweep_bounds(&query.sweep), line = line_under(&query);
-    return query.space->triangles.count == 0 ||
-                   (space_scan_triangles(query.space, &box, visit_obstacle, &search, &work) &&
-                    space_scan_triangles(query.space, &line, visit_face, &search, &work))
-               ? search.hit
-               : STEP_BLOCKED;
+    Finds finds;
+    if (grid_list_sweep(&finds, query.space, &whole) && finds.work <= work) {
+        for (const Find *find = finds.items; find < finds.items + finds.count; find++) {
+            if (!passes(&query.sweep, find->triangle))
+                return STEP_BLOCKED;
+            visit_face(&search, find->triangle);
+        }
+        if (search.hit.height == hit.height)
+            return hit;
+        /* Another cell may list equals in another order. */
+        search.hit = hit;
+    } else if (!space_scan_triangles(query.space, &box, visit_obstacle, &search, &work)) {
+        return STEP_BLOCKED;
+    }
+    return space_scan_triangles(query.space, &line, visit_face, &search, &work) ? search.hit
+                                                                                : STEP_BLOCKED;
 }
 
-#ifdef HAS_AVX2
-AVX2 bool step_query_passes(StepQuery query, const CachedFloor *cached, const Obstacles *block,
-                            LaneSweep *swept)
+bool step_query_passes(StepQuery query, const Obstacles *block, uint32_t doubts)
 {
-    for (; block < cached->obstacles + cached->obstacle_count; block++)
-        for (uint32_t mask = lanes_doubts(swept, block) & 0x55555555; mask; mask &= mask - 1)
-            if (!passes(&query.sweep,
-                        &query.space->triangles.items[block->triangle[__builtin_ctz(mask) / 2]]))
-                return false;
+    for (uint32_t mask = doubts & 0x55555555; mask; mask &= mask - 1)
+        if (!passes(&query.sweep,
+                    &query.space->triangles.items[block->triangle[__builtin_ctz(mask) / 2]]))
+            return false;
     return true;
 }
-#endif

@@ -30,10 +30,8 @@ typedef StepHit StepQueryMethod(const StepQuery *query, const FloorCursor *curso
 StepHit step_query_over_fields(StepQuery query);
 /* Adds the triangles to what the fields gave. */
 StepHit step_query_scan(StepQuery query, StepHit hit);
-/* The exact tests of the obstacles that a sweep can't rule out, from `block` to the cached floor's
- * end. */
-bool step_query_passes(StepQuery query, const CachedFloor *cached, const Obstacles *block,
-                       LaneSweep *swept);
+/* The exact tests of the obstacles that lanes_doubts has left. */
+bool step_query_passes(StepQuery query, const Obstacles *block, uint32_t doubts);
 
 INLINE StepHit step_query_begin(const StepQuery *query)
 {
@@ -70,11 +68,13 @@ AVX2 INLINE StepHit step_query_by_cache(const StepQuery *query, const FloorCurso
     if (UNLIKELY(cursor->floor_cache != &space->floor_cache || !cache_holds(cached, query) ||
                  !lanes_measure(&swept, &query->sweep, cursor)))
         return step_query_by_scans(query, cursor);
-    const Obstacles *block = cached->obstacles, *end = block + cached->obstacle_count;
-    while (block < end && !lanes_doubts(&swept, block))
-        block++;
-    if (UNLIKELY(block < end) && !step_query_passes(*query, cached, block, &swept))
-        return STEP_BLOCKED;
+    uint32_t count =
+        query->sweep.high < cached->walking_top ? cached->walking_count : cached->obstacle_count;
+    for (const Obstacles *block = cached->obstacles; block < cached->obstacles + count; block++) {
+        uint32_t doubts = lanes_doubts(&swept, block);
+        if (UNLIKELY(doubts) && !step_query_passes(*query, block, doubts))
+            return STEP_BLOCKED;
+    }
     StepHit hit = step_query_begin(query);
     for (unsigned faces = cursor->square; faces; faces &= faces - 1)
         step_query_try_face(query, &space->triangles.items[cached->faces[__builtin_ctz(faces)]],

@@ -14,13 +14,9 @@
 
 typedef struct {
     _Alignas(64) Body *body; /* or NULL */
-    union {
-        FloorCursor cursor; /* for a claim */
-        struct {            /* for a walk */
-            const Space *space;
-            const Cell *cell; /* or NULL */
-        };
-    };
+    FloorCursor cursor;      /* for a claim */
+    const Space *space;
+    const Cell *cell; /* whose blocks it will probably search, or NULL */
 } PrefetchedRow;
 
 typedef struct {
@@ -95,11 +91,17 @@ INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t
 AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Vec3 to)
 {
     const Body *body = slot->body;
-    if (!body || fast_claim_is_idle(&body->move, to))
+    slot->cell = NULL;
+    if (!body || fast_claim_is_idle(&body->move, to)) {
         cursor_nowhere(&slot->cursor);
-    else
-        cursor_find_cell(&slot->cursor, prefetch_space(world, body->move.frame, vec2_of(to)),
-                         fast_claim_lowest(body->profile, to));
+        return;
+    }
+    const Space *space = prefetch_space(world, body->move.frame, vec2_of(to));
+    cursor_find_cell(&slot->cursor, space, fast_claim_lowest(body->profile, to));
+    if (UNLIKELY(body->move.known == KNOWN_NOTHING)) {
+        slot->space = space;
+        slot->cell = grid_prefetch_cell(space, vec2_of(to));
+    }
 }
 
 AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
@@ -108,8 +110,12 @@ AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count,
         prefetch_claim_cell(ahead->world, prefetch_of(ahead, turn), rows[turn].vector);
     if ((turn -= STAGE_ROWS) < count)
         cursor_find_stack(&prefetch_of(ahead, turn)->cursor);
-    if ((turn -= STAGE_ROWS) < count)
-        cursor_find_floor(&prefetch_of(ahead, turn)->cursor);
+    if ((turn -= STAGE_ROWS) < count) {
+        PrefetchedRow *slot = prefetch_of(ahead, turn);
+        cursor_find_floor(&slot->cursor);
+        if (UNLIKELY(slot->cell))
+            grid_prefetch_blocks(slot->space, slot->cell);
+    }
     if ((turn -= STAGE_ROWS) < count)
         cursor_find_faces(&prefetch_of(ahead, turn)->cursor);
 }

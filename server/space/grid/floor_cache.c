@@ -4,19 +4,24 @@
 #include <string.h>
 
 #include "base/pages.h"
+#include "geometry/disc.h"
+#include "geometry/section.h"
 
 /* Floors share a cached floor unless this far apart in height, or together taller than this, in
  * metres. */
 #define DECK_GAP 0.5
 #define TALLEST_DECK 3.0
-/* What a cached floor holds under its lowest floor and over its highest, in metres: enough for
- * bodies from a crouch to 2.4 m. */
+/* The least that a cached floor holds under its lowest floor and over its highest, in metres:
+ * enough for bodies from a crouch to 2.4 m. It holds the air above too, as far as the next. */
 #define BELOW 0.4
 #define LOWEST_KNEE 0.15
 #define HIGHEST_KNEE 0.9
 #define HIGHEST_HEAD 2.4
 
-#define MOST_BLOCKS 32
+/* Its height in the cell's units, below which no product with a normal overflows. */
+#define TALLEST_UNITS 30000
+
+#define MOST_BLOCKS 96
 #define MOST_PARTS (MOST_BLOCKS * BLOCK_LANES)
 #define CELL_BYTES                                                                                 \
     (FLOORS_PER_CELL * (sizeof(CachedFloor) + MOST_BLOCKS * sizeof(Obstacles)) + FLOOR_CACHE_LINE)
@@ -104,18 +109,20 @@ static void mark_squares(CachedFloor *cached, const Site *site, const Part *part
     }
 }
 
-static bool add_faces(CachedFloor *cached, const Site *site)
+/* Parts come lowest first, so where there are too many it ends under the first that is left out. */
+static void add_faces(CachedFloor *cached, const Site *site)
 {
     unsigned count = 0;
     for (const Part *part = site->parts; part < site->parts + site->count; part++) {
         if (part->high < cached->low || part->low > cached->knee_top || !crosses_cell(part))
             continue;
-        if (count == FLOOR_CACHE_FACES)
-            return false;
+        if (count == FLOOR_CACHE_FACES) {
+            cached->knee_top = part->low - SKIN;
+            return;
+        }
         cached->faces[count] = part->index;
         mark_squares(cached, site, part, count++);
     }
-    return true;
 }
 
 static int16_t narrowed(double value)
@@ -154,6 +161,8 @@ static void add_obstacles(CachedFloor *cached, const Site *site)
         if (part->high >= cached->knee_low && part->low <= cached->top) {
             put_obstacle(&cached->obstacles[count / BLOCK_LANES], count % BLOCK_LANES, part, site,
                          cached->low);
+            if (part->low <= cached->walking_top)
+                cached->walking_count = (uint32_t)(count / BLOCK_LANES + 1);
             count++;
         }
     for (; count % BLOCK_LANES != 0; count++)
@@ -173,16 +182,18 @@ static uint32_t keep(Arena *arena, size_t size, uint32_t *last)
     return *last;
 }
 
-/* Gives its place, or 0 if it has too many faces. */
-static uint32_t add_deck(Arena *arena, const Site *site, double low, double high, uint32_t *last)
+/* For the floors from `low` to `high`, and the air up to `next`. Gives its place. */
+static uint32_t add_deck(Arena *arena, const Site *site, Heights floors, double next,
+                         uint32_t *last)
 {
     CachedFloor *cached = memset(arena->bytes + arena->used, 0, sizeof *cached);
-    cached->low = low - BELOW;
-    cached->knee_low = low + LOWEST_KNEE;
-    cached->knee_top = high + HIGHEST_KNEE;
-    cached->top = high + HIGHEST_HEAD;
-    if (!add_faces(cached, site))
-        return 0;
+    cached->low = floors.low - BELOW;
+    cached->knee_low = floors.low + LOWEST_KNEE;
+    cached->walking_top = floors.high + HIGHEST_HEAD;
+    cached->top =
+        lesser(greater(cached->walking_top, next), cached->low + TALLEST_UNITS / site->scale);
+    cached->knee_top = greater(floors.high + HIGHEST_KNEE, lesser(next - SKIN, cached->top));
+    add_faces(cached, site);
     add_obstacles(cached, site);
     return keep(arena, sizeof *cached + cached->obstacle_count * sizeof(Obstacles), last);
 }
@@ -213,7 +224,8 @@ static uint32_t add_stack(Arena *arena, const Site *site)
                 break;
             high = greater(high, part->high);
         }
-        stack.places[i] = add_deck(arena, site, low, high, &arena->last_decks[i]);
+        stack.places[i] = add_deck(arena, site, (Heights){low, high},
+                                   part < end ? part->low : INFINITY, &arena->last_decks[i]);
     }
     memcpy(arena->bytes + arena->used, &stack, sizeof stack);
     return keep(arena, sizeof stack, &arena->last_stack);

@@ -30,7 +30,9 @@ typedef struct {
     /* `faces` are all that cross the cell from `low` to `knee_top`, and `obstacles` all that are
      * within its margin from `knee_low` to `top`. */
     double low, knee_low, knee_top, top;
-    uint32_t obstacle_count;
+    double
+        walking_top; /* a body that is under this can meet only the first `walking_count` blocks */
+    uint32_t walking_count, obstacle_count;
     uint32_t faces[FLOOR_CACHE_FACES]; /* in the order of a scan */
     uint32_t squares[FLOOR_CACHE_SQUARES *
                      FLOOR_CACHE_SQUARES]; /* a bit for each face that may be over it */

@@ -52,9 +52,9 @@ INLINE void body_commit(World *world, Body *body, Draft *draft)
 typedef struct {
     RowTime time;
     Vec3 to;
-    double floor;       /* its height there */
-    SurfaceRef surface; /* or 0 */
-    double reserve;     /* what is left of the distance allowed */
+    double floor;     /* its height there */
+    uint32_t surface; /* in the frame of its last one; or 0 */
+    double reserve;   /* what is left of the distance allowed */
 } PlainStep;
 
 /* Stores what a draft of that step would hold. Making and copying one would add a quarter to the
@@ -69,16 +69,16 @@ INLINE void body_commit_step(World *world, Body *body, const PlainStep *step)
     move->budget.reserve = step->reserve;
     move->velocity = vec2_at(vec2_scale(vec2_of(moved), 1 / greater(seconds, 1e-3)), 0);
     move->arc = arc_launch(body->profile, step->floor);
-    move->known = fabs(moved.x) + fabs(moved.y) + fabs(moved.z) > 0 ? KNOWN_NOTHING : KNOWN_IDLE;
+    move->known = fabs(moved.x) + fabs(moved.y) + fabs(moved.z) > 0 ? KNOWN_STEP : KNOWN_IDLE;
     move->feet = step->to;
     move->claimed = true;
     move->precarious = false;
     body->touching = 0;
     body_refile(world, body);
-    if (UNLIKELY(step->surface != move->surface && step->surface != 0)) {
+    if (UNLIKELY(step->surface != (uint32_t)move->surface && step->surface != 0)) {
         SurfaceRef before = move->surface;
-        move->surface = step->surface;
-        location_announce(world, body, before, step->surface);
+        move->surface = surface_ref(move->frame, step->surface);
+        location_announce(world, body, before, move->surface);
     }
 }
 

@@ -18,12 +18,14 @@ static inline bool fast_claim_is_idle(const Movement *move, Vec3 to)
     return move->known == KNOWN_IDLE && vec3_equal(to, move->feet);
 }
 
+/* It holds every piece that the full search would cut a fall into, with a hair to spare. */
 INLINE Sweep fast_claim_core(const Body *body, Vec3 to)
 {
     const Profile *profile = body->profile;
     Vec2 from = vec2_of(body->move.feet);
-    return (Sweep){from, vec2_sub(vec2_of(to), from), profile->core, to.y + profile->knee,
-                   to.y + profile->head};
+    double drop = greater(body->move.feet.y - to.y - profile->piece_rise / 2, 0);
+    return (Sweep){from, vec2_sub(vec2_of(to), from), profile->core + lesser(drop, SKIN),
+                   to.y + profile->knee, to.y + drop + profile->head};
 }
 
 /* Whether no object is even near but those in the sector, which may be NULL, and no body that would
@@ -35,7 +37,8 @@ bool fast_claim_is_far_from_frames(const World *world, const Body *body, const R
 /* Has the rules accept a claim whose way is clear and over `hit`, or leaves the draft as it was. */
 bool fast_claim_judge(Draft *draft, StepHit hit);
 
-/* Whether the full search would test its way as one piece, on foot and in its own frame. */
+/* Whether the full search would test its way as one piece, or as a fall of a few, on foot and in
+ * its own frame. */
 INLINE bool fast_claim_is_short(const Body *body, const Row *row)
 {
     const Profile *profile = body->profile;
@@ -45,7 +48,7 @@ INLINE bool fast_claim_is_short(const Body *body, const Row *row)
            !(body->impulse && body->impulse->debt.seconds > 0) &&
            !(move->lost | move->drifted | move->dropped | profile->settings.fly) &&
            move->sighting.vehicle == 0 && move->known != KNOWN_RIDE &&
-           fabs(step.y) <= profile->piece_rise &&
+           fabs(step.y + profile->piece_rise) <= 2 * profile->piece_rise &&
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
@@ -94,7 +97,7 @@ INLINE bool fast_claim_is_step(const World *world, const Body *body, StepHit hit
     const Movement *move = &body->move;
     Vec3 moved = vec3_sub(step->to, move->feet);
     step->floor = hit.height;
-    step->surface = surface_ref(move->frame, hit.surface);
+    step->surface = hit.surface;
     step->reserve =
         budget_distance(&move->budget, profile, step->time.seconds) - vec2_length(vec2_of(moved));
     return (hit.flags & FACE_FLOOR) && move->stance == STANCE_GROUND && step->reserve >= 0 &&

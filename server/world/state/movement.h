@@ -10,6 +10,7 @@
 /* What its last row found out about where it stands, which spares the next one from looking. */
 typedef enum {
     KNOWN_NOTHING,
+    KNOWN_STEP,     /* it was a plain step, as the next will probably be */
     KNOWN_IDLE,     /* a claim to stay there is clear, and its floor is at the arc's base */
     KNOWN_FOOTHOLD, /* a walk left it there, on `foothold` */
     KNOWN_SIGHTING, /* a claim saw its vehicle at `seen_origin` */

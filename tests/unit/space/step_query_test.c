@@ -280,6 +280,8 @@ Test(query, the_vector_geometry_gives_the_portable_codes_bits)
                 inner = triangle_heights_portably(&triangle, sweep.from, 0.25);
         if (!heights_agree(one, outer) || !heights_agree(pair[0], outer) ||
             !heights_agree(pair[1], inner) ||
+            !vec3_equal(triangle_closest(&triangle, at),
+                        triangle_closest_portably(&triangle, at)) ||
             !sections_agree(&triangle, &sweep, vec2(i % 2 * 0.25, 0)))
             cr_assert_fail("case %d", i);
     }

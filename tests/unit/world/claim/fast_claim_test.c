@@ -62,7 +62,7 @@ static bool are_alike(World *const worlds[2], Id id, const RowResult results[2])
  * refusals. */
 static int cheat(World *const worlds[2], Random *random, Id id)
 {
-    static const double rises[] = {0, 0, 0, 0.01, -0.01, 0.06, -0.06, 0.2, -0.3};
+    static const double rises[] = {0, 0, 0, 0.01, -0.01, 0.06, -0.06, 0.2, -0.3, -0.7, -1.3};
     static const double times_ms[] = {50, 50, 50, 16, 200, 1, 0};
     int refusals = 0;
     Vec3 step = {0};
