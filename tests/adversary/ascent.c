@@ -282,8 +282,11 @@ static void follow_touches(Oracle *oracle, Leg *leg)
     leg->from = leg->last_claim;
     bool touched = !vec3_equal(from, leg->from) && touch_along(oracle, leg);
     leg->from = from;
+    /* The time in which a rider idles doesn't go into its bank. */
     if (!touch_along(oracle, leg) && !touched)
-        oracle->ascent.age += leg->granted;
+        oracle->ascent.age += lesser(leg->granted, oracle->now < oracle->riding_until
+                                                       ? oracle->now - oracle->claimed_at
+                                                       : INFINITY);
 }
 
 /* A tick lets a body whose rows are overdue catch up with the clock. */

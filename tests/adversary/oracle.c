@@ -90,5 +90,6 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
         oracle->sink = ANY_SINK;
     oracle->vehicle = seen->report.parent > 0 ? (size_t)seen->report.parent : oracle->vehicle;
     oracle->claimed = seen->is_row ? leg.to : oracle->claimed;
+    oracle->claimed_at = seen->is_row ? seen->now : oracle->claimed_at;
     oracle->last = seen->report;
 }

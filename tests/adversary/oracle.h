@@ -106,6 +106,7 @@ typedef struct {
     unsigned over;       /* a bit for each one-way floor that its feet have got above */
     double riding_until; /* on the world's clock, it may still go on from where it last claimed */
     Vec3 claimed;
+    double claimed_at;
     Ascent ascent;
     Travel travel;
     Descent descent;

@@ -1,6 +1,8 @@
 /* The bounds of walls and depth. */
 #include "tests/adversary/leg.h"
 
+#define HAIRLINE 0.01
+
 static bool crosses(const Leg *leg, size_t part, Vec3 from, Vec3 to)
 {
     const Station *station = history_at(leg->view->history, part, 0);
@@ -73,11 +75,10 @@ static bool sinks_through(Oracle *oracle, const Leg *leg, size_t number)
     bool is_over = feet.x > box->min.x && feet.x < box->max.x && feet.z > box->min.z &&
                    feet.z < box->max.z,
          was_on = (oracle->over >> number & 1) &&
-                  leg->last_claim.y >=
-                      lesser(leg->from.y, leg->to.y - above - leg->limits->tolerance - MARGIN),
+                  leg->last_claim.y >= lesser(leg->from.y, leg->to.y - above + HAIRLINE),
          sinks = was_on && is_over && above < -leg->limits->tolerance - MARGIN;
     oracle->over &= ~(1U << number);
-    if (is_over && !sinks && (was_on || above > 0.01 || leg->floor == number))
+    if (is_over && !sinks && (was_on || above > HAIRLINE || leg->floor == number))
         oracle->over |= 1U << number;
     return sinks && !leg->seen->tidings.pushed;
 }

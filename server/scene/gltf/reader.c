@@ -129,7 +129,7 @@ static bool add_physics(Walk *walk, const GltfItem *item, uint32_t node, BodyAbo
 static const char *extra_text(const cJSON *item, char digits[static TAG_TEXT_SIZE])
 {
     const cJSON *x = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 3 ? item->child : NULL;
-    if (cJSON_IsNumber(x) && cJSON_IsNumber(x->next) && cJSON_IsNumber(x->next->next))
+    if (x && cJSON_IsNumber(x) && cJSON_IsNumber(x->next) && cJSON_IsNumber(x->next->next))
         return tags_spell_vector(digits, x->valuedouble, x->next->valuedouble,
                                  x->next->next->valuedouble);
     if (cJSON_IsBool(item))

@@ -249,6 +249,16 @@ static Throw throw_of(const Draft *draft, const Object *object)
                : (Throw){0};
 }
 
+static double highest_above(const Draft *draft, const Carrier *carrier)
+{
+    Way way;
+    way_of(&way, carrier->object, seen_since(draft));
+    double highest = 0;
+    for (int i = 0; i < way.count; i++)
+        highest = greater(highest, way.shifts[i].y - carrier->shift.y);
+    return highest;
+}
+
 /* Whether its carrier has come through the place, with none of its way leaving room there. */
 static bool is_overrun(const Draft *draft, const Object *own, Vec3 start)
 {
@@ -297,7 +307,9 @@ static void take_off(const Ride *ride, Draft *draft)
     momentum_widen(&move->momentum, ride->throw.across, ride->throw.slack);
     if (ride->throw.up == 0)
         return;
-    Arc jump = arc_launch(profile, ride->perch.floor + ride->throw.up * draft->seconds);
+    double lift =
+        lesser(ride->throw.up * draft->seconds, highest_above(draft, &ride->perch.carrier));
+    Arc jump = arc_launch(profile, ride->perch.floor + lift);
     jump = arc_after(arc_boosted(&jump, profile, ride->throw.up), draft->seconds);
     arc_prefer(&move->arc, jump, profile);
 }

@@ -93,7 +93,11 @@ static Support find_floor(Trace *trace, const Profile *profile, Footing footing,
         .radius = profile->rim + footing.spread,
         .low = footing.lowest - profile->hover,
         .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
-    FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
+    FloorSearch search = {trace,
+                          feet,
+                          cylinder,
+
+                          {.height = -INFINITY}};
     /* A one-way floor that it has come up through is a floor here, and nothing to catch on. */
     const Vec3 *sole = trace->sole;
     trace->sole = &footing.feet;
@@ -152,10 +156,13 @@ INLINE bool visit_contact(void *context, Solid solid)
     } else {
         ball->count++;
     }
-    ball->contacts[slot] = (Contact){
-        triangle ? *triangle : (Triangle){.flags = 0},           point,
-        vec3_scale(vec3_sub(ball->centre, point), 1 / distance), distance,
-        solid_is_body(solid) ? ball->trace->shown.id : 0,        shows_the_past(ball->trace)};
+    ball->contacts[slot] =
+        (Contact){.triangle = triangle ? *triangle : (Triangle){.flags = 0},
+                  .point = point,
+                  .normal = vec3_scale(vec3_sub(ball->centre, point), 1 / distance),
+                  .distance = distance,
+                  .body = solid_is_body(solid) ? ball->trace->shown.id : 0,
+                  .is_past = shows_the_past(ball->trace)};
     return true;
 }
 

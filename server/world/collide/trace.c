@@ -107,6 +107,7 @@ static bool show_carriers(const Look *look)
     return true;
 }
 
+/* It blocks nothing, so it holds only a body that is above it, and not one on its way through. */
 static bool show_past_object(void *context, uint32_t slot)
 {
     const Look *look = context;
@@ -115,7 +116,7 @@ static bool show_past_object(void *context, uint32_t slot)
     trace->shown = (Obstacle){.envelope = true};
     return past->until_ms <= trace->earliest_ms || !box_overlaps(&past->bounds, look->box) ||
            !profile_meets(trace->profile, past->group, past->mask) ||
-           show_envelope(look, &past->envelope, &past->pose, past->one_way);
+           show_envelope(look, &past->envelope, &past->pose, true);
 }
 
 static bool show_frame(void *context, const Frame *frame, const Pose *pose, const Box *box)

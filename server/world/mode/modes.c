@@ -140,7 +140,7 @@ static void run_from(const Mode *const *row, Draft *draft, const Walkway *walkwa
 void mode_run_after(const Mode *mode, Draft *draft, const Walkway *walkway, RowKind kind)
 {
     const Mode *const *row = MODES;
-    while (*row != mode)
+    while (row[1] && *row != mode)
         row++;
     run_from(row + 1, draft, walkway, kind);
 }

@@ -102,7 +102,7 @@ static void remember(World *world, const Object *was, bool retires)
         object_history_add(history, was->frame->number,
                            (PastObject){was->spec.envelope, retires, is_seen ? was->spec.group : 0,
                                         was->spec.mask, 0, was->pose, was->bounds, world->now_ms,
-                                        was->id, was->spec.one_way});
+                                        was->id});
 }
 
 /* Frees what an object owned. The history takes over its envelope. */

@@ -18,7 +18,6 @@ typedef struct {
     Box bounds;
     double until_ms;
     int64_t id;
-    bool one_way;
 } PastObject;
 
 typedef struct {
