@@ -1,4 +1,4 @@
-# The daemon and its tools, serving the demo world by default. See docs/containers.md.
+# The daemon and its tools, serving the demo world by default. See docs/operating.md.
 FROM docker.io/library/debian:bookworm-slim AS base
 COPY configs/install-packages.sh /usr/local/sbin/install-packages
 

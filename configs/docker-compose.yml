@@ -1,5 +1,6 @@
 # A load test: the daemon, and generators of honest bots and cheats. `make loadtest` runs it, and
-# the exit status of `load` says whether every generator met its thresholds. See docs/containers.md.
+# the exit status of `load` says whether every generator met its thresholds.
+# GENERATORS is the number of `footing load` processes, and the other variables are their flags.
 x-footing: &footing
   image: footing
   environment: [FOOTING_TOKEN, FOOTING_ADMIN_TOKEN]

@@ -24,7 +24,8 @@ if ! package=$(find_package "$@"); then
 fi
 echo "Unpacking $program from the package $package into $PWD"
 apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package"
-dpkg-deb --fsys-tarfile "$package"_*.deb | tar -xO "./usr/bin/$program" >"$program.part"
+dpkg-deb --fsys-tarfile "$package"_*.deb |
+    tar -xO --no-recursion --exclude './usr/share/*' --wildcards "./usr/*/$program" >"$program.part"
 rm "$package"_*.deb
 chmod +x "$program.part"
 mv "$program.part" "$program"

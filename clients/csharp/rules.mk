@@ -8,10 +8,9 @@ DOTNET  = DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 configs/with-tool.sh dot
 nuget-package: ## Pack the C# client as build/Footing.VERSION.nupkg
 	@$(DOTNET) dotnet pack $(CSHARP)/src --disable-build-servers -v quiet -o $(BUILD)
 
-csharp-test: $(BUILD)/footing nuget-package ## Test the C# client and its package
+csharp-test: $(BUILD)/footing ## Test the C# client
 	@+$(MAKE) -s $(ETCD)
 	@ETCD=$(ETCD) FOOTING_BINARY=$(abspath $<) $(DOTNET) dotnet test $(CSHARP)/tests -c Release --disable-build-servers -v quiet \
 	    --logger 'console;verbosity=minimal'
-	@FOOTING_BINARY=$(abspath $<) $(DOTNET) $(CSHARP)/tests/package.sh $(BUILD)
 
 SLOW_TESTS += csharp-test

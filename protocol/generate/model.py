@@ -1,4 +1,4 @@
-"""What protocol/schema.json says, as values. docs/schema.md gives its notation."""
+"""What protocol/schema.json says, as values. reader.py gives its notation."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The reference tables of a page. Each stands between `<!-- schema: WHAT NAME -->` and
+"""The reference tables of a page. Each stands between `<!-- schema: WHAT NAME... -->` and
 `<!-- end -->`, and the rest of the page is written by hand."""
 
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from . import model
 from .model import Key, Map, Method, Named, Schema, Type
 
-BLOCK = re.compile(r"(<!-- schema: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- schema: (\w+)([\w ]*) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def _table(header: str, rows: Iterable[Iterable[str]]) -> str:
@@ -15,9 +15,9 @@ def _table(header: str, rows: Iterable[Iterable[str]]) -> str:
     return f"| {header} |\n{'|---' * len(header.split('|'))}|\n{''.join(lines)}"
 
 
-def _listed(items: Iterable[str]) -> str:
+def _listed(items: Iterable[str], last: str = "or") -> str:
     *others, final = items
-    return f"{', '.join(others)} or {final}" if others else final
+    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def _number(value: float) -> str:
@@ -75,7 +75,8 @@ class _Page:
         if not map_.either:
             return found
         choices = [" and ".join(self.parts(choice)) for choice in map_.either]
-        listed = _listed(choice.strip("[]") for choice in choices if choice)
+        bare = (choice[1:-1] if choice.startswith("[") else choice for choice in choices)
+        listed = _listed(filter(None, bare))
         may_lack = any(not choice or choice.startswith("[") for choice in choices)
         return [*found, f"[{listed}]" if may_lack else listed]
 
@@ -112,20 +113,24 @@ class _Page:
         return found
 
     def map(self, name: str) -> str:
+        """A sentence with the keys that need no words, and a list of the others."""
         named = self.schema.types[name]
         assert isinstance(named.type, Map)
-        rows: list[list[str]] = []
-        merged = Map(tuple(model.keys_of(named)))
-        for part in self.own_keys(merged if named.type.either else named.type):
-            if isinstance(part, Named):
-                rows.append([f"Those of {part.name}", "", ""])
-                continue
-            key = f"[`{part.name}`]" if part.optional else f"`{part.name}`"
-            if rows and not part.doc and rows[-1][1:] == [self.type(part.type), ""]:
-                rows[-1][0] += f", {key}"
+        parts = self.own_keys(Map(tuple(model.keys_of(named))) if named.type.either else named.type)
+        shared = [part.name for part in parts if isinstance(part, Named)]
+        plain = [f"the keys of {_listed(shared, 'and')}"] if shared else []
+        by_type: dict[str, list[str]] = {}
+        items = ""
+        for key in (part for part in parts if isinstance(part, Key)):
+            text = f"[`{key.name}`]" if key.optional else f"`{key.name}`"
+            if key.doc:
+                items += f"- {text} ({self.type(key.type)}): {key.doc.rstrip('.')}.\n"
             else:
-                rows.append([key, self.type(part.type), part.doc])
-        return _table(f"Key of {name} | Type | Meaning", rows)
+                by_type.setdefault(self.type(key.type), []).append(text)
+        for type_, texts in by_type.items():
+            plain.append(", ".join(texts) + ("" if texts == [f"`{type_}`"] else f" ({type_})"))
+        end = f"{'; and' if plain else ''}:\n\n{items}" if items else ".\n"
+        return f"**{name}** has {'; '.join(plain)}".rstrip() + end
 
     def settings(self, name: str) -> str:
         def row(key: Key) -> list[str]:
@@ -156,24 +161,28 @@ class _Page:
         return _table("Notification | Keys | Sent", rows)
 
     def routes(self, _: str) -> str:
+        """The map's own are left to OpenAPI, as are the results."""
+
         def row(route: model.Route) -> list[str]:
             query = ", ".join(f"`{key.name}`" for key in model.keys_of(route.query))
-            result = self.type(route.result) if route.result and not route.method else ""
-            return [f"`{route.verb} {route.path}`", route.doc, query, result]
+            doc = f"{route.doc}. Takes {query}." if query else route.doc
+            return [f"`{route.verb} {route.path}`", doc]
 
-        return _table("Route | What it does | Parameters | Result", map(row, self.schema.routes))
+        public = [route for route in self.schema.routes if "/map/" not in route.path]
+        return _table("Route | What it does", map(row, public))
 
 
 def pages(schema: Schema, texts: dict[str, str]) -> dict[str, str]:
     """Those pages, by their paths, with every table made anew."""
-    blocks = [(found[2], found[3]) for text in texts.values() for found in BLOCK.finditer(text)]
+    found = [each for text in texts.values() for each in BLOCK.finditer(text)]
+    blocks = [(each[2], name) for each in found for name in each[3].split()]
     page = _Page(schema, {name for what, name in blocks if what in ("map", "settings", "events")})
     for method in schema.methods:
         if ("methods", method.group) not in blocks:
             raise ValueError(f"no page has the table <!-- schema: methods {method.group} -->")
 
-    def block(found: re.Match[str]) -> str:
-        table: str = getattr(page, found[2])(found[3])
-        return f"{found[1]}\n{table}\n{found[4]}"
+    def block(each: re.Match[str]) -> str:
+        tables = [getattr(page, each[2])(name) for name in each[3].split() or [""]]
+        return "\n".join([each[1], *tables, each[4]])
 
     return {path: BLOCK.sub(block, text) for path, text in texts.items()}

@@ -1,4 +1,34 @@
-"""From the JSON of protocol/schema.json to the model. A mistake is a ValueError that says where."""
+"""From the JSON of protocol/schema.json to the model. A mistake is a ValueError that says where.
+
+A type is one of model.SCALARS; a constant, such as `'ground'`, `true`, `0` or `nil`; an entry of
+`types` that stands above its use; or `A[]`, `A|B` or `(A|B)[]`. `new_id` is the caller's, `id` may
+be the server's, and `any_id` may be 0.
+
+A map's key is "name": "type", or ["type", "meaning"], or a map of type, doc, default and range. A
+default may name the key that it follows. A name that ends in `?` is optional, and "..." brings in
+the keys of other maps. Keys are packed in the order in which they are written.
+
+An entry of `types` has:
+    keys, either  a map, which also has the keys of one of the maps in `either`
+    partial       that map with every key optional
+    row           an array whose places have names
+    is            another name for a type
+    python        its name in Python
+    kwargs        Python's methods take it as **keys
+    checked       the server gets its keys as NAME_KEYS, to check a map within a call
+    grows         the key that may get more words later, which Python types as str
+
+A method has doc, keys and result, and:
+    world         `optional` or `none`, unless it needs that key
+    server        the flags of its row, which commands/table.h explains
+    batch         it also takes a `list` of items, each screened by `check`, with its own `result`
+    many          the keys and result of a second form, which its handler tells apart
+    streams       it needs a connection, so HTTP lacks it and the clients write it by hand
+    positional    optional keys that Python takes by position
+    typescript    its name in Node.js, if that differs
+
+A route has handler, doc, query, body, and result or media; or only the method that it answers as.
+"""
 
 import json
 import re

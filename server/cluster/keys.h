@@ -1,4 +1,4 @@
-/* Where a cluster keeps what in etcd, under its prefix. docs/cluster.md has the table. */
+/* Where a cluster keeps what in etcd, under its prefix. */
 #ifndef FOOTING_CLUSTER_KEYS_H
 #define FOOTING_CLUSTER_KEYS_H
 

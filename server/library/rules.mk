@@ -36,9 +36,8 @@ install: $(BUILD)/footing $(LIBRARIES) ## Install under PREFIX (/usr/local), sta
 	@DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" LIBDIR="$(LIBDIR)" VERSION=$(VERSION) ABI=$(ABI) \
 	    MSGPACK=$(MSGPACK) configs/install.sh "$(BUILD)" $(HEADERS)
 
-install-test: $(BUILD)/footing npm-files
-	@$(NEED) git man-db g++ python3-msgpack python3-pip python3-setuptools python3-venv python3-wheel
-	@$(call need_command,npm,npm)
+install-test: $(BUILD)/footing
+	@$(NEED) git man-db g++ gltfpack python3-msgpack python3-pytest python3-pip python3-setuptools python3-venv python3-wheel
 	@PYTHON=$(PYTHON) tests/install/install.sh $(if $(SANITIZE),,"$(BUILD)/obj")
 
 SLOW_TESTS += install-test

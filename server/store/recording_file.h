@@ -1,4 +1,4 @@
-/* The frame of a recording: a header, then checksummed chunks, as docs/recording.md lays out. The
+/* The frame of a recording: a header, then checksummed chunks, as docs/formats.md lays out. The
  * first chunk is the baked level, or says which recording has it. What the others hold is the
  * business of the layer above. */
 #ifndef FOOTING_STORE_RECORDING_FILE_H

@@ -1,5 +1,5 @@
-/* One SQLite file of records, and the sums that show it to be whole. docs/state.md lays it out. Its
- * owner zeroes it, and calls state_db_close also after a failure. */
+/* One SQLite file of records, and the sums that show it to be whole. docs/formats.md lays it out.
+ * Its owner zeroes it, and calls state_db_close also after a failure. */
 #ifndef FOOTING_STORE_STATE_DB_H
 #define FOOTING_STORE_STATE_DB_H
 

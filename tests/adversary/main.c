@@ -1,4 +1,4 @@
-/* The adversary's command line: docs/adversary.md. */
+/* The adversary's command line: docs/testing.md. */
 #include <err.h>
 #include <errno.h>
 #include <getopt.h>

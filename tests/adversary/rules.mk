@@ -1,4 +1,4 @@
-# A player that searches for cheats: docs/adversary.md.
+# A player that searches for cheats: docs/testing.md.
 
 .PHONY: adversary adversary-test
 

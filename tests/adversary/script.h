@@ -1,4 +1,7 @@
-/* What a player does, step by step, and its text. docs/adversary.md gives the format. */
+/* What a player does, step by step, and its text. After `scene NAME` and `set KEY=VALUE,...`, a
+ * line is `claim X Y Z` (with ~, from where the player sees itself), `walk` or `impulse` with a
+ * velocity, `wait`, `crouch` or `stand`. Members of Step may follow, as in `dt=150 lag=1350
+ * parent=1`. `repeat N K` takes the last N steps K more times. */
 #ifndef FOOTING_ADVERSARY_SCRIPT_H
 #define FOOTING_ADVERSARY_SCRIPT_H
 

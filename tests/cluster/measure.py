@@ -1,4 +1,4 @@
-"""The figures of docs/cluster.md: measure.py [failover] [claims] [load]"""
+"""The figures of docs/performance.md: measure.py [failover] [claims] [load]"""
 
 import os
 import re

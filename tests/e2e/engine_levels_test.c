@@ -94,7 +94,7 @@ static void expect_terrain(const char *engine, const char *file, const char *abo
         samples[i] = i == 6 ? UINT16_MAX : 32768;
     FILE *raw = fopen(daemon_file(file, NULL), "wb");
     cr_assert(raw && fwrite(samples, sizeof samples, 1, raw) == 1 && fclose(raw) == 0);
-    SERVE(daemon_file("land.json", manual_cell("docs/landscape.md", engine, 2)));
+    SERVE(daemon_file("land.json", manual_cell("docs/engines.md", engine, 2)));
     ASSERT_JSON(
         wire_call(wire_open(served.rpc), "ground", "{'world': 'land', 'position': [%s]}", above),
         "{'position': [%s]}", peak);
@@ -102,10 +102,10 @@ static void expect_terrain(const char *engine, const char *file, const char *abo
 
 Test(engine_levels, the_manuals_manifest_puts_a_terrain_where_unity_has_it)
 {
-    expect_terrain("| Unity", "terrain.raw", "3.90625, 700, 1.953125", "3.90625, 600, 1.953125");
+    expect_terrain("| Unity's", "terrain.raw", "3.90625, 700, 1.953125", "3.90625, 600, 1.953125");
 }
 
 Test(engine_levels, the_manuals_manifest_puts_a_landscape_where_unreal_has_it)
 {
-    expect_terrain("| Unreal", "terrain.r16", "2, 1, 300", "2, 1, 255.9921875");
+    expect_terrain("| Unreal's", "terrain.r16", "2, 1, 300", "2, 1, 255.9921875");
 }

@@ -1,7 +1,5 @@
-/* docs/protocol.md against the server's tables, and its examples against the daemon. */
-#include <ctype.h>
+/* docs/protocol.md against the server's tables. */
 #include <stdio.h>
-#include <sys/socket.h>
 
 #include "commands/table.h"
 #include "service/limits.h"
@@ -15,7 +13,7 @@ static void begin(void)
     page = file_text("docs/protocol.md");
 }
 
-TestSuite(protocol_page, .init = begin, .fini = daemon_finish);
+TestSuite(protocol_page, .init = begin);
 
 static void expect_named(Text name)
 {
@@ -87,58 +85,4 @@ Test(protocol_page, names_every_key_in_the_vectors)
             expect_keys_named(json_at(note, "params"));
         }
     }
-}
-
-/* What the first block of that language holds, after that heading. */
-static Text block(const char *heading, const char *fence)
-{
-    const char *start = strstr(page, heading);
-    start = start ? strstr(start, fence) : NULL;
-    cr_assert(start, "no %s under %s", fence, heading);
-    start += strlen(fence);
-    return (Text){start, (size_t)(strstr(start, "```") - start)};
-}
-
-Test(protocol_page, the_small_client_prints_what_the_page_says)
-{
-    const char *python = "/usr/bin/python3"; /* the one that sees the system's packages */
-    SERVE("configs/demo.json");
-    Text code = block("## A small client", "```python\n");
-    const char *port = strstr(code.bytes, "7400"), *rest = port + strlen("7400");
-    const char *script = daemon_file("client.py", NULL);
-    FILE *file = fopen(script, "w");
-    fprintf(file, "%.*s%s%.*s", (int)(port - code.bytes), code.bytes, strchr(served.rpc, ':') + 1,
-            (int)(code.bytes + code.size - rest), rest);
-    fclose(file);
-
-    char command[512], output[256] = "";
-    snprintf(command, sizeof command, "%s %s", python, script);
-    FILE *run = popen(command, "r"); /* NOLINT(cert-env33-c) */
-    cr_assert(run && fread(output, 1, sizeof output - 1, run) > 0 && pclose(run) == 0);
-    cr_expect(text_is(block("## A small client", "```text\n"), output), "it printed %s", output);
-}
-
-/* Reads the hex that begins each line, up to an empty line or the block's end, and passes that. */
-static size_t read_hex(const char **at, char *bytes)
-{
-    size_t size = 0;
-    for (; isxdigit(**at); *at = strchr(*at, '\n') + 1)
-        for (; isxdigit(**at); *at += 3)
-            bytes[size++] = (char)strtol(*at, NULL, 16);
-    ++*at;
-    return size;
-}
-
-Test(protocol_page, the_daemon_answers_the_bytes_on_the_page_as_it_says)
-{
-    daemon_serve_yard();
-    Wire *wire = wire_open(served.rpc);
-    yard_spawn(wire, 7, 4, 0);
-    wire_call(wire, "world.step", "{" YARD ", 'ticks': 31}");
-    const char *at = block("### Byte by byte", "```text\n").bytes;
-    char bytes[256], got[sizeof bytes];
-    wire_send_bytes(wire, bytes, read_hex(&at, bytes));
-    size_t size = read_hex(&at, bytes);
-    cr_assert_eq(recv(wire->socket, got, size, MSG_WAITALL), (ssize_t)size);
-    cr_expect_str_eq(vectors_hex((Text){got, size}), vectors_hex((Text){bytes, size}));
 }

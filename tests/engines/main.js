@@ -1,5 +1,5 @@
 // Runs real character controllers over levels, sends their movement through the daemon, and fails
-// if too much of it is corrected. docs/tuning.md describes the options.
+// if too much of it is corrected. docs/testing.md describes the options.
 import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";

@@ -8,7 +8,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/fuzz/tour.h"
 
-/* As docs/levels.md lays out the header. */
+/* As docs/formats.md lays out the header. */
 #define CHECKSUM_AT 12
 #define SIZE_AT 16
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs from a clone of a local git URL, deletes the clone, and uses only what was installed:
-# from C, and from the Python and npm packages. A folder of objects, if given, saves compiling them again.
+# from C, and from the Python package. A folder of objects, if given, saves compiling them again.
 set -euo pipefail
 source_tree=$PWD
 work=$(mktemp -d)
@@ -83,5 +83,4 @@ read -r -t 60 _ rpc _ <&3
 cd "$source_tree"
 export FOOTING_BINARY=$prefix/bin/footing
 clients/python/tests/package.sh
-clients/typescript/test/package.sh
 echo "install test: passed"

@@ -41,7 +41,7 @@ def test_no_generated_file_is_stale():
 
 def test_a_generated_file_or_table_that_was_edited_is_stale(copy):
     change(copy / "clients/typescript/src/values.ts", "tick_hz", "tick_rate")
-    change(copy / "docs/protocol.md", "| `tick_hz` |", "| `tick_rate` |")
+    change(copy / "docs/protocol.md", "- `tick_hz` ", "- `tick_rate` ")
     change(copy / "docs/admin.md", "# The admin API", "# Prose is free")
     done = generate(copy, "--check")
     assert done.returncode == 1

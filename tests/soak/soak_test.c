@@ -1,5 +1,5 @@
-/* The soak's schedule; docs/soak.md says what it checks. It runs for FOOTING_SOAK_MINUTES, or else
- * for a few seconds. */
+/* The soak's schedule; docs/testing.md says what it checks. It runs for FOOTING_SOAK_MINUTES, or
+ * else for a few seconds. */
 #include <signal.h>
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-/* The README and the pages under docs/: their links, and that none is left out. */
+/* The pages' links, and that the README leaves none out. tests/manual runs their examples. */
 #include <criterion/criterion.h>
 #include <ctype.h>
 #include <glob.h>
@@ -15,7 +15,7 @@ static glob_t pages;
 
 static void find_pages(void)
 {
-    cr_assert(!glob("docs/*.md", 0, NULL, &pages) && !glob("README.md", GLOB_APPEND, NULL, &pages));
+    cr_assert(!glob("docs/*.md", 0, NULL, &pages) && !glob("*.md", GLOB_APPEND, NULL, &pages));
 }
 
 TestSuite(manual, .init = find_pages);
@@ -77,6 +77,6 @@ Test(manual, the_readme_lists_every_page)
 {
     const char *list = strstr(file_text("README.md"), "\n## Documentation");
     cr_assert(list);
-    for (size_t i = 0; i + 1 < pages.gl_pathc; i++)
+    for (size_t i = 0; i < pages.gl_pathc && strchr(pages.gl_pathv[i], '/'); i++)
         cr_expect(strstr(list, pages.gl_pathv[i]), "it lacks %s", pages.gl_pathv[i]);
 }

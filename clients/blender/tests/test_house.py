@@ -9,7 +9,7 @@ AWKWARD = 'a "café", [x=1] ] \\n\\ // {日本} [room='
 
 
 def house():
-    """The house of docs/authoring.md, with its front door at (2.25, -5)."""
+    """The house of docs/buildings.md, with its front door at (2.25, -5)."""
     corners = [(0, 0), (0, 5), (1.5, 5), (3, 5), (4.5, 0), (4.5, 1.75), (4.5, 3.25), (4.5, 5)]
     points = [(x, -y, 0) for x, y in [*corners, (8, 0), (8, 5)]]
     floor = mesh("floor", points, [(0, 1, 2, 3, 7, 6, 5, 4), (4, 5, 6, 7, 9, 8)])

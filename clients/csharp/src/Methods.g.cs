@@ -37,8 +37,7 @@ public sealed partial class World
     public Task<Moved> DriveRowsAsync(DriveRowsRequest keys, CancellationToken cancel = default) =>
         Call("drive", keys, Codecs.Moved, cancel);
 
-    /// <summary>Finds the first hit on the way. With <c>rays</c>, it gives one for each, in
-    /// order.</summary>
+    /// <summary>Finds the first hit on the way.</summary>
     public Task<HitOrMiss> RaycastAsync(RaycastRequest keys, CancellationToken cancel = default) =>
         Call("raycast", keys, Codecs.HitOrMiss, cancel);
 
@@ -96,8 +95,7 @@ public sealed partial class World
         Call("world.locate", null, Codecs.Location, cancel);
 
     /// <summary>Adds a body. Within <c>step</c> of a floor it stands on it, and higher up it falls.
-    /// A place inside something solid, or in a part of a building that has no floor, is the error
-    /// <c>blocked</c>.</summary>
+    /// A place inside something solid is <c>blocked</c>.</summary>
     public Task<Body> BodySpawnAsync(BodySpawnRequest keys, CancellationToken cancel = default) =>
         Call("body.spawn", keys, Codecs.Body, cancel);
 
@@ -115,8 +113,7 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("body.teleport", keys, Codecs.Body, cancel);
 
-    /// <summary>Allows a push for that long, or else until the body lands. If no claim takes it up
-    /// within <c>bank_ms</c>, the server applies it.</summary>
+    /// <summary>Gives the body a push.</summary>
     public Task<Body> BodyImpulseAsync(BodyImpulseRequest keys,
         CancellationToken cancel = default) =>
         Call("body.impulse", keys, Codecs.Body, cancel);
@@ -231,14 +228,12 @@ public sealed partial class World
         CancellationToken cancel = default) =>
         Call("vehicle.add", keys, Codecs.Vehicle, cancel);
 
-    /// <summary>Sweeps the vehicle to that pose, or until something stops it. What the call leaves
-    /// out stays as it is.</summary>
+    /// <summary>Sweeps the vehicle to that pose, or until something stops it.</summary>
     public Task<VehicleMoved> VehicleMoveAsync(VehicleMoveRequest keys,
         CancellationToken cancel = default) =>
         Call("vehicle.move", keys, Codecs.VehicleMoved, cancel);
 
-    /// <summary>Hands the vehicle to a driver, whose <c>drive</c> rows are held to these settings.
-    /// What the call leaves out stays as it is. <c>velocity</c> is one that the game has just given
+    /// <summary>Sets the limits of its driver, or a <c>velocity</c> that the game has just given
     /// it.</summary>
     public Task<Vehicle> VehicleSetAsync(VehicleSetRequest keys,
         CancellationToken cancel = default) =>
@@ -289,7 +284,7 @@ public sealed partial class World
 
 public sealed partial class FootingClient
 {
-    /// <summary>Shows the token, and describes the daemon.</summary>
+    /// <summary>Presents the token, and describes the daemon.</summary>
     public Task<Hello> HelloAsync(HelloRequest? keys = null, CancellationToken cancel = default) =>
         Call("hello", keys, Codecs.Hello, cancel);
 

@@ -324,8 +324,7 @@ public sealed record NearestFreeRequest : WireMap
     public bool? Reachable { get; set; }
     public OneOf<long, long[]>? Ignore { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
-    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
-    /// for <c>physx</c>.</summary>
+    /// <c>air_drag</c> and <c>box</c>, unless the call gives them.</summary>
     public string? Engine { get; set; }
     /// <summary>Half its width</summary>
     public double? Radius { get; set; }
@@ -339,18 +338,15 @@ public sealed record NearestFreeRequest : WireMap
     public double? Skin { get; set; }
     /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
     public bool? Box { get; set; }
-    /// <summary>The most that it may do across</summary>
+    /// <summary>Its top horizontal speed</summary>
     public double? Speed { get; set; }
-    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
-    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
-    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    /// <summary>Its top horizontal speed in the air, never less than <c>speed</c></summary>
     public double? AirSpeed { get; set; }
-    /// <summary>The most that it may do in any direction in water. With 0 it follows
-    /// <c>speed</c>.</summary>
+    /// <summary>Its top speed in water. 0 means the default.</summary>
     public double? SwimSpeed { get; set; }
-    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    /// <summary>The jumps that it may make in mid-air, between firm floors</summary>
     public long? AirJumps { get; set; }
-    /// <summary>The most that it may do upward</summary>
+    /// <summary>Its top upward speed</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
     /// firm floor. Below 1, only what is under the feet gives any.</summary>
@@ -441,8 +437,7 @@ public sealed record PathRequest : WireMap
     public Vec3 To { get; set; }
     public long? Parent { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
-    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
-    /// for <c>physx</c>.</summary>
+    /// <c>air_drag</c> and <c>box</c>, unless the call gives them.</summary>
     public string? Engine { get; set; }
     /// <summary>Half its width</summary>
     public double? Radius { get; set; }
@@ -456,18 +451,15 @@ public sealed record PathRequest : WireMap
     public double? Skin { get; set; }
     /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
     public bool? Box { get; set; }
-    /// <summary>The most that it may do across</summary>
+    /// <summary>Its top horizontal speed</summary>
     public double? Speed { get; set; }
-    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
-    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
-    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    /// <summary>Its top horizontal speed in the air, never less than <c>speed</c></summary>
     public double? AirSpeed { get; set; }
-    /// <summary>The most that it may do in any direction in water. With 0 it follows
-    /// <c>speed</c>.</summary>
+    /// <summary>Its top speed in water. 0 means the default.</summary>
     public double? SwimSpeed { get; set; }
-    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    /// <summary>The jumps that it may make in mid-air, between firm floors</summary>
     public long? AirJumps { get; set; }
-    /// <summary>The most that it may do upward</summary>
+    /// <summary>Its top upward speed</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
     /// firm floor. Below 1, only what is under the feet gives any.</summary>
@@ -785,8 +777,7 @@ public sealed record Body : WireMap
     public string? User { get; set; }
     public string? Walkway { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
-    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
-    /// for <c>physx</c>.</summary>
+    /// <c>air_drag</c> and <c>box</c>, unless the call gives them.</summary>
     public string? Engine { get; set; }
     /// <summary>Half its width</summary>
     public double Radius { get; set; }
@@ -800,18 +791,15 @@ public sealed record Body : WireMap
     public double Skin { get; set; }
     /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
     public bool Box { get; set; }
-    /// <summary>The most that it may do across</summary>
+    /// <summary>Its top horizontal speed</summary>
     public double Speed { get; set; }
-    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
-    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
-    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    /// <summary>Its top horizontal speed in the air, never less than <c>speed</c></summary>
     public double AirSpeed { get; set; }
-    /// <summary>The most that it may do in any direction in water. With 0 it follows
-    /// <c>speed</c>.</summary>
+    /// <summary>Its top speed in water. 0 means the default.</summary>
     public double SwimSpeed { get; set; }
-    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    /// <summary>The jumps that it may make in mid-air, between firm floors</summary>
     public long AirJumps { get; set; }
-    /// <summary>The most that it may do upward</summary>
+    /// <summary>Its top upward speed</summary>
     public double JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
     /// firm floor. Below 1, only what is under the feet gives any.</summary>
@@ -857,7 +845,7 @@ public sealed record Body : WireMap
     public long Epoch { get; set; }
     /// <summary>That of the last row that counted</summary>
     public long Seq { get; set; }
-    /// <summary>Its score of broken rules. A fault adds 1 to 3, and it halves every 10 s.</summary>
+    /// <summary>Its score of broken rules</summary>
     public double Violation { get; set; }
 
     internal override void Visit(ref Keys k)
@@ -906,8 +894,7 @@ public sealed record BodySpawnRequest : WireMap
     public long? Parent { get; set; }
     public bool? Transient { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
-    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
-    /// for <c>physx</c>.</summary>
+    /// <c>air_drag</c> and <c>box</c>, unless the call gives them.</summary>
     public string? Engine { get; set; }
     /// <summary>Half its width</summary>
     public double? Radius { get; set; }
@@ -921,18 +908,15 @@ public sealed record BodySpawnRequest : WireMap
     public double? Skin { get; set; }
     /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
     public bool? Box { get; set; }
-    /// <summary>The most that it may do across</summary>
+    /// <summary>Its top horizontal speed</summary>
     public double? Speed { get; set; }
-    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
-    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
-    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    /// <summary>Its top horizontal speed in the air, never less than <c>speed</c></summary>
     public double? AirSpeed { get; set; }
-    /// <summary>The most that it may do in any direction in water. With 0 it follows
-    /// <c>speed</c>.</summary>
+    /// <summary>Its top speed in water. 0 means the default.</summary>
     public double? SwimSpeed { get; set; }
-    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    /// <summary>The jumps that it may make in mid-air, between firm floors</summary>
     public long? AirJumps { get; set; }
-    /// <summary>The most that it may do upward</summary>
+    /// <summary>Its top upward speed</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
     /// firm floor. Below 1, only what is under the feet gives any.</summary>
@@ -1019,8 +1003,7 @@ public sealed record BodySetRequest : WireMap
 {
     public long Id { get; set; }
     /// <summary>The game's character controller. It fills in <c>skin</c>, <c>loose_jumps</c>,
-    /// <c>air_drag</c> and <c>box</c>, where the call leaves them out. <c>unity</c> is another name
-    /// for <c>physx</c>.</summary>
+    /// <c>air_drag</c> and <c>box</c>, unless the call gives them.</summary>
     public string? Engine { get; set; }
     /// <summary>Half its width</summary>
     public double? Radius { get; set; }
@@ -1034,18 +1017,15 @@ public sealed record BodySetRequest : WireMap
     public double? Skin { get; set; }
     /// <summary>Whether the engine's hull is a box, which stands on its corners</summary>
     public bool? Box { get; set; }
-    /// <summary>The most that it may do across</summary>
+    /// <summary>Its top horizontal speed</summary>
     public double? Speed { get; set; }
-    /// <summary>The most that it may do across in the air. It is never less than <c>speed</c>,
-    /// which it follows by default. What exceeds <c>speed</c> must fade within a second on the
-    /// ground, except on a floor steeper than 17° or, with <c>box</c>, along a wall.</summary>
+    /// <summary>Its top horizontal speed in the air, never less than <c>speed</c></summary>
     public double? AirSpeed { get; set; }
-    /// <summary>The most that it may do in any direction in water. With 0 it follows
-    /// <c>speed</c>.</summary>
+    /// <summary>Its top speed in water. 0 means the default.</summary>
     public double? SwimSpeed { get; set; }
-    /// <summary>How many more jumps it may make from nothing, since the last firm floor</summary>
+    /// <summary>The jumps that it may make in mid-air, between firm floors</summary>
     public long? AirJumps { get; set; }
-    /// <summary>The most that it may do upward</summary>
+    /// <summary>Its top upward speed</summary>
     public double? JumpSpeed { get; set; }
     /// <summary>How many more jumps' height steep faces, trims and walls may give, above the last
     /// firm floor. Below 1, only what is under the feet gives any.</summary>
@@ -1303,8 +1283,8 @@ public sealed record WorldObject : WireMap
     /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
     /// the object is turned, and at most 1,000 m/s along each.</summary>
     public Vec3 Launch { get; set; }
-    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
-    /// wind</summary>
+    /// <summary>A velocity, given as <c>launch</c> is, that is added for a body on it or in
+    /// it</summary>
     public Vec3 Flow { get; set; }
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
@@ -1372,8 +1352,8 @@ public sealed record NewObject : WireMap
     /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
     /// the object is turned, and at most 1,000 m/s along each.</summary>
     public Vec3? Launch { get; set; }
-    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
-    /// wind</summary>
+    /// <summary>A velocity, given as <c>launch</c> is, that is added for a body on it or in
+    /// it</summary>
     public Vec3? Flow { get; set; }
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
@@ -1457,8 +1437,8 @@ public sealed record ObjectSummary : WireMap
     /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
     /// the object is turned, and at most 1,000 m/s along each.</summary>
     public Vec3 Launch { get; set; }
-    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
-    /// wind</summary>
+    /// <summary>A velocity, given as <c>launch</c> is, that is added for a body on it or in
+    /// it</summary>
     public Vec3 Flow { get; set; }
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
@@ -1547,8 +1527,8 @@ public sealed record WorldObjectOrSceneNode : WireMap
     /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
     /// the object is turned, and at most 1,000 m/s along each.</summary>
     public Vec3? Launch { get; set; }
-    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
-    /// wind</summary>
+    /// <summary>A velocity, given as <c>launch</c> is, that is added for a body on it or in
+    /// it</summary>
     public Vec3? Flow { get; set; }
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
@@ -1650,8 +1630,8 @@ public sealed record ObjectChange : WireMap
     /// <summary>A velocity that a body gets when it touches it. It is in the parent's axes, however
     /// the object is turned, and at most 1,000 m/s along each.</summary>
     public Vec3? Launch { get; set; }
-    /// <summary>Likewise, a velocity that is added for a body on it or in it: a belt, a current, a
-    /// wind</summary>
+    /// <summary>A velocity, given as <c>launch</c> is, that is added for a body on it or in
+    /// it</summary>
     public Vec3? Flow { get; set; }
     /// <summary>The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes
     /// it away.</summary>
@@ -2006,13 +1986,11 @@ public sealed record Vehicle : WireMap
     public long Mask { get; set; }
     /// <summary>What holds it up</summary>
     public string Medium { get; set; } = null!;
-    /// <summary>The most that it may do across on the level, and for an aircraft upward
-    /// too</summary>
+    /// <summary>Its top speed on level ground, and an aircraft's upward too</summary>
     public double Speed { get; set; }
-    /// <summary>The most by which its velocity across may change in a second, apart from braking
-    /// and steering</summary>
+    /// <summary>In m/s², horizontally. Braking and steering are free.</summary>
     public double Acceleration { get; set; }
-    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    /// <summary>In degrees a second</summary>
     public double TurnRate { get; set; }
     /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
     /// or a boat in the air falls.</summary>
@@ -2099,13 +2077,11 @@ public sealed record VehicleMoved : WireMap
     public long Mask { get; set; }
     /// <summary>What holds it up</summary>
     public string Medium { get; set; } = null!;
-    /// <summary>The most that it may do across on the level, and for an aircraft upward
-    /// too</summary>
+    /// <summary>Its top speed on level ground, and an aircraft's upward too</summary>
     public double Speed { get; set; }
-    /// <summary>The most by which its velocity across may change in a second, apart from braking
-    /// and steering</summary>
+    /// <summary>In m/s², horizontally. Braking and steering are free.</summary>
     public double Acceleration { get; set; }
-    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    /// <summary>In degrees a second</summary>
     public double TurnRate { get; set; }
     /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
     /// or a boat in the air falls.</summary>
@@ -2181,13 +2157,11 @@ public sealed record VehicleSetRequest : WireMap
     public long Id { get; set; }
     /// <summary>What holds it up</summary>
     public string? Medium { get; set; }
-    /// <summary>The most that it may do across on the level, and for an aircraft upward
-    /// too</summary>
+    /// <summary>Its top speed on level ground, and an aircraft's upward too</summary>
     public double? Speed { get; set; }
-    /// <summary>The most by which its velocity across may change in a second, apart from braking
-    /// and steering</summary>
+    /// <summary>In m/s², horizontally. Braking and steering are free.</summary>
     public double? Acceleration { get; set; }
-    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    /// <summary>In degrees a second</summary>
     public double? TurnRate { get; set; }
     /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
     /// or a boat in the air falls.</summary>
@@ -2257,13 +2231,11 @@ public sealed record VehicleWithRiders : WireMap
     public long Mask { get; set; }
     /// <summary>What holds it up</summary>
     public string Medium { get; set; } = null!;
-    /// <summary>The most that it may do across on the level, and for an aircraft upward
-    /// too</summary>
+    /// <summary>Its top speed on level ground, and an aircraft's upward too</summary>
     public double Speed { get; set; }
-    /// <summary>The most by which its velocity across may change in a second, apart from braking
-    /// and steering</summary>
+    /// <summary>In m/s², horizontally. Braking and steering are free.</summary>
     public double Acceleration { get; set; }
-    /// <summary>The most by which its heading may change, in degrees a second</summary>
+    /// <summary>In degrees a second</summary>
     public double TurnRate { get; set; }
     /// <summary>How much time it may save up for a burst of rows. With no row for this long, a car
     /// or a boat in the air falls.</summary>
@@ -2389,9 +2361,8 @@ public sealed record Elevator : WireMap
     public double Speed { get; set; }
     /// <summary>Seconds at each stop, from 0 to 1,000,000</summary>
     public double Wait { get; set; }
-    /// <summary>What it does on meeting a body that can't give way. With <c>stop</c> it is
-    /// <c>held</c> until the body has gone, with <c>reverse</c> it goes back to the stop that it
-    /// came from, and with <c>continue</c> it goes on through the body.</summary>
+    /// <summary>On meeting a body that can't give way, it is <c>held</c> until the body has gone,
+    /// goes back to its last stop, or goes through the body.</summary>
     public string Crush { get; set; } = null!;
     /// <summary>Its building or vehicle, which is also its <c>parent</c></summary>
     public long Owner { get; set; }
@@ -2489,9 +2460,8 @@ public sealed record ElevatorSetRequest : WireMap
     public double? Speed { get; set; }
     /// <summary>Seconds at each stop, from 0 to 1,000,000</summary>
     public double? Wait { get; set; }
-    /// <summary>What it does on meeting a body that can't give way. With <c>stop</c> it is
-    /// <c>held</c> until the body has gone, with <c>reverse</c> it goes back to the stop that it
-    /// came from, and with <c>continue</c> it goes on through the body.</summary>
+    /// <summary>On meeting a body that can't give way, it is <c>held</c> until the body has gone,
+    /// goes back to its last stop, or goes through the body.</summary>
     public string? Crush { get; set; }
 
     public ElevatorSetRequest(long @id)
@@ -2670,9 +2640,7 @@ public sealed record WorldEvent : WireMap
     public long? Stop { get; set; }
     /// <summary>What it broke</summary>
     public string? Rule { get; set; }
-    /// <summary>That of the row</summary>
     public Verdict? Verdict { get; set; }
-    /// <summary>That of the row</summary>
     public long? Seq { get; set; }
     /// <summary>By how much, in metres; in seconds for <c>air_time</c>, and in radians for
     /// <c>turn</c></summary>

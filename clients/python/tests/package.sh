@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the package from a wheel and from a git URL, and runs the README's example with each
+# Installs the package from a wheel and from a git URL, and runs its README's example with each
 # against the daemon in $FOOTING_BINARY. It takes msgpack and the build tools from the system.
 set -eu
 : "${FOOTING_BINARY:?must name the daemon}" "${PYTHON:=/usr/bin/python3}"
@@ -20,8 +20,9 @@ check() {
 import footing, pathlib, sys
 home = pathlib.Path(footing.__file__).parent
 assert home.is_relative_to(sys.prefix) and (home / "py.typed").exists(), home')
-    "$PYTHON" "$package/tests/readme.py" "$work/$1/bin/python"
-    echo "The Python client from $2 runs the README's example"
+    EXAMPLE_PYTHON=$work/$1/bin/python "$PYTHON" -m pytest -q -p no:cacheprovider \
+        "$package/../../tests/manual" -k 'test_quick_page and python/README'
+    echo "The Python client from $2 runs its example"
 }
 
 # A repository of its own, so that uncommitted changes count and no checkout is needed.

@@ -94,7 +94,7 @@ export abstract class WorldFunctions {
   readonly walkRows = this.bound("walk");
   /** Checks where drivers claim that their vehicles are. */
   readonly driveRows = this.bound("drive");
-  /** Finds the first hit on the way. With `rays`, it gives one for each, in order. */
+  /** Finds the first hit on the way. */
   readonly raycast = this.bound("raycast");
   /** Finds the first hit straight down, on anything solid but a body. */
   readonly ground = this.bound("ground");
@@ -121,8 +121,7 @@ export abstract class WorldFunctions {
     /** Lists the bodies whose feet are in that sphere, nearest first. */
     near: this.bound("body.near"),
     /** Adds a body. Within `step` of a floor it stands on it, and higher up it falls. A place
-     * inside something solid, or in a part of a building that has no floor, is the error `blocked`.
-     * */
+     * inside something solid is `blocked`. */
     spawn: this.bound("body.spawn"),
     /** Describes a body. */
     get: this.bound("body.get"),
@@ -130,8 +129,7 @@ export abstract class WorldFunctions {
     set: this.bound("body.set"),
     /** Places the body as a spawn does, and raises its `epoch`. */
     teleport: this.bound("body.teleport"),
-    /** Allows a push for that long, or else until the body lands. If no claim takes it up within
-     * `bank_ms`, the server applies it. */
+    /** Gives the body a push. */
     impulse: this.bound("body.impulse"),
     /** Has the ticks walk it to a `position`, or after a `target`, and send `reached` or `no_path`.
      * With neither, it stops. */
@@ -182,11 +180,9 @@ export abstract class WorldFunctions {
   readonly vehicle = {
     /** Adds a vehicle. */
     add: this.bound("vehicle.add"),
-    /** Sweeps the vehicle to that pose, or until something stops it. What the call leaves out stays
-     * as it is. */
+    /** Sweeps the vehicle to that pose, or until something stops it. */
     move: this.bound("vehicle.move"),
-    /** Hands the vehicle to a driver, whose `drive` rows are held to these settings. What the call
-     * leaves out stays as it is. `velocity` is one that the game has just given it. */
+    /** Sets the limits of its driver, or a `velocity` that the game has just given it. */
     set: this.bound("vehicle.set"),
     /** Puts the vehicle there. Nothing stops it, and it gains no velocity. If it has a driver, its
      * `epoch` rises. */

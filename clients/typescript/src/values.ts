@@ -135,7 +135,7 @@ export interface Stepped { tick: number }
 
 export interface BodySettings extends Layers {
   /** The game's character controller. It fills in `skin`, `loose_jumps`, `air_drag` and `box`,
-   * where the call leaves them out. `unity` is another name for `physx`. */
+   * unless the call gives them. */
   engine: "jolt" | "rapier" | "physx" | "unity" | "godot" | "three" | "havok" | "quake" | null;
   /** Half its width */
   radius: number;
@@ -149,17 +149,15 @@ export interface BodySettings extends Layers {
   skin: number;
   /** Whether the engine's hull is a box, which stands on its corners */
   box: boolean;
-  /** The most that it may do across */
+  /** Its top horizontal speed */
   speed: number;
-  /** The most that it may do across in the air. It is never less than `speed`, which it follows by
-   * default. What exceeds `speed` must fade within a second on the ground, except on a floor
-   * steeper than 17° or, with `box`, along a wall. */
+  /** Its top horizontal speed in the air, never less than `speed` */
   air_speed: number;
-  /** The most that it may do in any direction in water. With 0 it follows `speed`. */
+  /** Its top speed in water. 0 means the default. */
   swim_speed: number;
-  /** How many more jumps it may make from nothing, since the last firm floor */
+  /** The jumps that it may make in mid-air, between firm floors */
   air_jumps: number;
-  /** The most that it may do upward */
+  /** Its top upward speed */
   jump_speed: number;
   /** How many more jumps' height steep faces, trims and walls may give, above the last firm floor.
    * Below 1, only what is under the feet gives any. */
@@ -219,7 +217,7 @@ export interface Body extends Placed, Place, BodySettings {
   epoch: number;
   /** That of the last row that counted */
   seq: number;
-  /** Its score of broken rules. A fault adds 1 to 3, and it halves every 10 s. */
+  /** Its score of broken rules */
   violation: number;
 }
 
@@ -258,7 +256,7 @@ export interface ObjectProperties extends Layers {
   /** A velocity that a body gets when it touches it. It is in the parent's axes, however the object
    * is turned, and at most 1,000 m/s along each. */
   launch: Vector;
-  /** Likewise, a velocity that is added for a body on it or in it: a belt, a current, a wind */
+  /** A velocity, given as `launch` is, that is added for a body on it or in it */
   flow: Vector;
   /** The game's own text, up to 1,024 bytes, which is saved with it. An empty text takes it away.
    * */
@@ -334,12 +332,11 @@ export interface ZoneList { zones: Zone[] }
 export interface DriverSettings {
   /** What holds it up */
   medium: "ground" | "water" | "air";
-  /** The most that it may do across on the level, and for an aircraft upward too */
+  /** Its top speed on level ground, and an aircraft's upward too */
   speed: number;
-  /** The most by which its velocity across may change in a second, apart from braking and steering
-   * */
+  /** In m/s², horizontally. Braking and steering are free. */
   acceleration: number;
-  /** The most by which its heading may change, in degrees a second */
+  /** In degrees a second */
   turn_rate: number;
   /** How much time it may save up for a burst of rows. With no row for this long, a car or a boat
    * in the air falls. */
@@ -380,9 +377,8 @@ export interface ElevatorSettings {
   speed: number;
   /** Seconds at each stop, from 0 to 1,000,000 */
   wait: number;
-  /** What it does on meeting a body that can't give way. With `stop` it is `held` until the body
-   * has gone, with `reverse` it goes back to the stop that it came from, and with `continue` it
-   * goes on through the body. */
+  /** On meeting a body that can't give way, it is `held` until the body has gone, goes back to its
+   * last stop, or goes through the body. */
   crush: Crush;
 }
 
@@ -493,9 +489,7 @@ export type PositionRow = [id: Id, x: number, y: number, z: number, parent: Id, 
 export interface Correction {
   /** What it broke */
   rule: "wall" | "floor" | "envelope" | "time" | "speed" | "fall" | "height" | "air_time" | "impulse" | "acceleration" | "turn" | "medium";
-  /** That of the row */
   verdict: number;
-  /** That of the row */
   seq: number;
   /** By how much, in metres; in seconds for `air_time`, and in radians for `turn` */
   excess: number;

@@ -1,4 +1,4 @@
-/* A level as the bytes of a baked file, whose layout is in docs/levels.md. */
+/* A level as the bytes of a baked file, whose layout is in docs/formats.md. */
 #ifndef FOOTING_SPACE_FILE_LEVEL_FILE_H
 #define FOOTING_SPACE_FILE_LEVEL_FILE_H
 

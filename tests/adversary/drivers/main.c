@@ -1,4 +1,4 @@
-/* The command line of the drivers' adversary: docs/driving.md. */
+/* The command line of the drivers' adversary: docs/testing.md. */
 #include <err.h>
 #include <getopt.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Runs real vehicles over levels, sends their poses through the daemon, and fails if too many are
-// corrected. docs/driving.md describes the options.
+// corrected. docs/testing.md describes the options.
 import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";

@@ -49,7 +49,7 @@ class WorldMethods:
     def raycast(self, from_: Vector, to: Vector, *, kind: maps.RayKind | None = None,
             radius: float | None = None, at_tick: float | None = None, mask: int | None = None,
             ignore: int | Sequence[int] | None = None) -> Request[maps.Hit]:
-        """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
+        """Finds the first hit on the way."""
         return self._request("raycast", **{"from": from_}, to=to, kind=kind, radius=radius,
             at_tick=at_tick, mask=mask, ignore=ignore)
 
@@ -57,7 +57,7 @@ class WorldMethods:
     def raycast_many(self, rays: Iterable[maps.Ray], *, kind: maps.RayKind | None = None,
             radius: float | None = None, at_tick: float | None = None, mask: int | None = None,
             ignore: int | Sequence[int] | None = None) -> Request[maps.Hits]:
-        """Finds the first hit on the way. With `rays`, it gives one for each, in order."""
+        """Finds the first hit on the way."""
         return self._request("raycast", rays=list(rays), kind=kind, radius=radius, at_tick=at_tick,
             mask=mask, ignore=ignore)
 
@@ -128,8 +128,7 @@ class WorldMethods:
     def body_spawn(self, id: int, position: Vector, *, parent: int | None = None,
             transient: bool | None = None, **keys: Unpack[maps.Settings]) -> Request[maps.Body]:
         """Adds a body. Within `step` of a floor it stands on it, and higher up it falls. A place
-        inside something solid, or in a part of a building that has no floor, is the error
-        `blocked`."""
+        inside something solid is `blocked`."""
         return self._request("body.spawn", id=id, position=position, parent=parent,
             transient=transient, **keys)
 
@@ -154,8 +153,7 @@ class WorldMethods:
     @remote
     def body_impulse(self, id: int, velocity: Vector, *, from_seq: int | None = None,
             duration_ms: float | None = None, enforce: bool | None = None) -> Request[maps.Body]:
-        """Allows a push for that long, or else until the body lands. If no claim takes it up within
-        `bank_ms`, the server applies it."""
+        """Gives the body a push."""
         return self._request("body.impulse", id=id, velocity=velocity, from_seq=from_seq,
             duration_ms=duration_ms, enforce=enforce)
 
@@ -288,15 +286,13 @@ class WorldMethods:
     @remote
     def vehicle_move(self, id: int, position: Vector | None = None,
             **keys: Unpack[maps.Turn]) -> Request[maps.VehicleMoved]:
-        """Sweeps the vehicle to that pose, or until something stops it. What the call leaves out
-        stays as it is."""
+        """Sweeps the vehicle to that pose, or until something stops it."""
         return self._request("vehicle.move", id=id, position=position, **keys)
 
     @remote
     def vehicle_set(self, id: int, *, velocity: Vector | None = None,
             **keys: Unpack[maps.Handling]) -> Request[maps.Vehicle]:
-        """Hands the vehicle to a driver, whose `drive` rows are held to these settings. What the
-        call leaves out stays as it is. `velocity` is one that the game has just given it."""
+        """Sets the limits of its driver, or a `velocity` that the game has just given it."""
         return self._request("vehicle.set", id=id, **keys, velocity=velocity)
 
     @remote
