@@ -161,15 +161,15 @@ class _Page:
         return _table("Notification | Keys | Sent", rows)
 
     def routes(self, _: str) -> str:
-        """The map's own are left to OpenAPI, as are the results."""
+        """The map's own, which may change with it, are left out."""
 
         def row(route: model.Route) -> list[str]:
             query = ", ".join(f"`{key.name}`" for key in model.keys_of(route.query))
-            doc = f"{route.doc}. Takes {query}." if query else route.doc
-            return [f"`{route.verb} {route.path}`", doc]
+            result = self.type(route.result) if route.result and not route.method else ""
+            return [f"`{route.verb} {route.path}`", route.doc, query, result]
 
         public = [route for route in self.schema.routes if "/map/" not in route.path]
-        return _table("Route | What it does", map(row, public))
+        return _table("Route | What it does | Parameters | Result", map(row, public))
 
 
 def pages(schema: Schema, texts: dict[str, str]) -> dict[str, str]:
