@@ -191,7 +191,9 @@ class Reader:
 
     def python(self, text):
         (self.folder / "example.py").write_text(text)
-        return self.run(f"'{os.environ.get('EXAMPLE_PYTHON', sys.executable)}' -B -W error example.py")
+        return self.run(
+            f"'{os.environ.get('EXAMPLE_PYTHON', sys.executable)}' -B -W error example.py"
+        )
 
     def js(self, text):
         (self.folder / "example.mjs").write_text(text)
@@ -233,9 +235,13 @@ class Reader:
         scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
         text = text.replace("http {", f"http {{ access_log off; {scratch}")
         text = re.sub(r"listen (\d+)", r"listen unix:\1.sock", text)
-        start = f"load_module {home}/ngx_stream_module.so; pid nginx.pid; error_log stderr; events {{}}"
+        start = (
+            f"load_module {home}/ngx_stream_module.so; pid nginx.pid; error_log stderr; events {{}}"
+        )
         (self.folder / "nginx.conf").write_text(f"{start}\n{text}")
-        self.run("openssl req -x509 -newkey ed25519 -nodes -subj /CN=a -keyout key.pem -out cert.pem")
+        self.run(
+            "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a -keyout key.pem -out cert.pem"
+        )
         self.run(f"'{home}/nginx' -t -p . -c \"$PWD/nginx.conf\"")
 
     def yaml(self, name):

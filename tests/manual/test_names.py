@@ -8,7 +8,16 @@ from examples import ROOT
 from test_examples import PAGES
 
 # Those of other programs.
-FOREIGN_FLAGS = {"--cflags", "--libs", "--now", "--format", "--rows", "--scene", "--walk", "--trace"}
+FOREIGN_FLAGS = {
+    "--cflags",
+    "--libs",
+    "--now",
+    "--format",
+    "--rows",
+    "--scene",
+    "--walk",
+    "--trace",
+}
 
 
 def spans():
