@@ -24,7 +24,8 @@ const void *codec_block(Codec *codec, const void *bytes, size_t size)
         codec->left -= size;
         return codec->next - size;
     }
-    memcpy(codec->written.items + codec->written.count, bytes, size);
+    if (size)
+        memcpy(codec->written.items + codec->written.count, bytes, size);
     codec->written.count += size;
     return bytes;
 }

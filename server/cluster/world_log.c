@@ -17,6 +17,8 @@
 #define PART_FORMAT ".%04x"
 #define PART_SIZE 5
 #define MAX_PARTS 0x10000
+/* zlib packs no more bytes than this into one. */
+#define MOST_INFLATION 1032
 
 /* It begins each part. */
 typedef struct {
@@ -38,8 +40,7 @@ void changes_add(Codec *changes, Record record)
 {
     codec_u64(changes, (uint64_t *)&record.id);
     codec_u64(changes, &(uint64_t){record.size});
-    if (record.size)
-        codec_block(changes, record.bytes, record.size);
+    codec_block(changes, record.bytes, record.size);
 }
 
 bool changes_next(Codec *reader, Record *record)
@@ -188,6 +189,9 @@ static bool take_part(void *context, const Pair *pair, Error *error)
     it->content->surplus += LEAST_BATCH_BYTES;
     if (it->next_part < head.parts)
         return true;
+    if (head.size / MOST_INFLATION > it->bytes.written.count - it->start)
+        return FAIL(error, ERROR_INVALID, "etcd's key %s can't be read: its size is damaged",
+                    pair->key);
     if (head.is_checkpoint)
         it->packs.count = it->size = 0;
     it->size += head.size;
@@ -228,8 +232,7 @@ static void fold(void *context)
     for (const Pack *pack = it->packs.items; !it->fault && pack < it->packs.items + it->packs.count;
          at += pack++->size) {
         uLongf size = pack->size;
-        if (size > it->size - at ||
-            uncompress(all + at, &size, it->bytes.written.items + pack->start,
+        if (uncompress(all + at, &size, it->bytes.written.items + pack->start,
                        pack->end - pack->start) != Z_OK ||
             size != pack->size)
             it->fault = "a pack is damaged";

@@ -152,7 +152,9 @@ int64_t etcd_list(EtcdClient *client, const char *prefix, size_t page, PairVisit
         for (const cJSON *kv = pairs ? pairs->child : NULL; ok && kv; kv = kv->next) {
             Pair pair = pair_read(kv);
             snprintf(from, sizeof from, "%s\1", pair.key);
-            ok = visit(context, &pair, error);
+            ok = strncmp(pair.key, prefix, strlen(prefix)) == 0
+                     ? visit(context, &pair, error)
+                     : FAIL(error, ERROR_UNAVAILABLE, "etcd lists a key that is not in %s", prefix);
             if (client->transport)
                 pacer_pause(&client->transport->jobs->pacer);
         }
