@@ -1,6 +1,7 @@
 /* Requests to the admin port, with a line of ==== between them. Each is a verb and a path, headers,
  * a blank line and a body. These functions stand in for libmicrohttpd's connection, and for the
- * child that bakes. After a first line of "locked" the port needs the token "secret". */
+ * child that bakes. After a first line of "locked" the port needs the token "secret".
+ * Only an input that goes deep gets the map's plan and tiles, or has its answers parsed. */
 #include <cjson/cJSON.h>
 #include <strings.h>
 
@@ -8,10 +9,10 @@
 #include "admin/bake_job.h"
 #include "admin/exchange.h"
 #include "admin/map_files.h"
+#include "admin/responders.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/session.h"
 
-#define DIVIDER "\n====\n"
 #define LOCKED "locked\n"
 #define MOST_FIELDS 16
 
@@ -22,6 +23,8 @@ WRAPS(MHD_queue_response);
 WRAPS(MHD_suspend_connection);
 WRAPS(MHD_resume_connection);
 WRAPS(bakery_start);
+WRAPS(get_map_plan);
+WRAPS(get_map_tile);
 
 typedef struct {
     enum MHD_ValueKind kind;
@@ -68,10 +71,11 @@ enum MHD_Result __wrap_MHD_queue_response(struct MHD_Connection *http, unsigned 
                                           struct MHD_Response *response)
 {
     REQUIRE(!http->status, "a request is answered twice");
-    REQUIRE(status < 500 && text_valid_size(last_answer) == last_answer.size, "%u: %.*s", status,
-            TEXT_SHOWN(last_answer));
+    REQUIRE(status < 500, "%u: %.*s", status, TEXT_SHOWN(last_answer));
     http->status = status;
-    if (strstr(MHD_get_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE), "json")) {
+    if (input_goes_deep() &&
+        strstr(MHD_get_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE), "json")) {
+        REQUIRE(text_valid_size(last_answer) == last_answer.size, "an answer isn't UTF-8");
         cJSON *answer = cJSON_ParseWithLength(last_answer.bytes, last_answer.size);
         REQUIRE(cJSON_IsObject(answer) && (status == 200 || cJSON_HasObjectItem(answer, "code")),
                 "%u: %.*s", status, TEXT_SHOWN(last_answer));
@@ -96,6 +100,18 @@ bool __wrap_bakery_start(Bakery *bakery, uv_loop_t *loop, const char *path,
     (void)loop, (void)path, (void)error;
     *bakery = (Bakery){.busy = true, .options = *options, .done = done, .context = context};
     return true;
+}
+
+bool __wrap_get_map_plan(Request *request)
+{
+    return input_goes_deep() ? __real_get_map_plan(request)
+                             : FAIL(&request->error, ERROR_LIMIT, "not now");
+}
+
+bool __wrap_get_map_tile(Request *request)
+{
+    return input_goes_deep() ? __real_get_map_tile(request)
+                             : FAIL(&request->error, ERROR_LIMIT, "not now");
 }
 
 static void add_field(struct MHD_Connection *http, enum MHD_ValueKind kind, char *text,
@@ -145,12 +161,12 @@ static void answer(Exchanges *exchanges, struct MHD_Connection *http, size_t bod
     exchange_release(exchange);
 }
 
-static void run_request(Session *session, Exchanges *exchanges, const uint8_t *bytes, size_t size)
+static void run_request(Session *session, Exchanges *exchanges, Text request)
 {
-    char *text = memcpy(calloc(size + 1, 1), bytes, size);
+    char *text = memcpy(calloc(request.size + 1, 1), request.bytes, request.size);
     struct MHD_Connection http = parse(text);
     uint32_t before = session_fingerprint(session);
-    answer(exchanges, &http, http.body ? (size_t)(text + size - http.body) : 0);
+    answer(exchanges, &http, http.body ? (size_t)(text + request.size - http.body) : 0);
     REQUIRE(http.status, "a request is not answered");
     REQUIRE((http.status == 200 && strcmp(http.verb, "GET") != 0) ||
                 session_fingerprint(session) == before,
@@ -165,32 +181,27 @@ static Exchanges *start_port(void)
     if (!exchanges.bakery) {
         exchanges.bakery = &bakery;
         uv_async_init(uv_default_loop(), &exchanges.resumed, NULL);
-        sandbox_copy("protocol/vectors/yard.json");
     }
     return &exchanges;
 }
 
-void fuzz_admin(const uint8_t *bytes, size_t size)
+void fuzz_admin(Input input)
 {
     Session session;
     session_open(&session, "yard", session_yard());
-    session.service.worlds_dir = sandbox_folder();
-    if (size >= strlen(LOCKED) && memcmp(bytes, LOCKED, strlen(LOCKED)) == 0) {
+    session.service.worlds_dir = SANDBOX;
+    if (input.size >= strlen(LOCKED) && memcmp(input.bytes, LOCKED, strlen(LOCKED)) == 0) {
         session.service.admin_token = "secret";
-        bytes += strlen(LOCKED);
-        size -= strlen(LOCKED);
+        input.bytes += strlen(LOCKED);
+        input.size -= strlen(LOCKED);
     }
     Ticker clock = {.service = &session.service, .started_ns = uv_hrtime()};
     Connections connections = {
         .service = &session.service, .clock = &clock, .turns.loop = uv_default_loop()};
     Exchanges *exchanges = start_port();
     exchanges->connections = &connections;
-    const uint8_t *end = bytes + size, *divider;
-    while ((divider = memmem(bytes, (size_t)(end - bytes), DIVIDER, strlen(DIVIDER)))) {
-        run_request(&session, exchanges, bytes, (size_t)(divider - bytes));
-        bytes = divider + strlen(DIVIDER);
-    }
-    run_request(&session, exchanges, bytes, (size_t)(end - bytes));
+    while (input.size)
+        run_request(&session, exchanges, input_next_part(&input));
     exchanges->atlases.is_closed = true;
     atlas_shelf_sweep(&exchanges->atlases);
     exchanges->atlases.is_closed = false;

@@ -1,13 +1,14 @@
-/* The bytes of a game's connection. The first says how many arrive at a time (0 is all), and its
- * top bit asks for a token. A twin gets each message as msgpack-c unpacks it, and must answer
- * alike. */
+/* The bytes of a game's connection to the yard, or as a transcript to the demo world. The first
+ * says how many arrive at a time (0 is all), and has a bit that asks for a token. Going deep, a
+ * twin gets each message as msgpack-c unpacks it, and must answer alike. */
 #include <sanitizer/asan_interface.h>
 
 #include "commands/rpc.h"
 #include "net/framing.h"
 #include "tests/fuzz/session.h"
 
-#define NEEDS_TOKEN 0x80
+#define NEEDS_TOKEN 0x40
+#define GUARD_BYTES 256
 
 typedef struct {
     Session ours, twin;
@@ -15,30 +16,40 @@ typedef struct {
     msgpack_zone zone;
 } Line;
 
-static void open_session(Session *session, bool needs_token)
+static void open_session(Session *session, Input input)
 {
-    session_open(session, "yard", session_yard());
-    session->service.game_token = needs_token ? "sésame" : NULL;
-    session->peer.is_stranger = needs_token;
+    if (strcmp(input.kind, "transcript") == 0)
+        session_open(session, "demo", session_demo());
+    else
+        session_open(session, "yard", session_yard());
+    session->peer.is_stranger = input.bytes[0] & NEEDS_TOKEN;
+    session->service.game_token = session->peer.is_stranger ? "sésame" : NULL;
 }
 
-static bool run_message(Line *line, const Value *message, Text bytes)
+static void compare_with_twin(Line *line, Text bytes, bool is_rpc)
 {
     Value unpacked;
     REQUIRE(msgpack_unpack(bytes.bytes, bytes.size, NULL, &line->zone, &unpacked) ==
                 MSGPACK_UNPACK_SUCCESS,
             "what we took for one message is not one for msgpack-c");
-    bool is_rpc = session_receive(&line->twin, &unpacked);
-    RpcOutcome outcome = rpc_receive(&line->ours.service, &line->ours.peer, message,
-                                     &line->ours.result, &(Error){0});
     Writer *sent = &line->ours.peer.out, *expected = &line->twin.peer.out;
-    REQUIRE(is_rpc == (outcome != RPC_NOT_RPC) && sent->bytes.count == expected->bytes.count &&
+    REQUIRE(session_receive(&line->twin, &unpacked) == is_rpc &&
+                sent->bytes.count == expected->bytes.count &&
                 (sent->bytes.count == 0 ||
                  memcmp(sent->bytes.items, expected->bytes.items, sent->bytes.count) == 0),
             "a message is answered differently once it is unpacked");
-    require_well_formed(sent);
-    writer_clear(sent);
     writer_clear(expected);
+}
+
+static bool run_message(Line *line, const Value *message, Text bytes)
+{
+    Session *ours = &line->ours;
+    bool is_rpc = rpc_receive(&ours->service, &ours->peer, message, &ours->result, &(Error){0}) !=
+                  RPC_NOT_RPC;
+    if (input_goes_deep())
+        compare_with_twin(line, bytes, is_rpc);
+    require_well_formed(&ours->peer.out);
+    writer_clear(&ours->peer.out);
     msgpack_zone_clear(&line->zone);
     return is_rpc;
 }
@@ -55,7 +66,7 @@ static bool run_messages(Line *line)
             !inbox_take(&line->inbox, &line->zone, NULL, &message, &error))
             status = INBOX_BROKEN;
         if (status == INBOX_BROKEN) {
-            require_explained(&error);
+            require_explained(false, &error);
             rpc_refuse(&line->ours.peer, rest.bytes, rest.size, &error);
             require_well_formed(&line->ours.peer.out);
         }
@@ -73,19 +84,23 @@ static bool arrive(Line *line, const uint8_t *bytes, size_t size)
     memcpy(room.base, bytes, size);
     line->inbox.bytes.count += size;
     /* Or a read past what has arrived would go unseen. */
-    ASAN_POISON_MEMORY_REGION(room.base + size, room.len - size);
+    size_t guard = room.len - size < GUARD_BYTES ? room.len - size : GUARD_BYTES;
+    ASAN_POISON_MEMORY_REGION(room.base + size, guard);
     bool goes_on = run_messages(line);
-    ASAN_UNPOISON_MEMORY_REGION(line->inbox.bytes.items, line->inbox.bytes.capacity);
+    ASAN_UNPOISON_MEMORY_REGION(room.base + size, guard);
     return goes_on;
 }
 
-void fuzz_messages(const uint8_t *bytes, size_t size)
+void fuzz_messages(Input input)
 {
+    const uint8_t *bytes = input.bytes;
+    size_t size = input.size;
     if (size == 0)
         return;
     Line line = {0};
-    open_session(&line.ours, bytes[0] & NEEDS_TOKEN);
-    open_session(&line.twin, bytes[0] & NEEDS_TOKEN);
+    open_session(&line.ours, input);
+    if (input_goes_deep())
+        open_session(&line.twin, input);
     const Limits *limits = &line.ours.service.limits;
     inbox_start(&line.inbox, limits->message_bytes, limits->message_depth);
     msgpack_zone_init(&line.zone, MSGPACK_ZONE_CHUNK_SIZE);
@@ -98,5 +113,6 @@ void fuzz_messages(const uint8_t *bytes, size_t size)
     msgpack_zone_destroy(&line.zone);
     inbox_free(&line.inbox);
     session_close(&line.ours);
-    session_close(&line.twin);
+    if (input_goes_deep())
+        session_close(&line.twin);
 }

@@ -3,10 +3,59 @@
 #include <inttypes.h>
 #include <zlib.h>
 
+#include "commands/handlers.h"
 #include "commands/rpc.h"
+#include "nav/tile_cache.h"
 #include "net/log.h"
 #include "store/entity_record.h"
+#include "store/motion.h"
 #include "tests/fuzz/sandbox.h"
+#include "world/collide/free_place.h"
+
+#define MOST_METHODS 128
+
+WRAPS(handle_path);
+WRAPS(handle_body_follow);
+WRAPS(free_place_find);
+WRAPS(method_call);
+
+static bool has_succeeded[MOST_METHODS];
+/* Mapping a job's stack takes longer than most inputs. */
+static Job *spare_job;
+
+bool __wrap_handle_path(Call *call)
+{
+    return input_goes_deep() ? __real_handle_path(call) : FAIL(call->error, ERROR_LIMIT, "not now");
+}
+
+bool __wrap_handle_body_follow(Call *call)
+{
+    return input_goes_deep() ? __real_handle_body_follow(call)
+                             : FAIL(call->error, ERROR_LIMIT, "not now");
+}
+
+FreePlace __wrap_free_place_find(const World *world, const Frame *frame, const Profile *profile,
+                                 const FreeSearch *search, long *work)
+{
+    return input_goes_deep() ? __real_free_place_find(world, frame, profile, search, work)
+                             : (FreePlace){0};
+}
+
+bool __wrap_method_call(Service *service, Peer *peer, Text name, msgpack_object_map keys,
+                        Writer *result, Error *error)
+{
+    bool ok = __real_method_call(service, peer, name, keys, result, error);
+    if (ok && input_goes_deep())
+        has_succeeded[(method_find(name) - METHODS) % MOST_METHODS] = true;
+    return ok;
+}
+
+const Method *session_unreached(const Method *from)
+{
+    while (from->name && (from->internal || has_succeeded[(from - METHODS) % MOST_METHODS]))
+        from++;
+    return from->name ? from : NULL;
+}
 
 Level *session_yard(void)
 {
@@ -14,24 +63,48 @@ Level *session_yard(void)
     return yard ? yard : (yard = sandbox_level("protocol/vectors/yard.json"));
 }
 
+Level *session_demo(void)
+{
+    static Level *demo;
+    return demo ? demo : (demo = sandbox_level("configs/demo.json"));
+}
+
+/* No path depends on what it holds. A tile's key says nothing of its level, so each has its own. */
+static TileCache *lasting_tiles(const Level *level)
+{
+    static TileCache *caches[2];
+    TileCache **cache = &caches[level == session_yard()];
+    if (!*cache)
+        *cache = tile_cache_create(NULL, TILE_CACHE_BYTES);
+    return tile_cache_hold(*cache);
+}
+
 static void stay_asleep(Peer *peer)
 {
     (void)peer;
 }
 
-void session_open(Session *session, const char *world, Level *level)
+void session_open_empty(Session *session)
 {
     *session =
         (Session){.service = {.limits = limits_default(), .manual_clock = true, .tick_hz = 20},
                   .peer.wake = stay_asleep};
     Limits *limits = &session->service.limits;
-    limits->ticks_per_step = 100;
+    limits->ticks_per_step = 20;
     limits->worlds = limits->subscriptions = 4;
     limits->bodies_per_world = limits->objects_per_world = limits->events_per_tick = 24;
     limits->buildings_per_world = limits->vehicles_per_world = 8;
     log_set_style((LogStyle){.least = LOG_ERROR});
+    session->service.jobs.spare = spare_job;
+    spare_job = NULL;
+}
+
+void session_open(Session *session, const char *world, Level *level)
+{
+    session_open_empty(session);
     Error error;
     REQUIRE(service_add(&session->service, text_of(world), level, &error), "%s", error.message);
+    session->service.instances.items[0]->tiles = lasting_tiles(level);
 }
 
 typedef void EntityVisitor(void *context, const World *world, const Placement *placement,
@@ -78,6 +151,8 @@ static void add_entity(void *sum, const World *world, const Placement *at, const
 
 uint32_t session_fingerprint(const Session *session)
 {
+    if (!input_goes_deep())
+        return 0;
     const Service *service = &session->service;
     uint32_t sum = (uint32_t)service->streams.subscriptions;
     for (size_t i = 0; i < service->instances.count; i++) {
@@ -135,10 +210,11 @@ bool session_receive(Session *session, const Value *message)
         RPC_NOT_RPC)
         return false;
     if (failures(&session->service) == failed) {
-        require_row_results(message, &session->result);
+        if (input_goes_deep())
+            require_row_results(message, &session->result);
         return true;
     }
-    require_explained(&error);
+    require_explained(false, &error);
     REQUIRE(session_fingerprint(session) == before, "a call failed, and changed something: %s",
             error.message);
     return true;
@@ -156,14 +232,34 @@ static void restore_entity(void *anew, const World *world, const Placement *at, 
     ledger_free(&ledger);
 }
 
+/* As a restart and a drain would. */
+static void require_restorable(World *world)
+{
+    World *anew = world_create(world_level(world));
+    world_resume_time(anew, world_ticks(world), world_clock(world));
+    Records motions = {0};
+    REQUIRE(motion_capture(world, &(Pacer){0}, &motions), "motion can't be saved");
+    visit_records(world, restore_entity, anew);
+    RecordCursor cursor = {0};
+    for (Record record; records_next(&motions, &cursor, &record);) {
+        Error error = {0};
+        motion_restore(anew, record, &error);
+        REQUIRE(!strstr(error.message, "not valid"),
+                "%" PRId64 " would not go on after a drain: %s", record.id, error.message);
+    }
+    records_free(&motions);
+    followers_free(anew);
+    world_free(anew);
+}
+
 void session_close(Session *session)
 {
     Service *service = &session->service;
-    for (size_t i = 0; i < service->instances.count; i++) {
-        const World *world = service->instances.items[i]->world;
-        World *anew = world_create(world_level(world));
-        visit_records(world, restore_entity, anew);
-        world_free(anew);
+    for (size_t i = 0; input_goes_deep() && i < service->instances.count; i++)
+        require_restorable(service->instances.items[i]->world);
+    if (!spare_job) {
+        spare_job = service->jobs.spare;
+        service->jobs.spare = NULL;
     }
     service_forget(service, &session->peer);
     REQUIRE(service->streams.subscriptions == 0 && session->peer.subscriptions == 0,
@@ -189,6 +285,8 @@ static void require_plain(const Value *value)
 void require_well_formed(const Writer *written)
 {
     REQUIRE(!written->failed, "an answer could not be written");
+    if (!input_goes_deep())
+        return;
     msgpack_unpacked message;
     msgpack_unpacked_init(&message);
     for (size_t at = 0; at < written->bytes.count;) {

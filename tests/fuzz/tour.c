@@ -1,13 +1,11 @@
 #include "tests/fuzz/tour.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
 #include "space/file/level_file.h"
-#include "tests/fuzz/sandbox.h"
-#include "tests/fuzz/targets.h"
+#include "tests/fuzz/input.h"
 #include "tests/support/faces.h"
 #include "world/collide/query.h"
 #include "world/frame/building.h"
@@ -141,30 +139,13 @@ static void require_storable(const Level *level)
     free(bytes);
 }
 
-void tour_source(const char *path, const LevelOptions *options)
+void tour_source(const char *path)
 {
     Error error = {0};
-    Level *level = level_load(path, options, &error);
-    if (!level) {
-        require_explained(&error);
+    Level *level = level_load(path, &(LevelOptions){.with_interior = true}, &error);
+    if (!require_explained(level != NULL, &error))
         return;
-    }
     require_storable(level);
     tour_level(level);
     level_release(level);
-}
-
-void tour_mesh(const char *extension, const uint8_t *bytes, size_t size)
-{
-    char name[16], manifest[128];
-    snprintf(name, sizeof name, "input.%s", extension);
-    bool is_model = size > 0 && bytes[0] == ' ', is_land = size > 0 && bytes[0] == '\t';
-    bool is_lone = !is_model && !is_land;
-    const char *path = sandbox_write(name, bytes + !is_lone, size - !is_lone);
-    snprintf(manifest, sizeof manifest,
-             is_model ? "{\"models\": {\"m\": {\"file\": \"%s\"}}}"
-                      : "{\"landscape\": [{\"file\": \"%s\"}]}",
-             name);
-    tour_source(is_lone ? path : sandbox_write("input.json", manifest, strlen(manifest)),
-                &(LevelOptions){.with_interior = true});
 }

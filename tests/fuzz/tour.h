@@ -8,9 +8,6 @@
 void tour_level(Level *level);
 
 /* If the file bakes, the baked file must open and give the same bytes again. It is then toured. */
-void tour_source(const char *path, const LevelOptions *options);
-/* The same for a mesh with that extension. After a first space it is taken as a model, and after a
- * first tab as landscape. */
-void tour_mesh(const char *extension, const uint8_t *bytes, size_t size);
+void tour_source(const char *path);
 
 #endif

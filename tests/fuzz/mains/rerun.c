@@ -1,12 +1,11 @@
-/* Runs files through a target without libFuzzer: fuzz-rerun TARGET FILE... */
+/* Runs inputs without libFuzzer, each with the deep checks: fuzz-rerun FILE... */
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "tests/fuzz/sandbox.h"
-#include "tests/fuzz/targets.h"
+#include "base/file.h"
+#include "tests/fuzz/input.h"
 
 /* Of processor time for each file, so that a loaded machine doesn't matter. */
 #ifdef __SANITIZE_ADDRESS__
@@ -28,16 +27,18 @@ static void name_the_file(int number)
 
 int main(int count, char **words)
 {
-    REQUIRE(count > 2, "usage: fuzz-rerun TARGET FILE...");
-    const Target *target = target_named(words[1]);
+    REQUIRE(count > 1, "usage: fuzz-rerun FILE...");
     signal(SIGABRT, name_the_file);
     signal(SIGVTALRM, name_the_file);
-    for (int i = 2; i < count; i++) {
+    for (int i = 1; i < count; i++) {
         size_t size;
+        Error error;
         running = words[i];
-        char *bytes = sandbox_fetch(words[i], &size);
+        uint8_t *bytes = (uint8_t *)file_read(words[i], SIZE_MAX - 1, &size, &error);
+        REQUIRE(bytes, "%s", error.message);
+        REQUIRE(input_kind(bytes, size), "its first line names no kind of input");
         setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = MOST_SECONDS}, NULL);
-        target->run((const uint8_t *)bytes, size);
+        input_run(bytes, size, true);
         free(bytes);
     }
     return EXIT_SUCCESS;
