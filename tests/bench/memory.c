@@ -1,9 +1,10 @@
 /* What the daemon's memory grows by for each body, and for each empty instance of the level. */
 #include <stdio.h>
 
+#include "bake/bake.h"
 #include "tests/bench/audience.h"
 #include "tests/bench/bench.h"
-#include "tests/bench/throng.h"
+#include "tests/support/faces.h"
 
 #define MOST_BODY_BYTES 512
 #define MOST_INSTANCE_BYTES (64 << 10)
@@ -14,7 +15,10 @@
 #define LEAST_BODIES 31000
 #define MOST_BODIES 101000
 #define BODIES_STEP 5000
-#define AREA_FOR_EACH 20.0 /* m² */
+#define COLUMNS 320
+/* In metres. */
+#define SPACING 4.5
+#define RADIUS 50.0
 
 typedef struct {
     double allocated; /* with the room that arrays have yet to use */
@@ -33,41 +37,64 @@ static Usage usage_for_each(const Served *served, Usage before, size_t count)
                    (now.resident - before.resident) / (double)count};
 }
 
-/* Spawns up to that many, gives each of them a row, and ticks. */
-static bool grow(Throng *throng, size_t count, Error *error)
+/* Spawns the bodies from the index `first` up to `end`, gives each of them a row, and ticks. */
+static bool grow(const Served *served, Line *line, size_t first, size_t end, Error *error)
 {
-    size_t first = throng->spawned;
-    if (!throng_grow(throng, count, error))
-        return false;
     Text response;
-    for (; first < count; first += ROWS_PER_CALL) {
-        throng_move(throng, first, 1);
-        if (!line_await(&throng->line, &response, error))
+    for (; first < end; first += ROWS_PER_CALL) {
+        Vec3 feet[ROWS_PER_CALL];
+        Row rows[ROWS_PER_CALL];
+        for (size_t i = 0; i < ROWS_PER_CALL; i++) {
+            size_t column = (first + i) % COLUMNS, row = (first + i) / COLUMNS;
+            feet[i] = vec3((double)column * SPACING, 0, (double)row * SPACING);
+            rows[i] = (Row){(Id)(first + i) + 1, 1, 0, 50, vec3_add(feet[i], vec3(0.2, 0, 0)), 0};
+        }
+        line_move(line, SERVED_WORLD, served->axes, rows, ROWS_PER_CALL);
+        if (!served_spawn(served, SERVED_WORLD, rows[0].id, feet, ROWS_PER_CALL,
+                          settings_default().mask, error) ||
+            !line_await(line, &response, error))
             return false;
     }
-    line_step(&throng->line, SERVED_WORLD);
-    return line_await(&throng->line, &response, error);
+    line_step(line, SERVED_WORLD);
+    return line_await(line, &response, error);
+}
+
+static bool subscribe(Audience *audience, const Served *served, Error *error)
+{
+    if (!audience_open(audience, served, 1, error))
+        return false;
+    line_subscribe(audience->lines, SERVED_WORLD, 0, 0);
+    line_subscribe(audience->lines, SERVED_WORLD, 1, RADIUS);
+    return audience_listen(audience, served, 2, error);
 }
 
 static bool weigh_bodies(bool streamed, Usage *worst, Error *error)
 {
-    Throng throng;
+    static const Vec3 floor[] = {{-5000, 0, -3000}, {0, 0, 5000}, {5000, 0, -3000}};
+    Level *plane = level_bake_triangles(floor, 1, DEFAULT_GRAVITY, DEFAULT_SLOPE_LIMIT, error);
+    if (!plane)
+        return false;
+    Served served;
+    Line line = {0};
     Audience audience = {0};
-    bool ok = throng_open(&throng, MOST_BODIES, AREA_FOR_EACH, "manual", error) &&
-              grow(&throng, FIRST_BODIES, error) &&
-              (!streamed || audience_open(&audience, &throng.served, 1, 1, error));
-    Usage before = usage_of(&throng.served);
+    bool ok = served_start(&served, plane, "manual", error) &&
+              line_open(&line, served.rpc_port, error) &&
+              grow(&served, &line, 0, FIRST_BODIES, error) &&
+              (!streamed || subscribe(&audience, &served, error));
+    Usage before = usage_of(&served);
     *worst = (Usage){0};
     for (size_t count = FIRST_BODIES + BODIES_STEP; ok && count <= MOST_BODIES;
          count += BODIES_STEP) {
-        ok = grow(&throng, count, error);
-        Usage each = usage_for_each(&throng.served, before, count - FIRST_BODIES);
+        ok = grow(&served, &line, count - BODIES_STEP, count, error);
+        Usage each = usage_for_each(&served, before, count - FIRST_BODIES);
         if (count >= LEAST_BODIES)
             *worst = (Usage){greater(worst->allocated, each.allocated),
                              greater(worst->resident, each.resident)};
     }
     audience_close(&audience);
-    throng_close(&throng);
+    line_close(&line);
+    served_stop(&served);
+    level_release(plane);
     return ok;
 }
 

@@ -21,7 +21,7 @@ $(BUILD)/bench: $(call objects,tests/bench) $(PEERS) \
 	@echo "  LINK  $@"
 	@$(LINK) $^ -lDetourCrowd -lembree3 $$(pkg-config --libs bullet) -lstdc++ $(LIBS) -o $@
 
-bench: LEVEL = tests/fixtures/courtyard.obj
+bench: LEVEL = $(if $(findstring capacity,$(ONLY)),configs/demo.json,tests/fixtures/courtyard.obj)
 bench: $(BUILD)/bench $(BUILD)/footing ## Time moves and rays beside Detour, Bullet and Embree, on LEVEL=file; ONLY=crowd picks a section
 	@FOOTING_BINARY=$(abspath $(BUILD)/footing) $< "$(LEVEL)" $(BUILD)/bench.json "$(ONLY)"
 

@@ -15,6 +15,8 @@
 
 #define SPAWNS_AT_ONCE 500
 #define TIMEOUT_MS 30000
+#define CONFIG                                                                                     \
+    "{\"worlds\": [\"" SERVED_WORLD ".baked\"], \"limits\": {\"subscriptions\": 1000000}}"
 
 pid_t process_fork(void)
 {
@@ -66,8 +68,7 @@ double process_bytes(pid_t pid, const char *field)
     return 1024 * sum_lines(fopen(path, "r"), field, " kB");
 }
 
-/* The whole of /metrics, for the caller to free; or NULL. */
-static char *scrape(const Served *served)
+char *served_metrics(const Served *served)
 {
     int socket = loopback_connect(served->admin_port);
     FILE *reply = socket < 0 ? NULL : fdopen(socket, "r");
@@ -83,23 +84,23 @@ static char *scrape(const Served *served)
     return page;
 }
 
-static double sum_series(char *page, const char *text)
+double metrics_sum(char *page, const char *text)
 {
     return page ? sum_lines(fmemopen(page, strlen(page), "r"), text, "\n") : NAN;
 }
 
 double served_metric(const Served *served, const char *text)
 {
-    char *page = scrape(served);
-    double sum = sum_series(page, text);
+    char *page = served_metrics(served);
+    double sum = metrics_sum(page, text);
     free(page);
     return sum;
 }
 
 double served_accepted(const Served *served)
 {
-    char *page = scrape(served);
-    double share = sum_series(page, "verdict=\"accepted\"") / sum_series(page, "rows_total");
+    char *page = served_metrics(served);
+    double share = metrics_sum(page, "verdict=\"accepted\"") / metrics_sum(page, "rows_total");
     free(page);
     return share;
 }
@@ -123,18 +124,25 @@ FootingClient *served_connect(const Served *served, Error *error)
     return NULL;
 }
 
-static bool save_level(const Level *level, const char *path, Error *error)
+static bool save(const Served *served, const char *name, Text bytes, Error *error)
 {
-    size_t size;
-    void *bytes = level_encode(level, &size, error);
-    if (!bytes)
-        return false;
+    char path[64];
+    snprintf(path, sizeof path, "%s/%s", served->folder, name);
     FILE *file = fopen(path, "w");
-    bool written = file && fwrite(bytes, 1, size, file) == size;
+    bool written = file && fwrite(bytes.bytes, 1, bytes.size, file) == bytes.size;
     if (file && fclose(file))
         written = false;
-    free(bytes);
     return written || FAIL(error, ERROR_SYSTEM, "can't write %s", path);
+}
+
+static bool save_files(const Served *served, const Level *level, Error *error)
+{
+    size_t size;
+    char *bytes = level_encode(level, &size, error);
+    bool ok = bytes && save(served, SERVED_WORLD ".baked", (Text){bytes, size}, error) &&
+              save(served, "config.json", text_of(CONFIG), error);
+    free(bytes);
+    return ok;
 }
 
 static int port_after(const char *line, const char *words)
@@ -143,9 +151,10 @@ static int port_after(const char *line, const char *words)
     return at ? (int)strtol(at + strlen(words), NULL, 10) : 0;
 }
 
-static bool launch(Served *served, const char *path, const char *clock, bool saves, Error *error)
+static bool launch(Served *served, const char *clock, bool saves, Error *error)
 {
-    char state[64];
+    char config[64], state[64];
+    snprintf(config, sizeof config, "--config=%s/config.json", served->folder);
     snprintf(state, sizeof state, "--data-dir=%s/state", served->folder);
     const char *binary = getenv("FOOTING_BINARY");
     int ends[2];
@@ -154,8 +163,9 @@ static bool launch(Served *served, const char *path, const char *clock, bool sav
     served->pid = process_fork();
     if (served->pid == 0) {
         dup2(ends[1], STDOUT_FILENO);
-        execl(binary, binary, "serve", path, "--clock", clock, "--listen", "127.0.0.1:0", "--admin",
-              "127.0.0.1:0", "--log-level", "warning", saves ? state : NULL, (char *)NULL);
+        execl(binary, binary, "serve", config, "--clock", clock, "--listen", "127.0.0.1:0",
+              "--admin", "127.0.0.1:0", "--log-level", "warning", saves ? state : NULL,
+              (char *)NULL);
         _exit(127);
     }
     close(ends[1]);
@@ -173,13 +183,11 @@ static bool launch(Served *served, const char *path, const char *clock, bool sav
 static bool start(Served *served, const Level *level, const char *clock, bool saves, Error *error)
 {
     *served = (Served){.axes = level->wire_axes, .folder = "/tmp/footing-bench-XXXXXX"};
-    char path[64];
     if (!mkdtemp(served->folder)) {
         *served->folder = '\0';
         return FAIL(error, ERROR_SYSTEM, "can't make a folder in /tmp");
     }
-    snprintf(path, sizeof path, "%s/" SERVED_WORLD ".baked", served->folder);
-    if (save_level(level, path, error) && launch(served, path, clock, saves, error))
+    if (save_files(served, level, error) && launch(served, clock, saves, error))
         served->client = served_connect(served, error);
     return served->client != NULL;
 }

@@ -33,7 +33,10 @@ bool client_succeeded(const FootingClient *client, FootingStatus status, Error *
 bool served_spawn(const Served *served, const char *world, Id first, const Vec3 *feet, size_t count,
                   uint16_t mask, Error *error);
 
-/* The sum of the series in /metrics whose lines hold that text. NAN if it can't be asked. */
+/* The whole of /metrics, for the caller to free; or NULL. */
+char *served_metrics(const Served *served);
+/* The sum of the series whose lines hold that text. NAN without a page. */
+double metrics_sum(char *page, const char *text);
 double served_metric(const Served *served, const char *text);
 /* The share of all rows so far that were accepted. */
 double served_accepted(const Served *served);
