@@ -57,9 +57,17 @@ static void hear_invalid_row(Peer *peer, const char *reason)
 /* A fault shows again when the rest is sent, in the connection's turn. */
 static size_t offer(Peer *peer, Text bytes)
 {
-    uv_buf_t all = {.base = (char *)bytes.bytes, .len = bytes.size};
-    int sent = uv_try_write(&((Connection *)peer)->socket.stream, &all, 1);
-    return sent > 0 ? (size_t)sent : 0;
+    uv_buf_t all[] = {{.base = peer->out.bytes.items, .len = peer->out.bytes.count},
+                      {.base = (char *)bytes.bytes, .len = bytes.size}};
+    bool is_alone = !all[0].len;
+    int sent = uv_try_write(&((Connection *)peer)->socket.stream, all + is_alone, 2 - is_alone);
+    if (sent <= 0)
+        return 0;
+    size_t left = all[0].len > (size_t)sent ? all[0].len - (size_t)sent : 0;
+    if (left)
+        memmove(all[0].base, all[0].base + sent, left);
+    peer->out.bytes.count = left;
+    return left ? 0 : (size_t)sent - all[0].len;
 }
 
 static bool hold(Peer *peer, int64_t msgid, Ticket ticket, const Writer *result)
@@ -149,6 +157,9 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
         connection->heard_end = true;
     else if (connection->phase == PHASE_OPEN)
         connection->inbox.bytes.count += (size_t)size;
+    /* libuv would read on for megabytes, which would be out of the cache when their turn came. */
+    if (inbox_has_plenty(&connection->inbox))
+        uv_read_stop(stream);
     connection_meter(connection);
     make_due(connection);
     shed_memory(connection->owner);

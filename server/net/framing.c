@@ -41,6 +41,12 @@ uv_buf_t inbox_room(Inbox *inbox)
                       .len = inbox->bytes.capacity - inbox->bytes.count};
 }
 
+bool inbox_has_plenty(const Inbox *inbox)
+{
+    /* What is known of a large message then doubles with each turn. */
+    return inbox_rest(inbox).size >= 2 * (LARGEST_READ + inbox->bounds.length);
+}
+
 static void explain(const Inbox *inbox, BoundsStatus status, Error *error)
 {
     if (status == BOUNDS_TOO_LARGE)

@@ -29,6 +29,8 @@ void inbox_free(Inbox *inbox);
 
 /* Room to read into, empty without memory. Add what was read to `bytes.count`. */
 uv_buf_t inbox_room(Inbox *inbox);
+/* Whether what has arrived should be looked at before more is read. */
+bool inbox_has_plenty(const Inbox *inbox);
 
 /* Finds the next message's end. After INBOX_MESSAGE, `bounds` describes it until it is taken. */
 InboxStatus inbox_scan(Inbox *inbox, Error *error);

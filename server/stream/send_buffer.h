@@ -11,6 +11,7 @@ typedef struct {
     Writer out;
     Peer *peer;          /* whom `out` is for, or NULL if that one has gone */
     const World *pacing; /* while a long message is written, with this world's pauses */
+    bool may_wait;       /* a little may be left with the peer, for its transport's next turn */
 } SendBuffer;
 
 /* Hands over all that was written. The last call comes before any peer can go away. */

@@ -4,6 +4,8 @@
 #define STRIP_WIDTH 64.0
 /* A connection with more subscriptions than this gets each tick's notifications in no set order. */
 #define MOST_IN_ORDER 16
+/* Up to this many entries stay in the cache in any order. */
+#define CACHED_ENTRIES 4096
 /* About a millisecond's worth, and a turn's own part of it; both in rows. */
 #define WORK_AT_ONCE 64000
 #define TURN_WORK 1000
@@ -79,6 +81,8 @@ static void sweep(Channel *channel)
     event_log_free(&stream->log);
     free(stream->subscriptions.items);
     free(stream->turns.items);
+    if (!stream->streams->subscriptions)
+        writer_free(&stream->streams->spare);
     free(stream);
     channel->stream = NULL;
 }
@@ -209,19 +213,24 @@ static bool plan_turns(Stream *stream)
     if (!ARRAY_RESERVE(&stream->turns, stream->subscriptions.count))
         return false;
     stream->turns.count = stream->next_turn = 0;
+    bool is_large = stream->tick_data.snapshot.entries.count > CACHED_ENTRIES, is_sorted = true;
     for (size_t i = 0; i < stream->subscriptions.count; i++) {
         Subscription *subscription = &stream->subscriptions.items[i];
         if (!subscription->peer)
             continue;
         set_untold(subscription, true);
         size_t held = subscription->peer->subscriptions;
-        Vec3 centre =
-            held == 1 || held > MOST_IN_ORDER ? subscription->range.centre : vec3(0, 0, 0);
-        stream->turns.items[stream->turns.count++] =
-            (Turn){held == 1 ? 0 : (uintptr_t)subscription->peer, subscription->known.told,
-                   floor(centre.z / STRIP_WIDTH), centre.x, subscription};
+        Turn *turn = &stream->turns.items[stream->turns.count++];
+        *turn = (Turn){held == 1 ? 0 : (uintptr_t)subscription->peer, subscription->known.told,
+                       .subscription = subscription};
+        if (is_large && (held == 1 || held > MOST_IN_ORDER)) {
+            turn->strip = floor(subscription->range.centre.z / STRIP_WIDTH);
+            turn->along = subscription->range.centre.x;
+        }
+        is_sorted = is_sorted && (turn == stream->turns.items || compare_turns(turn - 1, turn) < 0);
     }
-    qsort(stream->turns.items, stream->turns.count, sizeof(Turn), compare_turns);
+    if (!is_sorted)
+        qsort(stream->turns.items, stream->turns.count, sizeof(Turn), compare_turns);
     return true;
 }
 
@@ -262,10 +271,19 @@ static size_t serve(Stream *stream, Subscription *subscription)
     return TURN_WORK + rows + ROWS_PER_EVENT * tick_data->events.count;
 }
 
+static void move_writer(Writer *to, Writer *from)
+{
+    writer_free(to);
+    *to = *from;
+    *from = (Writer){0};
+}
+
 /* For one of the unsent. It may be gone afterwards. */
 static void take_turns(Stream *stream)
 {
     leave_unsent(stream);
+    SendBuffer *buffer = &stream->tick_data.buffer;
+    move_writer(&buffer->out, &stream->streams->spare);
     const Turn *turns = stream->turns.items;
     size_t count = stream->turns.count;
     for (size_t work = 0; work < WORK_AT_ONCE && stream->next_turn < count;) {
@@ -277,7 +295,8 @@ static void take_turns(Stream *stream)
         if (turns[turn].subscription->peer)
             work += serve(stream, turns[turn].subscription);
     }
-    send_buffer_deliver(&stream->tick_data.buffer);
+    send_buffer_deliver(buffer);
+    move_writer(&stream->streams->spare, &buffer->out);
     if (stream->next_turn < count) {
         join_unsent(stream);
         return;
@@ -297,6 +316,7 @@ void stream_publish(Channel *channel, bool sliced)
     EventLog empty = tick_data->log;
     tick_data->log = stream->log;
     stream->log = empty;
+    tick_data->buffer.may_wait = sliced;
     bool by_place = follow_centres(stream, channel->world);
     if (!snapshot_take(&tick_data->snapshot, channel->world, channel->axes, by_place) ||
         !delta_begin(&tick_data->delta, &tick_data->snapshot) ||

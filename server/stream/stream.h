@@ -16,6 +16,7 @@ typedef struct {
     uint64_t skips;          /* ticks that a subscription skipped, with output unread */
     bool is_short_of_memory; /* their owner says so, and then peers may have little backlog */
     Stream *first_unsent, *last_unsent; /* those whose tick waits to be told to some, in turn */
+    Writer spare;                       /* they take turns with it, so that it stays in the cache */
 } Streams;
 
 typedef struct {

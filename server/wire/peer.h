@@ -18,8 +18,8 @@ struct Peer {
     void (*wake)(Peer *); /* told when `out` has grown; it must not call back at once */
     /* Told why a row got the verdict "invalid", for the log. It may be NULL. */
     void (*hear_invalid_row)(Peer *, const char *reason);
-    /* Sends what it can without waiting, and returns how much. It comes only while nothing else is
-     * unsent, and must not call back. It may be NULL. */
+    /* Sends what it can of `out` and then of `bytes` without waiting, and returns how much of the
+     * latter. It comes only while `sending` is 0, and must not call back. It may be NULL. */
     size_t (*offer)(Peer *, Text bytes);
 };
 

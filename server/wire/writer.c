@@ -6,6 +6,8 @@
 
 /* The most that a trimmed writer keeps, in bytes. */
 #define KEPT_CAPACITY (1 << 20)
+/* Each size that it copies is then a constant, which takes no call. */
+#define FLAT __attribute__((flatten))
 
 void writer_free(Writer *writer)
 {
@@ -72,13 +74,31 @@ void write_nil(Writer *writer)
     msgpack_pack_nil(PACKER(writer));
 }
 
-void write_integer(Writer *writer, int64_t value)
+FLAT void write_integer(Writer *writer, int64_t value)
 {
     msgpack_pack_int64(PACKER(writer), value);
 }
 
+/* A short cut for keys and most names. False, and nothing is written, for any other text. */
+static inline bool write_short_ascii(Writer *writer, Text text)
+{
+    char *at = text.size < 32 ? writer_room(writer, 1 + text.size) : NULL;
+    if (!at)
+        return false;
+    *at++ = (char)(0xa0 | text.size);
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.bytes[i] & 0x80)
+            return false;
+        at[i] = text.bytes[i];
+    }
+    writer_advance(writer, at + text.size);
+    return true;
+}
+
 void write_text(Writer *writer, Text text)
 {
+    if (write_short_ascii(writer, text))
+        return;
     msgpack_pack_str(PACKER(writer), text.size);
     for (;;) {
         size_t valid = text_valid_size(text);
@@ -90,7 +110,7 @@ void write_text(Writer *writer, Text text)
     }
 }
 
-void write_array(Writer *writer, size_t count)
+FLAT void write_array(Writer *writer, size_t count)
 {
     msgpack_pack_array(PACKER(writer), count);
 }
@@ -135,7 +155,7 @@ void write_error(Writer *writer, const Error *error)
 }
 
 /* The header is always the form with a 16-bit count, so that the count can be raised in place. */
-Map write_map_of(Writer *writer, Axes axes, uint16_t keys)
+FLAT Map write_map_of(Writer *writer, Axes axes, uint16_t keys)
 {
     Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count, .promised = keys};
     write_bytes(writer, (uint8_t[]){0xde, (uint8_t)(keys >> 8), (uint8_t)keys}, 3);

@@ -93,6 +93,22 @@ static void read_row(msgpack_object_array values, Axes axes, Row *row)
     value_number(&items[ROW_DT], &row->dt_ms);
 }
 
+/* Axes in the form that is quickest to apply to a vector where it lies. */
+typedef struct {
+    size_t offset[3]; /* in a Vec3 */
+    double sign[3];
+} Layout;
+
+static Layout layout_of(Axes axes)
+{
+    Layout layout;
+    for (size_t i = 0; i < 3; i++) {
+        layout.offset[i] = axes.from[i] * sizeof(double);
+        layout.sign[i] = axes.sign[i];
+    }
+    return layout;
+}
+
 static inline bool take_count(const char **at, int64_t *integer)
 {
     Value value;
@@ -101,7 +117,7 @@ static inline bool take_count(const char **at, int64_t *integer)
     return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER && value.via.u64 <= MAX_ID;
 }
 
-static inline bool take_number(const char **at, double *number)
+__attribute__((always_inline)) static inline bool take_number(const char **at, double *number)
 {
     Value value;
     *at = packed_next(*at, &value);
@@ -110,17 +126,21 @@ static inline bool take_number(const char **at, double *number)
 
 /* A short cut for a packed row of three counts and four numbers. False, and nothing is taken, for
  * any other. */
-static bool take_usual_row(RowList *list, Axes axes, Row *row)
+static bool take_usual_row(RowList *list, const Layout *layout, Row *row)
 {
     if (!list->is_packed || (uint8_t)*list->packed != (0x90 | ROW_PARENT))
         return false;
     const char *at = list->packed + 1;
-    Vec3 outer;
     if (!take_count(&at, &row->id) || !take_count(&at, &row->seq) ||
-        !take_count(&at, &row->epoch) || !take_number(&at, &row->dt_ms) ||
-        !take_number(&at, &outer.x) || !take_number(&at, &outer.y) || !take_number(&at, &outer.z))
+        !take_count(&at, &row->epoch) || !take_number(&at, &row->dt_ms))
         return false;
-    row->vector = axes_in(axes, outer);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        double outer;
+        if (!take_number(&at, &outer))
+            return false;
+        *(double *)((char *)&row->vector + layout->offset[i]) = outer * layout->sign[i];
+    }
     row->parent = 0;
     list->packed = at;
     return true;
@@ -149,6 +169,50 @@ put_result(char *at, Axes axes, const Row *row, const RowResult *result, unsigne
     at = put_integer(at, result->parent);
     at = put_vector(at, axes, result->parent ? &result->local : NULL);
     return put_vector(at, axes, result->has_velocity ? &result->velocity : NULL);
+}
+
+/* A short cut for an accepted claim of a body that rides nothing. */
+static inline char *put_usual_result(char *at, const Layout *layout, const Row *row,
+                                     const RowResult *result)
+{
+    at = put_integer(put_integer(put_short_array(at, RESULT_LENGTH), row->id), row->seq);
+    at = put_integer(at, VERDICT_ACCEPTED);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        double inner = *(const double *)((const char *)&result->position + layout->offset[i]);
+        at = put_number(at, inner * layout->sign[i] + 0.0);
+    }
+    return put_nil(put_nil(put_integer(put_integer(at, result->epoch), 0)));
+}
+
+/* These two are out of line, so that each loop has the registers to itself. */
+__attribute__((noinline)) static void take_rows(RowList *list, Axes axes, Row *rows, size_t count)
+{
+    Layout layout = layout_of(axes);
+    for (Row *row = rows; row < rows + count; row++) {
+        Value room[ROW_LENGTH];
+        if (__builtin_expect(!take_usual_row(list, &layout, row), false))
+            read_row(take_row(list, room), axes, row);
+    }
+}
+
+__attribute__((noinline)) static char *put_results(char *at, Axes axes, const Row *rows,
+                                                   const RowResult *results, size_t count,
+                                                   uint64_t verdicts[VERDICT_COUNT])
+{
+    Layout layout = layout_of(axes);
+    verdicts[VERDICT_ACCEPTED] += count;
+    for (size_t i = 0; i < count; i++) {
+        const RowResult *result = &results[i];
+        if (result->verdict == VERDICT_ACCEPTED && !result->parent && !result->has_velocity) {
+            at = put_usual_result(at, &layout, &rows[i], result);
+        } else {
+            verdicts[VERDICT_ACCEPTED]--;
+            verdicts[verdict_of(&rows[i], result)]++;
+            at = put_result(at, axes, &rows[i], result, RESULT_LENGTH);
+        }
+    }
+    return at;
 }
 
 /* What is wrong with the form of a row, or NULL. */
@@ -192,10 +256,8 @@ typedef struct {
     RowResult result;
 } InvalidRow;
 
-/* These two are out of line, where they take no registers from the loop over the rows. */
-__attribute__((cold, noinline)) static void find_invalid(InvalidRow *invalid, size_t first,
-                                                         const Row *rows, const RowResult *results,
-                                                         size_t count)
+static void find_invalid(InvalidRow *invalid, size_t first, const Row *rows,
+                         const RowResult *results, size_t count)
 {
     for (size_t i = 0; i < count && !invalid->found; i++)
         if (verdict_of(&rows[i], &results[i]) == VERDICT_INVALID)
@@ -211,7 +273,7 @@ static void tell_invalid(Call *call, size_t index, const char *noun, Id id, cons
         call->peer->hear_invalid_row(call->peer, reason);
 }
 
-__attribute__((cold, noinline)) static void explain(Call *call, const InvalidRow *invalid)
+static void explain(Call *call, const InvalidRow *invalid)
 {
     RowList list = open_rows(call);
     Value room[ROW_LENGTH];
@@ -255,17 +317,10 @@ static bool handle_rows(Call *call, Mover *move)
         Row rows[ROW_CHUNK];
         RowResult results[ROW_CHUNK];
         size_t count = list.count - first < ROW_CHUNK ? list.count - first : ROW_CHUNK;
-        for (size_t i = 0; i < count; i++) {
-            Value room[ROW_LENGTH];
-            if (!take_usual_row(&list, axes, &rows[i]))
-                read_row(take_row(&list, room), axes, &rows[i]);
-        }
+        take_rows(&list, axes, rows, count);
         world_pause(call->world);
         move(call->world, rows, count, results);
-        for (size_t i = 0; i < count; i++) {
-            call->instance->verdicts[verdict_of(&rows[i], &results[i])]++;
-            at = put_result(at, axes, &rows[i], &results[i], RESULT_LENGTH);
-        }
+        at = put_results(at, axes, rows, results, count, call->instance->verdicts);
         if (call->instance->verdicts[VERDICT_INVALID] != invalid_before)
             find_invalid(&invalid, first, rows, results, count);
     }
