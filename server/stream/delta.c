@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "geometry/simd.h"
+
 /* How many entries ahead to ask for, so that the waits for memory overlap. */
 #define LOOK_AHEAD 32
 
@@ -77,16 +79,17 @@ static inline bool sphere_holds(const Sphere *sphere, const Entry *entry)
     return vec3_dot(apart, apart) <= sphere->radius_squared;
 }
 
-static inline void ask_for(const Entry *entry)
+/* GCC drops a call of a function that only prefetches, so these must be inlined first. */
+INLINE void ask_for(const Entry *entry)
 {
     __builtin_prefetch(entry);
     __builtin_prefetch(&entry->whole);
 }
 
-static void ask_for_first(const Entry *entries, Numbers numbers)
+INLINE void ask_for_first(const Snapshot *snapshot, Numbers numbers)
 {
-    for (size_t i = 0; i < numbers.count && i < LOOK_AHEAD; i++)
-        ask_for(&entries[numbers.items[i]]);
+    for (size_t i = 0; snapshot_is_large(snapshot) && i < numbers.count && i < LOOK_AHEAD; i++)
+        ask_for(&snapshot->entries.items[numbers.items[i]]);
 }
 
 static void clear_marks(Delta *delta)
@@ -213,13 +216,13 @@ bool delta_gather(Delta *delta, const Snapshot *snapshot, Range range, KnownSet 
     range.radius = range.orphaned ? NAN : range.around ? range.radius : INFINITY;
     Sphere sphere = sphere_of(&range, snapshot->axes);
     const Entry *entries = snapshot->entries.items;
-    ask_for_first(entries, known->members);
+    ask_for_first(snapshot, known->members);
     clear_marks(delta);
     if (!drop_hidden(delta, entries, known) ||
         !find_strangers(delta, snapshot, &range, known->members) ||
         !ARRAY_RESERVE(&delta->rows, known->members.count + delta->near.count))
         return false;
-    ask_for_first(entries, delta->near);
+    ask_for_first(snapshot, delta->near);
     return review_members(delta, snapshot, sphere, known) &&
            admit_strangers(delta, entries, sphere, &known->members) &&
            list_departed(delta, snapshot, &known->departed);

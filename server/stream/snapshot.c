@@ -2,9 +2,13 @@
 
 #include <stdlib.h>
 
-#include "world/state/changes.h"
+#include "geometry/simd.h"
+#include "wire/layout.h"
+#include "world/state/types.h"
 
 #define SLOTS_BETWEEN_PAUSES 4096
+/* How many bodies ahead to ask for, so that the waits for memory overlap. */
+#define LOOK_AHEAD 16
 
 void snapshot_free(Snapshot *snapshot)
 {
@@ -63,6 +67,70 @@ static bool update(Snapshot *snapshot, uint32_t number, const Placement *now)
     return keep_whole(snapshot, entry, now);
 }
 
+static bool take_slot(Snapshot *snapshot, const World *world, EntityKind kind, size_t slot,
+                      bool by_place)
+{
+    uint32_t number = snapshot->numbers[kind].items[slot];
+    Placement now;
+    if (slot >= world_slot_count(world, kind) || !world_placement(world, kind, slot, &now))
+        now = (Placement){0};
+    if (by_place && now.id)
+        interest_grid_place(&snapshot->grid, number, now.position);
+    return update(snapshot, number, &now);
+}
+
+/* GCC drops a call of a function that only prefetches, so it must be inlined first. */
+INLINE void ask_for(const Snapshot *snapshot, const World *world, size_t slot)
+{
+    if (slot >= world->bodies.count)
+        return;
+    __builtin_prefetch(&world->bodies.items[slot].id);
+    __builtin_prefetch(&world->bodies.items[slot].move.feet.z);
+    __builtin_prefetch(&snapshot->entries.items[snapshot->numbers[ENTITY_BODY].items[slot]].whole);
+}
+
+/* A short cut for the bodies that are where they were among the entries, and have never ridden
+ * anything. Gives the first slot that holds any other, or `end`. */
+static size_t take_plain_bodies(Snapshot *snapshot, const World *world, size_t slot, size_t end,
+                                bool by_place)
+{
+    AxesLayout layout = axes_layout(snapshot->axes);
+    uint64_t tick = snapshot->tick;
+    for (; slot < end && slot < world->bodies.count; slot++) {
+        ask_for(snapshot, world, slot + LOOK_AHEAD);
+        const Body *body = &world->bodies.items[slot];
+        uint32_t number = snapshot->numbers[ENTITY_BODY].items[slot];
+        Entry *entry = &snapshot->entries.items[number];
+        if (!body->id || body->id != entry->id || body->move.frame != &world->ground ||
+            entry->whole)
+            break;
+        bool has_moved = false;
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++) {
+            double outer = layout_out(&layout, &body->move.feet, i);
+            has_moved |= outer != entry->position[i];
+            entry->position[i] = outer;
+        }
+        entry->changed = has_moved ? (uint32_t)tick : entry->changed;
+        snapshot->changed = has_moved ? tick : snapshot->changed;
+        if (by_place)
+            interest_grid_place(&snapshot->grid, number, body->move.feet);
+    }
+    return slot;
+}
+
+static bool take_slots(Snapshot *snapshot, const World *world, EntityKind kind, size_t slot,
+                       size_t end, bool by_place)
+{
+    for (; slot < end; slot++) {
+        if (kind == ENTITY_BODY)
+            slot = take_plain_bodies(snapshot, world, slot, end, by_place);
+        if (slot < end && !take_slot(snapshot, world, kind, slot, by_place))
+            return false;
+    }
+    return true;
+}
+
 static bool number_new_slots(Snapshot *snapshot, const World *world)
 {
     for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
@@ -108,21 +176,17 @@ bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_pl
     if (!number_new_slots(snapshot, world) ||
         (by_place && !interest_grid_begin(&snapshot->grid, snapshot->entries.count)))
         return false;
-    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
-        Numbers numbers = snapshot->numbers[kind];
-        size_t slots = world_slot_count(world, kind);
-        for (size_t slot = 0; slot < numbers.count; slot++) {
-            if (slot % SLOTS_BETWEEN_PAUSES == SLOTS_BETWEEN_PAUSES - 1)
+    for (size_t slot = 0; slot < LOOK_AHEAD; slot++)
+        ask_for(snapshot, world, slot);
+    for (EntityKind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        for (size_t slot = 0, count = snapshot->numbers[kind].count, end; slot < count;
+             slot = end) {
+            end = count - slot < SLOTS_BETWEEN_PAUSES ? count : slot + SLOTS_BETWEEN_PAUSES;
+            if (slot)
                 world_pause(world);
-            Placement now;
-            if (slot >= slots || !world_placement(world, kind, slot, &now))
-                now = (Placement){0};
-            if (!update(snapshot, numbers.items[slot], &now))
+            if (!take_slots(snapshot, world, kind, slot, end, by_place))
                 return false;
-            if (by_place && now.id)
-                interest_grid_place(&snapshot->grid, numbers.items[slot], now.position);
         }
-    }
     if (by_place)
         interest_grid_file(&snapshot->grid);
     if (snapshot->departures.count)

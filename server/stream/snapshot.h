@@ -33,6 +33,12 @@ typedef struct {
     InterestGrid grid;
 } Snapshot;
 
+/* Whether its entries are too many to stay in the cache while subscribers are served. */
+static inline bool snapshot_is_large(const Snapshot *snapshot)
+{
+    return snapshot->entries.count > 4096;
+}
+
 void snapshot_free(Snapshot *snapshot);
 /* Brings `grid` up to date only if `by_place`. False when memory runs out. */
 bool snapshot_take(Snapshot *snapshot, const World *world, Axes axes, bool by_place);

@@ -4,8 +4,6 @@
 #define STRIP_WIDTH 64.0
 /* A connection with more subscriptions than this gets each tick's notifications in no set order. */
 #define MOST_IN_ORDER 16
-/* Up to this many entries stay in the cache in any order. */
-#define CACHED_ENTRIES 4096
 /* About a millisecond's worth, and a turn's own part of it; both in rows. */
 #define WORK_AT_ONCE 64000
 #define TURN_WORK 1000
@@ -213,7 +211,7 @@ static bool plan_turns(Stream *stream)
     if (!ARRAY_RESERVE(&stream->turns, stream->subscriptions.count))
         return false;
     stream->turns.count = stream->next_turn = 0;
-    bool is_large = stream->tick_data.snapshot.entries.count > CACHED_ENTRIES, is_sorted = true;
+    bool is_large = snapshot_is_large(&stream->tick_data.snapshot), is_sorted = true;
     for (size_t i = 0; i < stream->subscriptions.count; i++) {
         Subscription *subscription = &stream->subscriptions.items[i];
         if (!subscription->peer)

@@ -1,5 +1,6 @@
 #include "stream/subscription.h"
 
+#include "geometry/simd.h"
 #include "wire/message.h"
 
 /* [id, x, y, z, parent, local], and then a rotation if it has one */
@@ -8,6 +9,8 @@ enum {
     ROW_SIZE = 1 + 5 * NUMBER_SIZE + VECTOR_SIZE + ROTATION_SIZE
 };
 
+/* The most bytes of a notification before its world's name. */
+#define HEADING_SIZE 64
 /* Rows that are written between two looks at the send buffer's load. */
 #define ROWS_AT_ONCE 128
 /* A message of more rows and ids than this takes over 5 ms to write. */
@@ -25,16 +28,28 @@ void tick_data_free(TickData *tick_data)
     writer_free(&tick_data->buffer.out);
 }
 
-/* `more_keys` is how many the caller adds. */
-static Map begin_notification(const Subscription *subscription, TickData *tick_data,
-                              const char *method, uint16_t more_keys)
+static inline Writer *write_key(Writer *out, const char *key)
 {
-    const Channel *channel = tick_data->channel;
-    Map map = message_notify(&tick_data->buffer.out, method, channel->axes, 3 + more_keys);
-    map_integer(&map, "sub", subscription->id);
-    map_text(&map, "world", channel->name);
-    map_integer(&map, "tick", (int64_t)world_ticks(channel->world));
-    return map;
+    char *at = writer_room(out, 1 + strlen(key));
+    if (at)
+        writer_advance(out, put_word(at, key));
+    return out;
+}
+
+/* The caller adds that many more keys to the map, which may be sent off before it is complete. */
+INLINE Writer *begin_notification(const Subscription *subscription, TickData *tick_data,
+                                  const char *method, unsigned more_keys)
+{
+    Writer *out = &tick_data->buffer.out;
+    char *at = writer_room(out, HEADING_SIZE);
+    if (at) {
+        at = put_word(put_integer(put_short_array(at, 3), MESSAGE_NOTIFICATION), method);
+        at = put_tagged(put_short_array(at, 1), 0xde, 3 + more_keys, 2);
+        writer_advance(out, put_word(put_integer(put_word(at, "sub"), subscription->id), "world"));
+    }
+    write_text(out, text_of(tick_data->channel->name));
+    write_integer(write_key(out, "tick"), (int64_t)world_ticks(tick_data->channel->world));
+    return out;
 }
 
 static inline char *put_position(char *at, const Entry *entry, unsigned length)
@@ -98,12 +113,12 @@ static bool send_positions(Subscription *subscription, TickData *tick_data)
         return true;
     if (delta->rows.count + delta->gone.count + delta->entered_count > LONG_MESSAGE)
         send_buffer_begin_long(&tick_data->buffer, tick_data->channel->world);
-    Map map = begin_notification(subscription, tick_data, "positions", 3);
-    write_rows(map_key(&map, "rows"), tick_data);
-    write_array(map_key(&map, "gone"), delta->gone.count);
+    Writer *out = begin_notification(subscription, tick_data, "positions", 3);
+    write_rows(write_key(out, "rows"), tick_data);
+    write_array(write_key(out, "gone"), delta->gone.count);
     for (size_t i = 0; i < delta->gone.count; i++)
         write_id(&tick_data->buffer, delta->gone.items[i]);
-    write_array(map_key(&map, "entered"), delta->entered_count);
+    write_array(write_key(out, "entered"), delta->entered_count);
     for (size_t i = 0; i < delta->entered_count; i++)
         write_id(&tick_data->buffer, delta_entered(&tick_data->delta, &tick_data->snapshot, i));
     return true;
@@ -146,9 +161,11 @@ static bool select_events(const Subscription *subscription, TickData *tick_data)
                 return false;
         return true;
     }
-    if (count && !gather_near_events(&subscription->range, tick_data))
+    if (!count)
+        return true;
+    if (!gather_near_events(&subscription->range, tick_data))
         return false;
-    if (events->count)
+    if (events->count > 1)
         qsort(events->items, events->count, sizeof *events->items, compare_numbers);
     size_t kept = 0;
     for (size_t i = 0; i < events->count; i++)
@@ -184,16 +201,15 @@ static void send_events(Subscription *subscription, TickData *tick_data)
         return;
     if (tick_data->events.count * ROWS_PER_EVENT > LONG_MESSAGE)
         send_buffer_begin_long(&tick_data->buffer, tick_data->channel->world);
-    Map map = begin_notification(subscription, tick_data, "events", 2);
-    Writer *writer = map_key(&map, "events");
-    write_array(writer, tick_data->events.count);
+    Writer *out = begin_notification(subscription, tick_data, "events", 2);
+    write_array(write_key(out, "events"), tick_data->events.count);
     for (size_t i = 0; i < tick_data->events.count; i++) {
         send_buffer_lighten(&tick_data->buffer);
-        Map event = write_map(writer, map.axes);
+        Map event = write_map(out, tick_data->channel->axes);
         event_describe(&event, &tick_data->log.events.items[tick_data->events.items[i]]);
         map_integer(&event, "number", ++subscription->last_event);
     }
-    map_integer(&map, "lost", subscription->lost_events);
+    write_integer(write_key(out, "lost"), subscription->lost_events);
     subscription->lost_events = 0;
 }
 
@@ -230,6 +246,6 @@ bool subscription_update(Subscription *subscription, TickData *tick_data, size_t
 void subscription_announce_end(Subscription *subscription, TickData *tick_data, const char *reason)
 {
     send_buffer_address(&tick_data->buffer, subscription->peer);
-    Map map = begin_notification(subscription, tick_data, "unsubscribed", 1);
-    map_text(&map, "reason", reason);
+    Writer *out = begin_notification(subscription, tick_data, "unsubscribed", 1);
+    write_text(write_key(out, "reason"), text_of(reason));
 }

@@ -113,12 +113,3 @@ bool message_unpack(Text bytes, msgpack_zone *zone, Pacer *pacer, Value *message
         (Value){.type = VALUE_PACKED_LIST, .via.bin = {(uint32_t)rows.size, rows.bytes}};
     return true;
 }
-
-Map message_notify(Writer *out, const char *method, Axes axes, uint16_t keys)
-{
-    write_array(out, 3);
-    write_integer(out, MESSAGE_NOTIFICATION);
-    write_text(out, text_of(method));
-    write_array(out, 1);
-    return write_map_of(out, axes, keys);
-}

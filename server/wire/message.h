@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/pacer.h"
 #include "wire/value.h"
-#include "wire/writer.h"
 
 enum {
     MESSAGE_REQUEST,
@@ -17,8 +16,5 @@ enum {
 /* `bytes` are exactly what bounds_scan found complete. The message points into them and the zone.
  */
 bool message_unpack(Text bytes, msgpack_zone *zone, Pacer *pacer, Value *message, Error *error);
-
-/* Begins a notification, and returns its one parameter, to be filled with that many keys. */
-Map message_notify(Writer *out, const char *method, Axes axes, uint16_t keys);
 
 #endif

@@ -155,22 +155,17 @@ void write_error(Writer *writer, const Error *error)
 }
 
 /* The header is always the form with a 16-bit count, so that the count can be raised in place. */
-FLAT Map write_map_of(Writer *writer, Axes axes, uint16_t keys)
+FLAT Map write_map(Writer *writer, Axes axes)
 {
-    Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count, .promised = keys};
-    write_bytes(writer, (uint8_t[]){0xde, (uint8_t)(keys >> 8), (uint8_t)keys}, 3);
+    Map map = {.writer = writer, .axes = axes, .start = writer->bytes.count};
+    write_bytes(writer, (uint8_t[]){0xde, 0, 0}, 3);
     return map;
-}
-
-Map write_map(Writer *writer, Axes axes)
-{
-    return write_map_of(writer, axes, 0);
 }
 
 Writer *map_key(Map *map, const char *key)
 {
     uint16_t count = htobe16(++map->count);
-    if (map->count > map->promised && !map->writer->failed)
+    if (!map->writer->failed)
         memcpy(map->writer->bytes.items + map->start + 1, &count, sizeof count);
     write_text(map->writer, text_of(key));
     return map->writer;

@@ -40,12 +40,10 @@ typedef struct {
     Writer *writer;
     Axes axes;
     size_t start;
-    uint16_t count, promised;
+    uint16_t count;
 } Map;
 
 Map write_map(Writer *writer, Axes axes);
-/* One that will get that many keys, and so may be sent off before it is complete. */
-Map write_map_of(Writer *writer, Axes axes, uint16_t keys);
 /* Writes the key, and returns the writer for its value. */
 Writer *map_key(Map *map, const char *key);
 void map_integer(Map *map, const char *key, int64_t value);
@@ -83,6 +81,13 @@ static inline char *put_short_array(char *at, unsigned count)
 {
     *at = (char)(0x90 | count);
     return at + 1;
+}
+
+/* For up to 31 bytes of ASCII. Of a literal, nothing is left to do at run time but the stores. */
+static inline char *put_word(char *at, const char *word)
+{
+    *at = (char)(0xa0 | strlen(word));
+    return mempcpy(at + 1, word, strlen(word));
 }
 
 /* A tag and the low `size` bytes of `bits`. It needs room for NUMBER_SIZE whatever the size. */

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "geometry/simd.h"
+#include "wire/layout.h"
 #include "wire/reader.h"
 #include "world/drive/drive.h"
 
@@ -51,8 +53,7 @@ static RowList open_rows(const Call *call)
 
 /* The next row's values, of which there are none unless it is an array. Those of a packed row are
  * put in `room`, as far as they mean anything. */
-__attribute__((always_inline)) static inline msgpack_object_array take_row(RowList *list,
-                                                                           Value room[ROW_LENGTH])
+INLINE msgpack_object_array take_row(RowList *list, Value room[ROW_LENGTH])
 {
     msgpack_object_array none = {0};
     if (!list->is_packed) {
@@ -93,22 +94,6 @@ static void read_row(msgpack_object_array values, Axes axes, Row *row)
     value_number(&items[ROW_DT], &row->dt_ms);
 }
 
-/* Axes in the form that is quickest to apply to a vector where it lies. */
-typedef struct {
-    size_t offset[3]; /* in a Vec3 */
-    double sign[3];
-} Layout;
-
-static Layout layout_of(Axes axes)
-{
-    Layout layout;
-    for (size_t i = 0; i < 3; i++) {
-        layout.offset[i] = axes.from[i] * sizeof(double);
-        layout.sign[i] = axes.sign[i];
-    }
-    return layout;
-}
-
 static inline bool take_count(const char **at, int64_t *integer)
 {
     Value value;
@@ -117,7 +102,7 @@ static inline bool take_count(const char **at, int64_t *integer)
     return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER && value.via.u64 <= MAX_ID;
 }
 
-__attribute__((always_inline)) static inline bool take_number(const char **at, double *number)
+INLINE bool take_number(const char **at, double *number)
 {
     Value value;
     *at = packed_next(*at, &value);
@@ -126,7 +111,7 @@ __attribute__((always_inline)) static inline bool take_number(const char **at, d
 
 /* A short cut for a packed row of three counts and four numbers. False, and nothing is taken, for
  * any other. */
-static bool take_usual_row(RowList *list, const Layout *layout, Row *row)
+static bool take_usual_row(RowList *list, const AxesLayout *layout, Row *row)
 {
     if (!list->is_packed || (uint8_t)*list->packed != (0x90 | ROW_PARENT))
         return false;
@@ -139,7 +124,7 @@ static bool take_usual_row(RowList *list, const Layout *layout, Row *row)
         double outer;
         if (!take_number(&at, &outer))
             return false;
-        *(double *)((char *)&row->vector + layout->offset[i]) = outer * layout->sign[i];
+        layout_in(layout, &row->vector, i, outer);
     }
     row->parent = 0;
     list->packed = at;
@@ -152,8 +137,8 @@ static Verdict verdict_of(const Row *row, const RowResult *result)
                                                                    : result->verdict;
 }
 
-__attribute__((always_inline)) static inline char *
-put_result(char *at, Axes axes, const Row *row, const RowResult *result, unsigned length)
+INLINE char *put_result(char *at, Axes axes, const Row *row, const RowResult *result,
+                        unsigned length)
 {
     at = put_short_array(at, length);
     at = put_integer(at, row->id);
@@ -172,23 +157,21 @@ put_result(char *at, Axes axes, const Row *row, const RowResult *result, unsigne
 }
 
 /* A short cut for an accepted claim of a body that rides nothing. */
-static inline char *put_usual_result(char *at, const Layout *layout, const Row *row,
+static inline char *put_usual_result(char *at, const AxesLayout *layout, const Row *row,
                                      const RowResult *result)
 {
     at = put_integer(put_integer(put_short_array(at, RESULT_LENGTH), row->id), row->seq);
     at = put_integer(at, VERDICT_ACCEPTED);
 #pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        double inner = *(const double *)((const char *)&result->position + layout->offset[i]);
-        at = put_number(at, inner * layout->sign[i] + 0.0);
-    }
+    for (size_t i = 0; i < 3; i++)
+        at = put_number(at, layout_out(layout, &result->position, i));
     return put_nil(put_nil(put_integer(put_integer(at, result->epoch), 0)));
 }
 
 /* These two are out of line, so that each loop has the registers to itself. */
 __attribute__((noinline)) static void take_rows(RowList *list, Axes axes, Row *rows, size_t count)
 {
-    Layout layout = layout_of(axes);
+    AxesLayout layout = axes_layout(axes);
     for (Row *row = rows; row < rows + count; row++) {
         Value room[ROW_LENGTH];
         if (__builtin_expect(!take_usual_row(list, &layout, row), false))
@@ -200,7 +183,7 @@ __attribute__((noinline)) static char *put_results(char *at, Axes axes, const Ro
                                                    const RowResult *results, size_t count,
                                                    uint64_t verdicts[VERDICT_COUNT])
 {
-    Layout layout = layout_of(axes);
+    AxesLayout layout = axes_layout(axes);
     verdicts[VERDICT_ACCEPTED] += count;
     for (size_t i = 0; i < count; i++) {
         const RowResult *result = &results[i];

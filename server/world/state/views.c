@@ -36,11 +36,6 @@ size_t world_slot_count(const World *world, EntityKind kind)
 static bool place_body(const World *world, size_t slot, Placement *placement)
 {
     const Body *body = &world->bodies.items[slot];
-    /* Streams ask for each slot in turn. */
-    if (slot + 16 < world->bodies.count) {
-        __builtin_prefetch(&body[16].id);
-        __builtin_prefetch(&body[16].move.feet.z);
-    }
     if (body->id == 0)
         return false;
     Vec3 position = frame_to_world(body->move.frame, body->move.feet);
