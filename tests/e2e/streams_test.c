@@ -1,5 +1,6 @@
 #include <signal.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/random.h"
 #include "geometry/vec.h"
@@ -181,6 +182,38 @@ Test(streams, a_subscriber_that_stalls_gets_the_newest_positions_and_a_count_of_
     }
     cr_assert_gt(lost, 0);
     cr_assert_eq(lost + heard, TICKS);
+}
+
+Test(streams, a_slow_reader_of_many_worlds_on_the_real_time_clock_gets_whole_messages)
+{
+    enum {
+        WORLDS = 24,
+        CROWD = 20,
+        SUBSCRIPTIONS = 3
+    };
+    cr_assert_eq(daemon_signal(SIGTERM), 0);
+    SERVE(daemon_yard(), "--tick-hz", "100", "--no-save", "--config",
+          daemon_file("c.json", "{'listen': './s', 'limits': {'stream_backlog_bytes': 100000}}"));
+    wire = wire_open(served.rpc);
+    Wire *slow = wire_open(served.rpc);
+    for (int world = 0; world < WORLDS; world++) {
+        wire_call(wire, "world.create", "{'name': 'w%d', 'from': 'yard'}", world);
+        for (int i = 0; i < SUBSCRIPTIONS; i++)
+            wire_call(slow, "subscribe", "{'world': 'w%d'}", world);
+    }
+    /* They fall for far longer than the test takes, so each tick has a row for each. */
+    for (int id = 1; id <= WORLDS * CROWD; id++)
+        wire_call(wire, "body.spawn",
+                  "{'world': 'w%d', 'id': %d, 'position': [%d, 900, 0], 'bank_ms': 1,"
+                  " 'fall_speed': 1}",
+                  id % WORLDS, id, id / WORLDS);
+    for (int heard = 0, all = 0; heard < 3000; all++) {
+        if (all % 250 == 0)
+            usleep(100000);
+        const cJSON *message = wire_receive(slow);
+        cr_assert(json_at(message, "2.0.entered") || json_at(message, "2.0.lost"));
+        heard += cJSON_GetArraySize(json_at(message, "2.0.rows")) == CROWD;
+    }
 }
 
 Test(streams, events_beyond_the_limit_of_a_tick_are_counted_as_lost)

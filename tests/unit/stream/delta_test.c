@@ -111,6 +111,43 @@ Test(news, the_same_holds_when_they_are_served_in_turns_by_a_transport_that_take
     expect_the_truth_at_each_tick();
 }
 
+static size_t writes;
+
+static size_t take_all(Peer *peer, Text bytes)
+{
+    writes++;
+    writer_clear(&peer->out);
+    return bytes.size;
+}
+
+/* The first peer follows each of 40 worlds, which then tick on the real-time clock. */
+static void tick_many_worlds(void)
+{
+    service.manual_clock = false;
+    peers[0].offer = take_all;
+    for (char name[] = "A"; *name < 'A' + 40; ++*name) {
+        Instance *match = service_branch(&service, text_of(name), text_of("plane"), &(Error){0});
+        cr_assert(service_subscribe(&service, match, &peers[0], (Range){0}));
+        service_tick(&service, match);
+    }
+}
+
+Test(news, a_peers_small_worlds_share_a_write)
+{
+    tick_many_worlds();
+    /* The first had the peer to itself. */
+    cr_assert_eq(writes, 1);
+    cr_assert_gt(peers[0].out.bytes.count, 1024);
+}
+
+Test(news, what_waits_for_such_a_write_never_makes_it_skip_a_tick)
+{
+    service.limits.stream_backlog_bytes = 1024;
+    tick_many_worlds();
+    cr_assert_gt(writes, 1);
+    cr_assert_eq(service.streams.skips, 0);
+}
+
 /* Leaves some of the first tick unsent. */
 static void start_a_long_tick(void)
 {
