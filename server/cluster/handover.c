@@ -33,6 +33,7 @@ bool handover_write(Service *service, Instance *instance, Codec *bytes)
     Records records = {0};
     bool ok = motion_capture(world, pacer, &records) &&
               ledger_capture(&instance->ledger, world, pacer, &records);
+    corrections_copy(instance, true, &records);
     size_t start = field_begin(bytes, "transient");
     RecordCursor cursor = {0};
     for (Record record; records_next(&records, &cursor, &record); pacer_pause(pacer))

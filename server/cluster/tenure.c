@@ -67,6 +67,9 @@ static void resume(const ClusterWorld *world, Instance *instance, Handover *hand
         codec_u64(&handover->transient_ids, &id);
         transient_add(&instance->transient, (Id)id);
     }
+    for (Record record; changes_next(&handover->changes, &record); world_pause(instance->world))
+        if (record_is_history(record))
+            corrections_restore(instance, record, true);
     double least_ms = cluster_now_ms() - world->released_ms;
     instance->born_ms -= clamp(handover->age_ms, least_ms, least_ms + LONGEST_RELEASE_MS);
 }

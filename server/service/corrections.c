@@ -295,7 +295,7 @@ void corrections_tick(Instance *instance)
         save_some(instance, (uint64_t)(SAVE_DELAY_SECONDS * service->tick_hz));
 }
 
-void corrections_restore(Instance *instance, Record record)
+void corrections_restore(Instance *instance, Record record, bool is_transient)
 {
     PastCorrection items[LONGEST_HISTORY];
     History read = {.id = history_record_owner(record), .items = items};
@@ -303,10 +303,13 @@ void corrections_restore(Instance *instance, Record record)
         read.id && history_read(&read, record) ? find_or_add(instance, read.id) : NULL;
     if (!kept)
         return;
-    kept->is_stored = true;
+    kept->is_stored |= !is_transient;
+    kept->is_transient = is_transient;
     if (record.id == history_record_id(read.id, HISTORY_HOLDER)) {
         kept->history.first_own = read.first_own;
         kept->history.removed_ms = read.removed_ms;
+    } else {
+        kept->history.count = 0;
     }
     for (size_t i = 0; i < read.count; i++)
         append(kept, items[i]);
@@ -316,10 +319,12 @@ void corrections_restore(Instance *instance, Record record)
     keep_to_limit(instance->service);
 }
 
-void corrections_put_away(Instance *instance, Records *records)
+void corrections_copy(const Instance *instance, bool only_transient, Records *records)
 {
     KeptHistory *kept = TAILQ_FIRST(&instance->corrections.all);
-    for (; kept; kept = TAILQ_NEXT(kept, among_all))
+    for (; kept; kept = TAILQ_NEXT(kept, among_all)) {
+        if (only_transient && !kept->is_transient && !instance->record.is_transient)
+            continue;
         for (HistoryPart part = 0; part < HISTORY_PART_COUNT; part++) {
             Codec codec = {0};
             history_code(&codec, &kept->history, part);
@@ -328,5 +333,5 @@ void corrections_put_away(Instance *instance, Records *records)
                                               codec.written.items, codec.written.count});
             free(codec.written.items);
         }
-    corrections_free(instance);
+    }
 }

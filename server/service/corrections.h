@@ -40,10 +40,10 @@ void corrections_hear(Instance *instance, const Event *event);
 /* Forgets a few that have had their time, and saves a share of what has changed. */
 void corrections_tick(Instance *instance);
 void corrections_save_all(Instance *instance);
-/* Takes a saved record. One that is not valid is passed over. */
-void corrections_restore(Instance *instance, Record record);
-/* Moves them all into the records of a world that is to wait. The journal has them too. */
-void corrections_put_away(Instance *instance, Records *records);
+/* Takes a record, in place of any earlier one of its id. One that is not valid is passed over. */
+void corrections_restore(Instance *instance, Record record, bool is_transient);
+/* Adds the records of them all, or only of those that the journal doesn't get. */
+void corrections_copy(const Instance *instance, bool only_transient, Records *records);
 /* Leaves their saved records alone. */
 void corrections_free(Instance *instance);
 

@@ -64,7 +64,7 @@ static bool restore_records(Service *service, Instance *instance, const Records 
     for (Record record; records_next(records, &cursor, &record);) {
         pacer_pause(&service->jobs.pacer);
         if (record_is_history(record)) {
-            corrections_restore(instance, record);
+            corrections_restore(instance, record, false);
             continue;
         }
         Error note = {0};
@@ -100,7 +100,8 @@ static bool capture(Service *service, Instance *instance, Records *records)
 static void trade_places(Instance *served, Records *records, WaitingWorld *waiting)
 {
     WaitingWorld other = *waiting;
-    corrections_put_away(served, records);
+    corrections_copy(served, false, records);
+    corrections_free(served);
     *waiting = (WaitingWorld){.record = served->record, .records = *records};
     waiting_world_count_things(waiting);
     served->record = other.record;

@@ -158,6 +158,25 @@ def test_a_drained_world_goes_on_exactly_as_one_that_stayed(make_cluster, tmp_pa
         subprocess.run([os.environ["FOOTING_BINARY"], "replay", path], check=True)
 
 
+def test_a_drain_hands_on_the_corrections_of_what_is_transient(make_cluster):
+    cluster = make_cluster(3)
+
+    def corrected():
+        page = cluster.holder("demo").request("GET", "/v1/worlds/demo/corrections?id=2&former=1")
+        return [(entry["seq"], entry["former"]) for entry in page["corrections"]]
+
+    for seq, transient in ((1, False), (2, True)):
+        cluster.call("body.spawn", id=2, position=START, transient=transient)
+        cluster.call("move", rows=[[2, seq, 0, 50, 0, 0, 50]])
+        if not transient:
+            cluster.holder("demo").request("POST", "/v1/drain")
+            cluster.call("body.remove", id=2)
+    before = corrected()
+    assert sorted(before) == [(1, True), (2, False)]
+    cluster.holder("demo").request("POST", "/v1/drain")
+    assert corrected() == before
+
+
 def test_the_last_node_refuses_to_drain_and_saves_as_it_stops(make_cluster):
     cluster = make_cluster(1, lease=4)
     [node] = cluster.nodes
