@@ -153,9 +153,10 @@ Gap section_gap(const Section *section, Vec2 point)
     return section_gap_portably(section, point);
 }
 
-/* Moves `*t` and `*gap` on to where the gap is `goal`. False if it never falls below `trigger`. */
-INLINE bool approach(const Section *section, Vec2 delta, double goal, double trigger, double *t,
-                     Gap *gap)
+/* Moves `*t` and `*gap` on to where the gap is `goal`. False if that is after `latest`, or it never
+ * falls below `trigger`. */
+INLINE bool approach(const Section *section, Vec2 delta, double goal, double trigger, double latest,
+                     double *t, Gap *gap)
 {
     for (int step = 0; step < MAX_STEPS && gap->distance > 0; step++) {
         double closing = -vec2_dot(gap->away, delta);
@@ -164,6 +165,8 @@ INLINE bool approach(const Section *section, Vec2 delta, double goal, double tri
         if (gap->distance <= goal + ARRIVED)
             break;
         *t += (gap->distance - goal) / closing;
+        if (*t > latest)
+            return false;
         *gap = section_gap(section, vec2_scale(delta, *t));
     }
     return true;
@@ -184,7 +187,7 @@ bool section_touches(const Section *section, const Sweep *sweep)
 {
     double t = 0;
     Gap gap = section_gap(section, vec2(0, 0));
-    return approach(section, sweep->delta, sweep->radius, sweep->radius, &t, &gap);
+    return approach(section, sweep->delta, sweep->radius, sweep->radius, INFINITY, &t, &gap);
 }
 
 bool section_stops(const Section *section, const Sweep *sweep, double *fraction, Gap *contact)
@@ -192,10 +195,10 @@ bool section_stops(const Section *section, const Sweep *sweep, double *fraction,
     double t = 0;
     Gap gap = section_gap(section, vec2(0, 0));
     double trigger = lesser(sweep->radius - SKIN, gap.distance - ROUNDING);
-    if (!approach(section, sweep->delta, sweep->radius + SKIN, trigger, &t, &gap))
+    if (!approach(section, sweep->delta, sweep->radius + SKIN, trigger, *fraction, &t, &gap))
         return false;
     *fraction = t;
     *contact = gap;
     return passes_within(gap, vec2_scale(sweep->delta, 1 - t), trigger) ||
-           approach(section, sweep->delta, trigger, trigger, &t, &gap);
+           approach(section, sweep->delta, trigger, trigger, INFINITY, &t, &gap);
 }

@@ -18,26 +18,25 @@ typedef struct {
     Vec3 min, max;
 } Box;
 
-/* GCC turns a comparison with a constant into a branch, which geometry mispredicts. */
-static inline double opaque(double value)
-{
-#if defined(__x86_64__) && !defined(__clang__)
-    if (__builtin_constant_p(value))
-        __asm__("" : "+x"(value));
-#endif
-    return value;
-}
-
-/* Unlike fmin and fmax, these compile to one instruction. */
+/* Unlike fmin and fmax, each is one instruction. GCC has to be told which, or it often makes a
+ * branch, which geometry mispredicts. */
 static inline double lesser(double a, double b)
 {
-    b = opaque(b);
+#if defined(__x86_64__) && !defined(__clang__)
+    __asm__("%vminsd %1, %d0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a < b ? a : b;
+#endif
 }
 static inline double greater(double a, double b)
 {
-    b = opaque(b);
+#if defined(__x86_64__) && !defined(__clang__)
+    __asm__("%vmaxsd %1, %d0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a > b ? a : b;
+#endif
 }
 static inline double clamp(double value, double low, double high)
 {

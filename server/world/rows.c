@@ -115,8 +115,31 @@ static Verdict judge_and_commit(World *world, Body *body, const Row *row, RowKin
     return draft.verdict;
 }
 
-INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCursor *cursor,
-                       RowKind kind, StepQueryMethod *ask)
+/* False if the row takes a draft. `ready` is NULL where nothing is got ready. */
+INLINE bool walk_plainly(World *world, Body *body, const Row *row, PrefetchedRow *ready,
+                         StepQueryMethod *ask)
+{
+    const Movement *move = &body->move;
+    if (!fast_walk_is_likely(move))
+        return false;
+    RowTime time = row_time(world, body, row->dt_ms);
+    Vec2 delta = vec2_scale(vec2_of(row->vector), time.seconds),
+         end = vec2_add(vec2_of(move->feet), delta);
+    if (UNLIKELY(!fast_walk_is_plain(world, body, row, &time)) ||
+        UNLIKELY(ready && (ready->end.x != end.x || ready->end.z != end.z)))
+        return false;
+    OpenStep step = {.feet = move->feet};
+    if (!fast_walk_step(world, body, body->profile, delta, ready ? &ready->cursor : NULL, ask,
+                        &step)) {
+        body_leave_the_open(body);
+        return false;
+    }
+    body_commit_walk(world, body, &time, &step);
+    return true;
+}
+
+INLINE Verdict run_row(World *world, Body *body, const Row *row, PrefetchedRow *ready, RowKind kind,
+                       StepQueryMethod *ask)
 {
     if (kind == ROW_WALK && UNLIKELY(body->move.sighting.vehicle))
         shove_catch_up(world, body);
@@ -130,8 +153,11 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCurs
     }
     if (UNLIKELY(body->changes))
         body_take_changes(world, body, row->seq);
+    if (kind == ROW_WALK && walk_plainly(world, body, row, ready, ask))
+        return VERDICT_ACCEPTED;
     StepHit hit;
-    if (kind == ROW_WALK || !fast_claim_is_clear(world, body, row, cursor, ask, &hit))
+    if (kind == ROW_WALK ||
+        !fast_claim_is_clear(world, body, row, ready ? &ready->cursor : NULL, ask, &hit))
         return judge_and_commit(world, body, row, kind, NULL);
     PlainStep step = {.time = row_time(world, body, row->dt_ms), .to = row->vector};
     if (UNLIKELY(!fast_claim_is_step(world, body, hit, &step)))
@@ -141,10 +167,10 @@ INLINE Verdict run_row(World *world, Body *body, const Row *row, const FloorCurs
     return VERDICT_ACCEPTED;
 }
 
-INLINE void run_one(World *world, Body *body, const Row *row, const FloorCursor *cursor,
+INLINE void run_one(World *world, Body *body, const Row *row, PrefetchedRow *ready,
                     RowResult *result, RowKind kind, StepQueryMethod *ask)
 {
-    Verdict verdict = run_row(world, body, row, cursor, kind, ask);
+    Verdict verdict = run_row(world, body, row, ready, kind, ask);
     const Movement *move = &body->move;
     /* By coordinate, as they have just been stored: a wider load would wait for those stores. */
     Vec3 feet = vec3(move->feet.x, move->feet.y, move->feet.z),
@@ -172,13 +198,13 @@ INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *res
             prefetch_of(&ahead, turn)->body =
                 prefetch_body(&ahead, world, &rows[turn], count - turn);
         if (prefetch)
-            prefetch(&ahead, rows, count, turn);
+            prefetch(&ahead, rows, count, turn, kind);
         size_t i = turn - PREFETCH_ROWS;
         if (i >= count)
             continue;
         PrefetchedRow *slot = prefetch_of(&ahead, i);
         if (slot->body)
-            run_one(world, slot->body, &rows[i], &slot->cursor, &results[i], kind, ask);
+            run_one(world, slot->body, &rows[i], prefetch ? slot : NULL, &results[i], kind, ask);
         else
             results[i] = (RowResult){.verdict = VERDICT_NO_BODY};
     }
@@ -188,6 +214,11 @@ INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *res
 AVX2 static void move_by_cache(World *world, const Row *rows, size_t count, RowResult *results)
 {
     run_rows(world, rows, count, results, ROW_CLAIM, step_query_by_cache, prefetch_floors);
+}
+
+AVX2 static void walk_by_cache(World *world, const Row *rows, size_t count, RowResult *results)
+{
+    run_rows(world, rows, count, results, ROW_WALK, step_query_by_cache, prefetch_floors);
 }
 #endif
 
@@ -204,7 +235,13 @@ void world_move(World *world, const Row *rows, size_t count, RowResult *results)
 
 void world_walk(World *world, const Row *rows, size_t count, RowResult *results)
 {
-    run_rows(world, rows, count, results, ROW_WALK, NULL, prefetch_grid);
+#ifdef HAS_AVX2
+    if (world->ground.space->grid->vectors) {
+        walk_by_cache(world, rows, count, results);
+        return;
+    }
+#endif
+    run_rows(world, rows, count, results, ROW_WALK, step_query_by_scans, NULL);
 }
 
 Verdict world_steer(World *world, Id id, Vec3 velocity, double seconds)

@@ -6,6 +6,8 @@
 
 #include "space/scan_avx2.h"
 #include "world/claim/fast_claim.h"
+#include "world/mode/modes.h"
+#include "world/move/fast_walk.h"
 
 /* Rows between two stages: they take longer than a read from memory. */
 #define STAGE_ROWS ((size_t)2)
@@ -14,7 +16,8 @@
 
 typedef struct {
     _Alignas(64) Body *body; /* or NULL */
-    FloorCursor cursor;      /* for a claim */
+    FloorCursor cursor;
+    Vec2 end; /* of the walk that the cursor is for */
     const Space *space;
     const Cell *cell; /* whose blocks it will probably search, or NULL */
 } PrefetchedRow;
@@ -57,35 +60,8 @@ INLINE Body *prefetch_body(Prefetch *ahead, const World *world, const Row *row, 
 
 /* Takes each of the rows up to number `turn` one stage on. The one that is PREFETCH_ROWS before it
  * is then ready. Before the first row, a number wraps round to beyond the count. */
-typedef void PrefetchStep(Prefetch *ahead, const Row *rows, size_t count, size_t turn);
-
-INLINE const Space *prefetch_space(const World *world, const Frame *frame, Vec2 place)
-{
-    bool may_have_sector = world->sectors.count > 0 && !frame->parent;
-    return sector_space(may_have_sector ? sector_at(&world->sectors, place) : NULL, frame);
-}
-
-/* A walk searches round the middle of its way. */
-INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, const Row *row)
-{
-    const Body *body = slot->body;
-    slot->cell = NULL;
-    if (!body)
-        return;
-    Vec2 middle =
-        vec2_add(vec2_of(body->move.feet), vec2_scale(vec2_of(row->vector), row->dt_ms / 2000));
-    slot->space = prefetch_space(world, body->move.frame, middle);
-    slot->cell = grid_prefetch_cell(slot->space, middle);
-}
-
-INLINE void prefetch_grid(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
-{
-    if ((turn -= STAGE_ROWS) < count)
-        prefetch_walk_cell(ahead->world, prefetch_of(ahead, turn), &rows[turn]);
-    const PrefetchedRow *slot = prefetch_of(ahead, turn -= 2 * STAGE_ROWS);
-    if (turn < count && slot->cell)
-        grid_prefetch_blocks(slot->space, slot->cell);
-}
+typedef void PrefetchStep(Prefetch *ahead, const Row *rows, size_t count, size_t turn,
+                          RowKind kind);
 
 #ifdef HAS_AVX2
 AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Vec3 to)
@@ -96,7 +72,7 @@ AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Ve
         cursor_nowhere(&slot->cursor);
         return;
     }
-    const Space *space = prefetch_space(world, body->move.frame, vec2_of(to));
+    const Space *space = step_space(world, body->move.frame, vec2_of(to));
     cursor_find_cell(&slot->cursor, space, fast_claim_lowest(body->profile, to));
     if (UNLIKELY(body->move.known == KNOWN_NOTHING)) {
         slot->space = space;
@@ -104,10 +80,47 @@ AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Ve
     }
 }
 
-AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn)
+/* The mover searches round the middle of its way. */
+INLINE Vec2 prefetch_middle(const PrefetchedRow *slot)
 {
-    if ((turn -= STAGE_ROWS) < count)
-        prefetch_claim_cell(ahead->world, prefetch_of(ahead, turn), rows[turn].vector);
+    return vec2_scale(vec2_add(vec2_of(slot->body->move.feet), slot->end), 0.5);
+}
+
+AVX2 INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, const Row *row)
+{
+    const Body *body = slot->body;
+    slot->cell = NULL;
+    cursor_nowhere(&slot->cursor);
+    if (!body)
+        return;
+    Vec3 lowest = fast_walk_lowest(body->profile, body->move.feet,
+                                   vec2_scale(vec2_of(row->vector), row->dt_ms / 1000));
+    slot->end = vec2_of(lowest);
+    slot->space = step_space(world, body->move.frame, slot->end);
+    bool is_likely = fast_walk_is_likely(&body->move);
+    if (is_likely)
+        cursor_find_cell(&slot->cursor, slot->space, lowest);
+    if (!is_likely || body->move.foothold.has_heights)
+        slot->cell = grid_prefetch_cell(slot->space, prefetch_middle(slot));
+}
+
+INLINE void prefetch_walk_faces(const PrefetchedRow *slot)
+{
+    Box box = box_grown(profile_bounds(slot->body->profile,
+                                       vec2_at(prefetch_middle(slot), slot->body->move.feet.y)),
+                        0.1);
+    grid_prefetch_faces(slot->space, &box);
+}
+
+AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn,
+                                 RowKind kind)
+{
+    if ((turn -= STAGE_ROWS) < count) {
+        if (kind == ROW_WALK)
+            prefetch_walk_cell(ahead->world, prefetch_of(ahead, turn), &rows[turn]);
+        else
+            prefetch_claim_cell(ahead->world, prefetch_of(ahead, turn), rows[turn].vector);
+    }
     if ((turn -= STAGE_ROWS) < count)
         cursor_find_stack(&prefetch_of(ahead, turn)->cursor);
     if ((turn -= STAGE_ROWS) < count) {
@@ -116,8 +129,12 @@ AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count,
         if (UNLIKELY(slot->cell))
             grid_prefetch_blocks(slot->space, slot->cell);
     }
-    if ((turn -= STAGE_ROWS) < count)
-        cursor_find_faces(&prefetch_of(ahead, turn)->cursor);
+    if ((turn -= STAGE_ROWS) < count) {
+        PrefetchedRow *slot = prefetch_of(ahead, turn);
+        cursor_find_faces(&slot->cursor);
+        if (kind == ROW_WALK && slot->cell)
+            prefetch_walk_faces(slot);
+    }
 }
 #endif
 

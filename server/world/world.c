@@ -32,7 +32,7 @@ World *world_create_paced(Level *level, Pacer *pacer)
     if (!world)
         return NULL;
     world->level = level_hold(level);
-    world->has_fast_claims = true;
+    world->has_fast_paths = true;
     world->ground = (Frame){.space = &level->ground, .pose = POSE_IDENTITY, .turn = QUAT_IDENTITY};
     world_set_pacer(world, pacer);
     world_find_abyss(world);

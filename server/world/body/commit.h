@@ -82,6 +82,43 @@ INLINE void body_commit_step(World *world, Body *body, const PlainStep *step)
     }
 }
 
+/* The end of a walk that went from floor to floor with nothing in its way. */
+typedef struct {
+    Vec3 feet;
+    SurfaceRef surface;
+} OpenStep;
+
+/* Leaves a movement as the mover would. */
+INLINE void movement_walk(const World *world, const Profile *profile, Movement *move,
+                          const OpenStep *step, double seconds)
+{
+    move->velocity = vec2_at(vec2_scale(vec2_of(vec3_sub(step->feet, move->feet)), 1 / seconds), 0);
+    move->feet = step->feet;
+    move->surface = step->surface;
+    move->arc = arc_launch(profile, step->feet.y);
+    move->fall_bound = fall_bound_at(profile, 0);
+    move->foothold.has_heights = false;
+    move->foothold.lasts = world_is_bare(world);
+}
+
+/* Stores what a draft of that walk would hold. */
+INLINE void body_commit_walk(World *world, Body *body, const RowTime *time, const OpenStep *step)
+{
+    SurfaceRef before = body->move.surface;
+    movement_spend_time(&body->move, time, world->now_ms);
+    movement_walk(world, body->profile, &body->move, step, time->seconds);
+    body->touching = 0;
+    body_refile(world, body);
+    if (UNLIKELY(step->surface != before))
+        location_announce(world, body, before, step->surface);
+}
+
+/* Spares its row's draft from trying such a walk again. */
+INLINE void body_leave_the_open(Body *body)
+{
+    body->move.foothold.is_open = false;
+}
+
 /* Has it take up a place that it may be given, so that nobody else is given it too. Nobody is told,
  * so the caller must put it back. */
 void body_reserve_place(World *world, Body *body, Vec3 feet);

@@ -117,6 +117,6 @@ SurfaceRef location_floor(const Draft *draft)
                    .low = move->feet.y - profile->knee,
                    .high = move->feet.y + profile->knee};
     Ground ground;
-    probe_ground(&sight, &shins, shins.radius, &ground);
+    probe_ground(&sight, &shins, shins.radius, 0, &ground);
     return ground.surface;
 }

@@ -59,7 +59,7 @@ static Vec3 anchored_feet(const World *world, const Body *body, const Profile *n
     column.low = feet.y + rise;
     column.high = feet.y + old->knee;
     Ground ground;
-    probe_ground(&trace, &column, column.radius, &ground);
+    probe_ground(&trace, &column, column.radius, 0, &ground);
     bool stays = body->move.stance == STANCE_GROUND || trace_spent(&trace);
     return stays ? feet : vec2_at(vec2_of(feet), clamp(ground.top, column.low, feet.y));
 }

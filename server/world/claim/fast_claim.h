@@ -3,9 +3,9 @@
 #ifndef FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 #define FOOTING_WORLD_CLAIM_FAST_CLAIM_H
 
-#include "space/step_query.h"
 #include "world/body/commit.h"
 #include "world/claim/air_rule.h"
+#include "world/collide/step.h"
 
 /* The point by which a claim's cursor is found. */
 static inline Vec3 fast_claim_lowest(const Profile *profile, Vec3 to)
@@ -52,15 +52,6 @@ INLINE bool fast_claim_is_short(const Body *body, const Row *row)
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
-INLINE bool fast_claim_stands_on(const World *world, const Sector *sector, const Profile *profile,
-                                 uint32_t flags)
-{
-    if (!sector || !(flags & FACE_PIECE))
-        return flags >> FACE_OWNER_SHIFT == 0 || face_stops(world->level, flags, profile);
-    const Piece *piece = sector_piece(sector, flags);
-    return profile_meets(profile, piece->group, piece->mask);
-}
-
 /* Whether the way is clear, and `*hit` under it an ordinary face that it hasn't sunk into, or none.
  * `cursor` was found for this claim, perhaps while the body was elsewhere. */
 INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row *row,
@@ -69,7 +60,7 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
     const Profile *profile = body->profile;
     const Movement *move = &body->move;
     Vec3 to = row->vector;
-    if (!world->has_fast_claims || !fast_claim_is_short(body, row) ||
+    if (!world->has_fast_paths || !fast_claim_is_short(body, row) ||
         (world->near_frames.count > 0 && !fast_claim_is_far_from_frames(world, body, row)))
         return false;
     const Sector *sector =
@@ -84,7 +75,7 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
                                 vec2_of(to), fast_claim_lowest(profile, to).y},
                    cursor);
     return hit->height <= to.y + profile->sunk && !(hit->flags & (FACE_WALKWAY | FACE_OUTER)) &&
-           fast_claim_stands_on(world, sector, profile, hit->flags) &&
+           step_stands_on(world, sector, profile, hit->flags) &&
            ((objects_beside(sector, world)->count + world->near_effects.count == 0 &&
              !profile->settings.claims_hit_bodies) ||
             fast_claim_meets_nobody(world, body, row, sector));

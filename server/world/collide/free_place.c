@@ -40,7 +40,7 @@ bool free_place_stand(Trace *trace, const Profile *profile, Vec3 *feet, SurfaceR
     Sweep cylinder = {
         .from = place, .radius = profile->core, .low = near - step, .high = near + step};
     Ground ground;
-    probe_ground(trace, &cylinder, profile->core, &ground);
+    probe_ground(trace, &cylinder, profile->core, 0, &ground);
     if (ground.floor == -INFINITY)
         return false;
     /* Only floors may lift it: a wall that it overlaps is a reason to refuse. */
@@ -97,7 +97,7 @@ static bool has_toe_room(Trace *trace, const Profile *profile, Vec3 feet)
                   .low = feet.y - profile->hover,
                   .high = feet.y + profile->knee};
     Ground ground;
-    probe_ground(trace, &toes, toes.radius, &ground);
+    probe_ground(trace, &toes, toes.radius, 0, &ground);
     return ground.top <= feet.y + profile->sunk / 2 + toes.radius * ground.grade;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
         Ground *ground;
     };
     double foot;
+    double trifle; /* a steep face that stays under this height is left out */
 } Probe;
 
 INLINE bool run(Probe *probe, SolidVisitor *visit)
@@ -47,7 +48,7 @@ INLINE bool visit_touch(void *context, Solid solid)
     Probe *probe = context;
     Section section;
     Sweep sweep;
-    Stop stop;
+    Stop stop = {.fraction = 1};
     probe->trace->work -= EXACT_WORK;
     if (!solid_section(solid, probe->sweep, &section, &sweep) ||
         !(solid_is_body(solid) ? is_stopped(probe, solid, &section, &sweep, &stop)
@@ -61,6 +62,16 @@ bool probe_touches(Trace *trace, const Sweep *sweep, Obstacle *obstacle)
 {
     Probe probe = {trace, sweep, .obstacle = obstacle};
     return !run(&probe, visit_touch);
+}
+
+INLINE bool visit_anything(void *context, Solid solid)
+{
+    return !solid_is_body(solid) && visit_touch(context, solid);
+}
+
+bool probe_is_empty(Trace *trace, const Sweep *sweep)
+{
+    return run(&(Probe){trace, sweep, .obstacle = &(Obstacle){0}}, visit_anything);
 }
 
 /* Of two at once, the nearer is the wall, and the other a seam in it. */
@@ -89,8 +100,11 @@ INLINE bool visit_sweep(void *context, Solid solid)
     Section section;
     Sweep sweep;
     Stop stop;
-    if (probe->stop->fraction < 1 && solid.triangle &&
-        comes_too_late(solid.triangle, probe->sweep, probe->stop))
+    stop.fraction = probe->stop->fraction;
+    if (solid.triangle &&
+        (way_misses_box(probe->sweep->from, vec2_scale(probe->sweep->delta, stop.fraction),
+                        probe->sweep->radius + 2 * SKIN, solid.triangle) ||
+         (stop.fraction < 1 && comes_too_late(solid.triangle, probe->sweep, probe->stop))))
         return true;
     probe->trace->work -= EXACT_WORK;
     if (!solid_section(solid, probe->sweep, &section, &sweep) ||
@@ -183,6 +197,18 @@ Ground probe_axis(Trace *trace, Vec2 place, double low, double high)
     return ground;
 }
 
+INLINE bool adds_nothing(const Probe *probe, const Triangle *triangle, double peak, bool is_floor)
+{
+    const Ground *ground = probe->ground;
+    Sweep above = *probe->sweep;
+    above.delta = vec2(0, 0);
+    above.low = probe->trifle;
+    return (is_floor ? peak <= lesser(ground->top, ground->floor)
+                     : peak <= greater(ground->top, above.low) ||
+                           sweep_misses_plane(&above, triangle)) ||
+           way_misses_box(above.from, above.delta, above.radius + SKIN, triangle);
+}
+
 INLINE bool visit_ground(void *context, Solid solid)
 {
     Probe *probe = context;
@@ -191,7 +217,7 @@ INLINE bool visit_ground(void *context, Solid solid)
     probe->trace->work -= EXACT_WORK;
     double peak = solid.triangle ? triangle_peak(solid.triangle) : INFINITY;
     bool is_floor = solid_is_floor(solid, cylinder->from, probe->foot);
-    if (peak <= ground->top && (peak <= ground->floor || !is_floor))
+    if (solid.triangle && adds_nothing(probe, solid.triangle, peak, is_floor))
         return true;
     Heights heights[2]; /* within the radius, and within the foot */
     if (is_floor)
@@ -212,17 +238,19 @@ INLINE bool visit_ground(void *context, Solid solid)
     return true;
 }
 
-void probe_ground(Trace *trace, const Sweep *cylinder, double foot, Ground *ground)
+void probe_ground(Trace *trace, const Sweep *cylinder, double foot, double trifle, Ground *ground)
 {
     find_axis(trace, cylinder->from, cylinder->low, cylinder->high, ground);
     Sweep rest = {cylinder->from, .radius = cylinder->radius, cylinder->low, cylinder->high};
     /* Then only what is higher matters, which on level ground is nothing. */
+    Probe probe = {trace, &rest, .ground = ground, foot, rest.low - SKIN};
     if (ground->centre_is_floor) {
         ground->top = ground->floor = ground->centre;
+        probe.trifle = lesser(ground->centre + trifle, rest.high);
         rest.low = ground->centre + LEVEL_ENOUGH;
     }
     if (rest.low <= rest.high)
-        run(&(Probe){trace, &rest, .ground = ground, foot}, visit_ground);
+        run(&probe, visit_ground);
 }
 
 INLINE bool visit_ceiling(void *context, Solid solid)

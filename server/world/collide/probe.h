@@ -24,10 +24,13 @@ typedef struct {
 
 /* Whether anything is within the swept cylinder. True, too, if the work runs out. */
 bool probe_touches(Trace *trace, const Sweep *sweep, Obstacle *obstacle);
+/* Whether nothing is, and no body is even near. */
+bool probe_is_empty(Trace *trace, const Sweep *sweep);
 void probe_sweep(Trace *trace, const Sweep *sweep, Stop *stop);
 /* The nearest thing within a standing cylinder; the distance is its radius if there is none. */
 Gap probe_gap(Trace *trace, const Sweep *cylinder);
-void probe_ground(Trace *trace, const Sweep *cylinder, double foot, Ground *ground);
+/* `top` may leave out steep faces that are less than `trifle` above a floor on the axis. */
+void probe_ground(Trace *trace, const Sweep *cylinder, double foot, double trifle, Ground *ground);
 /* Fills in only what is on the axis, which is much cheaper. */
 Ground probe_axis(Trace *trace, Vec2 place, double low, double high);
 /* The lowest thing within a standing cylinder, or its top. */

@@ -44,6 +44,11 @@ INLINE long search_cost(const Trace *trace, Box box)
                        : frames_search_cost(trace->world, box, trace->work - SEARCH_START_WORK);
 }
 
+INLINE bool trace_is_empty(const Trace *trace)
+{
+    return trace->alone && trace->carrier_count == 0;
+}
+
 /* `finds` is NULL unless the triangles of the ground, or of the sector, are sifted. */
 INLINE bool search_run(Trace *trace, const Finds *finds, const Sector *sector, long cost,
                        TraceQuery query)
@@ -75,6 +80,8 @@ INLINE bool search_box(Trace *trace, const Box *box, SolidVisitor *visit, void *
 /* The same within a sweep's bounds, but for triangles whose planes it misses. */
 INLINE bool search_sweep(Trace *trace, const Sweep *sweep, SolidVisitor *visit, void *context)
 {
+    if (trace_is_empty(trace))
+        return true;
     Finds finds;
     long cost = search_cost(trace, sweep_bounds(sweep));
     const Sector *sector = trace_sector(trace, sweep_bounds(sweep));
@@ -86,6 +93,8 @@ INLINE bool search_sweep(Trace *trace, const Sweep *sweep, SolidVisitor *visit, 
 /* The same on an upright line. It may leave out triangles that aren't over that place. */
 INLINE bool search_axis(Trace *trace, const Sweep *axis, SolidVisitor *visit, void *context)
 {
+    if (trace_is_empty(trace))
+        return true;
     Finds finds;
     long cost = search_cost(trace, sweep_axis(axis));
     const Sector *sector = trace_sector(trace, sweep_axis(axis));

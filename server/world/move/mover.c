@@ -18,8 +18,6 @@
 /* A riser that is drawn as high as `step` may be this much higher in its file's floats. */
 #define RISER_SLACK 1e-4
 
-#define TINY 1e-9
-
 /* Straight up and down, the cylinder is thinner, so that walls that it slides along don't count. */
 static Sweep column(const Mover *mover, Vec2 place, double low, double high)
 {
@@ -30,7 +28,8 @@ INLINE void look_down(const Mover *mover, Vec2 place, double lowest_floor, doubl
                       Ground *ground)
 {
     Sweep cylinder = column(mover, place, lowest_floor - profile_stair_depth(mover->profile), high);
-    probe_ground(mover->trace, &cylinder, lesser(mover->profile->foot, cylinder.radius), ground);
+    probe_ground(mover->trace, &cylinder, lesser(mover->profile->foot, cylinder.radius),
+                 mover_clearance(mover->profile), ground);
     if (!mover->grounded && ground->floor > mover->reach)
         ground->floor = -INFINITY;
 }
@@ -99,16 +98,22 @@ void mover_begin(Mover *mover, Trace *trace, const Profile *profile, Vec3 feet, 
     mover->gravity = settings->fly ? 0 : profile->gravity;
     mover->radius = settings->radius;
     mover->height = settings->height;
-    if (known) {
+    if (known && known->has_heights) {
         mover->ground = (Ground){.top = known->top, .floor = known->floor, .centre = known->centre};
         return;
     }
     bool bodies = trace->bodies;
+    long work = trace->work;
     trace->bodies = false;
-    fit(mover);
-    trace->bodies = bodies;
+    if (!known)
+        fit(mover);
+    trace->bodies = bodies && !known;
     look_down(mover, vec2_of(feet), feet.y - (grounded ? profile->hover : 0),
               feet.y + profile->knee, &mover->ground);
+    trace->bodies = bodies;
+    /* That look was left over from the last row. */
+    if (known)
+        trace->work = work;
 }
 
 void mover_jump(Mover *mover, double speed)
@@ -318,15 +323,15 @@ static void fall(Mover *mover, double seconds)
 
 void mover_advance(Mover *mover, Vec2 velocity, double seconds)
 {
-    double speed = vec2_length(velocity),
-           stride = speed > 0 ? mover->profile->core / speed : INFINITY;
+    double stride = mover_stride(mover->profile, velocity);
     while (seconds > 0) {
-        double longest = lesser(stride, mover->grounded ? seconds : AIR_PIECE);
-        double piece = seconds / greater(ceil(seconds / longest - TINY), 1);
+        double left = seconds;
+        double piece =
+            mover_take_piece(&left, mover->grounded ? stride : lesser(stride, AIR_PIECE));
         Vec3 before = mover->feet;
         bool was_grounded = mover->grounded;
         slide(mover, vec2_scale(velocity, piece));
-        if (was_grounded && !mover->grounded && piece > AIR_PIECE && speed == 0)
+        if (was_grounded && !mover->grounded && piece > AIR_PIECE && stride == INFINITY)
             continue;
         if (!mover->grounded)
             fall(mover, was_grounded ? lesser(piece, AIR_PIECE) : piece);
@@ -334,7 +339,7 @@ void mover_advance(Mover *mover, Vec2 velocity, double seconds)
             mover->blocked = true;
             return;
         }
-        seconds = seconds - piece > TINY ? seconds - piece : 0;
+        seconds = left;
         /* Nothing more will change, however long it pushes. */
         if (was_grounded && mover->grounded && vec3_equal(before, mover->feet))
             return;

@@ -5,6 +5,8 @@
 
 #include "world/collide/probe.h"
 
+#define TINY 1e-9
+
 typedef struct {
     Vec3 feet;
     double rise; /* upward speed, m/s */
@@ -36,6 +38,29 @@ static inline bool mover_is_pinned(const Mover *mover)
 /* Takes a pinned mover clear, in no time, as far as other things allow. */
 void mover_back_out(Mover *mover);
 void mover_jump(Mover *mover, double speed);
+
+/* Whatever is less than this above the floor under its centre neither stops it nor lifts it. */
+static inline double mover_clearance(const Profile *profile)
+{
+    return 0.99 * lesser(profile->air_step, profile->knee - SKIN);
+}
+
+/* The seconds in which it goes as far as it may at once, so that the ground is followed closely. */
+static inline double mover_stride(const Profile *profile, Vec2 velocity)
+{
+    double speed = vec2_length(velocity);
+    return speed > 0 ? profile->core / speed : INFINITY;
+}
+
+/* Takes the first of as few equal pieces as are no longer than `longest`. */
+static inline double mover_take_piece(double *seconds, double longest)
+{
+    double piece =
+        *seconds <= longest ? *seconds : *seconds / greater(ceil(*seconds / longest - TINY), 1);
+    *seconds = *seconds - piece > TINY ? *seconds - piece : 0;
+    return piece;
+}
+
 void mover_advance(Mover *mover, Vec2 velocity, double seconds);
 /* Lowers an airborne mover by up to `distance`, in no time. */
 void mover_drop(Mover *mover, double distance);

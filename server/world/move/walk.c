@@ -2,7 +2,11 @@
 
 #include "world/body/impulse.h"
 #include "world/collide/support.h"
+#include "world/move/fast_walk.h"
 #include "world/move/push.h"
+
+/* In seconds. A longer flight is followed piece by piece. */
+#define LONGEST_LOOK 0.15
 
 /* Claims may dawdle or dash within their bounds, and the mover carries on from neither. */
 static double true_rise(const Profile *profile, const Movement *move)
@@ -23,10 +27,11 @@ void walk_begin(Mover *mover, Trace *trace, Draft *draft)
     if (move->claimed && !trace->site)
         move->feet = lifted_on_to_land(move->frame, profile, move->feet);
     bool flies = move->stance == STANCE_AIR && !profile->settings.fly;
+    bool is_known =
+        move->known == KNOWN_FOOTHOLD && move->foothold.lasts && world_is_bare(trace->world);
     mover_begin(mover, trace, profile, move->feet,
                 flies ? true_rise(profile, move) : move->velocity.y, move->stance == STANCE_GROUND,
-                move->known == KNOWN_FOOTHOLD && world_is_bare(trace->world) ? &move->foothold
-                                                                             : NULL);
+                is_known ? &move->foothold : NULL);
     mover->surface = move->surface;
     /* A correction leaves a climber on its ladder. */
     if (move->stance == STANCE_WALKWAY)
@@ -124,38 +129,59 @@ static Vec2 limit_across(Draft *draft, Vec2 across)
 static void keep_foothold(Draft *draft, const Mover *mover)
 {
     const BodySettings *settings = &draft->profile->settings;
-    draft->move.foothold = (Foothold){mover->ground.top, mover->ground.floor, mover->ground.centre};
-    if (mover->grounded && mover->ground.floor > -INFINITY && mover->radius == settings->radius &&
-        mover->height == settings->height && world_is_bare(draft->world))
+    const Ground *ground = &mover->ground;
+    bool is_bare = world_is_bare(draft->world);
+    Foothold *foothold = &draft->move.foothold;
+    foothold->top = ground->top;
+    foothold->floor = ground->floor;
+    foothold->centre = ground->centre;
+    foothold->has_heights = true;
+    foothold->lasts =
+        is_bare && mover->radius == settings->radius && mover->height == settings->height;
+    foothold->is_open = !mover->blocked && ground->centre_is_floor &&
+                        ground->centre == mover->feet.y && (is_bare || ground->under.id == 0) &&
+                        !draft->move.frame->parent && !settings->fly && !draft->move.precarious &&
+                        draft->move.momentum.seconds == 0;
+    if (mover->grounded && ground->floor > -INFINITY)
         draft->move.known = KNOWN_FOOTHOLD;
 }
 
-void walk_row(Draft *draft, Vec3 velocity, bool jumps)
+/* Whether nothing is anywhere that a flight can take it in this row, so that the mover need not
+ * look. */
+static bool flies_freely(Trace *trace, const Draft *draft, Vec2 delta)
+{
+    const Profile *profile = draft->profile;
+    const Movement *move = &draft->move;
+    double seconds = draft->seconds, climb = true_rise(profile, move) * seconds;
+    Sweep reach = {vec2_of(move->feet), delta, profile->settings.radius,
+                   move->feet.y + lesser(climb - profile->gravity * seconds * seconds, 0) - SKIN,
+                   move->feet.y + greater(climb, 0) + profile->settings.height + SKIN};
+    return draft->world->has_fast_paths && !move->claimed && !profile->settings.fly &&
+           seconds < LONGEST_LOOK && trace->carrier_count == 0 && probe_is_empty(trace, &reach);
+}
+
+/* Gives the object or body that stopped it, or 0. */
+static Id walk_in_full(Draft *draft, Vec2 across, double lift, double jump, bool jumps)
 {
     Impulse *impulse = draft_impulse(draft);
-    Vec2 across =
-        vec2_add(limit_across(draft, vec2_of(velocity)), momentum_velocity(&draft->move.momentum));
-    Vec3 flow = draft->effects ? effects_flow(draft->effects) : vec3(0, 0, 0);
-    across = vec2_add(across, vec2_of(flow));
-    Vec2 pushed = impulse ? vec2_add(across, vec2_of(impulse->velocity)) : across;
     double seconds = draft->seconds, pushed_for = 0;
-    Id met =
-        draft->world->near_loose.count > 0 ? push_ahead(draft, vec2_scale(pushed, seconds), 0) : 0;
     Trace trace;
     walk_begin_trace(draft, &trace);
+    if (draft->move.stance == STANCE_AIR && !jumps && !impulse && lift == 0)
+        trace.alone = flies_freely(&trace, draft, vec2_scale(across, seconds));
     Mover mover;
     walk_begin(&mover, &trace, draft);
     if (UNLIKELY(mover_is_pinned(&mover)))
         mover_back_out(&mover);
     if (jumps || (draft->profile->settings.fly && !mover.grounded))
-        mover_jump(&mover, velocity.y);
-    double lift = mover.grounded ? 0 : flow.y;
+        mover_jump(&mover, jump);
+    lift = mover.grounded ? 0 : lift;
     mover.rise += lift;
     if (impulse) {
         walk_kick(&mover, impulse);
         impulse->flown |= !mover.grounded && !draft->profile->settings.fly;
         pushed_for = lesser(seconds, impulse_remaining(impulse));
-        mover_advance(&mover, pushed, pushed_for);
+        mover_advance(&mover, vec2_add(across, vec2_of(impulse->velocity)), pushed_for);
     }
     mover_advance(&mover, across, seconds - pushed_for);
     mover.rise -= mover.grounded ? 0 : lift;
@@ -165,9 +191,26 @@ void walk_row(Draft *draft, Vec3 velocity, bool jumps)
         impulse_pay(draft);
         impulse_spend(draft);
     }
-    draft->contact = met ? met : mover.blocked && mover.obstacle.envelope ? mover.obstacle.id : 0;
     if (mover.blocked)
         draft->verdict = mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;
-    else if (draft->short_of_time)
+    return mover.blocked && mover.obstacle.envelope ? mover.obstacle.id : 0;
+}
+
+void walk_row(Draft *draft, Vec3 velocity, bool jumps)
+{
+    const Impulse *impulse = draft_impulse(draft);
+    Vec2 across =
+        vec2_add(limit_across(draft, vec2_of(velocity)), momentum_velocity(&draft->move.momentum));
+    Vec3 flow = draft->effects ? effects_flow(draft->effects) : vec3(0, 0, 0);
+    across = vec2_add(across, vec2_of(flow));
+    Vec2 pushed = impulse ? vec2_add(across, vec2_of(impulse->velocity)) : across;
+    Id met = draft->world->near_loose.count > 0
+                 ? push_ahead(draft, vec2_scale(pushed, draft->seconds), 0)
+                 : 0;
+    if (draft->short_of_time)
         draft->verdict = VERDICT_TOO_FAST;
+    bool is_open =
+        !jumps && !impulse && fast_walk_is_likely(&draft->move) && fast_walk(draft, across);
+    Id stopper = is_open ? 0 : walk_in_full(draft, across, flow.y, velocity.y, jumps);
+    draft->contact = met ? met : stopper;
 }

@@ -17,9 +17,12 @@ typedef enum {
     KNOWN_RIDE,     /* `carrier` has taken it along since it claimed to be at `placed` */
 } Known;
 
-/* The heights that a walk which ended whole and on the ground had under it. */
+/* What a walk that ended on the ground had under it. */
 typedef struct {
     double top, floor, centre;
+    bool has_heights; /* or else the walk had no need of them */
+    bool lasts;   /* the body was whole, and no frame or loose object can have been among them */
+    bool is_open; /* nothing stopped it, and only a floor that stays where it is holds it up */
 } Foothold;
 
 /* A velocity across that a vehicle or a slope gave it, in m/s. */

@@ -159,7 +159,7 @@ struct World {
     double abyss; /* the height below which a body has left the world */
     double stray; /* the furthest that anything aboard has stood out from its frame's bounds */
     bool observe;
-    bool has_fast_claims; /* off only in the test that holds them to the full search */
+    bool has_fast_paths; /* off only in the tests that hold them to the full search */
     EventListener *listener;
     void *listener_context;
     ChangeWatcher *watcher;

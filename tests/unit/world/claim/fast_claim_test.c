@@ -102,7 +102,7 @@ static void compare_on(const char *path)
     cr_assert(tuned && plain);
     grid_use_vectors(plain->ground.grid, false);
     World *worlds[] = {world_create(tuned), world_create(tuned), world_create(plain)};
-    worlds[2]->has_fast_claims = false;
+    worlds[2]->has_fast_paths = false;
     Places places;
     Random random = {3};
     cr_assert(places_open(&places, tuned));
