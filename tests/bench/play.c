@@ -8,8 +8,20 @@
 #define ROWS_AT_A_WALL 4
 #define ROWS_TO_A_JUMP 200
 #define TRIES_FOR_EACH_PLAYER 200
+#define ELEVATOR_REACH 3.0 /* metres */
 
-/* False if it left the level, or boarded something that the daemon's clock would put elsewhere. */
+/* The daemon's clock would have its car elsewhere. */
+static bool is_near_elevator(const World *world, Vec3 feet)
+{
+    Placement car;
+    for (size_t slot = 0; slot < world_slot_count(world, ENTITY_FRAME); slot++)
+        if (world_placement(world, ENTITY_FRAME, slot, &car) &&
+            vec2_length(vec2_of(vec3_sub(feet, car.position))) < ELEVATOR_REACH)
+            return true;
+    return false;
+}
+
+/* False if it left the level, or came near an elevator. */
 static bool plan_run(Play *play, size_t player, World *world, Random *random)
 {
     Vec2 velocity = any_velocity(random);
@@ -19,7 +31,8 @@ static bool plan_run(Play *play, size_t player, World *world, Random *random)
         Row walk = {(Id)player + 1, seq, result.epoch, PLAY_ROW_MS, vec2_at(velocity, up), 0};
         world_set_clock(world, world_clock(world) + PLAY_ROW_MS);
         world_walk(world, &walk, 1, &result);
-        if (result.parent || result.position.y < world_level(world)->ground.bounds.min.y - 0.01)
+        if (is_near_elevator(world, result.position) ||
+            result.position.y < world_level(world)->ground.bounds.min.y - 0.01)
             return false;
         play->feet[seq][player] = result.position;
         if (!random_below(random, result.verdict ? ROWS_AT_A_WALL : ROWS_TO_A_TURN))

@@ -28,6 +28,9 @@ enum {
     RESULT_SIZE = 1 + 8 * NUMBER_SIZE + 2 * VECTOR_SIZE
 };
 
+/* The world starts each lot with nothing prefetched, so a match's rows should make one. */
+#define ROWS_AT_ONCE (2 * (size_t)ROW_CHUNK)
+
 typedef void Mover(World *world, const Row *rows, size_t count, RowResult *results);
 
 /* A call's rows, to be taken in order. They come packed from a connection, and unpacked from the
@@ -296,10 +299,10 @@ static bool handle_rows(Call *call, Mover *move)
     Axes axes = call->result.axes;
     InvalidRow invalid = {0};
     uint64_t invalid_before = call->instance->verdicts[VERDICT_INVALID];
-    for (size_t first = 0; first < list.count; first += ROW_CHUNK) {
-        Row rows[ROW_CHUNK];
-        RowResult results[ROW_CHUNK];
-        size_t count = list.count - first < ROW_CHUNK ? list.count - first : ROW_CHUNK;
+    for (size_t first = 0; first < list.count; first += ROWS_AT_ONCE) {
+        Row rows[ROWS_AT_ONCE];
+        RowResult results[ROWS_AT_ONCE];
+        size_t count = list.count - first < ROWS_AT_ONCE ? list.count - first : ROWS_AT_ONCE;
         take_rows(&list, axes, rows, count);
         world_pause(call->world);
         move(call->world, rows, count, results);
