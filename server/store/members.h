@@ -22,8 +22,8 @@ typedef struct {
     const char *name; /* it is stored; NULL ends a table */
     size_t offset, size;
     MemberType type;
-    double least, most;
     bool is_time; /* on the world's clock */
+    double least, most;
 } Member;
 
 /* clang-format off */

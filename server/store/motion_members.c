@@ -10,14 +10,14 @@
 #define FAST 1e12
 #define LONG 1e14
 
-#define RANGE(least, most) least, most, false
+#define RANGE(least, most) false, least, most
 #define FLAG RANGE(0, 1)
 #define PLACE RANGE(-FAR, FAR)
 #define SIGNED RANGE(-FAST, FAST)
 #define AMOUNT RANGE(0, FAST)
 #define COUNT RANGE(0, MAX_ID)
 #define ANY_ID RANGE(-MAX_ID, MAX_ID)
-#define TIME -LONG, LONG, true
+#define TIME true, -LONG, LONG
 
 _Static_assert(sizeof(Movement) == 248, "give Movement's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Movement, member)
