@@ -183,8 +183,17 @@ static void check_swimming(Oracle *oracle, const Leg *leg)
 static bool has_wall_ahead(const Leg *leg, const Knock *knock)
 {
     double distance = knock->owed - knock->best + ENFORCED_SLACK + SPEED_MARGIN;
-    return contact_crosses(&leg->view->scene->parts[0], leg->limits, leg->from,
-                           vec3_add(leg->from, vec2_at(vec2_scale(knock->way, distance), 0)));
+    Vec3 end = vec3_add(leg->from, vec2_at(vec2_scale(knock->way, distance), 0));
+    NearSides near;
+    contact_gather(leg->view, box_between(leg->from, end), &near);
+    for (int i = 0; i <= distance / leg->limits->radius; i++) {
+        Vec3 feet = vec3_lerp(leg->from, end, i * leg->limits->radius / distance);
+        Touch touch =
+            contact_touch(leg->view, &near, (Place){feet, feet.y, feet.y, .roof = INFINITY});
+        if (touch.wall || touch.steep)
+            return true;
+    }
+    return false;
 }
 
 /* Before and after the push it may go where it likes, within one row too. So its best stretch

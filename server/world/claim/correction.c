@@ -44,6 +44,17 @@ static Mover walk_toward(Trace *trace, const Claim *claim, double distance)
     return mover;
 }
 
+/* The mover steps on to whatever its foot reaches, and from a claim's overlap that may be a trim.
+ */
+static bool outclimbs_its_cap(const Draft *draft, Vec3 feet)
+{
+    const Movement *move = &draft->move;
+    Trace trace = draft_trace(draft);
+    return feet.y > greater(move->feet.y, move->arc.cap) && !draft->profile->settings.fly &&
+           move->stance != STANCE_WALKWAY &&
+           support_find(&trace, draft->profile, footing_at(feet), INFINITY).kind != SUPPORT_FIRM;
+}
+
 /* A slide may round a corner, but the others must never see the body cross one. */
 static Mover walk_in_sight(Trace *trace, const Claim *claim)
 {
@@ -55,7 +66,8 @@ static Mover walk_in_sight(Trace *trace, const Claim *claim)
         Mover mover = walk_toward(trace, claim, travel(claim) * shares[i]);
         Trace sight = draft_sight(draft);
         sight.split = SPLIT_OWN;
-        if (!probe_crosses(&sight, draft->profile, from, mover.feet))
+        if (!probe_crosses(&sight, draft->profile, from, mover.feet) &&
+            !outclimbs_its_cap(draft, mover.feet))
             return mover;
     }
     return (Mover){.feet = move->feet,

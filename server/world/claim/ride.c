@@ -249,6 +249,14 @@ static Throw throw_of(const Draft *draft, const Object *object)
                : (Throw){0};
 }
 
+/* Whether the body can have got on to the perch before that rose to where it is seen. */
+static bool is_within_reach(const Draft *draft, const Ride *ride)
+{
+    Arc arc = draft->move.arc;
+    arc.longest += (float)draft->seconds;
+    return ride->perch.floor - ride->throw.up * draft->seconds <= arc_landing(&arc, draft->profile);
+}
+
 static double highest_above(const Draft *draft, const Carrier *carrier)
 {
     Way way;
@@ -294,7 +302,7 @@ void ride_begin(Ride *ride, Draft *draft, bool stays)
     ride->throw = object == own ? throw : throw_of(draft, object);
     if (own && (move->stance == STANCE_GROUND || (object == own && perch->is_over)))
         take_throw(draft, &throw, perch->stands);
-    if (perch->touches && object != own)
+    if (perch->touches && object != own && is_within_reach(draft, ride))
         take_throw(draft, &ride->throw, perch->stands);
 }
 
