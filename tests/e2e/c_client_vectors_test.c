@@ -281,7 +281,10 @@ static void expect_status(FootingStatus status)
                  {"blocked", FOOTING_BLOCKED},
                  {"limit", FOOTING_LIMIT},
                  {"unknown_method", FOOTING_UNKNOWN_METHOD},
-                 {"system", FOOTING_SYSTEM}};
+                 {"system", FOOTING_SYSTEM},
+                 {"moved", FOOTING_MOVED},
+                 {"unavailable", FOOTING_UNAVAILABLE},
+                 {"unknown_outcome", FOOTING_UNKNOWN_OUTCOME}};
     FootingStatus wanted = FOOTING_REFUSED;
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (same_text(known[i].code, step, "error.code"))

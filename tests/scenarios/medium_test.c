@@ -158,7 +158,7 @@ SCENARIO(object_ladder, it_leads_up_to_the_floor_and_down_again)
     add_ground();
     add_box(vec3(0, 0, -5), vec3(9, 6, 5));
     for (int i = 0; i < 8; i++) {
-        open_ladder(0.1 + 0.3 * (i / 2), i % 2 ? 6 : 6.5);
+        open_ladder(0.1 + 0.3 * floor(i / 2.0), i % 2 ? 6 : 6.5);
         spawn_at(-0.6, 0, 0);
         walk_for(30, 0, 2, 0);
         assert_near(player().y, 3, 0.01);

@@ -157,7 +157,7 @@ SCENARIO(one_way, a_body_passes_from_the_side_and_below_and_lands_on_top)
 {
     add_ground();
     for (int i = 0; i < 12; i++) {
-        double top = 0.7 + 0.1 * (i / 2);
+        double top = 0.7 + 0.1 * floor(i / 2.0);
         open_with_shelf(top, i % 2 ? 0.05 : 0.6);
         spawn_at(-3, 0, 0);
         for (int row = 0; row < 12; row++)

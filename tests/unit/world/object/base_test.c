@@ -78,7 +78,7 @@ static void begin(uint64_t seed, double yaw)
 /* What stops a body is a wall in the one, and an envelope in the others. */
 static RowResult send(void (*method)(World *, const Row *, size_t, RowResult *), Id id, Vec3 vector)
 {
-    RowResult results[WORLD_COUNT], *first = results;
+    RowResult results[WORLD_COUNT] = {0}, *first = results;
     for (int i = 0; i < WORLD_COUNT && worlds[i]; i++) {
         RowResult *result = &results[i];
         method(worlds[i], &(Row){id, seq, epochs[id - 1], 50, .vector = vector}, 1, result);
@@ -127,7 +127,7 @@ static void compare_ray(void)
                .to = vec3_add(eye, any_way(20)),
                .faces = FACE_BLOCKS_SIGHT,
                .filter = {.mask = 1}};
-    RayHit hits[WORLD_COUNT];
+    RayHit hits[WORLD_COUNT] = {0};
     for (int i = 0; i < WORLD_COUNT && worlds[i]; i++) {
         cr_assert(query_ray(worlds[i], &ray, &hits[i], &(long){QUERY_WORK}, &error));
         query_note_ray(worlds[i], &ray, &hits[i]);
