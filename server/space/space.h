@@ -15,6 +15,7 @@ typedef struct {
     ARRAY(Field) fields; /* each is indexed before it is added */
     Box bounds;          /* without the far ends of endless walls */
     bool is_endless;     /* it has such walls */
+    ARRAY(Box) walkways; /* a few boxes that hold all the faces of its stairs and ladders */
     Grid *grid;
     FloorCache floor_cache;
     struct Bvh *bvh; /* for rays */
@@ -28,6 +29,9 @@ void space_free(Space *space);
 
 /* Of its triangles and its fields' faces together. */
 size_t space_face_count(const Space *space);
+
+/* A box round all that its walkways have within `box`; empty if they have nothing. */
+Box space_walkways_within(const Space *space, const Box *box);
 
 /* Visits every triangle that touches `box`, and takes the effort from `*work`. False if the
  * visitor ended the scan, or the work ran out (it is then negative). */

@@ -95,14 +95,21 @@ static bool judge_in_full(Draft *draft, const Row *row, RowKind kind)
     return move->drifted ? judge_after_drift(draft, row, kind) : judge(draft, row, kind);
 }
 
-/* `clear` is what lies under a claim whose way is known to be clear, or NULL. */
+/* `clear` is what lies under a claim whose way is known to be clear and in the open, or NULL. */
+static bool judge_quickly(Draft *draft, const Row *row, const StepHit *clear)
+{
+    if (!clear)
+        return draft->world->frame_counts[FRAME_BUILDING] > 0 && fast_claim_indoors(draft, row);
+    return draft->is_located = fast_claim_judge(draft, *clear, draft->move.frame);
+}
+
 static Verdict judge_and_commit(World *world, Body *body, const Row *row, RowKind kind,
                                 const StepHit *clear)
 {
     Draft draft;
     pacer_pause(world->pacer);
     begin_row(&draft, world, body, row);
-    bool is_judged = clear && fast_claim_judge(&draft, *clear);
+    bool is_judged = kind == ROW_CLAIM && judge_quickly(&draft, row, clear);
     world->drafted_rows++;
     world->searched_rows += !is_judged;
     if (!is_judged && !judge_in_full(&draft, row, kind)) {

@@ -33,7 +33,7 @@ INLINE bool commit_is_quiet(const World *world, const Body *body, const Draft *d
     return !(draft->raises_epoch | draft->fell_out | draft->has_impulse | draft->has_event) &&
            draft->impact == 0 && draft->contact == body->touching && !draft->adopted &&
            draft->move.surface == body->move.surface && world->near_sensors.count == 0 &&
-           (draft->in_the_open || world->near_frames.count == 0);
+           (draft->is_located || world->near_frames.count == 0);
 }
 
 INLINE void body_commit(World *world, Body *body, Draft *draft)

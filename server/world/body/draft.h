@@ -39,7 +39,7 @@ typedef struct {
         uint8_t push_count, carrier_count;
     };
     bool impulse_is_due;
-    bool in_the_open;    /* no building is near */
+    bool is_located;     /* no building is near, or its surface is right under its centre */
     bool leaves_surface; /* which is being removed, so it must not be found again */
     bool hangs;          /* it is in the air, but free fall doesn't explain the row */
     Profile *adopted;    /* a hold on the profile that it takes on, or NULL */
@@ -73,7 +73,7 @@ INLINE void draft_begin(Draft *draft, const World *world, const Body *body)
     draft->spent = draft->swept_apart = 0;
     draft->verdict = VERDICT_ACCEPTED;
     draft->contact = body->touching;
-    draft->leaves_surface = draft->short_of_time = draft->tentative = draft->in_the_open =
+    draft->leaves_surface = draft->short_of_time = draft->tentative = draft->is_located =
         draft->hangs = false;
     draft->raises_epoch = draft->fell_out = draft->has_impulse = draft->has_event = false;
     draft->appears = draft->jumps = draft->scores = draft->is_pushed = draft->dips = false;

@@ -92,7 +92,8 @@ SurfaceRef location_surface(const Draft *draft, SurfaceRef before)
     const World *world = draft->world;
     const Movement *move = &draft->move;
     /* A climber or a rider that stands knows its surface, and only a building has an outside. */
-    if (world->near_frames.count == 0 || draft->leaves_surface || move->stance == STANCE_WALKWAY ||
+    if (world->near_frames.count == 0 || draft->leaves_surface ||
+        (draft->is_located && move->surface == before) || move->stance == STANCE_WALKWAY ||
         (move->frame->parent && move->stance == STANCE_GROUND &&
          move->surface >> 32 == move->frame->number))
         return move->surface;
@@ -109,7 +110,7 @@ SurfaceRef location_floor(const Draft *draft)
     const Movement *move = &draft->move;
     Box bounds = box_grown(profile_bounds(profile, move->feet), profile->knee);
     if (!move->frame->parent && draft->when.ms == INFINITY &&
-        frames_are_away(draft->world, move->frame, &bounds))
+        frames_are_at_rest(draft->world, &bounds))
         return 0;
     Trace sight = baked_sight(draft);
     Sweep shins = {.from = vec2_of(move->feet),

@@ -126,6 +126,7 @@ void claim_accept(Claim *claim)
     move->precarious = support->may_go;
     if (support->surface != 0)
         move->surface = support->surface;
+    draft->is_located = grounded && claim->on_floor && support->surface != 0;
     draft->hangs = claim->flight.hangs;
     draft_arrive(draft, claim->goal, grounded);
     speed_follow(claim, grounded || draft->impact > 0 || draft->profile->settings.fly);

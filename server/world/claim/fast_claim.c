@@ -99,17 +99,17 @@ bool fast_claim_is_far_from_frames(const World *world, const Body *body, const R
     return frames_are_away(world, move->frame, &wide);
 }
 
-bool fast_claim_judge(Draft *draft, StepHit hit)
+bool fast_claim_judge(Draft *draft, StepHit hit, const Frame *of)
 {
     const World *world = draft->world;
     const Movement *move = &draft->move;
     bool is_floor = hit.flags & FACE_FLOOR;
     Ground axis = {.centre = hit.height,
                    .centre_is_floor = is_floor,
-                   .surface = is_floor ? surface_ref(move->frame, hit.surface) : 0};
+                   .surface = is_floor ? surface_ref(of, hit.surface) : 0};
     /* A flight may leave its frame, or end on a deck that its player sees late. */
     if (!is_floor &&
         (move->frame->parent || vehicle_moving_near(world, move->feet, world->now_ms - HISTORY_MS)))
         return false;
-    return draft->in_the_open = claim_clear_way(draft, &axis);
+    return claim_clear_way(draft, &axis);
 }

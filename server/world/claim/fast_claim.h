@@ -34,8 +34,11 @@ bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *ro
                              const Sector *sector);
 /* Whether it is on its frame's own ground, with no other frame or doorway near. */
 bool fast_claim_is_far_from_frames(const World *world, const Body *body, const Row *row);
-/* Has the rules accept a claim whose way is clear and over `hit`, or leaves the draft as it was. */
-bool fast_claim_judge(Draft *draft, StepHit hit);
+/* Has the rules accept a claim whose way is clear, and over `hit` of that frame; or leaves the
+ * draft as it was. */
+bool fast_claim_judge(Draft *draft, StepHit hit, const Frame *of);
+/* All of it, for a claim that is near a building. */
+bool fast_claim_indoors(Draft *draft, const Row *row);
 
 /* Whether the full search would test its way as one piece, or as a fall of a few, on foot and in
  * its own frame. */
@@ -52,7 +55,15 @@ INLINE bool fast_claim_is_short(const Body *body, const Row *row)
            vec2_dot(vec2_of(step), vec2_of(step)) <= 4 * profile->core * profile->core;
 }
 
-/* Whether the way is clear, and `*hit` under it an ordinary face that it hasn't sunk into, or none.
+/* Whether `hit` is an ordinary face that feet at `to` haven't sunk into, or none. */
+INLINE bool fast_claim_can_stand(const World *world, const Sector *sector, const Profile *profile,
+                                 StepHit hit, Vec3 to)
+{
+    return hit.height <= to.y + profile->sunk && !(hit.flags & (FACE_WALKWAY | FACE_OUTER)) &&
+           step_stands_on(world, sector, profile, hit.flags);
+}
+
+/* Whether the way is clear, and it can stand over `*hit`.
  * `cursor` was found for this claim, perhaps while the body was elsewhere. */
 INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row *row,
                                 const FloorCursor *cursor, StepQueryMethod *ask, StepHit *hit)
@@ -74,8 +85,7 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
         *hit = ask(&(StepQuery){sector_space(sector, move->frame), fast_claim_core(body, to),
                                 vec2_of(to), fast_claim_lowest(profile, to).y},
                    cursor);
-    return hit->height <= to.y + profile->sunk && !(hit->flags & (FACE_WALKWAY | FACE_OUTER)) &&
-           step_stands_on(world, sector, profile, hit->flags) &&
+    return fast_claim_can_stand(world, sector, profile, *hit, to) &&
            ((objects_beside(sector, world)->count + world->near_effects.count == 0 &&
              !profile->settings.claims_hit_bodies) ||
             fast_claim_meets_nobody(world, body, row, sector));

@@ -8,9 +8,6 @@
  * two of them. */
 #define OVERCUT 1e-6
 
-/* The box is grown by this, so that what a query sees of a part never ends at its own edge. */
-#define BOX_MARGIN 0.05
-
 #define CUT_WORK 4
 
 typedef struct {
@@ -44,7 +41,7 @@ static bool add_piece(void *context, const Triangle *triangle)
 bool cutout_add(Cutout *cutout, const Model *model, const Pose *pose)
 {
     Pose inverse = pose_inverse(pose);
-    Box near = pose_box(&inverse, box_grown(cutout->box, BOX_MARGIN));
+    Box near = pose_box(&inverse, box_grown(cutout->box, CUT_MARGIN));
     near.min.y = -1;
     near.max.y = 1;
     Adding adding = {cutout, pose};
@@ -151,7 +148,7 @@ static bool subtract(const Cutting *cutting, const Polygon *part, int first)
 
 bool cutout_show(const Cutout *cutout, const Triangle *triangle, SpaceVisitor *visit, void *context)
 {
-    Box box = box_grown(cutout->box, BOX_MARGIN);
+    Box box = box_grown(cutout->box, CUT_MARGIN);
     Polygon whole, strip, part;
     polygon_of(&whole, triangle);
     if (!polygon_clip(&whole, AXIS_X, box.min.x, box.max.x, &strip) ||

@@ -7,6 +7,9 @@
 
 #define MAX_CUT_PIECES 96
 
+/* The box is grown by this, so that what a query sees of a part never ends at its own edge. */
+#define CUT_MARGIN 0.05
+
 /* Its maker sets the first two fields, and zeroes the count. */
 typedef struct {
     Box box; /* only what is within its plan matters */

@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "world/collide/cutout.h"
+
 static bool misses(void *context, const Triangle *piece)
 {
     double height;
@@ -14,6 +16,18 @@ bool frame_covers(const Frame *frame, Vec2 place)
     long work = LONG_MAX;
     return frame->model->footprint.grid &&
            !space_scan(&frame->model->footprint, &box, misses, &place, &work);
+}
+
+static bool is_no_piece(void *context, const Triangle *piece)
+{
+    (void)context, (void)piece;
+    return false;
+}
+
+bool frame_may_cut(const Frame *frame, Vec2 place)
+{
+    Box box = box_grown((Box){vec2_at(place, 0), vec2_at(place, 0)}, 2 * CUT_MARGIN);
+    return !space_scan(&frame->model->footprint, &box, is_no_piece, NULL, &(long){LONG_MAX});
 }
 
 bool frame_opens_near(const Frame *frame, const Box *box, double range)

@@ -19,6 +19,8 @@ bool frame_opens_near(const Frame *frame, const Box *box, double range);
 
 /* Whether a place in the frame's own plan lies within its footprint. */
 bool frame_covers(const Frame *frame, Vec2 place);
+/* Whether a search at that place in it may get the ground in cut pieces. */
+bool frame_may_cut(const Frame *frame, Vec2 place);
 /* Whether the footprint shares area with a disc in the parent's plan. */
 bool frame_meets_disc(const Frame *frame, Vec2 centre, double radius);
 /* The building whose footprint holds a point of `parent`, or NULL. */

@@ -170,7 +170,7 @@ bool trace_scan_faces(Trace *trace, TraceQuery query)
                                 &trace->work);
     return frames_scan(&(FrameScan){trace->world, trace->frame, look.box, show_face, &look,
                                     &trace->work, show_frame, false, trace->when, trace->split,
-                                    trace->stays_inside, highest_roof(trace)});
+                                    trace->stays_inside, highest_roof(trace), query.sweep, false});
 }
 
 static bool show_body(void *context, uint32_t slot)

@@ -19,8 +19,9 @@ typedef struct {
     const Pose *pose; /* NULL for the scan's own */
     Box box;          /* in this frame */
     Cutout *cutout;
-    bool outside; /* it is not within the scan's own frame */
-    double top;   /* at which its walls end, in this frame */
+    bool outside;       /* it is not within the scan's own frame */
+    double top;         /* at which its walls end, in this frame */
+    const Sweep *sweep; /* the scan's, in this frame; or NULL */
 } View;
 
 static bool scan_view(View *view);
@@ -64,6 +65,9 @@ static bool show_from_space(void *context, const Triangle *triangle)
 static bool show_under_top(void *context, const Triangle *triangle)
 {
     const View *view = context;
+    if (view->scan->only_walkways ? !(triangle->flags & FACE_WALKWAY)
+                                  : view->sweep && sweep_misses_plane(view->sweep, triangle))
+        return true;
     if (!(triangle->flags & FACE_UNSEEN) || triangle_bounds(triangle).max.y <= view->top + SKIN)
         return show_from_space(context, triangle);
     Polygon whole, low;
@@ -82,9 +86,12 @@ static bool show_under_top(void *context, const Triangle *triangle)
 
 static bool show_space(const View *view, const Space *space)
 {
-    return !space || !space->grid ||
-           space_scan_split(space, &view->box, view->scan->split, show_under_top, (View *)view,
-                            view->scan->work);
+    if (!space || !space->grid)
+        return true;
+    Box box = view->scan->only_walkways ? space_walkways_within(space, &view->box) : view->box;
+    bool is_near = space->is_endless ? !box_is_empty(box) : box_overlaps(&space->bounds, &box);
+    return !is_near || space_scan_split(space, &box, view->scan->split, show_under_top,
+                                        (View *)view, view->scan->work);
 }
 
 static bool is_level_with(const Frame *car, const Box *box)
@@ -140,7 +147,15 @@ static bool show_frame_at(const View *view, const Frame *child, const Pose *loca
                   pose_box(&inverse, view->box),
                   view->cutout,
                   view->outside,
-                  top_of(view, child, local, &pose)};
+                  top_of(view, child, local, &pose),
+                  NULL};
+    Sweep sweep;
+    if (view->sweep && local->y.y == 1) {
+        sweep = sweep_within(local, view->sweep);
+        inner.sweep = &sweep;
+    }
+    if (view->scan->only_walkways)
+        return scan_view(&inner);
     if (child->kind == FRAME_BUILDING && view->scan->highest_roof > -INFINITY &&
         !roof_scan(child, &inner.box, show_roof, &inner, view->scan->work))
         return false;
@@ -206,7 +221,7 @@ static bool scan_outside(const FrameScan *scan, Cutout *cutout)
         scan->when && frame->kind == FRAME_VEHICLE ? frame_pose_at(frame, scan->when) : frame->pose;
     Pose inverse = pose_inverse(&own), pose = pose_compose(&inverse, &host->pose),
          back = pose_inverse(&pose);
-    View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true, INFINITY};
+    View view = {scan, host, &pose, pose_box(&back, *scan->box), cutout, true, INFINITY, NULL};
     return (frame->kind != FRAME_VEHICLE || cutout_add(cutout, frame->model, &POSE_IDENTITY)) &&
            scan_view(&view);
 }
@@ -217,7 +232,7 @@ bool frames_scan(const FrameScan *scan)
     cutout.box = *scan->box;
     cutout.work = scan->work;
     cutout.count = 0;
-    View view = {scan, scan->frame, NULL, *scan->box, &cutout, false, INFINITY};
+    View view = {scan, scan->frame, NULL, *scan->box, &cutout, false, INFINITY, scan->sweep};
     const Frame *frame = scan->frame;
     if (!scan_view(&view))
         return false;
@@ -239,8 +254,10 @@ static bool is_away(void *context, uint32_t slot)
     return !box_overlaps(&look->world->frames.items[slot]->bounds, look->box);
 }
 
-static bool children_are_away(const World *world, const Frame *frame, const Box *box)
+bool frame_children_are_away(const World *world, const Frame *frame, const Box *box)
 {
+    if (frame->children == 0)
+        return true;
     if (world->frames.count > FEW_FRAMES)
         return broad_phase_scan(&world->near_frames, frame->number, box, is_away,
                                 &(Look){world, box}, &(long){ROW_WORK});
@@ -255,8 +272,24 @@ static bool children_are_away(const World *world, const Frame *frame, const Box 
 
 bool frames_are_away(const World *world, const Frame *frame, const Box *box)
 {
-    return !(frame->parent && is_exposed(frame, box)) &&
-           (frame->children == 0 || children_are_away(world, frame, box));
+    return !(frame->parent && is_exposed(frame, box)) && frame_children_are_away(world, frame, box);
+}
+
+static bool is_at_rest(void *context, uint32_t slot)
+{
+    const Look *look = context;
+    const Frame *frame = look->world->frames.items[slot];
+    if (is_away(context, slot) || frame->kind != FRAME_BUILDING)
+        return is_away(context, slot);
+    Pose inverse = pose_inverse(&frame->local);
+    Box box = pose_box(&inverse, *look->box);
+    return frame_children_are_away(look->world, frame, &box);
+}
+
+bool frames_are_at_rest(const World *world, const Box *box)
+{
+    return broad_phase_scan(&world->near_frames, 0, box, is_at_rest, &(Look){world, box},
+                            &(long){ROW_WORK});
 }
 
 /* An elevator's gates may stand anywhere. */

@@ -4,8 +4,7 @@
 #include "world/collide/trace_frames.h"
 #include "world/mode/object_ladder.h"
 
-/* Walkways are sought this far beyond a body, and along this much of its row, in metres. */
-#define NEAR 0.6
+/* Walkways are sought along this much of a row, in metres. */
 #define LONGEST_LOOK 8.0
 
 /* In order: the first that takes a row has it. One that none takes is on foot. */
@@ -44,7 +43,7 @@ static bool find_ladder(const Frame *of, const Frame *viewer, uint32_t surface, 
 static bool visit(void *context, const Triangle *triangle, const Frame *of)
 {
     Search *search = context;
-    if (!(triangle->flags & FACE_WALKWAY) || triangle->surface == 0)
+    if (triangle->surface == 0)
         return true;
     const Surface *surface = &of->space->plan.surfaces.items[triangle->surface - 1];
     Walkway *found = &search->found;
@@ -72,11 +71,12 @@ static Walkway find_walkway(const Draft *draft, RowKind kind)
                                   : vec2_at(vec2_scale(vec2_of(draft->vector), draft->seconds), 0);
     Box box = profile_bounds(draft->profile, move->feet);
     step = vec3_scale(step, LONGEST_LOOK / greater(vec3_length(step), LONGEST_LOOK));
-    box = box_grown(box_union(box, (Box){vec3_add(box.min, step), vec3_add(box.max, step)}), NEAR);
+    box = box_grown(box_union(box, (Box){vec3_add(box.min, step), vec3_add(box.max, step)}),
+                    WALKWAY_RANGE);
     Search search = {.move = move};
     if (move->frame->parent || !frames_are_away(draft->world, move->frame, &box))
         frames_scan(&(FrameScan){draft->world, move->frame, &box, visit, &search,
-                                 .work = &(long){SIGHT_WORK}});
+                                 .work = &(long){SIGHT_WORK}, .only_walkways = true});
     return search.found;
 }
 

@@ -90,7 +90,21 @@ static int cheat(World *const worlds[2], Random *random, Id id)
     return refusals;
 }
 
-static void compare_on(const char *path)
+static BodyView spawn_in(World *world, const Frame *frame, const Places *places, Random *random,
+                         Id id, const BodySettings *settings)
+{
+    BodyView view;
+    Error error;
+    for (int tries = 0; !body_spawn(
+             world, id, pose_apply(&frame->pose, places_pick(places, random)), 0, settings, &error);
+         tries++)
+        cr_assert_lt(tries, 1000, "%s", error.message);
+    cr_assert(body_get(world, id, &view, &error));
+    return view;
+}
+
+/* Bodies start in that building, or with 0 on the ground. */
+static void compare_on(const char *path, Id building)
 {
     if (access(path, R_OK))
         cr_skip_test("%s is absent", path);
@@ -105,7 +119,8 @@ static void compare_on(const char *path)
     worlds[2]->has_fast_paths = false;
     Places places;
     Random random = {3};
-    cr_assert(places_open(&places, tuned));
+    const Frame *frame = building ? frame_find(worlds[0], building) : &worlds[0]->ground;
+    cr_assert(places_open_space(&places, frame->space));
     int refusals = 0;
     for (Id id = 1; id <= WALKERS; id++) {
         const double *size = sizes[id % 4];
@@ -114,8 +129,7 @@ static void compare_on(const char *path)
         settings.height = size[1];
         settings.step = size[2];
         settings.mask = 0;
-        BodyView view;
-        cr_assert(places_spawn(&places, &random, worlds[0], id, &settings, &view));
+        BodyView view = spawn_in(worlds[0], frame, &places, &random, id, &settings);
         for (int i = 1; i < 3; i++)
             cr_assert(body_spawn(worlds[i], id, view.position, 0, &settings, &error));
         cr_expect_eq(follow(worlds, &random, id), 0, "a walk of body %ld was refused", (long)id);
@@ -124,6 +138,7 @@ static void compare_on(const char *path)
         world_set_clock(worlds[0], world_clock(worlds[1]));
     }
     cr_assert_gt(refusals, WALKERS);
+    cr_assert_lt(worlds[1]->searched_rows, worlds[2]->searched_rows * 9 / 10);
     places_free(&places);
     for (int i = 0; i < 3; i++)
         world_free(worlds[i]);
@@ -133,25 +148,35 @@ static void compare_on(const char *path)
 
 Test(agreement, the_tuned_and_plain_paths_judge_walks_and_cheats_alike_in_the_courtyard)
 {
-    compare_on("tests/fixtures/courtyard.obj");
+    compare_on("tests/fixtures/courtyard.obj", 0);
 }
 
 Test(agreement, and_in_the_dungeon)
 {
-    compare_on("../shared/levels/dungeon.obj");
+    compare_on("../shared/levels/dungeon.obj", 0);
 }
 
 Test(agreement, and_in_the_deathmatch_map)
 {
-    compare_on("../shared/levels/zdm2.glb");
+    compare_on("../shared/levels/zdm2.glb", 0);
 }
 
 Test(agreement, and_among_the_demos_buildings)
 {
-    compare_on("configs/demo.json");
+    compare_on("configs/demo.json", 0);
+}
+
+Test(agreement, and_in_the_inn)
+{
+    compare_on("configs/demo.json", 9001);
+}
+
+Test(agreement, and_in_a_cottage_that_is_turned)
+{
+    compare_on("configs/demo.json", 9003);
 }
 
 Test(agreement, and_on_a_heightmap)
 {
-    compare_on("tests/fixtures/knoll.v1.footing");
+    compare_on("tests/fixtures/knoll.v1.footing", 0);
 }
