@@ -15,6 +15,8 @@
 
 #define LOCKED "locked\n"
 #define MOST_FIELDS 16
+/* Or inputs grow long and slow by repeating themselves. */
+#define MOST_REQUESTS 4
 
 WRAPS(MHD_lookup_connection_value);
 WRAPS(MHD_get_connection_values);
@@ -151,7 +153,7 @@ static void answer(Exchanges *exchanges, struct MHD_Connection *http, size_t bod
         exchange_run(exchange, http->verb, http->path);
     Bakery *bakery = exchanges->bakery;
     if (bakery->busy)
-        bakery->done(bakery->context, bakery->options.up == 'z' ? NULL : session_yard(),
+        bakery->done(bakery->context, bakery->options.up == 'z' ? NULL : session_level(LEVEL_YARD),
                      &(Error){.code = ERROR_INVALID, .message = "it doesn't bake"});
     bakery->busy = false;
     while (http->is_suspended)
@@ -188,7 +190,7 @@ static Exchanges *start_port(void)
 void fuzz_admin(Input input)
 {
     Session session;
-    session_open(&session, "yard", session_yard());
+    session_open(&session, "yard", LEVEL_YARD);
     session.service.worlds_dir = SANDBOX;
     if (input.size >= strlen(LOCKED) && memcmp(input.bytes, LOCKED, strlen(LOCKED)) == 0) {
         session.service.admin_token = "secret";
@@ -200,7 +202,7 @@ void fuzz_admin(Input input)
         .service = &session.service, .clock = &clock, .turns.loop = uv_default_loop()};
     Exchanges *exchanges = start_port();
     exchanges->connections = &connections;
-    while (input.size)
+    for (int i = 0; i < MOST_REQUESTS && input.size; i++)
         run_request(&session, exchanges, input_next_part(&input));
     exchanges->atlases.is_closed = true;
     atlas_shelf_sweep(&exchanges->atlases);

@@ -1,6 +1,7 @@
-/* A sequence of calls on the demo world. Methods and their keys come from the daemon's own table,
- * so a new one is fuzzed too. With FOOTING_FUZZ_KEEP=FILE they are also written as a transcript,
- * which keeps its meaning when that table changes. */
+/* A sequence of calls on the demo world or, for one size of input in four, on the lanes. Methods
+ * and their keys come from the daemon's own table, so a new one is fuzzed too. With
+ * FOOTING_FUZZ_KEEP=FILE they are also written as a transcript, which keeps its meaning when that
+ * table changes. */
 #include <time.h>
 
 #include "store/body_state.h"
@@ -351,7 +352,7 @@ static void call_method(Game *game, const Method *method)
     Choices *choices = &game->choices;
     Topic topic = {method, .parent = choose_rarely(choices, 4) ? choose_id(choices, "frame") : 0};
     snprintf(topic.kind, sizeof topic.kind, "%.*s", (int)strcspn(method->name, "."), method->name);
-    /* The demo world stays, since the choices look at it. */
+    /* The first world stays, since the choices look at it. */
     bool in_copy = strcmp(method->name, "world.remove") == 0 || choose_rarely(choices, 64);
     Map keys = begin_call(game, method->name);
     if (method->keys->name && strcmp(method->keys->name, "world") == 0)
@@ -388,12 +389,12 @@ static void add(Game *game, const char *method, const char *model, Vec3 position
 
 void fuzz_calls(Input input)
 {
-    static const char TRANSCRIPT[] = "transcript\n"; /* and its NUL: all bytes arrive at once */
     const char *kept = getenv("FOOTING_FUZZ_KEEP");
+    bool has_lanes = input.size % 4 == 3;
     Game game = {.transcript = kept ? fopen(kept, "wbe") : NULL};
     if (game.transcript)
-        fwrite(TRANSCRIPT, 1, sizeof TRANSCRIPT, game.transcript);
-    session_open(&game.session, WORLD, session_demo());
+        fprintf(game.transcript, "transcript\n%c", has_lanes ? 1 : 0);
+    session_open(&game.session, WORLD, has_lanes ? LEVEL_LANES : LEVEL_DEMO);
     game.began = clock();
     game.choices = (Choices){input.bytes, input.bytes + input.size,
                              game.session.service.instances.items[0]->world};

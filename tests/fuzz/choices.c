@@ -68,6 +68,8 @@ static Vec3 choose_landmark(Choices *choices)
             return at.position;
         break;
     case 2: {
+        if (level->zones.count == 0)
+            break;
         const Vec2 *zone = level->zones.items[choose(choices, level->zones.count)].outline.items;
         return vec3((zone[0].x + zone[2].x) / 2, 0, (zone[0].z + zone[2].z) / 2);
     }

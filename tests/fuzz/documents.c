@@ -69,7 +69,7 @@ void fuzz_trace(Input input)
     Error error = {0};
     if (!require_explained(trace_read(path, USUAL_TRACE_HZ, &trace, &error), &error))
         return;
-    Playback playback = {.level = session_yard(), .settings = settings_default()};
+    Playback playback = {.level = session_level(LEVEL_YARD), .settings = settings_default()};
     size_t samples = 0;
     for (const Run *run = trace.runs.items; run < trace.runs.items + trace.runs.count; run++) {
         samples += run->count;

@@ -1,6 +1,7 @@
-/* The bytes of a game's connection to the yard, or as a transcript to the demo world. The first
- * says how many arrive at a time (0 is all), and has a bit that asks for a token. Going deep, a
- * twin gets each message as msgpack-c unpacks it, and must answer alike. */
+/* The bytes of a game's connection to the yard, or a transcript of calls.c. The first
+ * says how many arrive at a time (0 is all), and has a bit that asks for a token. An odd one gives
+ * a transcript the lanes. Going deep, a twin gets each message as msgpack-c unpacks it, and must
+ * answer alike. */
 #include <sanitizer/asan_interface.h>
 
 #include "commands/rpc.h"
@@ -19,9 +20,9 @@ typedef struct {
 static void open_session(Session *session, Input input)
 {
     if (strcmp(input.kind, "transcript") == 0)
-        session_open(session, "demo", session_demo());
+        session_open(session, "demo", input.bytes[0] % 2 ? LEVEL_LANES : LEVEL_DEMO);
     else
-        session_open(session, "yard", session_yard());
+        session_open(session, "yard", LEVEL_YARD);
     session->peer.is_stranger = input.bytes[0] & NEEDS_TOKEN;
     session->service.game_token = session->peer.is_stranger ? "sésame" : NULL;
 }

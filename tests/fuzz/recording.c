@@ -128,7 +128,7 @@ static void write_entries(RecordingFile *file, Input input)
 /* Chunks of entries alone, for the yard, with a line of ==== between them. */
 void fuzz_entries(Input input)
 {
-    lent = session_yard();
+    lent = session_level(LEVEL_YARD);
     read_sealed(write_entries, input);
     lent = NULL;
 }

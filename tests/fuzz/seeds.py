@@ -87,8 +87,8 @@ def scripts() -> Iterator[list[Any]]:
         }
         needed = [maker for id_, maker in makers.items() if id_ in named]
         yield [*needed, step, *([tick] if step["method"] in ("subscribe", "body.follow") else [])]
-    for start in range(0, len(STEPS), 20):
-        yield STEPS[start : start + 20]
+    for start in range(0, len(STEPS), 6):
+        yield STEPS[start : start + 6]
 
 
 def messages() -> Seeds:
@@ -104,8 +104,11 @@ def admin() -> Seeds:
         calls = (f"POST /v1/rpc/{s['method']}\n\n{json.dumps(s['params'])}" for s in script)
         yield DIVIDER.join(call.encode() for call in calls)
     for seed in kept("admin"):
-        yield seed
-        yield from seed.split(DIVIDER)
+        requests = seed.split(DIVIDER)
+        for at, request in enumerate(requests):
+            # A file's first requests make what its later ones ask about.
+            yield DIVIDER.join([*requests[: min(at, 2)], request])
+            yield DIVIDER.join([*requests[2 : min(at, 5)], request])
 
 
 def entry(step: Any) -> list[Any]:
@@ -134,8 +137,11 @@ def change(id_: int, record: bytes) -> bytes:
 def state() -> Seeds:
     for path in sorted(Path("tests/fixtures").glob("*.db")):
         saved = sqlite3.connect(f"file:{path}?immutable=1", uri=True)
-        rows = saved.execute("SELECT world = 'copy', id, body FROM records").fetchall()
-        records = [bytes([world]) + change(max(id_, -1), body) for world, id_, body in sorted(rows)]
+        query = "SELECT (world = 'copy') + 4 * (world = 'lanes'), id, body FROM records ORDER BY 1"
+        records = [
+            bytes([world]) + change(id_ if world else max(id_, -1), body)
+            for world, id_, body in saved.execute(query)
+        ]
         yield b"".join(records)
         yield from records
     yield b"\2" + change(0, struct.pack("<4I2s", 0, 1, 0, 2, b"{}"))

@@ -57,26 +57,22 @@ const Method *session_unreached(const Method *from)
     return from->name ? from : NULL;
 }
 
-Level *session_yard(void)
+Level *session_level(SessionLevel level)
 {
-    static Level *yard;
-    return yard ? yard : (yard = sandbox_level("protocol/vectors/yard.json"));
+    static const char *const SOURCES[LEVEL_COUNT] = {
+        "protocol/vectors/yard.json", "configs/demo.json", "tests/fixtures/lanes.ogex",
+        "tests/fuzz/files/port.json"};
+    static Level *levels[LEVEL_COUNT];
+    return levels[level] ? levels[level] : (levels[level] = sandbox_level(SOURCES[level]));
 }
 
-Level *session_demo(void)
+/* No path depends on what it holds. */
+static TileCache *lasting_tiles(SessionLevel level)
 {
-    static Level *demo;
-    return demo ? demo : (demo = sandbox_level("configs/demo.json"));
-}
-
-/* No path depends on what it holds. A tile's key says nothing of its level, so each has its own. */
-static TileCache *lasting_tiles(const Level *level)
-{
-    static TileCache *caches[2];
-    TileCache **cache = &caches[level == session_yard()];
-    if (!*cache)
-        *cache = tile_cache_create(NULL, TILE_CACHE_BYTES);
-    return tile_cache_hold(*cache);
+    static TileCache *caches[LEVEL_COUNT];
+    if (!caches[level])
+        caches[level] = tile_cache_create(NULL, TILE_CACHE_BYTES);
+    return tile_cache_hold(caches[level]);
 }
 
 static void stay_asleep(Peer *peer)
@@ -99,11 +95,12 @@ void session_open_empty(Session *session)
     spare_job = NULL;
 }
 
-void session_open(Session *session, const char *world, Level *level)
+void session_open(Session *session, const char *world, SessionLevel level)
 {
     session_open_empty(session);
     Error error;
-    REQUIRE(service_add(&session->service, text_of(world), level, &error), "%s", error.message);
+    REQUIRE(service_add(&session->service, text_of(world), session_level(level), &error), "%s",
+            error.message);
     session->service.instances.items[0]->tiles = lasting_tiles(level);
 }
 

@@ -14,13 +14,20 @@ typedef struct {
     Writer result;
 } Session;
 
-/* The levels of protocol/vectors.json and of configs/demo.json. */
-Level *session_yard(void);
-Level *session_demo(void);
+typedef enum {
+    LEVEL_YARD, /* of protocol/vectors.json */
+    LEVEL_DEMO,
+    LEVEL_LANES, /* which has props */
+    LEVEL_PORT,  /* of the first fixtures of saved state */
+    LEVEL_COUNT
+} SessionLevel;
 
-/* It is on the manual clock. The level is one of those two. */
+/* Baked at the first call, and kept for good. */
+Level *session_level(SessionLevel level);
+
+/* It is on the manual clock. */
 void session_open_empty(Session *session);
-void session_open(Session *session, const char *world, Level *level);
+void session_open(Session *session, const char *world, SessionLevel level);
 /* Checks that all that its worlds hold can be saved or handed on, and read again. */
 void session_close(Session *session);
 

@@ -12,6 +12,7 @@
 #include "world/frame/elevator.h"
 
 #define TICKS_AFTER 3
+#define LANES 4
 
 WRAPS(journal_read);
 WRAPS(journal_submit);
@@ -47,17 +48,12 @@ static Journal *idle_journal(void)
     return journal ? journal : (journal = journal_open(&backend, &(Error){0}));
 }
 
-static Level *port(void)
-{
-    static Level *level;
-    return level ? level : (level = sandbox_level("tests/fuzz/files/port.json"));
-}
-
 static Level *reopen(const Service *service, const WorldRecord *record, Error *error)
 {
     (void)service;
-    return *record->source == '{' || FAIL(error, ERROR_INVALID, "not JSON") ? level_hold(port())
-                                                                            : NULL;
+    return *record->source == '{' || FAIL(error, ERROR_INVALID, "not JSON")
+               ? level_hold(session_level(LEVEL_PORT))
+               : NULL;
 }
 
 static void hear_report(void *context, const char *world, Id id, bool kept, const char *message)
@@ -122,18 +118,20 @@ static bool next_saved(JournalRecord *record)
 }
 
 /* Each record is a byte that picks its world, an id and a size of 8 bytes each, and its bytes. The
- * id -1 stands for the elevator's, which is a hash. */
+ * id -1 stands for the elevator's, which is a hash. If the first byte is LANES, the level is that
+ * and not the port. */
 void fuzz_state(Input input)
 {
     if (!elevator) {
-        World *world = world_create(port());
+        World *world = world_create(session_level(LEVEL_PORT));
         for (size_t slot = 0; !elevator; slot++)
             elevator = elevator_in_slot(world, slot) ? elevator_in_slot(world, slot)->id : 0;
         world_free(world);
     }
     input_left = codec_reader(input.bytes, input.size);
     world_reached = 0;
-    start_from(next_saved, port());
+    start_from(next_saved,
+               session_level(input.size && *input.bytes == LANES ? LEVEL_LANES : LEVEL_PORT));
 }
 
 static bool next_handed_on(JournalRecord *record)
@@ -152,7 +150,7 @@ void fuzz_handover(Input input)
     if (!handover_read((Record){HANDOVER_ID, input.bytes, input.size}, &handover))
         return;
     input_left = handover.changes;
-    start_from(next_handed_on, session_yard());
+    start_from(next_handed_on, session_level(LEVEL_YARD));
 }
 
 /* What `body.export` gives in the yard, without its checksum and its base64. */
@@ -165,7 +163,7 @@ void fuzz_export(Input input)
     char *text = malloc(room);
     b64_ntop(sealed.written.items, sealed.written.count, text, room);
     Session session;
-    session_open(&session, "yard", session_yard());
+    session_open(&session, "yard", LEVEL_YARD);
     World *world = session.service.instances.items[0]->world;
     Error error = {0};
     if (require_explained(body_state_import(world, text, strlen(text), &(Id){0}, NULL, &error),

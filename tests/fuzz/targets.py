@@ -35,6 +35,7 @@ TARGETS = {
         " server/commands/method_table.c server/commands/methods/rows.c"
         " server/commands/methods/*_keys.c server/admin/auth.c server/admin/json.c"
         " server/admin/request.c server/admin/route*.c server/admin/level_source.c",
+        768,
     ),
     "calls": Target("calls", "server/commands/methods/*.c", 192),
     "stored": Target(
