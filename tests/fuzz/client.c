@@ -26,9 +26,10 @@ WRAPS(socket);
 WRAPS(connect);
 WRAPS(send);
 WRAPS(recv);
-WRAPS(poll);
 WRAPS(clock_gettime);
 WRAPS(msgpack_zone_new);
+/* Not by WRAPS: glibc declares that poll only writes to its array. */
+int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout_ms);
 
 typedef struct {
     Input input;

@@ -4,7 +4,7 @@ SECONDS       ?= 600
 FUZZ_PACKAGES := clang libclang-rt-dev llvm
 FUZZ_PARTS    := $(call objects,tests/fuzz) $(BUILD)/obj/tests/support/faces.o \
                  $(filter-out %/main.o,$(call objects,server/cli)) $(ARCHIVE)
-FUZZ_WRAPS     = $(shell sed -n 's/^WRAPS(\(.*\));/-Wl,--wrap=\1/p' tests/fuzz/*.c)
+FUZZ_WRAPS     = $(shell sed -n 's/.*__wrap_\(\w*\).*/-Wl,--wrap=\1/p' tests/fuzz/*.c)
 
 .PHONY: fuzz fuzz-test fuzz-seeds fuzz-lint
 
