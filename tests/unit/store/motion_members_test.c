@@ -36,8 +36,8 @@ Test(motion_members, every_member_of_an_impulse_has_a_row)
 
 Test(motion_members, another_builds_members_are_passed_over_or_zero)
 {
-    const Member theirs[] = {{"novelty", MEMBER_OF(Impulse, slam), 0, 9, false},
-                             {"lift", MEMBER_OF(Impulse, lift), 0, 9, false},
+    const Member theirs[] = {{"novelty", MEMBER_OF(Impulse, slam), false, 0, 9},
+                             {"lift", MEMBER_OF(Impulse, lift), false, 0, 9},
                              {0}};
     Codec record = {0};
     members_write(&record, "impulse", theirs, &(Impulse){.lift = 2, .slam = 3});

@@ -123,7 +123,7 @@ static void compare_on(const char *path, Id building)
     cr_assert(places_open_space(&places, frame->space));
     int refusals = 0;
     for (Id id = 1; id <= WALKERS; id++) {
-        const double *size = sizes[id % 4];
+        const double *size = sizes[id % (building ? 3 : 4)]; /* the last fits in no cottage */
         BodySettings settings = settings_default();
         settings.radius = size[0];
         settings.height = size[1];
