@@ -200,6 +200,7 @@ INLINE void run_rows(World *world, const Row *rows, size_t count, RowResult *res
                      StepQueryMethod *ask, PrefetchStep *prefetch)
 {
     Prefetch ahead = {0};
+    IN_MEMORY(ahead); /* the analyser can't tell that its stages run in order */
     for (size_t turn = 0; turn < count + PREFETCH_ROWS; turn++) {
         if (turn < count)
             prefetch_of(&ahead, turn)->body =

@@ -28,7 +28,8 @@ WRAPS(send);
 WRAPS(recv);
 WRAPS(clock_gettime);
 WRAPS(msgpack_zone_new);
-/* Not by WRAPS: glibc declares that poll only writes to its array. */
+/* Not by WRAPS, since glibc declares that poll only writes to its array. */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the linker chooses this name. */
 int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout_ms);
 
 typedef struct {
@@ -152,7 +153,7 @@ int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout_ms)
 {
     (void)count;
     daemons->now_ms += timeout_ms ? 40 : 0;
-    watched->revents = timeout_ms ? watched->events : 0;
+    watched->revents = (short)(timeout_ms ? watched->events : 0);
     return timeout_ms != 0;
 }
 

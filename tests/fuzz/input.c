@@ -91,9 +91,3 @@ void fuzz_fail(const char *format, ...)
     va_end(arguments);
     abort();
 }
-
-bool require_explained(bool ok, const Error *error)
-{
-    REQUIRE(ok || (error->code != ERROR_NONE && error->message[0]), "a refusal gives no reason");
-    return ok;
-}

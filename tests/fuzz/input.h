@@ -46,11 +46,15 @@ Text input_next_part(Input *input);
 _Noreturn void fuzz_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define REQUIRE(holds, ...) ((holds) ? (void)0 : fuzz_fail(__VA_ARGS__))
 
-/* The linker sends the calls of such a function to __wrap_NAME, once rules.mk has found this. */
+/* The linker sends the calls of such a function to __wrap_NAME, which rules.mk looks for. */
 /* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the linker chooses these names. */
 #define WRAPS(name) __typeof__(name) __real_##name, __wrap_##name
 
 /* A refusal has a kind and a message. Gives `ok`. */
-bool require_explained(bool ok, const Error *error);
+static inline bool require_explained(bool ok, const Error *error)
+{
+    REQUIRE(ok || (error->code != ERROR_NONE && error->message[0]), "a refusal gives no reason");
+    return ok;
+}
 
 #endif

@@ -53,6 +53,11 @@ static Arc climbed(const Draft *draft, const Walkway *walkway, double from, doub
 {
     double rung = from + speed_of(walkway) * SPEED_SLACK * draft->seconds;
     Arc arc = arc_launch(draft->profile, lesser(lesser(rung, highest), walkway->ladder.top.y));
+    /* A wall may have helped it up to that rung at once, so the limit of height has a pace too. */
+    double pace = greater(speed_of(walkway) * SPEED_SLACK, draft->profile->settings.jump_speed);
+    double cap = draft->move.arc.cap + pace * draft->seconds;
+    arc.loosened = draft->move.arc.loosened && cap < arc.cap;
+    arc.cap = arc.loosened ? cap : arc.cap;
     arc.longest = INFINITY;
     return arc;
 }
