@@ -106,21 +106,6 @@ INLINE bool keeps_across_axis(const Sweep *axis, const Triangle *triangle)
     return triangle_covers(triangle_shares(triangle, axis->from));
 }
 
-AVX2 void grid_prefetch_faces(const Space *space, const Box *box)
-{
-    CellBox wanted;
-    const Cell *cell = find_cell(space->grid, *box, &wanted);
-    if (!cell)
-        return;
-    const Block *first = space->grid->blocks + cell->first, *block = first,
-                *end = block + cell->count;
-    for (; cell_box_reaches(&wanted, block, end); first = block)
-        for (uint64_t mask = cell_box_mask(&wanted, &block, end, box_test_with_avx2); mask;
-             mask &= mask - 1)
-            keeps_all(NULL,
-                      &space->triangles.items[lane_triangle(first, (size_t)__builtin_ctzll(mask))]);
-}
-
 AVX2 static bool sift_box(Finds *finds, const Space *space, const Box *box)
 {
     return sift(finds, space, *box, keeps_all, NULL);

@@ -32,7 +32,5 @@ bool grid_list_axis(Finds *finds, const Space *space, const Sweep *axis);
  */
 const Cell *grid_prefetch_cell(const Space *space, Vec2 place);
 void grid_prefetch_blocks(const Space *space, const Cell *cell);
-/* A third, which needs AVX2. */
-void grid_prefetch_faces(const Space *space, const Box *box);
 
 #endif

@@ -80,12 +80,6 @@ AVX2 INLINE void prefetch_claim_cell(const World *world, PrefetchedRow *slot, Ve
     }
 }
 
-/* The mover searches round the middle of its way. */
-INLINE Vec2 prefetch_middle(const PrefetchedRow *slot)
-{
-    return vec2_scale(vec2_add(vec2_of(slot->body->move.feet), slot->end), 0.5);
-}
-
 AVX2 INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, const Row *row)
 {
     const Body *body = slot->body;
@@ -101,15 +95,7 @@ AVX2 INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, con
     if (is_likely)
         cursor_find_cell(&slot->cursor, slot->space, lowest);
     if (!is_likely || body->move.foothold.has_heights)
-        slot->cell = grid_prefetch_cell(slot->space, prefetch_middle(slot));
-}
-
-INLINE void prefetch_walk_faces(const PrefetchedRow *slot)
-{
-    Box box = box_grown(profile_bounds(slot->body->profile,
-                                       vec2_at(prefetch_middle(slot), slot->body->move.feet.y)),
-                        0.1);
-    grid_prefetch_faces(slot->space, &box);
+        slot->cell = grid_prefetch_cell(slot->space, vec2_of(vec3_lerp(body->move.feet, lowest, 0.5)));
 }
 
 AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn,
@@ -129,12 +115,8 @@ AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count,
         if (UNLIKELY(slot->cell))
             grid_prefetch_blocks(slot->space, slot->cell);
     }
-    if ((turn -= STAGE_ROWS) < count) {
-        PrefetchedRow *slot = prefetch_of(ahead, turn);
-        cursor_find_faces(&slot->cursor);
-        if (kind == ROW_WALK && slot->cell)
-            prefetch_walk_faces(slot);
-    }
+    if ((turn -= STAGE_ROWS) < count)
+        cursor_find_faces(&prefetch_of(ahead, turn)->cursor);
 }
 #endif
 
