@@ -7,6 +7,7 @@
 #include "geometry/triangle.h"
 
 #ifdef HAS_AVX2
+#include <immintrin.h>
 /* NOLINTBEGIN(portability-simd-intrinsics): whatever uses these has a portable form. */
 
 typedef __m256d Quad;

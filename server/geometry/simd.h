@@ -13,8 +13,9 @@
 /* Has a variable read from memory next, whence one instruction spreads a field over a vector. */
 #define IN_MEMORY(variable) __asm__ volatile("" : "+m"(variable))
 
+/* <immintrin.h> is left to the few files that need it, since it takes longer to compile than most.
+ */
 #ifdef __x86_64__
-#include <immintrin.h>
 
 #define HAS_AVX2
 #define AVX2 __attribute__((target("avx2")))

@@ -239,6 +239,8 @@ static void descend_portably(Search *search, const Space *space)
 }
 
 #ifdef HAS_AVX2
+#include <immintrin.h>
+
 /* NOLINTBEGIN(portability-simd-intrinsics): these have portable forms. */
 AVX2 INLINE unsigned test_with_avx2(const BvhNode *node, const Slabs *slabs, float reach,
                                     float *enters)

@@ -1,4 +1,5 @@
 /* Walks a space's grid for the triangles near a box. */
+#include "space/grid/box_test.h"
 #include "space/scan_avx2.h"
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "space/scan_avx2.h"
 
+#include "space/grid/box_test.h"
+
 /* A cell seldom has more under one storey's ceiling. */
 #define LOADED_BLOCKS 6
 

@@ -5,10 +5,10 @@
 #define FOOTING_SPACE_SCAN_AVX2_H
 
 #include "geometry/section.h"
-#include "space/grid/box_test.h"
+
 #include "space/space.h"
 
-#define MOST_FINDS ((size_t)3 * MASK_BLOCKS * BLOCK_LANES)
+#define MOST_FINDS ((size_t)12 * BLOCK_LANES)
 
 typedef struct {
     const Triangle *triangle;

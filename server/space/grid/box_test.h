@@ -71,6 +71,7 @@ INLINE uint32_t box_test_portably(const Block *block, const CellBox *wanted)
 }
 
 #ifdef HAS_AVX2
+#include <immintrin.h>
 /* NOLINTBEGIN(portability-simd-intrinsics): box_test_portably is the portable form. */
 AVX2 INLINE __m256i lanes_apart(const int16_t *mins, const int16_t *maxes, int16_t low,
                                 int16_t high)
