@@ -85,7 +85,7 @@ static Entity of_frame(const World *world, const Frame *frame)
     return entity;
 }
 
-/* A body may walk or be carried beyond the range in which one can be spawned. */
+/* Anything may walk, fall or be carried beyond the range in which it can be placed. */
 static Vec3 within_range(Vec3 point)
 {
     Vec3 most = {MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE};
@@ -98,9 +98,9 @@ static Entity of_body(const World *world, const BodyView *body)
 {
     Entity entity = entity_usual(RECORD_BODY);
     entity.parent = body->parent;
-    entity.local = within_range(body->local);
+    entity.local = body->local;
     if (body->parent)
-        entity.in_world = within_range(body->position);
+        entity.in_world = body->position;
     entity.surroundings = surroundings_of_body(world, body);
     entity.settings = body->settings;
     entity.epoch = body->epoch;
@@ -129,7 +129,7 @@ static bool is_as_modelled(const World *world, const ObjectSpec *spec)
     return true;
 }
 
-Entity entity_of(const World *world, Id id)
+static Entity entity_as_it_is(const World *world, Id id)
 {
     EntityKind kind;
     BodyView body;
@@ -145,8 +145,15 @@ Entity entity_of(const World *world, Id id)
     if (is_as_modelled(world, &object->spec))
         entity.object.envelope = (Envelope){0};
     entity.parent = object->frame->id;
-    entity.local = within_range(entity.local);
     entity.surroundings = surroundings_of_object(world, &object->spec);
+    return entity;
+}
+
+Entity entity_of(const World *world, Id id)
+{
+    Entity entity = entity_as_it_is(world, id);
+    entity.local = within_range(entity.local);
+    entity.in_world = within_range(entity.in_world);
     return entity;
 }
 

@@ -214,8 +214,8 @@ static void check_knock(Oracle *oracle, const Leg *leg)
 void travel_check(Oracle *oracle, const Leg *leg)
 {
     Travel *travel = &oracle->travel;
-    bool is_deep =
-        contact_is_submerged(leg->view, leg->from) && contact_is_submerged(leg->view, leg->to);
+    bool is_deep = !leg->limits->flies && contact_is_submerged(leg->view, leg->from) &&
+                   contact_is_submerged(leg->view, leg->to);
     travel->submerged = is_deep ? travel->submerged : 0;
     follow_boosts(travel, leg);
     check_speed(oracle, leg);

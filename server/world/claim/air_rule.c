@@ -129,9 +129,9 @@ static Arc follow_supports(const Hop *hop, Arc arc, Flight *flight)
                          arc_reach(&then, profile));
         if (support.kind == SUPPORT_FIRM && support.height > arc_landing(&then, profile))
             continue;
-        bool is_take_off = support.kind == SUPPORT_FIRM && support.height <= then.base + SKIN;
-        if (support.kind != SUPPORT_NONE && !is_take_off && outruns_a_jump(hop, &then))
-            arc = arc_stepped(&arc, profile);
+        if (support.kind != SUPPORT_NONE && outruns_a_jump(hop, &then))
+            arc = arc_stepped(&arc, profile,
+                              support.kind == SUPPORT_FIRM ? support.height : INFINITY);
         if (support.kind == SUPPORT_FIRM && !outruns_a_jump(hop, &then)) {
             arc = relaunched(profile, &then, support.height + hop->move->tuck_mm / 1000.0, highest);
             flight->touched = support.height;

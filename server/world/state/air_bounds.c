@@ -85,11 +85,11 @@ Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps
     return next;
 }
 
-Arc arc_stepped(const Arc *arc, const Profile *profile)
+Arc arc_stepped(const Arc *arc, const Profile *profile, double edge)
 {
     Arc next = *arc;
-    next.base += clamp(cap_of(arc, profile) - arc->base - profile_apex(profile, arc->speed), 0,
-                       profile->settings.step);
+    double highest = lesser(cap_of(arc, profile) - profile_apex(profile, arc->speed), edge);
+    next.base += clamp(highest - arc->base, 0, profile->settings.step);
     return next;
 }
 

@@ -63,8 +63,9 @@ double arc_reach(const Arc *arc, const Profile *profile);
 /* Engines slide, catch, step and even jump on loose support. So touching some at `height` counts as
  * a launch, but one that stays under the cap. Where it `helps`, it may turn a run upward too. */
 Arc arc_braked(const Arc *arc, const Profile *profile, double height, bool helps);
-/* The same flight once an engine has stepped it up an edge, as far as the cap has room for that. */
-Arc arc_stepped(const Arc *arc, const Profile *profile);
+/* The same flight once an engine has stepped it up an edge at that height, as far as the cap has
+ * room for that. */
+Arc arc_stepped(const Arc *arc, const Profile *profile, double edge);
 /* For a body that may have been launched afresh, or not: keeps whichever flight leads higher. */
 void arc_prefer(Arc *arc, Arc fresh, const Profile *profile);
 /* The same flight, launched from where it has got to, so that a change counts only from now on. */
