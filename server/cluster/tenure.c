@@ -215,6 +215,10 @@ bool tenure_hand_on(Cluster *cluster, const Tenure *tenure, Error *error)
     if (!world || (!instance && world->taken == world->fence && !world->is_frozen))
         return world != NULL;
     world->is_frozen = true;
+    /* It came by a crash, and was never loaded here. The next holder would take any handover that
+     * the dead node left for this one's. */
+    if (world->taken != world->fence && world->released_ms == 0)
+        submit(service, tenure, (Record){.id = HANDOVER_ID});
     if (instance)
         freeze(cluster, tenure, instance,
                directory_choose(directory, directory_level(directory, world), SIZE_MAX,

@@ -30,6 +30,33 @@ def test_a_dead_nodes_worlds_come_back_without_what_was_transient(make_cluster):
     eventually(lambda: first.refusal("world.get", world="brief").code == "not_found")
 
 
+def test_a_handover_that_a_dead_node_used_is_not_used_again(make_cluster, tmp_path):
+    cluster = make_cluster(0, "--worlds-dir", ROOT / "protocol/vectors")
+    first, dead, lacking = map(cluster.add, ("first", "dead", "lacking"))
+    dead.flags += ["--lease", "4"]
+    lacking.flags += ["--worlds-dir", tmp_path]
+    first.start().request("PUT", "/v1/worlds/yard", {"file": "land.obj"})
+    cluster.call("body.spawn", "yard", id=1, position=[0, 1, 0])
+    cluster.call("body.spawn", "yard", id=2, position=[2, 1, 0], transient=True)
+    dead.start()
+    first.stop()
+    cluster.call("body.get", "yard", id=1)
+    member = cluster.etcd.members[0]
+    fence = int(member.keys(f"{cluster.prefix}/directory/holders/")["yard"]["create_revision"])
+    dead.kill()
+    # As if it had died before its first write, which deletes the handover.
+    for name, pair in member.keys(f"{cluster.prefix}/logs/").items():
+        if f"/{fence:016x}-" in name:
+            member.call("kv/deleterange", key=pair["key"])
+
+    lacking.start()
+    eventually(lambda: "land.obj" in lacking.refusal("world.get", world="yard").message)
+    first.flags += ["--lease", "4"]
+    first.start()
+    lacking.stop()
+    assert cluster.ids("body", "yard") == [1]
+
+
 def test_a_node_without_etcd_refuses_changes_and_then_stops_judging(make_cluster):
     cluster = make_cluster(1, lease=8, proxied=True)
     [cut] = cluster.nodes
