@@ -11,6 +11,9 @@
 
 /* A history waits this long to be saved, so that a run of corrections is written once. */
 #define SAVE_DELAY_SECONDS 1
+/* In a flood, whole histories wait long for their turn. Meanwhile this many entries of each are
+ * saved with its holder, which for 5,000 bodies takes a second. */
+#define EXCERPT_ENTRIES 6
 #define SWEPT_PER_TICK 4
 
 static HistoryQueue *begun(HistoryQueue *queue)
@@ -26,6 +29,11 @@ static KeptHistory *find(const Instance *instance, Id id)
     return node ? *node : NULL;
 }
 
+static uint64_t last_number(const History *history)
+{
+    return history->count ? history->items[history->count - 1].number : 0;
+}
+
 /* ---- Saving ---- */
 
 static bool is_saved(const KeptHistory *kept)
@@ -33,15 +41,55 @@ static bool is_saved(const KeptHistory *kept)
     return kept->owner->service->journal && !kept->owner->record.is_transient;
 }
 
+static void mark_unsaved(KeptHistory *kept)
+{
+    for (HistoryPart part = 0; part < HISTORY_PART_COUNT; part++) {
+        if (kept->is_unsaved[part] || kept->is_transient || !is_saved(kept))
+            continue;
+        kept->is_unsaved[part] = true;
+        kept->unsaved_tick[part] = world_ticks(kept->owner->world);
+        TAILQ_INSERT_TAIL(begun(&kept->owner->corrections.unsaved[part]), kept,
+                          among_unsaved[part]);
+    }
+}
+
+/* Once all its entries are saved, the holder's record needs none. */
+static void mark_saved(KeptHistory *kept, HistoryPart last)
+{
+    for (HistoryPart part = 0; part <= last; part++) {
+        if (kept->is_unsaved[part])
+            TAILQ_REMOVE(&kept->owner->corrections.unsaved[part], kept, among_unsaved[part]);
+        kept->is_unsaved[part] = false;
+    }
+}
+
+/* The latest and gravest of the entries that wait to be saved. `items` has room for them all. */
+static History excerpt_of(const KeptHistory *kept, PastCorrection *items)
+{
+    History excerpt = kept->history;
+    excerpt.items = items;
+    excerpt.count = 0;
+    for (size_t i = 0; i < kept->history.count && !kept->is_transient; i++)
+        if (kept->history.items[i].number > kept->saved_number)
+            items[excerpt.count++] = kept->history.items[i];
+    history_thin(&excerpt, EXCERPT_ENTRIES);
+    return excerpt;
+}
+
 static void add_part(JournalBatch *batch, KeptHistory *kept, HistoryPart part)
 {
+    PastCorrection items[LONGEST_HISTORY];
+    History saved = part == HISTORY_HOLDER ? excerpt_of(kept, items) : kept->history;
     Codec codec = {0};
-    history_code(&codec, &kept->history, part);
+    history_code(&codec, &saved, part);
     if (!codec.fault)
         journal_batch_add(batch, (JournalRecord){kept->owner->record.key,
-                                                 history_record_id(kept->history.id, part),
+                                                 history_record_id(saved.id, part),
                                                  codec.written.items, codec.written.count});
+    if (part == HISTORY_ENTRIES)
+        kept->saved_number = last_number(&saved);
     kept->is_stored = true;
+    mark_saved(kept, part);
     free(codec.written.items);
 }
 
@@ -55,41 +103,37 @@ static void save_holder(KeptHistory *kept)
     persistence_submit(kept->owner, &batch);
 }
 
-static void mark_unsaved(KeptHistory *kept)
+/* One batch, of those that have waited longest. It takes a quarter of the journal's room, which
+ * leaves some for other worlds. */
+static void save_some(Instance *instance, HistoryPart part, size_t room, uint64_t least_ticks)
 {
-    if (kept->is_unsaved || kept->is_transient || !is_saved(kept))
-        return;
-    kept->is_unsaved = true;
-    kept->unsaved_tick = world_ticks(kept->owner->world);
-    TAILQ_INSERT_TAIL(begun(&kept->owner->corrections.unsaved), kept, among_unsaved);
-}
-
-static void mark_saved(KeptHistory *kept)
-{
-    if (kept->is_unsaved)
-        TAILQ_REMOVE(&kept->owner->corrections.unsaved, kept, among_unsaved);
-    kept->is_unsaved = false;
-}
-
-/* One batch, of those that have waited longest. */
-static void save_some(Instance *instance, uint64_t least_ticks)
-{
-    const Service *service = instance->service;
     JournalBatch batch = {0};
-    for (KeptHistory *kept; batch.bytes < service->limits.correction_backlog_bytes / 4 &&
-                            (kept = TAILQ_FIRST(&instance->corrections.unsaved)) &&
-                            world_ticks(instance->world) - kept->unsaved_tick >= least_ticks;) {
-        add_part(&batch, kept, HISTORY_ENTRIES);
-        mark_saved(kept);
-    }
+    for (KeptHistory *kept; batch.bytes <= room / 4 &&
+                            (kept = TAILQ_FIRST(&instance->corrections.unsaved[part])) &&
+                            world_ticks(instance->world) - kept->unsaved_tick[part] >= least_ticks;)
+        add_part(&batch, kept, part);
     if (batch.first)
         persistence_submit(instance, &batch);
 }
 
+/* The game's changes come first, so a busy journal gets none. Excerpts may fill it further, so that
+ * one world's whole histories don't keep out another's. */
+static void save_due(Instance *instance, HistoryPart part)
+{
+    const Service *service = instance->service;
+    if (TAILQ_EMPTY(&instance->corrections.unsaved[part]))
+        return;
+    JournalProgress progress = journal_progress(service->journal);
+    size_t most = service->limits.correction_backlog_bytes * (part == HISTORY_HOLDER ? 2 : 1);
+    if (progress.failed <= progress.committed && progress.waiting_bytes < most)
+        save_some(instance, part, most - progress.waiting_bytes,
+                  (uint64_t)(SAVE_DELAY_SECONDS * service->tick_hz));
+}
+
 void corrections_save_all(Instance *instance)
 {
-    while (!TAILQ_EMPTY(&instance->corrections.unsaved)) {
-        save_some(instance, 0);
+    while (!TAILQ_EMPTY(&instance->corrections.unsaved[HISTORY_ENTRIES])) {
+        save_some(instance, HISTORY_ENTRIES, instance->service->limits.correction_backlog_bytes, 0);
         pacer_pause(&instance->service->jobs.pacer);
     }
 }
@@ -126,7 +170,7 @@ static void release(KeptHistory *kept)
 {
     Corrections *corrections = &kept->owner->corrections;
     resize(kept, 0);
-    mark_saved(kept);
+    mark_saved(kept, HISTORY_ENTRIES);
     TAILQ_REMOVE(&corrections->all, kept, among_all);
     tdelete(kept, &corrections->by_id, ids_compare);
     kept->owner->service->histories.bytes -= HISTORY_OVERHEAD;
@@ -204,6 +248,13 @@ static void append(KeptHistory *kept, PastCorrection past)
     history->items[history->count++] = past;
 }
 
+static void append_later(KeptHistory *kept, const History *other)
+{
+    for (size_t i = 0; i < other->count; i++)
+        if (other->items[i].number > last_number(&kept->history))
+            append(kept, other->items[i]);
+}
+
 static void note_correction(Instance *instance, const Event *event)
 {
     KeptHistory *kept = find_or_add(instance, event->id);
@@ -279,20 +330,25 @@ const History *corrections_of(Instance *instance, Id id)
 void corrections_tick(Instance *instance)
 {
     Corrections *corrections = &instance->corrections;
-    const Service *service = instance->service;
     KeptHistory *kept;
     for (int i = 0; i < SWEPT_PER_TICK && (kept = TAILQ_FIRST(&corrections->all)); i++) {
         TAILQ_REMOVE(&corrections->all, kept, among_all);
         TAILQ_INSERT_TAIL(&corrections->all, kept, among_all);
         expire(kept);
     }
-    if (TAILQ_EMPTY(&corrections->unsaved))
-        return;
-    /* The game's changes come first, so a busy journal gets none. */
-    JournalProgress progress = journal_progress(service->journal);
-    if (progress.failed <= progress.committed &&
-        progress.waiting_bytes < service->limits.correction_backlog_bytes)
-        save_some(instance, (uint64_t)(SAVE_DELAY_SECONDS * service->tick_hz));
+    save_due(instance, HISTORY_ENTRIES);
+    save_due(instance, HISTORY_HOLDER);
+}
+
+/* Its two records may come in either order. */
+static void merge(KeptHistory *kept, const History *read, HistoryPart part)
+{
+    PastCorrection items[LONGEST_HISTORY];
+    History had = {.items = items, .count = kept->history.count};
+    memcpy(items, kept->history.items, had.count * sizeof *items);
+    kept->history.count = 0;
+    append_later(kept, part == HISTORY_ENTRIES ? read : &had);
+    append_later(kept, part == HISTORY_ENTRIES ? &had : read);
 }
 
 void corrections_restore(Instance *instance, Record record, bool is_transient)
@@ -305,16 +361,16 @@ void corrections_restore(Instance *instance, Record record, bool is_transient)
         return;
     kept->is_stored |= !is_transient;
     kept->is_transient = is_transient;
-    if (record.id == history_record_id(read.id, HISTORY_HOLDER)) {
+    HistoryPart part = history_record_part(record);
+    if (part == HISTORY_HOLDER) {
         kept->history.first_own = read.first_own;
         kept->history.removed_ms = read.removed_ms;
     } else {
-        kept->history.count = 0;
+        kept->saved_number = last_number(&read);
     }
-    for (size_t i = 0; i < read.count; i++)
-        append(kept, items[i]);
-    uint64_t *last = &instance->corrections.last_number,
-             highest = read.count ? items[read.count - 1].number : read.first_own;
+    merge(kept, &read, part);
+    uint64_t *last = &instance->corrections.last_number, highest = last_number(&read);
+    highest = highest > read.first_own ? highest : read.first_own;
     *last = highest > *last ? highest : *last;
     keep_to_limit(instance->service);
 }
@@ -327,7 +383,9 @@ void corrections_copy(const Instance *instance, bool only_transient, Records *re
             continue;
         for (HistoryPart part = 0; part < HISTORY_PART_COUNT; part++) {
             Codec codec = {0};
-            history_code(&codec, &kept->history, part);
+            History copied = kept->history;
+            copied.count = part == HISTORY_ENTRIES ? copied.count : 0;
+            history_code(&codec, &copied, part);
             if (!codec.fault)
                 records_add(records, (Record){history_record_id(kept->history.id, part),
                                               codec.written.items, codec.written.count});

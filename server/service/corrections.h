@@ -19,14 +19,15 @@ struct KeptHistory {
     Instance *owner;
     bool is_transient; /* its holder is, so nothing more is saved */
     bool is_stored;    /* the journal may have a record of it */
-    bool is_unsaved;
-    uint64_t unsaved_tick; /* since which it has been so */
-    TAILQ_ENTRY(KeptHistory) among_all, among_unsaved, among_equals;
+    bool is_unsaved[HISTORY_PART_COUNT];
+    uint64_t unsaved_tick[HISTORY_PART_COUNT]; /* since which it has been so */
+    uint64_t saved_number;                     /* the last in its record of entries */
+    TAILQ_ENTRY(KeptHistory) among_all, among_unsaved[HISTORY_PART_COUNT], among_equals;
 };
 
 typedef struct {
     void *by_id; /* a tree */
-    HistoryQueue all, unsaved;
+    HistoryQueue all, unsaved[HISTORY_PART_COUNT];
     uint64_t last_number;
 } Corrections;
 

@@ -84,7 +84,7 @@ int64_t history_record_id(Id id, HistoryPart part)
     return ((int64_t)(part + 1) << PART_SHIFT) + id;
 }
 
-static HistoryPart part_of(Record record)
+HistoryPart history_record_part(Record record)
 {
     return record.id < history_record_id(-MAX_ID, HISTORY_ENTRIES) ? HISTORY_HOLDER
                                                                    : HISTORY_ENTRIES;
@@ -92,7 +92,9 @@ static HistoryPart part_of(Record record)
 
 Id history_record_owner(Record record)
 {
-    Id id = record_is_history(record) ? record.id - history_record_id(0, part_of(record)) : 0;
+    Id id = record_is_history(record)
+                ? record.id - history_record_id(0, history_record_part(record))
+                : 0;
     return id >= -MAX_ID && id <= MAX_ID ? id : 0;
 }
 
@@ -156,7 +158,8 @@ void history_code(Codec *codec, History *history, HistoryPart part)
     if (part == HISTORY_HOLDER) {
         code_count(codec, &history->first_own);
         codec_f64(codec, &history->removed_ms, 0, MAX_ID);
-        return;
+        if (codec->reading ? !codec->left : !history->count)
+            return;
     }
     history->count = codec_below(codec, (uint32_t)history->count, LONGEST_HISTORY + 1);
     for (size_t i = 0; i < history->count; i++) {
@@ -169,6 +172,6 @@ void history_code(Codec *codec, History *history, HistoryPart part)
 bool history_read(History *history, Record record)
 {
     Codec codec = {.reading = true, .next = record.bytes, .left = record.size};
-    history_code(&codec, history, part_of(record));
+    history_code(&codec, history, history_record_part(record));
     return !codec.fault;
 }

@@ -39,7 +39,8 @@ Event past_correction_event(const PastCorrection *past, Id id);
  * that small faults can't push out a large one. */
 void history_thin(History *history, size_t kept);
 
-/* The holder's record is small, and is saved with the call that removes or spawns it. */
+/* The holder's record is small, and is saved with the call that removes or spawns it. It may have a
+ * few entries too, which count if they are later than those of the other record. */
 typedef enum {
     HISTORY_HOLDER,
     HISTORY_ENTRIES,
@@ -48,6 +49,7 @@ typedef enum {
 
 /* Their records have ids beyond those of any entity. */
 int64_t history_record_id(Id id, HistoryPart part);
+HistoryPart history_record_part(Record record);
 /* 0 if the record is no history's. */
 Id history_record_owner(Record record);
 

@@ -53,6 +53,33 @@ def test_a_crowd_pushes_out_nobodys_corrections_and_a_restart_keeps_them(town):
     assert [(each["id"], each["seq"]) for each in latest] == [(5000 - i, 6) for i in range(100)]
 
 
+def test_a_crash_in_a_flood_keeps_everybodys_latest_and_gravest(town):
+    crowd = range(1, 101)
+    open_field(town, correction_backlog_bytes=32768)
+    spawn(town, *crowd)
+    for seq in range(1, 61):
+        cheat(town, crowd, seq, 30 if seq == 20 else 3)
+    # Whole histories would take 50 ticks after the first 20. The saved call empties the journal.
+    for _ in range(40):
+        town.call("world.step")
+        town.call("world.set", observe=False)
+    town.crash()
+    kept = [seqs(history(town, id)) for id in crowd]
+    assert all(each[:4] == [60, 59, 58, 57] and 20 in each for each in kept)
+    assert {len(each) for each in kept} == {6, 60}
+
+
+def test_a_removal_saves_the_last_corrections_after_the_earlier_ones(town):
+    open_field(town)
+    spawn(town, 1)
+    cheat(town, [1], 1)
+    town.call("world.step", ticks=30)
+    cheat(town, [1], 2)
+    town.call("body.remove", id=1)
+    town.crash()
+    assert seqs(history(town, 1)) == [2, 1]
+
+
 def test_a_worlds_latest_may_be_several_of_each_body(town):
     open_field(town)
     spawn(town, 1, 2, 3, 4)
