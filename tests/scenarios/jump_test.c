@@ -201,6 +201,57 @@ SCENARIO(enforce, a_lift_that_is_felt_early_in_a_jump_stands)
         }
 }
 
+typedef struct {
+    Vec3 velocity;
+    int given, lasts; /* in frames; it lasts until it lands if that is 0 */
+} Knock;
+
+/* A player who feels each push 200 ms late, in place of what was left of the one before. */
+static void take_knocks(const Knock *knocks, size_t count, bool enforce, bool is_timed)
+{
+    begin(0);
+    Vec3 feet = {0, 0, 0}, velocity = {0, 0, 0};
+    for (int frame = 0, ends = 0; frame < 240; frame++) {
+        for (const Knock *knock = knocks; knock < knocks + count; knock++) {
+            ImpulseSpec spec = {knock->velocity, is_timed ? stage.seq + 13 : 0,
+                                knock->lasts * 1000 / 60.0, enforce};
+            if (frame == knock->given)
+                cr_assert(body_impulse(stage.world, PLAYER, &spec, &(Error){0}));
+            if (frame == knock->given + 12) {
+                velocity = knock->velocity;
+                ends = frame + knock->lasts;
+            }
+        }
+        feet = vec3_add(feet, vec3_scale(vec3_raised(velocity, -5 / 60.0), 1 / 60.0));
+        feet.y = greater(feet.y, 0);
+        velocity.y -= 10 / 60.0;
+        if (frame + 1 == ends || (frame >= ends && feet.y == 0))
+            velocity.x = velocity.z = 0;
+        wait_ms(1000 / 60.0);
+        assert_verdict(send_claim(feet, 1000 / 60.0), VERDICT_ACCEPTED);
+    }
+    cr_assert(stage.events[EVENT_IMPULSE_APPLIED] == 0);
+}
+
+SCENARIO(knocks, one_may_be_given_before_the_last_is_over)
+{
+    add_ground();
+    const Vec3 seconds[] = {{14, 3, 0}, {-8, 3, 0}, {0, 3, 14}};
+    for (size_t i = 0; i < COUNT_OF(seconds); i++)
+        for (int variant = 0; variant < 4; variant++)
+            take_knocks((Knock[]){{{20, 3, 0}, 0, 0}, {seconds[i], 42, 0}}, 2, variant & 1,
+                        variant & 2);
+}
+
+SCENARIO(knocks, a_low_flight_keeps_its_speed_and_a_short_push_its_lift)
+{
+    add_ground();
+    for (int variant = 0; variant < 4; variant++) {
+        take_knocks(&(Knock){{30, 2, 0}, 0, 0}, 1, variant & 1, variant & 2);
+        take_knocks(&(Knock){{12, 6, 0}, 0, 6}, 1, variant & 1, variant & 2);
+    }
+}
+
 SCENARIO(enforce, showing_a_part_of_it_or_none_does_not_do)
 {
     add_ground();

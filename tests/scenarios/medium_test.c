@@ -98,6 +98,27 @@ SCENARIO(swim, a_diver_slows_down_as_games_have_it_and_lands_nowhere)
             }
 }
 
+SCENARIO(swim, one_who_keeps_swimming_up_leaps_or_bobs_and_steers_as_in_the_air)
+{
+    add_pool();
+    for (int pace = 2; pace <= 8; pace += 2)
+        for (int frames = 1; frames <= 6; frames += 2) {
+            open_pool();
+            stage.settings.swim_speed = pace;
+            Vec3 feet = {-25, SURFACE - 3, 0}, velocity = {0, 0, 0};
+            spawn_at(feet.x, feet.y, feet.z);
+            for (int frame = 1; frame <= 360; frame++) {
+                velocity = feet.y + 0.9 < SURFACE ? vec3(0.3 * pace, 0.95 * pace, 0)
+                                                  : vec3(5, velocity.y - 10 / 60.0, 0);
+                feet = vec3_add(feet, vec3_scale(velocity, 1 / 60.0));
+                if (frame % frames)
+                    continue;
+                wait_ms(frames * 1000 / 60.0);
+                assert_verdict(send_claim(feet, frames * 1000 / 60.0), VERDICT_ACCEPTED);
+            }
+        }
+}
+
 SCENARIO(swim, a_walk_floats_and_jumps_out_on_to_the_bank)
 {
     add_pool();
@@ -187,6 +208,24 @@ SCENARIO(object_ladder, it_is_climbed_at_its_pace_and_not_from_behind_a_wall)
             claim_at(x, player().y + (row % 2 ? 0.1 : 0.3), 0);
         cr_assert(player().y < (i == 0 ? 5 * 2.02 + 1.9 : 1.9), "%g from %g", player().y, x);
     }
+}
+
+SCENARIO(object_ladder, one_who_has_jumped_on_to_it_may_jump_from_it)
+{
+    add_ground();
+    for (int caught = 12; caught <= 42; caught += 6)
+        for (int climbs = 0; climbs <= 20; climbs += 10) {
+            open_ladder(0.2, 30);
+            spawn_at(-0.6, 0, 0);
+            double y = 0, rise = 0;
+            for (int frame = 0; frame < caught + climbs + 40; frame++) {
+                bool holds = frame >= caught && frame < caught + climbs;
+                rise = frame == 0 || frame == caught + climbs ? 5 : holds ? 2 : rise - 10 / 60.0;
+                y += rise / 60;
+                if (frame % 3 == 2)
+                    assert_verdict(claim_at(-0.6, y, 0), VERDICT_ACCEPTED);
+            }
+        }
 }
 
 SCENARIO(object_ladder, a_climber_falls_once_it_has_gone)

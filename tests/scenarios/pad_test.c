@@ -181,6 +181,21 @@ SCENARIO(one_way, a_jump_that_just_fails_to_clear_it_comes_down_again)
     }
 }
 
+SCENARIO(one_way, a_fall_past_its_edge_goes_on_into_its_side)
+{
+    add_ground();
+    for (int i = 0; i < 20; i++) {
+        open_with_shelf(3, i % 2 ? 0.05 : 0.6);
+        /* The feet pass its top after 0.4 s, with the centre just short of it. */
+        double start = -4.01 - 0.02 * i;
+        spawn_at(start, 3.8, 0);
+        for (int row = 0; row < 16; row++) {
+            double time = 0.05 * row + 0.0025 * i;
+            assert_verdict(claim_at(start + 5 * time, 3.8 - 5 * time * time, 0), VERDICT_ACCEPTED);
+        }
+    }
+}
+
 SCENARIO(one_way, nobody_sinks_through_it)
 {
     add_ground();

@@ -39,16 +39,22 @@ static void add_earlier(Impulse *next, const Impulse *old)
     next->due_ms = old->shown ? next->due_ms : old->due_ms;
 }
 
-/* Without a duration it counts for the flight that it gives on level ground. */
-static Debt debt_of(const World *world, const Body *body, const ImpulseSpec *spec)
+/* The seconds of the flight that a push gives on level ground. */
+static double flight_of(const Profile *profile, Vec3 velocity)
 {
-    double flight = 2 * spec->velocity.y / greater(body->profile->gravity, LEAST_GRAVITY);
+    return 2 * velocity.y / greater(profile->gravity, LEAST_GRAVITY);
+}
+
+/* Without a duration it counts for its flight. */
+static Debt debt_of(const Body *body, const ImpulseSpec *spec)
+{
+    double flight = flight_of(body->profile, spec->velocity);
+    bool is_timed = spec->from_seq > 0 && !body->impulse;
     return (Debt){.velocity = spec->velocity,
                   .seconds = spec->duration_ms > 0 ? spec->duration_ms / 1000
                              : flight > 0          ? lesser(flight, MAX_IMPULSE_SECONDS)
                                                    : GROUND_PUSH_SECONDS,
-                  .doubt = ROW_SECONDS + (spec->from_seq > 0 ? 0 : body->lag_ms / 1000.0),
-                  .given_ms = world->now_ms};
+                  .doubt = ROW_SECONDS + (is_timed ? 0 : body->lag_ms / 1000.0)};
 }
 
 bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
@@ -75,7 +81,10 @@ bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
         .from_seq = spec->from_seq,
     };
     if (spec->enforce)
-        next.debt = debt_of(world, body, spec);
+        next.debt = debt_of(body, spec);
+    next.debt.given_ms = world->now_ms;
+    /* Claims can't tell a new push from what is left of one that they have shown. */
+    next.shown = body->impulse && body->impulse->shown && body->move.claimed;
     if (body->impulse)
         add_earlier(&next, body->impulse);
     else if (!(body->impulse = malloc(sizeof next)))
@@ -92,6 +101,13 @@ double impulse_remaining(const Impulse *impulse)
     return greater(whole - impulse->elapsed, 0);
 }
 
+bool impulse_is_on_its_way(const Draft *draft)
+{
+    const Impulse *impulse = &draft->impulse;
+    return impulse->count > 1 && !impulse->is_split &&
+           draft->body->move.earliest_ms <= impulse->debt.given_ms;
+}
+
 void impulse_take_off(Impulse *impulse)
 {
     impulse->lift = 0;
@@ -105,6 +121,12 @@ void impulse_spend(Draft *draft)
     bool airborne = draft->move.stance == STANCE_AIR && !draft->profile->settings.fly;
     bool landed = impulse->flown && impulse->seconds == 0 &&
                   (!airborne || (draft->move.claimed && draft->impact > 0));
+    /* A claim that skims a floor or a ledge looks like one that has landed there. */
+    double flight = flight_of(draft->profile, impulse->velocity);
+    if (landed && draft->move.claimed && impulse->debt.seconds == 0 && impulse->elapsed < flight) {
+        impulse->seconds = lesser(flight, impulse->elapsed + GROUND_PUSH_SECONDS);
+        landed = false;
+    }
     impulse->elapsed += draft->seconds;
     impulse->flown |= airborne;
     impulse->over = (landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0;
@@ -147,6 +169,11 @@ void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
     /* Walking its way looks the same as a push that is still on the wire, so its time starts only
      * with a row that needs it. If none comes, the ticks start it. */
     bool needed = vec2_length(vec2_of(moved)) > 1.5 * speed * seconds + SKIN;
-    if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0))
+    if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0) &&
+        !impulse_is_on_its_way(draft))
         impulse_spend(draft);
+    /* A weak lift shows only near the top of the flight, which may outlast the push. */
+    Movement *move = &draft->move;
+    if (impulse->over && impulse->lift > 0 && move->stance == STANCE_AIR && move->velocity.y > 0)
+        move->arc = arc_boosted(&move->arc, draft->profile, impulse->lift);
 }

@@ -16,4 +16,7 @@ void impulse_pay(Draft *draft);
 /* The seconds that it still has, as far as they are known. */
 double impulse_remaining(const Impulse *impulse);
 
+/* Whether the row may show only earlier pushes, since its player has yet to hear of the newest. */
+bool impulse_is_on_its_way(const Draft *draft);
+
 #endif

@@ -6,6 +6,9 @@
 #include "world/move/push.h"
 #include "world/state/row_rules.h"
 
+/* Feet that end this far under a one-way floor's top may have missed it, in metres. */
+#define MISSED 0.02
+
 void claim_blame(Claim *claim, Rule rule, double excess)
 {
     claim->rule = rule;
@@ -27,11 +30,33 @@ static void begin(Claim *claim, Draft *draft, const HeightRule *height_rule)
     height_rule->limit(claim);
 }
 
+/* A one-way floor is nothing to a body that falls past its edge and then goes into its side. Where
+ * the row can have done so, the trace meets such floors as from under that edge. */
+static void fall_past(Claim *claim, const Object *floor)
+{
+    const Profile *profile = claim->draft->profile;
+    Trace *trace = &claim->trace;
+    Vec3 from = claim->draft->move.feet, to = claim->goal;
+    double top = floor->bounds.max.y, under = top - MISSED;
+    if (!floor->spec.one_way || from.y < top - profile->sunk - SKIN ||
+        to.y >= lesser(under, from.y - MISSED / 2))
+        return;
+    Vec3 edge = vec3_lerp(from, to, greater(from.y - top, 0) / (from.y - to.y));
+    Ground ground = probe_axis(trace, vec2_of(edge), edge.y - MISSED, edge.y + profile->knee);
+    if (ground.centre > -INFINITY || !object_touches(floor, vec2_of(to), MISSED, to.y, top) ||
+        !sweep_is_clear(trace, profile, from, edge, 0, &(Obstacle){0}))
+        return;
+    trace->feet = vec2_at(vec2_of(to), under);
+    trace->stands = false;
+}
+
 static bool sweeps_clear(Claim *claim)
 {
     const Draft *draft = claim->draft;
     Trace *trace = &claim->trace;
     double longest = claim->distance + claim->run - claim->own;
+    for (int i = 0; draft->effects && i < draft->effects->count; i++)
+        fall_past(claim, draft->effects->objects[i]);
     trace->ignored = draft->swept_apart;
     bool is_clear = sweep_is_clear(trace, draft->profile, draft->move.feet, claim->goal, longest,
                                    &claim->obstacle);

@@ -1,5 +1,6 @@
 #include "world/claim/enforce.h"
 
+#include "world/body/impulse.h"
 #include "world/move/overdue.h"
 
 /* An engine loses up to this share of a push along a slope or a wall that doesn't stop it. */
@@ -147,6 +148,7 @@ void enforce_follow(Draft *draft, const Movement *start)
         debt->seconds = 0;
         impulse->shown = true;
     }
-    debt->has_begun |= impulse->from_seq > 0 || impulse->elapsed > 0 ||
-                       draft->body->move.earliest_ms > debt->given_ms;
+    debt->has_begun |= (impulse->from_seq > 0 || impulse->elapsed > 0 ||
+                        draft->body->move.earliest_ms > debt->given_ms) &&
+                       !impulse_is_on_its_way(draft);
 }

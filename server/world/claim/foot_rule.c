@@ -90,7 +90,10 @@ static double follow_flight(Claim *claim, double climb)
     const Flight *flight = &claim->flight;
     Movement *move = &draft->move;
     follow_slam(draft, -climb);
-    fall_bound_spend(&move->fall_bound, profile, draft->seconds, -climb, claim->on_floor);
+    /* A body that the wind lifts may be falling through it all the while. */
+    double blown = draft->effects ? effects_flow(draft->effects).y * draft->seconds : 0;
+    fall_bound_spend(&move->fall_bound, profile, draft->seconds,
+                     clamp(blown, 0, greater(climb, 0)) - climb, claim->on_floor);
     if (flight->support.kind == SUPPORT_FIRM) {
         /* From the ground, only a drop that no slope or snap accounts for was a fall. */
         bool fell = move->stance == STANCE_AIR ||

@@ -1,7 +1,7 @@
 #include "world/collide/one_way.h"
 
 /* Feet that come up to within this of its top are above it, in metres. */
-#define CLEARED 0.01
+#define CLEARED 0.002
 
 /* The highest of a shape under a body's centre, and under any of it. */
 typedef struct {

@@ -161,14 +161,34 @@ static bool is_climbing(const Draft *draft, const Walkway *walkway, double rise)
            ladder_is_in_reach(&walkway->ladder, draft->profile, draft->vector);
 }
 
+/* The rung that a claim climbs on from. A flight counts as climbing, and one from a floor may also
+ * have got ahead of a climber. */
+static double last_rung(const Draft *draft, const Walkway *walkway)
+{
+    const Movement *move = &draft->move;
+    const Arc *arc = &move->arc;
+    if (move->stance != STANCE_AIR)
+        return arc->base;
+    double pace = speed_of(walkway), faster = greater(arc->speed - pace, 0),
+           ahead = arc->longest < INFINITY ? profile_apex(draft->profile, faster) : 0;
+    return clamp(move->feet.y, arc->base, arc->base + pace * greater(arc->shortest, 0) + ahead);
+}
+
 static void claim(Draft *draft, const Walkway *walkway)
 {
     Movement *move = &draft->move, before = *move;
     double rise = (draft->vector.y - move->feet.y) / greater(draft->seconds, 1e-3);
     bool held = move->stance == STANCE_WALKWAY, holds = is_climbing(draft, walkway, rise);
-    Arc arc = climbed(draft, walkway, move->arc.base, greater(move->feet.y, draft->vector.y));
+    /* It may also have caught the ladder and jumped from it within the row. */
+    double jump = draft->profile->settings.jump_speed;
+    bool pushes_off =
+        move->stance == STANCE_AIR && move->arc.speed <= jump && rise <= jump * SPEED_SLACK &&
+        rise > greater(move->velocity.y + draft->profile->gravity * draft->seconds, 0);
+    Arc arc =
+        climbed(draft, walkway, last_rung(draft, walkway), greater(move->feet.y, draft->vector.y));
     /* One that comes from afar has to get there as anyone does. */
-    if ((holds || held) && ladder_is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
+    if ((holds || held || pushes_off) &&
+        ladder_is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
         move->arc = arc;
         move->fall_bound.speed = greater(move->fall_bound.speed, speed_of(walkway));
     }

@@ -28,6 +28,19 @@ static bool has_swum(const Draft *draft)
     return draft->body->move.stance == STANCE_SWIM || is_deep(draft, draft->move.feet);
 }
 
+/* The upward speed at which it may leave the water, by a jump or a stroke. */
+static double leap_speed(const Profile *swimmer)
+{
+    return greater(swimmer->settings.jump_speed, swimmer->settings.speed);
+}
+
+static Arc leap_from(const Profile *swimmer, double height)
+{
+    Arc arc = arc_thrown(swimmer, height, leap_speed(swimmer));
+    arc.shortest = -LAUNCH_DOUBT;
+    return arc;
+}
+
 /* The metres up and down, each 0 or more, that its row gets from anything but its own strokes. */
 static Heights carried(Draft *draft)
 {
@@ -38,7 +51,7 @@ static Heights carried(Draft *draft)
            flow = effects_flow(draft->effects).y, up = greater(push, 0) + greater(flow, 0),
            down = greater(-push, 0) + greater(-flow, 0);
     bool swam = has_swum(draft);
-    if (!swam || move->arc.speed > profile->settings.jump_speed)
+    if (!swam || move->arc.speed > leap_speed(profile))
         up += greater(arc_rise(&move->arc, profile, arc_late_time(&move->arc)), 0);
     double plunge = swam ? greater(move->fall_bound.speed - profile->settings.speed, 0) * seconds
                          : fall_bound_limit(&move->fall_bound, profile, seconds, 0);
@@ -82,7 +95,7 @@ static double last_wet(const Claim *claim)
 static void judge(Claim *claim, const Ground *axis)
 {
     const Profile *profile = claim->draft->profile;
-    Arc arc = arc_launch(profile, last_wet(claim));
+    Arc arc = leap_from(profile, last_wet(claim));
     arc.longest = (float)claim->draft->seconds;
     claim->flight = (Flight){.excess = greater(claim->goal.y - arc_ceiling(&arc, profile), 0),
                              .arc = arc,
@@ -103,7 +116,7 @@ static void follow(Claim *claim, double climb)
     double most = move->fall_bound.speed + (has_swum(draft) ? 0 : profile->pull * seconds),
            plunge = greater(lesser(most, 1 - climb / seconds) - speed, 0);
     move->fall_bound = fall_bound_at(profile, speed + plunge / (1 + seconds / PLUNGE_SECONDS));
-    move->velocity.y = clamp(climb / seconds, -most - speed, profile->settings.jump_speed);
+    move->velocity.y = clamp(climb / seconds, -most - speed, leap_speed(profile));
 }
 
 /* No stroke takes it higher than the water. */
@@ -147,19 +160,26 @@ static void claim_stroke(Draft *draft)
         move->budget.reserve = greater(move->budget.reserve - fabs(move->feet.y - from), 0);
     draft->profile = own;
     draft->hangs = false;
-    if (is_wet(draft, move->feet))
+    if (is_wet(draft, move->feet)) {
         draft_swim(draft);
+        move->arc = leap_from(&fitted, move->feet.y);
+    }
     move->surplus = (float)greater(surplus - entry * draft->seconds / FADE_SECONDS, 0);
 }
 
-/* Whether a row on foot was wading, a flight or a hop, and not a way to swim at `speed`. */
+/* Whether a row on foot was wading, a flight or a hop, and not a way to swim at `speed`. A swimmer
+ * is in flight only if it is too fast for a stroke, as when it bobs out of the water. */
 static bool is_on_foot(const Draft *draft, const Draft *start)
 {
     const Movement *move = &draft->move, *was = &start->move;
-    double hop = draft->profile->settings.jump_speed / 2 * draft->seconds;
+    const BodySettings *settings = &draft->profile->settings;
     if (move->stance != STANCE_AIR || was->stance == STANCE_GROUND)
         return true;
-    return was->stance == STANCE_SWIM ? move->feet.y - was->feet.y > hop : !draft->hangs;
+    if (was->stance != STANCE_SWIM)
+        return !draft->hangs;
+    return move->feet.y - was->feet.y > settings->jump_speed / 2 * draft->seconds ||
+           (!draft->hangs &&
+            vec2_length(vec2_of(move->velocity)) > settings_swim_speed(settings) * SPEED_SLACK);
 }
 
 static bool is_accepted(Draft *attempt, Draft *draft)
