@@ -7,6 +7,8 @@
 /* Games differ in where wading ends, but none lets it go on with this share of a body under water.
  */
 #define DEEP 0.75
+/* In water less deep than this share, no stroke throws it higher than a jump. */
+#define SHALLOW 0.35
 
 /* In seconds: speed across fades evenly within the first, and a plunge to a third in the second. */
 #define FADE_SECONDS 1.0
@@ -34,8 +36,20 @@ static double leap_speed(const Profile *swimmer)
     return greater(swimmer->settings.jump_speed, swimmer->settings.speed);
 }
 
-static Arc leap_from(const Profile *swimmer, double height)
+static bool is_wading(const Draft *draft, Vec3 feet)
 {
+    const Profile *profile = draft->profile;
+    Trace sight = draft_sight(draft);
+    double low = feet.y - SHALLOW * profile->settings.height;
+    return !effects_submerge(draft->effects, profile, feet, SHALLOW) &&
+           probe_axis(&sight, vec2_of(feet), low, feet.y + profile->knee).centre > -INFINITY;
+}
+
+/* The flight from that height, after a row that started at `start`. */
+static Arc leap_from(const Draft *draft, const Profile *swimmer, Vec3 start, double height)
+{
+    if (leap_speed(swimmer) == swimmer->settings.jump_speed || is_wading(draft, start))
+        return arc_launch(swimmer, height);
     Arc arc = arc_thrown(swimmer, height, leap_speed(swimmer));
     arc.shortest = -LAUNCH_DOUBT;
     return arc;
@@ -95,7 +109,7 @@ static double last_wet(const Claim *claim)
 static void judge(Claim *claim, const Ground *axis)
 {
     const Profile *profile = claim->draft->profile;
-    Arc arc = leap_from(profile, last_wet(claim));
+    Arc arc = leap_from(claim->draft, profile, claim->draft->move.feet, last_wet(claim));
     arc.longest = (float)claim->draft->seconds;
     claim->flight = (Flight){.excess = greater(claim->goal.y - arc_ceiling(&arc, profile), 0),
                              .arc = arc,
@@ -153,16 +167,16 @@ static void claim_stroke(Draft *draft)
            surplus = has_swum(draft) ? lesser(move->surplus, entry) : entry;
     Profile fitted = swimming(own, surplus);
     draft->profile = &fitted;
-    double from = move->feet.y;
+    Vec3 from = move->feet;
     move->stance = STANCE_AIR;
     claim_row(draft, &rule);
     if (draft->verdict != VERDICT_ACCEPTED)
-        move->budget.reserve = greater(move->budget.reserve - fabs(move->feet.y - from), 0);
+        move->budget.reserve = greater(move->budget.reserve - fabs(move->feet.y - from.y), 0);
     draft->profile = own;
     draft->hangs = false;
     if (is_wet(draft, move->feet)) {
         draft_swim(draft);
-        move->arc = leap_from(&fitted, move->feet.y);
+        move->arc = leap_from(draft, &fitted, from, move->feet.y);
     }
     move->surplus = (float)greater(surplus - entry * draft->seconds / FADE_SECONDS, 0);
 }
