@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A run is steady if for this many seconds its pace, and its grade, vary by under this share. */
+#define STEADY_SECONDS 0.3
+#define STEADY_SHARE 0.01
+
 bool playtest_judge(Playtest *playtest, const Trial *trial, Error *error)
 {
     playtest->mistakes.count = 0;
@@ -21,6 +25,17 @@ void playtest_free(Playtest *playtest)
         playtest->close(playtest->source);
     free(playtest->players.items);
     free(playtest->mistakes.items);
+}
+
+void player_note_step(Player *player, Vec3 step, double seconds)
+{
+    double run = vec2_length(vec2_of(step)), pace = run / greater(seconds, 1e-3);
+    if (fabs(step.y) > STEADY_SHARE * run || fabs(pace - player->pace) > STEADY_SHARE * pace) {
+        player->pace = pace;
+        player->pace_held = 0;
+    } else if ((player->pace_held += seconds) >= STEADY_SECONDS) {
+        player->top_pace = greater(player->top_pace, lesser(pace, player->pace));
+    }
 }
 
 void trial_put(Trial *trial, const Setting *setting, double value)

@@ -22,6 +22,8 @@ typedef struct {
     double probe; /* its value of the trial's `probed` */
     bool excused; /* it need not be judged in this trial */
     size_t claims, corrected;
+    double top_pace;        /* the fastest that it has run steadily on the level, in m/s */
+    double pace, pace_held; /* that of its last rows, and for how many seconds */
 } Player;
 
 typedef struct {
@@ -50,6 +52,8 @@ struct Playtest {
 /* Fills in each player's counts, and the mistakes. */
 bool playtest_judge(Playtest *playtest, const Trial *trial, Error *error);
 void playtest_free(Playtest *playtest);
+/* Follows its pace through a row that went by `step`, with Y up. */
+void player_note_step(Player *player, Vec3 step, double seconds);
 
 static inline SettingSet setting_bit(const Setting *setting)
 {

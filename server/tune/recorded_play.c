@@ -138,6 +138,9 @@ static bool judge_claim(RecordedPlay *play, Instance *instance, Claim claim, con
     claimant->sits_out &= claimant->trial == play->trials && body->stance == STANCE_AIR;
     claimant->trial = play->trials;
 
+    if (play->trials == 1 && claim.row.parent == 0)
+        player_note_step(player, vec3_sub(claim.row.vector, body->position),
+                         claim.row.dt_ms / 1000);
     RowResult result;
     claim.row.epoch = body->epoch;
     play->correction.id = 0;

@@ -16,6 +16,8 @@
 #define VOTING_CLAIMS 20
 /* The game's own value is kept if it is enough, and at most this many times what was found. */
 #define SAME_VALUE 1.3
+/* A run of half a second stands at this many times `speed`, by the reserve. */
+#define RESERVE_GAIN 1.5
 
 typedef struct {
     bool votes;
@@ -96,6 +98,19 @@ static long next_try(const Voter *voter, bool is_first)
     return is_first ? voter->low : (voter->low + voter->high) / 2;
 }
 
+/* Short runs stand at a `speed` that a long one would not, so the pace that they held counts. One
+ * that the reserve can't have paid for came from a platform, a flow or a push. */
+static void heed_paces(Search *search)
+{
+    for (size_t i = 0; i < search->playtest->players.count; i++) {
+        Voter *voter = &search->voters[i];
+        double pace = search->playtest->players.items[i].top_pace / SPEED_SLACK,
+               need = value_at(search, voter->high);
+        if (pace > need && pace <= RESERVE_GAIN * need)
+            voter->high = notch_above(search, pace);
+    }
+}
+
 /* Bisects for every voter at once, and leaves each one's need in `high`. */
 static bool find_needs(Search *search, bool forgives_accidents)
 {
@@ -117,7 +132,7 @@ static bool find_needs(Search *search, bool forgives_accidents)
             open += !players[i].excused;
         }
         if (open == 0)
-            return true;
+            break;
         if (!playtest_judge(search->playtest, &search->trial, search->error))
             return false;
         for (Voter *voter = voters; voter < voters + count; voter++) {
@@ -128,6 +143,9 @@ static bool find_needs(Search *search, bool forgives_accidents)
                 voter->low = next_try(voter, is_first) + 1;
         }
     }
+    if (search->choice->setting == setting_named("speed"))
+        heed_paces(search);
+    return true;
 }
 
 static int compare_descending(const void *left, const void *right)

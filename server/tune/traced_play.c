@@ -57,6 +57,13 @@ static void close_play(void *source)
     free(play);
 }
 
+static void note_steps(Player *player, const Run *run, const Level *level)
+{
+    for (const Sample *to = run->samples + 1; to < run->samples + run->count; to++)
+        player_note_step(player, axes_in(level->wire_axes, vec3_sub(to->feet, to[-1].feet)),
+                         (double)(to->tick - to[-1].tick) * run->tick_ms / 1000);
+}
+
 bool traced_play_open(Playtest *playtest, const char *path, double tick_hz, Level *level,
                       Error *error)
 {
@@ -76,6 +83,8 @@ bool traced_play_open(Playtest *playtest, const char *path, double tick_hz, Leve
         printable_copy(player.name, sizeof player.name, play->trace.runs.items[i].samples->body);
         if (starts_player(&play->trace, i) && !ARRAY_PUSH(&playtest->players, player))
             return FAIL_MEMORY(error);
+        note_steps(&playtest->players.items[playtest->players.count - 1],
+                   &play->trace.runs.items[i], level);
     }
     return true;
 }

@@ -22,13 +22,16 @@ typedef struct {
     double climb;     /* m/s at which it rises from nothing */
     double centre_x;  /* from -30; at 35 the wall is across its way */
     int teleports_at; /* the tick from which it is 8 m further on, or 0 */
+    int rests_after;  /* the ticks for which it runs and stands by turns, or 0 */
 } Runner;
 
 static const Runner HONEST = {.speed = 5, .jump_speed = 5};
 
 static Vec3 feet_of(Runner runner, int body, int tick)
 {
-    double time = tick * TICK, since_jump = fmod(time + 1.2, 3), angle = runner.speed * time / 8;
+    int spell = runner.rests_after ? runner.rests_after : TICKS, spells = tick / (2 * spell);
+    double run = (spells * spell + fmin(tick % (2 * spell), spell)) * TICK;
+    double time = tick * TICK, since_jump = fmod(time + 1.2, 3), angle = runner.speed * run / 8;
     double jump = greater(runner.jump_speed * since_jump - 9.81 / 2 * since_jump * since_jump, 0);
     double leap = runner.teleports_at && tick >= runner.teleports_at ? 8 : 0;
     return vec3(runner.centre_x - 30 + 8 * cos(angle + body),
@@ -106,6 +109,12 @@ Test(tune, it_finds_the_speeds_of_a_faster_game_and_of_a_slower_one)
                          json_number(report, "choices.0.bound_before"),
                      i == 0);
     }
+}
+
+Test(tune, short_runs_give_the_speed_that_long_ones_need)
+{
+    Runner dasher = {.speed = 8, .jump_speed = 5, .rests_after = 16};
+    expect_near(tune_in_yard(write_trace(4, dasher, 0, HONEST)), "settings.speed", 8);
 }
 
 Test(tune, a_setting_that_the_play_never_uses_is_left_alone)
