@@ -4,7 +4,7 @@ import { openWorld, type Vector } from "footing/wasm";
 import { openLink } from "./link.js";
 import * as panel from "./panel.js";
 import { Player } from "./player.js";
-import { add, BODY, STEP_MS, type Told, type Welcome } from "./rules.js";
+import { add, BODY, facing, STEP_MS, type Told, type Welcome } from "./rules.js";
 import { Scene } from "./scene.js";
 
 const NOWHERE: Vector = [0, 0, 0];
@@ -38,11 +38,6 @@ canvas.onpointermove = (event) => {
 };
 
 const axis = (more: string, less: string): number => Number(held.has(more)) - Number(held.has(less));
-
-/** The level direction of a yaw. `up` lies along an axis, so its numbers in another order lie along the other two. */
-function facing([x, y, z]: Vector, yaw: number): Vector {
-  return add(add(NOWHERE, [y, z, x], Math.sin(yaw)), [z, x, y], -Math.cos(yaw) * (x + y + z));
-}
 
 /** Starts the game, and gives what hears the server from then on. */
 function begin(welcome: Welcome): (told: Told) => void {

@@ -31,3 +31,8 @@ export type Told =
 export const add = (a: Vector, b: Vector, times = 1): Vector => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
 export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const distance = (a: Vector, b: Vector): number => Math.hypot(...add(a, b, -1));
+
+/** The level direction of a yaw. `up` lies along an axis, so its numbers in another order lie along the other two. */
+export function facing([x, y, z]: Vector, yaw: number): Vector {
+  return add(add([0, 0, 0], [y, z, x], Math.sin(yaw)), [z, x, y], -Math.cos(yaw) * (x + y + z));
+}

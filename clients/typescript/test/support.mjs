@@ -17,10 +17,10 @@ delete process.env.FOOTING_ADDRESS;
 const LEVEL = `v -200 0 -200\nv -200 0 200\nv 200 0 200\nv 200 0 -200\nf 1 2 3 4
 v 3 0 -20\nv 3 0 20\nv 3 4 20\nv 3 4 -20\nf 5 6 7 8\n`;
 
-/** Serves the world "demo", on a baked `level` if one is given. `start` after `kill` takes the same address. */
+/** Serves the world "demo", on `level` if that is given, as baked bytes or an OBJ's text. `start` after `kill` takes the same address. */
 export async function startDaemon(t, { clock = "manual", token = "", unix = false, saves = false, limits = {}, level } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "footing-"));
-  const file = level ? "demo.footing" : "demo.obj";
+  const file = Buffer.isBuffer(level) ? "demo.footing" : "demo.obj";
   const config = { worlds: [file], admin: "127.0.0.1:0", clock, limits, data_dir: "data", save: saves };
   writeFileSync(join(folder, file), level ?? LEVEL);
   writeFileSync(join(folder, "config.json"), JSON.stringify(config));
