@@ -23,6 +23,8 @@ typedef struct {
     uint16_t doors;
     float pinch;       /* how far that reaches into a body at the centre */
     float floor, head; /* what carries a body there, or -INFINITY; and the top of that body */
+    /* From the centre to the nearest thing above the voxel, and to one more than a step above. */
+    float to_low, to_high;
 } Room;
 
 typedef struct {
@@ -85,6 +87,7 @@ static Room *measured(const Clearing *clearing, uint32_t index)
     if (!room->is_measured) {
         const Voxel *voxel = &clearing->field->voxels[index];
         room->is_measured = true;
+        room->to_low = room->to_high = INFINITY;
         room->floor = find_floor(clearing, voxel);
         room->head =
             (float)(middle_height(clearing->field, voxel) + clearing->scale->height - SKIN);
@@ -139,6 +142,47 @@ static bool is_underfoot(const Triangle *triangle, const Sweep *body)
            vec3_dot(triangle->normal, vec3_sub(vec2_at(body->from, body->low), triangle->a)) >= 0;
 }
 
+static float distance_to(const Triangle *triangle, const Sweep *body)
+{
+    Section section;
+    return body->low < body->high && section_of_triangle(&section, triangle, body)
+               ? (float)section_gap(&section, vec2(0, 0)).distance
+               : INFINITY;
+}
+
+/* For what is in a body's way only until a higher floor carries it. */
+static void meet_steps(const Clearing *clearing, const Triangle *triangle, Vec2 centre,
+                       uint32_t index)
+{
+    const NavScale *scale = clearing->scale;
+    const Voxel *voxel = &clearing->field->voxels[index];
+    double base = clearing->field->corner.y;
+    Sweep body = {.from = centre,
+                  .radius = scale->radius,
+                  .low = base + voxel->y + SKIN,
+                  .high = base + voxel->y + scale->height};
+    if (voxel->area == AREA_STEEP || triangle->surface > ROLE_INDOOR ||
+        clearing->rooms[index].pinch > 0 || sweep_misses_plane(&body, triangle))
+        return;
+    Room *room = measured(clearing, index);
+    if (is_underfoot(triangle, &body))
+        room->to_low = -INFINITY;
+    if (room->floor <= voxel->y || room->to_low < 0)
+        return;
+    body.high = base + room->floor + scale->step;
+    room->to_low = fminf(room->to_low, distance_to(triangle, &body));
+    body.low += scale->step;
+    room->to_high = fminf(room->to_high, distance_to(triangle, &body));
+}
+
+/* As at the side of a flight, where a body meets the second tread before its foot is on the first.
+ */
+static bool is_stopped_before_a_step(const NavScale *scale, const Room *room)
+{
+    return room->is_measured && room->pinch == 0 && room->to_high < scale->radius &&
+           room->to_high - room->to_low < lesser(scale->radius - scale->foot, scale->step / 2);
+}
+
 static void meet(const Clearing *clearing, const Triangle *triangle, Vec2 centre, uint32_t index)
 {
     const NavScale *scale = clearing->scale;
@@ -190,9 +234,13 @@ static void meet_all(const Clearing *clearing, const Triangle *triangle)
             const uint32_t *first = &field->firsts[z * field->side + x];
             Vec2 centre =
                 vec2_add(vec2_of(field->corner), vec2_scale(vec2(x + 0.5, z + 0.5), field->cell));
-            for (uint32_t i = first[0]; i < first[1]; i++)
-                if (field->voxels[i].y > lowest && shins_of(scale, &field->voxels[i]) < highest)
+            for (uint32_t i = first[0]; i < first[1]; i++) {
+                if (field->voxels[i].y <= lowest || field->voxels[i].y >= highest)
+                    continue;
+                if (shins_of(scale, &field->voxels[i]) < highest)
                     meet(clearing, triangle, centre, i);
+                meet_steps(clearing, triangle, centre, i);
+            }
         }
 }
 
@@ -225,11 +273,27 @@ bool clearance_mark(const TileSource *source, const VoxelField *field, NavTile *
         if (source->triangles.items[i].surface != ROLE_ONE_WAY)
             meet_all(&clearing, &source->triangles.items[i]);
     for (uint32_t i = 0; i < count; i++)
-        if (field->voxels[i].area == AREA_STEEP && measured(&clearing, i)->floor == -INFINITY)
+        if (field->voxels[i].area == AREA_STEEP
+                ? measured(&clearing, i)->floor == -INFINITY
+                : is_stopped_before_a_step(&source->scale, &clearing.rooms[i]))
             clearing.rooms[i] = (Room){.pinch = INFINITY};
     for (uint32_t i = 0; i < count; i++)
         field->voxels[i].area =
             has_room(&clearing.rooms[i]) ? area_behind(tile, clearing.rooms[i].doors) : AREA_NONE;
     free(clearing.rooms);
+    return true;
+}
+
+bool clearance_admits(const TileSource *source, const NavLink *link)
+{
+    double half = source->scale.height / 2, fraction;
+    Vec3 low = vec3_raised(link->climb[0], half), high = vec3_raised(link->climb[1], half),
+         up = vec3_sub(high, low), off = vec3_sub(link->top, link->climb[1]);
+    for (size_t i = 0; i < source->triangles.count; i++) {
+        const Triangle *face = &source->triangles.items[i];
+        if (face->surface <= ROLE_INDOOR &&
+            (triangle_ray(face, low, up, &fraction) || triangle_ray(face, high, off, &fraction)))
+            return false;
+    }
     return true;
 }

@@ -33,5 +33,7 @@ typedef struct {
 
 /* Sets each voxel's area, and the tile's `doors`. False without memory. */
 bool clearance_mark(const TileSource *source, const VoxelField *field, NavTile *tile);
+/* Whether no face crosses the way of a climber's middle, up the ladder and off it. */
+bool clearance_admits(const TileSource *source, const NavLink *link);
 
 #endif

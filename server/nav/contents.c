@@ -67,8 +67,7 @@ struct Census {
 static bool skips(Census *census, bool has_moved, double changed_ms)
 {
     const NavView *view = census->view;
-    bool is_skipped =
-        view->skips_movers && has_moved && view->world->now_ms < changed_ms + SETTLING_MS;
+    bool is_skipped = view->skips_movers && is_settling(view->world, has_moved, changed_ms);
     census->has_skipped |= is_skipped;
     return is_skipped;
 }

@@ -11,6 +11,11 @@
 /* An object or a vehicle counts as moving for this long after each move. */
 #define SETTLING_MS 1000.0
 
+static inline bool is_settling(const World *world, bool has_moved, double changed_ms)
+{
+    return has_moved && world->now_ms < changed_ms + SETTLING_MS;
+}
+
 /* One body's view of a frame. It borrows all that it points to. */
 typedef struct {
     const World *world;

@@ -20,9 +20,17 @@ static bool keep(Draping *draping, bool by_ladder)
     return ARRAY_PUSH(&draping->draped, (Waypoint){draping->feet, by_ladder});
 }
 
+/* At the edge of a flight, the floor that carries a body is not the one under its centre. */
+static Vec3 walk_to(const NavView *view, Vec3 feet, Vec2 place)
+{
+    Trial trial = trial_walk(view, (TrialWalk){feet, .to = place}, &(long){0});
+    return trial.fell || trial.blocked ? floor_near(view, feet, place)
+                                       : vec2_at(place, trial.feet.y);
+}
+
 static bool step_to(Draping *draping, Vec2 place, double stride)
 {
-    Vec3 next = floor_near(draping->view, draping->feet, place);
+    Vec3 next = walk_to(draping->view, draping->feet, place);
     const NavPath *draped = &draping->draped;
     double slope = (next.y - draped->items[draped->count - 1].at.y) / (draping->run + stride);
     if ((slope < draping->least || slope > draping->most) && !keep(draping, false))
@@ -46,7 +54,9 @@ static bool drape_leg(Draping *draping, Waypoint to, bool is_last)
                      vec2_length(way) / (double)steps))
             return false;
     }
-    draping->feet = is_last ? to.at : floor_near(draping->view, to.at, vec2_of(to.at));
+    if (is_last || to.by_ladder ||
+        fabs(draping->feet.y - to.at.y) > draping->view->scale.height / 2)
+        draping->feet = is_last ? to.at : floor_near(draping->view, to.at, vec2_of(to.at));
     return keep(draping, to.by_ladder);
 }
 

@@ -4,12 +4,15 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 #include <new>
 #include <vector>
 
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/Recast.h>
+
+#include "nav/seams.h"
 
 extern "C" {
 #include "geometry/polygon.h"
@@ -19,13 +22,14 @@ extern "C" {
 namespace
 {
 
-/* Open ground is first tried with cells this many times as wide. Hills, which have no doorways, get
- * the second. Their faces' normals have at least this upward part. */
+/* Open ground is first tried with cells this many times as wide. Hills, which have no doorways and
+ * no storeys, get the second. Their faces' normals have at least this upward part. */
 constexpr int COARSE = 4, MEDIUM = 2;
 constexpr double HILL_NORMAL = 0.1;
 /* In cells: how far an outline may stray, and the areas under which a region is dropped if it is an
- * island, or else merged. */
-constexpr float OUTLINE_ERROR = 1.0F;
+ * island, or else merged. With a whole cell, a wall could come to lie on the tile's side, where any
+ * edge is a way out. */
+constexpr float OUTLINE_ERROR = 0.999F;
 constexpr int LEAST_ISLAND = 16, LEAST_REGION = 400;
 
 void require(bool had_memory)
@@ -81,7 +85,7 @@ class Builder
     {
         if (!fit_to_floors())
             return;
-        Open coarse, fine;
+        Open coarse, medium, fine;
         if (has_only([](const Triangle &face) { return face.flags & FACE_FLOOR; }) &&
             is_open_ground(*coarse.part)) {
             if (rcBuildRegionsMonotone(&context, *coarse.part, TILE_BORDER / COARSE, 0, 0))
@@ -89,13 +93,20 @@ class Builder
             return;
         }
         bool is_hill = has_only([](const Triangle &face) { return face.normal.y > HILL_NORMAL; });
-        int stride = is_hill ? MEDIUM : 1, border = TILE_BORDER / stride;
-        voxelise(stride, least_head_room(), greater(scale.step, 3 * scale.cell), *fine.part);
-        clear(*fine.part, border, tile);
-        if (rcBuildDistanceField(&context, *fine.part) &&
-            rcBuildRegions(&context, *fine.part, border, LEAST_ISLAND / (stride * stride),
+        double climb = greater(scale.step, 3 * scale.cell);
+        if (is_hill)
+            voxelise(MEDIUM, least_head_room(), climb, *medium.part);
+        int stride = is_hill && !seams_has_storeys(*medium.part) ? MEDIUM : 1,
+            border = TILE_BORDER / stride;
+        rcCompactHeightfield &open = stride == MEDIUM ? *medium.part : *fine.part;
+        if (stride == 1)
+            voxelise(1, least_head_room(), climb, open);
+        clear(open, border, tile);
+        seams_part_storeys(open);
+        if (rcBuildDistanceField(&context, open) &&
+            rcBuildRegions(&context, open, border, LEAST_ISLAND / (stride * stride),
                            LEAST_REGION / (stride * stride)))
-            outline(*fine.part, tile);
+            outline(open, tile);
     }
 
   private:
@@ -226,9 +237,12 @@ class Builder
         Owned<rcContourSet, rcAllocContourSet, rcFreeContourSet> contours;
         Owned<rcPolyMesh, rcAllocPolyMesh, rcFreePolyMesh> mesh;
         Owned<rcPolyMeshDetail, rcAllocPolyMeshDetail, rcFreePolyMeshDetail> detail;
-        if (rcBuildContours(&context, open, OUTLINE_ERROR, 0, *contours.part) &&
-            contours.part->nconts > 0 &&
-            rcBuildPolyMesh(&context, *contours.part, DT_VERTS_PER_POLYGON, *mesh.part) &&
+        if (!rcBuildContours(&context, open, OUTLINE_ERROR, 0, *contours.part) ||
+            contours.part->nconts == 0)
+            return;
+        seams_mend(*contours.part, int(scale.height / 8 / layer),
+                   int(least_head_room() * 2 / 3 / layer));
+        if (rcBuildPolyMesh(&context, *contours.part, DT_VERTS_PER_POLYGON, *mesh.part) &&
             mesh.part->npolys > 0 &&
             size_t(mesh.part->npolys) + source.links.count <= MAX_TILE_POLYGONS &&
             rcBuildPolyMeshDetail(&context, *mesh.part, open, float(16 * scale.cell),
@@ -263,9 +277,9 @@ class Builder
         params.tileY = source.place.z;
         params.walkableHeight = float(scale.height);
         params.walkableRadius = float(scale.radius);
-        /* Detour joins the edges of two tiles that are within twice this. They are straight, where
-         * the ground may not be, and no two floors are as close as that. */
-        params.walkableClimb = float(0.45 * scale.height);
+        /* Detour joins the edges of two tiles that are within twice this. Each may be an eighth
+         * of a height off its floor, and no two floors are closer than a whole one. */
+        params.walkableClimb = float(0.375 * scale.height);
         params.cs = mesh.cs;
         params.ch = mesh.ch;
         params.buildBvTree = true;
@@ -274,13 +288,17 @@ class Builder
 
     void pack(rcPolyMesh &mesh, rcPolyMeshDetail &detail, NavTile &tile) const
     {
-        size_t links = source.links.count;
+        std::vector<NavLink> clear;
+        std::copy_if(source.links.items, source.links.items + source.links.count,
+                     std::back_inserter(clear),
+                     [&](const NavLink &link) { return clearance_admits(&source, &link); });
+        size_t links = clear.size();
         std::vector<float> ends(6 * links), reaches(links, float(3 * scale.cell));
         std::vector<unsigned short> flags(links, 1);
         std::vector<unsigned char> areas(links, AREA_FLOOR), ways(links, DT_OFFMESH_CON_BIDIR);
         for (size_t i = 0; i < links; i++) {
-            store(&ends[6 * i], vec3_sub(source.links.items[i].foot, scale.origin));
-            store(&ends[6 * i + 3], vec3_sub(source.links.items[i].top, scale.origin));
+            store(&ends[6 * i], vec3_sub(clear[i].foot, scale.origin));
+            store(&ends[6 * i + 3], vec3_sub(clear[i].top, scale.origin));
         }
         dtNavMeshCreateParams params = describe(mesh, detail);
         params.offMeshConVerts = ends.data();

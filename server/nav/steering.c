@@ -162,6 +162,14 @@ static Vec3 way_on(const Follower *follower, const Body *body)
     return floats(body) ? way : vec2_at(vec2_of(way), 0);
 }
 
+/* An object that has settled is in the mesh, and no more likely to make way than the level. */
+static bool is_fixture(const World *world, Id id)
+{
+    const Object *object = world_object(world, id);
+    return object && object->spec.mass == 0 &&
+           !is_settling(world, object->has_moved, object->changed_ms);
+}
+
 /* Gives how long it walked. Off its line, or on a path that may be out of date, it looks first. */
 static double walk_leg(Follower *follower, World *world, Body *body, double seconds, double most)
 {
@@ -178,7 +186,7 @@ static double walk_leg(Follower *follower, World *world, Body *body, double seco
     bool is_held_up =
         is_blocked && vec3_dot(vec3_sub(body->move.feet, from), heading) < 0.3 * length;
     follower->is_astray |= is_blocked;
-    follower->is_crowded |= verdict == VERDICT_ENVELOPE;
+    follower->is_crowded |= verdict == VERDICT_ENVELOPE && !is_fixture(world, body->touching);
     sidestep->left = is_held_up ? 0 : greater(sidestep->left - length - 1e-9, 0);
     if (has_rounded(follower, body, is_held_up)) {
         follower->is_astray &= vec2_length(vec2_of(vec3_sub(corner, body->move.feet))) >= THERE;
@@ -199,13 +207,20 @@ static bool is_climbing(const Waypoint *to, const Body *body)
                 lesser(fabs(to->at.y - to[-1].at.y) / 2, profile_step(body->profile)));
 }
 
-/* Going down, it first walks out over the edge. One whose path has no ladder here goes down too. */
+/* Going up, it leans in only while it can't rise, since a ladder with no wall behind it would let
+ * it through. Going down, it first walks out over the edge. One whose path has no ladder here goes
+ * down too. */
 static Vec3 climbing_velocity(const Waypoint *to, const Body *body)
 {
     double speed = body->profile->settings.speed;
-    bool rises = to->by_ladder && to->at.y > to[-1].at.y;
-    double across = rises ? LADDER_LEAN : body->move.stance == STANCE_GROUND ? speed / 2 : 0;
-    return vec2_at(vec2_scale(direction(to[-1].at, to->at), across), rises ? speed : -speed);
+    const Movement *move = &body->move;
+    Vec2 way = direction(to[-1].at, to->at);
+    if (!to->by_ladder || to->at.y <= to[-1].at.y)
+        return vec2_at(vec2_scale(way, move->stance == STANCE_GROUND ? speed / 2 : 0), -speed);
+    if (move->feet.y > to->at.y + profile_step(body->profile) / 2)
+        return vec2_at(vec2_scale(way, speed), 0);
+    bool is_rising = move->stance == STANCE_WALKWAY && move->velocity.y > 0;
+    return vec2_at(vec2_scale(way, is_rising ? 0 : LADDER_LEAN), speed);
 }
 
 void steering_walk(Follower *follower, World *world, Body *body, double seconds, double most)

@@ -41,6 +41,7 @@ enum {
 /* Where a body stands to take hold of a ladder, at each end. */
 typedef struct {
     Vec3 foot, top;
+    Vec3 climb[2]; /* where its feet are on the ladder, at those heights */
 } NavLink;
 
 /* In the frame's coordinates. Its owner frees both arrays. */
