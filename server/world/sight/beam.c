@@ -2,6 +2,8 @@
  * through one finds cover, whose outline is cut out of it, until none is left or a ray gets by. */
 #include "world/sight/beam.h"
 
+#include "world/sight/hill.h"
+
 /* A glimpse narrower than this at the target, in metres, is a crack between two faces. */
 #define CRACK 0.002
 #define MAX_CORNERS 16
@@ -228,6 +230,8 @@ bool beam_is_blocked(CoverSearch *search, Target *target, Vec3 eye, Slits *slits
     Beam beam = {target, eye, target->near - own.z, target->far - own.z, 0, recent, .slits = slits};
     if (beam.near < LEAST_DEPTH)
         return false;
+    if (hill_hides(search, eye, target->reach))
+        return true;
     Patch patches[MAX_PATCHES];
     outline_of(target, own, patches);
     for (int count = 1; count > 0;) {

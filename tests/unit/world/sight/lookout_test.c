@@ -1,6 +1,9 @@
 /* Two players and what is between them. The wall is in the plane x = 0. */
+#include <png.h>
+
 #include "library/footing.h"
 #include "tests/support/house.h"
+#include "tests/support/level_files.h"
 #include "world/frame/building.h"
 #include "world/sight/lookout.h"
 
@@ -194,4 +197,27 @@ SCENARIO(lookout, libfooting_sees_and_shoots_as_the_daemon_does)
     cr_assert(!footing_cast(world, &ray, &cast, &hit, NULL) && !hit.hit);
     cast.ignore_count = 1025;
     cr_assert(footing_cast(world, &ray, &cast, &hit, NULL));
+}
+
+/* A ridge 6 m high at x = 0, in cells of 25 cm. One row of its samples, at z = 12, is left out. */
+Test(lookout, a_hill_of_many_small_faces_hides_but_not_by_a_cleft, .fini = level_files_remove)
+{
+    static png_byte heights[129][257];
+    for (int row = 0; row < 129; row++)
+        for (int column = 0; column < 257; column++)
+            heights[row][column] =
+                row == 112 ? 0 : (png_byte)greater(255 - 4 * abs(column - 128), 0);
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = 257, .height = 129};
+    cr_assert(png_image_write_to_file(&image, level_path("ridge.png"), 0, heights, 0, NULL));
+    stage_begin(vec3(0, 0, 0));
+    stage_open_level(level_expect(
+        level_json("ridge.json", "{'landscape': [{'file': 'ridge.png', 'cell': 0.25, 'height': 6,"
+                                 "'position': [-32, 0, -16]}]}"),
+        PLAIN));
+    cr_assert(hidden_between(-25, -5, 25, 0));
+    cr_assert_not(hidden_between(-25, 12, 25, 12));
+    cr_assert_not(hidden_between(-25, -5, -20, 5));
+    put_body(OTHER, 25, 12, 0);
+    cr_assert_not(is_hidden());
+    stage_end();
 }
