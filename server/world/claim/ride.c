@@ -19,9 +19,12 @@ typedef struct {
     int count;
 } Way;
 
+/* The row began that long ago, unless it was held up too. One bank pays for both. */
 static double seen_since(const Draft *draft)
 {
-    return draft->move.earliest_ms - 1000 * draft->seconds;
+    const World *world = draft->world;
+    double oldest_ms = world->now_ms - draft->body->lag_ms - world_patience(world, draft->profile);
+    return greater(draft->move.earliest_ms - 1000 * draft->seconds, oldest_ms - IDLE_MS);
 }
 
 static void way_of(Way *way, const Object *object, double since_ms)
