@@ -64,8 +64,8 @@ static void follow(Cluster *cluster)
     EtcdKey first = cluster_key(cluster, DIRECTORY, ""), end;
     key_beyond(first.text, end.text);
     Writer body = {0};
-    write_format(&body, "{\"create_request\":{\"start_revision\":\"%" PRId64 "\",",
-                 cluster->directory.revision + 1);
+    write_format(&body, "{\"create_request\":{\"start_revision\":\"%" PRIu64 "\",",
+                 (uint64_t)cluster->directory.revision + 1);
     write_keys(&body, first.text, end.text);
     write_format(&body, "}}");
     if (!body.failed) {

@@ -26,7 +26,8 @@ static bool has_way_round(const Leg *leg, size_t part, size_t vehicle)
     return false;
 }
 
-/* One who gets on or off a vehicle may have done so wherever that has lately been. */
+/* One who gets on or off a vehicle may have done so wherever that has lately been, or where its
+ * next move will take it. */
 static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
 {
     const Report *was = &oracle->last, *is = &leg->seen->report;
@@ -37,8 +38,12 @@ static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
                !(was->parent == 0 && oracle->vehicle && has_way_round(leg, part, oracle->vehicle));
     size_t vehicle = (size_t)rider->parent,
            late = contact_ticks_late(leg->view, &leg->view->scene->parts[vehicle]);
-    for (size_t ago = 0; ago <= late && through; ago++) {
-        Vec3 then = station_to_world(history_at(leg->view->history, vehicle, ago), rider->local);
+    const History *history = leg->view->history;
+    Vec3 next = vec3_lerp(station_to_world(history_at(history, vehicle, 1), rider->local),
+                          station_to_world(history_at(history, vehicle, 0), rider->local), 2);
+    for (size_t i = 0; i <= late + 1 && through; i++) {
+        Vec3 then =
+            i > late ? next : station_to_world(history_at(history, vehicle, i), rider->local);
         through =
             rider == was ? crosses(leg, part, then, leg->to) : crosses(leg, part, leg->from, then);
     }
