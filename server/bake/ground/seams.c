@@ -26,6 +26,8 @@ typedef struct {
     uint32_t edge_count;
     uint8_t *states;
     uint32_t *leaders; /* union-find over triangles; a group's leader is its lowest number */
+    uint32_t *tried;   /* the last search that each triangle was tried in, counted from 1 */
+    uint32_t searches;
     ARRAY(Lap) laps;
     uint32_t edge;  /* the one whose laps are being found */
     bool same_side; /* whether among faces that have the same side up as it, or the others */
@@ -97,8 +99,11 @@ static bool add_laps_of(void *context, const Triangle *triangle)
 {
     Seams *seams = context;
     uint32_t face = (uint32_t)(triangle - seams->space->triangles.items), own = seams->edge / 3;
-    if (face == own || (seams->faces_up[face] == seams->faces_up[own]) != seams->same_side)
+    if (face == own || seams->tried[face] == seams->searches ||
+        (seams->faces_up[face] == seams->faces_up[own]) != seams->same_side)
         return true;
+    /* A scan shows a long face once for each cell that it is in. */
+    seams->tried[face] = seams->searches;
     unsigned wanted = seams->same_side ? EDGE_OPEN | EDGE_LAPPED : EDGE_OPEN;
     for (uint32_t other = 3 * face; other < 3 * face + 3; other++) {
         Lap lap;
@@ -124,6 +129,7 @@ static bool find_laps(Seams *seams, bool same_side, const Progress *progress)
         Box box = box_between(edge_point(seams, edge, 0), edge_point(seams, edge, 1));
         box = box_grown(box, SEAM_WIDTH);
         seams->edge = edge;
+        seams->searches++;
         if (!space_scan_all(seams->space, &box, add_laps_of, seams))
             return false;
     }
@@ -193,8 +199,9 @@ bool seams_join(Space *space, const bool *faces_up, const Progress *progress, Bo
                    .faces_up = faces_up,
                    .edge_count = (uint32_t)(3 * faces),
                    .states = calloc(faces + 1, 3),
-                   .leaders = groups_make(faces)};
-    bool ok = seams.states && seams.leaders;
+                   .leaders = groups_make(faces),
+                   .tried = calloc(faces + 1, sizeof *seams.tried)};
+    bool ok = seams.states && seams.leaders && seams.tried;
 
     /* Faces with the same side up come first, so that a floor joins a ramp and not its underside.
      */
@@ -205,6 +212,7 @@ bool seams_join(Space *space, const bool *faces_up, const Progress *progress, Bo
     ok = ok && list_borders(&seams, borders);
     free(seams.states);
     free(seams.leaders);
+    free(seams.tried);
     free(seams.laps.items);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "world/collide/support.h"
 
+#include "world/collide/probe.h"
 #include "world/collide/trace_search.h"
 
 /* A ledge no deeper than this, with a wall behind it, is a trim. In metres. */
@@ -64,6 +65,14 @@ static bool is_trim(Trace *trace, const Triangle *face, Vec3 edge)
     return !search_sweep(trace, &ledge, visit_backing, &ledge);
 }
 
+/* A floor that begins behind a wall is no ledge, and nor is the underside of a slab. */
+static bool is_behind_a_wall(Trace *trace, Vec3 feet, Vec3 edge)
+{
+    double height = greater(feet.y, edge.y) + LEAST_LEDGE / 4;
+    return vec2_length(vec2_sub(vec2_of(edge), vec2_of(feet))) > LEAST_LEDGE &&
+           probe_line(trace, vec2_at(vec2_of(feet), height), vec2_at(vec2_of(edge), height));
+}
+
 INLINE bool visit_floor(void *context, Solid solid)
 {
     FloorSearch *search = context;
@@ -77,7 +86,9 @@ INLINE bool visit_floor(void *context, Solid solid)
     double height = lesser(lesser(heights.high, cylinder->high), search->feet.y);
     if (height <= search->best.height)
         return true;
-    if (is_trim(search->trace, solid.triangle, solid_closest(solid, search->feet)))
+    Vec3 edge = solid_closest(solid, search->feet);
+    if (is_trim(search->trace, solid.triangle, edge) ||
+        is_behind_a_wall(search->trace, search->feet, edge))
         search->best.kind = search->best.kind == SUPPORT_FIRM ? SUPPORT_FIRM : SUPPORT_SNAG;
     else
         search->best = (Support){SUPPORT_FIRM, shows_the_past(search->trace), height,
@@ -93,11 +104,7 @@ static Support find_floor(Trace *trace, const Profile *profile, Footing footing,
         .radius = profile->rim + footing.spread,
         .low = footing.lowest - profile->hover,
         .high = lesser(feet.y + profile->knee + profile->settings.tolerance + 0.02, reach)};
-    FloorSearch search = {trace,
-                          feet,
-                          cylinder,
-
-                          {.height = -INFINITY}};
+    FloorSearch search = {trace, feet, cylinder, {.height = -INFINITY}};
     /* A one-way floor that it has come up through is a floor here, and nothing to catch on. */
     const Vec3 *sole = trace->sole;
     trace->sole = &footing.feet;

@@ -226,6 +226,21 @@ SCENARIO(cheat, climbs_no_wall_however_it_is_tessellated_or_trimmed)
     }
 }
 
+SCENARIO(cheat, climbs_no_wall_by_the_floors_behind_it)
+{
+    use_defaults();
+    add_ground();
+    add_wall(vec2(0.301, -2), vec2(0.301, 2), 0, 30);
+    for (int i = 1; i < 30; i++)
+        add_floor(i, 0.38, 5, -2, 2);
+    FOR_EACH_DOSE()
+    {
+        spawn_at(-0.1, 0, 0);
+        claim_at(0, 0, 0);
+        cr_assert_leq(creep(vec3(0, *dose, 0), 300), use_loose_jumps(stage.settings.loose_jumps));
+    }
+}
+
 /* Whether five seconds of running along z at that speed stand, on a floor of that grade. */
 static bool sustains(double x, double speed, double grade)
 {
