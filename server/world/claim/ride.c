@@ -3,6 +3,7 @@
 #include "world/claim/air_rule.h"
 #include "world/claim/sweep.h"
 #include "world/collide/carrier.h"
+#include "world/collide/trace_frames.h"
 #include "world/move/carry.h"
 
 /* A carrier's way is tried at places this far apart, in metres, or at this many. */
@@ -278,6 +279,19 @@ static bool is_overrun(const Draft *draft, const Object *own, Vec3 start)
            !gets_about(&trace, &(Carrier){own, {0, 0, 0}}, draft->move.feet, start);
 }
 
+/* Whether a vehicle or a building has come over the place, which may now be in a closed room. */
+static bool is_walled_off(const Draft *draft, const Object *own, Vec3 start)
+{
+    const Movement *move = &draft->move;
+    Box near = profile_bounds(draft->profile, start);
+    if (!own || frames_are_away(draft->world, move->frame, &near))
+        return false;
+    Trace sight = draft_sight(draft);
+    sight.when = NULL;
+    sight.ignored = own->id;
+    return probe_crosses(&sight, draft->profile, move->feet, start);
+}
+
 void ride_begin(Ride *ride, Draft *draft, bool stays)
 {
     Movement *move = &draft->move;
@@ -287,6 +301,7 @@ void ride_begin(Ride *ride, Draft *draft, bool stays)
     const Object *own = world_object(draft->world, movement_carrier(move));
     Throw throw = throw_of(draft, own);
     Vec3 start = find_start(draft, own, &throw, stays);
+    start = is_walled_off(draft, own, start) ? move->feet : start;
     int count = see_carriers(ride, draft, own, start, stays ? start : draft->vector);
     const Perch *perch = &ride->perch;
     const Object *object = perch->carrier.object;
