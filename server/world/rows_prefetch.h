@@ -95,7 +95,8 @@ AVX2 INLINE void prefetch_walk_cell(const World *world, PrefetchedRow *slot, con
     if (is_likely)
         cursor_find_cell(&slot->cursor, slot->space, lowest);
     if (!is_likely || body->move.foothold.has_heights)
-        slot->cell = grid_prefetch_cell(slot->space, vec2_of(vec3_lerp(body->move.feet, lowest, 0.5)));
+        slot->cell =
+            grid_prefetch_cell(slot->space, vec2_of(vec3_lerp(body->move.feet, lowest, 0.5)));
 }
 
 AVX2 INLINE void prefetch_floors(Prefetch *ahead, const Row *rows, size_t count, size_t turn,
