@@ -253,22 +253,35 @@ static Throw throw_of(const Draft *draft, const Object *object)
                : (Throw){0};
 }
 
-/* Whether the body can have got on to the perch before that rose to where it is seen. */
-static bool is_within_reach(const Draft *draft, const Ride *ride)
-{
-    Arc arc = draft->move.arc;
-    arc.longest += (float)draft->seconds;
-    return ride->perch.floor - ride->throw.up * draft->seconds <= arc_landing(&arc, draft->profile);
-}
-
-static double highest_above(const Draft *draft, const Carrier *carrier)
+/* The bounds of its way, as shifts from where it is seen. */
+static Box way_round(const Draft *draft, const Carrier *carrier)
 {
     Way way;
     way_of(&way, carrier->object, seen_since(draft));
-    double highest = 0;
+    Box box = {0};
     for (int i = 0; i < way.count; i++)
-        highest = greater(highest, way.shifts[i].y - carrier->shift.y);
-    return highest;
+        box = box_with(box, vec3_sub(way.shifts[i], carrier->shift));
+    return box;
+}
+
+/* Whether the body can have got on to the perch by itself, anywhere on that one's way. */
+static bool is_within_reach(const Draft *draft, const Ride *ride)
+{
+    const Movement *move = &draft->move;
+    const Carrier *carrier = &ride->perch.carrier;
+    Box way = way_round(draft, carrier), bounds = carrier->object->bounds;
+    Vec3 feet = vec3_sub(move->feet, carrier->shift),
+         nearest =
+             vec3_min(vec3_max(feet, vec3_add(bounds.min, way.min)), vec3_add(bounds.max, way.max));
+    double given = vec2_length(momentum_velocity(&move->momentum)) + move->momentum.slack +
+                   draft->profile->surplus,
+           across = budget_distance(&move->budget, draft->profile, draft->seconds) +
+                    given * draft->seconds + draft->profile->rim,
+           risen = lesser(ride->throw.up * draft->seconds, -way.min.y);
+    Arc arc = move->arc;
+    arc.longest += (float)draft->seconds;
+    return vec2_length(vec2_of(vec3_sub(nearest, feet))) <= across &&
+           ride->perch.floor - risen <= arc_landing(&arc, draft->profile);
 }
 
 /* Whether its carrier has come through the place, with none of its way leaving room there. */
@@ -334,7 +347,7 @@ static void take_off(const Ride *ride, Draft *draft)
     if (ride->throw.up == 0)
         return;
     double lift =
-        lesser(ride->throw.up * draft->seconds, highest_above(draft, &ride->perch.carrier));
+        lesser(ride->throw.up * draft->seconds, way_round(draft, &ride->perch.carrier).max.y);
     Arc jump = arc_launch(profile, ride->perch.floor + lift);
     jump = arc_after(arc_boosted(&jump, profile, ride->throw.up), draft->seconds);
     arc_prefer(&move->arc, jump, profile);
