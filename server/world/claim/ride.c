@@ -332,7 +332,7 @@ void ride_begin(Ride *ride, Draft *draft, bool stays)
     ride->has_stood = perch->touches || (perch->is_over && object == own);
     ride->throw = object == own ? throw : throw_of(draft, object);
     if (own && (move->stance == STANCE_GROUND || (object == own && perch->is_over)))
-        take_throw(draft, &throw, perch->stands);
+        take_throw(draft, &throw, perch->stands && object == own);
     if (perch->touches && object != own && is_within_reach(draft, ride))
         take_throw(draft, &ride->throw, perch->stands);
 }
