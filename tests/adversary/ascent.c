@@ -183,7 +183,8 @@ static void take_touch(Oracle *oracle, Leg *leg, Touch touch, double highest, do
         ascent->firm = greater(ascent->firm, top - jump);
         launch(oracle, limits, top, age);
     }
-    if (touch.loose)
+    /* As in ascent_land, a ledge that it flies past takes nothing from a deflection. */
+    if (touch.loose || (touch.firm > -INFINITY && ascent->deflected && leg->to.y > leg->from.y))
         launch(oracle, limits, lesser(highest, arc + raised(ascent)) + loose_height(oracle, limits),
                age);
     ascent->deflected |= touch.loose && limits->loose_jumps >= 1;
