@@ -10,7 +10,7 @@
 #include "clients/c/footing_client.h"
 #include "tests/support/wire.h"
 
-TestSuite(access, .fini = daemon_finish, .timeout = 60);
+TestSuite(access, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 #define UNAUTHORIZED "{'code': 'unauthorized'}"
 #define NOBODY 65534

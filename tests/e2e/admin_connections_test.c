@@ -9,7 +9,7 @@
 #include "base/array.h"
 #include "tests/support/admin_port.h"
 
-TestSuite(admin_connections, .fini = daemon_finish, .timeout = 120);
+TestSuite(admin_connections, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 #define USUAL_LIMIT 256
 #define OVER_LIMIT 12 /* where the limit is 8 */

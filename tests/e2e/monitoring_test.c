@@ -8,7 +8,7 @@
 #include "tests/support/nuisance.h"
 #include "tests/support/scrape.h"
 
-TestSuite(monitoring, .fini = daemon_finish, .timeout = 60);
+TestSuite(monitoring, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 #define ODD_NAME "<b>\"a\\\nerror: é"
 #define ODD_JSON "<b>\\'a\\\\\\nerror: é"

@@ -5,7 +5,7 @@
 
 #include "tests/support/admin_port.h"
 
-TestSuite(paths, .fini = daemon_finish, .timeout = 120);
+TestSuite(paths, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 #define TOWN "'world': 'town'"
 #define ROUND_THE_WALL "{" YARD ", 'from': [0, 0, 0], 'to': [9, 0, 2]}"

@@ -12,7 +12,7 @@
 
 #define FIXTURE "tests/fixtures/yard.v1.recording"
 
-TestSuite(recording, .fini = daemon_finish, .timeout = 60);
+TestSuite(recording, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 static glob_t found;
 

@@ -6,7 +6,7 @@
 
 #include "tests/support/wire.h"
 
-TestSuite(stall, .fini = daemon_finish, .timeout = 120);
+TestSuite(stall, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 enum {
     RUNNER = 1,

@@ -9,7 +9,7 @@
 
 #include "tests/support/wire.h"
 
-TestSuite(state, .fini = daemon_finish, .timeout = 120);
+TestSuite(state, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 #define TOWN "'world': 'port'"
 

@@ -1,7 +1,7 @@
 #include "tests/support/nuisance.h"
 #include "tests/support/scrape.h"
 
-TestSuite(throng, .fini = daemon_finish, .timeout = 120);
+TestSuite(throng, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 Test(throng, a_stalled_subscriber_and_garbage_leave_the_others_served_and_the_backlog_flat)
 {

@@ -14,7 +14,7 @@
 #define TICK 0.05
 #define PLAIN_ROW "%d,%d,%.4f,%.4f,%.4f,%d\n"
 
-TestSuite(tune, .fini = daemon_finish, .timeout = 120);
+TestSuite(tune, .fini = daemon_finish, .timeout = SUITE_TIMEOUT_S);
 
 /* It runs round a circle, and jumps every three seconds. */
 typedef struct {

@@ -8,6 +8,10 @@
 
 #include "tests/support/texts.h"
 
+/* One value for every suite that has a timeout. Criterion 2.4 drops and leaks a running test's
+ * deadline when another test starts with an earlier one. */
+#define SUITE_TIMEOUT_S 120
+
 typedef struct {
     pid_t pid;
     char rpc[128], admin[128]; /* from its `listening` line */
