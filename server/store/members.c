@@ -11,14 +11,17 @@
     CASE(MEMBER_FLOAT, float)                                                                      \
     CASE(MEMBER_DOUBLE, double)
 
+#define SIZE(name, Type) [name] = sizeof(Type),
+static const size_t SIZES[] = {EACH_TYPE(SIZE)};
+
 static size_t count_of(const Member *member)
 {
-    return member->type == MEMBER_DOUBLE ? member->size / sizeof(double) : 1;
+    return member->size / SIZES[member->type];
 }
 
 static double get(const Member *member, const void *from, size_t index)
 {
-    const void *at = (const char *)from + member->offset + index * sizeof(double);
+    const void *at = (const char *)from + member->offset + index * SIZES[member->type];
 #define GET(name, Type)                                                                            \
     case name:                                                                                     \
         return (double)*(const Type *)at;
@@ -30,7 +33,7 @@ static double get(const Member *member, const void *from, size_t index)
 
 static void put(const Member *member, void *into, size_t index, double number)
 {
-    void *at = (char *)into + member->offset + index * sizeof(double);
+    void *at = (char *)into + member->offset + index * SIZES[member->type];
 #define PUT(name, Type)                                                                            \
     case name:                                                                                     \
         *(Type *)at = (Type)number;                                                                \

@@ -15,14 +15,14 @@ typedef enum {
     MEMBER_U32,
     MEMBER_I64,
     MEMBER_FLOAT,
-    MEMBER_DOUBLE, /* one or several */
+    MEMBER_DOUBLE,
 } MemberType;
 
 typedef struct {
     const char *name; /* it is stored; NULL ends a table */
     size_t offset, size;
-    MemberType type;
-    bool is_time; /* on the world's clock */
+    MemberType type; /* of each of its numbers */
+    bool is_time;    /* on the world's clock */
     double least, most;
 } Member;
 
@@ -32,7 +32,8 @@ typedef struct {
     _Generic(((Struct *)0)->member, bool: MEMBER_FLAG, uint8_t: MEMBER_U8, int16_t: MEMBER_I16,    \
              uint16_t: MEMBER_U16, int32_t: MEMBER_I32, uint32_t: MEMBER_U32, int64_t: MEMBER_I64, \
              float: MEMBER_FLOAT, double: MEMBER_DOUBLE, Vec2: MEMBER_DOUBLE,                      \
-             Vec2 *: MEMBER_DOUBLE, Vec3: MEMBER_DOUBLE, Quat: MEMBER_DOUBLE)
+             Vec2 *: MEMBER_DOUBLE, Vec3: MEMBER_DOUBLE, Quat: MEMBER_DOUBLE,                      \
+             Deflection *: MEMBER_FLOAT)
 /* clang-format on */
 
 /* Appends them as the one field `name`. Each is brought within its range, so it can be read. */

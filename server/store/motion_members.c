@@ -12,6 +12,7 @@
 
 #define RANGE(least, most) false, least, most
 #define FLAG RANGE(0, 1)
+#define SHARE RANGE(-1, 1)
 #define PLACE RANGE(-FAR, FAR)
 #define SIGNED RANGE(-FAST, FAST)
 #define AMOUNT RANGE(0, FAST)
@@ -19,7 +20,7 @@
 #define ANY_ID RANGE(-MAX_ID, MAX_ID)
 #define TIME true, -LONG, LONG
 
-_Static_assert(sizeof(Movement) == 248, "give Movement's new member a row, and then the new size");
+_Static_assert(sizeof(Movement) == 256, "give Movement's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Movement, member)
 /* Less `frame`, `feet`, `surface`, `carrier` and `sighting.vehicle`, which are in the head. */
 const Member MOVEMENT_MEMBERS[] = {
@@ -60,6 +61,8 @@ const Member MOVEMENT_MEMBERS[] = {
     {"momentum_z", AT(momentum.z), SIGNED},
     {"momentum_slack", AT(momentum.slack), AMOUNT},
     {"momentum_left", AT(momentum.seconds), RANGE(0, INFINITY)},
+    {"momentum_along", AT(momentum.deflection.along), SHARE},
+    {"momentum_aside", AT(momentum.deflection.aside), SHARE},
     {"surplus", AT(surplus), SIGNED},
     {"placed", AT(placed), PLACE}, /* and so the rest of its union */
     {"placed_at", AT(placed_ms), TIME},
@@ -67,22 +70,24 @@ const Member MOVEMENT_MEMBERS[] = {
 };
 #undef AT
 
-_Static_assert(sizeof(Impulse) == 248, "give Impulse's new member a row, and then the new size");
+_Static_assert(sizeof(Impulse) == 296, "give Impulse's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Impulse, member)
 const Member IMPULSE_MEMBERS[] = {
     {"velocity", AT(velocity), SIGNED},
     {"across", AT(across), SIGNED},
+    {"deflections", AT(deflections), SHARE},
     {"count", AT(count), RANGE(0, MAX_PUSHES)},
     {"lift", AT(lift), AMOUNT},
     {"slam", AT(slam), AMOUNT},
     {"seconds", AT(seconds), AMOUNT},
     {"elapsed", AT(elapsed), AMOUNT},
+    {"grace", AT(grace), AMOUNT},
     {"progress", AT(progress), SIGNED},
     {"due", AT(due_ms), TIME},
     {"from_seq", AT(from_seq), COUNT},
     {"shown", AT(shown), FLAG},
     {"flown", AT(flown), FLAG},
-    {"split", AT(is_split), FLAG},
+
     {"debt", AT(debt.velocity), SIGNED},
     {"debt_seconds", AT(debt.seconds), AMOUNT},
     {"debt_elapsed", AT(debt.elapsed), AMOUNT},
@@ -91,6 +96,7 @@ const Member IMPULSE_MEMBERS[] = {
     {"debt_lead", AT(debt.lead), SIGNED},
     {"debt_rise", AT(debt.rise), SIGNED},
     {"debt_risen", AT(debt.risen), SIGNED},
+    {"debt_aloft", AT(debt.aloft), AMOUNT},
     {"debt_has_begun", AT(debt.has_begun), FLAG},
     {"debt_is_free", AT(debt.is_free_across), FLAG},
     {0},

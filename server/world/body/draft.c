@@ -1,5 +1,7 @@
 #include "world/body/draft.h"
 
+#include "world/state/throw.h"
+
 void draft_check_abyss(Draft *draft, Vec3 feet)
 {
     const World *world = draft->world;
@@ -83,4 +85,10 @@ Vec3 lifted_on_to_land(const Frame *frame, const Profile *profile, Vec3 feet)
     for (size_t i = 0; i < frame->space->fields.count; i++)
         feet = field_lifted(&frame->space->fields.items[i], feet, profile->hover);
     return feet;
+}
+
+void draft_throw(Draft *draft, Vec2 across, double slack)
+{
+    momentum_widen(&draft->move.momentum, across, slack);
+    momentum_widen(&draft->thrown, across, slack);
 }

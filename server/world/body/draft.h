@@ -44,12 +44,16 @@ typedef struct {
     bool hangs;          /* it is in the air, but free fall doesn't explain the row */
     Profile *adopted;    /* a hold on the profile that it takes on, or NULL */
 
-    /* Each of these is set only where a flag above says so. */
+    /* Each of these is set only where a member above says so. */
+    Momentum thrown; /* with `effects`: what the row's pads, belts and platforms have given */
     Vec3 dip;
     Impulse impulse;
     Event event;
     ObjectPush pushes[MAX_OBJECT_PUSHES];
 } Draft;
+
+/* Lets its momentum be that too, for the rest of the row and any flight that the row begins. */
+void draft_throw(Draft *draft, Vec2 across, double slack);
 
 /* In blocks of one vector register, since GCC copies a struct of this size slowly. */
 INLINE void movement_copy(Movement *to, const Movement *from)

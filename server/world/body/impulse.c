@@ -23,8 +23,10 @@ static void add_earlier(Impulse *next, const Impulse *old)
 {
     Vec2 newest = next->across[0];
     int merged = old->count == MAX_PUSHES;
-    for (int i = merged; i < old->count; i++)
+    for (int i = merged; i < old->count; i++) {
         next->across[i - merged] = old->across[i];
+        next->deflections[i - merged] = old->deflections[i];
+    }
     if (merged)
         next->across[0] = vec2_add(old->across[0], old->across[1]);
     next->count = old->count - merged + 1;
@@ -54,7 +56,8 @@ static Debt debt_of(const Body *body, const ImpulseSpec *spec)
                   .seconds = spec->duration_ms > 0 ? spec->duration_ms / 1000
                              : flight > 0          ? lesser(flight, MAX_IMPULSE_SECONDS)
                                                    : GROUND_PUSH_SECONDS,
-                  .doubt = ROW_SECONDS + (is_timed ? 0 : body->lag_ms / 1000.0)};
+                  .doubt = ROW_SECONDS + (is_timed ? 0 : body->lag_ms / 1000.0),
+                  .rise = spec->velocity.y};
 }
 
 bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
@@ -104,8 +107,7 @@ double impulse_remaining(const Impulse *impulse)
 bool impulse_is_on_its_way(const Draft *draft)
 {
     const Impulse *impulse = &draft->impulse;
-    return impulse->count > 1 && !impulse->is_split &&
-           draft->body->move.earliest_ms <= impulse->debt.given_ms;
+    return impulse->count > 1 && draft->body->move.earliest_ms <= impulse->debt.given_ms;
 }
 
 void impulse_take_off(Impulse *impulse)
@@ -115,20 +117,28 @@ void impulse_take_off(Impulse *impulse)
     impulse->flown = true;
 }
 
-void impulse_spend(Draft *draft)
+/* A claim that skims a floor or a ledge looks like one that has landed there. So a landing is in
+ * doubt if it comes on the way up, or sooner than on level ground. */
+static double grace_of(const Draft *draft, double climb)
+{
+    const Impulse *impulse = &draft->impulse;
+    bool rises = draft->move.stance != STANCE_AIR && climb > SKIN;
+    return clamp(flight_of(draft->profile, impulse->velocity),
+                 impulse->elapsed + (rises ? SKIM_SECONDS : 1e-6),
+                 impulse->elapsed + GROUND_PUSH_SECONDS);
+}
+
+void impulse_spend(Draft *draft, double climb)
 {
     Impulse *impulse = &draft->impulse;
     bool airborne = draft->move.stance == STANCE_AIR && !draft->profile->settings.fly;
     bool landed = impulse->flown && impulse->seconds == 0 &&
                   (!airborne || (draft->move.claimed && draft->impact > 0));
-    /* A claim that skims a floor or a ledge looks like one that has landed there. */
-    double flight = flight_of(draft->profile, impulse->velocity);
-    if (landed && draft->move.claimed && impulse->debt.seconds == 0 && impulse->elapsed < flight) {
-        impulse->seconds = lesser(flight, impulse->elapsed + GROUND_PUSH_SECONDS);
-        landed = false;
-    }
+    if (landed && draft->move.claimed && impulse->debt.seconds == 0 && impulse->grace == 0)
+        impulse->grace = grace_of(draft, climb);
     impulse->elapsed += draft->seconds;
     impulse->flown |= airborne;
+    landed &= impulse->elapsed >= impulse->grace - 1e-6;
     impulse->over = (landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0;
 }
 
@@ -171,7 +181,7 @@ void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
     bool needed = vec2_length(vec2_of(moved)) > 1.5 * speed * seconds + SKIN;
     if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0) &&
         !impulse_is_on_its_way(draft))
-        impulse_spend(draft);
+        impulse_spend(draft, moved.y);
     /* A weak lift shows only near the top of the flight, which may outlast the push. */
     Movement *move = &draft->move;
     if (impulse->over && impulse->lift > 0 && move->stance == STANCE_AIR && move->velocity.y > 0)

@@ -9,8 +9,8 @@
 void impulse_follow(Draft *draft, Vec3 moved, bool blocked);
 /* A claim has needed its lift, so the push has begun, and ends with this flight. */
 void impulse_take_off(Impulse *impulse);
-/* Counts the row's time of the push, and ends it when it is over. */
-void impulse_spend(Draft *draft);
+/* Counts the time of a row that has risen by `climb`, and ends the push when it is over. */
+void impulse_spend(Draft *draft, double climb);
 /* Counts a walk toward what is owed to an enforced one, since a walk obeys it. */
 void impulse_pay(Draft *draft);
 /* The seconds that it still has, as far as they are known. */

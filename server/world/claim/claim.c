@@ -43,7 +43,7 @@ static void fall_past(Claim *claim, const Object *floor)
         return;
     Vec3 edge = vec3_lerp(from, to, greater(from.y - top, 0) / (from.y - to.y));
     Ground ground = probe_axis(trace, vec2_of(edge), edge.y - MISSED, edge.y + profile->knee);
-    if (ground.centre > -INFINITY || !object_touches(floor, vec2_of(to), MISSED, to.y, top) ||
+    if (ground.centre > -INFINITY || !object_touches(floor, vec2_of(to), profile->rim, to.y, top) ||
         !sweep_is_clear(trace, profile, from, edge, 0, &(Obstacle){0}))
         return;
     trace->feet = vec2_at(vec2_of(to), under);
@@ -142,7 +142,7 @@ void claim_accept(Claim *claim)
     Movement *move = &draft->move;
     const Support *support = &claim->flight.support;
     Vec3 moved = vec3_sub(claim->goal, move->feet);
-    bool grounded = support->kind == SUPPORT_FIRM;
+    bool grounded = support->kind == SUPPORT_FIRM, skims = grounded && moved.y > SKIN;
     claim->height_rule->follow(claim, moved.y);
     move->velocity =
         vec2_at(vec2_scale(vec2_of(moved), 1 / greater(draft->seconds, 1e-3)), move->velocity.y);
@@ -154,7 +154,7 @@ void claim_accept(Claim *claim)
     draft->is_located = grounded && claim->on_floor && support->surface != 0;
     draft->hangs = claim->flight.hangs;
     draft_arrive(draft, claim->goal, grounded);
-    speed_follow(claim, grounded || draft->impact > 0 || draft->profile->settings.fly);
+    speed_follow(claim, grounded || draft->impact > 0 || draft->profile->settings.fly, skims);
     Impulse *impulse = draft_impulse(draft);
     if (UNLIKELY(impulse)) {
         if (claim->flight.lifted)

@@ -12,6 +12,12 @@
 /* Ground that rises by more than this within a push's way is in that way, in metres. */
 #define KERB 0.15
 
+/* How fast another push may take a body against the way, as a negative speed. */
+static double against(Vec2 way, Vec2 push, Deflection deflection)
+{
+    return lesser(lesser(vec2_dot(push, way), vec2_dot(deflected(push, deflection), way)), 0);
+}
+
 /* The least speed along the push that a player has who steers against it. */
 static double least_pace(const Draft *draft, const Movement *start, Vec2 way)
 {
@@ -19,10 +25,10 @@ static double least_pace(const Draft *draft, const Movement *start, Vec2 way)
     const Impulse *impulse = &draft->impulse;
     double pace = (1 - LOSS) * vec2_length(vec2_of(impulse->debt.velocity)) -
                   profile->settings.speed - profile->surplus - start->momentum.slack +
-                  lesser(vec2_dot(momentum_velocity(&start->momentum), way), 0) +
+                  against(way, momentum_velocity(&start->momentum), start->momentum.deflection) +
                   lesser(vec2_dot(vec2_of(effects_flow(draft->effects)), way), 0);
     for (int i = 0; i < impulse->count; i++)
-        pace += lesser(vec2_dot(impulse->across[i], way), 0);
+        pace += against(way, impulse->across[i], impulse->deflections[i]);
     return greater(pace, 0);
 }
 
@@ -71,6 +77,20 @@ static double follow_across(Draft *draft, const Movement *start, double seconds)
     return greater(-debt->lead - slack, 0);
 }
 
+/* Of the moments at which the player may have felt the push, keeps the one that brings it down
+ * soonest. A fall takes its speed off the push. */
+static void doubt_take_off(Draft *draft, const Movement *start)
+{
+    Debt *debt = &draft->impulse.debt;
+    double rise = debt->velocity.y + lesser(lesser(start->velocity.y, draft->move.velocity.y), 0);
+    debt->risen = greater(debt->risen, 0);
+    debt->aloft = lesser(debt->aloft, debt->doubt);
+    if (rise < debt->rise - draft->profile->pull * debt->aloft / 2) {
+        debt->rise = rise;
+        debt->aloft = 0;
+    }
+}
+
 /* The same upward, for as long as a player who steered down would still be rising. */
 static double follow_up(Draft *draft, const Movement *start, double seconds)
 {
@@ -78,11 +98,11 @@ static double follow_up(Draft *draft, const Movement *start, double seconds)
     const Profile *profile = draft->profile;
     const Movement *move = &draft->move;
     debt->risen += move->feet.y - start->feet.y;
-    if (!debt->has_begun) {
-        debt->risen = greater(debt->risen, 0);
-        debt->rise = debt->velocity.y + lesser(lesser(start->velocity.y, move->velocity.y), 0);
+    if (!debt->has_begun)
+        doubt_take_off(draft, start);
+    debt->aloft += draft->seconds;
+    if (!debt->has_begun)
         return 0;
-    }
     double speed = (1 - LOSS) * debt->rise - profile->settings.speed,
            time = debt->elapsed + seconds, least = (speed - profile->pull * time / 2) * time,
            behind = least - debt->risen - profile->settings.radius - debt->rise * FRAME;
@@ -104,11 +124,11 @@ static double follow_up(Draft *draft, const Movement *start, double seconds)
 static bool has_landed(const Draft *draft, const Movement *start)
 {
     const Debt *debt = &draft->impulse.debt;
-    double time = debt->elapsed + debt->doubt + FRAME,
+    double time = debt->aloft + FRAME,
            height = (debt->rise - draft->profile->pull * time / 2) * time;
     bool is_stopped = draft->move.stance != STANCE_AIR ||
                       (start->velocity.y < 0 && draft->move.velocity.y > start->velocity.y);
-    return draft->impulse.seconds == 0 && draft->impulse.flown && is_stopped &&
+    return draft->impulse.seconds == 0 && start->stance == STANCE_AIR && is_stopped &&
            debt->risen >= height - draft->profile->hover;
 }
 
@@ -143,8 +163,7 @@ void enforce_follow(Draft *draft, const Movement *start)
         return;
     }
     debt->elapsed += seconds;
-    if (is_held || debt->elapsed >= debt->seconds ||
-        (debt->has_begun && has_landed(draft, start))) {
+    if (is_held || debt->elapsed >= debt->seconds || has_landed(draft, start)) {
         debt->seconds = 0;
         impulse->shown = true;
     }

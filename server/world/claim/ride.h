@@ -4,25 +4,13 @@
 #ifndef FOOTING_WORLD_CLAIM_RIDE_H
 #define FOOTING_WORLD_CLAIM_RIDE_H
 
-#include "world/body/draft.h"
+#include "world/claim/perch.h"
 #include "world/state/throw.h"
 
-/* Of the objects that have moved near a claim, this many are tried. */
-#define MAX_CARRIERS 6
-
-/* How a claim lies to one of them. */
 typedef struct {
-    Carrier carrier; /* without an object if there is none */
-    bool is_over, stands;
-    bool touches; /* it stands, or its row may have dipped to it */
-    double floor; /* its height under the feet, if they are over it */
-} Perch;
-
-typedef struct {
-    Perch perch;
-    bool has_stood; /* on that one, and been over it ever since */
-    Throw throw;    /* of the one that it touches */
-    Carrier seen[MAX_CARRIERS];
+    Perches perches;
+    bool has_stood; /* on the best, and been over it ever since */
+    Throw throw;    /* of that one */
 } Ride;
 
 /* Whether any object may have carried the body, or may yet. */

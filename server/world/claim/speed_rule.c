@@ -1,57 +1,79 @@
 #include "world/claim/speed_rule.h"
 
-/* On the ground, speed beyond `speed` fades within this many seconds. */
-#define FADE_SECONDS 1.0
-
 /* Rise over run: 17°. */
 #define HILLSIDE_GRADE 0.3
 
 /* Pushes in several directions are fitted in turn, this many times over. */
 #define FITTING_PASSES 8
 
+/* The momentum, the impulse's and the flows. */
+#define MOST_PUSHES (1 + MAX_PUSHES + MAX_FLOWS)
+
 typedef struct {
-    Vec2 velocities[1 + MAX_PUSHES + MAX_FLOWS]; /* the momentum, the impulse's and the flows */
+    Vec2 velocities[MOST_PUSHES];
+    Deflection deflections[MOST_PUSHES];
     int count;
 } Pushes;
 
 static Pushes pushes_of(Draft *draft)
 {
     const Impulse *impulse = draft_impulse(draft);
-    Pushes pushes = {{momentum_velocity(&draft->move.momentum)}, 1};
-    for (int i = 0; impulse && i < impulse->count; i++)
+    const Momentum *momentum = &draft->move.momentum;
+    Pushes pushes = {{momentum_velocity(momentum)}, {momentum->deflection}, 1};
+    for (int i = 0; impulse && i < impulse->count; i++) {
+        pushes.deflections[pushes.count] = impulse->deflections[i];
         pushes.velocities[pushes.count++] = impulse->across[i];
+    }
     for (int i = 0; draft->effects && i < draft->effects->flow_count; i++)
         pushes.velocities[pushes.count++] = vec2_of(draft->effects->flows[i]);
     return pushes;
 }
 
-static void keep_pushes(Draft *draft, const Pushes *pushes)
+static void keep_deflections(Draft *draft, const Pushes *pushes)
 {
-    draft->move.momentum.x = (float)pushes->velocities[0].x;
-    draft->move.momentum.z = (float)pushes->velocities[0].z;
     Impulse *impulse = draft_impulse(draft);
-    if (!impulse || impulse->is_split)
-        return;
-    /* Some engines lose what the wall took, and others have it again past the wall's end. */
-    Vec2 taken = vec2_sub(impulse->across[0], pushes->velocities[1]);
-    for (int i = 0; i < impulse->count; i++)
-        impulse->across[i] = pushes->velocities[i + 1];
-    impulse->is_split = impulse->count == 1 && vec2_length(taken) > 0;
-    if (impulse->is_split)
-        impulse->across[impulse->count++] = taken;
+    draft->move.momentum.deflection = pushes->deflections[0];
+    for (int i = 0; impulse && i < impulse->count; i++)
+        impulse->deflections[i] = pushes->deflections[i + 1];
 }
 
-/* What is left of a step once the pushes have accounted for all that they can. Games damp them, so
- * any part of each will do. */
+static Vec2 nearest_between(Vec2 from, Vec2 to, Vec2 point)
+{
+    Vec2 way = vec2_sub(to, from);
+    double share = vec2_dot(vec2_sub(point, from), way) / greater(vec2_dot(way, way), 1e-30);
+    return vec2_add(from, vec2_scale(way, clamp(share, 0, 1)));
+}
+
+static Vec2 nearer(Vec2 a, Vec2 b, Vec2 point)
+{
+    return vec2_length(vec2_sub(a, point)) <= vec2_length(vec2_sub(b, point)) ? a : b;
+}
+
+/* Games damp a push, so any part of it will do, or of what a wall has made of it, or a mix. */
+static Vec2 part_of(Vec2 push, Deflection deflection, Vec2 step)
+{
+    Vec2 none = {0, 0}, part = nearest_between(none, push, step);
+    if (deflection.along == 0 && deflection.aside == 0)
+        return part;
+    Vec2 turned = deflected(push, deflection);
+    double sense = vec2_cross(push, turned);
+    if (sense * vec2_cross(push, step) > 0 && sense * vec2_cross(step, turned) > 0 &&
+        sense * vec2_cross(vec2_sub(turned, push), vec2_sub(step, push)) > 0)
+        return step;
+    part = nearer(part, nearest_between(none, turned, step), step);
+    return nearer(part, nearest_between(push, turned, step), step);
+}
+
+/* What is left of a step once the pushes have accounted for all that they can. */
 static Vec2 beyond(const Pushes *pushes, Vec2 step, double seconds)
 {
-    double shares[COUNT_OF(pushes->velocities)] = {0};
+    Vec2 parts[MOST_PUSHES] = {{0, 0}};
     for (int pass = 0; pass < (pushes->count > 1 ? FITTING_PASSES : 1); pass++)
         for (int i = 0; i < pushes->count; i++) {
-            Vec2 push = vec2_scale(pushes->velocities[i], SPEED_SLACK * seconds);
-            step = vec2_add(step, vec2_scale(push, shares[i]));
-            shares[i] = clamp(vec2_dot(step, push) / greater(vec2_dot(push, push), 1e-30), 0, 1);
-            step = vec2_sub(step, vec2_scale(push, shares[i]));
+            step = vec2_add(step, parts[i]);
+            parts[i] = part_of(vec2_scale(pushes->velocities[i], SPEED_SLACK * seconds),
+                               pushes->deflections[i], step);
+            step = vec2_sub(step, parts[i]);
         }
     return step;
 }
@@ -71,8 +93,25 @@ double speed_own_part(Draft *draft, Vec2 step)
     return greater(vec2_length(beyond(&pushes, step, draft->seconds)) - more_of(draft), 0);
 }
 
+/* With `again`, the wall turns what the last one left of each. */
+static Pushes turned_by(Pushes pushes, Vec2 away, bool again)
+{
+    for (int i = 0; i < pushes.count; i++) {
+        Vec2 whole = pushes.velocities[i],
+             met = again ? deflected(whole, pushes.deflections[i]) : whole;
+        double into = vec2_dot(met, away), squared = vec2_dot(whole, whole);
+        if (into >= 0)
+            continue;
+        Vec2 left = vec2_sub(met, vec2_scale(away, into));
+        pushes.deflections[i] =
+            (Deflection){(float)(vec2_dot(left, whole) / squared),
+                         (float)(vec2_dot(left, vec2(-whole.z, whole.x)) / squared)};
+    }
+    return pushes;
+}
+
 /* A wall turns a push along itself. Gives what is left of the step then, if that is less. */
-static Vec2 beyond_deflected(Claim *claim, Pushes pushes, Vec2 step, Vec2 rest, Vec3 feet)
+static Vec2 beyond_deflected(Claim *claim, const Pushes *pushes, Vec2 step, Vec2 rest, Vec3 feet)
 {
     const Profile *profile = claim->draft->profile;
     Sweep trunk = {.from = vec2_of(feet),
@@ -80,15 +119,15 @@ static Vec2 beyond_deflected(Claim *claim, Pushes pushes, Vec2 step, Vec2 rest, 
                    .low = feet.y + profile->knee / 2,
                    .high = feet.y + profile->head};
     Vec2 away = probe_gap(&claim->trace, &trunk).away;
-    for (int i = 0; i < pushes.count; i++)
-        pushes.velocities[i] =
-            vec2_sub(pushes.velocities[i],
-                     vec2_scale(away, lesser(vec2_dot(pushes.velocities[i], away), 0)));
-    Vec2 less = beyond(&pushes, step, claim->draft->seconds);
-    if (vec2_length(less) >= vec2_length(rest))
-        return rest;
-    keep_pushes(claim->draft, &pushes);
-    return less;
+    for (int again = 0; again < 2; again++) {
+        Pushes turned = turned_by(*pushes, away, again);
+        Vec2 less = beyond(&turned, step, claim->draft->seconds);
+        if (vec2_length(less) < vec2_length(rest)) {
+            keep_deflections(claim->draft, &turned);
+            rest = less;
+        }
+    }
+    return rest;
 }
 
 static Vec3 slope_at(Claim *claim, Vec3 feet)
@@ -125,7 +164,7 @@ static void limit_given(Claim *claim)
         Pushes pushes = pushes_of(draft);
         rest = beyond(&pushes, step, draft->seconds);
         if (vec2_length(rest) > stride)
-            rest = beyond_deflected(claim, pushes, step, rest, move->feet);
+            rest = beyond_deflected(claim, &pushes, step, rest, move->feet);
     }
     if (vec2_length(rest) > stride)
         rest = beyond_slide(claim, step, rest);
@@ -160,7 +199,8 @@ static void keep_slide(Claim *claim)
         return;
     Vec2 velocity = vec2_scale(claim->slide, lesser(length / seconds, draft->move.fall) / length);
     if (vec2_length(velocity) > vec2_length(momentum_velocity(&draft->move.momentum)))
-        draft->move.momentum = (Momentum){(float)velocity.x, (float)velocity.z, 0, INFINITY};
+        draft->move.momentum =
+            (Momentum){(float)velocity.x, (float)velocity.z, .seconds = INFINITY};
 }
 
 void speed_fade(Draft *draft)
@@ -172,13 +212,16 @@ void speed_fade(Draft *draft)
         (float)(move->stance == STANCE_AIR
                     ? surplus
                     : greater(move->surplus - surplus * draft->seconds / FADE_SECONDS, 0));
+
     /* Once it has begun to fade, no hop keeps it. */
     if (momentum->seconds > 0 && momentum->seconds < INFINITY) {
         float left = (float)greater(momentum->seconds - draft->seconds, 0),
-              share = left / momentum->seconds;
-        *momentum =
-            (Momentum){momentum->x * share, momentum->z * share, momentum->slack * share, left};
+              share = (float)(lesser(left, FADE_SECONDS) / lesser(momentum->seconds, FADE_SECONDS));
+        *momentum = (Momentum){momentum->x * share, momentum->z * share, momentum->slack * share,
+                               left, momentum->deflection};
     }
+    if (momentum_is_skimming(momentum) && move->stance == STANCE_AIR)
+        momentum->seconds = INFINITY;
 }
 
 /* An engine that is faster in the air skims over a hillside, too low to be told from standing, and
@@ -193,7 +236,7 @@ static bool keeps_air_speed(Claim *claim)
            (profile->settings.box && support_snags(&claim->trace, profile, footing_at(feet)));
 }
 
-void speed_follow(Claim *claim, bool has_landed)
+void speed_follow(Claim *claim, bool has_landed, bool skims)
 {
     Movement *move = &claim->draft->move;
     Momentum *momentum = &move->momentum;
@@ -204,5 +247,6 @@ void speed_follow(Claim *claim, bool has_landed)
         move->surplus = surplus;
     keep_slide(claim);
     if (has_landed)
-        momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);
+        momentum->seconds =
+            (float)lesser(momentum->seconds, FADE_SECONDS + (skims ? SKIM_SECONDS : 0));
 }

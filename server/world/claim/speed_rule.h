@@ -11,7 +11,8 @@ double speed_own_part(Draft *draft, Vec2 step);
 void speed_fade(Draft *draft);
 /* Draws the goal in to what the budget allows. */
 void speed_limit(Claim *claim);
-/* Counts an accepted claim, which may have gained from a slope. */
-void speed_follow(Claim *claim, bool has_landed);
+/* Counts an accepted claim, which may have gained from a slope. One that `skims` has landed on the
+ * way up. */
+void speed_follow(Claim *claim, bool has_landed, bool skims);
 
 #endif

@@ -1,7 +1,6 @@
 #include "world/claim/touch.h"
 
 #include "world/claim/air_rule.h"
-#include "world/state/throw.h"
 
 /* The most places along a row at which it is tried. */
 #define MAX_SAMPLES 64
@@ -23,11 +22,17 @@ static Vec3 sample(const Path *path, int i)
     return vec3_lerp(path->from, path->to, (double)i / path->samples);
 }
 
+/* How far under the feet an object is touched: wherever it may be taken for their floor. */
+static double sole_depth(const Profile *profile)
+{
+    return profile->hover + 2 * TOUCH_DEPTH;
+}
+
 static bool body_touches(const Profile *profile, const Object *object, Vec3 feet, double lowest)
 {
-    return object_touches(object, vec2_of(feet), profile->rim + profile->hover / 2,
-                          lesser(lowest, feet.y) - profile->hover,
-                          feet.y + profile->settings.height + PADDING);
+    double low = lowest - sole_depth(profile), high = feet.y + profile->settings.height + PADDING;
+    return low < high &&
+           object_touches(object, vec2_of(feet), profile->rim + profile->hover / 2, low, high);
 }
 
 /* Between its ends the row may have dipped and come back up, though not through a floor. */
@@ -78,8 +83,8 @@ static bool touches_belt(const Path *path, const Object *belt)
     for (int i = 0; i <= path->samples; i++) {
         Vec3 feet = sample(path, i);
         Vec2 place = vec2_of(feet);
-        double low = lowest_at(path, feet, dip) - profile->hover, high = feet.y + profile->sunk,
-               knee = feet.y + profile->knee;
+        double low = lowest_at(path, feet, dip) - sole_depth(profile),
+               high = feet.y + profile->sunk, knee = feet.y + profile->knee;
         /* Its rim or its middle is on it, unless that is against a side. */
         const double radii[] = {profile->rim, profile->core / 2};
         for (size_t k = 0; k < COUNT_OF(radii); k++)
@@ -101,13 +106,14 @@ static void try_volume(Draft *draft, const Path *path, const Object *volume)
                          vec3_scale(volume->spec.flow, lesser((inside + 1.0) / path->samples, 1)));
 }
 
-static void take_pad(const Touch *touch, Movement *move, const Profile *profile, double seconds)
+static void take_pad(const Touch *touch, Draft *draft, double seconds)
 {
+    Movement *move = &draft->move;
     Vec3 launch = touch->pad->spec.launch;
     if (launch.y > 0)
-        arc_prefer(&move->arc, arc_after(touch->arc, seconds), profile);
+        arc_prefer(&move->arc, arc_after(touch->arc, seconds), draft->profile);
     move->fall_bound.speed = greater(move->fall_bound.speed, -launch.y);
-    momentum_widen(&move->momentum, vec2_of(launch), 0);
+    draft_throw(draft, vec2_of(launch), 0);
 }
 
 Touch touch_begin(Draft *draft, Vec3 to, bool stays)
@@ -127,11 +133,11 @@ Touch touch_begin(Draft *draft, Vec3 to, bool stays)
             try_volume(draft, &path, object);
         } else if (touches_belt(&path, object)) {
             touch.belt = vec2_of(object->spec.flow);
-            momentum_widen(&move->momentum, touch.belt, 0);
+            draft_throw(draft, touch.belt, 0);
         }
     }
     if (touch.pad)
-        take_pad(&touch, move, draft->profile, 0);
+        take_pad(&touch, draft, 0);
     for (int i = 0; i < effects->flow_count; i++) {
         double rise = effects->flows[i].y * draft->seconds;
         move->arc.base += greater(rise, 0);
@@ -148,13 +154,12 @@ void touch_end(const Touch *touch, Draft *draft)
         return;
     /* The rules have taken a bounce on either for one on any floor. */
     bool turns_up = draft_take_bounce(draft);
-    if (move->stance == STANCE_AIR)
-        momentum_widen(&move->momentum, touch->belt, 0);
+
     if (!touch->pad)
         return;
     draft->contact = draft->contact ? draft->contact : touch->pad->id;
     if (move->stance == STANCE_AIR)
-        take_pad(touch, move, draft->profile, draft->seconds);
+        take_pad(touch, draft, draft->seconds);
     if (!turns_up || touch->pad->spec.launch.y <= 0)
         return;
     double top = touch->pad->bounds.max.y;

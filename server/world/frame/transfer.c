@@ -23,7 +23,7 @@ static void take_throw(Draft *draft, Throw throw, double rise)
         *momentum = (Momentum){0};
     *momentum =
         (Momentum){momentum->x + (float) throw.across.x, momentum->z + (float) throw.across.z,
-                   momentum->slack + (float) throw.slack, INFINITY};
+                   momentum->slack + (float) throw.slack, .seconds = INFINITY};
     move->arc = arc_boosted(&move->arc, draft->profile, throw.up);
     move->fall_bound.speed = greater(move->fall_bound.speed + throw.down, 0);
     move->fall = (float)greater(lesser(move->fall, -move->velocity.y + rise) - rise, 0);

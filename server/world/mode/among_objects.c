@@ -10,11 +10,21 @@
 #define PIECE 0.05
 #define MAX_PIECES 32
 
+/* A flight has what threw it, in place of what was fading since the last one. */
+static void keep_throw(Draft *draft)
+{
+    Movement *move = &draft->move;
+    if (move->stance == STANCE_AIR && move->momentum.seconds < INFINITY &&
+        draft->thrown.seconds > 0)
+        move->momentum = draft->thrown;
+}
+
 /* With `stays`, only what is at its start counts. */
 static void claim_once(Draft *draft, bool stays)
 {
     const Profile *profile = draft->profile;
     Ride ride;
+    draft->thrown = (Momentum){0};
     ride_begin(&ride, draft, stays);
     Vec3 step = stays ? vec3(0, 0, 0) : vec3_sub(draft->vector, draft->move.feet);
     step = vec3_scale(step, LONGEST_LOOK / greater(vec3_length(step), LONGEST_LOOK));
@@ -28,6 +38,7 @@ static void claim_once(Draft *draft, bool stays)
     if (draft->verdict == VERDICT_ACCEPTED || !draft->tentative) {
         touch_end(&touch, draft);
         ride_end(&ride, draft);
+        keep_throw(draft);
     }
     draft->effects = NULL;
     draft->carrier_count = 0;

@@ -10,8 +10,7 @@
 /* In water less deep than this share, no stroke throws it higher than a jump. */
 #define SHALLOW 0.35
 
-/* In seconds: speed across fades evenly within the first, and a plunge to a third in the second. */
-#define FADE_SECONDS 1.0
+/* A plunge fades to a third in this many seconds. */
 #define PLUNGE_SECONDS 1.4
 
 static bool is_wet(const Draft *draft, Vec3 feet)

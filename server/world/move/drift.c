@@ -56,7 +56,7 @@ void drift_take_off(Draft *draft, Vec3 from, Vec3 belt)
     Vec3 gained = vec3_add(belt, floor_velocity(draft, from));
     if (vec3_length(gained) == 0)
         return;
-    move->momentum = (Momentum){(float)gained.x, (float)gained.z, 0, INFINITY};
+    move->momentum = (Momentum){(float)gained.x, (float)gained.z, .seconds = INFINITY};
     move->velocity.y += gained.y;
     move->fall = (float)greater(-move->velocity.y, 0);
     draft_restart_bounds(draft);
@@ -86,7 +86,7 @@ static void launch(Draft *draft, const Object *pad)
     Vec3 velocity = pad->spec.launch;
     draft->contact = draft->contact ? draft->contact : pad->id;
     if (velocity.x != 0 || velocity.z != 0)
-        move->momentum = (Momentum){(float)velocity.x, (float)velocity.z, 0, INFINITY};
+        move->momentum = (Momentum){(float)velocity.x, (float)velocity.z, .seconds = INFINITY};
     if (velocity.y == 0 || (velocity.y < 0 && move->stance == STANCE_GROUND))
         return;
     draft_arrive(draft, move->feet, false);

@@ -75,7 +75,7 @@ static void fit(Mover *mover)
     mover->height = probe_ceiling(mover->trace, &crown) - feet;
     trunk.high = feet + mover->height - SKIN;
     Gap gap = probe_gap(mover->trace, &trunk);
-    mover->radius = greater(gap.distance + SKIN - 1e-7, profile->core + 2 * SKIN);
+    mover->radius = greater(gap.distance + SKIN, profile->core + 2 * SKIN) - 1e-7;
     mover->way_out = vec2_scale(
         gap.away, gap.distance < profile->core ? profile->core + 4 * SKIN - gap.distance : 0);
 }

@@ -37,6 +37,7 @@ static void force_push(Draft *draft)
         return;
     walk_end(draft, &mover, 0);
     draft->move.air_clock = draft->world->now_ms;
+    draft->move.surplus = 0;
     draft->raises_epoch = draft->is_pushed = true;
 }
 
@@ -120,7 +121,7 @@ static void coast(Draft *draft)
             /* A push ends with its time or its flight, whoever moves the body. */
             draft->seconds = owed_ms / 1000;
             if (draft->has_impulse && draft->impulse.shown && draft->impulse.debt.seconds == 0)
-                impulse_spend(draft);
+                impulse_spend(draft, 0);
             return;
         }
     }

@@ -97,13 +97,17 @@ void walk_end_under_cap(Draft *draft, const Mover *mover, double seconds)
     if (move->arc.cap <= before.cap && move->arc.jumps == before.jumps)
         return;
     Trace trace = draft_trace(draft);
-    if (!mover->grounded ||
-        support_find(&trace, draft->profile, footing_at(move->feet), INFINITY).kind !=
-            SUPPORT_FIRM) {
-        move->arc.loosened = move->arc.cap > before.cap ? before.loosened : move->arc.loosened;
-        move->arc.cap = lesser(move->arc.cap, before.cap);
-        move->arc.jumps = before.jumps;
+    Support support = mover->grounded
+                          ? support_find(&trace, draft->profile, footing_at(move->feet), INFINITY)
+                          : (Support){0};
+    if (support.kind == SUPPORT_FIRM) {
+        /* A claim may have left it hovering. */
+        move->arc = arc_launch(draft->profile, support.height);
+        return;
     }
+    move->arc.loosened = move->arc.cap > before.cap ? before.loosened : move->arc.loosened;
+    move->arc.cap = lesser(move->arc.cap, before.cap);
+    move->arc.jumps = before.jumps;
 }
 
 void walk_kick(Mover *mover, Impulse *impulse)
@@ -189,7 +193,7 @@ static Id walk_in_full(Draft *draft, Vec2 across, double lift, double jump, bool
     keep_foothold(draft, &mover);
     if (impulse) {
         impulse_pay(draft);
-        impulse_spend(draft);
+        impulse_spend(draft, 0);
     }
     if (mover.blocked)
         draft->verdict = mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;

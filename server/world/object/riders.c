@@ -55,7 +55,10 @@ static void mark(void *context, Body *body)
     Move *move = context;
     if (movement_carrier(&body->move) != move->object->id) {
         double gap = gap_of(move, body);
-        if (!stands_at(body, gap) && gap >= move->delta.y + SKIN)
+        /* One that rides another changes over only if this one reaches its feet. */
+        bool boards =
+            stands_at(body, gap) && !world_object(move->world, movement_carrier(&body->move));
+        if (!boards && gap >= move->delta.y + SKIN)
             return;
         Draft draft;
         draft_begin(&draft, move->world, body);

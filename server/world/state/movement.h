@@ -25,11 +25,23 @@ typedef struct {
     bool is_open; /* nothing stopped it, and only a floor that stays where it is holds it up */
 } Foothold;
 
+/* What walls have made of a velocity across: these shares of it, along itself and at right angles.
+ * Some engines go on with that, and others have the whole again past the wall's end. */
+typedef struct {
+    float along, aside;
+} Deflection;
+
+/* On the ground, speed beyond `speed` fades within this many seconds. */
+#define FADE_SECONDS 1.0
+/* A jump that skims over an edge looks like a landing on the way up, for no longer than this. */
+#define SKIM_SECONDS 0.25
+
 /* A velocity across that a vehicle or a slope gave it, in m/s. */
 typedef struct {
     float x, z;
     float slack;   /* by how much the true one may differ, in any direction */
     float seconds; /* until it has faded: INFINITY before it lands, and 0 if there is none */
+    Deflection deflection;
 } Momentum;
 
 /* How its player sees the frames that move. */
@@ -109,6 +121,17 @@ static inline Vec2 momentum_velocity(const Momentum *momentum)
     return vec2(momentum->x, momentum->z);
 }
 
+static inline bool momentum_is_skimming(const Momentum *momentum)
+{
+    return momentum->seconds > FADE_SECONDS && momentum->seconds < INFINITY;
+}
+
+static inline Vec2 deflected(Vec2 velocity, Deflection by)
+{
+    return vec2_add(vec2_scale(velocity, by.along),
+                    vec2_scale(vec2(-velocity.z, velocity.x), by.aside));
+}
+
 /* Moves it with the bounds of its flight, as a change of coordinates does. */
 static inline void movement_shift(Movement *move, Vec3 feet)
 {
@@ -146,6 +169,7 @@ typedef struct {
     double given_ms;
     double lead;        /* metres across beyond the least that will do */
     double rise, risen; /* the upward speed at its start, and the metres since */
+    double aloft;       /* the most time for which that flight can have lasted */
     bool has_begun, is_free_across;
 } Debt;
 
@@ -156,16 +180,18 @@ typedef struct {
 typedef struct {
     Vec3 velocity;           /* of the pushes that the client has yet to show */
     Vec2 across[MAX_PUSHES]; /* the velocities of which claims may add any part to their own */
-    int count;               /* of those */
-    double lift;             /* m/s upward that one jump may add, until it is used */
-    double slam;             /* m/s downward that its fall has yet to show */
-    double seconds;          /* its duration, or 0 for until it lands */
-    double elapsed;          /* since the client began to show it */
-    double progress;         /* metres that claims have gone along it */
-    double due_ms;           /* when the server stops waiting for the client */
+    Deflection deflections[MAX_PUSHES];
+    int count;       /* of those */
+    double lift;     /* m/s upward that one jump may add, until it is used */
+    double slam;     /* m/s downward that its fall has yet to show */
+    double seconds;  /* its duration, or 0 for until it lands */
+    double elapsed;  /* since the client began to show it */
+    double grace;    /* until so much has elapsed, a landing doesn't end it */
+    double progress; /* metres that claims have gone along it */
+    double due_ms;   /* when the server stops waiting for the client */
     int64_t from_seq;
     bool shown, flown, over;
-    bool is_split; /* a wall has cut `across` into what goes along it and what goes into it */
+
     Debt debt;
 } Impulse;
 

@@ -32,5 +32,6 @@ void momentum_widen(Momentum *momentum, Vec2 across, double slack)
     slack = is_faster ? greater(slack, stray_from(own, across)) : slack + stray_from(across, own);
     momentum->slack = (float)greater(momentum->slack, slack);
     if (is_faster)
-        *momentum = (Momentum){(float)across.x, (float)across.z, momentum->slack, INFINITY};
+        *momentum =
+            (Momentum){(float)across.x, (float)across.z, momentum->slack, .seconds = INFINITY};
 }

@@ -145,7 +145,7 @@ Test(fingerprint, a_crowd_on_rubble_gives_the_same_bits_on_every_machine)
     }
     for (int verdict = 0; verdict <= VERDICT_TOO_HIGH; verdict++)
         cr_expect_gt(verdicts[verdict], 10, "verdict %d", verdict);
-    cr_expect_eq(print, 0x60801e07227fba3aU, "the fingerprint is 0x%016lx", print);
+    cr_expect_eq(print, 0x23e1307b3b3521f6U, "the fingerprint is 0x%016lx", print);
     world_free(worlds[0]);
     world_free(worlds[1]);
     level_release(level);

@@ -355,7 +355,7 @@ SCENARIO(ride, lends_no_speed_to_one_who_has_since_held_a_ladder)
     launch(-5, 2000, vec3(0, 0, 0));
     board_at(9.6, 0);
     send(false, vec3(0, 5, 0), HOUSE);
-    world_body(stage.world, PLAYER)->move.momentum = (Momentum){0, 3, 0, INFINITY};
+    world_body(stage.world, PLAYER)->move.momentum = (Momentum){0, 3, .seconds = INFINITY};
     for (int i = 0; i < 20; i++)
         send(false, vec3(0, 2, 0), HOUSE);
     cr_assert_eq(player_view().stance, STANCE_WALKWAY);
