@@ -228,6 +228,20 @@ SCENARIO(object_ladder, one_who_has_jumped_on_to_it_may_jump_from_it)
         }
 }
 
+SCENARIO(object_ladder, it_is_held_from_its_side_as_from_its_front)
+{
+    add_ground();
+    for (int cm = 30; cm <= 110; cm += 10) {
+        open_ladder(0.2, 30);
+        double z = 0.4 + cm / 100.0;
+        spawn_at(-0.3, 0, z);
+        for (int row = 0; row < 60; row++)
+            claim_at(-0.3, player().y + 0.1, z);
+        cr_assert(cm <= 85 ? player().y > 5.9 : player().y < 1.9, "%g m from %d cm", player().y,
+                  cm);
+    }
+}
+
 SCENARIO(object_ladder, a_climber_falls_once_it_has_gone)
 {
     add_ground();

@@ -46,6 +46,23 @@ SCENARIO(pad, a_touch_between_two_rows_launches)
         }
 }
 
+SCENARIO(pad, a_row_that_ends_just_over_its_edge_has_touched_it)
+{
+    add_ground();
+    for (int mm = 110; mm <= 125; mm++) {
+        open_with(pad(vec3(0, 10, 0), true));
+        stage.settings.skin = 0.05;
+        spawn_at(1, 5.3, 0);
+        for (int row = 1; row <= 20; row++)
+            assert_verdict(claim_at(1, 5.3 - 0.0125 * row * row, 0), VERDICT_ACCEPTED);
+        for (int row = 0; row < 30; row++) {
+            double time = 0.05 * row + mm / 1e4;
+            assert_verdict(claim_at(1.25 + 0.25 * row, 0.1 + (10 - 5 * time) * time, 0),
+                           VERDICT_ACCEPTED);
+        }
+    }
+}
+
 SCENARIO(pad, it_throws_a_walk_and_a_body_that_only_falls)
 {
     add_ground();
@@ -146,6 +163,24 @@ SCENARIO(flow, it_adds_speed_in_its_own_direction_only)
         }
 }
 
+SCENARIO(flow, a_body_that_a_wind_has_lifted_drops_out_of_it_at_its_own_speed)
+{
+    add_ground();
+    for (int lift = 6; lift <= 12; lift += 3) {
+        ObjectSpec wind = box_at(vec3(0, 30, 0), vec3(2, 30, 2));
+        wind.flow = vec3(0, lift, 0);
+        wind.solid = false;
+        open_with(wind);
+        spawn_at(-1.5, 30, 0);
+        double y = 30;
+        for (int row = 1; row <= 40; row++) {
+            double time = 0.05 * row, x = -1.5 + 4 * time;
+            y += 0.05 * ((x < 2 ? lift : 0) - 10 * (time - 0.025));
+            assert_verdict(claim_at(x, y, 0), VERDICT_ACCEPTED);
+        }
+    }
+}
+
 static void open_with_shelf(double top, double thickness)
 {
     ObjectSpec spec = box_at(vec3(0, top - thickness / 2, 0), vec3(2, thickness / 2, 2));
@@ -192,6 +227,26 @@ SCENARIO(one_way, a_fall_past_its_edge_goes_on_into_its_side)
         for (int row = 0; row < 16; row++) {
             double time = 0.05 * row + 0.0025 * i;
             assert_verdict(claim_at(start + 5 * time, 3.8 - 5 * time * time, 0), VERDICT_ACCEPTED);
+        }
+    }
+}
+
+SCENARIO(one_way, a_capsule_falls_past_its_edge_or_catches_on_it)
+{
+    add_ground();
+    for (int i = 0; i < 20; i++) {
+        bool catches = i % 2;
+        double beside = 0.1 + 0.01 * i, x = catches ? 2 + beside : 2.45,
+               passes = catches ? 29.6 + sqrt(0.16 - beside * beside) : 30.05;
+        open_with_shelf(30, 0.2);
+        spawn_at(x, passes + 11.25, 0);
+        for (int row = 1; row <= 50; row++) {
+            double time = 0.05 * row, since = time - 1.5;
+            Vec3 feet = {x, passes + 11.25 - 5 * time * time, 0};
+            if (row > 30)
+                feet = catches ? vec3(x + 4 * since, passes - 5 * since * since, 0)
+                               : vec3(2.2, feet.y, 0);
+            assert_verdict(claim_at(feet.x, feet.y, 0), VERDICT_ACCEPTED);
         }
     }
 }

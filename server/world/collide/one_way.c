@@ -17,24 +17,27 @@ static bool note_top(void *context, Solid solid)
     return true;
 }
 
-static bool is_above(Trace *trace, const Convex *convex, Vec3 feet, double depth)
+/* The feet may be `depth` under its top, or `beside` if the centre is not over it. */
+static bool is_above(Trace *trace, const Convex *convex, Vec3 feet, double depth, double beside)
 {
     const Profile *profile = trace->profile;
     Box bounds = convex_bounds(convex), column = box_grown((Box){feet, feet}, 2 * profile->rim);
-    if (feet.y + depth >= bounds.max.y || feet.y + depth < bounds.min.y)
+    if (feet.y + depth >= bounds.max.y || feet.y + beside < bounds.min.y)
         return feet.y + depth >= bounds.max.y;
     column.min.y = bounds.min.y;
     column.max.y = bounds.max.y;
     Tops tops = {vec2_of(feet), 2 * profile->rim, -INFINITY, -INFINITY};
     facets_of_convex(&(FacetScan){&column, profile->upright, note_top, &tops, .work = &trace->work},
                      convex);
-    double top = tops.centre > -INFINITY ? tops.centre : tops.top;
-    return top > -INFINITY && feet.y + depth >= top;
+    return tops.centre > -INFINITY ? feet.y + depth >= tops.centre
+                                   : tops.top > -INFINITY && feet.y + beside >= tops.top;
 }
 
 bool one_way_is_met(Trace *trace, const Convex *convex)
 {
     double depth = trace->stands ? trace->profile->sunk + SKIN : CLEARED;
-    return is_above(trace, convex, trace->feet, depth) ||
-           (trace->sole && is_above(trace, convex, *trace->sole, depth));
+    /* A capsule's round foot hangs on an edge. */
+    double beside = trace->seeks_support ? greater(depth, trace->profile->settings.radius) : depth;
+    return is_above(trace, convex, trace->feet, depth, depth) ||
+           (trace->sole && is_above(trace, convex, *trace->sole, depth, beside));
 }

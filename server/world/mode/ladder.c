@@ -4,9 +4,6 @@
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
 
-/* How far beyond its radius a body can be from a ladder and still hold it, in metres. */
-#define ARM 0.45
-
 /* Walking away faster than this lets go, and running past faster than this takes no hold. In m/s.
  */
 #define RESOLVE 0.5
@@ -30,7 +27,7 @@ static Vec2 offset_from(const Ladder *ladder, Vec3 feet)
 bool ladder_is_in_reach(const Ladder *ladder, const Profile *profile, Vec3 feet)
 {
     Vec2 offset = offset_from(ladder, feet);
-    double arm = profile->girth + ARM, knee = profile->knee;
+    double arm = profile->girth + LADDER_ARM, knee = profile->knee;
     /* Only at the top can it be behind the ladder, on the floor that it leads to. */
     double behind = feet.y >= ladder->top.y - knee ? arm : 0;
     return offset.x <= arm && offset.x >= -behind &&

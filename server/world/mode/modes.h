@@ -28,6 +28,8 @@ typedef struct {
 
 /* For a ladder that has no speed of its own, in m/s. */
 #define LADDER_SPEED 2.0
+/* How far beyond its radius a body can be from a ladder and still hold it, in metres. */
+#define LADDER_ARM 0.45
 
 extern const Mode FLY_MODE, SWIM_MODE, LADDER_MODE, GROUND_MODE;
 

@@ -1,5 +1,7 @@
 #include "world/mode/object_ladder.h"
 
+#include "world/mode/modes.h"
+
 /* What is this far from a ladder's side is what it leans on, in metres. */
 #define BACKING 0.2
 
@@ -74,6 +76,6 @@ bool object_ladder(const Draft *draft, const Object *object, Ladder *ladder)
     /* Its face is wherever within it the body's front is. */
     Vec3 face = vec2_at(vec2_scale(out, clamp(side * offset - profile->rim, -depth, depth)), 0);
     *ladder = (Ladder){vec3_add(vec3_sub(rungs.middle, rise), face), vec3_add(top, face), out,
-                       rungs.wide.half, 0};
+                       rungs.wide.half + LADDER_ARM, 0};
     return is_in_sight(&trace, &rungs, vec3_raised(feet, profile->settings.height / 2));
 }
