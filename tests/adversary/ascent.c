@@ -335,6 +335,20 @@ static void check_descent(Oracle *oracle, const Leg *leg)
         leg->floor < MAX_PARTS && leg->limits->air_jumps == 0 ? untold : -1;
 }
 
+/* A vehicle that squeezes a body against a wall holds it there. */
+static bool is_squeezed(const Leg *leg)
+{
+    const Scene *scene = leg->view->scene;
+    bool is_held = leg->seen->report.standing && !leg->seen->accepted;
+    for (size_t i = 0; i < scene->part_count && is_held; i++)
+        if (scene->parts[i].kind == PART_VEHICLE &&
+            contact_depth(&scene->parts[i], leg->limits,
+                          station_to_local(history_at(leg->view->history, i, 0), leg->to)) >
+                leg->limits->tolerance)
+            return true;
+    return false;
+}
+
 void ascent_follow(Oracle *oracle, Leg *leg)
 {
     const Observation *seen = leg->seen;
@@ -346,6 +360,8 @@ void ascent_follow(Oracle *oracle, Leg *leg)
             ascent->firm = greater(ascent->firm, leg->to.y);
         launch(oracle, leg->limits, leg->to.y + jump_height(oracle, leg->limits), 0);
     }
+    if (is_squeezed(leg))
+        launch(oracle, leg->limits, leg->to.y + jump_height(oracle, leg->limits), 0);
     follow_cars(oracle, leg);
     if (ascent->carrier)
         follow_carrier(oracle, leg);

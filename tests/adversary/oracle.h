@@ -59,9 +59,10 @@ typedef struct {
 /* What a platform, a pad or a flow may add, in m/s. */
 typedef struct {
     double help[HEADINGS];
-    double shift; /* metres by which seeing a platform late can move it, or 0 */
-    bool landed;  /* on something else */
-    double faded; /* seconds of rows since then */
+    double shift;   /* metres by which seeing a platform late can move it, or 0 */
+    bool landed;    /* on something else */
+    double skimmed; /* seconds of rows on something else, before that */
+    double faded;   /* seconds of rows since then */
 } Boost;
 
 /* An enforced push: so many metres along it are owed by that time on the world's clock. */

@@ -83,7 +83,9 @@ static bool sinks_through(Oracle *oracle, const Leg *leg, size_t number)
                   leg->last_claim.y >= lesser(leg->from.y, leg->to.y - above + HAIRLINE),
          sinks = was_on && is_over && above < -leg->limits->tolerance - MARGIN;
     oracle->over &= ~(1U << number);
-    if (is_over && !sinks && (was_on || above > HAIRLINE || leg->floor == number))
+    /* A platform may hold it just under that top. */
+    bool stands = leg->floor == number && oracle->now >= oracle->riding_until;
+    if (is_over && !sinks && (was_on || above > HAIRLINE || stands))
         oracle->over |= 1U << number;
     return sinks && !leg->seen->tidings.pushed;
 }

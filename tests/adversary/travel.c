@@ -232,7 +232,10 @@ void travel_settle(Oracle *oracle, const Leg *leg)
     for (size_t i = 0; i < leg->view->scene->part_count; i++) {
         Boost *boost = &travel->boosts[i];
         boost->faded += boost->landed ? leg->granted : 0;
-        boost->landed |= (stands || travel->submerged > 0) && !(leg->felt >> i & 1);
+        bool rests = (stands || travel->submerged > 0) && !(leg->felt >> i & 1);
+        /* A jump may skim over an edge on its way up. */
+        boost->skimmed = rests ? boost->skimmed + leg->granted : 0;
+        boost->landed |= rests && (leg->to.y <= leg->from.y || boost->skimmed > SKIM_SECONDS);
         if (boost->faded <= FADE_SECONDS)
             continue;
         for (int heading = 0; heading < HEADINGS; heading++)
