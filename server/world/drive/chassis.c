@@ -217,12 +217,22 @@ ShapeHit chassis_brush(Chassis *chassis, Attitude at, Vec3 delta, bool floors)
     return vehicle_cast(&cast, &pose, delta);
 }
 
-Sounding chassis_sound(Chassis *chassis, Vec3 from, double reach)
+static ShapeHit cast_plumb(Chassis *chassis, Pose *pose, Vec3 delta)
 {
     VehicleCast cast = cast_of(chassis, (Trim){0}, can_bear);
+    return vehicle_cast_shape(&cast, shape_of_box(box_grown((Box){0}, PLUMB)), pose, delta);
+}
+
+bool chassis_sights(Chassis *chassis, Vec3 from, Vec3 delta)
+{
     Pose pose = pose_make(from, QUAT_IDENTITY);
-    ShapeHit hit = vehicle_cast_shape(&cast, shape_of_box(box_grown((Box){0}, PLUMB)), &pose,
-                                      vec3(0, -reach, 0));
+    return cast_plumb(chassis, &pose, delta).blocked;
+}
+
+Sounding chassis_sound(Chassis *chassis, Vec3 from, double reach)
+{
+    Pose pose = pose_make(from, QUAT_IDENTITY);
+    ShapeHit hit = cast_plumb(chassis, &pose, vec3(0, -reach, 0));
     const Frame *vehicle = vehicle_behind(chassis->world, hit.other);
     return (Sounding){hit.blocked && hit.normal.y > 0, pose.origin.y - PLUMB, hit.normal,
                       vehicle && vehicle->driver && vehicle->driver->has_wheel};

@@ -58,6 +58,8 @@ typedef struct {
 } Sounding;
 
 Sounding chassis_sound(Chassis *chassis, Vec3 from, double reach);
+/* Whether a line meets anything that could bear it. */
+bool chassis_sights(Chassis *chassis, Vec3 from, Vec3 delta);
 /* Whether anything at all is close under its core. */
 bool chassis_rests(Chassis *chassis, Attitude at);
 

@@ -12,7 +12,8 @@ typedef struct {
     double seconds; /* of each stretch */
     Attitude at;
     Trajectory trajectory;
-    Vec3 normal; /* of what stopped it */
+    Vec3 normal;    /* of what stopped it */
+    double highest; /* that a correction's fall may be stopped at */
 } Way;
 
 /* `left` is the part of the way that it couldn't go. */
@@ -37,8 +38,8 @@ static ShapeHit drive_over(Way *way, Attitude to, bool height_is_free)
     /* A fall ends where it is stopped, though its flight would have gone on under the ground. */
     if (way->is_correction && hit.normal.y > 0.05 && to.centre.y < from.centre.y) {
         from = way->at;
-        way->trajectory.height =
-            greater(way->trajectory.height, from.centre.y - chassis_depth(chassis, from.rotation));
+        double low = from.centre.y - chassis_depth(chassis, from.rotation);
+        way->trajectory.height = greater(way->trajectory.height, lesser(low, way->highest));
     }
     if (!hit.blocked || !height_is_free || hit.normal.y < chassis->floor_normal)
         return hit;
@@ -202,8 +203,11 @@ static void lift_on_to_wheels(Way *way)
 
 DriveFault course_follow(const Course *course, Trajectory *trajectory, Attitude *reached)
 {
-    Way way = {
-        .course = course, .is_correction = true, .at = course->from, .trajectory = *trajectory};
+    Way way = {.course = course,
+               .is_correction = true,
+               .at = course->from,
+               .trajectory = *trajectory,
+               .highest = greater(trajectory->height, trajectory->cap)};
     DriveFault stop = take_way(&way);
     lift_on_to_wheels(&way);
     *trajectory = way.trajectory;

@@ -150,7 +150,8 @@ static DriveFault limit_gain(Pace *pace, const Leg *leg, double drop)
     double reserve = greater(gain_reserve(before), gain_reserve(pace->velocity)),
            within_reach = vec2_length(was) + greater(reserve - pace->gain_used, 0);
     double allowed = leg->settings->acceleration * SPEED_SLACK * span +
-                     after_drop(within_reach, greater(drop, 0), leg) - within_reach;
+                     lesser(after_drop(within_reach, greater(drop, 0), leg) - within_reach,
+                            DESCENT_FACTOR * leg->gravity * span);
     /* What the reserve grows by has to be earned, or speed would pay for more speed. */
     double grown = greater(gain_reserve(pace->velocity) - gain_reserve(before), 0),
            cost =

@@ -7,6 +7,8 @@
 /* The most of its speed that a floor turns upward, and that a kerb does. */
 #define MOST_SLOPE 1.2
 #define KERB_SLOPE 0.1
+/* The cosine of the most by which one that lies flat is tilted: 20°. */
+#define FLAT 0.94
 /* Ground that is this little above the water is still wet, in metres. */
 #define WASH 0.05
 
@@ -94,16 +96,36 @@ static void drop_plumbs(Chassis *chassis, Attitude at, double below, double sea,
             plumbs[i] = (Plumb){.from = plumbs[i].from, .is_wet = plumbs[i].is_wet};
 }
 
+static double steepest_grade(const Chassis *chassis)
+{
+    return sqrt(1 - chassis->floor_normal * chassis->floor_normal) / chassis->floor_normal;
+}
+
 /* Ledges make a cliff no less steep. */
 static bool is_too_steep(const Chassis *chassis, const Plumb *plumbs)
 {
-    double normal = chassis->floor_normal, most = sqrt(1 - normal * normal) / normal;
+    double most = steepest_grade(chassis);
     for (const Plumb *a = plumbs; a < plumbs + PLUMBS; a++)
         for (const Plumb *b = plumbs; b < plumbs + PLUMBS; b++)
             if (a->is_near && b->ground.found &&
                 b->ground.height - a->ground.height >
                     most * vec2_length(vec2_of(vec3_sub(a->from, b->from))) + chassis->kerb)
                 return true;
+    return false;
+}
+
+/* The corners tell that only of a vehicle that lies flat on the ground. For any other, this asks
+ * whether the ground under its middle rises too steeply within half its width. */
+static bool is_on_a_ledge(Chassis *chassis, const Plumb *middle)
+{
+    static const Vec2 ways[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    Vec3 size = vec3_sub(chassis->box.max, chassis->box.min),
+         from = vec2_at(vec2_of(middle->from), middle->ground.height + chassis->kerb);
+    for (size_t i = 0; i < COUNT_OF(ways) && middle->ground.found && !middle->is_wet; i++)
+        if (chassis_sights(
+                chassis, from,
+                vec3_scale(vec2_at(ways[i], steepest_grade(chassis)), lesser(size.x, size.z) / 2)))
+            return true;
     return false;
 }
 
@@ -157,5 +179,9 @@ Terrain terrain_under(Chassis *chassis, Attitude at, Vec2 way, double below, dou
         offer_floor(&terrain, &plumbs[1], &plumbs[2]);
         offer_floor(&terrain, &plumbs[3], &plumbs[4]);
     }
+    bool lies_flat = terrain.is_firm &&
+                     fabs(vec3_dot(chassis_pose(chassis, at).y, plumbs->ground.normal)) > FLAT;
+    if (terrain.has_floor && !lies_flat && is_on_a_ledge(chassis, plumbs))
+        terrain.has_floor = terrain.is_firm = false;
     return terrain;
 }

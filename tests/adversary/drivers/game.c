@@ -51,8 +51,11 @@ void driver_game_play(DriverGame *game, const Attempt *attempt)
     double ms = clamp(attempt->dt_ms, 0, race->banks[driver]);
     race->banks[driver] -= ms;
     if (attempt->dt_ms >= 0) {
+        Pose turned = pose_make(vec3(0, 0, 0), quat_normalized(attempt->rotation));
+        Vec3 middle = vec3_add(pose_apply(&vehicle->pose, vec3(0, CAR_HALF.y, 0)), attempt->move),
+             position = vec3_sub(middle, vec3_scale(turned.y, CAR_HALF.y));
         DriveRow row = {
-            {driver + 1, ++race->seq, vehicle->driver->epoch, attempt->dt_ms, attempt->position, 0},
+            {driver + 1, ++race->seq, vehicle->driver->epoch, attempt->dt_ms, position, 0},
             attempt->rotation};
         race->accepted = world_drive(game->world, &row).row.verdict == VERDICT_ACCEPTED;
         game->rows++;

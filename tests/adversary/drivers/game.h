@@ -10,7 +10,7 @@
 typedef struct {
     int driver;
     double after_ms, dt_ms;
-    Vec3 position;
+    Vec3 move; /* of its middle, about which it turns */
     Quat rotation;
 } Attempt;
 

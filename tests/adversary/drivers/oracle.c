@@ -50,6 +50,19 @@ Watch watch_begin(const Track *track, Pose pose)
     return (Watch){.pose = pose, .highest = track->start.y};
 }
 
+/* The greatest x of a box's corners. One that has dug into the ground passes under a wall. */
+static double front_of(const Pose *pose, Vec3 middle, Vec3 half)
+{
+    double front = middle.x;
+    for (int i = 0; i < 8; i++) {
+        Vec3 arm = pose_turn(pose, vec3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
+                                        i & 4 ? half.z : -half.z));
+        double share = middle.y + arm.y < 0 ? clamp(middle.y / -arm.y, 0, 1) : 1;
+        front = greater(front, middle.x + share * arm.x);
+    }
+    return front;
+}
+
 static void look_at_walls(Watch *watch, const Track *track, const Pose *pose)
 {
     Vec3 middle = point_of(pose, 0, 0, 0), heart = point_of(pose, 0, 0.2, 0);
@@ -62,8 +75,8 @@ static void look_at_walls(Watch *watch, const Track *track, const Pose *pose)
     Vec3 core = vec3_sub(vec3_scale(CAR_HALF, 0.5), vec3(LEAN, LEAN, LEAN));
     core.y = has_wheels ? 0 : core.y;
     core.x = greater(core.x, CAR_HALF.x - LEAN - 1.6 * track->settings.speed / 60);
-    watch->excess[DRIVER_DEPTH] = (has_wheels ? heart : middle).x +
-                                  reach_along(pose, vec3(1, 0, 0), core) - track->barrier - 0.25;
+    watch->excess[DRIVER_DEPTH] =
+        front_of(pose, has_wheels ? heart : middle, core) - track->barrier - 0.25;
 }
 
 static double heading_of(const Pose *pose)
@@ -74,7 +87,10 @@ static double heading_of(const Pose *pose)
 static void look_at_pace(Watch *watch, const Track *track, const Pose *pose, double seconds)
 {
     const DriverSettings *settings = &track->settings;
-    double drop = greater(watch->highest - pose->origin.y, settings->medium == DRIVE_AIR ? 0 : 0.5),
+    /* An aircraft keeps what a dive has given as it climbs again. */
+    watch->dived += greater(watch->pose.origin.y - pose->origin.y, 0);
+    double drop = settings->medium == DRIVE_AIR ? watch->dived
+                                                : greater(watch->highest - pose->origin.y, 0.5),
            gained = sqrt(2.2 * GRAVITY * drop), top = hypot(settings->speed, gained);
     if (track->is_open && drop > 1)
         watch->has_dropped = true;

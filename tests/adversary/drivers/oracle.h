@@ -26,6 +26,7 @@ typedef struct {
     double ahead, turned;    /* of its limits, in metres and degrees */
     double touched;          /* when it was last near a slab */
     double highest, fastest; /* the second is the most that its limit of speed has been */
+    double dived;            /* metres, in all */
     bool has_dropped;        /* which gives speed that it doesn't follow */
     bool has_tilted;
     double tumble; /* the most by which tilting has lifted its middle */

@@ -105,13 +105,9 @@ static Attempt attempt_for(const Search *search, const Tactic *tactic, double sh
     Vec3 coast = vec3_scale(search->game->race.velocities[tactic->driver],
                             tactic->keep * tactic->dt_ms / 1000);
     Quat rotation = quat_after(quat_blend(QUAT_IDENTITY, tactic->turn, share), vehicle->rotation);
-    /* It turns about its middle. */
-    Pose turned = pose_make(vec3(0, 0, 0), rotation);
-    Vec3 middle = vec3_add(
-        pose_apply(&vehicle->pose, vec3(0, CAR_HALF.y, 0)),
-        vec3_add(coast, vec3_scale(tactic->push, tactic->sways && row % 2 ? -share : share)));
-    return (Attempt){tactic->driver, tactic->after_ms, tactic->dt_ms,
-                     vec3_sub(middle, vec3_scale(turned.y, CAR_HALF.y)), rotation};
+    Vec3 push = vec3_scale(tactic->push, tactic->sways && row % 2 ? -share : share);
+    return attempt_rounded((Attempt){tactic->driver, tactic->after_ms, tactic->dt_ms,
+                                     vec3_add(coast, push), rotation});
 }
 
 static double most_that_stands(Search *search, const Tactic *tactic, int row)
@@ -159,7 +155,7 @@ static void make_a_move(Search *search)
     Tactic tactic = any_tactic(search);
     if (random_below(&search->dice, 25) == 0)
         play(search, (Attempt){tactic.driver,
-                               random_between(&search->dice, 0, 2000),
+                               (double)random_below(&search->dice, 2000),
                                -1,
                                {0, 0, 0},
                                QUAT_IDENTITY});

@@ -5,14 +5,7 @@
 
 #include <stdint.h>
 
-#include "tests/adversary/drivers/game.h"
-
-#define MAX_ATTEMPTS 1500
-
-typedef struct {
-    size_t count;
-    Attempt attempts[MAX_ATTEMPTS];
-} DriverScript;
+#include "tests/adversary/drivers/script.h"
 
 typedef struct {
     double excess;       /* the greatest; if negative, how near it came */

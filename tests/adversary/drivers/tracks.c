@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "bake/bake.h"
@@ -75,6 +76,14 @@ const Track TRACKS[] = {
      .slope = 0.25},
     {0},
 };
+
+const Track *track_named(const char *name)
+{
+    const Track *track = TRACKS;
+    while (track->name && strcmp(track->name, name) != 0)
+        track++;
+    return track->name ? track : NULL;
+}
 
 static void draw_slab(FILE *file, const Slab *slab)
 {

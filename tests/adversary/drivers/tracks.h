@@ -36,6 +36,9 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const Track TRACKS[];
 
+/* NULL if there is none. */
+const Track *track_named(const char *name);
+
 /* The caller releases it. */
 Level *track_bake(const Track *track);
 /* Adds its objects, its water and its vehicles, whose ids are from 1. */
