@@ -21,14 +21,15 @@ $(BUILD)/driver-adversary: $(call objects,tests/adversary/drivers) $(BUILD)/obj/
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(ARENA_WRAPS) $(LIBS) -o $@
 
-driver-adversary: $(BUILD)/driver-adversary ## Search for drivers' cheats; DRIVER_ARGS='--rows 100000' says how
-	@$< $(DRIVER_ARGS)
+driver-adversary: $(BUILD)/driver-adversary ## Search for drivers' cheats; DRIVER_ARGS='--seconds 600' says how
+	@$< --out $(BUILD)/cheats $(DRIVER_ARGS)
 
 # In observe mode every claim stands, so a short search breaks most bounds.
 driver-adversary-test: $(BUILD)/driver-adversary
 	@$< --observe --rows 1000 | grep -o 'bound `.*`' | sort -u | xargs | \
 	    grep -q 'acceleration.*depth.*height.*shore.*speed.*wall'
 	@$< --rows 1000 >/dev/null
+	@$< tests/adversary/drivers/cheats/*.txt
 
 adversary: $(if $(ARGS),,driver-adversary)
 adversary-test: driver-adversary-test

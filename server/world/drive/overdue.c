@@ -43,11 +43,17 @@ static void fall(World *world, Frame *vehicle, Chassis *chassis, Attitude at)
            drop = room_to_fall(chassis, at, most, trajectory->sea);
     Vec3 position = vec3_raised(vehicle->local.origin, -drop);
     trajectory->supported = drop < most - SKIN || position.y < world->abyss;
-    trajectory->height = trajectory->cap = trajectory->floor = trajectory->peak = position.y;
+    /* What stops it may be no floor, so it gains no height there. */
+    double low = at.centre.y - drop - chassis_depth(chassis, at.rotation);
+    trajectory->height = trajectory->peak =
+        lesser(low, greater(trajectory->height, trajectory->cap));
+    trajectory->cap = lesser(trajectory->cap, trajectory->height);
+    trajectory->floor = lesser(trajectory->floor, trajectory->height);
     trajectory->rise = 0;
     driving.air_clock = world->now_ms;
     driving.pace = (Pace){.velocity.y = trajectory->supported ? 0 : -speed,
                           .low = position.y,
+                          .turn_used = driving.pace.turn_used,
                           .upright = vehicle->rotation};
     vehicle->driver->falling = !trajectory->supported;
     driver_commit(world, vehicle,

@@ -164,7 +164,7 @@ static void offer_floor(Terrain *terrain, const Plumb *a, const Plumb *b)
     terrain->has_floor = true;
     terrain->is_firm = is_firm;
     terrain->is_driven = a->ground.is_driven || b->ground.is_driven;
-    terrain->floor = (a->ground.height + b->ground.height) / 2;
+    terrain->floor = lesser(a->ground.height, b->ground.height);
 }
 
 Terrain terrain_under(Chassis *chassis, Attitude at, Vec2 way, double below, double sea)

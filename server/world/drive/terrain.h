@@ -5,7 +5,7 @@
 #include "world/drive/chassis.h"
 
 typedef struct {
-    /* A floor or, for a boat, water: under its middle, or under two opposite corners. */
+    /* A floor or, for a boat, water: under its middle, or the lower under two opposite corners. */
     bool has_floor;
     bool is_firm; /* it is near enough to stand on */
     bool is_driven;
