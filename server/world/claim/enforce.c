@@ -62,14 +62,14 @@ static double follow_across(Draft *draft, const Movement *start, double seconds)
         return 0;
     double ahead = push * (debt->has_begun ? draft->seconds : lesser(draft->seconds, debt->doubt)),
            room = room_ahead(draft, start->feet, way, ahead),
-           back = clamp(draft->seconds - greater(left - debt->doubt, 0), 0, draft->seconds),
+           /* Once the push is over, or a wall has taken it, the player may run back. */
+        back = room < ahead
+                   ? draft->seconds
+                   : clamp(draft->seconds - greater(left - debt->doubt, 0), 0, draft->seconds),
            slack = profile->settings.radius / 2 + push * FRAME +
                    (profile->settings.speed + profile->surplus) * back;
-    debt->is_free_across = room < ahead;
-    if (debt->is_free_across) {
-        due = lesser(due, room);
-        slack += profile->settings.speed * draft->seconds;
-    }
+    debt->is_free_across = room < ahead && (debt->has_begun || along + slack >= room);
+    due = room < ahead ? lesser(due, room) : due;
     debt->lead = lesser(debt->lead + along - due, push * debt->doubt);
     if (!debt->has_begun)
         debt->lead = greater(debt->lead, 0);
