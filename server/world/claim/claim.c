@@ -154,7 +154,7 @@ void claim_accept(Claim *claim)
     draft->is_located = grounded && claim->on_floor && support->surface != 0;
     draft->hangs = claim->flight.hangs;
     draft_arrive(draft, claim->goal, grounded);
-    speed_follow(claim, grounded || draft->impact > 0 || draft->profile->settings.fly, skims);
+    speed_follow(claim, grounded || draft->impact > 0, skims);
     Impulse *impulse = draft_impulse(draft);
     if (UNLIKELY(impulse)) {
         if (claim->flight.lifted)

@@ -222,6 +222,9 @@ void speed_fade(Draft *draft)
     }
     if (momentum_is_skimming(momentum) && move->stance == STANCE_AIR)
         momentum->seconds = INFINITY;
+    /* A flyer or a swimmer need never land. */
+    if (draft->profile->settings.fly)
+        momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);
 }
 
 /* An engine that is faster in the air skims over a hillside, too low to be told from standing, and

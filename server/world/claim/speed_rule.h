@@ -7,7 +7,7 @@
 
 /* The part of a step that no push accounts for, in metres. */
 double speed_own_part(Draft *draft, Vec2 step);
-/* Lets what it was given fade, for the time of a row that has been accepted or corrected. */
+/* Lets what it was given fade, for the time of a row. */
 void speed_fade(Draft *draft);
 /* Draws the goal in to what the budget allows. */
 void speed_limit(Claim *claim);

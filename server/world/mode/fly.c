@@ -1,6 +1,7 @@
 /* Flying. A flyer has no arc. It has a reserve for climbing and diving, in its fall bound, as it
  * has one for going across. */
 #include "world/claim/claim.h"
+#include "world/claim/speed_rule.h"
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
 
@@ -88,6 +89,7 @@ static void walk(Draft *draft, const Walkway *walkway)
         draft->verdict = VERDICT_TOO_FAST;
     }
     walk_row(draft, velocity, velocity.y > 0);
+    speed_fade(draft);
 }
 
 const Mode FLY_MODE = {takes, {claim, walk}};

@@ -29,7 +29,9 @@ void momentum_widen(Momentum *momentum, Vec2 across, double slack)
     if (vec2_length(across) + slack == 0)
         return;
     bool is_faster = vec2_length(across) >= vec2_length(own) - 1e-3;
-    slack = is_faster ? greater(slack, stray_from(own, across)) : slack + stray_from(across, own);
+    /* No velocity is further from rest than the fastest. */
+    slack = is_faster ? greater(slack, stray_from(own, across))
+                      : lesser(slack + stray_from(across, own), vec2_length(own));
     momentum->slack = (float)greater(momentum->slack, slack);
     if (is_faster)
         *momentum =
