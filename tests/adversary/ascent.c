@@ -329,7 +329,9 @@ static void check_descent(Oracle *oracle, const Leg *leg)
            pulled = leg->limits->fall_factor * GRAVITY * seconds * seconds / 2;
     oracle->excess[BOUND_FALL] = descent->from - leg->to.y - 1.25 * 1.25 * pulled - SNAP_DOWN -
                                  descent->run - leg->limits->tuck;
-    double untold = LANDED_SHARE * (descent->peak - leg->to.y - LANDED_SLACK) - descent->landed;
+    /* An impulse takes its upward speed off the fall. */
+    double impact = sqrt(2 * GRAVITY * (descent->peak - leg->to.y)) - pushed_up(oracle),
+           untold = LANDED_SHARE * (apex_of(greater(impact, 0)) - LANDED_SLACK) - descent->landed;
     /* A jump in the air can break any fall. */
     oracle->excess[BOUND_LANDING] =
         leg->floor < MAX_PARTS && leg->limits->air_jumps == 0 ? untold : -1;
