@@ -88,12 +88,16 @@ static void drop_plumbs(Chassis *chassis, Attitude at, double below, double sea,
     for (int i = 0; i < PLUMBS; i++)
         plumbs[i] =
             drop_plumb(chassis, pose_apply(&pose, vec2_at(places[i], heart.y)), stand, below, sea);
-    /* A corner that has dug in would see what lies under the ground. */
+    /* A corner that has dug in would see what lies under the ground, water too. */
     const Sounding *ground = &plumbs->ground;
     Vec3 under = vec2_at(vec2_of(plumbs->from), ground->height);
     for (int i = 1; i < PLUMBS && ground->found && !plumbs->is_wet; i++)
-        if (vec3_dot(vec3_sub(plumbs[i].from, under), ground->normal) < 0)
-            plumbs[i] = (Plumb){.from = plumbs[i].from, .is_wet = plumbs[i].is_wet};
+        if (vec3_dot(vec3_sub(plumbs[i].from, under), ground->normal) < 0) {
+            Vec3 from = plumbs[i].from;
+            bool is_wet = plumbs[i].is_wet &&
+                          !chassis_sights(chassis, plumbs->from, vec3_sub(from, plumbs->from));
+            plumbs[i] = (Plumb){.from = from, .is_wet = is_wet};
+        }
 }
 
 static double steepest_grade(const Chassis *chassis)
