@@ -91,24 +91,38 @@ static void limit(Claim *claim)
     claim->goal.y = move->feet.y + clamp(climb, lowest, highest);
 }
 
-/* The height at which the row leaves the water, or else that of its end. */
-static double last_wet(const Claim *claim)
+/* Where the row leaves the water, or else its end. */
+static Vec3 last_wet(const Claim *claim)
 {
     Vec3 wet = claim->draft->move.feet, dry = claim->goal;
     if (is_wet(claim->draft, dry))
-        return dry.y;
+        return dry;
     for (int i = 0; i < 10; i++) {
         Vec3 middle = vec3_lerp(wet, dry, 0.5);
         *(is_wet(claim->draft, middle) ? &wet : &dry) = middle;
     }
-    return wet.y;
+    return wet;
 }
 
-/* The arc is for a jump out of the water, at any time in the row. */
+/* The least time that the row's way from there can have taken, at the pace of a run. */
+static double seconds_from(const Claim *claim, Vec3 place)
+{
+    const Draft *draft = claim->draft;
+    const Profile *runner = draft->body->profile;
+    double share = vec2_length(vec2_of(vec3_sub(claim->goal, place))) / greater(claim->run, SKIN),
+           own = lesser(claim->own + draft->profile->surplus * draft->seconds, claim->run);
+    return clamp((share * own - runner->reserve) /
+                     greater(runner->settings.speed + runner->surplus, SKIN),
+                 0, draft->seconds);
+}
+
+/* The arc is for a jump out of the water, as late in the row as that can have been. */
 static void judge(Claim *claim, const Ground *axis)
 {
     const Profile *profile = claim->draft->profile;
-    Arc arc = leap_from(claim->draft, profile, claim->draft->move.feet, last_wet(claim));
+    Vec3 left = last_wet(claim);
+    Arc arc = leap_from(claim->draft, profile, claim->draft->move.feet, left.y);
+    arc.shortest += (float)seconds_from(claim, left);
     arc.longest = (float)claim->draft->seconds;
     claim->flight = (Flight){.excess = greater(claim->goal.y - arc_ceiling(&arc, profile), 0),
                              .arc = arc,
@@ -136,7 +150,7 @@ static void follow(Claim *claim, double climb)
 static void steer(const Claim *claim, Mover *mover)
 {
     double speed = mover->profile->settings.speed, seconds = greater(claim->draft->seconds, 1e-3),
-           climb = lesser(claim->goal.y, last_wet(claim)) - mover->feet.y,
+           climb = lesser(claim->goal.y, last_wet(claim).y) - mover->feet.y,
            across = lesser(claim->own / seconds, speed),
            most = sqrt(speed * speed - across * across);
     mover_jump(mover, clamp(climb / seconds, -most, most));
