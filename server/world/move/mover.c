@@ -262,15 +262,20 @@ static double lowest_reachable(Mover *mover, double goal, bool *lands)
     return clamp(greater(ground.top - profile->air_step, ground.centre), goal, mover->feet.y);
 }
 
+/* With work of its own, since the mover's may have run out. */
 static bool is_held_by_a_body(const Mover *mover)
 {
     if (!mover->trace->bodies)
         return false;
-    Ground bare;
-    mover->trace->bodies = false;
-    look_down(mover, vec2_of(mover->feet), mover->feet.y, slab_bottom(mover), &bare);
-    mover->trace->bodies = true;
-    return bare.top < mover->ground.top - SKIN;
+    Trace trace = *mover->trace;
+    Mover held = *mover;
+    held.trace = &trace;
+    Ground all, bare;
+    trace.work = ROW_WORK;
+    look_down(&held, vec2_of(held.feet), held.feet.y, slab_bottom(mover), &all);
+    trace.bodies = false;
+    look_down(&held, vec2_of(held.feet), held.feet.y, slab_bottom(mover), &bare);
+    return bare.top < all.top - SKIN;
 }
 
 void mover_drop(Mover *mover, double distance)
