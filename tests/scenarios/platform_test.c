@@ -9,6 +9,7 @@
 typedef Vec3 Course(double time);
 
 static Vec3 velocity;
+static bool is_one_way;
 
 static Vec3 straight(double time)
 {
@@ -26,7 +27,9 @@ static void open_with_slab(double half_width)
 {
     stage.settings = settings_default();
     stage_open();
-    put_object(SLAB, box_at(vec3(0, TOP - 0.1, 0), vec3(half_width, 0.1, half_width)));
+    ObjectSpec spec = box_at(vec3(0, TOP - 0.1, 0), vec3(half_width, 0.1, half_width));
+    spec.one_way = is_one_way;
+    put_object(SLAB, spec);
 }
 
 static MotionResult move_slab(Vec3 top)
@@ -132,6 +135,15 @@ SCENARIO(platform, a_player_who_sends_no_rows_while_it_stands_is_carried)
                 cr_assert(vec3_distance(player(), straight(tick * 0.05)) < 1.5);
             }
         }
+}
+
+SCENARIO(platform, one_that_is_one_way_carries_its_rider_as_well)
+{
+    is_one_way = true;
+    a_late_rider_stands_on_a_slab_that_goes_any_way();
+    a_late_rider_runs_and_jumps_on_it();
+    a_rider_who_jumps_off_keeps_its_velocity();
+    a_player_who_sends_no_rows_while_it_stands_is_carried();
 }
 
 SCENARIO(platform, it_takes_along_a_body_that_walks_and_jumps)

@@ -70,10 +70,6 @@ static bool sweeps_clear(Claim *claim)
         trace->baked_only = false;
     }
     trace->ignored = 0;
-    if (draft->swept_apart) {
-        trace->sole = &draft->move.feet;
-        trace->feet = claim->goal;
-    }
     return is_clear;
 }
 
@@ -86,8 +82,11 @@ static bool way_is_clear(Claim *claim, Ground *axis)
         claim_blame(claim, claim->obstacle.envelope ? RULE_ENVELOPE : RULE_WALL, 0);
         return false;
     }
+    /* A one-way floor that carries it may have risen above where the row began. */
+    claim->trace.sole = claim->draft->swept_apart ? &claim->goal : NULL;
     *axis =
         probe_axis(&claim->trace, vec2_of(goal), goal.y - profile->hover, goal.y + profile->knee);
+    claim->trace.sole = NULL;
     if (axis->centre <= goal.y + profile->sunk && !trace_spent(&claim->trace))
         return true;
     claim->obstacle = axis->under;
