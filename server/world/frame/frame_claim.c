@@ -286,6 +286,17 @@ static bool is_within_leeway(const Draft *draft, const Frame *vehicle, double ms
     return box_overlaps(&near, &(Box){feet, feet});
 }
 
+/* Whether a body has left one vehicle for a place that another has since run over. It is then that
+ * other which it sees late. */
+static bool is_overrun(const Reading *reading, const Draft *draft)
+{
+    const Frame *vehicle = reading->vehicle;
+    if (!vehicle || vehicle == reading->draft->move.frame)
+        return false;
+    Pose seen = frame_local_at(vehicle, &draft->when);
+    return !vehicle_admits(draft, vehicle, &seen, &vehicle->local);
+}
+
 /* Remembers how an accepted claim saw the frames. */
 static void note_sighting(const Reading *reading, double ms, Draft *draft)
 {
@@ -293,7 +304,8 @@ static void note_sighting(const Reading *reading, double ms, Draft *draft)
     Movement *move = &draft->move;
     Sighting *sighting = &move->sighting;
     double now_ms = draft->world->now_ms;
-    bool leaves = from->kind == FRAME_VEHICLE && !move->frame->parent;
+    bool leaves =
+        from->kind == FRAME_VEHICLE && !move->frame->parent && !is_overrun(reading, draft);
     const Frame *vehicle = leaves ? from : reading->vehicle;
     bool is_local = vehicle && reading->named == vehicle && !move->frame->parent &&
                     is_within_leeway(draft, vehicle, ms);
