@@ -1,6 +1,7 @@
 /* Ladders. A body takes hold only by climbing, so one that runs past is never caught. While it
  * holds on, it has the stance of a walkway and doesn't fall. */
 #include "world/claim/claim.h"
+#include "world/claim/speed_rule.h"
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
 
@@ -46,13 +47,14 @@ bool ladder_is_at_hatch(const Draft *draft, const Walkway *walkway)
 
 /* The arc of a climber starts from the highest rung that it can have reached by now, so it may also
  * jump from there. */
-static Arc climbed(const Draft *draft, const Walkway *walkway, double from, double highest)
+static Arc climbed(const Draft *draft, const Walkway *walkway, double from, double highest,
+                   double seconds)
 {
-    double rung = from + speed_of(walkway) * SPEED_SLACK * draft->seconds;
+    double rung = from + speed_of(walkway) * SPEED_SLACK * seconds;
     Arc arc = arc_launch(draft->profile, lesser(lesser(rung, highest), walkway->ladder.top.y));
     /* A wall may have helped it up to that rung at once, so the limit of height has a pace too. */
     double pace = greater(speed_of(walkway) * SPEED_SLACK, draft->profile->settings.jump_speed);
-    double cap = draft->move.arc.cap + pace * draft->seconds;
+    double cap = draft->move.arc.cap + pace * seconds;
     arc.loosened = draft->move.arc.loosened && cap < arc.cap;
     arc.cap = arc.loosened ? cap : arc.cap;
     arc.longest = INFINITY;
@@ -140,7 +142,7 @@ static void walk(Draft *draft, const Walkway *walkway)
         climb(&mover, ladder, across, rise, draft->seconds / pieces);
     }
     Arc arc = climbed(draft, walkway, move->stance == STANCE_AIR ? move->feet.y : move->arc.base,
-                      mover.feet.y);
+                      mover.feet.y, draft->seconds);
     move->stance = STANCE_WALKWAY;
     mover.impact = move->bounce = 0;
     walk_end(draft, &mover, draft->seconds);
@@ -171,6 +173,17 @@ static double last_rung(const Draft *draft, const Walkway *walkway)
     return clamp(move->feet.y, arc->base, arc->base + pace * greater(arc->shortest, 0) + ahead);
 }
 
+/* The most of a claim's time that it can have spent on the ladder, before it ran or flew off. */
+static double seconds_held(Draft *draft, const Walkway *walkway)
+{
+    const Profile *profile = draft->profile;
+    if (ladder_is_in_reach(&walkway->ladder, profile, draft->vector))
+        return draft->seconds;
+    double away = speed_own_part(draft, vec2_of(vec3_sub(draft->vector, draft->move.feet))) -
+                  profile->reserve;
+    return clamp(draft->seconds - away / greater(profile->settings.speed, SKIN), 0, draft->seconds);
+}
+
 static void claim(Draft *draft, const Walkway *walkway)
 {
     Movement *move = &draft->move, before = *move;
@@ -181,8 +194,8 @@ static void claim(Draft *draft, const Walkway *walkway)
     bool pushes_off =
         move->stance == STANCE_AIR && move->arc.speed <= jump && rise <= jump * SPEED_SLACK &&
         rise > greater(move->velocity.y + draft->profile->gravity * draft->seconds, 0);
-    Arc arc =
-        climbed(draft, walkway, last_rung(draft, walkway), greater(move->feet.y, draft->vector.y));
+    Arc arc = climbed(draft, walkway, last_rung(draft, walkway),
+                      greater(move->feet.y, draft->vector.y), seconds_held(draft, walkway));
     /* One that comes from afar has to get there as anyone does. */
     if ((holds || held || pushes_off) &&
         ladder_is_in_reach(&walkway->ladder, draft->profile, move->feet)) {
