@@ -311,6 +311,8 @@ static void note_sighting(const Reading *reading, double ms, Draft *draft)
                     is_within_leeway(draft, vehicle, ms);
     sighting->thrown = (sighting->thrown || leaves) && move->stance == STANCE_AIR;
     sighting->late = !move->frame->parent && (draft->when.ms < INFINITY || sighting->thrown);
+    /* It may stand on the vehicle's edge, where that no longer is. */
+    move->precarious |= sighting->late && move->stance == STANCE_GROUND;
     ms = sighting->late ? lesser(draft->when.ms, now_ms) : ms;
     if (reading->named != from || sighting->late || leaves)
         sighting->delay_ms = (float)(now_ms - ms);
