@@ -94,13 +94,14 @@ static Arc braked(const Hop *hop, const Arc *arc, SupportKind kind)
                       kind == SUPPORT_LOOSE || hop->profile->climbs_walls);
 }
 
-/* A row's straight line may cut a corner that the body went round. It touched nothing from there.
+/* A row's straight line may cut a corner that the body went round. It touched nothing from there,
+ * though any floor would seem a trim.
  */
 static bool is_in_a_wall(const Hop *hop, Vec3 feet)
 {
     const Profile *profile = hop->profile;
     Sweep spine = {.from = vec2_of(feet),
-                   .radius = profile->core / 3,
+                   .radius = greater(profile->core / 3, LEAST_LEDGE + SKIN),
                    .low = feet.y + profile->knee,
                    .high = feet.y + profile->head};
     return probe_touches(hop->trace, &spine, &(Obstacle){0});

@@ -3,9 +3,6 @@
 #include "world/collide/probe.h"
 #include "world/collide/trace_search.h"
 
-/* A ledge no deeper than this, with a wall behind it, is a trim. In metres. */
-#define LEAST_LEDGE 0.06
-
 /* Engines go further round a floor's edge than up a slope. This is taken off the upward part of
  * the limit's normal there: at 45°, it is 8°. */
 #define EDGE_SLACK 0.1

@@ -5,6 +5,9 @@
 
 #include "world/collide/probe.h"
 
+/* A ledge no deeper than this, with a wall behind it, is a trim. In metres. */
+#define LEAST_LEDGE 0.06
+
 typedef enum {
     SUPPORT_NONE,
     SUPPORT_SNAG,  /* an edge beside the body; for some engines, a wall */
