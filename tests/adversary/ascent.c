@@ -277,9 +277,30 @@ static bool touch_along(Oracle *oracle, Leg *leg)
     return touched;
 }
 
+/* Local claims leave it open where on a vehicle's way a body got off, until one in the world tells.
+ */
+static void touch_from_other_starts(Oracle *oracle, Leg leg)
+{
+    const History *history = leg.view->history;
+    if (!oracle->was_local || !leg.seen->is_row || leg.seen->is_local || oracle->last.parent != 0 ||
+        !oracle->vehicle)
+        return;
+    Vec3 from = leg.from, now = history_at(history, oracle->vehicle, 0)->position;
+    size_t late = contact_ticks_late(leg.view, &leg.view->scene->parts[oracle->vehicle]);
+    double rung = oracle->ascent.rung;
+    for (size_t ago = 2; ago <= late; ago += 2)
+        for (int sign = -1; sign <= 1; sign += 2) {
+            Vec3 way = vec3_sub(history_at(history, oracle->vehicle, ago)->position, now);
+            leg.from = vec3_add(from, vec2_at(vec2_scale(vec2_of(way), sign), 0));
+            touch_along(oracle, &leg);
+            oracle->ascent.rung = rung;
+        }
+}
+
 static void follow_touches(Oracle *oracle, Leg *leg)
 {
     Vec3 from = leg->from;
+    touch_from_other_starts(oracle, *leg);
     leg->from = leg->last_claim;
     bool touched = !vec3_equal(from, leg->from) && touch_along(oracle, leg);
     leg->from = from;

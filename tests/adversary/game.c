@@ -235,10 +235,10 @@ static void send_rows(Game *game, const Step *step)
             (!walks && result->verdict < FOOTING_VERDICT_STALE && result->epoch == rows[i].epoch);
         observe(
             game, (size_t)step->player,
-            (Observation){report, i + 1 == step->batch ? all : early,
-                          .accepted = state->accepted && !walks,
-                          .is_row = result->verdict < FOOTING_VERDICT_STALE,
-                          .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
+            (Observation){
+                report, i + 1 == step->batch ? all : early, .accepted = state->accepted && !walks,
+                .is_row = result->verdict < FOOTING_VERDICT_STALE, .is_local = rows[i].parent != 0,
+                .dt = result->verdict < FOOTING_VERDICT_STALE ? step->dt_ms / 1e3 : 0});
     }
 }
 

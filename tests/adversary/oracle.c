@@ -91,5 +91,6 @@ void oracle_observe(Oracle *oracle, const View *view, const Observation *seen)
     oracle->vehicle = seen->report.parent > 0 ? (size_t)seen->report.parent : oracle->vehicle;
     oracle->claimed = seen->is_row ? leg.to : oracle->claimed;
     oracle->claimed_at = seen->is_row ? seen->now : oracle->claimed_at;
+    oracle->was_local = seen->is_row ? seen->is_local : oracle->was_local;
     oracle->last = seen->report;
 }

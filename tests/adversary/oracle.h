@@ -37,6 +37,7 @@ typedef struct {
     double dt;     /* of a row that counted, or else 0 */
     bool accepted; /* it is where a claim put it */
     bool is_row;   /* that counted */
+    bool is_local; /* it named a parent */
 } Observation;
 
 /* How high it can be. */
@@ -106,6 +107,7 @@ typedef struct {
     size_t vehicle;      /* the last vehicle or platform that it may have ridden, or 0 */
     unsigned over;       /* a bit for each one-way floor that its feet have got above */
     double riding_until; /* on the world's clock, it may still go on from where it last claimed */
+    bool was_local;      /* its last row named a parent */
     Vec3 claimed;
     double claimed_at;
     Ascent ascent;

@@ -182,6 +182,10 @@ void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
     if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0) &&
         !impulse_is_on_its_way(draft))
         impulse_spend(draft, moved.y);
+    /* One that has taken the lift and landed has nothing left to show the rest with. */
+    if (!impulse->shown && impulse->flown && impulse->debt.seconds == 0 &&
+        draft->move.stance != STANCE_AIR)
+        impulse->due_ms = lesser(impulse->due_ms, draft->world->now_ms);
     /* A weak lift shows only near the top of the flight, which may outlast the push. */
     Movement *move = &draft->move;
     if (impulse->over && impulse->lift > 0 && move->stance == STANCE_AIR && move->velocity.y > 0)
