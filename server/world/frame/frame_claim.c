@@ -260,16 +260,18 @@ static bool choose_moment(const Reading *reading, double ms, Draft *draft)
         draft->when = moment;
         return sweeps_past(vehicle, &from, &seen, draft);
     }
+    /* From where it was by the vehicle, before any shift of its start. */
+    Vec3 was = pose_unapply(&from, reading->draft->move.feet);
     bool is_present = !sails_on && ms >= pose_history_last_ms(vehicle->history);
     if (sails_on || (!is_present && concerns(draft, vehicle, &moment))) {
         draft->when = moment;
-        return vehicle_admits(draft, vehicle, &from, &seen);
+        return vehicle_lets_by(draft, vehicle, was, pose_unapply(&seen, move->feet));
     }
     /* What the claim says of its place aboard must be true too. */
-    return (!move->sighting.late || vehicle_admits(draft, vehicle, &from, &vehicle->local)) &&
+    return (!move->sighting.late ||
+            vehicle_lets_by(draft, vehicle, was, pose_unapply(&vehicle->local, move->feet))) &&
            (is_present || reading->named == move->frame ||
-            vehicle_lets_by(draft, vehicle, pose_unapply(&from, move->feet),
-                            pose_unapply(&seen, draft->vector)));
+            vehicle_lets_by(draft, vehicle, was, pose_unapply(&seen, draft->vector)));
 }
 
 static uint16_t whole_ms(double ms)
