@@ -100,7 +100,8 @@ void contact_gather(const View *view, Box way, NearSides *near)
                 before->present ? fabs(at->sin * before->cos - at->cos * before->sin) : 0;
             if (at->present && !at->adrift)
                 gather_at(part,
-                          (NearSide){NULL, at, i, vec2_length(vec2_of(moved)) + turned * size,
+                          (NearSide){NULL, at, i,
+                                     vec2_length(vec2_of(moved)) + turned * size + at->astray,
                                      fabs(moved.y)},
                           has_unseen_walls(part, limits) || part->traits.carries ? column : way,
                           near);
@@ -160,7 +161,10 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     low += base - near->blur_up;
     high += base + near->blur_up;
     double knee = greater(limits->step, limits->radius) + KNEE_SLACK;
-    if (part->traits.carries && side->kind == SIDE_FLOOR && low <= place.highest + knee)
+    bool carries = side->kind == SIDE_FLOOR && low <= place.highest + knee,
+         pushes =
+             side->kind == SIDE_WALL && high > place.lowest && low < place.highest + limits->height;
+    if (part->traits.carries && (carries || pushes))
         touch->felt |= 1U << near->part;
     if (part->kind == PART_BUILDING && side->kind == SIDE_ROOF && high > place.roof)
         return;

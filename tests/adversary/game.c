@@ -26,14 +26,27 @@ static void observe(Game *game, size_t player, Observation seen)
         state->excess[bound] = greater(state->excess[bound], oracle->excess[bound]);
 }
 
+/* Players see a vehicle where the game has it, though Footing has yet to hear of that, or where it
+ * would be had it kept the pace of its last move. */
+static Station held_station(const Part *part, int now_ms)
+{
+    int ms = now_ms - now_ms % TICK_MS, last_ms = ms;
+    while (part_is_held(part, last_ms / 1e3))
+        last_ms -= TICK_MS;
+    Station station = part_station(part, ms / 1e3);
+    Vec3 sailed =
+        vec3_lerp(part_station(part, (last_ms - TICK_MS) / 1e3).position,
+                  part_station(part, last_ms / 1e3).position, 1 + (double)(ms - last_ms) / TICK_MS);
+    station.astray = (float)vec3_distance(sailed, station.position);
+    return station;
+}
+
 static void locate_parts(Game *game)
 {
     for (size_t i = 0; i < game->scene->part_count; i++) {
         const Part *part = &game->scene->parts[i];
-        /* Players see a vehicle where the game has it, though Footing has yet to hear of that. */
         if (part->course.held_s > 0)
-            *station_of(game, i) =
-                part_station(part, (game->state.now_ms - game->state.now_ms % TICK_MS) / 1e3);
+            *station_of(game, i) = held_station(part, game->state.now_ms);
         else if (part_moves(part) && part->kind != PART_BODY)
             *station_of(game, i) = subject_station(game->ids[i]);
     }
@@ -62,9 +75,9 @@ static bool steer_parts(Game *game)
     bool steered = false;
     for (size_t i = 0; i < game->scene->part_count; i++) {
         const Part *part = &game->scene->parts[i];
-        double now = game->state.now_ms / 1e3, held = part->course.held_s;
+        double now = game->state.now_ms / 1e3;
         if ((part->kind != PART_VEHICLE && part->kind != PART_OBJECT) || part->parent ||
-            (held > 0 && fmod(now, 2 * held) > held))
+            part_is_held(part, now))
             continue;
         Station station = part_station(part, now);
         if (part->traits.carries)

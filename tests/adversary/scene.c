@@ -204,3 +204,9 @@ Station part_station(const Part *part, double seconds)
                                 fmod(seconds, course->there_s + course->gone_s) < course->there_s,
                      .firm = true};
 }
+
+bool part_is_held(const Part *part, double seconds)
+{
+    double held = part->course.held_s;
+    return held > 0 && fmod(seconds, 2 * held) > held;
+}

@@ -102,8 +102,9 @@ typedef struct {
     Vec3 position;
     double cos, sin; /* of its yaw */
     bool present;
-    bool firm;   /* it is not a body in the air */
-    bool adrift; /* it is a body that nothing but other bodies can have held up for long */
+    bool firm;    /* it is not a body in the air */
+    bool adrift;  /* it is a body that nothing but other bodies can have held up for long */
+    float astray; /* how far from here a vehicle whose moves are held up would have sailed on */
 } Station;
 
 /* The catalogue, in scenes.c. False past its end. */
@@ -143,6 +144,8 @@ int64_t part_id(const Scene *scene, const Part *part);
 bool part_moves(const Part *part);
 /* Where its course has it at that time. */
 Station part_station(const Part *part, double seconds);
+/* Whether its moves are held up then. */
+bool part_is_held(const Part *part, double seconds);
 
 static inline double side_height(const Side *side, double x)
 {
