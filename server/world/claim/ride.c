@@ -4,11 +4,20 @@
 #include "world/collide/trace_frames.h"
 #include "world/move/carry.h"
 
-/* The nearest place to the claim that the body has been carried through. */
+static bool stands_on(const Draft *draft, const Object *object)
+{
+    Trace trace = draft_trace(draft);
+    Vec3 feet = draft->move.feet;
+    return carrier_gap(&trace, &(Carrier){object, {0, 0, 0}}, feet,
+                       carrier_rival(trace, object, feet), 0) <= draft->profile->hover;
+}
+
+/* The nearest place to the claim that the body has been carried through. One that has only been
+ * pushed aside went along none of that way. */
 static Vec3 nearest_on_the_way(const Draft *draft, const Object *own)
 {
     Vec3 spot = draft->move.feet, back = vec3_sub(draft->vector, spot), best = {0, 0, 0};
-    if (!carrier_has_moved(own, perch_seen_since(draft)))
+    if (!carrier_has_moved(own, perch_seen_since(draft)) || !stands_on(draft, own))
         return spot;
     Way way;
     perch_way(&way, own, perch_seen_since(draft));
@@ -125,12 +134,13 @@ static void take_throws(Ride *ride, Draft *draft, const Object *own, const Throw
 {
     const Perch *perch = &ride->perches.best, *second = &ride->perches.second;
     const Object *object = perch->carrier.object;
+    bool stands = perch->stands && !ride->stays;
     ride->has_stood = perch->touches || (perch->is_over && object == own);
     ride->throw = object == own ? *throw : throw_of(draft, object);
     if (own && (draft->move.stance == STANCE_GROUND || (object == own && perch->is_over)))
-        take_throw(draft, throw, perch->stands && object == own);
+        take_throw(draft, throw, stands && object == own);
     if (perch->touches && object != own && is_within_reach(draft, perch, &ride->throw))
-        take_throw(draft, &ride->throw, perch->stands);
+        take_throw(draft, &ride->throw, stands);
     Throw other = throw_of(draft, second->carrier.object);
     if (second->touches && second->carrier.object != own && is_within_reach(draft, second, &other))
         draft_throw(draft, other.across, other.slack);
@@ -139,7 +149,7 @@ static void take_throws(Ride *ride, Draft *draft, const Object *own, const Throw
 void ride_begin(Ride *ride, Draft *draft, bool stays)
 {
     Movement *move = &draft->move;
-    *ride = (Ride){0};
+    *ride = (Ride){.stays = stays};
     if (!ride_is_possible(draft->world, move))
         return;
     const Object *own = world_object(draft->world, movement_carrier(move));
@@ -180,11 +190,11 @@ static void take_off(const Ride *ride, Draft *draft)
     arc_prefer(&move->arc, jump, profile);
 }
 
-/* How the row's end lies to the carrier, which for a correction is not where its claim was. */
+/* How the row's end lies to the carrier. */
 static Perch perch_at_end(const Ride *ride, const Draft *draft)
 {
     Perch perch = ride->perches.best;
-    if (draft->verdict == VERDICT_ACCEPTED)
+    if (!ride->stays)
         return perch;
     Trace trace = draft_trace(draft);
     Vec3 feet = draft->move.feet;

@@ -9,6 +9,7 @@
 
 typedef struct {
     Perches perches;
+    bool stays;     /* they are those of the row's start */
     bool has_stood; /* on the best, and been over it ever since */
     Throw throw;    /* of that one */
 } Ride;
