@@ -3,56 +3,13 @@
 #include "world/claim/sweep.h"
 #include "world/collide/footprint.h"
 #include "world/collide/trace_frames.h"
+#include "world/frame/reading.h"
+#include "world/frame/sighting.h"
 #include "world/frame/transfer.h"
 #include "world/mode/among_objects.h"
 
-/* The search for the time that best explains a claim goes by the first, then by the second. */
-#define COARSE_MS 40.0
-#define FINE_MS 4.0
-/* Of two times that explain it alike, the nearer to the guess wins, by this many metres a ms. */
-#define PREFERENCE 1e-4
-/* Within this of a vehicle, in metres, local claims leave it open when the body left. */
-#define LEEWAY 6.0
-
 /* How far before and after the guess a claim that doesn't stand is tried again. */
 static const double RETRY_MS[] = {25, 50, 100, 150, 200, 300, 450, 650, 900, 1300};
-
-typedef struct {
-    const Draft *draft; /* as the row began */
-    const Frame *named;
-    const Frame *vehicle; /* the one that the player may see late, or NULL */
-    bool is_overdue;      /* its last move took it somewhere, so the next may be on its way */
-    double horizon_ms;    /* up to which poses are known */
-    double guess_ms;      /* the time seen, if the player is as late as at its last row */
-    double oldest_ms;     /* that the claim may be read against */
-    bool settles;         /* it is the first claim to tell when the body left that vehicle */
-} Reading;
-
-static bool is_unsure(const Sighting *sighting)
-{
-    return sighting->sooner_ms > 0 || sighting->later_ms > 0;
-}
-
-static const Frame *vehicle_of(const Frame *frame)
-{
-    while (frame && frame->kind != FRAME_VEHICLE)
-        frame = frame->parent;
-    return frame;
-}
-
-static const Frame *find_vehicle(const Draft *draft, const Frame *named)
-{
-    const Movement *move = &draft->move;
-    const Frame *sighted = sighted_vehicle(draft->world, move), *own = vehicle_of(move->frame);
-    if (sighted || vehicle_of(named) != own)
-        return sighted ? sighted : vehicle_of(named) ? vehicle_of(named) : own;
-    if (!own)
-        return move->frame->parent ? NULL
-                                   : vehicle_moving_near(draft->world, move->feet,
-                                                         draft->world->now_ms - HISTORY_MS);
-    Box way = box_grown(box_between(move->feet, draft->vector), draft->profile->settings.height);
-    return named == own && move->frame == own && frame_opens_near(own, &way, 0) ? own : NULL;
-}
 
 static bool has_moved_lately(const World *world, const Frame *frame)
 {
@@ -62,112 +19,6 @@ static bool has_moved_lately(const World *world, const Frame *frame)
     return false;
 }
 
-static Reading reading_of(const Draft *draft, const Frame *named)
-{
-    const Sighting *sighting = &draft->move.sighting;
-    double now_ms = draft->world->now_ms;
-    const Frame *vehicle = find_vehicle(draft, named);
-    Reading reading = {draft, named, vehicle, .horizon_ms = now_ms};
-    if (vehicle) {
-        double last_ms = pose_history_last_ms(vehicle->history);
-        reading.is_overdue =
-            !vehicle->stopped && pose_history_is_under_way(vehicle->history) &&
-            now_ms - last_ms <= lesser(world_patience(draft->world, draft->profile), HISTORY_MS);
-        reading.horizon_ms = reading.is_overdue ? last_ms : now_ms;
-        reading.settles = is_unsure(sighting) && named != vehicle;
-    }
-    /* A rider is where it is aboard whatever the time, and one that has left keeps its own. */
-    bool is_free = draft->move.frame->parent ? named != draft->move.frame
-                                             : sighting->thrown || is_unsure(sighting);
-    reading.oldest_ms =
-        lesser(is_free ? now_ms - HISTORY_MS : draft->move.earliest_ms, reading.horizon_ms);
-    reading.guess_ms = clamp(now_ms - sighting->delay_ms, reading.oldest_ms, reading.horizon_ms);
-    return reading;
-}
-
-static Moment moment_at(const Reading *reading, double ms, bool cars)
-{
-    return (Moment){ms, reading->vehicle, reading->is_overdue, cars};
-}
-
-static Vec3 goal_at(const Reading *reading, double ms)
-{
-    Moment moment = moment_at(reading, ms, true);
-    return frame_convert_at(reading->named, reading->draft->move.frame, reading->draft->vector,
-                            &moment);
-}
-
-/* Where a body that has left the vehicle is, if it saw that at `ms` and not at the guess. Once it
- * has stood ashore, the vehicle says nothing of its height. */
-static Vec3 start_at(const Reading *reading, double ms)
-{
-    const Movement *move = &reading->draft->move;
-    Moment guessed = moment_at(reading, reading->guess_ms, false),
-           seen = moment_at(reading, ms, false);
-    Pose from = frame_local_at(reading->vehicle, &guessed),
-         to = frame_local_at(reading->vehicle, &seen);
-    Vec3 feet = pose_apply(&to, pose_unapply(&from, move->feet));
-    return move->stance == STANCE_AIR && move->sighting.thrown
-               ? feet
-               : vec2_at(vec2_of(feet), move->feet.y);
-}
-
-static double misfit(const Reading *reading, double ms)
-{
-    const Draft *draft = reading->draft;
-    Vec3 expected = reading->settles ? vec3_add(start_at(reading, ms),
-                                                vec3_scale(draft->move.velocity, draft->seconds))
-                                     : draft->move.feet;
-    return vec3_distance(goal_at(reading, ms), expected) +
-           PREFERENCE * fabs(ms - reading->guess_ms);
-}
-
-static double best_among(const Reading *reading, double from_ms, double to_ms, double stride)
-{
-    double best = to_ms, least = INFINITY;
-    for (int i = 0; to_ms - i * stride >= from_ms; i++) {
-        double error = misfit(reading, to_ms - i * stride);
-        if (error < least) {
-            least = error;
-            best = to_ms - i * stride;
-        }
-    }
-    return best;
-}
-
-static double best_fit(const Reading *reading, double from_ms, double to_ms)
-{
-    double rough = best_among(reading, from_ms, to_ms, COARSE_MS);
-    return best_among(reading, greater(rough - COARSE_MS, from_ms),
-                      lesser(rough + COARSE_MS, to_ms), FINE_MS);
-}
-
-static bool is_ordinary_step(const Reading *reading, double ms)
-{
-    const Draft *draft = reading->draft;
-    const BodySettings *settings = &draft->profile->settings;
-    double speed = 1.5 * settings->speed + settings->jump_speed + draft->move.fall +
-                   vec2_length(momentum_velocity(&draft->move.momentum));
-    return vec3_distance(goal_at(reading, ms), draft->move.feet) <=
-           speed * draft->seconds + settings->tolerance;
-}
-
-/* The guess stands while it makes the row an ordinary step, since fitting afresh each time would
- * mistake walking for lag. A vehicle that has stopped looks the same as one whose moves are late,
- * so sailing on is the last resort. */
-static double likeliest_time(const Reading *reading)
-{
-    const Sighting *sighting = &reading->draft->move.sighting;
-    double now_ms = reading->draft->world->now_ms, guess_ms = reading->guess_ms;
-    if (reading->settles)
-        return best_fit(reading, guess_ms - sighting->sooner_ms,
-                        lesser(guess_ms + sighting->later_ms, now_ms));
-    if (reading->named == reading->draft->move.frame || is_ordinary_step(reading, guess_ms))
-        return guess_ms;
-    double ms = best_fit(reading, reading->oldest_ms, reading->horizon_ms);
-    return is_ordinary_step(reading, ms) ? ms : best_fit(reading, reading->oldest_ms, now_ms);
-}
-
 /* Moves the start of a body whose local claims have left it open when it left the vehicle. */
 static bool settle_start(const Reading *reading, double ms, Draft *draft)
 {
@@ -175,7 +26,7 @@ static bool settle_start(const Reading *reading, double ms, Draft *draft)
     double sooner = round(reading->guess_ms - ms);
     if (!reading->settles && !(sooner > 0 && sooner <= sighting->sooner_ms))
         return true;
-    Vec3 feet = start_at(reading, ms);
+    Vec3 feet = reading_start(reading, ms);
     if (sooner > sighting->sooner_ms || -sooner > sighting->later_ms ||
         !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, feet) ||
         !vehicle_way_is_open(draft, reading->vehicle, draft->move.feet, draft->vector))
@@ -194,8 +45,8 @@ static bool shift_aboard(const Reading *reading, double ms, Draft *draft)
     double shifted_ms = move->sighting.shifted_ms + round(ms - reading->guess_ms);
     if (fabs(shifted_ms) > draft->body->lag_ms)
         return false;
-    Moment guessed = moment_at(reading, reading->guess_ms, false),
-           seen = moment_at(reading, ms, false);
+    Moment guessed = reading_moment(reading, reading->guess_ms, false),
+           seen = reading_moment(reading, ms, false);
     Pose from = frame_pose_at(move->frame, &guessed), to = frame_pose_at(move->frame, &seen);
     Vec3 feet = vec2_at(vec2_of(pose_unapply(&to, pose_apply(&from, move->feet))), move->feet.y);
     Trace aboard = draft_sight(draft);
@@ -245,7 +96,7 @@ static bool choose_moment(const Reading *reading, double ms, Draft *draft)
         return true;
     bool sails_on = ms > reading->horizon_ms;
     if (move->frame->parent) {
-        draft->when = moment_at(
+        draft->when = reading_moment(
             reading, lesser(greater(ms, move->earliest_ms), greater(ms, reading->horizon_ms)),
             false);
         /* No sweep has taken the vehicle there yet, and none covers its rim. */
@@ -254,7 +105,7 @@ static bool choose_moment(const Reading *reading, double ms, Draft *draft)
                    draft, reading->vehicle, frame_to_world(move->frame, move->feet),
                    frame_convert_at(move->frame, vehicle->parent, move->feet, &draft->when));
     }
-    Moment moment = moment_at(reading, ms, false);
+    Moment moment = reading_moment(reading, ms, false);
     Pose from = sighted_pose(vehicle, &draft->body->move), seen = frame_local_at(vehicle, &moment);
     if (move->sighting.thrown) {
         draft->when = moment;
@@ -274,69 +125,6 @@ static bool choose_moment(const Reading *reading, double ms, Draft *draft)
             vehicle_lets_by(draft, vehicle, was, pose_unapply(&seen, draft->vector)));
 }
 
-static uint16_t whole_ms(double ms)
-{
-    return (uint16_t)clamp(ceil(ms), 0, HISTORY_MS);
-}
-
-static bool is_within_leeway(const Draft *draft, const Frame *vehicle, double ms)
-{
-    Pose pose = frame_local_at(vehicle, &(Moment){.ms = ms});
-    Vec3 feet = pose_unapply(&pose, draft->move.feet);
-    Box near = box_grown(vehicle->reach, LEEWAY);
-    near.min.y = -ENDLESS;
-    return box_overlaps(&near, &(Box){feet, feet});
-}
-
-/* Whether a body has left one vehicle for a place that another has since run over. It is then that
- * other which it sees late. */
-static bool is_overrun(const Reading *reading, const Draft *draft)
-{
-    const Frame *vehicle = reading->vehicle;
-    if (!vehicle || vehicle == reading->draft->move.frame)
-        return false;
-    Pose seen = frame_local_at(vehicle, &draft->when);
-    return !vehicle_admits(draft, vehicle, &seen, &vehicle->local);
-}
-
-/* Remembers how an accepted claim saw the frames. */
-static void note_sighting(const Reading *reading, double ms, Draft *draft)
-{
-    const Frame *from = reading->draft->move.frame;
-    Movement *move = &draft->move;
-    Sighting *sighting = &move->sighting;
-    double now_ms = draft->world->now_ms;
-    bool leaves =
-        from->kind == FRAME_VEHICLE && !move->frame->parent && !is_overrun(reading, draft);
-    const Frame *vehicle = leaves ? from : reading->vehicle;
-    bool is_local = vehicle && reading->named == vehicle && !move->frame->parent &&
-                    is_within_leeway(draft, vehicle, ms);
-    sighting->thrown = (sighting->thrown || leaves) && move->stance == STANCE_AIR;
-    sighting->late = !move->frame->parent && (draft->when.ms < INFINITY || sighting->thrown);
-    /* It may stand on the vehicle's edge, where that no longer is. */
-    move->precarious |= sighting->late && move->stance == STANCE_GROUND;
-    ms = sighting->late ? lesser(draft->when.ms, now_ms) : ms;
-    if (reading->named != from || sighting->late || leaves)
-        sighting->delay_ms = (float)(now_ms - ms);
-    if (is_local && leaves) {
-        sighting->sooner_ms = whole_ms(ms - move->earliest_ms);
-        sighting->later_ms = whole_ms(greater(now_ms - ms, 1));
-    } else if (is_local && is_unsure(sighting)) {
-        sighting->later_ms = whole_ms(greater(sighting->later_ms, now_ms - reading->horizon_ms));
-    } else {
-        sighting->sooner_ms = sighting->later_ms = 0;
-        /* The time seen never runs backward. */
-        if (vehicle && (move->frame != from || reading->settles))
-            move->earliest_ms = greater(move->earliest_ms, lesser(draft->when.ms, ms));
-    }
-    bool matters = vehicle && (sighting->late || sighting->thrown || is_unsure(sighting));
-    sighting->vehicle = matters ? vehicle->number : 0;
-    if (matters && sighting->late && draft->when.vehicle == vehicle) {
-        move->seen_origin = frame_local_at(vehicle, &draft->when).origin;
-        move->known = KNOWN_SIGHTING;
-    }
-}
-
 static void judge(const Reading *reading, double ms, Draft *draft)
 {
     Movement *move = &draft->move;
@@ -352,7 +140,7 @@ static void judge(const Reading *reading, double ms, Draft *draft)
     /* An accepted claim comes back bit for bit. */
     if (move->frame == reading->named && vec3_distance(move->feet, reading->draft->vector) < 1e-6)
         move->feet = reading->draft->vector;
-    note_sighting(reading, ms, draft);
+    sighting_note(reading, ms, draft);
 }
 
 typedef struct {
@@ -368,7 +156,7 @@ static void try_time(const Reading *reading, double ms, bool shifts, Choice *cho
         return;
     Draft draft = *reading->draft;
     draft.tentative = true;
-    draft.vector = goal_at(reading, ms);
+    draft.vector = reading_goal(reading, ms);
     bool is_possible = (shifts ? shift_aboard : settle_start)(reading, ms, &draft) &&
                        choose_moment(reading, ms, &draft);
     choice->spent += draft.spent;
@@ -412,7 +200,7 @@ static void try_times(const Reading *reading, double first_ms, Choice *choice)
             retry_time(reading, lesser(guess_ms + RETRY_MS[i], now_ms), choice);
     }
     if (reading->named != reading->draft->move.frame && choice->rank < 2)
-        try_time(reading, best_fit(reading, reading->oldest_ms, now_ms), false, choice);
+        try_time(reading, reading_best_fit(reading, reading->oldest_ms, now_ms), false, choice);
 }
 
 bool frame_claim(Draft *draft, const Frame *named)
@@ -428,7 +216,7 @@ bool frame_claim(Draft *draft, const Frame *named)
         choice.rank = 0;
         choice.has_tried_present = false;
         choice.spent = 0;
-        ms = likeliest_time(&reading);
+        ms = reading_likeliest_time(&reading);
         try_times(&reading, ms, &choice);
         if (choice.rank > 0) {
             *draft = choice.draft;
@@ -442,7 +230,7 @@ bool frame_claim(Draft *draft, const Frame *named)
         if (!vehicle_admits(draft, sighted, &seen, &sighted->local))
             return false;
     }
-    draft->vector = goal_at(&reading, ms);
+    draft->vector = reading_goal(&reading, ms);
     judge(&reading, ms, draft);
     return true;
 }

@@ -132,6 +132,11 @@ static inline Vec2 deflected(Vec2 velocity, Deflection by)
                     vec2_scale(vec2(-velocity.z, velocity.x), by.aside));
 }
 
+static inline bool sighting_is_unsure(const Sighting *sighting)
+{
+    return sighting->sooner_ms > 0 || sighting->later_ms > 0;
+}
+
 /* Moves it with the bounds of its flight, as a change of coordinates does. */
 static inline void movement_shift(Movement *move, Vec3 feet)
 {
