@@ -70,12 +70,16 @@ const Member MOVEMENT_MEMBERS[] = {
 };
 #undef AT
 
-_Static_assert(sizeof(Impulse) == 296, "give Impulse's new member a row, and then the new size");
+_Static_assert(sizeof(Impulse) == 392, "give Impulse's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Impulse, member)
 const Member IMPULSE_MEMBERS[] = {
     {"velocity", AT(velocity), SIGNED},
     {"across", AT(across), SIGNED},
+    {"up", AT(up), SIGNED},
     {"deflections", AT(deflections), SHARE},
+    {"left", AT(left), AMOUNT},
+    {"until", AT(until_ms), TIME},
+    {"lasts_flight", AT(lasts_flight), FLAG},
     {"count", AT(count), RANGE(0, MAX_PUSHES)},
     {"lift", AT(lift), AMOUNT},
     {"slam", AT(slam), AMOUNT},

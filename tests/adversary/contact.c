@@ -83,7 +83,7 @@ static void gather_at(const Part *part, NearSide at, Box way, NearSides *near)
 void contact_gather(const View *view, Box way, NearSides *near)
 {
     const Limits *limits = view->limits;
-    way = box_grown(way, reach(limits) + ARM);
+    way = box_grown(way, reach(limits) + greater(ARM, 2 * limits->radius));
     way.max.y += limits->height;
     Box column = {vec2_at(vec2_of(way.min), -1e3), vec2_at(vec2_of(way.max), 1e3)};
     near->count = 0;
@@ -144,9 +144,10 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
     Vec3 feet = station_to_local(near->station, place.feet);
     double distance = plan_distance(&side->box, feet), base = near->station->position.y,
            range = reach(limits) + near->blur_across + (side->kind == SIDE_LADDER ? ARM : 0);
+    const Part *part = &view->scene->parts[near->part];
+    range += vec2_length(vec2_of(part->traits.launch)) > 0 ? place.detour : 0;
     if (distance > range || side->kind == SIDE_DOORWAY || side->kind == SIDE_OPENING)
         return;
-    const Part *part = &view->scene->parts[near->part];
     bool is_at_outline = outline_distance(&side->box, feet) <= range;
     if (is_at_outline && (side->kind == SIDE_FLOOR || side->kind == SIDE_ROOF) &&
         has_unseen_walls(part, limits))

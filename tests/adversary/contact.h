@@ -57,6 +57,7 @@ typedef struct {
     double reach, rung; /* the highest floor and the highest rung that it can have got to */
     double roof;        /* and the highest roof of a building */
     double start;       /* the height from which its leg began, however it got there */
+    double detour;      /* how far it can have gone toward a pad that threw it back */
 } Place;
 
 typedef struct {

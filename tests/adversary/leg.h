@@ -10,7 +10,7 @@
 #define LATE_SECONDS 0.4 /* more in the air than an ideal jump */
 #define FADE_SECONDS 1.0 /* for a push or extra speed to end on the ground */
 
-#define SKIM_SECONDS 0.3 /* for which a landing on the way up may be none */
+#define SKIM_SECONDS 0.55 /* for which a landing on the way up may be none */
 
 /* The oracle's own margin, since it sees less than the rules do. */
 #define MARGIN 0.06

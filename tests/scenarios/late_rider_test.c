@@ -73,6 +73,67 @@ Test(scenario_late_rider, stands_on_a_deck_that_rises_or_sinks_in_the_world_s_fr
                 }
 }
 
+/* A jump on a heaving deck, by an engine whose flights are in the world or else in the ship. */
+static bool jumps_aboard(Voyage voyage, double jumped, bool is_local, bool flies_free)
+{
+    ship_launch(voyage.start);
+    spawn_in(SHIP, vec3(0, 0, 0));
+    double from = ship_at(&voyage, jumped).y,
+           rise = (ship_at(&voyage, jumped + 1e-3).y - from) * 1e3;
+    for (bool has_landed = false; voyage.now < jumped + 3;) {
+        sail_on(&voyage);
+        double time = greater(voyage.seen - jumped, 0), deck = ship_at(&voyage, voyage.seen).y,
+               height =
+                   jump_height(time) + (flies_free && time > 0 ? from + rise * time - deck : 0);
+        has_landed |= height < 0;
+        if (!stands_at(&voyage, vec3(0, deck + (has_landed ? 0 : height), 0), is_local))
+            return false;
+    }
+    return true;
+}
+
+Test(scenario_late_rider, jumps_on_a_deck_that_heaves)
+{
+    open_shipyard(-30, 10);
+    FOR_EACH (rise, 1, 3)
+        FOR_EACH (late, 0, 0.2)
+            FOR_EACH (jumped, 4, 4.4, 4.8, 5.2, 5.6, 6.2, 7, 7.5)
+                FOR_EACH (is_local, 0, 1)
+                    FOR_EACH (flies_free, 0, 1) {
+                        Voyage voyage = {
+                            .velocity = {0, rise, 0}, .period = 4, .late = late, .dt = 0.05};
+                        cr_expect(jumps_aboard(voyage, jumped, is_local != 0, flies_free != 0),
+                                  "%g m/s, %g s late, at %g, local %g, free %g: %s", rise, late,
+                                  jumped, is_local, flies_free, last_fault());
+                    }
+}
+
+Test(scenario_late_rider, jumps_in_an_elevator_that_starts_or_stops)
+{
+    Id car = open_demo();
+    /* So that it stays under the ceiling. */
+    use_setting("height", 0.9);
+    use_setting("jump_speed", 3);
+    double heights[400];
+    for (size_t tick = 0; tick < COUNT_OF(heights); tick++) {
+        wait_ms(ROW_MS);
+        heights[tick] = place_of(car).y;
+    }
+    for (int jumped = 10; jumped < 350; jumped += 7) {
+        play_again();
+        spawn_in(car, vec3(0, 0, 0));
+        double rise = (heights[jumped] - heights[jumped - 1]) * 20, height = 0;
+        for (int tick = 0; tick < jumped + 40 && height >= 0; tick++) {
+            double time = 0.05 * greater(tick - 4 - jumped, 0);
+            if (time > 0)
+                height =
+                    (3 + rise - GRAVITY * time / 2) * time + heights[jumped] - heights[tick - 4];
+            cr_assert(claim_stands(ROW_MS, vec3(0, greater(height, 0), 0), car), "%d: %s", jumped,
+                      last_fault());
+        }
+    }
+}
+
 Test(scenario_late_rider, stands_in_an_elevator_in_the_world_s_frame)
 {
     Id car = open_demo();

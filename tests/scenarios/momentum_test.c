@@ -120,6 +120,41 @@ SCENARIO(momentum, no_hop_keeps_it_after_a_landing)
         }
 }
 
+SCENARIO(momentum, no_skimming_up_a_hill_keeps_it)
+{
+    add_ground();
+    add_quad(vec3(1, 0, -9), vec3(1, 0, 9), vec3(401, 80, 9), vec3(401, 80, -9));
+    for (int period = 2; period <= 5; period++) {
+        throw_by(0, vec3(12, 0, 0));
+        for (int row = 1; row <= 200; row++) {
+            /* Each landing is higher than the row before it. */
+            double x = player().x + 0.8;
+            claim_at(x, 0.2 * greater(x - 1, 0) + (row % period == 0 ? 0.3 : 0.15), 0);
+        }
+        cr_assert(player().x < 10 * 5.1 + 12 * 3, "%g m", player().x);
+    }
+}
+
+SCENARIO(momentum, a_belt_keeps_nothing_of_what_came_before_it)
+{
+    add_ground();
+    for (int hops = 0; hops <= 1; hops++) {
+        throw_by(0, vec3(12, 5, 0));
+        ObjectSpec belt = box_at(vec3(103, -0.05, 0), vec3(100, 0.05, 100));
+        belt.flow = vec3(0, 0, 2);
+        put_object(PAD + 1, belt);
+        double x = 0;
+        for (int row = 1; row <= 400; row++) {
+            /* A hop's rows end just before its landing, and as high just after it. */
+            double time = fmod(0.05 * row + 0.025, 1);
+            claim_at(player().x + (row < 300 ? 0.2 : 0.6), hops ? 5 * time * (1 - time) + 0.05 : 0,
+                     0);
+            x = row == 300 ? player().x : x;
+        }
+        cr_assert(player().x - x < 5 * 5.1 + 1.3, "%g m, hops %d", player().x - x, hops);
+    }
+}
+
 SCENARIO(momentum, a_weak_pad_that_follows_a_strong_one_throws_for_its_whole_flight)
 {
     add_ground();

@@ -125,6 +125,61 @@ SCENARIO(pad, one_under_a_floor_gives_nothing)
     }
 }
 
+SCENARIO(pad, a_bumper_that_is_touched_between_two_rows_throws_a_runner_back)
+{
+    add_ground();
+    for (int dt_ms = 50; dt_ms <= 200; dt_ms *= 2)
+        for (int phase = 0; phase < 10; phase++) {
+            ObjectSpec bumper = box_at(vec3(0.9, 1, 0), vec3(0.5, 1, 5));
+            bumper.launch = vec3(-15, 4, 0);
+            open_with(bumper);
+            double touch = 0.6 + phase * dt_ms / 1e4;
+            spawn_at(-5 * touch, 0, 0);
+            for (int ms = dt_ms; ms < 1000 * touch + 750; ms += dt_ms) {
+                double since = ms / 1e3 - touch;
+                wait_ms(dt_ms);
+                assert_verdict(send_claim(since < 0 ? vec3(5 * since, 0, 0)
+                                                    : vec3(-15 * since, (4 - 5 * since) * since, 0),
+                                          dt_ms),
+                               VERDICT_ACCEPTED);
+            }
+        }
+}
+
+SCENARIO(pad, a_bumper_behind_a_wall_gives_nothing)
+{
+    add_ground();
+    add_wall(vec2(0.4, -9), vec2(0.4, 9), 0, 9);
+    ObjectSpec bumper = box_at(vec3(1.3, 1, 0), vec3(0.4, 1, 5));
+    bumper.launch = vec3(-15, 0, 0);
+    open_with(bumper);
+    spawn_at(0, 0, 0);
+    wait_ms(500);
+    assert_verdict(send_claim(vec3(-8, 0, 0), 500), VERDICT_TOO_FAST);
+}
+
+SCENARIO(pad, one_in_shallow_water_throws_as_high)
+{
+    add_ground();
+    for (int cm = 20; cm <= 120; cm += 25)
+        for (int drop = 0; drop < 6; drop++) {
+            open_with(pad(vec3(0, 14, 0), true));
+            ObjectSpec water = box_at(vec3(0, cm / 200.0, 0), vec3(9, cm / 200.0, 9));
+            water.medium = MEDIUM_WATER;
+            put_object(PAD + 1, water);
+            /* It swims down to the pad. */
+            double touch = 1.5 + 0.01 * drop;
+            spawn_at(3, 0, 0);
+            for (int row = 1; row < 80; row++) {
+                double since = 0.05 * row - touch;
+                Vec3 feet = since < 0 ? vec3(1.2 - 1.2 * since, lesser(cm / 100.0 - 0.02, 0.5), 0)
+                                      : vec3(1.2, 0.1 + (14 - 5 * since) * since, 0);
+                feet.y = since < 0 ? lesser(lesser(feet.y, 0.1 - 2 * since), 0.1 * row) : feet.y;
+                assert_verdict(claim_at(feet.x, feet.y, 0), VERDICT_ACCEPTED);
+            }
+        }
+}
+
 static void open_with_flow(Vec3 flow, bool is_belt)
 {
     ObjectSpec spec = box_at(vec3(0, is_belt ? 0.25 : 3, 0), vec3(90, is_belt ? 0.25 : 3, 90));
@@ -177,6 +232,65 @@ SCENARIO(flow, a_body_that_a_wind_has_lifted_drops_out_of_it_at_its_own_speed)
             double time = 0.05 * row, x = -1.5 + 4 * time;
             y += 0.05 * ((x < 2 ? lift : 0) - 10 * (time - 0.025));
             assert_verdict(claim_at(x, y, 0), VERDICT_ACCEPTED);
+        }
+    }
+}
+
+SCENARIO(flow, a_stay_in_a_wind_saves_no_height_up)
+{
+    add_ground();
+    for (int lift = 10; lift <= 40; lift *= 2)
+        for (int waits = 10; waits <= 40; waits *= 2) {
+            ObjectSpec wind = box_at(vec3(0, 1.5, 0), vec3(2, 1.5, 2));
+            wind.flow = vec3(0, lift, 0);
+            wind.solid = false;
+            open_with(wind);
+            spawn_at(0, 0, 0);
+            double highest = 0;
+            for (int row = 0; row < 100; row++) {
+                claim_at(0, row < waits ? lesser(0.3 * (row + 1), 2.5) : player().y + 1, 0);
+                highest = greater(highest, player().y);
+            }
+            cr_assert(highest > 2.9 && highest < 3.2 + 1.9, "%g m at %d m/s", highest, lift);
+        }
+}
+
+SCENARIO(flow, a_wind_carries_a_jump_to_its_top_and_the_jump_goes_on)
+{
+    add_ground();
+    for (int lift = 5; lift <= 40; lift *= 2)
+        for (int frames = 3; frames <= 12; frames *= 2) {
+            ObjectSpec wind = box_at(vec3(0, 1.5, 0), vec3(2, 1.5, 2));
+            wind.flow = vec3(0, lift, 0);
+            wind.solid = false;
+            open_with(wind);
+            spawn_at(0, 0, 0);
+            double y = 0;
+            for (int tick = 1; tick <= 1200; tick++) {
+                y = greater(y + (5 - 10 * tick / 600.0 + (y < 3 ? lift : 0)) / 600, 0);
+                if (tick % (10 * frames))
+                    continue;
+                wait_ms(frames * 1000 / 60.0);
+                assert_verdict(send_claim(vec3(0, y, 0), frames * 1000 / 60.0), VERDICT_ACCEPTED);
+            }
+        }
+}
+
+SCENARIO(flow, a_jump_from_an_escalator_has_its_rise_too)
+{
+    add_ground();
+    for (int rise = 1; rise <= 4; rise *= 2) {
+        double apex = 0.5 + (5 + rise) * (5 + rise) / 20.0, highest = 0;
+        open_with_flow(vec3(2, rise, 0), true);
+        for (int row = 0; row < 80; row++) {
+            assert_verdict(walk_at(0, row % 40 == 1 ? 5 : 0, 0), VERDICT_ACCEPTED);
+            highest = greater(highest, player().y);
+        }
+        assert_near(highest, apex, 0.3);
+        stage_unshadow();
+        for (int row = 0; row < 200; row++) {
+            claim_at(0, row % 50 < 25 ? player().y + 0.2 : 0.5 + 0.1 * (row % 3), 0);
+            cr_assert(player().y < apex + 0.7, "%g m", player().y);
         }
     }
 }

@@ -48,6 +48,26 @@ static Verdict ride(Course *course, int tick, double lag, Vec3 spot)
     return send_claim(vec3_add(course(tick * 0.05 - lag), spot), ROW_MS);
 }
 
+SCENARIO(platform, a_silent_rider_claims_its_way_back_through_no_door_that_has_shut)
+{
+    add_ground();
+    for (int ticks = 6; ticks <= 18; ticks += 4) {
+        velocity = vec3(7, 0, 0);
+        open_with_slab(0.6);
+        spawn_at(0, TOP, 0);
+        for (int tick = 1; tick <= 10; tick++)
+            assert_verdict(ride(straight, tick, 0, vec3(0, 0, 0)), VERDICT_ACCEPTED);
+        for (int tick = 11; tick <= 10 + ticks; tick++) {
+            wait_ms(ROW_MS);
+            move_slab(straight(tick * 0.05));
+        }
+        put_object(SLAB + 1, box_at(vec3(4.6, TOP + 5, 0), vec3(0.05, 4.95, 9)));
+        send_claim(vec3(3.5, TOP + 0.2, 1), 300);
+        cr_assert(stage.last.position.x - stage.origin.x > 4.6 && player().x > 4.6, "at %g",
+                  player().x);
+    }
+}
+
 static const Vec3 VELOCITIES[] = {{1, 0, 0}, {7, 0, 0},  {0, 0, -15}, {0, 1, 0},
                                   {0, 7, 0}, {0, -4, 0}, {5, 3, -2},  {-3, -3, 3}};
 

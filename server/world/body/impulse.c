@@ -4,42 +4,15 @@
 
 #include "world/body/calls.h"
 
-#define MAX_IMPULSE_SPEED 10000.0
-#define MAX_IMPULSE_SECONDS 60.0
-
-/* A push with no duration that never lifts the body off the ground lasts this long, in seconds. */
-#define GROUND_PUSH_SECONDS 1.0
-
 /* The client has shown a push once it has gone this many seconds' worth along it, beyond what
  * steering against it can cancel. It is short because games damp their pushes. */
 #define SHOWN_SECONDS 0.1
 
+/* A landing on the way up is in doubt for this many seconds. */
+#define RISING_GRACE 0.25
+
 /* The time between two rows that a game is likely to have. */
 #define ROW_SECONDS 0.05
-
-/* Pushes add up, and the sum lasts as long as the longer. A client may feel each at its own time,
- * so claims are allowed any part of each. */
-static void add_earlier(Impulse *next, const Impulse *old)
-{
-    Vec2 newest = next->across[0];
-    int merged = old->count == MAX_PUSHES;
-    for (int i = merged; i < old->count; i++) {
-        next->across[i - merged] = old->across[i];
-        next->deflections[i - merged] = old->deflections[i];
-    }
-    if (merged)
-        next->across[0] = vec2_add(old->across[0], old->across[1]);
-    next->count = old->count - merged + 1;
-    next->across[next->count - 1] = newest;
-    next->velocity =
-        vec3_add(next->velocity, old->shown ? vec2_at(vec2_of(old->velocity), 0) : old->velocity);
-    next->lift = lesser(next->lift + old->lift, MAX_IMPULSE_SPEED);
-    next->slam = lesser(next->slam + old->slam, MAX_IMPULSE_SPEED);
-    if (old->seconds > 0 && next->seconds > 0)
-        next->seconds = greater(next->seconds, impulse_remaining(old));
-    next->from_seq = old->from_seq < next->from_seq ? old->from_seq : next->from_seq;
-    next->due_ms = old->shown ? next->due_ms : old->due_ms;
-}
 
 /* The seconds of the flight that a push gives on level ground. */
 static double flight_of(const Profile *profile, Vec3 velocity)
@@ -76,6 +49,7 @@ bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
     Impulse next = {
         .velocity = velocity,
         .across = {vec2_of(velocity)},
+        .up = {velocity.y},
         .count = 1,
         .slam = greater(-velocity.y, 0),
         .lift = greater(velocity.y, 0),
@@ -88,20 +62,12 @@ bool body_impulse(World *world, Id id, const ImpulseSpec *spec, Error *error)
     next.debt.given_ms = world->now_ms;
     /* Claims can't tell a new push from what is left of one that they have shown. */
     next.shown = body->impulse && body->impulse->shown && body->move.claimed;
-    if (body->impulse)
-        add_earlier(&next, body->impulse);
-    else if (!(body->impulse = malloc(sizeof next)))
+    if (body->impulse && body->impulse->count > 0)
+        pushes_add_earlier(&next, world, body);
+    if (!body->impulse && !(body->impulse = malloc(sizeof next)))
         return FAIL_MEMORY(error);
     *body->impulse = next;
     return true;
-}
-
-double impulse_remaining(const Impulse *impulse)
-{
-    double whole = impulse->seconds > 0 ? impulse->seconds
-                   : impulse->flown     ? MAX_IMPULSE_SECONDS
-                                        : GROUND_PUSH_SECONDS;
-    return greater(whole - impulse->elapsed, 0);
 }
 
 bool impulse_is_on_its_way(const Draft *draft)
@@ -113,33 +79,48 @@ bool impulse_is_on_its_way(const Draft *draft)
 void impulse_take_off(Impulse *impulse)
 {
     impulse->lift = 0;
-    impulse->elapsed = greater(impulse->elapsed, 1e-6);
+    impulse->elapsed = greater(impulse->elapsed, BEGUN);
     impulse->flown = true;
 }
 
 /* A claim that skims a floor or a ledge looks like one that has landed there. So a landing is in
- * doubt if it comes on the way up, or sooner than on level ground. */
+ * doubt if it comes on the way up, or sooner than on level ground. Water takes a while to
+ * slow a body. */
 static double grace_of(const Draft *draft, double climb)
 {
     const Impulse *impulse = &draft->impulse;
+    if (draft->profile->settings.fly && !draft->body->profile->settings.fly)
+        return impulse->elapsed + GROUND_PUSH_SECONDS;
     bool rises = draft->move.stance != STANCE_AIR && climb > SKIN;
     return clamp(flight_of(draft->profile, impulse->velocity),
-                 impulse->elapsed + (rises ? SKIM_SECONDS : 1e-6),
+                 impulse->elapsed + (rises ? RISING_GRACE : 1e-6),
                  impulse->elapsed + GROUND_PUSH_SECONDS);
 }
 
-void impulse_spend(Draft *draft, double climb)
+/* Whether it is on anything but a flight, or has just bounced. */
+static bool is_down(const Draft *draft)
+{
+    return draft->move.stance != STANCE_AIR || draft->profile->settings.fly ||
+           (draft->move.claimed && draft->impact > 0);
+}
+
+static void sppushes_end_newest(Draft *draft, double climb)
 {
     Impulse *impulse = &draft->impulse;
-    bool airborne = draft->move.stance == STANCE_AIR && !draft->profile->settings.fly;
-    bool landed = impulse->flown && impulse->seconds == 0 &&
-                  (!airborne || (draft->move.claimed && draft->impact > 0));
+    bool landed = impulse->flown && impulse->seconds == 0 && is_down(draft);
     if (landed && draft->move.claimed && impulse->debt.seconds == 0 && impulse->grace == 0)
         impulse->grace = grace_of(draft, climb);
     impulse->elapsed += draft->seconds;
-    impulse->flown |= airborne;
+    impulse->flown |= draft->move.stance == STANCE_AIR && !draft->profile->settings.fly;
     landed &= impulse->elapsed >= impulse->grace - 1e-6;
-    impulse->over = (landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0;
+    if ((landed || impulse_remaining(impulse) < 1e-9) && impulse->debt.seconds == 0)
+        pushes_end_newest(impulse, is_down(draft));
+}
+
+void impulse_spend(Draft *draft)
+{
+    pushes_age_earlier(&draft->impulse, draft->seconds, INFINITY, is_down(draft));
+    sppushes_end_newest(draft, 0);
 }
 
 void impulse_pay(Draft *draft)
@@ -171,23 +152,29 @@ static bool is_shown(const Impulse *impulse, double speed, Vec3 moved, double se
 void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
 {
     Impulse *impulse = &draft->impulse;
-    double speed = draft->profile->settings.speed, seconds = draft->seconds;
+    double speed = draft->profile->settings.speed, seconds = draft->seconds, lift = impulse->lift;
     Vec2 push = vec2_of(impulse->velocity);
     impulse->progress = greater(
         impulse->progress + vec2_dot(vec2_of(moved), push) / greater(vec2_length(push), SKIN), 0);
-    impulse->shown |= blocked || is_shown(impulse, speed, moved, seconds);
+    /* One that was felt just before a landing has ended with that. */
+    bool may_be_over = impulse->seconds == 0 && !impulse->flown && draft->impact > 0 &&
+                       impulse->velocity.y < draft->impact;
+    impulse->shown |= blocked || may_be_over || is_shown(impulse, speed, moved, seconds);
+    if (impulse->shown)
+        pushes_age_earlier(impulse, seconds, draft->move.earliest_ms, is_down(draft));
     /* Walking its way looks the same as a push that is still on the wire, so its time starts only
      * with a row that needs it. If none comes, the ticks start it. */
     bool needed = vec2_length(vec2_of(moved)) > 1.5 * speed * seconds + SKIN;
     if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0) &&
         !impulse_is_on_its_way(draft))
-        impulse_spend(draft, moved.y);
+        sppushes_end_newest(draft, moved.y);
     /* One that has taken the lift and landed has nothing left to show the rest with. */
     if (!impulse->shown && impulse->flown && impulse->debt.seconds == 0 &&
         draft->move.stance != STANCE_AIR)
         impulse->due_ms = lesser(impulse->due_ms, draft->world->now_ms);
     /* A weak lift shows only near the top of the flight, which may outlast the push. */
     Movement *move = &draft->move;
-    if (impulse->over && impulse->lift > 0 && move->stance == STANCE_AIR && move->velocity.y > 0)
-        move->arc = arc_boosted(&move->arc, draft->profile, impulse->lift);
+    lift -= impulse->over ? 0 : impulse->lift;
+    if (lift > 0 && move->stance == STANCE_AIR && move->velocity.y > 0)
+        move->arc = arc_boosted(&move->arc, draft->profile, lift);
 }

@@ -1,5 +1,7 @@
 #include "world/claim/air_rule.h"
 
+#include "world/state/pose_history.h"
+
 /* A row is free flight if its rise is no more than gravity leaves, give or take this share of it.
  */
 #define FREE_FALL_SLACK 0.3
@@ -13,6 +15,9 @@
 
 /* No player jumps twice within this many seconds. */
 #define JUMP_SECONDS 0.15
+
+/* A deck is looked at at this many of the times that a player may be seeing. */
+#define DECK_SAMPLES 8
 
 typedef struct {
     Trace *trace;
@@ -230,20 +235,24 @@ static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
 }
 
 /* Nobody knows when the client felt a push, so it is spent on the first row that needs it. That may
- * be well after it was felt, which at best was as the jump began. */
+ * be well after it was felt, which at best was as the jump began. Or the row is a jump in the air,
+ * and the push has yet to come. */
 static Arc lifted(const Hop *hop, double lift)
 {
     const Profile *profile = hop->profile;
     const Arc *arc = &hop->move->arc;
-    double launch = greater(arc->speed, 0),
-           rise = greater(arc_rise(arc, profile, arc_late_time(arc)), 0),
+    double jump = arc->jumps < profile->settings.air_jumps && hop->move->stance == STANCE_AIR
+                      ? profile->settings.jump_speed
+                      : 0,
+           launch = greater(arc->speed, jump),
+           rise = greater(arc_rise(arc, profile, arc_late_time(arc)), jump),
            room = greater(arc->base + profile_apex(profile, launch + lift) - hop->from.y, 0);
     Arc next = arc_thrown(profile, hop->from.y,
-                          clamp(sqrt(2 * profile->gravity * room), lift, rise + lift));
+                          clamp(sqrt(2 * profile->gravity * room), jump + lift, rise + lift));
     next.shortest = -LAUNCH_DOUBT;
     /* The help that loose support has given is not given again. */
     next.cap = lesser(next.cap, arc->cap + profile_apex(profile, launch + lift) -
-                                    profile_apex(profile, launch));
+                                    profile_apex(profile, launch) + profile_apex(profile, jump));
     next.loosened = arc->loosened;
     next.jumps = arc->jumps;
     return next;
@@ -287,6 +296,38 @@ static Flight with_air_jumps(const Hop *hop, Flight plain, Support below)
     return plain;
 }
 
+/* Some engines fly in the world, whatever the deck does meanwhile. Gives the most by which that can
+ * have fallen behind the speed that it had at the launch, in metres. */
+static double deck_drop(const Draft *draft, const Arc *arc)
+{
+    const Movement *move = &draft->move;
+    double now_ms = draft->world->now_ms, most = 0;
+    for (const Frame *frame = move->frame; frame->parent; frame = frame->parent) {
+        const PoseHistory *history = frame->history;
+        Vec3 local = frame_convert_at(move->frame, frame, move->feet, &PRESENT);
+        double drop = 0, first_ms = move->earliest_ms - POSE_SPACING_MS;
+        for (int i = 0; history && i <= DECK_SAMPLES; i++) {
+            double ms = first_ms + (now_ms - first_ms) * i / DECK_SAMPLES;
+            drop = greater(drop, greater(pose_history_drop(history, local, ms, arc->longest),
+                                         pose_history_drop(history, local, ms, arc->shortest)));
+        }
+        most += drop;
+    }
+    return most;
+}
+
+/* The arc itself stays as it is, since the deck may yet catch up. */
+static Flight over_falling_deck(const Hop *hop, const Draft *draft, Flight plain, Support below)
+{
+    Arc arc = draft->move.arc, after = arc_after(arc, hop->seconds);
+    double drop = deck_drop(draft, &after);
+    arc.base += drop;
+    arc.cap += drop;
+    Flight flight = drop > 0 ? judge_from(hop, arc, below) : plain;
+    flight.arc = flight.support.kind == SUPPORT_FIRM ? flight.arc : after;
+    return flight.excess > 0 ? plain : flight;
+}
+
 Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axis, double lift)
 {
     Hop hop = {trace, &draft->move, draft->profile, draft->move.feet, to, draft->seconds};
@@ -294,6 +335,8 @@ Flight flight_judge(Trace *trace, const Draft *draft, Vec3 to, const Ground *axi
     Flight flight = judge_from(&hop, draft->move.arc, below);
     if (flight.excess == 0 && is_deflected(&hop, &flight, axis->centre_is_floor))
         flight.arc = arc_after(arc_braked(&flight.arc, hop.profile, to.y, true), hop.seconds);
+    if (flight.excess > 0 && draft->move.frame->parent)
+        flight = over_falling_deck(&hop, draft, flight, below);
     if (flight.excess > 0 && lift > 0) {
         flight = judge_from(&hop, lifted(&hop, lift), below);
         flight.lifted = true;

@@ -155,7 +155,9 @@ void enforce_follow(Draft *draft, const Movement *start)
     Debt *debt = &impulse->debt;
     const Movement *move = &draft->move;
     double seconds = debt->has_begun ? lesser(draft->seconds, debt->seconds - debt->elapsed) : 0;
-    bool is_held = move->stance == STANCE_WALKWAY || move->stance == STANCE_SWIM;
+    bool is_held = move->stance == STANCE_WALKWAY ||
+                   (move->stance == STANCE_SWIM &&
+                    effects_submerge(draft->effects, draft->profile, move->feet, SHALLOW));
     double across = follow_across(draft, start, seconds), up = follow_up(draft, start, seconds);
     if (greater(across, up) > 0 && !is_held) {
         refuse(draft, greater(across, up));

@@ -54,8 +54,8 @@ static bool passes_effects(const World *world, const Body *body, const Row *row)
     const Movement *move = &body->move;
     Effects effects;
     double seconds = lesser(row->dt_ms, world_patience(world, body->profile)) / 1000;
-    effects_find(&effects, world, move, body->profile, vec3_sub(row->vector, move->feet),
-                 effects_margin(move, body->profile, seconds));
+    effects_find_seen(&effects, world, move, body->profile, vec3_sub(row->vector, move->feet),
+                      seconds, &PRESENT);
     return effects.count == 0;
 }
 
@@ -81,7 +81,7 @@ bool fast_claim_meets_nobody(const World *world, const Body *body, const Row *ro
     Sweep core = fast_claim_core(body, row->vector);
     Box box = sweep_bounds(&core);
     Passing passing = {.world = world, .body = body, .core = &core};
-    return (world->near_effects.count == 0 || passes_effects(world, body, row)) &&
+    return (effects_count(world) == 0 || passes_effects(world, body, row)) &&
            (objects->count == 0 || passes_objects(&passing, objects, box)) &&
            (!body->profile->settings.claims_hit_bodies || passes_bodies(&passing, &box));
 }

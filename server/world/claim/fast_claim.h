@@ -86,7 +86,7 @@ INLINE bool fast_claim_is_clear(const World *world, const Body *body, const Row 
                                 vec2_of(to), fast_claim_lowest(profile, to).y},
                    cursor);
     return fast_claim_can_stand(world, sector, profile, *hit, to) &&
-           ((objects_beside(sector, world)->count + world->near_effects.count == 0 &&
+           ((objects_beside(sector, world)->count + effects_count(world) == 0 &&
              !profile->settings.claims_hit_bodies) ||
             fast_claim_meets_nobody(world, body, row, sector));
 }

@@ -1,7 +1,6 @@
 #include "world/claim/ride.h"
 
 #include "world/collide/carrier.h"
-#include "world/collide/trace_frames.h"
 #include "world/move/carry.h"
 
 static bool stands_on(const Draft *draft, const Object *object)
@@ -116,17 +115,18 @@ static bool is_overrun(const Draft *draft, const Object *own, Vec3 start)
            !perch_gets_about(&trace, &(Carrier){own, {0, 0, 0}}, draft->move.feet, start);
 }
 
-/* Whether a vehicle or a building has come over the place, which may now be in a closed room. */
+/* Whether anything has come between the body and the place, which may now be in a closed room. */
 static bool is_walled_off(const Draft *draft, const Object *own, Vec3 start)
 {
-    const Movement *move = &draft->move;
-    Box near = profile_bounds(draft->profile, start);
-    if (!own || frames_are_away(draft->world, move->frame, &near))
+    Vec3 feet = draft->move.feet;
+    if (!own || vec3_equal(start, feet))
         return false;
     Trace sight = draft_sight(draft);
     sight.when = NULL;
     sight.ignored = own->id;
-    return probe_crosses(&sight, draft->profile, move->feet, start);
+    /* A one-way floor that it was carried up through is no wall. */
+    sight.feet = start.y < feet.y ? start : feet;
+    return probe_crosses(&sight, draft->profile, feet, start);
 }
 
 /* `throw` is that of `own`, the one that it rode. */

@@ -214,14 +214,15 @@ void speed_fade(Draft *draft)
                     : greater(move->surplus - surplus * draft->seconds / FADE_SECONDS, 0));
 
     /* Once it has begun to fade, no hop keeps it. */
+    if (momentum_is_skimming(momentum) && move->stance == STANCE_AIR &&
+        momentum->seconds - draft->seconds <= FADE_SECONDS)
+        momentum->seconds = SKIMMED_SECONDS;
     if (momentum->seconds > 0 && momentum->seconds < INFINITY) {
         float left = (float)greater(momentum->seconds - draft->seconds, 0),
               share = (float)(lesser(left, FADE_SECONDS) / lesser(momentum->seconds, FADE_SECONDS));
         *momentum = (Momentum){momentum->x * share, momentum->z * share, momentum->slack * share,
                                left, momentum->deflection};
     }
-    if (momentum_is_skimming(momentum) && move->stance == STANCE_AIR)
-        momentum->seconds = INFINITY;
     /* A flyer or a swimmer need never land. */
     if (draft->profile->settings.fly)
         momentum->seconds = (float)lesser(momentum->seconds, FADE_SECONDS);
@@ -249,6 +250,7 @@ void speed_follow(Claim *claim, bool has_landed, bool skims)
     if (move->surplus < surplus && keeps_air_speed(claim))
         move->surplus = surplus;
     keep_slide(claim);
+    skims &= momentum->seconds == INFINITY || momentum_is_skimming(momentum);
     if (has_landed)
         momentum->seconds =
             (float)lesser(momentum->seconds, FADE_SECONDS + (skims ? SKIM_SECONDS : 0));

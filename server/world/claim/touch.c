@@ -1,15 +1,20 @@
 #include "world/claim/touch.h"
 
 #include "world/claim/air_rule.h"
+#include "world/claim/sweep.h"
 
 /* The most places along a row at which it is tried. */
 #define MAX_SAMPLES 64
+
+/* A detour to a pad is tried at so many depths, up to this one in metres. */
+#define DETOURS 3
+#define DETOUR 0.8
 
 typedef struct {
     const Draft *draft;
     Vec3 from, to;
     int samples;
-    bool stays;
+    bool stays; /* at its height */
 } Path;
 
 static double dip_of(const Path *path, double speed)
@@ -75,6 +80,34 @@ static void try_pad(const Path *path, const Object *pad, Touch *touch)
     }
 }
 
+/* A row that a pad has thrown back went toward it first, and to the side as its ends tell. */
+static void try_bumper(const Path *path, const Object *pad, Touch *touch)
+{
+    const Draft *draft = path->draft;
+    const Profile *profile = draft->profile;
+    double thrown = vec2_length(vec2_of(pad->spec.launch)),
+           speed = profile->settings.speed + profile->surplus +
+                   vec2_length(momentum_velocity(&draft->move.momentum)),
+           reach = lesser(speed * draft->seconds, lesser(2 * profile->settings.radius, DETOUR));
+    if (thrown == 0 || path->stays)
+        return;
+    Vec2 toward = vec2_scale(vec2_of(pad->spec.launch), -1 / thrown), side = {-toward.z, toward.x};
+    double aside = vec2_dot(vec2_of(vec3_sub(path->to, path->from)), side);
+    Trace sight = draft_sight(draft);
+    sight.ignored = pad->id;
+    for (int i = 1; i <= DETOURS && touch->pad != pad; i++) {
+        double depth = reach * i / DETOURS, room = sqrt(greater(reach * reach - depth * depth, 0));
+        Vec2 ahead = vec2_add(vec2_of(path->from), vec2_scale(toward, depth)),
+             beside = vec2_add(ahead, vec2_scale(side, clamp(aside, -room, room)));
+        Path detour = {draft, vec2_at(ahead, path->from.y), vec2_at(beside, path->from.y), 2, true};
+        Touch found = *touch;
+        try_pad(&detour, pad, &found);
+        if (found.pad == pad &&
+            sweep_is_clear(&sight, profile, path->from, found.place, 0, &(Obstacle){0}))
+            *touch = found;
+    }
+}
+
 /* A belt's flow is the floor's own velocity, which the body keeps when it leaves. */
 static bool touches_belt(const Path *path, const Object *belt)
 {
@@ -95,8 +128,8 @@ static bool touches_belt(const Path *path, const Object *belt)
     return false;
 }
 
-/* A volume's flow counts for the share of the row that is in it. */
-static void try_volume(Draft *draft, const Path *path, const Object *volume)
+/* A volume's flow counts for the share of the row that is in it. Gives whether any is. */
+static bool try_volume(Draft *draft, const Path *path, const Object *volume)
 {
     int inside = 0;
     for (int i = 0; i <= path->samples; i++)
@@ -104,6 +137,31 @@ static void try_volume(Draft *draft, const Path *path, const Object *volume)
     if (inside > 0)
         effects_add_flow(draft->effects,
                          vec3_scale(volume->spec.flow, lesser((inside + 1.0) / path->samples, 1)));
+    return inside > 0;
+}
+
+/* The bounds of its flight go along with the flows, though no higher than `top`, where those end.
+ */
+static void blow(Draft *draft, double top)
+{
+    const Profile *profile = draft->profile;
+    Movement *move = &draft->move;
+    Arc *arc = &move->arc;
+    double up = 0;
+    for (int i = 0; i < draft->effects->flow_count; i++) {
+        double rise = draft->effects->flows[i].y * draft->seconds;
+        up += greater(rise, 0);
+        move->fall_bound.reserve += greater(-rise, 0);
+    }
+    if (up == 0)
+        return;
+    Arc after = arc_after(*arc, draft->seconds);
+    double late = arc_late_time(arc),
+           lowest = lesser(arc_height(arc, profile, late),
+                           arc_height(arc, profile, arc_late_time(&after))),
+           left = profile_apex(profile, greater(arc_rise(arc, profile, late), 0));
+    arc->base += clamp(top - lowest, 0, up);
+    arc->cap += clamp(top + left + profile->climb - arc->cap, 0, up);
 }
 
 static void take_pad(const Touch *touch, Draft *draft, double seconds)
@@ -123,42 +181,57 @@ Touch touch_begin(Draft *draft, Vec3 to, bool stays)
     double strides = ceil(vec3_distance(move->feet, to) / draft->profile->settings.radius);
     Path path = {draft, move->feet, to, (int)clamp(strides, 1, MAX_SAMPLES), stays};
     Touch touch = {0};
+    double top = -INFINITY;
     for (int i = 0; i < effects->count; i++) {
         const Object *object = effects->objects[i];
-        if (vec3_length(object->spec.launch) > 0)
+        if (vec3_length(object->spec.launch) > 0) {
             try_pad(&path, object, &touch);
+            try_bumper(&path, object, &touch);
+        }
         if (vec3_length(object->spec.flow) == 0 || object->spec.medium == MEDIUM_LADDER)
             continue;
         if (!object_blocks(object, FACE_BLOCKS_MOVE)) {
-            try_volume(draft, &path, object);
+            if (try_volume(draft, &path, object) && object->spec.flow.y > 0)
+                top = greater(top, object->bounds.max.y + sole_depth(draft->profile));
         } else if (touches_belt(&path, object)) {
-            touch.belt = vec2_of(object->spec.flow);
-            draft_throw(draft, touch.belt, 0);
+            touch.belt = object->spec.flow;
+            draft_throw(draft, vec2_of(touch.belt), 0);
+            move->fall_bound.speed = greater(move->fall_bound.speed, -touch.belt.y);
         }
     }
     if (touch.pad)
         take_pad(&touch, draft, 0);
-    for (int i = 0; i < effects->flow_count; i++) {
-        double rise = effects->flows[i].y * draft->seconds;
-        move->arc.base += greater(rise, 0);
-        move->arc.cap += greater(rise, 0);
-        move->fall_bound.reserve += greater(-rise, 0);
-    }
+    blow(draft, top);
     return touch;
+}
+
+/* A bounce on a belt is a landing, and a jump from one has its rise. */
+static void leave_belt(Draft *draft, Vec3 flow)
+{
+    Movement *move = &draft->move;
+    Arc *arc = &move->arc;
+    if (move->stance != STANCE_AIR)
+        return;
+    if (draft->impact > 0)
+        move->momentum.seconds = (float)lesser(move->momentum.seconds, FADE_SECONDS);
+    if (flow.y > 0 && arc->speed == draft->profile->settings.jump_speed && arc->jumps == 0 &&
+        arc_late_time(arc) == 0)
+        *arc = arc_boosted(arc, draft->profile, flow.y);
 }
 
 void touch_end(const Touch *touch, Draft *draft)
 {
     Movement *move = &draft->move;
-    if (!touch->pad && vec2_length(touch->belt) == 0)
+    if (!touch->pad && vec3_length(touch->belt) == 0)
         return;
     /* The rules have taken a bounce on either for one on any floor. */
     bool turns_up = draft_take_bounce(draft);
-
-    if (!touch->pad)
+    if (!touch->pad) {
+        leave_belt(draft, touch->belt);
         return;
+    }
     draft->contact = draft->contact ? draft->contact : touch->pad->id;
-    if (move->stance == STANCE_AIR)
+    if (move->stance == STANCE_AIR || move->stance == STANCE_SWIM)
         take_pad(touch, draft, draft->seconds);
     if (!turns_up || touch->pad->spec.launch.y <= 0)
         return;

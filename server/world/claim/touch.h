@@ -9,7 +9,7 @@ typedef struct {
     const Object *pad; /* the strongest that it may have touched, or NULL */
     Vec3 place;        /* of its feet then */
     Arc arc;           /* of the flight from there */
-    Vec2 belt;         /* the flow of one that it may have touched, or zero */
+    Vec3 belt;         /* the flow of one that it may have touched, or zero */
 } Touch;
 
 /* For a row that goes to `to`, or that `stays` and so dips to nothing. It fills in the flows of the

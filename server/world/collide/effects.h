@@ -1,5 +1,6 @@
 /* The objects that do more to a body than stop it: pads, flows, water, ladders and one-way floors.
- * A row gathers those near it once. It borrows them from the world. */
+ * A row gathers those near it once. It borrows them from the world, but for those that it copies.
+ */
 #ifndef FOOTING_WORLD_COLLIDE_EFFECTS_H
 #define FOOTING_WORLD_COLLIDE_EFFECTS_H
 
@@ -7,6 +8,7 @@
 
 /* Near one row. Beyond this many, those furthest from its start are left out. */
 #define MAX_EFFECTS 32
+#define MAX_COPIES 8
 #define MAX_FLOWS 3
 
 typedef struct {
@@ -15,7 +17,16 @@ typedef struct {
     /* The velocities that its row is given. Those beyond the last are added to that one. */
     Vec3 flows[MAX_FLOWS];
     int flow_count;
+    /* Those aboard another frame, in the row's; and those that are no longer there, in none. */
+    Object copies[MAX_COPIES];
+    int copy_count;
 } Effects;
+
+/* Of those that any claim may meet. */
+static inline size_t effects_count(const World *world)
+{
+    return world->near_effects.count + world->past_objects.effect_count;
+}
 
 static inline bool object_has_effect(const ObjectSpec *spec)
 {
@@ -33,6 +44,9 @@ static inline Vec3 effects_margin(const Movement *move, const Profile *profile, 
 /* Those that may touch a body on its way by `step`, or within `margin` of that. */
 void effects_find(Effects *effects, const World *world, const Movement *move,
                   const Profile *profile, Vec3 step, Vec3 margin);
+/* The same for a claim of that many seconds, with those that its player may still be seeing. */
+void effects_find_seen(Effects *effects, const World *world, const Movement *move,
+                       const Profile *profile, Vec3 step, double seconds, const Moment *when);
 /* Equal flows count once, as at the seam of two belts. */
 void effects_add_flow(Effects *effects, Vec3 flow);
 Vec3 effects_flow(const Effects *effects);
@@ -40,7 +54,10 @@ Vec3 effects_flow(const Effects *effects);
 /* Whether an object shares room with an upright cylinder from `low` to `high`. */
 bool object_touches(const Object *object, Vec2 place, double radius, double low, double high);
 
-/* Whether there is water at that share of a body's height. */
+/* In water less deep than this share of its height, no game lets a body do more than on foot. */
+#define SHALLOW 0.35
+
+/* Whether there is water at that share of a body's height, now. */
 bool effects_submerge(const Effects *effects, const Profile *profile, Vec3 feet, double share);
 /* Whether any of its core, or what is under that, is in water. */
 bool effects_wet(const Effects *effects, const Profile *profile, Vec3 feet);

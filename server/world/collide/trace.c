@@ -114,7 +114,8 @@ static bool show_past_object(void *context, uint32_t slot)
     Trace *trace = look->trace;
     const PastObject *past = &trace->world->past_objects.entries.items[slot];
     trace->shown = (Obstacle){.envelope = true};
-    return past->until_ms <= trace->earliest_ms || !box_overlaps(&past->bounds, look->box) ||
+    return !past->is_solid || past->until_ms <= trace->earliest_ms ||
+           !box_overlaps(&past->bounds, look->box) ||
            !profile_meets(trace->profile, past->group, past->mask) ||
            show_envelope(look, &past->envelope, &past->pose, true);
 }

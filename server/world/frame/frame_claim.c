@@ -11,6 +11,9 @@
 /* How far before and after the guess a claim that doesn't stand is tried again. */
 static const double RETRY_MS[] = {25, 50, 100, 150, 200, 300, 450, 650, 900, 1300};
 
+/* By how much a player's lag is likely to grow from one row to the next, at most. */
+#define LAG_CHANGE_MS 100
+
 static bool has_moved_lately(const World *world, const Frame *frame)
 {
     for (; frame; frame = frame->parent)
@@ -152,7 +155,10 @@ typedef struct {
 
 static void try_time(const Reading *reading, double ms, bool shifts, Choice *choice)
 {
-    if (choice->rank == 2 || choice->spent > ROW_WORK)
+    /* A jump from a deck that heaves looks like standing on it as it was long ago. */
+    bool is_far_fetched =
+        ms < lesser(reading->draft->move.earliest_ms, reading->guess_ms - LAG_CHANGE_MS);
+    if (choice->rank > (is_far_fetched ? 0 : 1) || choice->spent > ROW_WORK)
         return;
     Draft draft = *reading->draft;
     draft.tentative = true;

@@ -19,7 +19,7 @@ static void take_throw(Draft *draft, Throw throw, double rise)
 {
     Movement *move = &draft->move;
     Momentum *momentum = &move->momentum;
-    if (momentum->seconds < INFINITY)
+    if (momentum_is_fading(momentum))
         *momentum = (Momentum){0};
     *momentum =
         (Momentum){momentum->x + (float) throw.across.x, momentum->z + (float) throw.across.z,

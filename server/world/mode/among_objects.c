@@ -10,13 +10,18 @@
 #define PIECE 0.05
 #define MAX_PIECES 32
 
-/* A flight has what threw it, in place of what was fading since the last one. */
+/* A flight has what threw it, in place of what was fading since the last one. On a belt, which
+ * renews its momentum at each row, what is left of any other fades by itself. */
 static void keep_throw(Draft *draft)
 {
-    Movement *move = &draft->move;
-    if (move->stance == STANCE_AIR && move->momentum.seconds < INFINITY &&
-        draft->thrown.seconds > 0)
-        move->momentum = draft->thrown;
+    Momentum *momentum = &draft->move.momentum;
+    if (draft->thrown.seconds == 0 || !momentum_is_fading(momentum))
+        return;
+    double faded = (2 * momentum->slack + 1) * draft->seconds / FADE_SECONDS;
+    if (draft->move.stance == STANCE_AIR)
+        *momentum = draft->thrown;
+    else
+        momentum->slack = (float)greater(momentum->slack - faded, draft->thrown.slack);
 }
 
 /* With `stays`, only what is at its start counts. */
@@ -29,9 +34,8 @@ static void claim_once(Draft *draft, bool stays)
     Vec3 step = stays ? vec3(0, 0, 0) : vec3_sub(draft->vector, draft->move.feet);
     step = vec3_scale(step, LONGEST_LOOK / greater(vec3_length(step), LONGEST_LOOK));
     Effects effects;
-
-    effects_find(&effects, draft->world, &draft->move, profile, step,
-                 effects_margin(&draft->move, profile, draft->seconds));
+    effects_find_seen(&effects, draft->world, &draft->move, profile, step, draft->seconds,
+                      &draft->when);
     draft->effects = &effects;
     Touch touch = touch_begin(draft, vec3_add(draft->move.feet, step), stays);
     mode_run(draft, ROW_CLAIM);

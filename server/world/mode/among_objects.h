@@ -12,8 +12,7 @@ void walk_among_objects(Draft *draft);
 
 INLINE void row_run(Draft *draft, RowKind kind)
 {
-    if (UNLIKELY(draft->world->near_effects.count > 0 ||
-                 ride_is_possible(draft->world, &draft->move)))
+    if (UNLIKELY(effects_count(draft->world) > 0 || ride_is_possible(draft->world, &draft->move)))
         (kind == ROW_CLAIM ? claim_among_objects : walk_among_objects)(draft);
     else
         mode_run(draft, kind);

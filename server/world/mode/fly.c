@@ -1,5 +1,6 @@
 /* Flying. A flyer has no arc. It has a reserve for climbing and diving, in its fall bound, as it
  * has one for going across. */
+#include "world/body/impulse.h"
 #include "world/claim/claim.h"
 #include "world/claim/speed_rule.h"
 #include "world/mode/modes.h"
@@ -13,8 +14,8 @@ static double climb_speed(const Profile *profile)
 /* Metres up or down that this row's time allows. */
 static double climb_stride(Draft *draft)
 {
-    const Impulse *impulse = draft_impulse(draft);
-    return (climb_speed(draft->profile) + (impulse ? fabs(impulse->velocity.y) : 0)) * SPEED_SLACK *
+    Heights pushed = impulse_upright(draft_impulse(draft));
+    return (climb_speed(draft->profile) + greater(pushed.high, pushed.low)) * SPEED_SLACK *
            draft->seconds;
 }
 

@@ -1,5 +1,6 @@
 /* Swimming. It is flight at `swim_speed`, with one budget for all directions. A body that comes
  * into the water faster than that may take a moment to slow down. */
+#include "world/body/impulse.h"
 #include "world/claim/claim.h"
 #include "world/mode/modes.h"
 #include "world/move/walk.h"
@@ -7,8 +8,6 @@
 /* Games differ in where wading ends, but none lets it go on with this share of a body under water.
  */
 #define DEEP 0.75
-/* In water less deep than this share, no stroke throws it higher than a jump. */
-#define SHALLOW 0.35
 
 /* A plunge fades to a third in this many seconds. */
 #define PLUNGE_SECONDS 1.4
@@ -54,15 +53,24 @@ static Arc leap_from(const Draft *draft, const Profile *swimmer, Vec3 start, dou
     return arc;
 }
 
+/* A flight that a pad or a push began goes on through the water, while that leads higher. */
+static Arc unless_thrown(const Profile *swimmer, Arc flight, Arc leap)
+{
+    if (flight.speed <= leap_speed(swimmer))
+        return leap;
+    flight.jumps = 0;
+    arc_prefer(&flight, leap, swimmer);
+    return flight;
+}
+
 /* The metres up and down, each 0 or more, that its row gets from anything but its own strokes. */
 static Heights carried(Draft *draft)
 {
     const Profile *profile = draft->profile;
     const Movement *move = &draft->move;
-    const Impulse *impulse = draft_impulse(draft);
-    double seconds = draft->seconds, push = impulse ? impulse->velocity.y : 0,
-           flow = effects_flow(draft->effects).y, up = greater(push, 0) + greater(flow, 0),
-           down = greater(-push, 0) + greater(-flow, 0);
+    Heights pushed = impulse_upright(draft_impulse(draft));
+    double seconds = draft->seconds, flow = effects_flow(draft->effects).y,
+           up = pushed.high + greater(flow, 0), down = pushed.low + greater(-flow, 0);
     bool swam = has_swum(draft);
     if (!swam || move->arc.speed > leap_speed(profile))
         up += greater(arc_rise(&move->arc, profile, arc_late_time(&move->arc)), 0);
@@ -124,6 +132,7 @@ static void judge(Claim *claim, const Ground *axis)
     Arc arc = leap_from(claim->draft, profile, claim->draft->move.feet, left.y);
     arc.shortest += (float)seconds_from(claim, left);
     arc.longest = (float)claim->draft->seconds;
+    arc = unless_thrown(profile, arc_after(claim->draft->move.arc, claim->draft->seconds), arc);
     claim->flight = (Flight){.excess = greater(claim->goal.y - arc_ceiling(&arc, profile), 0),
                              .arc = arc,
                              .support = {.surface = axis->surface}};
@@ -188,8 +197,9 @@ static void claim_stroke(Draft *draft)
     draft->profile = own;
     draft->hangs = false;
     if (is_wet(draft, move->feet)) {
+        Arc flight = move->arc;
         draft_swim(draft);
-        move->arc = leap_from(draft, &fitted, from, move->feet.y);
+        move->arc = unless_thrown(&fitted, flight, leap_from(draft, &fitted, from, move->feet.y));
     }
     move->surplus = (float)greater(surplus - entry * draft->seconds / FADE_SECONDS, 0);
 }

@@ -26,11 +26,11 @@ Vec3 drift_find_flows(Draft *draft)
             } else if (draft->move.stance == STANCE_GROUND &&
                        object_touches(object, vec2_of(feet), wide ? profile->foot : GRAZE,
                                       feet.y - GRAZE, feet.y + GRAZE)) {
-                belt = vec2_at(vec2_of(object->spec.flow), 0);
+                belt = object->spec.flow;
             }
         }
-    if (vec3_length(belt) > 0)
-        effects_add_flow(effects, belt);
+    if (vec2_length(vec2_of(belt)) > 0)
+        effects_add_flow(effects, vec2_at(vec2_of(belt), 0));
     return belt;
 }
 

@@ -19,6 +19,10 @@ static bool is_only_watched(const Draft *draft)
 /* The whole push happens in this tick, and the client learns of it as of a teleport. */
 static void force_push(Draft *draft)
 {
+    if (draft->move.stance == STANCE_WALKWAY) {
+        draft->move.stance = STANCE_AIR;
+        draft->move.velocity.y = 0;
+    }
     Trace trace;
     walk_begin_trace(draft, &trace);
     Mover mover;
@@ -26,12 +30,14 @@ static void force_push(Draft *draft)
     Impulse *impulse = &draft->impulse;
     draft->move.dropped = draft->move.drifted = false;
     walk_kick(&mover, impulse);
-    while (impulse->elapsed < LONGEST_PUSH && impulse_remaining(impulse) > 1e-9 &&
-           !(impulse->flown && mover.grounded && impulse->seconds == 0)) {
-        impulse->flown |= !mover.grounded && !draft->profile->settings.fly;
+    bool flies = draft->profile->settings.fly;
+    impulse_play(impulse, 0, mover.grounded || flies);
+    for (double left = LONGEST_PUSH; left > 1e-9 && !impulse->over;) {
+        impulse->flown |= !mover.grounded && !flies;
         double piece = lesser(PIECE, impulse_remaining(impulse));
-        mover_advance(&mover, vec2_of(impulse->velocity), piece);
-        impulse->elapsed += piece;
+        mover_advance(&mover, impulse_across(impulse, 0, piece), piece);
+        impulse_play(impulse, piece, mover.grounded || flies);
+        left -= piece;
     }
     if (vec3_distance(draft->move.feet, mover.feet) <= draft->profile->hover && mover.grounded)
         return;
@@ -52,7 +58,8 @@ void overdue_play_out(Draft *draft)
                       ? 0
                       : lesser(debt->velocity.y, draft->profile->pull * left / 2);
 
-    *impulse = (Impulse){.velocity = vec2_at(vec2_of(debt->velocity), rise), .seconds = left};
+    Vec2 across = vec2_of(debt->velocity);
+    *impulse = (Impulse){vec2_at(across, rise), {across}, {rise}, .count = 1, .seconds = left};
     force_push(draft);
     impulse->over = true;
 }
@@ -121,7 +128,7 @@ static void coast(Draft *draft)
             /* A push ends with its time or its flight, whoever moves the body. */
             draft->seconds = owed_ms / 1000;
             if (draft->has_impulse && draft->impulse.shown && draft->impulse.debt.seconds == 0)
-                impulse_spend(draft, 0);
+                impulse_spend(draft);
             return;
         }
     }

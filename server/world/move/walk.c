@@ -185,7 +185,8 @@ static Id walk_in_full(Draft *draft, Vec2 across, double lift, double jump, bool
         walk_kick(&mover, impulse);
         impulse->flown |= !mover.grounded && !draft->profile->settings.fly;
         pushed_for = lesser(seconds, impulse_remaining(impulse));
-        mover_advance(&mover, vec2_add(across, vec2_of(impulse->velocity)), pushed_for);
+        mover_advance(&mover, vec2_add(across, impulse_across(impulse, 0, pushed_for)), pushed_for);
+        across = vec2_add(across, impulse_across(impulse, pushed_for, seconds - pushed_for));
     }
     mover_advance(&mover, across, seconds - pushed_for);
     mover.rise -= mover.grounded ? 0 : lift;
@@ -193,7 +194,7 @@ static Id walk_in_full(Draft *draft, Vec2 across, double lift, double jump, bool
     keep_foothold(draft, &mover);
     if (impulse) {
         impulse_pay(draft);
-        impulse_spend(draft, 0);
+        impulse_spend(draft);
     }
     if (mover.blocked)
         draft->verdict = mover.obstacle.envelope ? VERDICT_ENVELOPE : VERDICT_WALL;

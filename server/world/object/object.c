@@ -82,12 +82,16 @@ static bool is_nobody(void *context, uint32_t slot)
     return false;
 }
 
-bool object_is_seen(const World *world, const Object *object)
+static bool has_witness(const World *world, const Object *object)
 {
     Box near = box_grown(object->bounds, WITNESS_RANGE);
-    return object_blocks(object, FACE_BLOCKS_MOVE) &&
-           !broad_phase_scan(&world->near_bodies, object->frame->number, &near, is_nobody, NULL,
+    return !broad_phase_scan(&world->near_bodies, object->frame->number, &near, is_nobody, NULL,
                              &(long){ROW_WORK});
+}
+
+bool object_is_seen(const World *world, const Object *object)
+{
+    return object_blocks(object, FACE_BLOCKS_MOVE) && has_witness(world, object);
 }
 
 /* Keeps what an object was for the late players near it. With `retires`, its envelope is freed then
@@ -95,14 +99,27 @@ bool object_is_seen(const World *world, const Object *object)
 static void remember(World *world, const Object *was, bool retires)
 {
     ObjectHistory *history = &world->past_objects;
-    bool is_seen = was->id && object_is_seen(world, was);
+    const ObjectSpec *spec = &was->spec;
     if (retires)
         object_history_tend(history, world->now_ms - HISTORY_MS);
-    if (was->id && (is_seen || retires))
-        object_history_add(history, was->frame->number,
-                           (PastObject){was->spec.envelope, retires, is_seen ? was->spec.group : 0,
-                                        was->spec.mask, 0, was->pose, was->bounds, world->now_ms,
-                                        was->id});
+    if (!was->id)
+        return;
+    PastObject past = {spec->envelope,
+                       retires,
+                       object_is_seen(world, was),
+                       .group = spec->group,
+                       .mask = spec->mask,
+                       .pose = was->pose,
+                       .bounds = was->bounds,
+                       .until_ms = world->now_ms,
+                       .id = was->id};
+    if (object_has_effect(spec) && has_witness(world, was)) {
+        past.medium = (uint8_t)spec->medium;
+        past.launch = spec->launch;
+        past.flow = spec->flow;
+    }
+    if (retires || past.is_solid || past_has_effect(&past))
+        object_history_add(history, was->frame->number, past);
 }
 
 /* Frees what an object owned. The history takes over its envelope. */

@@ -33,8 +33,10 @@ typedef struct {
 
 /* On the ground, speed beyond `speed` fades within this many seconds. */
 #define FADE_SECONDS 1.0
-/* A jump that skims over an edge looks like a landing on the way up, for no longer than this. */
-#define SKIM_SECONDS 0.25
+/* A jump that skims over edges looks like landings on the way up, which all come within this. */
+#define SKIM_SECONDS 0.5
+/* The time that a momentum has left in the rest of such a flight: more than any flight takes. */
+#define SKIMMED_SECONDS 1000
 
 /* A velocity across that a vehicle or a slope gave it, in m/s. */
 typedef struct {
@@ -123,7 +125,12 @@ static inline Vec2 momentum_velocity(const Momentum *momentum)
 
 static inline bool momentum_is_skimming(const Momentum *momentum)
 {
-    return momentum->seconds > FADE_SECONDS && momentum->seconds < INFINITY;
+    return momentum->seconds > FADE_SECONDS && momentum->seconds <= FADE_SECONDS + SKIM_SECONDS;
+}
+
+static inline bool momentum_is_fading(const Momentum *momentum)
+{
+    return momentum->seconds <= FADE_SECONDS;
 }
 
 static inline Vec2 deflected(Vec2 velocity, Deflection by)
@@ -178,22 +185,27 @@ typedef struct {
     bool has_begun, is_free_across;
 } Debt;
 
-/* A push that the game gave a body, such as a knock-back. It widens what the body may claim, and
- * the server applies it if the client doesn't. */
 #define MAX_PUSHES 4
 
+/* The pushes that the game gave a body, such as knock-backs. They widen what the body may claim,
+ * and the server applies them if the client doesn't. */
 typedef struct {
     Vec3 velocity;           /* of the pushes that the client has yet to show */
     Vec2 across[MAX_PUSHES]; /* the velocities of which claims may add any part to their own */
+    double up[MAX_PUSHES];
     Deflection deflections[MAX_PUSHES];
-    int count;       /* of those */
-    double lift;     /* m/s upward that one jump may add, until it is used */
-    double slam;     /* m/s downward that its fall has yet to show */
-    double seconds;  /* its duration, or 0 for until it lands */
-    double elapsed;  /* since the client began to show it */
-    double grace;    /* until so much has elapsed, a landing doesn't end it */
-    double progress; /* metres that claims have gone along it */
-    double due_ms;   /* when the server stops waiting for the client */
+    /* Those before the newest only run out: in so many seconds of rows, and for a claim not while
+     * its player can be seeing the world of before that time. */
+    double left[MAX_PUSHES], until_ms[MAX_PUSHES];
+    bool lasts_flight[MAX_PUSHES]; /* it has no duration, so it doesn't end in the air */
+    int count;                     /* of those. All that follows is about the newest. */
+    double lift;                   /* m/s upward that one jump may add, until it is used */
+    double slam;                   /* m/s downward that its fall has yet to show */
+    double seconds;                /* its duration, or 0 for until it lands */
+    double elapsed;                /* since the client began to show it */
+    double grace;                  /* until so much has elapsed, a landing doesn't end it */
+    double progress;               /* metres that claims have gone along it */
+    double due_ms;                 /* when the server stops waiting for the client */
     int64_t from_seq;
     bool shown, flown, over;
 

@@ -11,6 +11,7 @@ static void forget_oldest(ObjectHistory *history)
     if (past->owns_envelope)
         envelope_free(&past->envelope);
     broad_phase_file(&history->near, slot - 1, 0);
+    history->effect_count -= past_has_effect(past);
     history->oldest = past->next;
     past->next = history->free;
     history->free = slot;
@@ -41,6 +42,7 @@ void object_history_add(ObjectHistory *history, uint32_t frame, PastObject past)
         return;
     }
     history->free = history->entries.items[slot - 1].next;
+    history->effect_count += past_has_effect(&past);
     past.next = 0;
     history->entries.items[slot - 1] = past;
     *(history->oldest ? &history->entries.items[history->newest - 1].next : &history->oldest) =

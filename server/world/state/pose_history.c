@@ -97,6 +97,14 @@ Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local
     return vec3_scale(vec3_sub(pose_apply(&now, local), pose_apply(&then, local)), 1000 / MOVE_MS);
 }
 
+double pose_history_drop(const PoseHistory *history, Vec3 local, double ms, double seconds)
+{
+    double before_ms = ms - 1000 * seconds;
+    Pose now = pose_history_at(history, ms), before = pose_history_at(history, before_ms);
+    return pose_apply(&before, local).y - pose_apply(&now, local).y +
+           pose_history_velocity(history, before_ms, local).y * seconds;
+}
+
 unsigned pose_history_velocities(const PoseHistory *history, double since_ms, Vec3 local,
                                  Vec3 *velocities)
 {

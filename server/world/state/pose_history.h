@@ -44,6 +44,9 @@ bool pose_history_is_under_way(const PoseHistory *history);
 Pose pose_history_ahead(const PoseHistory *history, double ms);
 /* Of a point in the frame, in the parent's coordinates. It is 0 once the frame has stood still. */
 Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local);
+/* How far the point is, at that time, under where its velocity of so many seconds before would have
+ * taken it. */
+double pose_history_drop(const PoseHistory *history, Vec3 local, double ms, double seconds);
 /* Those that the point had at each pose since then. Gives their number, up to HISTORY_POSES. */
 unsigned pose_history_velocities(const PoseHistory *history, double since_ms, Vec3 local,
                                  Vec3 *velocities);
