@@ -20,7 +20,7 @@ static void keep_throw(Draft *draft)
     double faded = (2 * momentum->slack + 1) * draft->seconds / FADE_SECONDS;
     if (draft->move.stance == STANCE_AIR)
         *momentum = draft->thrown;
-    else
+    else if (momentum->slack > draft->thrown.slack)
         momentum->slack = (float)greater(momentum->slack - faded, draft->thrown.slack);
 }
 
