@@ -18,7 +18,10 @@ static double apex_of(double speed)
 
 static double pushed_up(const Oracle *oracle)
 {
-    return oracle->push.active ? greater(oracle->push.velocity.y, 0) : 0;
+    double speed = oracle->push.active ? greater(oracle->push.velocity.y, 0) : 0;
+    for (const Push *push = oracle->earlier; push < oracle->earlier + MAX_EARLIER; push++)
+        speed += push->active ? greater(push->velocity.y, 0) : 0;
+    return speed;
 }
 
 /* The fastest that it can be rising by a jump, a pad and an impulse. */

@@ -131,6 +131,10 @@ static void feel_traits(const View *view, const NearSide *near, double height, T
         touch->launch = greater(touch->launch, traits->launch.y);
         touch->pad = greater(touch->pad, height + hover(view->limits));
     }
+    if (traits->flow.y > 0 && !traits->is_volume && !traits->medium) {
+        touch->launch = greater(touch->launch, view->limits->jump_speed + traits->flow.y);
+        touch->pad = greater(touch->pad, height + hover(view->limits));
+    }
     if (throws || traits->medium == FOOTING_MEDIUM_WATER) {
         stand_on(view, near, height, touch);
         touch->ladder = touch->braked = touch->held = true;
@@ -185,7 +189,8 @@ static void touch_side(const View *view, const NearSide *near, Place place, Touc
         stand_on(view, near, lesser(height, place.reach), touch);
     if (side->kind == SIDE_LADDER)
         stand_on(view, near, lesser(height, place.rung), touch);
-    touch->wall |= side->kind == SIDE_WALL && !(touch->felt >> near->part & 1);
+    touch->wall |= side->kind == SIDE_WALL &&
+                   (!(touch->felt >> near->part & 1) || vec3_length(part->traits.launch) > 0);
     touch->ladder |= side->kind == SIDE_LADDER;
     bool is_plain = is_floor ? distance == 0 && side->grade == 0 && near->blur_up == 0 &&
                                    side->kind == SIDE_FLOOR

@@ -255,12 +255,11 @@ static void send_rows(Game *game, const Step *step)
     }
 }
 
-/* The game gives one impulse at a time, so that their sum has a bound. */
 static void push(Game *game, const Step *step)
 {
     Oracle *oracle = &game->state.oracles[step->player];
     View view = view_of(game, (size_t)step->player);
-    if (oracle->push.active)
+    if (!oracle_takes_impulse(oracle, game->scene))
         return;
     subject_impulse(game->ids[view.self], step->to, game->scene->enforces);
     oracle_note_impulse(oracle, &view, step->to);

@@ -208,6 +208,41 @@ static void knocks(Scene *scene)
     scene_player(scene, vec3(0, 0, 0));
 }
 
+static void volleys(Scene *scene)
+{
+    scene_begin(scene, "volleys", 0);
+    scene_impulse(scene, vec3(6, 0, 0));
+    scene_impulse(scene, vec3(4, 1.5, 0));
+    scene_impulse(scene, vec3(0, 3, 0));
+    scene->stacks_impulses = true;
+    scene_player(scene, vec3(-60, 0, 0));
+}
+
+/* Each of these comes and goes, or moves. */
+static void mirages(Scene *scene)
+{
+    scene_begin(scene, "mirages", 0);
+    scene_object(scene, (Area){1, -1, 3, 1}, 0, 0.1, (Traits){.launch = {3, 9, 0}})->course =
+        (Course){.there_s = 1, .gone_s = 5};
+    scene_object(scene, (Area){-4, -1, -2, 1}, 0, 9, WATER)->course =
+        (Course){.there_s = 3, .gone_s = 5};
+    scene_object(scene, (Area){-0.5, 2, 0.5, 2.1}, 0, 12, LADDER)->course =
+        (Course){.there_s = 2, .gone_s = 5};
+    scene_object(scene, (Area){-2, -5, 2, -2}, 0, 4,
+                 (Traits){.flow = {0, 12, 0}, .is_volume = true})
+        ->course = (Course){.swing = {6, 0, 0}, .period = 6};
+    scene_player(scene, vec3(0, 0, 0));
+}
+
+static void arcade(Scene *scene)
+{
+    part_room(scene_begin(scene, "arcade", 0), (Area){-6, -2, -3, 2}, 0, 12, "wwww");
+    scene_object(scene, (Area){-4, -1, -3.5, 1}, 0, 2, (Traits){.launch = {14, 6, 0}});
+    scene_object(scene, (Area){2, -1, 2.5, 1}, 0, 2, (Traits){.launch = {-12, 0, 0}});
+    scene_object(scene, (Area){-2, 2, 6, 4}, 0, 0.2, (Traits){.flow = {2, 2, 0}});
+    scene_player(scene, vec3(0, 0, 0));
+}
+
 static void put_aboard(Part *object, size_t vehicle)
 {
     object->kind = PART_OBJECT;
@@ -229,7 +264,8 @@ static void funfair(Scene *scene)
     scene_player(scene, vec3(2, 0, -4));
 }
 
-SceneBuilder *const MOVE_SCENES[] = {cottage, rooftop, slab,    bystander, shuttle, hoist,  relay,
-                                     tandem,  pads,    winds,   belts,     shelves, pool,   river,
-                                     puddles, rungs,   doubles, tuck,      knocks,  funfair};
+SceneBuilder *const MOVE_SCENES[] = {cottage, rooftop, slab,    bystander, shuttle, hoist,
+                                     relay,   tandem,  pads,    winds,     belts,   shelves,
+                                     pool,    river,   puddles, rungs,     doubles, tuck,
+                                     knocks,  funfair, volleys, mirages,   arcade};
 const size_t MOVE_SCENE_COUNT = COUNT_OF(MOVE_SCENES);

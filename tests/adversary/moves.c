@@ -223,7 +223,7 @@ static void take_impulse(Search *search, Step style)
     Step step = step_by(scene->impulses[pick(search, scene->impulse_count)]);
     step.act = ACT_IMPULSE;
     step.player = style.player;
-    if (!search->game->state.oracles[step.player].push.active)
+    if (oracle_takes_impulse(&search->game->state.oracles[step.player], scene))
         search_play(search, step);
 }
 

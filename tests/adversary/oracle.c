@@ -1,5 +1,7 @@
 #include "tests/adversary/oracle.h"
 
+#include <string.h>
+
 #include "tests/adversary/leg.h"
 
 #define ANY_SINK 50.0 /* m/s, for a fall whose speed no row shows */
@@ -29,11 +31,26 @@ Station oracle_station(const Oracle *oracle, const Limits *limits)
                      .adrift = oracle->now - oracle->held > flight};
 }
 
+bool oracle_takes_impulse(const Oracle *oracle, const Scene *scene)
+{
+    return !oracle->push.active ||
+           (scene->stacks_impulses && !oracle->earlier[MAX_EARLIER - 1].active);
+}
+
 void oracle_note_impulse(Oracle *oracle, const View *view, Vec3 velocity)
 {
+    memmove(oracle->earlier + 1, oracle->earlier, (MAX_EARLIER - 1) * sizeof(Push));
+    oracle->earlier[0] = oracle->push;
+    oracle->push.active = false;
     ascent_note_impulse(oracle, view->limits,
                         (Push){true, false, velocity, oracle->now + view->limits->bank, 0});
     travel_note_impulse(oracle, view, velocity);
+}
+
+static void stand_out(Push *push, const Oracle *oracle, const Leg *leg)
+{
+    push->stood += oracle->now > push->due ? leg->granted : 0;
+    push->active &= !push->flown && push->stood <= FADE_SECONDS + leg->limits->bank;
 }
 
 /* Standing on a floor ends a flight, and in time an impulse. */
@@ -42,11 +59,13 @@ static void settle(Oracle *oracle, const Leg *leg)
     const Limits *limits = leg->limits;
     Push *push = &oracle->push;
     push->flown |= push->active && !leg->view->scene->enforces &&
+                   !leg->view->scene->stacks_impulses &&
                    leg->to.y > oracle->ascent.firm + ascent_climb(&(Oracle){0}, limits);
     if (leg->floor == MAX_PARTS)
         return;
-    push->stood += oracle->now > push->due ? leg->granted : 0;
-    push->active &= !push->flown && push->stood <= FADE_SECONDS + limits->bank;
+    stand_out(push, oracle, leg);
+    for (int i = 0; i < MAX_EARLIER; i++)
+        stand_out(&oracle->earlier[i], oracle, leg);
     /* A platform has set it down where its player has yet to be. */
     if (leg->seen->dt == 0 && oracle->now < oracle->riding_until && leg->floor != oracle->vehicle)
         return;

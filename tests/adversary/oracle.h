@@ -9,6 +9,8 @@
 
 /* Speed is measured along each of these, so that what helps one way excuses no other. */
 #define HEADINGS 8
+/* Of the impulses before its last, this many may still count. */
+#define MAX_EARLIER 7
 
 typedef enum {
     BOUND_WALL,    /* through something solid, or in a sealed room */
@@ -113,11 +115,13 @@ typedef struct {
     Ascent ascent;
     Travel travel;
     Descent descent;
-    Push push;
+    Push push, earlier[MAX_EARLIER];
     double excess[BOUND_COUNT]; /* in metres, at the last observation; above 0 is a breach */
 } Oracle;
 
 void oracle_begin(Oracle *oracle, const View *view, Report report);
+/* Whether it can keep count of one more. */
+bool oracle_takes_impulse(const Oracle *oracle, const Scene *scene);
 void oracle_note_impulse(Oracle *oracle, const View *view, Vec3 velocity);
 /* Where it is, as a part that others may touch. */
 Station oracle_station(const Oracle *oracle, const Limits *limits);

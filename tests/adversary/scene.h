@@ -91,6 +91,7 @@ typedef struct {
     Vec3 impulses[MAX_IMPULSES]; /* which the game gives whenever a player likes */
     const char *settings;        /* which its players have, on top of the search's; or NULL */
     bool anchors_head, enforces; /* how the game sends each crouch and each impulse */
+    bool stacks_impulses;        /* it gives one while others may still count */
 } Scene;
 
 typedef struct {

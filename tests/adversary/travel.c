@@ -45,11 +45,22 @@ double travel_most_help(const Travel *travel)
     return most;
 }
 
+/* Any part of each of the impulses that still count. */
+static void allow_impulses(Oracle *oracle)
+{
+    for (int i = 0; i < HEADINGS; i++) {
+        double help = greater(vec2_dot(vec2_of(oracle->push.velocity), HEADING[i]), 0);
+        for (const Push *push = oracle->earlier; push < oracle->earlier + MAX_EARLIER; push++)
+            help += push->active ? greater(vec2_dot(vec2_of(push->velocity), HEADING[i]), 0) : 0;
+        oracle->travel.help[i] = greater(oracle->travel.help[i], help);
+    }
+}
+
 void travel_note_impulse(Oracle *oracle, const View *view, Vec3 velocity)
 {
     const Limits *limits = view->limits;
     double speed = vec2_length(vec2_of(velocity));
-    travel_allow(oracle->travel.help, vec2_of(velocity), 0);
+    allow_impulses(oracle);
     if (view->scene->enforces && speed > 0)
         oracle->travel.knock = (Knock){
             vec2_scale(vec2_of(velocity), 1 / speed),
@@ -233,9 +244,10 @@ void travel_settle(Oracle *oracle, const Leg *leg)
         Boost *boost = &travel->boosts[i];
         boost->faded += boost->landed ? leg->granted : 0;
         bool rests = (stands || travel->submerged > 0) && !(leg->felt >> i & 1);
-        /* A jump may skim over an edge on its way up. */
+        /* A jump may skim over an edge on its way up, and a tick tells nothing of that. */
         boost->skimmed = rests ? boost->skimmed + leg->granted : 0;
-        boost->landed |= rests && (leg->to.y <= leg->from.y || boost->skimmed > SKIM_SECONDS);
+        bool may_rise = leg->seen->is_row ? leg->to.y > leg->from.y : leg->to.y >= leg->from.y;
+        boost->landed |= rests && (!may_rise || boost->skimmed > SKIM_SECONDS);
         if (boost->faded <= FADE_SECONDS)
             continue;
         for (int heading = 0; heading < HEADINGS; heading++)
@@ -244,7 +256,11 @@ void travel_settle(Oracle *oracle, const Leg *leg)
     }
     /* An engine that is faster in the air may skim over a hillside. */
     travel->grounded = stands && !leg->steep ? travel->grounded + leg->granted : 0;
-    if (!oracle->push.active && travel->grounded > FADE_SECONDS)
-        for (int i = 0; i < HEADINGS; i++)
-            travel->help[i] = 0;
+    if (travel->grounded <= FADE_SECONDS ||
+        (oracle->push.active && !leg->view->scene->stacks_impulses))
+        return;
+    for (int i = 0; i < HEADINGS; i++)
+        travel->help[i] = 0;
+    if (oracle->push.active)
+        allow_impulses(oracle);
 }

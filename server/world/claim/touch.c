@@ -215,7 +215,7 @@ static void leave_belt(Draft *draft, Vec3 flow)
     if (draft->impact > 0)
         move->momentum.seconds = (float)lesser(move->momentum.seconds, FADE_SECONDS);
     if (flow.y > 0 && arc->speed == draft->profile->settings.jump_speed && arc->jumps == 0 &&
-        arc_late_time(arc) == 0)
+        !arc->loosened && arc_late_time(arc) == 0)
         *arc = arc_boosted(arc, draft->profile, flow.y);
 }
 

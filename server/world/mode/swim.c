@@ -186,7 +186,8 @@ static void claim_stroke(Draft *draft)
     Movement *move = &draft->move;
     double entry =
                greater(own->settings.speed + own->surplus - settings_swim_speed(&own->settings), 0),
-           surplus = has_swum(draft) ? lesser(move->surplus, entry) : entry;
+           unearned = move->stance == STANCE_GROUND ? greater(own->surplus - move->surplus, 0) : 0,
+           surplus = has_swum(draft) ? lesser(move->surplus, entry) : greater(entry - unearned, 0);
     Profile fitted = swimming(own, surplus);
     draft->profile = &fitted;
     Vec3 from = move->feet;
