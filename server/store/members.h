@@ -33,7 +33,7 @@ typedef struct {
              uint16_t: MEMBER_U16, int32_t: MEMBER_I32, uint32_t: MEMBER_U32, int64_t: MEMBER_I64, \
              float: MEMBER_FLOAT, double: MEMBER_DOUBLE, Vec2: MEMBER_DOUBLE,                      \
              Vec2 *: MEMBER_DOUBLE, Vec3: MEMBER_DOUBLE, Quat: MEMBER_DOUBLE,                      \
-             Deflection *: MEMBER_FLOAT, double *: MEMBER_DOUBLE, bool *: MEMBER_FLAG)
+             Deflection *: MEMBER_FLOAT, double *: MEMBER_DOUBLE, uint8_t *: MEMBER_U8)
 /* clang-format on */
 
 /* Appends them as the one field `name`. Each is brought within its range, so it can be read. */

@@ -70,7 +70,7 @@ const Member MOVEMENT_MEMBERS[] = {
 };
 #undef AT
 
-_Static_assert(sizeof(Impulse) == 392, "give Impulse's new member a row, and then the new size");
+_Static_assert(sizeof(Impulse) == 592, "give Impulse's new member a row, and then the new size");
 #define AT(member) MEMBER_OF(Impulse, member)
 const Member IMPULSE_MEMBERS[] = {
     {"velocity", AT(velocity), SIGNED},
@@ -79,7 +79,7 @@ const Member IMPULSE_MEMBERS[] = {
     {"deflections", AT(deflections), SHARE},
     {"left", AT(left), AMOUNT},
     {"until", AT(until_ms), TIME},
-    {"lasts_flight", AT(lasts_flight), FLAG},
+    {"phases", AT(phases), RANGE(0, PUSH_LANDED)},
     {"count", AT(count), RANGE(0, MAX_PUSHES)},
     {"lift", AT(lift), AMOUNT},
     {"slam", AT(slam), AMOUNT},

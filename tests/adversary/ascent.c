@@ -39,11 +39,8 @@ static double raised(const Ascent *ascent)
 /* An engine that moves before it applies gravity gains more from a faster jump. */
 static double throw_height(const Oracle *oracle, const Limits *limits, double speed)
 {
-    /* A push may come just after a jump in the air, which the body then still has. */
-    double again = pushed_up(oracle) > 0 && limits->air_jumps > 0 ? limits->jump_speed : 0;
     speed += pushed_up(oracle);
-    return apex_of(speed) + apex_of(again) + JUMP_SLACK + MARGIN +
-           (speed - limits->jump_speed) / 30 +
+    return apex_of(speed) + JUMP_SLACK + MARGIN + (speed - limits->jump_speed) / 30 +
            greater(greater(limits->skin, limits->tolerance) - 0.1, 0) + limits->tuck;
 }
 

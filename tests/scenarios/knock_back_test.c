@@ -227,3 +227,125 @@ Test(knock_back, one_that_is_felt_after_a_jump_in_the_air_adds_to_that)
                 }
             }
 }
+
+Test(knock_back, two_long_pushes_do_not_keep_a_stream_alive)
+{
+    add_ground();
+    FOR_EACH (is_walked, 0, 1)
+        FOR_EACH (longs, 0, 2, 6) {
+            begin_at(vec3(-90, 0, 0));
+            for (int i = 0; i < longs; i++)
+                push(vec3(0, 0, 0.1), 20000 + 5000 * i, false);
+            double speed = 0;
+            for (int row = 0; row < 120; row++) {
+                if (row % 2 == 0)
+                    push(vec3(1, 0, 0), 300, false);
+                double x = player().x;
+                if (is_walked)
+                    walk_at(0, 0, 0);
+                else
+                    claim_at(x + (row < 110 ? 0.1 : 5), 0, 0);
+                speed = (player().x - x) * 20;
+            }
+            cr_expect_lt(speed, 25, "%g m/s, walked %g, %g long ones", speed, is_walked, longs);
+        }
+}
+
+Test(knock_back, two_that_oppose_each_other_do_not_cancel_among_many)
+{
+    add_ground();
+    FOR_EACH (others, 2, 3, 9) {
+        begin_at(vec3(0, 0, 0));
+        push(vec3(10, 0, 0), 1000, false);
+        push(vec3(-10, 0, 0), 400, false);
+        for (int i = 0; i < others; i++)
+            push(vec3(0, 0, 0.1), 2000 + 1000 * i, false);
+        bool ok = true;
+        for (int row = 1; row <= 30 && ok; row++) {
+            double t = 0.05 * row;
+            ok = claim_stands(ROW_MS,
+                              vec3(10 * (lesser(t, 1) - lesser(t, 0.4)), 0, 0.1 * others * t), 0);
+        }
+        cr_expect(ok, "%g others: %s", others, last_fault());
+    }
+}
+
+Test(knock_back, a_second_push_takes_no_grace_from_one_that_ends_in_water)
+{
+    add_floor(6, -9, 1, -9, 9);
+    add_ground();
+    FOR_EACH (second, -1, 0, 200, 2000) {
+        begin_at(vec3(0, 6, 0));
+        ObjectSpec spec = box_at(vec3(45, 2.75, 0), vec3(44, 2.75, 9));
+        spec.medium = MEDIUM_WATER;
+        put_object(MEDIUM, spec);
+        push(vec3(14, 6, 0), 0, false);
+        Vec3 feet = player(), velocity = {19, 6, 0};
+        bool ok = true;
+        for (int frame = 1; frame <= 200 && ok; frame++) {
+            velocity = feet.y + 0.9 < 5.5 ? vec3_lerp(velocity, vec3(2.5, 0, 0), 3 / 60.0)
+                                          : vec3_raised(velocity, -GRAVITY / 60);
+            feet = vec3_add(feet, vec3_scale(velocity, 1 / 60.0));
+            ok = frame % 3 || claim_stands(ROW_MS, feet, 0);
+            if (frame == 30 && second >= 0)
+                push(vec3(0.1, 0, 0), second, false);
+        }
+        cr_expect(ok, "second of %g ms: %s", second, last_fault());
+    }
+}
+
+Test(knock_back, a_landing_ends_an_earlier_push_of_a_walker)
+{
+    add_ground();
+    double alone = 0;
+    FOR_EACH (second, 0, 1) {
+        begin_at(vec3(0, 0, 0));
+        push(vec3(10, 1.5, 0), 0, false);
+        for (int row = 1; row <= 60; row++) {
+            walk_at(0, 0, 0);
+            if (row == 2 && second)
+                push(vec3(0, 0, 1), 2000, false);
+        }
+        alone = second ? alone : player().x;
+        cr_expect_lt(fabs(player().x - alone), 0.6, "%g m, and %g alone", player().x, alone);
+    }
+}
+
+Test(knock_back, a_landing_excuses_no_earlier_push_with_a_duration)
+{
+    add_ground();
+    FOR_EACH (second, 0, 1) {
+        begin_at(vec3(0, 0, 0));
+        for (int row = 1; row <= 100; row++) {
+            claim_at(player().x, greater(jump_height(0.05 * row), 0), 0);
+            if (row == 10)
+                push(vec3(14, 0, 0), 2000, false);
+            if (row == 11 && second)
+                push(vec3(0.1, 0, 0), 0, false);
+        }
+        cr_expect_gt(player().x, 20, "second %g: at %g", second, player().x);
+    }
+}
+
+Test(knock_back, weak_lifts_give_no_jumps_in_the_air)
+{
+    add_ground();
+    FOR_EACH (jumps, 0, 1) {
+        use_setting("air_jumps", jumps);
+        begin_at(vec3(0, 0, 0));
+        double highest = 0;
+        for (int row = 0; row < 200; row++) {
+            if (row % 10 == 8)
+                push(vec3(0, 0.1, 0), 0, false);
+            if (!claim_stands(
+                    ROW_MS,
+                    vec3(0,
+                         jump_height(0.5) * floor(row / 10.0) + jump_height(0.05 * (row % 10 + 1)),
+                         0),
+                    0))
+                break;
+            highest = greater(highest, player().y);
+        }
+        cr_expect_lt(highest, 5, "%g m with %g air jumps", highest, jumps);
+    }
+}

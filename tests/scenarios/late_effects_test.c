@@ -167,3 +167,54 @@ Test(late_effects, the_sea_is_not_in_a_hull)
     for (int row = 1; row <= 70; row++)
         cr_assert(claim_stands(ROW_MS, vec3(9 - 0.25 * row, 0, 0), SHIP), "%s", last_fault());
 }
+
+Test(late_effects, a_gusting_wind_gives_no_more_than_its_strongest)
+{
+    add_ground();
+    FOR_EACH (every, 1000, 10, 1)
+        FOR_EACH (speed, 15, 24, 40, 60) {
+            play_again();
+            spawn_in(0, vec3(-90, 0, 0));
+            int stood = 0;
+            for (int row = 0; row < 60; row++) {
+                ObjectSpec wind = box_at(vec3(0, 2, 0), vec3(99, 2, 5));
+                wind.solid = false;
+                wind.flow = vec3(10 - 0.01 * row, 0, 0);
+                if (row % (int)every == 0)
+                    put_object(THING, wind);
+                bool ok =
+                    claim_stands(ROW_MS, vec3(player().x + (row < 20 ? 0 : speed / 20), 0, 0), 0);
+                stood += ok && row >= 20;
+            }
+            cr_expect(speed <= 15 || stood < 4, "set every %g rows: %d of 40 rows at %g m/s stand",
+                      every, stood, speed);
+        }
+}
+
+Test(late_effects, a_changing_wind_crowds_out_no_pad_that_has_just_gone)
+{
+    add_ground();
+    FOR_EACH (winds, 0, 1, 2) {
+        ObjectSpec pad = box_at(vec3(1, 0.05, 0), vec3(0.5, 0.05, 0.5));
+        pad.launch = vec3(6, 12, 0);
+        play_again();
+        put_object(THING, pad);
+        spawn_in(0, vec3(-2.8, 0, 0));
+        bool ok = true;
+        for (int row = -60; row <= 40 && ok; row++) {
+            for (int i = 0; i < winds; i++) {
+                ObjectSpec wind = box_at(vec3(0, 2, 0), vec3(4, 2, 4));
+                wind.solid = false;
+                wind.flow = vec3(0, 0, 0.2 + 0.001 * row);
+                put_object(THING + 1 + i, wind);
+            }
+            if (row == -2)
+                cr_assert(object_remove(stage.world, THING, &(Error){0}));
+            double time = 0.05 * row;
+            Vec3 feet = row <= 0 ? vec3(0.2 + 5 * greater(time, -0.6), 0, 0)
+                                 : vec3(0.2 + 11 * time, (12 - GRAVITY * time / 2) * time, 0);
+            ok = claim_stands(ROW_MS, feet, 0);
+        }
+        cr_expect(ok, "%g winds: %s", winds, last_fault());
+    }
+}

@@ -86,14 +86,18 @@ void impulse_take_off(Impulse *impulse)
 /* A claim that skims a floor or a ledge looks like one that has landed there. So a landing is in
  * doubt if it comes on the way up, or sooner than on level ground. Water takes a while to
  * slow a body. */
+static double least_grace(const Draft *draft, double climb)
+{
+    bool swims = draft->profile->settings.fly && !draft->body->profile->settings.fly,
+         rises = draft->move.stance != STANCE_AIR && climb > SKIN;
+    return swims ? GROUND_PUSH_SECONDS : rises ? RISING_GRACE : 0;
+}
+
 static double grace_of(const Draft *draft, double climb)
 {
     const Impulse *impulse = &draft->impulse;
-    if (draft->profile->settings.fly && !draft->body->profile->settings.fly)
-        return impulse->elapsed + GROUND_PUSH_SECONDS;
-    bool rises = draft->move.stance != STANCE_AIR && climb > SKIN;
     return clamp(flight_of(draft->profile, impulse->velocity),
-                 impulse->elapsed + (rises ? RISING_GRACE : 1e-6),
+                 impulse->elapsed + greater(least_grace(draft, climb), BEGUN),
                  impulse->elapsed + GROUND_PUSH_SECONDS);
 }
 
@@ -104,7 +108,7 @@ static bool is_down(const Draft *draft)
            (draft->move.claimed && draft->impact > 0);
 }
 
-static void sppushes_end_newest(Draft *draft, double climb)
+static void spend_newest(Draft *draft, double climb)
 {
     Impulse *impulse = &draft->impulse;
     bool landed = impulse->flown && impulse->seconds == 0 && is_down(draft);
@@ -119,8 +123,8 @@ static void sppushes_end_newest(Draft *draft, double climb)
 
 void impulse_spend(Draft *draft)
 {
-    pushes_age_earlier(&draft->impulse, draft->seconds, INFINITY, is_down(draft));
-    sppushes_end_newest(draft, 0);
+    pushes_age_earlier(&draft->impulse, (PushedRow){draft->seconds, INFINITY, 0, is_down(draft)});
+    spend_newest(draft, 0);
 }
 
 void impulse_pay(Draft *draft)
@@ -157,17 +161,18 @@ void impulse_follow(Draft *draft, Vec3 moved, bool blocked)
     impulse->progress = greater(
         impulse->progress + vec2_dot(vec2_of(moved), push) / greater(vec2_length(push), SKIN), 0);
     /* One that was felt just before a landing has ended with that. */
-    bool may_be_over = impulse->seconds == 0 && !impulse->flown && draft->impact > 0 &&
+    bool may_be_over = pushes_are_untimed(impulse) && !impulse->flown && draft->impact > 0 &&
                        impulse->velocity.y < draft->impact;
     impulse->shown |= blocked || may_be_over || is_shown(impulse, speed, moved, seconds);
     if (impulse->shown)
-        pushes_age_earlier(impulse, seconds, draft->move.earliest_ms, is_down(draft));
+        pushes_age_earlier(impulse, (PushedRow){seconds, draft->move.earliest_ms,
+                                                least_grace(draft, moved.y), is_down(draft)});
     /* Walking its way looks the same as a push that is still on the wire, so its time starts only
      * with a row that needs it. If none comes, the ticks start it. */
     bool needed = vec2_length(vec2_of(moved)) > 1.5 * speed * seconds + SKIN;
     if (impulse->shown && (impulse->elapsed > 0 || needed || impulse->from_seq > 0) &&
         !impulse_is_on_its_way(draft))
-        sppushes_end_newest(draft, moved.y);
+        spend_newest(draft, moved.y);
     /* One that has taken the lift and landed has nothing left to show the rest with. */
     if (!impulse->shown && impulse->flown && impulse->debt.seconds == 0 &&
         draft->move.stance != STANCE_AIR)

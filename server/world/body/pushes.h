@@ -14,10 +14,19 @@
 /* A time that has elapsed only to say that a push has begun. */
 #define BEGUN 1e-6
 
+typedef struct {
+    double seconds;
+    double seen_ms; /* the oldest time that a claim's player can be seeing; else INFINITY */
+    double grace;   /* the seconds for which a push may outlast a landing in it */
+    bool is_down;   /* it doesn't end in a flight, or has bounced */
+} PushedRow;
+
 /* Puts what is left of the body's pushes before the one of `next`. */
 void pushes_add_earlier(Impulse *next, const World *world, const Body *body);
-/* Counts time against all but the newest, for a player who may be seeing the world of `seen_ms`. */
-void pushes_age_earlier(Impulse *impulse, double seconds, double seen_ms, bool is_down);
+/* Whether none of them has a duration. */
+bool pushes_are_untimed(const Impulse *impulse);
+/* Counts a row against all but the newest. */
+void pushes_age_earlier(Impulse *impulse, PushedRow row);
 /* The one before it takes its place, unless the same landing or second has ended both. */
 void pushes_end_newest(Impulse *impulse, bool is_down);
 

@@ -236,7 +236,7 @@ static bool is_deflected(const Hop *hop, const Flight *flight, bool on_floor)
 
 /* Nobody knows when the client felt a push, so it is spent on the first row that needs it. That may
  * be well after it was felt, which at best was as the jump began. Or the row is a jump in the air,
- * and the push has yet to come. */
+ * and the push has yet to come. It then gives the height that it would add to that jump. */
 static Arc lifted(const Hop *hop, double lift)
 {
     const Profile *profile = hop->profile;
@@ -245,20 +245,22 @@ static Arc lifted(const Hop *hop, double lift)
                       ? profile->settings.jump_speed
                       : 0,
            launch = greater(arc->speed, jump),
-           rise = greater(arc_rise(arc, profile, arc_late_time(arc)), jump),
-           room = greater(arc->base + profile_apex(profile, launch + lift) - hop->from.y, 0);
+           rise = greater(arc_rise(arc, profile, arc_late_time(arc)), 0),
+           room = greater(arc->base + profile_apex(profile, launch + lift) - hop->from.y, 0),
+           least = sqrt(lift * (lift + 2 * jump));
     Arc next = arc_thrown(profile, hop->from.y,
-                          clamp(sqrt(2 * profile->gravity * room), jump + lift, rise + lift));
+                          greater(lesser(sqrt(2 * profile->gravity * room), rise + lift), least));
     next.shortest = -LAUNCH_DOUBT;
     /* The help that loose support has given is not given again. */
     next.cap = lesser(next.cap, arc->cap + profile_apex(profile, launch + lift) -
-                                    profile_apex(profile, launch) + profile_apex(profile, jump));
+                                    profile_apex(profile, launch));
     next.loosened = arc->loosened;
     next.jumps = arc->jumps;
     return next;
 }
 
-/* A jump from nothing, made as high as the flight before it can have got by the row's end. */
+/* A jump from nothing, made as high as the flight before it can have got by the row's end. It keeps
+ * the height that that had left. */
 static Arc jumped_again(const Hop *hop, const Flight *before)
 {
     const Profile *profile = hop->profile;
@@ -266,7 +268,10 @@ static Arc jumped_again(const Hop *hop, const Flight *before)
     double height = lesser(arc_ceiling(arc, profile), hop->to.y);
     Arc next =
         arc_launch(profile, before->touched > -INFINITY ? height : greater(height, hop->from.y));
-    next.cap = lesser(next.cap, arc->cap + profile_apex(profile, next.speed));
+    double left = arc_left(arc, profile, next.base);
+    next.cap = lesser(next.cap + profile_apex(profile, left),
+                      arc->cap + profile_apex(profile, next.speed));
+    next.speed = hypot(next.speed, left);
     next.loosened = arc->loosened;
     next.jumps = (uint8_t)(arc->jumps + 1);
     return next;
@@ -301,14 +306,15 @@ static Flight with_air_jumps(const Hop *hop, Flight plain, Support below)
 static double deck_drop(const Draft *draft, const Arc *arc)
 {
     const Movement *move = &draft->move;
-    double now_ms = draft->world->now_ms, most = 0;
+    double now_ms = draft->world->now_ms, most = 0,
+           longest = lesser(arc->longest, arc->shortest + 2 * LAUNCH_DOUBT);
     for (const Frame *frame = move->frame; frame->parent; frame = frame->parent) {
         const PoseHistory *history = frame->history;
         Vec3 local = frame_convert_at(move->frame, frame, move->feet, &PRESENT);
         double drop = 0, first_ms = move->earliest_ms - POSE_SPACING_MS;
         for (int i = 0; history && i <= DECK_SAMPLES; i++) {
             double ms = first_ms + (now_ms - first_ms) * i / DECK_SAMPLES;
-            drop = greater(drop, greater(pose_history_drop(history, local, ms, arc->longest),
+            drop = greater(drop, greater(pose_history_drop(history, local, ms, longest),
                                          pose_history_drop(history, local, ms, arc->shortest)));
         }
         most += drop;

@@ -76,7 +76,7 @@ static void try_pad(const Path *path, const Object *pad, Touch *touch)
         if ((!touch->pad || arc_apex(&arc, profile) > arc_apex(&touch->arc, profile)) &&
             body_touches(profile, pad, place, lesser(feet.y, dip)) &&
             body_touches(profile, pad, place, lowest_at(path, feet, dip)))
-            *touch = (Touch){pad, place, arc, touch->belt};
+            *touch = (Touch){pad, place, arc, .belt = touch->belt};
     }
 }
 
@@ -108,6 +108,11 @@ static void try_bumper(const Path *path, const Object *pad, Touch *touch)
     }
 }
 
+static bool has_flow(const Object *object)
+{
+    return vec3_length(object->spec.flow) > 0 && object->spec.medium != MEDIUM_LADDER;
+}
+
 /* A belt's flow is the floor's own velocity, which the body keeps when it leaves. */
 static bool touches_belt(const Path *path, const Object *belt)
 {
@@ -128,16 +133,44 @@ static bool touches_belt(const Path *path, const Object *belt)
     return false;
 }
 
-/* A volume's flow counts for the share of the row that is in it. Gives whether any is. */
-static bool try_volume(Draft *draft, const Path *path, const Object *volume)
+/* A volume's flow counts for the share of the row that is in it. */
+static Vec3 flow_in(const Path *path, const Object *volume)
 {
     int inside = 0;
     for (int i = 0; i <= path->samples; i++)
-        inside += body_touches(draft->profile, volume, sample(path, i), sample(path, i).y);
-    if (inside > 0)
-        effects_add_flow(draft->effects,
-                         vec3_scale(volume->spec.flow, lesser((inside + 1.0) / path->samples, 1)));
-    return inside > 0;
+        inside += body_touches(path->draft->profile, volume, sample(path, i), sample(path, i).y);
+    return vec3_scale(volume->spec.flow, inside ? lesser((inside + 1.0) / path->samples, 1) : 0);
+}
+
+/* How much of the row's way a flow accounts for. Against an upward one the body may be falling. */
+static double help_of(const Path *path, Vec3 flow)
+{
+    Vec3 step = vec3_sub(path->to, path->from), blown = vec3_scale(flow, path->draft->seconds);
+    double length = vec2_length(vec2_of(blown));
+    return clamp(vec2_dot(vec2_of(step), vec2_of(blown)) / greater(length, SKIN), 0, length) +
+           (step.y < 0 ? fabs(blown.y) : greater(blown.y, 0));
+}
+
+/* Of the flows that a volume has had, a player sees one. Gives where the upward ones end. */
+static double find_flows(const Path *path, Effects *effects)
+{
+    Vec3 flows[MAX_EFFECTS];
+    double top = -INFINITY;
+    for (int i = 0; i < effects->count; i++) {
+        const Object *object = effects->objects[i];
+        flows[i] = has_flow(object) && !object_blocks(object, FACE_BLOCKS_MOVE)
+                       ? flow_in(path, object)
+                       : vec3(0, 0, 0);
+        if (flows[i].y > 0)
+            top = greater(top, object->bounds.max.y + sole_depth(path->draft->profile));
+        for (int k = 0; k < i; k++)
+            if (effects->objects[k]->id == object->id && vec3_length(flows[k]) > 0)
+                flows[help_of(path, flows[k]) >= help_of(path, flows[i]) ? i : k] = vec3(0, 0, 0);
+    }
+    for (int i = 0; i < effects->count; i++)
+        if (vec3_length(flows[i]) > 0)
+            effects_add_flow(effects, flows[i]);
+    return top;
 }
 
 /* The bounds of its flight go along with the flows, though no higher than `top`, where those end.
@@ -181,19 +214,14 @@ Touch touch_begin(Draft *draft, Vec3 to, bool stays)
     double strides = ceil(vec3_distance(move->feet, to) / draft->profile->settings.radius);
     Path path = {draft, move->feet, to, (int)clamp(strides, 1, MAX_SAMPLES), stays};
     Touch touch = {0};
-    double top = -INFINITY;
     for (int i = 0; i < effects->count; i++) {
         const Object *object = effects->objects[i];
         if (vec3_length(object->spec.launch) > 0) {
             try_pad(&path, object, &touch);
             try_bumper(&path, object, &touch);
         }
-        if (vec3_length(object->spec.flow) == 0 || object->spec.medium == MEDIUM_LADDER)
-            continue;
-        if (!object_blocks(object, FACE_BLOCKS_MOVE)) {
-            if (try_volume(draft, &path, object) && object->spec.flow.y > 0)
-                top = greater(top, object->bounds.max.y + sole_depth(draft->profile));
-        } else if (touches_belt(&path, object)) {
+        if (has_flow(object) && object_blocks(object, FACE_BLOCKS_MOVE) &&
+            touches_belt(&path, object)) {
             touch.belt = object->spec.flow;
             draft_throw(draft, vec2_of(touch.belt), 0);
             move->fall_bound.speed = greater(move->fall_bound.speed, -touch.belt.y);
@@ -201,17 +229,28 @@ Touch touch_begin(Draft *draft, Vec3 to, bool stays)
     }
     if (touch.pad)
         take_pad(&touch, draft, 0);
-    blow(draft, top);
+    blow(draft, find_flows(&path, draft->effects));
+    /* The row may hold the start of a jump from an escalator. */
+    if (move->stance == STANCE_GROUND && touch.belt.y > 0 && !touch.pad && !stays) {
+        touch.floor = move->arc.base;
+        touch.raised = touch.belt.y * lesser(draft->seconds, 2 * LAUNCH_DOUBT);
+        move->arc.base += touch.raised;
+        move->arc.cap += touch.raised;
+    }
     return touch;
 }
 
 /* A bounce on a belt is a landing, and a jump from one has its rise. */
-static void leave_belt(Draft *draft, Vec3 flow)
+static void leave_belt(const Touch *touch, Draft *draft)
 {
     Movement *move = &draft->move;
     Arc *arc = &move->arc;
+    Vec3 flow = touch->belt;
     if (move->stance != STANCE_AIR)
         return;
+    double lent = clamp(arc->base - touch->floor, 0, touch->raised);
+    arc->base -= lent;
+    arc->cap -= lent;
     if (draft->impact > 0)
         move->momentum.seconds = (float)lesser(move->momentum.seconds, FADE_SECONDS);
     if (flow.y > 0 && arc->speed == draft->profile->settings.jump_speed && arc->jumps == 0 &&
@@ -227,7 +266,7 @@ void touch_end(const Touch *touch, Draft *draft)
     /* The rules have taken a bounce on either for one on any floor. */
     bool turns_up = draft_take_bounce(draft);
     if (!touch->pad) {
-        leave_belt(draft, touch->belt);
+        leave_belt(touch, draft);
         return;
     }
     draft->contact = draft->contact ? draft->contact : touch->pad->id;

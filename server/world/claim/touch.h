@@ -6,10 +6,11 @@
 #include "world/body/draft.h"
 
 typedef struct {
-    const Object *pad; /* the strongest that it may have touched, or NULL */
-    Vec3 place;        /* of its feet then */
-    Arc arc;           /* of the flight from there */
-    Vec3 belt;         /* the flow of one that it may have touched, or zero */
+    const Object *pad;    /* the strongest that it may have touched, or NULL */
+    Vec3 place;           /* of its feet then */
+    Arc arc;              /* of the flight from there */
+    Vec3 belt;            /* the flow of one that it may have touched, or zero */
+    double floor, raised; /* its jump's base, and by how much that is lifted for this row alone */
 } Touch;
 
 /* For a row that goes to `to`, or that `stays` and so dips to nothing. It fills in the flows of the

@@ -59,7 +59,8 @@ void overdue_play_out(Draft *draft)
                       : lesser(debt->velocity.y, draft->profile->pull * left / 2);
 
     Vec2 across = vec2_of(debt->velocity);
-    *impulse = (Impulse){vec2_at(across, rise), {across}, {rise}, .count = 1, .seconds = left};
+    *impulse = (Impulse){vec2_at(across, rise), .across = {across}, .up = {rise}, .count = 1,
+                         .seconds = left};
     force_push(draft);
     impulse->over = true;
 }

@@ -185,31 +185,44 @@ typedef struct {
     bool has_begun, is_free_across;
 } Debt;
 
-#define MAX_PUSHES 4
+#define MAX_PUSHES 8
+
+/* A push with no duration doesn't end in the air, and a landing cuts its time short. */
+typedef enum {
+    PUSH_TIMED,
+    PUSH_UNFLOWN,
+    PUSH_FLOWN,
+    PUSH_LANDED
+} PushPhase;
 
 /* The pushes that the game gave a body, such as knock-backs. They widen what the body may claim,
  * and the server applies them if the client doesn't. */
 typedef struct {
-    Vec3 velocity;           /* of the pushes that the client has yet to show */
-    Vec2 across[MAX_PUSHES]; /* the velocities of which claims may add any part to their own */
-    double up[MAX_PUSHES];
-    Deflection deflections[MAX_PUSHES];
-    /* Those before the newest only run out: in so many seconds of rows, and for a claim not while
-     * its player can be seeing the world of before that time. */
-    double left[MAX_PUSHES], until_ms[MAX_PUSHES];
-    bool lasts_flight[MAX_PUSHES]; /* it has no duration, so it doesn't end in the air */
-    int count;                     /* of those. All that follows is about the newest. */
-    double lift;                   /* m/s upward that one jump may add, until it is used */
-    double slam;                   /* m/s downward that its fall has yet to show */
-    double seconds;                /* its duration, or 0 for until it lands */
-    double elapsed;                /* since the client began to show it */
-    double grace;                  /* until so much has elapsed, a landing doesn't end it */
-    double progress;               /* metres that claims have gone along it */
-    double due_ms;                 /* when the server stops waiting for the client */
+    Vec3 velocity;   /* of the pushes that the client has yet to show */
+    double lift;     /* m/s upward that one jump may add, until it is used */
+    double slam;     /* m/s downward that its fall has yet to show */
+    double progress; /* metres that claims have gone along it */
+    double due_ms;   /* when the server stops waiting for the client */
     int64_t from_seq;
-    bool shown, flown, over;
+    bool shown, over;
 
+    /* Of the newest. */
+    bool flown;
+    double seconds; /* its duration, or 0 for until it lands */
+    double elapsed; /* since the client began to show it */
+    double grace;   /* until so much has elapsed, a landing doesn't end it */
     Debt debt;
+
+    /* Of each, with the newest last. The others only run out: in so many seconds of rows, and for a
+     * claim not while its player can be seeing the world of before that time. */
+    int count;
+    double left[MAX_PUSHES], until_ms[MAX_PUSHES];
+    uint8_t phases[MAX_PUSHES]; /* each a PushPhase */
+    Deflection deflections[MAX_PUSHES];
+    /* The velocities of which claims may add any part to their own. The long array is last, since
+     * GCC 12 misplaces the padding after one, which a test asks for. */
+    double up[MAX_PUSHES];
+    Vec2 across[MAX_PUSHES];
 } Impulse;
 
 #endif

@@ -99,7 +99,11 @@ Vec3 pose_history_velocity(const PoseHistory *history, double now_ms, Vec3 local
 
 double pose_history_drop(const PoseHistory *history, Vec3 local, double ms, double seconds)
 {
-    double before_ms = ms - 1000 * seconds;
+    /* While its next move may yet come, it hasn't stopped. */
+    if (pose_history_velocity(history, ms, local).y != 0)
+        ms = lesser(ms, pose_history_last_ms(history));
+    double before_ms = greater(ms - 1000 * seconds, back(history, history->count - 1)->ms);
+    seconds = greater(ms - before_ms, 0) / 1000;
     Pose now = pose_history_at(history, ms), before = pose_history_at(history, before_ms);
     return pose_apply(&before, local).y - pose_apply(&now, local).y +
            pose_history_velocity(history, before_ms, local).y * seconds;
