@@ -49,6 +49,7 @@ const Member MOVEMENT_MEMBERS[] = {
     {"cap", AT(arc.cap), RANGE(-1e30, 1e30)},
     {"loosened", AT(arc.loosened), FLAG},
     {"air_jumps", AT(arc.jumps), RANGE(0, UINT8_MAX)},
+    {"early_lift", AT(arc.is_early), FLAG},
     {"fall_bound", AT(fall_bound.speed), SIGNED},
     {"fall_reserve", AT(fall_bound.reserve), SIGNED},
     {"air_clock", AT(air_clock), TIME},

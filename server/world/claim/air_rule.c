@@ -256,11 +256,12 @@ static Arc lifted(const Hop *hop, double lift)
                                     profile_apex(profile, launch));
     next.loosened = arc->loosened;
     next.jumps = arc->jumps;
+    next.is_early = jump > 0;
     return next;
 }
 
 /* A jump from nothing, made as high as the flight before it can have got by the row's end. It keeps
- * the height that that had left. */
+ * the height that an early push had left. */
 static Arc jumped_again(const Hop *hop, const Flight *before)
 {
     const Profile *profile = hop->profile;
@@ -268,7 +269,7 @@ static Arc jumped_again(const Hop *hop, const Flight *before)
     double height = lesser(arc_ceiling(arc, profile), hop->to.y);
     Arc next =
         arc_launch(profile, before->touched > -INFINITY ? height : greater(height, hop->from.y));
-    double left = arc_left(arc, profile, next.base);
+    double left = arc->is_early ? arc_left(arc, profile, next.base) : 0;
     next.cap = lesser(next.cap + profile_apex(profile, left),
                       arc->cap + profile_apex(profile, next.speed));
     next.speed = hypot(next.speed, left);

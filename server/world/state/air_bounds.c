@@ -3,7 +3,7 @@
 Arc arc_thrown(const Profile *profile, double base, double speed)
 {
     double spare = profile->climb - profile_apex(profile, profile->settings.jump_speed);
-    return (Arc){base, speed, 0, 0, base + profile_apex(profile, speed) + spare, false, 0};
+    return (Arc){base, speed, 0, 0, .cap = base + profile_apex(profile, speed) + spare};
 }
 
 double arc_rise(const Arc *arc, const Profile *profile, double time)
@@ -109,7 +109,8 @@ Arc arc_rebased(const Arc *arc, const Profile *profile)
                  (float)(arc->shortest - time),
                  arc->cap,
                  arc->loosened,
-                 arc->jumps};
+                 arc->jumps,
+                 arc->is_early};
 }
 
 Arc arc_boosted(const Arc *arc, const Profile *profile, double speed)

@@ -14,6 +14,7 @@ typedef struct {
     double cap;         /* what the feet stay under until they are on a firm floor again */
     bool loosened;      /* until loose support has helped, they stay the profile's `loose` lower */
     uint8_t jumps;      /* made from nothing since that floor, each of which has raised the cap */
+    bool is_early;      /* a push has launched it, which may yet be felt on top of such a jump */
 } Arc;
 
 /* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
@@ -27,8 +28,8 @@ typedef struct {
 /* For a body that may jump from a firm floor at that height. */
 static inline Arc arc_launch(const Profile *profile, double base)
 {
-    return (Arc){base, profile->settings.jump_speed, 0, -LAUNCH_DOUBT, base + profile->climb, false,
-                 0};
+    return (Arc){base, profile->settings.jump_speed, 0, -LAUNCH_DOUBT,
+                 .cap = base + profile->climb};
 }
 
 /* For a body whose upward speed is known, since the server gave it. */
