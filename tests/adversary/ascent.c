@@ -216,9 +216,11 @@ static double strongest_launch(const Scene *scene)
     return speed;
 }
 
-/* Its own jump and what it climbs take it on to no roof. */
+/* Its own jump and what it climbs take it on to no roof. A flyer meets any. */
 static double highest_roof(const Oracle *oracle, const Limits *limits)
 {
+    if (limits->flies)
+        return INFINITY;
     double thrown = jump_height(oracle, limits) - jump_height(&(Oracle){0}, limits);
     return oracle->ascent.firm + raised(&oracle->ascent) + thrown + limits->tuck + LEDGE_SLACK +
            limits->air_jumps * apex_of(limits->jump_speed);

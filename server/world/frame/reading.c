@@ -10,19 +10,12 @@
 /* Of two times that explain it alike, the nearer to the guess wins, by this many metres a ms. */
 #define PREFERENCE 1e-4
 
-static const Frame *vehicle_of(const Frame *frame)
-{
-    while (frame && frame->kind != FRAME_VEHICLE)
-        frame = frame->parent;
-    return frame;
-}
-
 static const Frame *find_vehicle(const Draft *draft, const Frame *named)
 {
     const Movement *move = &draft->move;
-    const Frame *sighted = sighted_vehicle(draft->world, move), *own = vehicle_of(move->frame);
-    if (sighted || vehicle_of(named) != own)
-        return sighted ? sighted : vehicle_of(named) ? vehicle_of(named) : own;
+    const Frame *sighted = sighted_vehicle(draft->world, move), *own = frame_vehicle(move->frame);
+    if (sighted || frame_vehicle(named) != own)
+        return sighted ? sighted : frame_vehicle(named) ? frame_vehicle(named) : own;
     if (!own)
         return move->frame->parent ? NULL
                                    : vehicle_moving_near(draft->world, move->feet,

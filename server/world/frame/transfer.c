@@ -133,6 +133,21 @@ static void stay_above_ground(Draft *draft, const Frame *vehicle)
     movement_shift(move, from);
 }
 
+/* A row meets only one vehicle late. On boarding another, it is put where it saw itself aboard
+ * only if no wall lies between that and where it met the deck. */
+static void board(Draft *draft, Frame *frame)
+{
+    Movement *move = &draft->move;
+    const Frame *vehicle = frame_vehicle(frame);
+    bool was_met_late = !vehicle || draft->when.ms == INFINITY || vehicle == draft->when.vehicle ||
+                        vehicle == frame_vehicle(move->frame);
+    Pose left = frame_pose_at(move->frame, &draft->when);
+    Vec3 met = pose_unapply(&frame->pose, pose_apply(&left, move->feet));
+    frame_transfer(draft, frame);
+    if (!was_met_late && !(frame == vehicle && vehicle_lets_by(draft, frame, met, move->feet)))
+        movement_shift(move, met);
+}
+
 void frame_follow(Draft *draft)
 {
     Movement *move = &draft->move;
@@ -158,7 +173,7 @@ void frame_follow(Draft *draft)
     const Frame *left = move->frame;
     bool drops_out =
         left->kind == FRAME_VEHICLE && !floor && frame_covers(left, vec2_of(move->feet));
-    frame_transfer(draft, frame);
+    board(draft, frame);
     if (drops_out && !body_is_observed(draft->world, draft->body))
         stay_above_ground(draft, left);
 }

@@ -181,6 +181,14 @@ static inline Frame *frame_host(Frame *frame)
     return frame;
 }
 
+/* The vehicle that a frame is, or is aboard; or NULL. */
+static inline const Frame *frame_vehicle(const Frame *frame)
+{
+    while (frame && frame->kind != FRAME_VEHICLE)
+        frame = frame->parent;
+    return frame;
+}
+
 static inline bool frame_is_within(const Frame *inner, const Frame *outer)
 {
     while (inner && inner != outer)
