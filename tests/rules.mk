@@ -20,7 +20,8 @@ analyse = echo $(1) | xargs -r -n 4 -P $(LINT_JOBS) sh -c 'out=$$(clang-tidy --q
     $(LANGUAGE) -Wreserved-identifier -Xclang -analyzer-config -Xclang max-nodes=$(2) 2>&1) || { echo "$$out"; exit 1; }' tidy
 LINT_JOBS ?= $(shell nproc)
 
-lint-packages: test-packages
+# The analyser reads every C file's headers, the benchmark's too.
+lint-packages: bench-packages
 	@$(NEED) clang-format clang-tidy libclang-rt-dev
 
 lint: ## Run every linter and type checker; FILES='a.c b.c' picks some C files

@@ -10,6 +10,8 @@ PEERS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.cpp))
 bench-packages: test-packages
 	@$(NEED) $(BENCH_PACKAGES)
 
+$(call objects,tests/bench): | bench-packages
+
 $(BUILD)/obj/%.o: %.cpp | bench-packages
 	@mkdir -p $(@D)
 	@echo "  CXX   $<"
