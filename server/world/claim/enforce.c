@@ -165,6 +165,8 @@ void enforce_follow(Draft *draft, const Movement *start)
         return;
     }
     debt->elapsed += seconds;
+    /* Whatever the claims have shown, it has been felt for that long. */
+    impulse->elapsed = greater(impulse->elapsed, debt->elapsed);
     if (is_held || debt->elapsed >= debt->seconds || has_landed(draft, start)) {
         debt->seconds = 0;
         impulse->shown = true;
