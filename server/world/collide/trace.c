@@ -92,6 +92,7 @@ static bool show_pushed_objects(const Look *look)
     return true;
 }
 
+/* A row's line may pass through one as it was, so that too holds only a body that is above it. */
 static bool show_carriers(const Look *look)
 {
     Trace *trace = look->trace;
@@ -100,8 +101,10 @@ static bool show_carriers(const Look *look)
         Pose pose = object->pose;
         pose.origin = vec3_add(pose.origin, trace->carriers[i].shift);
         trace->shown = (Obstacle){0, object->id, true};
+        bool one_way = object->spec.one_way ||
+                       (trace->seeks_support && !vec3_equal(pose.origin, object->pose.origin));
         if (object_stops(trace, object) &&
-            !show_envelope(look, &object->spec.envelope, &pose, object->spec.one_way))
+            !show_envelope(look, &object->spec.envelope, &pose, one_way))
             return false;
     }
     return true;
