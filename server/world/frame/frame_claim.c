@@ -176,6 +176,9 @@ static void try_time(const Reading *reading, double ms, bool shifts, Choice *cho
     }
     judge(reading, ms, &draft);
     choice->spent += draft.spent;
+    /* It would step off the vehicle at a later time than its shift's, and so far from its claim. */
+    if (shifts && ms < draft.when.ms && draft.move.frame != reading->vehicle)
+        return;
     /* Only a floor is a reason to prefer a less likely time. */
     bool is_doubtful = draft.move.stance == STANCE_AIR && (draft.hangs || choice->rank > 0);
     int rank = draft.verdict != VERDICT_ACCEPTED ? 0 : is_doubtful ? 1 : 2;
