@@ -118,7 +118,7 @@ static void stay_above_ground(Draft *draft, const Frame *vehicle)
 {
     const Movement *was = &draft->body->move;
     Movement *move = &draft->move;
-    Vec3 from = frame_to_world(was->frame, was->feet);
+    Vec3 from = frame_convert_at(was->frame, move->frame, was->feet, &draft->when);
     Trace ashore = trace_of(draft->world, move->frame, draft->profile);
     ashore.ignored = vehicle->id;
     ashore.baked_only = true;
@@ -130,7 +130,8 @@ static void stay_above_ground(Draft *draft, const Frame *vehicle)
         draft->raises_epoch = true;
     }
     draft->verdict = VERDICT_WALL;
-    movement_shift(move, from);
+    move->stance = STANCE_AIR;
+    movement_shift(move, frame_to_world(was->frame, was->feet));
 }
 
 /* A row meets only one vehicle late. On boarding another, it is put where it saw itself aboard
@@ -171,8 +172,8 @@ void frame_follow(Draft *draft)
     if (!floor && move->claimed)
         move->stance = STANCE_AIR;
     const Frame *left = move->frame;
-    bool drops_out =
-        left->kind == FRAME_VEHICLE && !floor && frame_covers(left, vec2_of(move->feet));
+    bool drops_out = left->kind == FRAME_VEHICLE && !frame->parent &&
+                     move->feet.y < left->model->bounds.min.y - draft->profile->knee;
     board(draft, frame);
     if (drops_out && !body_is_observed(draft->world, draft->body))
         stay_above_ground(draft, left);
