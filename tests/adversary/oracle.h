@@ -77,12 +77,13 @@ typedef struct {
 
 /* How far it has gone. */
 typedef struct {
-    double debt[HEADINGS];  /* metres beyond its own speed */
-    double help[HEADINGS];  /* m/s that a carrier, an impulse or a slope may add */
-    double spent[HEADINGS]; /* seconds of that help that it is ahead of the clock */
-    double grounded;        /* seconds of rows since it was last in the air */
-    double submerged;       /* and for which it has been in deep water */
-    double risen, sunk;     /* metres there beyond its own speed */
+    double debt[HEADINGS];     /* metres beyond its own speed */
+    double help[HEADINGS];     /* m/s that a carrier, an impulse or a slope may add */
+    double spent[HEADINGS];    /* seconds of that help that it is ahead of the clock */
+    double spent_at[HEADINGS]; /* the most help that it had in that time */
+    double grounded;           /* seconds of rows since it was last in the air */
+    double submerged;          /* and for which it has been in deep water */
+    double risen, sunk;        /* metres there beyond its own speed */
     Boost boosts[MAX_PARTS];
     Knock knock;
 } Travel;

@@ -136,6 +136,13 @@ static double vehicle_shift(const View *view)
     return shift;
 }
 
+/* What a weaker help took so long over, this one does sooner. */
+static double time_spent(const Travel *travel, int heading, double help)
+{
+    double weaker = travel->spent_at[heading];
+    return travel->spent[heading] * (help > weaker ? weaker / help : 1);
+}
+
 static void check_speed(Oracle *oracle, const Leg *leg)
 {
     const Limits *limits = leg->limits;
@@ -157,9 +164,10 @@ static void check_speed(Oracle *oracle, const Leg *leg)
                debt = greater(
                    travel->debt[i] + (is_own ? vec2_dot(run, HEADING[i]) : 0) - own - carried, 0),
                help = help_along(travel, i, false) * SPEED_SLACK * CLOCK_DRIFT,
-               spent = greater(travel->spent[i] - leg->elapsed, 0),
+               spent = greater(time_spent(travel, i, help) - leg->elapsed, 0),
                helped = lesser(debt, help * greater(limits->bank + LATE_SECONDS - spent, 0));
         travel->spent[i] = spent + (helped > 0 ? helped / help : 0);
+        travel->spent_at[i] = spent > 0 ? greater(travel->spent_at[i], help) : help;
         travel->debt[i] = debt - helped;
         worst = greater(worst, travel->debt[i]);
     }
