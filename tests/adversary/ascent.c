@@ -283,13 +283,11 @@ static bool touch_along(Oracle *oracle, Leg *leg)
     return touched;
 }
 
-/* Local claims leave it open where on a vehicle's way a body got off, until one in the world tells.
- */
+/* Local claims leave it open where on a vehicle's way a body got off. */
 static void touch_from_other_starts(Oracle *oracle, Leg leg)
 {
     const History *history = leg.view->history;
-    if (!oracle->was_local || !leg.seen->is_row || leg.seen->is_local || oracle->last.parent != 0 ||
-        !oracle->vehicle)
+    if (!oracle->was_local || !leg.seen->is_row || oracle->last.parent != 0 || !oracle->vehicle)
         return;
     Vec3 from = leg.from, now = history_at(history, oracle->vehicle, 0)->position;
     size_t late = contact_ticks_late(leg.view, &leg.view->scene->parts[oracle->vehicle]);
