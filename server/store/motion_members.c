@@ -50,6 +50,7 @@ const Member MOVEMENT_MEMBERS[] = {
     {"loosened", AT(arc.loosened), FLAG},
     {"air_jumps", AT(arc.jumps), RANGE(0, UINT8_MAX)},
     {"early_lift", AT(arc.is_early), FLAG},
+    {"aloft", AT(arc.aloft_ms), RANGE(0, UINT16_MAX)},
     {"fall_bound", AT(fall_bound.speed), SIGNED},
     {"fall_reserve", AT(fall_bound.reserve), SIGNED},
     {"air_clock", AT(air_clock), TIME},

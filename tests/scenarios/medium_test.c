@@ -196,6 +196,35 @@ SCENARIO(object_ladder, it_leads_up_to_the_floor_and_down_again)
     }
 }
 
+/* It makes all its jumps, `gap` frames apart, catches the ladder at their top, and starts again. */
+static void leap_up(int jumps, int gap, int frames)
+{
+    stage.settings.air_jumps = (uint16_t)jumps;
+    spawn_at(-0.6, 0, 0);
+    double y = 0, rise = 0;
+    for (int frame = 1; y < 35; frame++) {
+        int phase = (frame - 1) % (jumps * gap + 30 + 24);
+        rise = phase % gap == 0 && phase <= jumps * gap ? 5 : rise;
+        rise = greater(rise - 10 / 60.0, 0);
+        y += rise / 60;
+        if (frame % frames)
+            continue;
+        wait_ms(frames * 1000 / 60.0);
+        cr_assert(send_claim(vec3(-0.6, y, 0), frames * 1000 / 60.0) == VERDICT_ACCEPTED,
+                  "at %g m, with %d jumps %d apart and rows of %d", y, jumps, gap, frames);
+    }
+}
+
+SCENARIO(object_ladder, it_is_caught_and_left_by_jumps_in_the_air)
+{
+    add_ground();
+    open_ladder(0.1, 50);
+    for (int jumps = 1; jumps <= 4; jumps++)
+        for (int gap = 15; gap <= 30; gap += 5)
+            for (int frames = 3; frames <= 6; frames *= 2)
+                leap_up(jumps, gap, frames);
+}
+
 SCENARIO(object_ladder, it_is_climbed_at_its_pace_and_not_from_behind_a_wall)
 {
     add_ground();

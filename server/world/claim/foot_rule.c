@@ -40,6 +40,9 @@ static void judge(Claim *claim, const Ground *axis)
     const Impulse *impulse = draft_impulse(claim->draft);
     claim->flight =
         flight_judge(&claim->trace, claim->draft, claim->goal, axis, impulse ? impulse->lift : 0);
+    if (claim->draft->profile->settings.air_jumps > 0 && claim->flight.support.kind != SUPPORT_FIRM)
+        claim->flight.arc.aloft_ms = (uint16_t)lesser(
+            claim->draft->move.arc.aloft_ms + round(claim->draft->seconds * 1000), UINT16_MAX);
 }
 
 /* Nobody knows when the client felt a downward push, so it counts from the row that shows it. */

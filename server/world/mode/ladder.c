@@ -45,6 +45,17 @@ bool ladder_is_at_hatch(const Draft *draft, const Walkway *walkway)
            ladder_is_in_reach(&walkway->ladder, draft->profile, feet);
 }
 
+/* A wall or a jump in the air may have helped it up to a rung at once, so the limit of height has a
+ * pace too. Such a jump and the one before it keep their height only if they took the time. */
+static double paced_cap(const Draft *draft, const Walkway *walkway, double seconds)
+{
+    const Arc *arc = &draft->move.arc;
+    double jump = draft->profile->settings.jump_speed,
+           pace = greater(speed_of(walkway) * SPEED_SLACK, jump),
+           jumped = arc->jumps * profile_apex(draft->profile, jump);
+    return arc->cap - jumped + lesser(pace * arc->aloft_ms / 1000, 2 * jumped) + pace * seconds;
+}
+
 /* The arc of a climber starts from the highest rung that it can have reached by now, so it may also
  * jump from there. */
 static Arc climbed(const Draft *draft, const Walkway *walkway, double from, double highest,
@@ -52,13 +63,25 @@ static Arc climbed(const Draft *draft, const Walkway *walkway, double from, doub
 {
     double rung = from + speed_of(walkway) * SPEED_SLACK * seconds;
     Arc arc = arc_launch(draft->profile, lesser(lesser(rung, highest), walkway->ladder.top.y));
-    /* A wall may have helped it up to that rung at once, so the limit of height has a pace too. */
-    double pace = greater(speed_of(walkway) * SPEED_SLACK, draft->profile->settings.jump_speed);
-    double cap = draft->move.arc.cap + pace * seconds;
-    arc.loosened = draft->move.arc.loosened && cap < arc.cap;
+    const Movement *move = &draft->move;
+    double cap = paced_cap(draft, walkway, seconds);
+    arc.loosened = (move->arc.loosened || (move->claimed && move->arc.jumps > 0)) && cap < arc.cap;
     arc.cap = arc.loosened ? cap : arc.cap;
     arc.longest = INFINITY;
     return arc;
+}
+
+/* The rung that a claim climbs on from. A flight counts as climbing, and one from a floor may also
+ * have got ahead of a climber. */
+static double last_rung(const Draft *draft, const Walkway *walkway)
+{
+    const Movement *move = &draft->move;
+    const Arc *arc = &move->arc;
+    if (move->stance != STANCE_AIR)
+        return arc->base;
+    double pace = speed_of(walkway), faster = greater(arc->speed - pace, 0),
+           ahead = arc->longest < INFINITY ? profile_apex(draft->profile, faster) : 0;
+    return clamp(move->feet.y, arc->base, arc->base + pace * greater(arc->shortest, 0) + ahead);
 }
 
 static void hold(Draft *draft, const Walkway *walkway, Arc arc)
@@ -141,8 +164,9 @@ static void walk(Draft *draft, const Walkway *walkway)
         mover.reach = mover.feet.y >= ladder->top.y - 1e-9 || rise < 0 ? INFINITY : mover.feet.y;
         climb(&mover, ladder, across, rise, draft->seconds / pieces);
     }
-    Arc arc = climbed(draft, walkway, move->stance == STANCE_AIR ? move->feet.y : move->arc.base,
-                      mover.feet.y, draft->seconds);
+    double rung =
+        move->stance == STANCE_AIR && !move->claimed ? move->feet.y : last_rung(draft, walkway);
+    Arc arc = climbed(draft, walkway, rung, mover.feet.y, draft->seconds);
     move->stance = STANCE_WALKWAY;
     mover.impact = move->bounce = 0;
     walk_end(draft, &mover, draft->seconds);
@@ -158,19 +182,6 @@ static bool is_climbing(const Draft *draft, const Walkway *walkway, double rise)
     return fabs(rise) <= speed_of(walkway) * 1.25 &&
            (draft->move.stance != STANCE_AIR || rise > free_fall) &&
            ladder_is_in_reach(&walkway->ladder, draft->profile, draft->vector);
-}
-
-/* The rung that a claim climbs on from. A flight counts as climbing, and one from a floor may also
- * have got ahead of a climber. */
-static double last_rung(const Draft *draft, const Walkway *walkway)
-{
-    const Movement *move = &draft->move;
-    const Arc *arc = &move->arc;
-    if (move->stance != STANCE_AIR)
-        return arc->base;
-    double pace = speed_of(walkway), faster = greater(arc->speed - pace, 0),
-           ahead = arc->longest < INFINITY ? profile_apex(draft->profile, faster) : 0;
-    return clamp(move->feet.y, arc->base, arc->base + pace * greater(arc->shortest, 0) + ahead);
 }
 
 /* The most of a claim's time that it can have spent on the ladder, before it ran or flew off. */

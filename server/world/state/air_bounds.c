@@ -110,7 +110,8 @@ Arc arc_rebased(const Arc *arc, const Profile *profile)
                  arc->cap,
                  arc->loosened,
                  arc->jumps,
-                 arc->is_early};
+                 arc->is_early,
+                 arc->aloft_ms};
 }
 
 Arc arc_boosted(const Arc *arc, const Profile *profile, double speed)

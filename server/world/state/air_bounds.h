@@ -15,6 +15,7 @@ typedef struct {
     bool loosened;      /* until loose support has helped, they stay the profile's `loose` lower */
     uint8_t jumps;      /* made from nothing since that floor, each of which has raised the cap */
     bool is_early;      /* a push has launched it, which may yet be felt on top of such a jump */
+    uint16_t aloft_ms;  /* the time of its claims since that floor, if it can make such jumps */
 } Arc;
 
 /* An honest engine's jump may be this far above the ideal one, and this much ahead or behind. */
