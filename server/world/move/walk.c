@@ -80,7 +80,10 @@ void walk_end(Draft *draft, const Mover *mover, double seconds)
                                               vec3_length(moved) < SKIN));
     draft_arrive(draft, mover->feet, mover->grounded);
     if (!flies_on) {
+        /* A weak jump keeps the limit of height that it had, which says what roofs hold it. */
+        double cap = lesser(move->arc.cap, move->feet.y + profile->climb);
         draft_restart_bounds(draft);
+        move->arc.cap = move->stance == STANCE_AIR ? greater(move->arc.cap, cap) : move->arc.cap;
         return;
     }
     FallBound *bound = &move->fall_bound;

@@ -148,6 +148,19 @@ SCENARIO(roof, holds_one_who_steps_down_from_a_crate_on_it)
     assert_near(vec3_distance(player(), vec3(10.5, ROOF, 0)), 0, 0.01);
 }
 
+SCENARIO(roof, holds_a_walker_who_hops_on_it_however_weakly)
+{
+    open_farm(0);
+    for (int tenths = 5; tenths <= 50; tenths += 5)
+        for (int pace = 2; pace <= 5; pace++) {
+            spawn_at(-1, 12, 0);
+            walk_for(60, pace, 0, 0);
+            walk_at(0, tenths / 10.0, 0);
+            walk_for(40, 0, 0, 0);
+            assert_near(player().y, ROOF, 0.01);
+        }
+}
+
 SCENARIO(roof, lets_a_body_be_thrown_over_it)
 {
     open_farm(0);
