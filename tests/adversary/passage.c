@@ -26,6 +26,23 @@ static bool has_way_round(const Leg *leg, size_t part, size_t vehicle)
     return false;
 }
 
+/* A rider may take its step where the vehicle has lately been, or has sailed on to. */
+static bool steps_elsewhere(const Leg *leg, size_t part, size_t vehicle)
+{
+    const History *history = leg->view->history;
+    size_t late = contact_ticks_late(leg->view, &leg->view->scene->parts[vehicle]);
+    Vec3 now = history_at(history, vehicle, 0)->position;
+    for (size_t ago = 1; ago <= late; ago++)
+        for (int sign = -1; sign <= 1; sign += 2) {
+            Vec3 way = vec3_scale(vec3_sub(history_at(history, vehicle, ago)->position, now), sign),
+                 from = vec3_add(leg->from, way), to = vec3_add(leg->to, way);
+            if (!crosses(leg, part, leg->from, from) && !crosses(leg, part, from, to) &&
+                !crosses(leg, part, to, leg->to))
+                return true;
+        }
+    return false;
+}
+
 /* One who gets on or off a vehicle may have done so wherever that has lately been, or where its
  * next move will take it. */
 static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
@@ -33,6 +50,8 @@ static bool crosses_ashore(const Oracle *oracle, const Leg *leg, size_t part)
     const Report *was = &oracle->last, *is = &leg->seen->report;
     const Report *rider = was->parent == is->parent ? NULL : was->parent > 0 ? was : is;
     bool through = crosses(leg, part, leg->from, leg->to);
+    if (!rider && is->parent > 0)
+        return through && !steps_elsewhere(leg, part, (size_t)is->parent);
     if (!rider || rider->parent <= 0)
         return through &&
                !(was->parent == 0 && oracle->vehicle && has_way_round(leg, part, oracle->vehicle));
